@@ -1,0 +1,113 @@
+//! What transcripts hold.
+
+use std::ops::AddAssign;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Harness, MessageId, Observed, Record, SessionId, Time, is_false};
+
+crate::words! {
+    pub enum Role {
+        User = "user",
+        Assistant = "assistant",
+        Tool = "tool",
+        System = "system",
+    }
+}
+
+crate::words! {
+    pub enum Kind {
+        /// What a person typed or the model replied.
+        Text = "text",
+        Thinking = "thinking",
+        ToolCall = "tool-call",
+        ToolResult = "tool-result",
+        /// What the harness, a hook or another agent put into the conversation.
+        Injected = "injected",
+    }
+}
+
+/// Tokens. The four counts don't overlap: `input` excludes the cache.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Usage {
+    pub input: u64,
+    pub output: u64,
+    pub cache_read: u64,
+    pub cache_write: u64,
+}
+
+impl Usage {
+    pub fn total(self) -> u64 {
+        [self.output, self.cache_read, self.cache_write].into_iter().fold(self.input, u64::saturating_add)
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.input = self.input.saturating_add(other.input);
+        self.output = self.output.saturating_add(other.output);
+        self.cache_read = self.cache_read.saturating_add(other.cache_read);
+        self.cache_write = self.cache_write.saturating_add(other.cache_write);
+    }
+}
+
+/// One conversation with a harness.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Session {
+    pub id: SessionId,
+    pub harness: Harness,
+    pub native_id: String,
+    pub title: Option<String>,
+    pub cwd: Option<String>,
+    /// The last Git branch that the transcript names.
+    pub branch: Option<String>,
+    pub started_at: Option<Time>,
+    pub updated_at: Option<Time>,
+    /// The session that started this subagent.
+    pub parent: Option<SessionId>,
+    pub forked_from: Option<SessionId>,
+    pub messages: u64,
+    /// What this session spent itself, without inherited history or subagents.
+    pub usage: Usage,
+    /// The harness's file is gone, and this comes from `wb-history archive`'s copy.
+    pub archived: bool,
+    /// The transcript file.
+    pub path: String,
+    /// The shell command that reopens it in its harness.
+    pub resume: Option<String>,
+    pub observed: Observed,
+}
+
+impl Record for Session {
+    const TYPE: &'static str = "history.session";
+}
+
+/// One content block of a conversation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Message {
+    pub id: MessageId,
+    pub session: SessionId,
+    pub role: Role,
+    pub kind: Kind,
+    /// The tool that was called, or that answered.
+    pub tool: Option<String>,
+    pub time: Option<Time>,
+    pub text: String,
+    /// `text` is an excerpt. The fingerprint is still that of the whole.
+    pub truncated: bool,
+    /// How well a search hit matches. It orders the hits of one search, and means nothing beyond that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f32>,
+    /// The harness's file is gone, and this comes from `wb-history archive`'s copy.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub archived: bool,
+    pub observed: Observed,
+}
+
+impl Record for Message {
+    const TYPE: &'static str = "history.message";
+}
