@@ -1,0 +1,162 @@
+//! Writes that happen whole or not at all: a hidden temporary file beside the target, an fsync, then a rename.
+
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+use crate::fault;
+
+/// Creates a folder and its parents, private to the user.
+pub fn create_dir(path: &Path) -> io::Result<()> {
+    std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path).map_err(|error| {
+        io::Error::new(error.kind(), format!("failed to create the folder `{}`: {error}", path.display()))
+    })
+}
+
+/// Opens a file with `options`, creating it and its folder as private if need be.
+pub(crate) fn open_private(path: &Path, options: &mut fs_err::OpenOptions) -> io::Result<fs_err::File> {
+    options.options_mut().mode(0o600);
+    match options.open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            create_dir(folder_of(path))?;
+            options.open(path)
+        }
+        opened => opened,
+    }
+}
+
+/// Replaces or creates `path`.
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    Staged::holding(path, bytes)?.replace()
+}
+
+/// Creates `path` unless it exists, and says whether it did. Of many processes that try at once, one succeeds.
+pub fn create(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    Staged::holding(path, bytes)?.create()
+}
+
+/// Replaces a cache file without waiting for the disk. A power cut may lose or spoil it, so its reader must check it.
+pub fn write_cache(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let staged = Staged::holding(path, bytes)?;
+    fault::step()?;
+    fs_err::rename(&staged.temporary, path)
+}
+
+/// Deletes a file for good, and says whether it was there.
+pub fn remove(path: &Path) -> io::Result<bool> {
+    fault::step()?;
+    match fs_err::remove_file(path) {
+        Ok(()) => sync_folder_of(path).map(|()| true),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(error),
+    }
+}
+
+/// Makes the creation, renaming or removal of `path` survive a power cut.
+pub fn sync_folder_of(path: &Path) -> io::Result<()> {
+    fs_err::File::open(folder_of(path))?.sync_all()
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A file being written, which nobody sees until it is put in place. Dropping it leaves nothing behind.
+#[derive(Debug)]
+pub struct Staged {
+    file: fs_err::File,
+    temporary: PathBuf,
+    target: PathBuf,
+}
+
+impl Staged {
+    /// How the names of unfinished writes begin. Only a killed process leaves one.
+    pub const PREFIX: &str = ".wb-tmp-";
+
+    pub fn new(target: &Path) -> io::Result<Self> {
+        fault::step()?;
+        let temporary = folder_of(target).join(format!("{}{}", Self::PREFIX, crate::random_id()));
+        let file = open_private(&temporary, fs_err::OpenOptions::new().write(true).create_new(true))?;
+        Ok(Self { file, temporary, target: target.to_owned() })
+    }
+
+    pub fn holding(target: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let mut staged = Self::new(target)?;
+        staged.write_all(bytes)?;
+        Ok(staged)
+    }
+
+    /// For files outside our state, whose mode is not ours to choose.
+    pub fn set_mode(&self, mode: u32) -> io::Result<()> {
+        self.file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(mode))
+    }
+
+    pub fn replace(self) -> io::Result<()> {
+        self.sync()?;
+        fs_err::rename(&self.temporary, &self.target)?;
+        sync_folder_of(&self.target)
+    }
+
+    /// Like [`Self::replace`], but leaves an existing file alone and returns `false`.
+    pub fn create(self) -> io::Result<bool> {
+        self.sync()?;
+        match fs_err::hard_link(&self.temporary, &self.target) {
+            Ok(()) => sync_folder_of(&self.target).map(|()| true),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn sync(&self) -> io::Result<()> {
+        self.file.sync_all()?;
+        fault::step()
+    }
+}
+
+impl Write for Staged {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        // After a rename there is nothing left to remove.
+        let _ = std::fs::remove_file(&self.temporary);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[test]
+    fn files_and_their_folders_are_private_and_leave_no_litter() {
+        let root = tempfile::tempdir().unwrap();
+        let path = root.path().join("a/b/file");
+        write(&path, b"one").unwrap();
+        write(&path, b"two").unwrap();
+        drop(Staged::holding(&path, b"abandoned").unwrap());
+        let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+        assert_eq!((mode(&path), mode(&root.path().join("a"))), (0o600, 0o700));
+        assert_eq!(fs_err::read(&path).unwrap(), b"two");
+        assert_eq!(fs_err::read_dir(folder_of(&path)).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn of_many_creators_one_wins() {
+        let root = tempfile::tempdir().unwrap();
+        let path = &root.path().join("file");
+        let winners: Vec<u8> = std::thread::scope(|scope| {
+            let tries: Vec<_> = (0..8).map(|n| scope.spawn(move || create(path, &[n]).unwrap().then_some(n))).collect();
+            tries.into_iter().filter_map(|attempt| attempt.join().unwrap()).collect()
+        });
+        assert_eq!(fs_err::read(path).unwrap(), winners);
+    }
+}
