@@ -1,0 +1,41 @@
+//! Flags that grant something are for people. This guards against accidents and is no sandbox.
+
+use serde::Deserialize;
+use wb_core::{Error, Result};
+use wb_store::Config;
+
+/// What our own runs and the harnesses set in the shells that they give an agent.
+const AGENT_VARIABLES: &[&str] = &[
+    "WB_RUN",
+    "CLAUDECODE",
+    "CLAUDE_CODE_SESSION_ID",
+    "CODEX_THREAD_ID",
+    "CODEX_SESSION_ID",
+    "GEMINI_CLI",
+    "OPENCODE",
+    "CURSOR_AGENT",
+];
+
+/// The config file's `[agents]`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Agents {
+    may_grant: bool,
+}
+
+/// The variable that shows this process to be in an agent's shell.
+pub fn agent_variable() -> Option<&'static str> {
+    AGENT_VARIABLES.iter().copied().find(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
+}
+
+/// Refuses `what`, such as `--allow-secrets`, inside an agent's shell, unless the config file permits it.
+pub fn require_person(config: &Config, what: &str) -> Result<()> {
+    match agent_variable() {
+        Some(variable) if !config.section::<Agents>("agents")?.may_grant => Err(Error::refused(
+            "agent-may-not-grant",
+            format!("{what} is refused inside an agent's shell ({variable} is set)"),
+        )
+        .with_hint("ask the user to run it in their own terminal")),
+        _ => Ok(()),
+    }
+}

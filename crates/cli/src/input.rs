@@ -1,0 +1,84 @@
+//! Records and text from stdin.
+
+use std::io::{self, IsTerminal};
+
+use serde_json::Value;
+use wb_core::{Error, Incoming, Result, text};
+use wb_store::read;
+
+const LIMIT: u64 = 256 << 20;
+
+/// Whether stdin may stand in for a missing operand.
+pub fn is_piped() -> bool {
+    !io::stdin().is_terminal()
+}
+
+/// All of stdin, as it is.
+pub fn bytes() -> Result<Vec<u8>> {
+    read::stream(io::stdin().lock(), LIMIT).map_err(|error| error.within("stdin"))
+}
+
+/// All of stdin as text, from UTF-8 or UTF-16.
+pub fn text() -> Result<String> {
+    text::decode(bytes()?).map_err(|cause| Error::from(cause).within("stdin"))
+}
+
+/// What `pick` makes of the records on stdin. It passes over those that it has no use for by returning `None`.
+///
+/// If none is left the outcome is a clean no, so that a failed stage stops its pipeline. `wanted` then completes the
+/// sentence "stdin holds no …".
+pub fn records<T>(wanted: &str, pick: impl FnMut(Incoming) -> Result<Option<T>>) -> Result<Vec<T>> {
+    let picked = parse(&text()?)?.into_iter().map(pick).filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
+    if picked.is_empty() {
+        return Err(Error::refused("no-input", format!("stdin holds no {wanted}"))
+            .with_hint("run the command before the pipe alone, to see what it prints"));
+    }
+    Ok(picked)
+}
+
+pub fn parse(text: &str) -> Result<Vec<Incoming>> {
+    values(text).map(|item| item.and_then(|(line, value)| Incoming::new(line, value))).collect()
+}
+
+/// Each JSON value with the line where it begins. Takes JSONL, and what `jq` leaves: pretty objects, or an array.
+///
+/// It ends after the first malformed value, because what follows that can't be told apart with certainty.
+pub fn values(text: &str) -> impl Iterator<Item = Result<(usize, Value)>> {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    let (mut line, mut counted) = (1, 0);
+    let top_level = std::iter::from_fn(move || {
+        let start = text.len() - text[stream.byte_offset()..].trim_start().len();
+        line += text[counted..start].matches('\n').count();
+        counted = start;
+        Some(match stream.next()? {
+            Ok(Value::Array(items)) => items.into_iter().map(|item| Ok((line, item))).collect(),
+            Ok(value) => vec![Ok((line, value))],
+            Err(error) => {
+                vec![Err(Error::new("malformed-input", format!("line {line} of the input is not JSON: {error}"))
+                    .with_hint(r#"give one JSON object a line, such as {"text":"…"}"#))]
+            }
+        })
+    });
+    top_level.flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn jsonl_pretty_json_and_an_array_are_all_records() {
+        let records =
+            parse("{\"text\":\"a\"}\n\n{\n  \"text\": \"b\"\n}\n[{\"text\":\"c\"},{\"text\":\"d\"}]").unwrap();
+        let found: Vec<_> = records.iter().map(|record| (record.line, record.text().unwrap())).collect();
+        assert_eq!(found, [(1, "a"), (3, "b"), (6, "c"), (6, "d")]);
+    }
+
+    #[test]
+    fn a_malformed_line_is_named() {
+        for bad in ["{\"text\":\"cut\n{}", "plain text", "7"] {
+            let error = parse(&format!("{{}}\n{bad}\n")).unwrap_err();
+            assert!(error.message.starts_with("line 2 of the input"), "{error}");
+        }
+    }
+}

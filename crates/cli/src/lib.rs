@@ -1,0 +1,21 @@
+//! What all commands share: records in and out, terminal text, errors and progress.
+//!
+//! A [`Tool`] is a clap command and the function that runs it. [`main`] parses the command line, builds the
+//! [`Context`], runs the tool and maps its outcome to an exit status, in this one place. A command writes through
+//! [`Output`], which prints records when piped and [`Line`]s on a terminal; a `Line` can't carry a control character.
+//! [`input`] reads the records that another command printed.
+
+pub mod grant;
+pub mod input;
+mod output;
+pub mod process;
+mod progress;
+mod style;
+pub mod table;
+mod tool;
+pub mod when;
+
+pub use output::{Format, Output, warn};
+pub use progress::Progress;
+pub use style::{Line, Tone, neutralise, shell_line, width};
+pub use tool::{Context, Tool, main, parse, run};

@@ -1,0 +1,92 @@
+//! Times and durations, as people type and read them.
+
+use std::time::Duration;
+
+use jiff::tz::TimeZone;
+use jiff::{Span, ZonedDateTime, civil};
+use wb_core::{Error, Result, Time};
+
+/// For `--since`: `3d`, `yesterday`, a date or an RFC 3339 time. A day counts from its start, in local time.
+pub fn since(text: &str) -> Result<Time> {
+    moment(text, &local(wb_store::now()), 0)
+}
+
+/// For `--until`: the same, but a day counts to its end.
+pub fn until(text: &str) -> Result<Time> {
+    moment(text, &local(wb_store::now()), 1)
+}
+
+fn moment(text: &str, now: &ZonedDateTime, days_later: i64) -> Result<Time> {
+    let zone = now.time_zone().clone();
+    let day = match text {
+        "today" => Some(now.date()),
+        "yesterday" => now.date().yesterday().ok(),
+        _ => text.parse::<civil::Date>().ok().filter(|_| text.len() == "2026-03-10".len()),
+    };
+    let zoned = match (day, text.parse::<Time>()) {
+        (Some(day), _) => day.checked_add(Span::new().days(days_later)).and_then(|day| day.to_zoned_datetime(zone)),
+        (None, Ok(time)) => return Ok(time),
+        (None, Err(_)) => match text.parse::<Span>() {
+            Ok(span) => now.checked_sub(span.abs()),
+            Err(_) => text.parse::<civil::DateTime>().and_then(|time| time.to_zoned_datetime(zone)),
+        },
+    };
+    zoned
+        .map(|zoned| zoned.timestamp().into())
+        .map_err(|_| Error::new("usage", format!("`{text}` is not a time; try 3d, 12h, 2w, yesterday or 2026-03-10")))
+}
+
+/// For `--timeout` and the like: `90`, `1.5s`, `10m`, `2h`, `3d`. A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration> {
+    let seconds = text.parse::<f64>().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let span =
+        || text.parse::<Span>().ok()?.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?.try_into().ok();
+    // Longer than this overflows an `Instant`, and means "for ever" anyway.
+    let century = Duration::from_secs(100 * 365 * 24 * 3600);
+    let duration = seconds.or_else(span).map(|duration| duration.min(century));
+    duration.ok_or_else(|| Error::new("usage", format!("`{text}` is not a duration; try 90s, 10m or 2h")))
+}
+
+pub fn local(time: Time) -> ZonedDateTime {
+    time.timestamp().to_zoned_datetime(TimeZone::system())
+}
+
+/// `2026-03-10 09:00`, in local time.
+pub fn minute(time: Time) -> String {
+    local(time).strftime("%Y-%m-%d %H:%M").to_string()
+}
+
+/// `just now`, `5m ago`, `3d ago`, and the date once it is a month old.
+pub fn ago(time: Time, now: Time) -> String {
+    match now.since(time).as_secs() {
+        0..60 => "just now".to_owned(),
+        seconds @ 60..3600 => format!("{}m ago", seconds / 60),
+        seconds @ 3600..86_400 => format!("{}h ago", seconds / 3600),
+        seconds @ 86_400..2_592_000 => format!("{}d ago", seconds / 86_400),
+        _ => local(time).date().to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_read_as_people_mean_them() {
+        let zone = TimeZone::fixed(jiff::tz::offset(8));
+        let now = civil::date(2026, 3, 10).at(9, 0, 0, 0).to_zoned_datetime(zone).unwrap();
+        let read = |text, days_later| moment(text, &now, days_later).unwrap().to_string();
+        assert_eq!(read("3d", 0), "2026-03-07T01:00:00.000Z");
+        assert_eq!(read("yesterday", 0), "2026-03-08T16:00:00.000Z");
+        assert_eq!(read("2026-03-01", 1), "2026-03-01T16:00:00.000Z");
+        assert_eq!(read("2026-03-01 12:30", 1), "2026-03-01T04:30:00.000Z");
+        assert_eq!(read("2026-03-01T12:30:00Z", 1), "2026-03-01T12:30:00.000Z");
+        assert!(moment("01/02/2026", &now, 0).is_err());
+    }
+
+    #[test]
+    fn durations_take_a_unit_or_mean_seconds() {
+        assert_eq!(["90", "1.5s", "2d"].map(|text| duration(text).unwrap().as_millis()), [90_000, 1500, 172_800_000]);
+        assert!(duration("-1").is_err() && duration("soon").is_err());
+    }
+}
