@@ -1,0 +1,41 @@
+use std::path::{Path, PathBuf};
+
+use wb_store::Places;
+
+use super::{Format, Found, Root, Transcript};
+
+/// Where our compressed copies of transcripts lie: `archive/<harness>/<generation>/<name>.zst`.
+///
+/// A copy keeps its original's name, so the harness's reader takes it as it would the original. A file that changed
+/// other than by growing gets a further copy, in the next generation.
+#[derive(Clone, Debug)]
+pub struct Archive {
+    folder: PathBuf,
+}
+
+impl Archive {
+    pub fn new(places: &Places) -> Self {
+        Self { folder: places.state.join("archive") }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Where the copy of `original` lies in a generation, counted from 1.
+    pub fn path_of(&self, original: &Transcript, generation: u32) -> PathBuf {
+        let folder = self.folder.join(original.format.harness().as_str()).join(generation.to_string());
+        folder.join(&original.name).with_added_extension("zst")
+    }
+
+    pub(super) fn discover(&self, format: &'static dyn Format, found: &mut Found) {
+        let root = Root { format, path: self.folder.join(format.harness().as_str()) };
+        let first = found.transcripts.len();
+        found
+            .walk(&root, &["tool-results"], &|name| !name.to_string_lossy().contains(wb_store::atomic::Staged::PREFIX));
+        for copy in &mut found.transcripts[first..] {
+            copy.name = copy.name.components().skip(1).collect();
+            copy.archived = true;
+        }
+    }
+}

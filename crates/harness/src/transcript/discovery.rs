@@ -1,0 +1,200 @@
+//! Finds transcripts on disk.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use wb_core::{Error, Harness, Result};
+use wb_store::{Config, Places, read};
+
+use super::{Archive, FORMATS, Format, format_of};
+
+/// No harness nests its files this deep, and a root that is set too high must not have us walk a whole disk.
+const DEPTH_LIMIT: usize = 10;
+
+/// A folder that holds one harness's transcripts.
+#[derive(Clone, Debug)]
+pub struct Root {
+    pub format: &'static dyn Format,
+    pub path: PathBuf,
+}
+
+/// The config file's `[history]`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    /// More folders for each harness, such as transcripts copied from other machines.
+    roots: BTreeMap<Harness, Vec<PathBuf>>,
+}
+
+/// Every harness's own roots, and those that the config file adds. They need not exist.
+pub fn roots(places: &Places, config: &Config) -> Result<Vec<Root>> {
+    let mut roots = Vec::new();
+    for &format in FORMATS {
+        roots.extend(format.roots(places).into_iter().map(|path| Root { format, path }));
+    }
+    for (harness, paths) in config.section::<Settings>("history")?.roots {
+        let format = format_of(&harness).map_err(|error| Error { code: "bad-config".into(), ..error })?;
+        roots.extend(paths.iter().map(|path| Root { format, path: places.expand(path) }));
+    }
+    Ok(roots)
+}
+
+/// A cheap sign of a transcript's state. If it is the same, nothing changed; if not, the hash of the old range decides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub size: u64,
+    /// Mixes the inode and the times of the last write and the last status change.
+    pub version: u64,
+}
+
+impl Stamp {
+    pub fn of(metadata: &std::fs::Metadata) -> Self {
+        let parts = [
+            metadata.ino().cast_signed(),
+            metadata.mtime(),
+            metadata.mtime_nsec(),
+            metadata.ctime(),
+            metadata.ctime_nsec(),
+        ];
+        Self { size: metadata.len(), version: xxhash_rust::xxh3::xxh3_64(parts.map(i64::to_le_bytes).as_flattened()) }
+    }
+}
+
+/// The stored form of one session, or of a part of one.
+#[derive(Clone, Debug)]
+pub struct Transcript {
+    pub format: &'static dyn Format,
+    /// The file that holds it.
+    pub path: PathBuf,
+    /// Its path below its root, without any suffix of compression. An archived copy has the original's.
+    pub name: PathBuf,
+    /// Which session, where the file holds many.
+    pub part: Option<String>,
+    pub stamp: Stamp,
+    /// It is our copy, not the harness's file.
+    pub archived: bool,
+}
+
+impl Transcript {
+    /// Its bytes from `offset` on, decompressed.
+    pub fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read>> {
+        let mut stream: Box<dyn Read> = if self.can_seek() {
+            let (mut file, _) = read::open_regular(&self.path)?;
+            file.seek(SeekFrom::Start(offset))?;
+            return Ok(Box::new(file));
+        } else if self.part.is_some() {
+            self.format.export(self)?
+        } else {
+            Box::new(zstd::Decoder::new(read::open_regular(&self.path)?.0)?)
+        };
+        io::copy(&mut stream.by_ref().take(offset), &mut io::sink())?;
+        Ok(stream)
+    }
+
+    pub(super) fn can_seek(&self) -> bool {
+        self.part.is_none() && !is_compressed(&self.path)
+    }
+
+    /// The last part of [`Self::name`].
+    pub(super) fn file_name(&self) -> &str {
+        self.name.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    }
+}
+
+pub(super) fn is_compressed(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "zst" || extension == "zstd")
+}
+
+/// The transcripts that were found, and what stood in the way.
+#[derive(Debug, Default)]
+pub struct Found {
+    pub transcripts: Vec<Transcript>,
+    pub unreadable: Vec<(PathBuf, io::Error)>,
+    /// Device and inode, so that each real file counts once however many links lead to it.
+    visited: HashSet<(u64, u64)>,
+}
+
+/// Lists the transcripts under `roots`, then the archived copies of those harnesses' sessions.
+pub fn discover(roots: &[Root], archive: &Archive) -> Found {
+    let mut found = Found::default();
+    for root in roots {
+        root.format.discover(root, &mut found);
+    }
+    let wanted = |format: &dyn Format| roots.iter().any(|root| root.format.harness() == format.harness());
+    for &format in FORMATS.iter().filter(|format| wanted(**format)) {
+        archive.discover(format, &mut found);
+    }
+    found
+}
+
+impl Found {
+    /// Adds the files below `root` whose [`Transcript::name`] is `wanted`, following links. Where a file exists both
+    /// plain and compressed, the plain one counts. Folders named in `skip` are not entered.
+    pub(super) fn walk(&mut self, root: &Root, skip: &[&str], wanted: &dyn Fn(&Path) -> bool) {
+        self.walk_folder(root, Path::new(""), skip, wanted);
+    }
+
+    fn walk_folder(&mut self, root: &Root, below: &Path, skip: &[&str], wanted: &dyn Fn(&Path) -> bool) {
+        let folder = if below.as_os_str().is_empty() { root.path.clone() } else { root.path.join(below) };
+        let entries = match self.enter(&folder) {
+            Ok(entries) => entries,
+            Err(error) => return self.note(folder, error),
+        };
+        for (file_name, entry) in &entries {
+            let mut name = below.join(file_name);
+            let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) || (is_link && entry.path().is_dir()) {
+                if below.components().count() < DEPTH_LIMIT && !skip.iter().any(|skipped| file_name == skipped) {
+                    self.walk_folder(root, &name, skip, wanted);
+                }
+                continue;
+            }
+            let superseded = is_compressed(&name)
+                && name.set_extension("")
+                && entries.binary_search_by(|(other, _)| Some(other.as_os_str()).cmp(&name.file_name())).is_ok();
+            if superseded || !wanted(&name) {
+                continue;
+            }
+            let path = entry.path();
+            match if is_link { path.metadata() } else { entry.metadata() } {
+                Ok(metadata) if metadata.is_file() && self.visited.insert((metadata.dev(), metadata.ino())) => {
+                    let stamp = Stamp::of(&metadata);
+                    self.transcripts.push(Transcript {
+                        format: root.format,
+                        path,
+                        name,
+                        part: None,
+                        stamp,
+                        archived: false,
+                    });
+                }
+                Ok(_) => {}
+                Err(error) => self.note(path, error),
+            }
+        }
+    }
+
+    /// A folder's entries by name, or none if we have been here before.
+    fn enter(&mut self, folder: &Path) -> io::Result<Vec<(std::ffi::OsString, std::fs::DirEntry)>> {
+        let metadata = folder.metadata()?;
+        if !self.visited.insert((metadata.dev(), metadata.ino())) {
+            return Ok(Vec::new());
+        }
+        let mut entries = folder
+            .read_dir()?
+            .map(|entry| entry.map(|entry| (entry.file_name(), entry)))
+            .collect::<io::Result<Vec<_>>>()?;
+        entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        Ok(entries)
+    }
+
+    /// Notes what could not be read. What is simply not there is no problem.
+    pub(super) fn note(&mut self, path: PathBuf, error: io::Error) {
+        if error.kind() != io::ErrorKind::NotFound {
+            self.unreadable.push((path, error));
+        }
+    }
+}

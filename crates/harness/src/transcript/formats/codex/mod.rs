@@ -1,0 +1,72 @@
+//! Codex: one rollout for each thread, in four generations of format.
+
+mod reader;
+mod tools;
+mod twins;
+mod usage;
+
+use std::path::PathBuf;
+
+use wb_core::Harness;
+use wb_store::{Places, env_path};
+
+use super::{Format, Reader, header_id};
+use crate::settings;
+use crate::transcript::json::Parser;
+use crate::transcript::{Found, LINE_LIMIT, Root, Transcript};
+
+#[derive(Debug)]
+pub struct Codex;
+
+impl Format for Codex {
+    fn harness(&self) -> Harness {
+        Harness::CODEX
+    }
+
+    fn roots(&self, places: &Places) -> Vec<PathBuf> {
+        [("WB_CODEX_HISTORY_ROOT", "sessions"), ("WB_CODEX_ARCHIVED_HISTORY_ROOT", "archived_sessions")]
+            .map(|(variable, folder)| env_path(variable).unwrap_or_else(|| settings::codex_dir(places).join(folder)))
+            .into()
+    }
+
+    fn discover(&self, root: &Root, found: &mut Found) {
+        found.walk(root, &[], &|name| match name.file_name().and_then(|file| file.to_str()) {
+            None | Some("history.jsonl" | "session_index.jsonl") => false,
+            Some(file) => file.ends_with(".jsonl") || (file.starts_with("rollout-") && file.ends_with(".json")),
+        });
+    }
+
+    fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
+        Box::new(reader::CodexReader::new(transcript))
+    }
+
+    fn resume_command(&self, native_id: &str) -> Option<Vec<String>> {
+        Some(["codex", "resume", native_id].map(String::from).into())
+    }
+
+    fn id_in_header(&self, transcript: &Transcript) -> Option<String> {
+        if ids_in_name(transcript).is_some() {
+            return None;
+        }
+        header_id(transcript, |header| header.get("payload").or(header.get("session")).or(header).get("id").string())
+    }
+
+    fn names(&self, root: &Root) -> Vec<(String, String)> {
+        let index = Some(&root.path)
+            .filter(|path| path.ends_with("sessions"))
+            .map(|path| path.with_file_name("session_index.jsonl"));
+        let bytes = index.and_then(|path| wb_store::read::bytes(&path, LINE_LIMIT as u64).ok()).unwrap_or_default();
+        let mut parser = Parser::default();
+        let name_on =
+            |line| parser.whole(line).and_then(|row| row.get("id").string().zip(row.get("thread_name").string()));
+        bytes.split(|byte| *byte == b'\n').filter_map(name_on).collect()
+    }
+}
+
+/// The thread id in `rollout-<time>-<thread id>[_<rollout id>].jsonl`, and the rollout id of a reverted thread.
+fn ids_in_name(transcript: &Transcript) -> Option<(&str, Option<&str>)> {
+    let (stem, _) = transcript.file_name().strip_prefix("rollout-")?.split_once('.')?;
+    let (stem, rollout) = stem.split_once('_').map_or((stem, None), |(stem, rollout)| (stem, Some(rollout)));
+    let thread = stem.get(stem.len().checked_sub(36)?..)?;
+    (thread.matches('-').count() == 4).then_some((thread, rollout))
+}

@@ -1,0 +1,60 @@
+//! Counts each model response once, from running totals that are repeated or from newer per-response records.
+
+use serde::{Deserialize, Serialize};
+use wb_core::history::Usage;
+
+use crate::transcript::json::Json;
+use crate::transcript::sink::hash;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Meter {
+    total: Usage,
+    /// The last response that a `token_count` reported, in case its record comes second.
+    counted: Option<(u64, Usage)>,
+    has_records: bool,
+}
+
+impl Meter {
+    /// A `token_count` event's response and its key. `scope` tells equal totals in unrelated threads apart.
+    pub fn count(&mut self, info: Json<'_>, scope: &str) -> Option<(u64, Usage)> {
+        let total = usage_of(info.get("total_token_usage"));
+        let before = if info.exists() { std::mem::replace(&mut self.total, total) } else { return None };
+        if self.has_records || total == before {
+            return None;
+        }
+        let last = info.get("last_token_usage");
+        let usage = if last.exists() { usage_of(last) } else { difference(total, before) };
+        self.counted = Some((hash(&format!("{scope} {total:?}")), usage));
+        self.counted
+    }
+
+    /// A `token_usage_record`'s response and its key. Only these include compaction, so they replace the counts.
+    pub fn record(&mut self, record: Json<'_>, scope: &str) -> (u64, Usage) {
+        self.has_records = true;
+        let usage = usage_of(record.get("usage"));
+        let response = record.get("response_id").or(record.get("thread_token_usage")).raw();
+        let own_key = || (hash(&format!("{scope} {}", String::from_utf8_lossy(response))), usage);
+        self.counted.take().filter(|(_, counted)| *counted == usage).unwrap_or_else(own_key)
+    }
+
+    pub fn end_turn(&mut self) {
+        self.counted = None;
+    }
+}
+
+/// Codex's input count includes what was read from and written to the cache.
+fn usage_of(tokens: Json<'_>) -> Usage {
+    let count = |key| tokens.get(key).number().unwrap_or(0);
+    let (cache_read, cache_write) = (count("cached_input_tokens"), count("cache_write_input_tokens"));
+    let input = count("input_tokens").saturating_sub(cache_read).saturating_sub(cache_write);
+    Usage { input, output: count("output_tokens"), cache_read, cache_write }
+}
+
+fn difference(total: Usage, before: Usage) -> Usage {
+    Usage {
+        input: total.input.saturating_sub(before.input),
+        output: total.output.saturating_sub(before.output),
+        cache_read: total.cache_read.saturating_sub(before.cache_read),
+        cache_write: total.cache_write.saturating_sub(before.cache_write),
+    }
+}

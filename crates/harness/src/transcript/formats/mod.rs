@@ -1,0 +1,104 @@
+//! One module for each harness.
+
+mod claude;
+mod codex;
+mod content;
+
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use wb_core::{Error, Harness, Result};
+use wb_store::Places;
+
+use super::json::Json;
+use super::sink::Sink;
+use super::{Found, Root, Transcript};
+
+/// Every harness whose transcripts we read.
+pub const FORMATS: &[&dyn Format] = &[&claude::Claude, &codex::Codex];
+
+pub fn format_of(harness: &Harness) -> Result<&'static dyn Format> {
+    FORMATS.iter().copied().find(|format| format.harness() == *harness).ok_or_else(|| {
+        let known: Vec<_> = FORMATS.iter().map(|format| format.harness().to_string()).collect();
+        Error::new("unknown-harness", format!("there is no transcript reader for `{harness}`"))
+            .with_hint(format!("the harnesses are {}", known.join(", ")))
+    })
+}
+
+/// How one harness stores its sessions.
+#[expect(private_interfaces, reason = "readers are an internal matter, which also keeps other crates from adding one")]
+pub trait Format: std::fmt::Debug + Sync {
+    fn harness(&self) -> Harness;
+
+    /// Where the harness keeps them, by its own variables and ours.
+    fn roots(&self, places: &Places) -> Vec<PathBuf>;
+
+    /// Adds the transcripts under one root.
+    fn discover(&self, root: &Root, found: &mut Found);
+
+    fn reader(&self, transcript: &Transcript) -> Box<dyn Reader>;
+
+    /// The harness's command line that reopens a session.
+    fn resume_command(&self, native_id: &str) -> Option<Vec<String>>;
+
+    /// Whether a transcript's name suggests that it holds this session. Reading it then decides.
+    fn is_named_for(&self, transcript: &Transcript, native_id: &str) -> bool {
+        transcript.name.to_string_lossy().contains(native_id)
+    }
+
+    /// The session id inside a transcript whose name does not give it. `None` where the name is enough.
+    fn id_in_header(&self, _: &Transcript) -> Option<String> {
+        None
+    }
+
+    /// One session's rows as JSONL, where a database holds many. Only needed if `discover` sets [`Transcript::part`].
+    fn export(&self, transcript: &Transcript) -> io::Result<Box<dyn Read>> {
+        Err(io::Error::other(format!("{} is not a database of sessions", transcript.path.display())))
+    }
+
+    /// The names that the user gave sessions, where they are kept apart from the transcripts: native id, then name.
+    fn names(&self, _: &Root) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// Other files that the text of a transcript's messages comes from, each with its name below the root.
+    fn side_files(&self, _: &Transcript) -> Vec<Transcript> {
+        Vec::new()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// JSONL.
+    Lines,
+    /// One JSON value, given to the reader as one record.
+    Document,
+}
+
+/// Turns the records of one transcript into blocks and facts.
+pub(super) trait Reader {
+    fn layout(&self) -> Layout {
+        Layout::Lines
+    }
+
+    /// Called before each run of records, to say what the transcript's name tells.
+    fn start(&mut self, _: &mut Sink<'_>) {}
+
+    fn record(&mut self, record: Json<'_>, sink: &mut Sink<'_>);
+
+    /// Called after each run of records. A format whose later records revise earlier ones gives its blocks here.
+    fn finish(&mut self, _: &mut Sink<'_>) {}
+
+    /// The state needed to go on with appended records. `None` if the transcript must always be read whole.
+    fn save(&self) -> Option<Vec<u8>>;
+
+    fn restore(&mut self, saved: &[u8]) -> Option<()>;
+}
+
+/// Reads the start of a transcript, for formats that name their session in a header.
+fn header_id(transcript: &Transcript, id_of: impl Fn(Json<'_>) -> Option<String>) -> Option<String> {
+    let mut start = Vec::new();
+    // A torn compressed frame fails after it has given the header.
+    let _ = transcript.open_at(0).ok()?.take(1 << 20).read_to_end(&mut start);
+    id_of(super::json::Parser::default().prefix(&start).ok()?)
+}

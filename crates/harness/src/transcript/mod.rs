@@ -1,0 +1,28 @@
+//! Transcripts: from a harness's files to messages.
+//!
+//! A [`Format`] knows one harness. It finds [`Transcript`]s under that harness's [`Root`]s, and gives a `Reader` that
+//! turns one JSON record into content blocks. The rest is shared: `lines` cuts the bytes into records and recovers
+//! what it can round damage, and the `Sink` gives each block its id, drops exact repeats and gathers the [`Facts`].
+//! [`read`] drives them and yields each [`Entry`]. It returns a [`Bookmark`], from which a later call reads only what
+//! was appended. [`reread`] gets one entry's text back from its [`Position`], so an index need not copy any text.
+//!
+//! To add a harness, write one module in `formats/` and add it to [`FORMATS`].
+
+mod archive;
+mod discovery;
+mod facts;
+mod formats;
+pub mod json;
+mod lines;
+mod reading;
+mod session;
+mod sink;
+
+pub use archive::Archive;
+pub use discovery::{Found, Root, Stamp, Transcript, discover, roots};
+pub use facts::{Damage, Facts, Spend};
+pub use formats::{FORMATS, Format, format_of};
+pub use lines::LINE_LIMIT;
+pub use reading::{Bookmark, Resumed, read, reread, resume};
+pub use session::{read_session, transcripts_of};
+pub use sink::{Entry, Position};

@@ -1,0 +1,226 @@
+//! Drives a format's reader over a transcript's bytes.
+
+use std::io::{self, Read};
+
+use serde::{Deserialize, Serialize};
+use wb_core::ProblemKind;
+
+use super::formats::{Layout, Reader};
+use super::json::Parser;
+use super::lines::{LINE_LIMIT, Line, Lines, Piece, salvage};
+use super::sink::{Memory, Sink};
+use super::{Damage, Entry, Facts, Position, Spend, Transcript};
+
+/// A format that is one JSON document must be held whole.
+const DOCUMENT_LIMIT: usize = 128 << 20;
+
+/// What was learnt from a transcript, and where to go on from.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Bookmark {
+    memory: Memory,
+    /// The watermark: how many bytes were read, and their hash.
+    offset: u64,
+    hash: u64,
+    lines: u64,
+    records: u32,
+    /// The format's own state. `None` where a later record may change an earlier message, so reading can't go on.
+    reader: Option<Vec<u8>>,
+}
+
+impl Bookmark {
+    pub fn facts(&self) -> &Facts {
+        &self.memory.facts
+    }
+
+    pub fn spends(&self) -> &[Spend] {
+        &self.memory.spends
+    }
+
+    pub fn damage(&self) -> &[Damage] {
+        &self.memory.damage
+    }
+
+    /// The bookmark of a transcript that could not be opened.
+    pub fn unreadable(error: &io::Error) -> Self {
+        let mut bookmark = Self::default();
+        bookmark.memory.damage.push(Damage { kind: ProblemKind::Unreadable, line: None, cause: error.to_string() });
+        bookmark
+    }
+}
+
+/// Reads a whole transcript, giving each message to `consumer` in file order.
+pub fn read(transcript: &Transcript, consumer: &mut dyn FnMut(&Entry<'_>)) -> io::Result<Bookmark> {
+    let reader = transcript.format.reader(transcript);
+    Ok(drive(transcript, reader, Lines::new(transcript.open_at(0)?, 0), Bookmark::default(), consumer))
+}
+
+/// A transcript that still begins with the bytes that a bookmark covers.
+pub struct Resumed<'a> {
+    transcript: &'a Transcript,
+    reader: Box<dyn Reader>,
+    lines: Lines<Box<dyn Read>>,
+    bookmark: Bookmark,
+}
+
+/// Checks the old range by its hash. `None` if it has changed in any way, and the file must be read anew.
+pub fn resume(transcript: &Transcript, bookmark: Bookmark) -> Option<Resumed<'_>> {
+    let mut reader = transcript.format.reader(transcript);
+    reader.restore(bookmark.reader.as_ref()?)?;
+    let mut lines = Lines::new(transcript.open_at(0).ok()?, 0);
+    (lines.pass_to(bookmark.offset).ok()? && lines.hash() == bookmark.hash).then_some(Resumed {
+        transcript,
+        reader,
+        lines,
+        bookmark,
+    })
+}
+
+impl Resumed<'_> {
+    /// Reads what was appended.
+    pub fn read(self, consumer: &mut dyn FnMut(&Entry<'_>)) -> Bookmark {
+        drive(self.transcript, self.reader, self.lines, self.bookmark, consumer)
+    }
+}
+
+fn drive(
+    transcript: &Transcript,
+    mut reader: Box<dyn Reader>,
+    mut lines: Lines<Box<dyn Read>>,
+    from: Bookmark,
+    consumer: &mut dyn FnMut(&Entry<'_>),
+) -> Bookmark {
+    let mut sink = Sink::new(from.memory, consumer);
+    (sink.line, sink.ordinal) = (from.lines, from.records);
+    reader.start(&mut sink);
+    let outcome = match reader.layout() {
+        Layout::Lines => read_lines(&mut lines, &mut *reader, &mut sink),
+        Layout::Document => read_document(&mut lines, &mut *reader, &mut sink),
+    };
+    reader.finish(&mut sink);
+    if let Err(error) = &outcome {
+        sink.damage(ProblemKind::Unreadable, format!("{error} (reading {} stopped here)", transcript.path.display()));
+    }
+    Bookmark {
+        offset: lines.offset(),
+        hash: lines.hash(),
+        lines: sink.line,
+        records: sink.ordinal,
+        reader: reader.save().filter(|_| outcome.is_ok() && reader.layout() == Layout::Lines),
+        memory: sink.memory,
+    }
+}
+
+fn read_lines(lines: &mut Lines<impl Read>, reader: &mut dyn Reader, sink: &mut Sink<'_>) -> io::Result<()> {
+    let mut parser = Parser::default();
+    loop {
+        let offset = lines.offset();
+        match lines.next()? {
+            None => return Ok(()),
+            Some(Line::Whole(line)) => read_line(line, offset, &mut parser, reader, sink),
+            Some(Line::TooLong) => {
+                sink.damage(ProblemKind::TooLarge, format!("the line is over the limit of {} MiB", LINE_LIMIT >> 20));
+            }
+            Some(Line::Tail(tail)) => {
+                // Anything but whole records may be a write in progress, and is left for the next reading.
+                if salvage(tail, &mut parser).iter().all(|piece| matches!(piece, Piece::Record(_))) {
+                    read_line(tail, offset, &mut parser, reader, sink);
+                    lines.accept_tail();
+                }
+                return Ok(());
+            }
+        }
+        sink.line += 1;
+    }
+}
+
+fn read_line(line: &[u8], offset: u64, parser: &mut Parser, reader: &mut dyn Reader, sink: &mut Sink<'_>) {
+    let mut read_record = |start: usize, bytes: &[u8], parser: &mut Parser, sink: &mut Sink<'_>| {
+        let record = parser.whole(bytes).filter(|record| record.is_object())?;
+        sink.offset = offset + start as u64;
+        reader.record(record, sink);
+        sink.ordinal = sink.ordinal.wrapping_add(1);
+        Some(())
+    };
+    if read_record(0, line, parser, sink).is_some() {
+        return;
+    }
+    for piece in salvage(line, parser) {
+        match piece {
+            Piece::Record(range) => drop(read_record(range.start, &line[range], parser, sink)),
+            Piece::Torn(range) => {
+                sink.damage(ProblemKind::Malformed, format!("{} bytes are not a whole record", range.len()))
+            }
+            Piece::Nuls(range) => sink.damage(ProblemKind::Malformed, format!("{} bytes are NULs", range.len())),
+        }
+    }
+}
+
+fn read_document(lines: &mut Lines<impl Read>, reader: &mut dyn Reader, sink: &mut Sink<'_>) -> io::Result<()> {
+    let Some(bytes) = lines.rest(DOCUMENT_LIMIT)? else {
+        sink.damage(ProblemKind::TooLarge, format!("the document is over the limit of {} MiB", DOCUMENT_LIMIT >> 20));
+        return Ok(());
+    };
+    match Parser::default().whole(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)) {
+        Some(document) => reader.record(document, sink),
+        None if bytes.trim_ascii().is_empty() => {}
+        None => sink.damage(ProblemKind::Malformed, "the file is not one whole JSON document"),
+    }
+    Ok(())
+}
+
+/// The local id and text of the entry at each position, or `None` where the transcript no longer holds it.
+///
+/// It reads just those records where that is enough, and else the whole transcript, once.
+pub fn reread(transcript: &Transcript, positions: &[Position]) -> io::Result<Vec<Option<(String, String)>>> {
+    let mut found = vec![None; positions.len()];
+    let owned = |entry: &Entry<'_>| Some((entry.local_id.to_owned(), entry.text.to_owned()));
+    let reader = transcript.format.reader(transcript);
+
+    if reader.layout() == Layout::Lines && reader.save().is_some() {
+        let mut order: Vec<_> = (0..positions.len()).filter(|index| !positions[*index].renamed).collect();
+        order.sort_by_key(|index| positions[*index].offset);
+        let mut open: Option<Lines<Box<dyn Read>>> = None;
+        let mut parser = Parser::default();
+        for same_record in order.chunk_by(|a, b| positions[*a].offset == positions[*b].offset) {
+            let Position { offset, ordinal, .. } = positions[same_record[0]];
+            // Going on in the open stream matters for compressed files, which can't seek.
+            let near = |lines: &Lines<_>| {
+                offset.checked_sub(lines.offset()).is_some_and(|gap| gap < 1 << 16 || !transcript.can_seek())
+            };
+            let lines = match open.take().filter(near) {
+                Some(lines) => open.insert(lines),
+                None => open.insert(Lines::new(transcript.open_at(offset)?, offset)),
+            };
+            lines.pass_to(offset)?;
+            let Some(Line::Whole(line) | Line::Tail(line)) = lines.next()? else { continue };
+            let Ok(record) = parser.prefix(line) else { continue };
+            let mut consumer = |entry: &Entry<'_>| {
+                for index in same_record {
+                    if (positions[*index].block, positions[*index].check)
+                        == (entry.position.block, entry.position.check)
+                    {
+                        found[*index] = owned(entry);
+                    }
+                }
+            };
+            let (mut reader, mut sink) =
+                (transcript.format.reader(transcript), Sink::new(Memory::default(), &mut consumer));
+            sink.ordinal = ordinal;
+            reader.start(&mut sink);
+            reader.record(record, &mut sink);
+        }
+    }
+
+    let mut missing = std::collections::HashMap::<_, Vec<usize>>::new();
+    for (index, position) in positions.iter().enumerate().filter(|(index, _)| found[*index].is_none()) {
+        missing.entry((position.sequence, position.check)).or_default().push(index);
+    }
+    if !missing.is_empty() {
+        read(transcript, &mut |entry| {
+            for index in missing.remove(&(entry.position.sequence, entry.position.check)).unwrap_or_default() {
+                found[index] = owned(entry);
+            }
+        })?;
+    }
+    Ok(found)
+}

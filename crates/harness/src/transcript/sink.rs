@@ -1,0 +1,293 @@
+//! What is the same for every harness: ids, repeats, tool names and the session's facts.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, VecDeque};
+use std::fmt::Write;
+
+use serde::{Deserialize, Serialize};
+use wb_core::history::{Kind, Role, Usage};
+use wb_core::{ProblemKind, Time, text};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{Damage, Facts, Spend};
+
+const TITLE_CHARACTERS: usize = 100;
+
+/// These lists only describe a session, so a strange file must not make them grow without end.
+const LIST_LIMIT: usize = 32;
+const DAMAGE_LIMIT: usize = 1000;
+const OPEN_CALL_LIMIT: usize = 256;
+
+/// One content block, as a format's reader finds it.
+///
+/// Its text and index should follow from its record alone, so that [`super::reread`] need not read the whole file.
+#[derive(Clone, Debug)]
+pub(super) struct Block<'a> {
+    pub role: Role,
+    pub kind: Kind,
+    pub text: Cow<'a, str>,
+    /// Tells it from the other blocks of its message.
+    pub index: usize,
+    pub tool: Option<&'a str>,
+    /// Ties a tool call to its result.
+    pub call: Option<&'a str>,
+    /// A tool call's input, as the harness wrote it.
+    pub arguments: Option<&'a [u8]>,
+    pub failed: bool,
+}
+
+impl<'a> Block<'a> {
+    pub fn new(role: Role, kind: Kind, index: usize, text: impl Into<Cow<'a, str>>) -> Self {
+        Self { role, kind, text: text.into(), index, tool: None, call: None, arguments: None, failed: false }
+    }
+}
+
+/// What the blocks of one message share.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Envelope<'a> {
+    /// The harness's own id. Without one, the message is known by its record's ordinal.
+    pub id: Option<&'a str>,
+    pub time: Option<Time>,
+    /// What stays the same when a fork copies this message into another session.
+    pub lineage: Option<&'a str>,
+    /// It is known to be such a copy.
+    pub inherited: bool,
+}
+
+/// Where an entry lies in its transcript: enough to read it again, and to know that it is the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    /// Of its record, in the decompressed bytes.
+    pub offset: u64,
+    /// Of its record, from 0.
+    pub ordinal: u32,
+    /// Among the transcript's entries, from 0.
+    pub sequence: u32,
+    pub block: u16,
+    /// A hash of its text.
+    pub check: u32,
+    /// Its native id was already taken by other text, so it is known by its ordinal.
+    pub renamed: bool,
+}
+
+/// One message of a transcript.
+#[derive(Clone, Debug)]
+pub struct Entry<'a> {
+    /// The part of the message id after `#`.
+    pub local_id: &'a str,
+    pub position: Position,
+    pub role: Role,
+    pub kind: Kind,
+    pub time: Option<Time>,
+    /// Without a BOM, and with LF endings.
+    pub text: &'a str,
+    pub tool: Option<&'a str>,
+    /// Ties a tool call to its result.
+    pub call: Option<&'a str>,
+    /// A tool call's input as the harness wrote it: JSON, or free text such as a patch.
+    pub arguments: Option<&'a [u8]>,
+    /// The tool reported an error, or was not allowed to run.
+    pub failed: bool,
+    /// The same for copies of this message in other files.
+    pub twin: u64,
+    /// It is known to have been copied from another session.
+    pub inherited: bool,
+    /// The working directory at that moment.
+    pub cwd: Option<&'a str>,
+}
+
+/// What must be remembered between one reading of a file and the next.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Memory {
+    pub spends: Vec<Spend>,
+    pub damage: Vec<Damage>,
+    pub facts: Facts,
+    /// The hash of each id given out, and of its text.
+    seen: HashMap<u64, u32>,
+    /// The tool of each recent call.
+    calls: VecDeque<(u64, String)>,
+    cwd: Option<String>,
+}
+
+impl Memory {
+    /// The tool of a recent call.
+    pub fn tool_of(&self, call: &str) -> Option<&str> {
+        let call = hash(call);
+        self.calls.iter().rev().find(|(id, _)| *id == call).map(|(_, tool)| tool.as_str())
+    }
+}
+
+/// Takes what a reader finds, and passes finished entries on.
+pub(super) struct Sink<'a> {
+    pub memory: Memory,
+    /// The record being read.
+    pub offset: u64,
+    pub ordinal: u32,
+    pub line: u64,
+    /// Goes before ordinals where one session has several files.
+    pub ordinal_prefix: String,
+    spend_index: HashMap<u64, usize>,
+    local_id: String,
+    consumer: &'a mut dyn FnMut(&Entry<'_>),
+}
+
+pub(super) fn hash(text: &str) -> u64 {
+    xxh3_64(text.as_bytes())
+}
+
+impl<'a> Sink<'a> {
+    pub fn new(memory: Memory, consumer: &'a mut dyn FnMut(&Entry<'_>)) -> Self {
+        let spend_index = memory.spends.iter().enumerate().map(|(index, spend)| (spend.key, index)).collect();
+        let (ordinal_prefix, local_id) = (String::new(), String::new());
+        Self { memory, offset: 0, ordinal: 0, line: 0, ordinal_prefix, spend_index, local_id, consumer }
+    }
+
+    pub fn facts(&mut self) -> &mut Facts {
+        &mut self.memory.facts
+    }
+
+    pub fn block(&mut self, envelope: &Envelope<'_>, block: Block<'_>) {
+        if let (Kind::ToolCall, Some(call), Some(tool)) = (block.kind, block.call, block.tool) {
+            if self.memory.calls.len() == OPEN_CALL_LIMIT {
+                self.memory.calls.pop_front();
+            }
+            self.memory.calls.push_back((hash(call), tool.to_owned()));
+        }
+        let text = text::normalise(&block.text);
+        // An empty result is still worth keeping when it says that the call failed.
+        if text.trim().is_empty() && !block.failed {
+            return;
+        }
+        let text_hash = hash(&text);
+        let Some(renamed) = self.name(envelope.id, block.index, text_hash as u32) else { return };
+
+        let sequence = self.memory.facts.messages as u32;
+        self.memory.facts.messages += 1;
+        self.time(envelope.time);
+        if (block.role, block.kind) == (Role::User, Kind::Text) && !envelope.inherited {
+            self.prompt(&text);
+        }
+        let memory = &self.memory;
+        let lineage = match envelope.lineage {
+            Some(lineage) => hash(lineage),
+            None => hash(&self.local_id) ^ hash(memory.facts.native_id.as_deref().unwrap_or_default()).rotate_left(1),
+        };
+        (self.consumer)(&Entry {
+            local_id: &self.local_id,
+            position: Position {
+                offset: self.offset,
+                ordinal: self.ordinal,
+                sequence,
+                block: block.index as u16,
+                check: text_hash as u32,
+                renamed,
+            },
+            role: block.role,
+            kind: block.kind,
+            time: envelope.time,
+            text: &text,
+            tool: block.tool.or_else(|| memory.tool_of(block.call?)),
+            call: block.call,
+            arguments: block.arguments,
+            failed: block.failed,
+            twin: xxh3_64_with_seed(&text_hash.to_le_bytes(), lineage ^ block.kind as u64),
+            inherited: envelope.inherited,
+            cwd: memory.cwd.as_deref(),
+        });
+    }
+
+    /// Sets the local id, and says whether the native one had to be given up. `None` for an exact repeat.
+    fn name(&mut self, native: Option<&str>, index: usize, check: u32) -> Option<bool> {
+        self.local_id.clear();
+        if let Some(native) = native {
+            let _ = write!(self.local_id, "{native}.{index}");
+            match self.memory.seen.get(&hash(&self.local_id)) {
+                Some(earlier) if *earlier == check => return None,
+                Some(_) => self.local_id.clear(),
+                None => {
+                    self.memory.seen.insert(hash(&self.local_id), check);
+                    return Some(false);
+                }
+            }
+        }
+        let _ = write!(self.local_id, "{}{}.{index}", self.ordinal_prefix, self.ordinal);
+        Some(native.is_some())
+    }
+
+    /// Offers a text as the title. The first counts.
+    pub fn prompt(&mut self, text: &str) {
+        if self.memory.facts.first_prompt.is_none() {
+            self.memory.facts.first_prompt = title_from(text);
+        }
+    }
+
+    /// Names the session. The last name counts.
+    pub fn name_session(&mut self, name: Option<String>) {
+        self.memory.facts.name = name.as_deref().and_then(title_from).or(self.memory.facts.name.take());
+    }
+
+    pub fn time(&mut self, time: Option<Time>) {
+        let facts = &mut self.memory.facts;
+        facts.started = facts.started.into_iter().chain(time).min();
+        facts.updated = facts.updated.max(time);
+    }
+
+    pub fn cwd(&mut self, cwd: Option<Cow<'_, str>>) {
+        if let Some(cwd) = cwd.filter(|cwd| !cwd.is_empty() && self.memory.cwd.as_deref() != Some(cwd)) {
+            add_once(&mut self.memory.facts.cwds, &cwd);
+            self.memory.cwd = Some(cwd.into_owned());
+        }
+    }
+
+    pub fn branch(&mut self, branch: Option<Cow<'_, str>>) {
+        let branches = &mut self.memory.facts.branches;
+        if let Some(branch) =
+            branch.filter(|branch| !branch.is_empty() && branches.last().is_none_or(|last| last != branch))
+        {
+            branches.retain(|known| *known != branch);
+            branches.drain(..branches.len().saturating_sub(LIST_LIMIT));
+            branches.push(branch.into_owned());
+        }
+    }
+
+    pub fn unknown_type(&mut self, name: &str) {
+        if !name.is_empty() {
+            add_once(&mut self.memory.facts.unknown_types, text::head(name, 64));
+        }
+    }
+
+    /// Counts one model response. A response that is reported again counts once, at its largest.
+    pub fn spend(&mut self, key: u64, time: Option<Time>, model: Option<&str>, usage: Usage) {
+        let spends = &mut self.memory.spends;
+        match self.spend_index.get(&key) {
+            _ if usage.total() == 0 => {}
+            Some(index) if spends[*index].usage.output <= usage.output => spends[*index].usage = usage,
+            Some(_) => {}
+            None => {
+                self.spend_index.insert(key, spends.len());
+                spends.push(Spend { key, time: time.map(Time::millis), model: model.map(str::to_owned), usage });
+            }
+        }
+    }
+
+    /// Reports damage on the present line.
+    pub fn damage(&mut self, kind: ProblemKind, cause: impl ToString) {
+        let damage = &mut self.memory.damage;
+        let cause = match damage.len() {
+            0..DAMAGE_LIMIT => cause.to_string(),
+            DAMAGE_LIMIT => "this line is damaged too, and later ones are not listed".to_owned(),
+            _ => return,
+        };
+        damage.push(Damage { kind, line: Some(self.line + 1), cause });
+    }
+}
+
+fn add_once(list: &mut Vec<String>, item: &str) {
+    if list.len() < LIST_LIMIT && !list.iter().any(|known| known == item) {
+        list.push(item.to_owned());
+    }
+}
+
+fn title_from(text: &str) -> Option<String> {
+    Some(text::summary(text, TITLE_CHARACTERS)).filter(|title| !title.is_empty())
+}
