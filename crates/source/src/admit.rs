@@ -1,0 +1,65 @@
+//! What a piped record's claims are worth.
+
+use std::path::Path;
+
+use wb_core::{Incoming, Observed, Reason, Result, SourceRef, Validity, text};
+
+use crate::{Content, Project, Resolver};
+
+/// A piped record, after its claims were resolved again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Admitted {
+    /// Read from its source, whole, as that is now.
+    Sourced {
+        content: Content,
+        /// The source has changed since the record was made.
+        changed: bool,
+    },
+    /// One of our records whose text depends on nothing, such as a run's reply.
+    Standalone { text: String, observed: Observed },
+    /// Somebody changed the text on the way. Theirs is kept, stands alone and is never expanded.
+    Edited { text: String, from: SourceRef },
+    /// Another program's text.
+    Unchecked { text: String },
+}
+
+impl<'a> Resolver<'a> {
+    /// The resolver for the tree that a record was made in. `chosen` is `-C`'s folder, which overrides that.
+    #[must_use]
+    pub fn for_record(&self, record: &Incoming, chosen: Option<&Path>) -> Resolver<'a> {
+        match record.root().map(Path::new).filter(|root| chosen.is_none() && root.is_absolute()) {
+            Some(root) if root != self.project.root() => Self { project: Project::at(root), ..self.clone() },
+            _ => self.clone(),
+        }
+    }
+
+    /// Resolves a record in this resolver's tree. `None` if it has no text, and so nothing to admit.
+    pub fn admit(&self, record: &Incoming) -> Result<Option<Admitted>> {
+        let Some(text) = record.text().map(|text| text::normalise(text).into_owned()) else { return Ok(None) };
+        let Some((observed, claimed)) = record.observed().and_then(|observed| Some((observed, observed.fingerprint?)))
+        else {
+            return Ok(Some(Admitted::Unchecked { text }));
+        };
+        let source = &observed.source_ref;
+        Ok(Some(if !observed.vouches_for(&text) {
+            Admitted::Edited { text, from: source.clone() }
+        } else if source.stands_alone() {
+            Admitted::Standalone { observed: observed.clone().of_text(&text).showing(&text), text }
+        } else {
+            let content = self.read(source, Some(claimed)).map_err(|cause| cause.into_error(source))?;
+            Admitted::Sourced { changed: content.fingerprint != claimed, content }
+        }))
+    }
+
+    /// Checks one observation. `None` if it is current.
+    pub fn check_observed(&self, observed: &Observed) -> Option<Reason> {
+        let source = &observed.source_ref;
+        let unfingerprinted =
+            || Reason::new(source, Validity::Invalid, "it has no fingerprint, so it can't be checked");
+        match observed.fingerprint {
+            _ if source.stands_alone() => None,
+            Some(expected) => self.check(source, expected),
+            None => Some(unfingerprinted()),
+        }
+    }
+}

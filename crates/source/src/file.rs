@@ -1,0 +1,112 @@
+//! Files and their line ranges, confined to a root.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+use wb_core::text::{self, NotText};
+use wb_core::{Fingerprint, LineRange, SourceRef};
+use wb_store::read;
+
+use crate::{Body, Content, Unavailable};
+
+/// A larger file is fingerprinted as bytes, and never held in memory.
+pub const TEXT_LIMIT: u64 = 128 << 20;
+
+/// The real path of a ref, if it stays inside `root` through `..` and symlinks. `root` must have no symlinks itself.
+pub fn locate(root: &Path, source: &SourceRef, outside: bool) -> Result<PathBuf, Unavailable> {
+    let real = root.join(OsString::from_vec(source.path())).canonicalize()?;
+    if outside || real.starts_with(root) { Ok(real) } else { Err(Unavailable::Outside) }
+}
+
+/// Reads a file below `root`, or the lines that the ref names. Lines that have moved are found by `expected`.
+pub fn read(
+    root: &Path,
+    source: &SourceRef,
+    expected: Option<Fingerprint>,
+    outside: bool,
+) -> Result<Content, Unavailable> {
+    let path = locate(root, source, outside)?;
+    let opaque = |why| {
+        let (file, bytes) = read::open_regular(&path)?;
+        Ok(Content {
+            source_ref: source.clone(),
+            body: Body::Opaque { bytes, why },
+            fingerprint: Fingerprint::of_reader(file)?,
+        })
+    };
+    let text = match read::bytes(&path, TEXT_LIMIT).map(text::decode) {
+        Ok(Ok(text)) => text,
+        Ok(Err(why)) => return opaque(why),
+        Err(error) if error.code == "too-large" => return opaque(NotText::Binary),
+        Err(error) => return Err(error.into()),
+    };
+    Ok(match source.lines()? {
+        None => Content::of_text(source.clone(), text),
+        Some(range) => {
+            let (range, lines) = lines_of(&text, range, expected);
+            Content::of_text(source.with_fragment(range), lines.to_owned())
+        }
+    })
+}
+
+/// The text of a range, without its last newline, so that adding a line after the file's last changes nothing.
+///
+/// With a fingerprint, the nearest run of as many lines that has it; failing that, what is at the range now. A range
+/// that runs past the end is cut short, and one that starts there is empty.
+fn lines_of(text: &str, range: LineRange, expected: Option<Fingerprint>) -> (LineRange, &str) {
+    let body = text.strip_suffix('\n').unwrap_or(text);
+    let starts: Vec<usize> =
+        std::iter::once(0).chain(memchr::memchr_iter(b'\n', body.as_bytes()).map(|end| end + 1)).collect();
+    let window = |first: usize, count: usize| {
+        let last = first.checked_add(count - 1).filter(|last| *last <= starts.len())?;
+        Some((
+            LineRange::new(first, last)?,
+            &body[starts[first - 1]..starts.get(last).map_or(body.len(), |next| next - 1)],
+        ))
+    };
+    let moved = expected.and_then(|expected| {
+        let mut firsts: Vec<usize> = (1..=starts.len()).collect();
+        firsts.sort_by_key(|first| first.abs_diff(range.first()));
+        firsts
+            .into_iter()
+            .filter_map(|first| window(first, range.count()))
+            .find(|(_, lines)| Fingerprint::of_text(lines) == expected)
+    });
+    let available = (starts.len() + 1).saturating_sub(range.first()).min(range.count());
+    moved.or_else(|| window(range.first(), available.max(1))).unwrap_or((range, ""))
+}
+
+#[cfg(test)]
+mod tests {
+    use wb_core::Scheme;
+
+    use super::*;
+
+    fn range(text: &str) -> LineRange {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn lines_are_followed_by_their_content() {
+        let expected = Some(Fingerprint::of_text("b\nc"));
+        assert_eq!(lines_of("a\nb\nc", range("2-9"), None), (range("2-3"), "b\nc"));
+        assert_eq!(lines_of("new\na\nb\nc\nd\n", range("2-3"), expected), (range("3-4"), "b\nc"));
+        assert_eq!(lines_of("a\nb\nC\n", range("2-3"), expected), (range("2-3"), "b\nC"));
+        assert_eq!(lines_of("a\n", range("2-3"), expected), (range("2-3"), ""));
+    }
+
+    #[test]
+    fn neither_dots_nor_links_leave_the_root() {
+        let top = tempfile::tempdir().unwrap();
+        let root = top.path().canonicalize().unwrap().join("project");
+        fs_err::create_dir(&root).unwrap();
+        fs_err::write(top.path().join("key"), "secret").unwrap();
+        std::os::unix::fs::symlink("../key", root.join("link")).unwrap();
+        for name in ["../key", "link", top.path().join("key").to_str().unwrap()] {
+            let source = SourceRef::new(Scheme::File, name);
+            assert_eq!(read(&root, &source, None, false), Err(Unavailable::Outside));
+            assert_eq!(read(&root, &source, None, true).unwrap().text(), Some("secret"));
+        }
+    }
+}

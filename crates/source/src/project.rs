@@ -1,0 +1,102 @@
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use wb_core::{Error, Fingerprint, Result, Scheme, SourceRef};
+use wb_store::read;
+
+/// One tree of a project: a worktree of a Git repository, or else a plain folder.
+///
+/// Finding it takes a few `stat`s and no Git library, because hooks do so on every call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Project {
+    root: PathBuf,
+    git_dir: Option<PathBuf>,
+    /// The same for all worktrees of one repository.
+    identity: PathBuf,
+}
+
+impl Project {
+    /// The project round a folder.
+    pub fn around(dir: &Path) -> Result<Self> {
+        let dir = fs_err::canonicalize(dir)?;
+        Ok(dir.ancestors().find_map(Self::repository_at).unwrap_or_else(|| Self::folder(dir.clone())))
+    }
+
+    /// The project whose root a record or packet carries. It does not look upwards, and the folder may be gone.
+    pub fn at(root: &Path) -> Self {
+        let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+        Self::repository_at(&root).unwrap_or_else(|| Self::folder(root))
+    }
+
+    fn folder(root: PathBuf) -> Self {
+        Self { identity: root.clone(), git_dir: None, root }
+    }
+
+    fn repository_at(root: &Path) -> Option<Self> {
+        let dot_git = root.join(".git");
+        // In a linked worktree or a submodule, `.git` is a file that points to the real folder.
+        let git_dir = if dot_git.is_dir() { dot_git } else { root.join(pointer_in(&dot_git, "gitdir: ")?) };
+        if !git_dir.join("HEAD").exists() {
+            return None;
+        }
+        let common =
+            pointer_in(&git_dir.join("commondir"), "").map_or_else(|| git_dir.clone(), |path| git_dir.join(path));
+        let common = common.canonicalize().unwrap_or(common);
+        // Named by the main worktree where there is one, so that `git init` leaves a folder the same project.
+        let identity = common.parent().filter(|_| common.ends_with(".git")).unwrap_or(&common).to_owned();
+        Some(Self { root: root.to_owned(), git_dir: Some(git_dir), identity })
+    }
+
+    /// This tree's top folder, with symlinks resolved.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// This worktree's Git folder, if it is a repository.
+    pub fn git_dir(&self) -> Option<&Path> {
+        self.git_dir.as_deref()
+    }
+
+    /// The main worktree, or the bare repository.
+    pub fn identity(&self) -> &Path {
+        &self.identity
+    }
+
+    /// A name for the project in our state folder, the same from all its worktrees.
+    pub fn key(&self) -> String {
+        Fingerprint::of_bytes(self.identity.as_os_str().as_bytes()).short()
+    }
+
+    /// The roots of all its trees that exist, this one first.
+    pub fn worktrees(&self) -> Vec<PathBuf> {
+        let common = Some(self.identity.join(".git")).filter(|dir| dir.is_dir());
+        let linked =
+            common.as_ref().unwrap_or(&self.identity).join("worktrees").read_dir().into_iter().flatten().flatten();
+        let linked = linked.filter_map(|entry| {
+            entry.path().join(pointer_in(&entry.path().join("gitdir"), "")?).parent()?.canonicalize().ok()
+        });
+        let others = common.is_some().then(|| self.identity.clone()).into_iter().chain(linked);
+        std::iter::once(self.root.clone()).chain(others.filter(|root| *root != self.root)).collect()
+    }
+
+    /// The ref of a file or folder, given by an absolute path. One that leaves the project is refused unless `outside`.
+    pub fn file_ref(&self, path: &Path, outside: bool) -> Result<SourceRef> {
+        let real = fs_err::canonicalize(path)?;
+        let name = match real.strip_prefix(&self.root) {
+            Ok(inside) if inside.as_os_str().is_empty() => Path::new("."),
+            Ok(inside) => inside,
+            Err(_) if outside => &real,
+            Err(_) => {
+                let message = format!("{} is outside the project {}", real.display(), self.root.display());
+                return Err(Error::refused("outside-project", message).with_hint("pass --outside if you mean it"));
+            }
+        };
+        Ok(SourceRef::new(Scheme::File, name.as_os_str().as_bytes()))
+    }
+}
+
+/// The path in one of Git's one-line files.
+fn pointer_in(file: &Path, prefix: &str) -> Option<PathBuf> {
+    let bytes = read::bytes(file, 1 << 16).ok()?;
+    Some(std::ffi::OsStr::from_bytes(bytes.strip_prefix(prefix.as_bytes())?.trim_ascii_end()).into())
+}

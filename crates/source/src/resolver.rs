@@ -1,0 +1,116 @@
+use wb_core::text::NotText;
+use wb_core::{Error, Exit, Fingerprint, Reason, Scheme, SourceRef, Validity};
+use wb_store::{Config, Places};
+
+use crate::{Project, file, history};
+
+/// What a sourceRef names, now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Content {
+    /// The ref, with a line range moved to where its text now lies.
+    pub source_ref: SourceRef,
+    pub body: Body,
+    pub fingerprint: Fingerprint,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Body {
+    /// UTF-8 with no BOM and LF endings.
+    Text(String),
+    /// Only its bytes can be fingerprinted.
+    Opaque { bytes: u64, why: NotText },
+}
+
+impl Content {
+    pub fn of_text(source_ref: SourceRef, text: String) -> Self {
+        Self { source_ref, fingerprint: Fingerprint::of_text(&text), body: Body::Text(text) }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match &self.body {
+            Body::Text(text) => Some(text),
+            Body::Opaque { .. } => None,
+        }
+    }
+}
+
+/// Why a source can't be read. Each makes whatever depends on it `INVALID`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unavailable {
+    #[error("it is gone")]
+    Gone,
+    #[error("it leads outside the project")]
+    Outside,
+    #[error("the scheme `{0}:` is unknown")]
+    UnknownScheme(String),
+    #[error("it can't be read: {0}")]
+    Unreadable(String),
+}
+
+impl Unavailable {
+    /// As the error of a command that needed the source.
+    pub fn into_error(self, source: &SourceRef) -> Error {
+        let (code, exit, hint) = match self {
+            Self::Outside => ("outside-project", Exit::No, "pass --outside if you mean it"),
+            _ => ("source-unavailable", Exit::Invalid, "make the record again, or leave it out"),
+        };
+        Error::new(code, self).within(source).with_exit(exit).with_hint(hint)
+    }
+}
+
+impl From<Error> for Unavailable {
+    fn from(error: Error) -> Self {
+        if error.code == "not-found" { Self::Gone } else { Self::Unreadable(error.message) }
+    }
+}
+
+impl From<std::io::Error> for Unavailable {
+    fn from(error: std::io::Error) -> Self {
+        Error::from(error).into()
+    }
+}
+
+/// Reads and checks sourceRefs for one tree.
+#[derive(Clone, Debug)]
+pub struct Resolver<'a> {
+    pub places: &'a Places,
+    pub config: &'a Config,
+    pub project: Project,
+    /// This user allowed files outside the project.
+    pub outside: bool,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(places: &'a Places, config: &'a Config, project: Project) -> Self {
+        Self { places, config, project, outside: false }
+    }
+
+    /// What a ref names now. Where it could mean several texts, as a line range can, one that has the `expected`
+    /// fingerprint is preferred.
+    pub fn read(&self, source: &SourceRef, expected: Option<Fingerprint>) -> Result<Content, Unavailable> {
+        match source.scheme() {
+            Some(Scheme::File) => file::read(self.project.root(), source, expected, self.outside),
+            Some(Scheme::State) => file::read(&self.places.state.canonicalize()?, source, expected, false),
+            Some(Scheme::History) => history::read(self.places, self.config, source, expected),
+            Some(scheme) if scheme.stands_alone() => {
+                Err(Unavailable::Unreadable("its text is only in its record".into()))
+            }
+            _ => Err(Unavailable::UnknownScheme(source.scheme_name().to_owned())),
+        }
+    }
+
+    /// Compares a source with the fingerprint that it had. `None` if it is current.
+    pub fn check(&self, source: &SourceRef, expected: Fingerprint) -> Option<Reason> {
+        if source.stands_alone() {
+            return None;
+        }
+        match self.read(source, Some(expected)) {
+            Ok(content) if content.fingerprint == expected => None,
+            Ok(_) if source.scheme() == Some(Scheme::File) && source.fragment().is_some() => {
+                Some(Reason::new(source, Validity::Stale, "these lines are no longer in the file"))
+            }
+            Ok(_) => Some(Reason::new(source, Validity::Stale, "it has changed")),
+            Err(cause) => Some(Reason::new(source, Validity::Invalid, cause)),
+        }
+    }
+}
