@@ -1,0 +1,7 @@
+//! Drives the binaries as a user does. There is one module for each tool, and one test binary in all.
+//!
+//! Tests that need real programs are in modules named `rig` and are ignored here: `tests/rig/run` runs them.
+
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod shared;
