@@ -7,11 +7,15 @@
 mod admit;
 pub mod file;
 pub mod git;
+mod glob;
 mod history;
+mod operand;
 mod project;
 mod resolver;
 pub mod secrets;
 
 pub use admit::Admitted;
+pub use glob::Listing;
+pub use operand::Selection;
 pub use project::Project;
 pub use resolver::{Body, Content, Resolver, Unavailable};

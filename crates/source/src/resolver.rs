@@ -90,13 +90,25 @@ impl<'a> Resolver<'a> {
     pub fn read(&self, source: &SourceRef, expected: Option<Fingerprint>) -> Result<Content, Unavailable> {
         match source.scheme() {
             Some(Scheme::File) => file::read(self.project.root(), source, expected, self.outside),
-            Some(Scheme::State) => file::read(&self.places.state.canonicalize()?, source, expected, false),
+            Some(Scheme::Glob) => self.list(source).map(|listing| listing.content()),
+            Some(Scheme::State) => self.read_state(source, expected),
             Some(Scheme::History) => history::read(self.places, self.config, source, expected),
             Some(scheme) if scheme.stands_alone() => {
                 Err(Unavailable::Unreadable("its text is only in its record".into()))
             }
             _ => Err(Unavailable::UnknownScheme(source.scheme_name().to_owned())),
         }
+    }
+
+    /// `state:threads/…` lies in the thread workspace, which the user may keep outside the state folder.
+    fn read_state(&self, source: &SourceRef, expected: Option<Fingerprint>) -> Result<Content, Unavailable> {
+        let Some(below) = source.as_str().strip_prefix("state:threads/") else {
+            return file::read(&self.places.state.canonicalize()?, source, expected, false);
+        };
+        let below = format!("state:{below}").parse()?;
+        let content = file::read(&self.places.threads.canonicalize()?, &below, expected, false)?;
+        let source_ref = content.source_ref.fragment().map_or_else(|| source.clone(), |at| source.with_fragment(at));
+        Ok(Content { source_ref, ..content })
     }
 
     /// Compares a source with the fingerprint that it had. `None` if it is current.
@@ -108,6 +120,9 @@ impl<'a> Resolver<'a> {
             Ok(content) if content.fingerprint == expected => None,
             Ok(_) if source.scheme() == Some(Scheme::File) && source.fragment().is_some() => {
                 Some(Reason::new(source, Validity::Stale, "these lines are no longer in the file"))
+            }
+            Ok(_) if source.scheme() == Some(Scheme::Glob) => {
+                Some(Reason::new(source, Validity::Stale, "a matching file was added or removed"))
             }
             Ok(_) => Some(Reason::new(source, Validity::Stale, "it has changed")),
             Err(cause) => Some(Reason::new(source, Validity::Invalid, cause)),

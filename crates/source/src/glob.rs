@@ -1,0 +1,143 @@
+//! `glob:` refs: which files match a pattern or lie in a folder. The text is their sorted paths, one a line.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use globset::{GlobBuilder, GlobMatcher};
+use wb_core::{Error, Scheme, SourceRef};
+
+use crate::{Content, Project, Unavailable};
+
+const SPECIAL: &[u8] = b"*?[]{}\\";
+
+/// Past this a walk stops, so that a slip such as `--outside /` ends quickly.
+const FILE_LIMIT: usize = 500_000;
+
+/// What a `glob:` ref matches now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    pub source_ref: SourceRef,
+    /// A `file:` ref for each regular file, sorted.
+    pub files: Vec<SourceRef>,
+    /// Matches that are symlinks, FIFOs, sockets or devices. A walk never follows or opens them.
+    pub skipped: Vec<SourceRef>,
+}
+
+impl Listing {
+    /// The text and fingerprint of the list itself.
+    pub fn content(&self) -> Content {
+        let lines = self.files.iter().flat_map(|file| [file.as_str().trim_start_matches("file:"), "\n"]);
+        Content::of_text(self.source_ref.clone(), lines.collect())
+    }
+}
+
+/// Whether a part of a path holds a wildcard that no backslash escapes.
+pub(crate) fn has_wildcard(part: &[u8]) -> bool {
+    let mut bytes = part.iter();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'*' | b'?' | b'[' | b'{' => return true,
+            _ => {}
+        }
+    }
+    false
+}
+
+/// Splits a pattern into the folder where its walk starts, and what must match below that.
+pub(crate) fn split(pattern: &[u8]) -> (PathBuf, &[u8]) {
+    let literal_parts = pattern.split_inclusive(|byte| *byte == b'/');
+    let length = literal_parts.take_while(|part| part.ends_with(b"/") && !has_wildcard(part)).map(<[u8]>::len).sum();
+    let (escaped, rest) = pattern.split_at(length);
+    let (mut folder, mut bytes) = (Vec::new(), escaped.iter());
+    while let Some(byte) = bytes.next() {
+        folder.extend(if *byte == b'\\' { bytes.next() } else { Some(byte) });
+    }
+    (OsStr::from_bytes(&folder).into(), rest)
+}
+
+/// The ref for `pattern` below a folder, which is given by its `file:` ref.
+pub(crate) fn source_ref(folder: &SourceRef, pattern: &[u8]) -> SourceRef {
+    let (folder, mut path) = (folder.path(), Vec::new());
+    if folder != b"." {
+        for byte in folder.strip_suffix(b"/").unwrap_or(&folder) {
+            path.extend(SPECIAL.contains(byte).then_some(b'\\'));
+            path.push(*byte);
+        }
+        path.push(b'/');
+    }
+    path.extend(pattern);
+    SourceRef::new(Scheme::Glob, path)
+}
+
+/// As in a shell, `*` stays within one folder and `**` crosses them.
+pub(crate) fn matcher(pattern: &[u8]) -> Result<GlobMatcher, Error> {
+    let bad = |cause: &dyn std::fmt::Display| {
+        Error::new("bad-glob", cause).with_hint("write it like 'src/**/*.rs'; a backslash escapes a wildcard")
+    };
+    let pattern = str::from_utf8(pattern).map_err(|_| bad(&"a pattern must be UTF-8"))?;
+    let glob = GlobBuilder::new(pattern).literal_separator(true).backslash_escape(true).build();
+    Ok(glob.map_err(|error| bad(&error))?.compile_matcher())
+}
+
+/// Walks the project as ignore files allow. Hidden files count; `.git` never does.
+pub fn list(project: &Project, source: &SourceRef, outside: bool) -> Result<Listing, Unavailable> {
+    let pattern = source.path();
+    let (folder, below) = split(&pattern);
+    let start = project.root().join(folder).canonicalize()?;
+    if !outside && !start.starts_with(project.root()) {
+        return Err(Unavailable::Outside);
+    }
+    let matcher = (below != b"**").then(|| matcher(below)).transpose()?;
+    let any_depth = below.windows(2).any(|pair| pair == b"**");
+    let walk = ignore::WalkBuilder::new(&start)
+        .hidden(false)
+        .parents(start != project.root())
+        .require_git(project.git_dir().is_some())
+        .current_dir(project.root())
+        .max_depth((!any_depth).then(|| below.split(|byte| *byte == b'/').count()))
+        .filter_entry(|entry| entry.file_name() != ".git")
+        .build();
+
+    let mut listing = Listing { source_ref: source.clone(), files: Vec::new(), skipped: Vec::new() };
+    for entry in walk {
+        let entry = match entry {
+            Ok(entry) => entry,
+            // A list with a folder missing from it would pass for the truth.
+            Err(error) if error.io_error().is_some_and(|cause| cause.kind() != std::io::ErrorKind::NotFound) => {
+                return Err(Unavailable::Unreadable(error.to_string()));
+            }
+            // A file that vanished meanwhile, or a line of an ignore file that Git would pass over too.
+            Err(_) => continue,
+        };
+        let Some(kind) = entry.file_type().filter(|kind| !kind.is_dir()) else { continue };
+        if matcher.as_ref().is_none_or(|matcher| matcher.is_match(relative_to(&start, entry.path()))) {
+            let name = SourceRef::new(Scheme::File, relative_to(project.root(), entry.path()).as_os_str().as_bytes());
+            if kind.is_file() { &mut listing.files } else { &mut listing.skipped }.push(name);
+        }
+        if listing.files.len() > FILE_LIMIT {
+            return Err(Unavailable::Unreadable(format!("it matches over {FILE_LIMIT} files")));
+        }
+    }
+    listing.files.sort_unstable();
+    listing.skipped.sort_unstable();
+    Ok(listing)
+}
+
+fn relative_to<'a>(folder: &Path, path: &'a Path) -> &'a Path {
+    path.strip_prefix(folder).unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_with_wildcards_in_its_name_comes_back_from_its_ref() {
+        let name = b"app/[id]/{a}\\*\xff";
+        let source = source_ref(&SourceRef::new(Scheme::File, name), b"*/x.rs");
+        assert_eq!(split(&source.path()), (OsStr::from_bytes(name).into(), &b"*/x.rs"[..]));
+        assert_eq!(source_ref(&SourceRef::new(Scheme::File, "."), b"**").as_str(), "glob:**");
+    }
+}
