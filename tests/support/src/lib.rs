@@ -1,10 +1,13 @@
 //! What the tests stand on. A [`Home`] is a throwaway home folder with a project in it; it runs our binaries there in a
 //! cleared environment. Each [`Run`] checks every record that was printed against its schema in `schemas/`.
+//! A [`Model`] is a scripted model server, and a [`Harness`] puts a real agent program into a home to talk to it.
 
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 pub mod generated;
+pub mod harness;
 mod home;
+pub mod model;
 pub mod rig;
 mod run;
 pub mod schemas;
@@ -13,7 +16,9 @@ pub mod terminal;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub use harness::Harness;
 pub use home::Home;
+pub use model::{Model, Reply};
 pub use run::Run;
 
 /// A path in the repository.
