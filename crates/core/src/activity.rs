@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Binding, Harness, Observed, Record, RunId, SessionId, Time};
+use crate::{Binding, Harness, Observed, Record, RunId, SessionId, Time, is_false};
 
 crate::words! {
     pub enum ActivityKind {
@@ -26,7 +26,7 @@ crate::words! {
         ApprovalRequired = "approval-required",
         /// `request` waits for an answer.
         NeedsUserInput = "needs-user-input",
-        /// `request` was answered or withdrawn.
+        /// `request` was answered or withdrawn. Without a `request`, all those of `agent` were.
         RequestResolved = "request-resolved",
         HarnessError = "harness-error",
         ProcessCancelled = "process-cancelled",
@@ -81,6 +81,9 @@ pub struct Activity {
     /// The command that deals with it, where the event's kind does not tell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
+    /// Of `handoff-dispatched`: the run opens the harness's own interface, so only hooks can tell what it does.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub interactive: bool,
     pub observed: Observed,
 }
 
@@ -108,6 +111,7 @@ impl Activity {
             binding: None,
             lock: None,
             command: None,
+            interactive: false,
             observed: observed.of_text(&text),
             text,
         }

@@ -13,6 +13,8 @@ pub enum Event {
     PostToolUse,
     /// Claude Code sends this in place of `PostToolUse` when the tool failed.
     PostToolUseFailure,
+    /// Claude Code only: every call of one reply is over, the denied ones too.
+    PostToolBatch,
     PermissionRequest,
     /// Claude Code only.
     Notification,
@@ -58,7 +60,7 @@ pub struct Payload {
     pub stop_hook_active: bool,
     pub last_assistant_message: Option<String>,
     #[serde(default)]
-    pub background_tasks: Vec<serde::de::IgnoredAny>,
+    pub background_tasks: Vec<BackgroundTask>,
     /// Of `Notification`.
     pub message: Option<String>,
     pub notification_type: Option<String>,
@@ -67,6 +69,14 @@ pub struct Payload {
     /// Of `SessionEnd` and `FinalStop`.
     #[serde(alias = "final_stop_reason")]
     pub reason: Option<String>,
+}
+
+/// Work that goes on after Claude Code's turn has stopped.
+#[derive(Clone, Debug, Deserialize)]
+pub struct BackgroundTask {
+    /// Such as `subagent`.
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
 }
 
 impl Payload {
