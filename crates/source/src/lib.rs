@@ -1,20 +1,25 @@
-//! From a sourceRef to its text and fingerprint, as they are now. This crate only reads, and knows no tool.
+//! From a sourceRef to its text and fingerprint, as they are now. This crate changes no source, and knows no tool.
 //!
 //! A [`Project`] is the tree that relative refs start from. A [`Resolver`] reads a ref into its [`Content`], compares
-//! one with a fingerprint, and turns the claims in a piped record into an [`Admitted`] text. [`git`] has the facts
-//! about a repository, and [`secrets`] finds what must not be handed on.
+//! one with a fingerprint, and turns the claims in a piped record into an [`Admitted`] text. It also expands what a user
+//! types into a [`Selection`] of files. [`git`] and [`overlay`] read their sources into [`Fact`]s, [`roots`] keeps where
+//! this user has put the overlay's projects, and [`secrets`] finds what must not be handed on.
 
 mod admit;
+mod fact;
 pub mod file;
 pub mod git;
 mod glob;
 mod history;
 mod operand;
+pub mod overlay;
 mod project;
 mod resolver;
+pub mod roots;
 pub mod secrets;
 
 pub use admit::Admitted;
+pub use fact::{Detail, Fact};
 pub use glob::Listing;
 pub use operand::Selection;
 pub use project::Project;

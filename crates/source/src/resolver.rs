@@ -2,7 +2,7 @@ use wb_core::text::NotText;
 use wb_core::{Error, Exit, Fingerprint, Reason, Scheme, SourceRef, Validity};
 use wb_store::{Config, Places};
 
-use crate::{Project, file, history};
+use crate::{Project, file, git, history, overlay};
 
 /// What a sourceRef names, now.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,6 +92,8 @@ impl<'a> Resolver<'a> {
             Some(Scheme::File) => file::read(self.project.root(), source, expected, self.outside),
             Some(Scheme::Glob) => self.list(source).map(|listing| listing.content()),
             Some(Scheme::State) => self.read_state(source, expected),
+            Some(Scheme::Git) => git::read(&self.project, source),
+            Some(Scheme::Overlay) => overlay::read(self, source, expected),
             Some(Scheme::History) => history::read(self.places, self.config, source, expected),
             Some(scheme) if scheme.stands_alone() => {
                 Err(Unavailable::Unreadable("its text is only in its record".into()))

@@ -1,0 +1,61 @@
+//! INBOX.md: the user's reminders. They are never taken for tasks.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use schemars::JsonSchema;
+use serde::Serialize;
+use wb_core::SourceRef;
+
+use crate::{Detail, Fact};
+
+/// One checklist line. It is followed by its content, so lines added above it change nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct InboxItem {
+    pub line: usize,
+    /// The line without its checkbox.
+    pub raw: String,
+    pub done: bool,
+    pub date: Option<String>,
+    pub owner: Option<String>,
+    /// It is open, and its heading or its words ask for the user.
+    pub attention: bool,
+}
+
+impl Detail for InboxItem {
+    const TYPE: &'static str = "overlay.inbox";
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the patterns are tested")
+}
+
+static URGENT_HEADING: LazyLock<Regex> = LazyLock::new(|| pattern("(?i)待办|open|needs?.?attention"));
+static URGENT_TEXT: LazyLock<Regex> = LazyLock::new(|| pattern("(?i)needs-user|blocked|resume-later|等你|需要你"));
+static DATE: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9]{4}-[0-9]{2}-[0-9]{2}"));
+static OWNER: LazyLock<Regex> = LazyLock::new(|| pattern(r"·\s*([^\s·]+)\s*·"));
+
+pub(super) fn parse(source: &SourceRef, text: &str) -> Vec<Fact<InboxItem>> {
+    let (mut facts, mut urgent_section) = (Vec::new(), false);
+    for (line, content) in (1..).zip(text.split('\n')) {
+        if let Some(heading) = content.strip_prefix("## ").or_else(|| content.strip_prefix("### ")) {
+            urgent_section = URGENT_HEADING.is_match(heading);
+        }
+        let (done, raw) = match content.split_at_checked("- [ ]".len()) {
+            Some(("- [ ]", rest)) => (false, rest.trim()),
+            Some(("- [x]", rest)) => (true, rest.trim()),
+            _ => continue,
+        };
+        let item = InboxItem {
+            line,
+            raw: raw.to_owned(),
+            done,
+            date: DATE.find(raw).map(|date| date.as_str().to_owned()),
+            owner: OWNER.captures(raw).map(|groups| groups[1].to_owned()),
+            attention: !done && (urgent_section || URGENT_TEXT.is_match(raw)),
+        };
+        let source = source.with_fragment(format!("L{line}"));
+        facts.push(Fact::new(format!("inbox:{line}"), format!("INBOX #{line}"), source, content, item));
+    }
+    facts
+}
