@@ -1,0 +1,70 @@
+use wb_cli::table::Table;
+use wb_cli::{Context, Line, Tone, when};
+use wb_core::{AttentionState, Result, RuntimeState, Time, text};
+
+use super::render;
+use crate::Session;
+
+/// How much of a session's id is shown: the harness, and enough to tell Codex's time-ordered ids apart.
+const NATIVE_ID_SHOWN: usize = 13;
+
+/// Show the runs and sessions that are running, and the recent ones
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  wb-attention sessions
+  wb-attention sessions --here --since 3d
+  wb-attention sessions | jq -r 'select(.state == \"working\") | .cwd'")]
+pub struct Args {
+    /// How far back to look for those that have ended or gone silent: 3d, yesterday or a date
+    #[arg(long, value_name = "WHEN", default_value = "1d", value_parser = when::since)]
+    since: Time,
+    /// Only this project, with all its worktrees
+    #[arg(long)]
+    here: bool,
+}
+
+pub fn run(args: &Args, context: &mut Context) -> Result<()> {
+    let found = crate::sessions(&context.places, &context.config, args.since, args.here.then_some(&context.dir))?;
+    found.warnings.iter().for_each(wb_cli::warn);
+    if !context.out.is_text() {
+        found.sessions.iter().for_each(|session| context.out.record(session));
+    } else if found.sessions.is_empty() {
+        context
+            .out
+            .line(Line::new().faint("No sessions. Those that you start show once `wb setup` has added the hooks."));
+    } else {
+        let (mut table, now) = (Table::new().elastic(4), wb_store::now());
+        for session in &found.sessions {
+            table.row([
+                state(session),
+                Line::new().accent(short_id(session)),
+                Line::new().faint(when::ago(session.updated_at, now)),
+                Line::new().faint(render::whereabouts(&session.place, &context.places)),
+                Line::from(session.place.title.as_deref().unwrap_or_default()),
+            ]);
+        }
+        table.print(&mut context.out);
+    }
+    Ok(())
+}
+
+fn state(session: &Session) -> Line {
+    let (tone, word) = match (session.attention, session.state) {
+        (_, RuntimeState::Unknown) => (Tone::Faint, "unknown"),
+        (AttentionState::Approval, _) => (Tone::Warning, "approval"),
+        (AttentionState::NeedsUser, RuntimeState::Idle) => (Tone::Strong, "waiting"),
+        (AttentionState::NeedsUser, _) => (Tone::Warning, "question"),
+        (_, RuntimeState::Error) => (Tone::Bad, "error"),
+        (_, RuntimeState::Working) => (Tone::Good, "working"),
+        (_, state) => (Tone::Faint, state.as_str()),
+    };
+    Line::new().toned(tone, word)
+}
+
+fn short_id(session: &Session) -> String {
+    match (&session.place.run, &session.place.session) {
+        (None, Some(id)) => format!("{}:{}", id.harness, text::head(&id.native, NATIVE_ID_SHOWN)),
+        _ => session.id.clone(),
+    }
+}

@@ -1,0 +1,78 @@
+//! What we need to know of a tool call, from its input.
+
+use std::path::Path;
+
+use serde_json::Value;
+use wb_core::Fingerprint;
+use wb_harness::hook::Payload;
+
+/// The members that say what a call acts on, in the order in which they are looked for.
+const SUBJECTS: &[&str] = &["command", "file_path", "notebook_path", "url", "query", "pattern", "path"];
+const PATCH_HEADERS: &[&str] = &["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+const PATH_LIMIT: usize = 1000;
+
+#[derive(Debug)]
+pub struct Call<'a> {
+    pub tool: &'a str,
+    payload: &'a Payload,
+}
+
+impl<'a> Call<'a> {
+    pub fn of(payload: &'a Payload) -> Self {
+        Self { tool: payload.tool_name.as_deref().unwrap_or("a tool"), payload }
+    }
+
+    /// The same in every hook about this call. A permission request has no call id, and the rest of the input differs
+    /// from hook to hook: Codex adds its reason, and Claude Code the user's answers.
+    pub fn name(&self) -> String {
+        let agent = self.payload.agent_id.as_deref().unwrap_or_default();
+        let subject = match self.subject() {
+            // Nothing else tells two calls of one MCP tool apart.
+            None if self.tool.starts_with("mcp__") => &self.payload.tool_input.to_string(),
+            subject => subject.unwrap_or_default(),
+        };
+        Fingerprint::of_bytes(format!("{agent}\n{}\n{subject}", self.tool).as_bytes()).short()
+    }
+
+    pub fn asks_user(&self) -> bool {
+        matches!(self.tool, "AskUserQuestion" | "request_user_input")
+    }
+
+    pub fn questions(&self) -> String {
+        let questions = self.payload.tool_input["questions"].as_array().into_iter().flatten();
+        let asked: Vec<_> = questions.filter_map(|question| question["question"].as_str()).collect();
+        if asked.is_empty() { "it has a question".to_owned() } else { asked.join(" ") }
+    }
+
+    /// `Bash: cargo publish`. The content of a file or a patch is left out.
+    pub fn describe(&self) -> String {
+        match (self.named_paths(), self.subject()) {
+            (paths, _) if !paths.is_empty() => format!("{}: {}", self.tool, paths.join(", ")),
+            (_, Some(subject)) => format!("{}: {subject}", self.tool),
+            (_, None) => self.tool.to_owned(),
+        }
+    }
+
+    /// The files that an editing tool wrote, as absolute paths. What a shell command writes can't be known.
+    pub fn written_paths(&self) -> Vec<String> {
+        let cwd = Path::new(self.payload.cwd.as_deref().unwrap_or("/"));
+        let absolute = |path| cwd.join(path).components().collect::<std::path::PathBuf>().display().to_string();
+        self.named_paths().into_iter().map(absolute).collect()
+    }
+
+    fn named_paths(&self) -> Vec<&str> {
+        match self.tool {
+            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => self.subject().into_iter().collect(),
+            "apply_patch" => {
+                let lines = self.subject().unwrap_or_default().lines();
+                let paths = lines.filter_map(|line| PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header)));
+                paths.map(str::trim).take(PATH_LIMIT).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn subject(&self) -> Option<&str> {
+        SUBJECTS.iter().find_map(|name| self.payload.tool_input.get(name).and_then(Value::as_str))
+    }
+}

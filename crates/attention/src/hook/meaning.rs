@@ -1,0 +1,97 @@
+//! What a hook call means as activity. Only a short excerpt of a prompt, a reply or a request is kept.
+
+use wb_core::activity::ActivityKind as Did;
+use wb_core::text;
+use wb_harness::hook::{Event, Payload};
+use wb_source::secrets;
+
+use super::call::Call;
+
+const TEXT_LIMIT: usize = 300;
+const TITLE_LIMIT: usize = 100;
+/// Secrets are looked for this far, so that one which begins in the excerpt is seen whole.
+const SCAN_LIMIT: usize = 4096;
+
+#[derive(Debug)]
+pub struct Meaning {
+    pub kind: Did,
+    pub text: String,
+    pub request: Option<String>,
+    pub title: Option<String>,
+    pub paths: Vec<String>,
+}
+
+impl Meaning {
+    fn new(kind: Did, text: Option<&str>) -> Self {
+        let text = excerpt(text.unwrap_or_default(), TEXT_LIMIT);
+        Self { kind, text, request: None, title: None, paths: Vec::new() }
+    }
+}
+
+pub fn of(payload: &Payload) -> Vec<Meaning> {
+    let call = Call::of(payload);
+    let about_call = |kind, text: &str| Meaning { request: Some(call.name()), ..Meaning::new(kind, Some(text)) };
+    let reply = payload.last_assistant_message.as_deref();
+    let meaning = match payload.event {
+        // Compaction happens in the middle of a turn.
+        Event::SessionStart if payload.source.as_deref() == Some("compact") => return Vec::new(),
+        Event::SessionStart => Meaning::new(Did::SessionStarted, payload.source.as_deref()),
+        Event::SessionEnd => Meaning::new(Did::SessionEnded, payload.reason.as_deref()),
+        Event::UserPromptSubmit => Meaning { title: title(payload), ..Meaning::new(Did::TurnStarted, None) },
+        Event::PreToolUse | Event::PermissionRequest if call.asks_user() => {
+            about_call(Did::NeedsUserInput, &call.questions())
+        }
+        Event::PreToolUse => about_call(Did::ToolStarted, call.tool),
+        Event::PermissionRequest => about_call(Did::ApprovalRequired, &call.describe()),
+        Event::PostToolUse | Event::PostToolUseFailure => {
+            let paths = if payload.event == Event::PostToolUse { call.written_paths() } else { Vec::new() };
+            let change =
+                (!paths.is_empty()).then(|| Meaning { paths, ..Meaning::new(Did::FileChange, Some(call.tool)) });
+            return std::iter::once(about_call(Did::ToolCompleted, call.tool)).chain(change).collect();
+        }
+        Event::PostToolBatch => Meaning::new(Did::RequestResolved, None),
+        Event::Notification => match payload.notification_type.as_deref() {
+            Some("permission_prompt") => Meaning::new(Did::ApprovalRequired, payload.message.as_deref()),
+            Some("elicitation_dialog") => Meaning::new(Did::NeedsUserInput, payload.message.as_deref()),
+            Some("idle_prompt") => Meaning::new(Did::TurnCompleted, None),
+            _ => return Vec::new(),
+        },
+        Event::Stop if subagents_work_on(payload) => Meaning::new(Did::AgentResponse, reply),
+        Event::Stop => Meaning::new(Did::TurnCompleted, reply),
+        // A subagent's reply is the output of a tool.
+        Event::SubagentStop if payload.agent_id.is_some() => Meaning::new(Did::TurnCompleted, None),
+        Event::StopFailure => Meaning::new(Did::TurnError, reply.or(payload.error.as_deref())),
+        Event::Interrupt => Meaning::new(Did::ProcessCancelled, Some("interrupted")),
+        _ => return Vec::new(),
+    };
+    vec![meaning]
+}
+
+/// The start of a prompt that somebody typed. Claude Code also submits its own notices as prompts.
+fn title(payload: &Payload) -> Option<String> {
+    let typed = |prompt: &&str| payload.agent_id.is_none() && !prompt.starts_with("<task-notification>");
+    let title = excerpt(payload.prompt.as_deref().filter(typed)?, TITLE_LIMIT);
+    (!title.is_empty()).then_some(title)
+}
+
+/// The session wakes by itself when a subagent ends. A background shell, such as a server, may never end.
+fn subagents_work_on(payload: &Payload) -> bool {
+    payload.background_tasks.iter().any(|task| task.kind.as_deref() == Some("subagent"))
+}
+
+fn excerpt(whole: &str, limit: usize) -> String {
+    let start = text::head(whole.trim_start(), SCAN_LIMIT);
+    if may_hold_secret(&text::summary(start, limit + 100)) {
+        text::summary(&secrets::mask(start), limit)
+    } else {
+        text::summary(start, limit)
+    }
+}
+
+/// Preparing the scan costs more than all the rest of a hook, and every secret is a long word or lies in a URL.
+fn may_hold_secret(text: &str) -> bool {
+    let in_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    text.contains("PRIVATE KEY")
+        || (text.contains("://") && text.contains('@'))
+        || text.split(|c| !in_word(c)).any(|word| word.len() >= 20)
+}

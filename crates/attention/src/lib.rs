@@ -1,0 +1,35 @@
+//! Which agent needs you. Nothing here is guessed from a terminal: it is what a protocol or a hook said.
+//!
+//! The `Board` is a pure reducer over the activity log, and a `Snapshot` caches it with a cursor, so that a look costs
+//! only the events since the last one. A `View` joins the board with what only the present can tell (the time, and
+//! which locks are held) and gives [`Item`]s and [`Session`]s. [`list`], [`status`], [`sessions`] and [`dismiss`] are
+//! the operations. [`hook`] turns a harness's hook call into activity, for the sessions that people start themselves.
+
+mod board;
+mod commands;
+mod dismissals;
+mod hook;
+mod item;
+mod operations;
+mod packets;
+mod session;
+mod settings;
+mod snapshot;
+mod status;
+mod view;
+mod watch;
+
+pub use hook::{CLAUDE_HOOK_EVENTS, CODEX_HOOK_EVENTS, hook, hook_events};
+pub use item::{Item, Kind, Level, Place};
+pub use operations::{Filter, Listing, Sessions, dismiss, list, sessions, status};
+pub use session::Session;
+pub use status::Status;
+pub use watch::Watcher;
+use wb_core::Schema;
+
+pub const TOOL: wb_cli::Tool =
+    wb_cli::Tool { name: "attention", command: commands::command, run: commands::run, schemas };
+
+fn schemas() -> Vec<Schema> {
+    vec![Schema::of::<Item>(), Schema::of::<Session>(), Schema::of::<Status>(), Schema::of::<dismissals::Dismissals>()]
+}

@@ -1,0 +1,179 @@
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use wb_core::{Result, Time, by_prefix};
+use wb_source::{Project, secrets};
+use wb_store::{Config, Lock, Places};
+
+use crate::dismissals::Dismissals;
+use crate::packets::{self, Checks};
+use crate::settings::Settings;
+use crate::snapshot::Snapshot;
+use crate::view::View;
+use crate::{Item, Level, Place, Session, Status};
+
+/// Which items are wanted. The default is all that are not dismissed.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    /// Only this level and the more urgent ones.
+    pub level: Option<Level>,
+    /// Only what comes from the project round this folder, in any of its worktrees.
+    pub project: Option<PathBuf>,
+    pub dismissed: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Listing {
+    /// Most urgent first.
+    pub items: Vec<Item>,
+    /// Damage that was passed over.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sessions {
+    /// Running ones first, then the latest.
+    pub sessions: Vec<Session>,
+    pub warnings: Vec<String>,
+}
+
+/// What needs a person now. Packets are checked again.
+pub fn list(places: &Places, config: &Config, filter: &Filter) -> Result<Listing> {
+    Lookout::open(places, config)?.list(Checks::Fresh, filter)
+}
+
+/// The items in one line, by the packet checks that were last recorded.
+pub fn status(places: &Places, config: &Config) -> Result<Status> {
+    let mut lookout = Lookout::open(places, config)?;
+    let mut items = lookout.everything(Checks::Recorded)?.items;
+    items.retain(|item| !item.dismissed);
+    let recording = lookout.snapshot.board.recordings.iter().any(|(_, lock)| is_held(places, lock));
+    Ok(Status::of(&items, recording, wb_store::now()))
+}
+
+/// The runs and sessions that are running or ask for something, and those heard from at `since` or later.
+pub fn sessions(places: &Places, config: &Config, since: Time, project: Option<&Path>) -> Result<Sessions> {
+    let is_inside = inside(project)?;
+    let mut lookout = Lookout::open(places, config)?;
+    let mut sessions = lookout.view()?.sessions();
+    sessions.retain(|session| {
+        let is_open = session.running || session.attention != wb_core::AttentionState::None;
+        (is_open || session.updated_at >= since) && is_inside(&session.place)
+    });
+    sessions.sort_by_key(|session| Reverse((session.running, session.updated_at)));
+    sessions.iter_mut().filter_map(|session| session.place.title.as_mut()).for_each(mask);
+    Ok(Sessions { sessions, warnings: lookout.snapshot.warnings().collect() })
+}
+
+/// Hides the items with these ids, or with `None` all, until something newer happens to them. It gives those items.
+///
+/// If an id fits no item, nothing is dismissed.
+pub fn dismiss(places: &Places, config: &Config, ids: Option<&[String]>) -> Result<Vec<Item>> {
+    let _lock = Dismissals::lock(places)?;
+    let mut items = Lookout::open(places, config)?.everything(Checks::Recorded)?.items;
+    let find = |id: &String| {
+        let found = by_prefix(id, "item", &items, |item| item.id.clone());
+        found.map(|item| item.id.clone()).map_err(|error| match error.hint {
+            Some(_) => error,
+            None => error.with_hint("it may have cleared by itself; `wb-attention list` shows what is open"),
+        })
+    };
+    let chosen: BTreeSet<String> = match ids {
+        Some(ids) => ids.iter().map(find).collect::<Result<_>>()?,
+        None => items.iter().filter(|item| !item.dismissed).map(|item| item.id.clone()).collect(),
+    };
+    for item in &mut items {
+        item.dismissed |= chosen.contains(&item.id);
+    }
+    Dismissals::save(places, &items)?;
+    items.retain(|item| chosen.contains(&item.id));
+    present(&mut items);
+    Ok(items)
+}
+
+/// Reads the world for the pure rules. It can be asked again and again, and each time reads only what is new.
+#[derive(Debug)]
+pub(crate) struct Lookout<'a> {
+    places: &'a Places,
+    config: &'a Config,
+    settings: Settings,
+    snapshot: Snapshot,
+}
+
+impl<'a> Lookout<'a> {
+    pub fn open(places: &'a Places, config: &'a Config) -> Result<Self> {
+        Ok(Self { places, config, settings: Settings::load(config)?, snapshot: Snapshot::load(places) })
+    }
+
+    pub fn list(&mut self, checks: Checks, filter: &Filter) -> Result<Listing> {
+        let is_inside = inside(filter.project.as_deref())?;
+        let mut listing = self.everything(checks)?;
+        listing.items.retain(|item| {
+            (filter.dismissed || !item.dismissed)
+                && filter.level.is_none_or(|level| item.level <= level)
+                && is_inside(&item.place)
+        });
+        present(&mut listing.items);
+        Ok(listing)
+    }
+
+    fn everything(&mut self, checks: Checks) -> Result<Listing> {
+        let items = self.view()?.items();
+        let mut listing = Listing { items, warnings: self.snapshot.warnings().collect() };
+        packets::add_items(self.places, self.config, &self.snapshot.board, checks, &mut listing);
+        // To show too much is the safe way to fail.
+        let dismissals = Dismissals::load(self.places).unwrap_or_else(|error| {
+            listing.warnings.push(format!("dismissed items are shown again: {error}"));
+            Dismissals::default()
+        });
+        for item in &mut listing.items {
+            item.dismissed = dismissals.hides(item);
+        }
+        Ok(listing)
+    }
+
+    fn view(&mut self) -> Result<View<'_>> {
+        self.snapshot.catch_up(self.places, usize::MAX)?;
+        let unended = self.snapshot.board.tracks.iter().filter(|(_, track)| track.end.is_none());
+        let unlocked: BTreeSet<_> = unended
+            .filter(|(_, track)| track.lock.as_ref().is_some_and(|lock| !is_held(self.places, lock)))
+            .map(|(key, _)| key.clone())
+            .collect();
+        if !unlocked.is_empty() {
+            // A run may have logged its end and let go since we read the log.
+            self.snapshot.catch_up(self.places, usize::MAX)?;
+        }
+        let silent_after = self.settings.silent_after;
+        Ok(View { board: &self.snapshot.board, now: wb_store::now(), silent_after, unlocked })
+    }
+}
+
+/// A lock that can't be tested counts as held: nothing is called lost on a guess.
+fn is_held(places: &Places, lock: &str) -> bool {
+    Lock::is_held(&places.state.join(lock)).unwrap_or(true)
+}
+
+fn inside(project: Option<&Path>) -> Result<impl Fn(&Place) -> bool + use<>> {
+    let roots = project.map(Project::around).transpose()?.map(|project| project.worktrees());
+    Ok(move |place: &Place| {
+        let holds = |root: &PathBuf| place.cwd.as_ref().is_some_and(|cwd| Path::new(cwd).starts_with(root));
+        roots.as_ref().is_none_or(|roots| roots.iter().any(holds))
+    })
+}
+
+/// Makes items fit to leave the program. They end up in notifications, so secrets are masked.
+fn present(items: &mut [Item]) {
+    Item::sort(items);
+    for item in items {
+        mask(&mut item.text);
+        item.place.title.iter_mut().for_each(mask);
+        item.observed = item.observed.clone().of_text(&item.text);
+    }
+}
+
+fn mask(text: &mut String) {
+    if let std::borrow::Cow::Owned(masked) = secrets::mask(text) {
+        *text = masked;
+    }
+}

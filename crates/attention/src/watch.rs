@@ -1,0 +1,90 @@
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use wb_core::Result;
+use wb_store::{Config, Places};
+
+use crate::operations::Lookout;
+use crate::packets::Checks;
+use crate::{Filter, Item, Kind, Listing};
+
+/// A script's session ends a moment after its turn, and a hook may send an agent back to work. Neither is waiting.
+const SETTLING: Duration = Duration::from_secs(2);
+
+/// Packets are checked at most this often, and take at most a twentieth of the time.
+const CHECK_INTERVAL: Duration = Duration::from_secs(3);
+const CHECK_SHARE: u32 = 20;
+
+/// Gives each item once, when it is new.
+#[derive(Debug)]
+pub struct Watcher<'a> {
+    lookout: Lookout<'a>,
+    filter: Filter,
+    announced: HashSet<Occurrence>,
+    /// The `waiting` items that are not announced yet, and when each was first seen.
+    settling: Vec<(Occurrence, Instant)>,
+    warned: HashSet<String>,
+    next_check: Instant,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Occurrence(String, String);
+
+impl Occurrence {
+    fn of(item: &Item) -> Self {
+        Self(item.id.clone(), item.marks.first.clone())
+    }
+}
+
+impl<'a> Watcher<'a> {
+    pub fn new(places: &'a Places, config: &'a Config, filter: Filter) -> Result<Self> {
+        Ok(Self {
+            lookout: Lookout::open(places, config)?,
+            filter,
+            announced: HashSet::new(),
+            settling: Vec::new(),
+            warned: HashSet::new(),
+            next_check: Instant::now(),
+        })
+    }
+
+    /// Takes what is open now as known.
+    pub fn skip_open(&mut self) -> Result<()> {
+        self.announced = self.look()?.items.iter().map(Occurrence::of).collect();
+        Ok(())
+    }
+
+    /// The items and warnings that are new since the last call.
+    pub fn poll(&mut self) -> Result<Listing> {
+        let mut listing = self.look()?;
+        let open: HashSet<_> = listing.items.iter().map(Occurrence::of).collect();
+        self.announced.retain(|occurrence| open.contains(occurrence));
+        self.settling.retain(|(occurrence, _)| open.contains(occurrence));
+        listing.items.retain(|item| self.has_settled(item) && self.announced.insert(Occurrence::of(item)));
+        listing.warnings.retain(|warning| self.warned.insert(warning.clone()));
+        Ok(listing)
+    }
+
+    fn look(&mut self) -> Result<Listing> {
+        let start = Instant::now();
+        let checks = if start >= self.next_check { Checks::Fresh } else { Checks::Recorded };
+        let listing = self.lookout.list(checks, &self.filter)?;
+        if checks == Checks::Fresh {
+            self.next_check = start + CHECK_INTERVAL.max(start.elapsed() * CHECK_SHARE).min(CHECK_INTERVAL * 100);
+        }
+        Ok(listing)
+    }
+
+    fn has_settled(&mut self, item: &Item) -> bool {
+        if item.kind != Kind::Waiting || wb_store::now().since(item.time) >= SETTLING {
+            return true;
+        }
+        // The event's own time is not enough, because the clock may have stepped back since.
+        let occurrence = Occurrence::of(item);
+        let seen = self.settling.iter().find(|(other, _)| *other == occurrence).map(|(_, seen)| *seen);
+        if seen.is_none() {
+            self.settling.push((occurrence, Instant::now()));
+        }
+        seen.is_some_and(|seen| seen.elapsed() >= SETTLING)
+    }
+}
