@@ -4,7 +4,7 @@ use std::path::Path;
 
 use wb_core::{Incoming, Observed, Reason, Result, SourceRef, Validity, text};
 
-use crate::{Content, Project, Resolver};
+use crate::{Content, Project, Resolver, Wanted};
 
 /// A piped record, after its claims were resolved again.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +23,21 @@ pub enum Admitted {
     Unchecked { text: String },
 }
 
+impl Admitted {
+    /// A record whose text can't or mustn't be read again from a source. `None` for any other record.
+    pub fn standing_alone(record: &Incoming) -> Option<Self> {
+        let text = text::normalise(record.text()?).into_owned();
+        let Some(observed) = record.observed().filter(|observed| observed.fingerprint.is_some()) else {
+            return Some(Self::Unchecked { text });
+        };
+        if !observed.vouches_for(&text) {
+            return Some(Self::Edited { text, from: observed.source_ref.clone() });
+        }
+        let alone = observed.source_ref.stands_alone();
+        alone.then(|| Self::Standalone { observed: observed.clone().of_text(&text).showing(&text), text })
+    }
+}
+
 impl<'a> Resolver<'a> {
     /// The resolver for the tree that a record was made in. `chosen` is `-C`'s folder, which overrides that.
     #[must_use]
@@ -35,20 +50,12 @@ impl<'a> Resolver<'a> {
 
     /// Resolves a record in this resolver's tree. `None` if it has no text, and so nothing to admit.
     pub fn admit(&self, record: &Incoming) -> Result<Option<Admitted>> {
-        let Some(text) = record.text().map(|text| text::normalise(text).into_owned()) else { return Ok(None) };
-        let Some((observed, claimed)) = record.observed().and_then(|observed| Some((observed, observed.fingerprint?)))
-        else {
-            return Ok(Some(Admitted::Unchecked { text }));
-        };
-        let source = &observed.source_ref;
-        Ok(Some(if !observed.vouches_for(&text) {
-            Admitted::Edited { text, from: source.clone() }
-        } else if source.stands_alone() {
-            Admitted::Standalone { observed: observed.clone().of_text(&text).showing(&text), text }
-        } else {
-            let content = self.read(source, Some(claimed)).map_err(|cause| cause.into_error(source))?;
-            Admitted::Sourced { changed: content.fingerprint != claimed, content }
-        }))
+        if let Some(alone) = Admitted::standing_alone(record) {
+            return Ok(Some(alone));
+        }
+        let Some(wanted) = Wanted::of_record(record).filter(|_| record.text().is_some()) else { return Ok(None) };
+        let content = self.read_wanted(&wanted).map_err(|cause| cause.into_error(wanted.source))?;
+        Ok(Some(Admitted::Sourced { changed: Some(content.fingerprint) != wanted.expected, content }))
     }
 
     /// Checks one observation. `None` if it is current.

@@ -2,21 +2,53 @@
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
+use rayon::prelude::*;
 use wb_core::text::{self, NotText};
 use wb_core::{Fingerprint, LineRange, SourceRef};
 use wb_store::read;
 
-use crate::{Body, Content, Unavailable};
+use crate::{Body, Content, Unavailable, Wanted};
 
 /// A larger file is fingerprinted as bytes, and never held in memory.
 pub const TEXT_LIMIT: u64 = 128 << 20;
 
+/// A cheap checksum of some lines, kept beside their fingerprint. It finds them in one pass over a file, where the
+/// fingerprint alone needs a hash of every run of lines. It is only a hint: the fingerprint decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Probe(pub u32);
+
+impl Probe {
+    pub fn of(lines: &str) -> Self {
+        Self(lines.split('\n').map(line_hash).fold(0, u32::wrapping_add))
+    }
+}
+
+/// FNV-1a. Probes are stored, so this must never change.
+fn line_hash(line: &str) -> u32 {
+    line.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
 /// The real path of a ref, if it stays inside `root` through `..` and symlinks. `root` must have no symlinks itself.
 pub fn locate(root: &Path, source: &SourceRef, outside: bool) -> Result<PathBuf, Unavailable> {
-    let real = root.join(OsString::from_vec(source.path())).canonicalize()?;
+    let relative = PathBuf::from(OsString::from_vec(source.path()));
+    if let Some(plain) = without_detours(root, &relative) {
+        return Ok(plain);
+    }
+    let real = root.join(relative).canonicalize()?;
     if outside || real.starts_with(root) { Ok(real) } else { Err(Unavailable::Outside) }
+}
+
+/// The usual path has no `..` and no symlink. Seeing so takes no system call for the parts of the root.
+fn without_detours(root: &Path, relative: &Path) -> Option<PathBuf> {
+    let mut path = root.to_owned();
+    for part in relative.components() {
+        let Component::Normal(name) = part else { return None };
+        path.push(name);
+        path.symlink_metadata().ok().filter(|found| !found.is_symlink())?;
+    }
+    Some(path)
 }
 
 /// Reads a file below `root`, or the lines that the ref names. Lines that have moved are found by `expected`.
@@ -26,6 +58,11 @@ pub fn read(
     expected: Option<Fingerprint>,
     outside: bool,
 ) -> Result<Content, Unavailable> {
+    read_wanted(root, &Wanted { source, expected, probe: None }, outside)
+}
+
+pub(crate) fn read_wanted(root: &Path, wanted: &Wanted, outside: bool) -> Result<Content, Unavailable> {
+    let source = wanted.source;
     let path = locate(root, source, outside)?;
     let opaque = |why| {
         let (file, bytes) = read::open_regular(&path)?;
@@ -44,7 +81,7 @@ pub fn read(
     Ok(match source.lines()? {
         None => Content::of_text(source.clone(), text),
         Some(range) => {
-            let (range, lines) = lines_of(&text, range, expected);
+            let (range, lines) = lines_of(&text, range, wanted.expected, wanted.probe);
             Content::of_text(source.with_fragment(range), lines.to_owned())
         }
     })
@@ -54,7 +91,7 @@ pub fn read(
 ///
 /// With a fingerprint, the nearest run of as many lines that has it; failing that, what is at the range now. A range
 /// that runs past the end is cut short, and one that starts there is empty.
-fn lines_of(text: &str, range: LineRange, expected: Option<Fingerprint>) -> (LineRange, &str) {
+fn lines_of(text: &str, range: LineRange, expected: Option<Fingerprint>, probe: Option<Probe>) -> (LineRange, &str) {
     let body = text.strip_suffix('\n').unwrap_or(text);
     let starts: Vec<usize> =
         std::iter::once(0).chain(memchr::memchr_iter(b'\n', body.as_bytes()).map(|end| end + 1)).collect();
@@ -66,15 +103,30 @@ fn lines_of(text: &str, range: LineRange, expected: Option<Fingerprint>) -> (Lin
         ))
     };
     let moved = expected.and_then(|expected| {
-        let mut firsts: Vec<usize> = (1..=starts.len()).collect();
-        firsts.sort_by_key(|first| first.abs_diff(range.first()));
-        firsts
-            .into_iter()
-            .filter_map(|first| window(first, range.count()))
-            .find(|(_, lines)| Fingerprint::of_text(lines) == expected)
+        let holding =
+            |first: usize| window(first, range.count()).filter(|(_, lines)| Fingerprint::of_text(lines) == expected);
+        holding(range.first()).or_else(|| {
+            let mut firsts = match probe {
+                Some(probe) => runs_with(probe, body, range.count()),
+                None => (1..=starts.len()).collect(),
+            };
+            firsts.sort_by_key(|first| first.abs_diff(range.first()));
+            firsts.into_par_iter().by_exponential_blocks().find_map_first(holding)
+        })
     });
     let available = (starts.len() + 1).saturating_sub(range.first()).min(range.count());
     moved.or_else(|| window(range.first(), available.max(1))).unwrap_or((range, ""))
+}
+
+/// The first line of each run of `count` lines that has this probe.
+fn runs_with(probe: Probe, body: &str, count: usize) -> Vec<usize> {
+    let mut sums = vec![0_u32];
+    sums.extend(body.split('\n').scan(0_u32, |sum, line| {
+        *sum = sum.wrapping_add(line_hash(line));
+        Some(*sum)
+    }));
+    let runs = (1..).zip(sums.iter().zip(sums.iter().skip(count)));
+    runs.filter(|(_, (before, after))| after.wrapping_sub(**before) == probe.0).map(|(first, _)| first).collect()
 }
 
 #[cfg(test)]
@@ -90,10 +142,15 @@ mod tests {
     #[test]
     fn lines_are_followed_by_their_content() {
         let expected = Some(Fingerprint::of_text("b\nc"));
-        assert_eq!(lines_of("a\nb\nc", range("2-9"), None), (range("2-3"), "b\nc"));
-        assert_eq!(lines_of("new\na\nb\nc\nd\n", range("2-3"), expected), (range("3-4"), "b\nc"));
-        assert_eq!(lines_of("a\nb\nC\n", range("2-3"), expected), (range("2-3"), "b\nC"));
-        assert_eq!(lines_of("a\n", range("2-3"), expected), (range("2-3"), ""));
+        assert_eq!(lines_of("a\nb\nc", range("2-9"), None, None), (range("2-3"), "b\nc"));
+        for probe in [None, Some(Probe::of("b\nc"))] {
+            let find = |text| lines_of(text, range("2-3"), expected, probe);
+            assert_eq!(find("new\na\nb\nc\nd\n"), (range("3-4"), "b\nc"));
+            assert_eq!(find("b\nc"), (range("1-2"), "b\nc"));
+            assert_eq!(find("a\nc\nb\nx\nb\nc\nb\nc"), (range("5-6"), "b\nc"));
+            assert_eq!(find("a\nb\nC\n"), (range("2-3"), "b\nC"));
+            assert_eq!(find("a\n"), (range("2-3"), ""));
+        }
     }
 
     #[test]

@@ -6,6 +6,7 @@
 //! this user has put the overlay's projects, and [`secrets`] finds what must not be handed on.
 
 mod admit;
+mod batch;
 mod fact;
 pub mod file;
 pub mod git;
@@ -19,6 +20,7 @@ pub mod roots;
 pub mod secrets;
 
 pub use admit::Admitted;
+pub use batch::Wanted;
 pub use fact::{Detail, Fact};
 pub use glob::Listing;
 pub use operand::Selection;

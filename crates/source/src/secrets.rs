@@ -31,6 +31,9 @@ const SHAPES: &[(&str, &str)] = &[
 const PLACEHOLDERS: &[&str] =
     &["pass", "pwd", "secret", "token", "example", "xxx", "***", "redacted", "foo", "bar", "test"];
 
+/// How what [`mask`] writes in the place of a secret begins.
+pub const MASK_START: &str = "[REDACTED ";
+
 static PATTERNS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
     SHAPES.iter().map(|(kind, shape)| (*kind, Regex::new(shape).expect("the shapes are tested"))).collect()
 });
@@ -78,7 +81,7 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     }
     let (mut masked, mut copied) = (String::with_capacity(text.len()), 0);
     for finding in findings {
-        masked.extend([&text[copied..finding.range.start], "[REDACTED ", finding.kind, "]"]);
+        masked.extend([&text[copied..finding.range.start], MASK_START, finding.kind, "]"]);
         copied = finding.range.end;
     }
     masked.push_str(&text[copied..]);
