@@ -1,0 +1,61 @@
+use std::ffi::OsString;
+
+use wb_cli::{Line, Output, Tone};
+use wb_core::{Exit, Result};
+
+use super::{located, only_one};
+use crate::{Difference, Packets};
+
+/// Show what changed since the freeze, or between two versions, as a unified diff
+///
+/// It exits 0 if nothing differs, 1 if something does, and 3 if a source is gone.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  wb-packet diff auth
+  wb-packet diff auth@1 auth@2
+  wb-packet diff auth --format text > moved-on.patch
+  wb-packet diff auth | wb-packet freeze catch-up - --task \"This changed since you looked\"")]
+pub struct Args {
+    /// NAME, NAME@2, an id or a frozen file; `-` takes a packet record from stdin
+    packet: Option<OsString>,
+    /// Compare with this packet, and not with the sources
+    later: Option<OsString>,
+    /// Let a frozen file name paths outside its project
+    #[arg(long)]
+    outside: bool,
+}
+
+pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
+    let packets = packets.outside(args.outside);
+    let load = |operand: Option<OsString>| only_one(located(&packets, operand.into_iter().collect())?)?.load();
+    let packet = load(args.packet)?;
+    let differences = match args.later {
+        Some(later) => packet.diff_to(&load(Some(later))?),
+        None => packets.diff(&packet)?,
+    };
+    if out.is_text() && !differences.is_empty() {
+        out.page();
+    }
+    for difference in &differences {
+        out.emit(difference, |out| {
+            if out.on_terminal() { colour(out, &difference.text) } else { out.exact(&difference.text) }
+        });
+    }
+    Ok(differences.iter().map(Difference::exit).max().unwrap_or_default())
+}
+
+fn colour(out: &mut Output, diff: &str) {
+    let mut in_hunks = false;
+    for line in diff.split_terminator('\n') {
+        in_hunks |= line.starts_with("@@");
+        let tone = match line.as_bytes().first() {
+            _ if !in_hunks => Tone::Strong,
+            Some(b'@') => Tone::Accent,
+            Some(b'+') => Tone::Good,
+            Some(b'-') => Tone::Bad,
+            _ => Tone::Plain,
+        };
+        out.line(Line::new().toned(tone, line.replace('\t', "    ")));
+    }
+}

@@ -1,0 +1,113 @@
+//! The command line. `selecting`, `options` and `view` hold what several subcommands share.
+
+mod add;
+mod check;
+mod diff;
+mod draft;
+mod drop;
+mod freeze;
+mod list;
+mod options;
+mod refresh;
+mod render;
+mod rm;
+mod selecting;
+mod show;
+mod view;
+
+use std::ffi::OsString;
+
+use clap::{ArgMatches, Command, CommandFactory, Parser};
+use wb_cli::{Context, input};
+use wb_core::{Error, Exit, Result};
+
+pub use self::render::Rendered;
+pub use self::rm::Removed;
+use crate::{Located, Packets, Target};
+
+/// Freeze context for an agent, and know when it has gone stale
+#[derive(Debug, Parser)]
+#[command(after_help = "\
+Examples:
+  wb-packet freeze auth src/auth.rs:40-90 docs --task \"Fix the refresh race\"
+  wb-history search \"refresh token\" -n 3 | wb-packet freeze auth - src/auth.rs
+  wb-packet check auth || wb-packet diff auth
+  wb-packet refresh auth | wb-dispatch send --to codex")]
+enum Subcommand {
+    Add(add::Args),
+    Drop(drop::Args),
+    Draft(draft::Args),
+    Freeze(freeze::Args),
+    List(list::Args),
+    Show(show::Args),
+    Render(render::Args),
+    Check(check::Args),
+    Diff(diff::Args),
+    Refresh(refresh::Args),
+    Rm(rm::Args),
+}
+
+pub fn command() -> Command {
+    Subcommand::command()
+}
+
+pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
+    let chosen = context.chosen_dir().map(ToOwned::to_owned);
+    let Context { places, config, dir, out, .. } = context;
+    let packets = Packets::new(places, config, dir).in_tree(chosen.as_deref());
+    match wb_cli::parse(matches)? {
+        Subcommand::Add(args) => add::run(args, packets, out),
+        Subcommand::Drop(args) => drop::run(args, packets, out),
+        Subcommand::Draft(args) => draft::run(args, packets, out),
+        Subcommand::Freeze(args) => freeze::run(args, packets, out),
+        Subcommand::List(args) => list::run(args, packets, out),
+        Subcommand::Show(args) => show::run(args, packets, out),
+        Subcommand::Render(args) => render::run(args, packets, out),
+        Subcommand::Check(args) => check::run(args, packets, out),
+        Subcommand::Diff(args) => diff::run(args, packets, out),
+        Subcommand::Refresh(args) => refresh::run(args, packets, out),
+        Subcommand::Rm(args) => rm::run(args, packets, out),
+    }
+}
+
+/// With no operand, a pipe stands in as `-`.
+fn or_stdin(operands: Vec<OsString>) -> Result<Vec<OsString>> {
+    match operands.is_empty() {
+        true if input::is_piped() => Ok(vec!["-".into()]),
+        true => Err(Error::new("usage", "no packet was named").with_hint("`wb-packet list` shows them")),
+        false => Ok(operands),
+    }
+}
+
+fn piped(packets: &Packets) -> Result<Vec<Located>> {
+    input::records("packet record", |record| packets.find_record(&record))
+}
+
+/// The packets that some operands name.
+fn located(packets: &Packets, operands: Vec<OsString>) -> Result<Vec<Located>> {
+    let mut all = Vec::new();
+    for operand in or_stdin(operands)? {
+        all.extend(if operand == "-" { piped(packets)? } else { vec![packets.find(operand)?] });
+    }
+    Ok(all)
+}
+
+/// The packets and lock files that some operands name.
+fn targets(packets: &Packets, operands: Vec<OsString>) -> Result<Vec<Target>> {
+    let mut all = Vec::new();
+    for operand in or_stdin(operands)? {
+        if operand == "-" {
+            all.extend(piped(packets)?.into_iter().map(Target::Packet));
+        } else {
+            all.push(packets.find_target(operand)?);
+        }
+    }
+    Ok(all)
+}
+
+fn only_one(mut located: Vec<Located>) -> Result<Located> {
+    let count = located.len();
+    located.pop().filter(|_| count == 1).ok_or_else(|| {
+        Error::new("usage", format!("{count} packets were given, where one is needed")).with_hint("name one of them")
+    })
+}

@@ -1,0 +1,47 @@
+use std::ffi::OsString;
+
+use wb_cli::{Output, warn};
+use wb_core::{Exit, Result};
+
+use super::options::Options;
+use super::{targets, view};
+use crate::{Packets, Target};
+
+/// Freeze the same selection anew, or bring a lock file up to date
+///
+/// Globs are expanded again and lines are followed. The task, the budget and the other options stay unless they are
+/// given here; --allow-secrets must be given each time.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  wb-packet refresh auth
+  wb-packet refresh auth --task \"Now add a test\" | wb-dispatch send --to codex
+  wb-packet refresh docs/store.lock --prune")]
+pub struct Args {
+    /// NAME, NAME@2, an id, a frozen file or a lock file; `-` takes packet records from stdin
+    #[arg(value_name = "PACKET")]
+    packets: Vec<OsString>,
+    #[command(flatten)]
+    options: Options,
+    /// Allow paths outside the project
+    #[arg(long)]
+    outside: bool,
+}
+
+pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
+    let packets = packets.outside(args.outside);
+    let overrides = args.options.overrides(packets.config)?;
+    let mut worst = Exit::Yes;
+    for target in targets(&packets, args.packets)? {
+        match target {
+            Target::Packet(located) => view::frozen(out, &packets.refresh(&located, overrides.clone())?),
+            Target::Lockfile(path) => {
+                packets.refresh_lockfile(&path, overrides.prune)?.iter().for_each(warn);
+                let check = packets.check_lockfile(&path);
+                view::check(out, &check);
+                worst = worst.max(check.validity.exit());
+            }
+        }
+    }
+    Ok(worst)
+}

@@ -1,0 +1,133 @@
+//! What was selected for a packet: locators and decisions. Pure.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wb_core::{Fingerprint, Grade, Scheme, SourceRef, is_false, text};
+
+use crate::sources::Dependency;
+use crate::{Provenance, render};
+
+wb_core::words! {
+    #[derive(Default)]
+    pub enum State {
+        /// Staged, and not chosen yet.
+        Available = "available",
+        #[default]
+        Included = "included",
+        /// Left out, even where a glob matches it.
+        Excluded = "excluded",
+    }
+}
+
+/// Text that has no source to be read from again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Held {
+    pub text: String,
+    pub provenance: Provenance,
+}
+
+/// A source, a glob or a text, and what was decided about it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    pub source_ref: SourceRef,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub state: State,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub pinned: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub reference: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub governance: bool,
+    pub verification: Grade,
+    /// Of the text when it was selected. Lines are followed by it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<Fingerprint>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub probe: Option<u32>,
+    /// The tree that its record was made in, where that is not the packet's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held: Option<Held>,
+}
+
+impl Entry {
+    /// A source or a glob, included as content.
+    pub fn of(source_ref: SourceRef) -> Self {
+        Self {
+            source_ref,
+            title: None,
+            state: State::Included,
+            pinned: false,
+            reference: false,
+            governance: false,
+            verification: Grade::Observed,
+            fingerprint: None,
+            probe: None,
+            root: None,
+            held: None,
+        }
+    }
+
+    /// Text that the user typed.
+    pub fn typed(title: Option<&str>, text: &str) -> Self {
+        Self::of_text(Provenance::Typed, title.unwrap_or("Note"), text)
+    }
+
+    pub(crate) fn of_text(provenance: Provenance, title: &str, text: &str) -> Self {
+        let text = text::normalise(text).into_owned();
+        let source_ref = SourceRef::new(Scheme::Text, Fingerprint::of_text(&text).short());
+        let held = Some(Held { text, provenance });
+        Self { title: Some(title.to_owned()), verification: Grade::Unknown, held, ..Self::of(source_ref) }
+    }
+
+    pub fn title(&self) -> String {
+        self.title.clone().unwrap_or_else(|| render::title_of(&self.source_ref))
+    }
+
+    pub(crate) fn is_glob(&self) -> bool {
+        self.held.is_none() && self.source_ref.scheme() == Some(Scheme::Glob)
+    }
+
+    pub(crate) fn has_lines(&self) -> bool {
+        self.held.is_none() && has_lines(&self.source_ref)
+    }
+
+    /// Entries with the same key are one item. Two texts that differ are two, whatever they claim to come from.
+    pub(crate) fn key(&self) -> (&SourceRef, Option<&str>, Option<&str>) {
+        (&self.source_ref, self.root.as_deref(), self.held.as_ref().map(|held| &*held.text))
+    }
+
+    pub(crate) fn dependency(&self) -> Dependency<'_> {
+        Dependency::new(&self.source_ref, self.fingerprint, self.probe, self.root.as_deref())
+    }
+}
+
+pub fn has_lines(source: &SourceRef) -> bool {
+    source.scheme() == Some(Scheme::File) && source.fragment().is_some()
+}
+
+/// Each item once, in its first place and with its last decision. A pin outlasts a later entry without one.
+pub fn merge(entries: Vec<Entry>) -> Vec<Entry> {
+    let mut firsts = std::collections::HashMap::new();
+    let places: Vec<usize> = entries
+        .iter()
+        .map(|entry| {
+            let next = firsts.len();
+            *firsts.entry(entry.key()).or_insert(next)
+        })
+        .collect();
+    let mut merged: Vec<Entry> = Vec::new();
+    for (entry, place) in entries.into_iter().zip(places) {
+        match merged.get_mut(place) {
+            Some(earlier) => {
+                let pinned = entry.state == State::Included && (entry.pinned || earlier.pinned);
+                *earlier = Entry { pinned, ..entry };
+            }
+            None => merged.push(entry),
+        }
+    }
+    merged
+}

@@ -1,0 +1,157 @@
+//! From entries to the next immutable version: expand, read, fit the budget, refuse what must not go, store.
+
+mod budget;
+mod expand;
+mod notice;
+mod piece;
+
+use std::os::unix::ffi::OsStrExt;
+
+use wb_cli::table;
+use wb_core::{Error, Fingerprint, Result, Scheme, SourceRef, text};
+use wb_source::secrets;
+
+pub(crate) use self::expand::{Expanded, expand};
+pub use self::notice::Notice;
+use self::piece::Piece;
+pub(crate) use self::piece::vanished;
+use crate::sources::Tree;
+use crate::store::Shelf;
+use crate::{Entry, Located, Manifest, Name, PacketRecord, Packets, Rules, frozen_file, lapse};
+
+const DEFAULT_MAX_BYTES: u64 = 5_000_000;
+
+/// How many places an error names.
+const NAMED: usize = 10;
+
+/// What a secret does to a freeze, where `redact` has not masked it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Secrets {
+    #[default]
+    Refuse,
+    Allow,
+}
+
+/// What to freeze, and how.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub name: Name,
+    pub task: Option<String>,
+    pub entries: Vec<Entry>,
+    pub rules: Rules,
+    pub secrets: Secrets,
+    /// History items stand alone.
+    pub snapshot: bool,
+    /// Sources that are gone are left out, and don't stop the freeze.
+    pub prune: bool,
+    /// Sets or clears the mark of a standing packet.
+    pub keep: Option<bool>,
+}
+
+impl Request {
+    pub fn new(name: Name, task: Option<String>, entries: Vec<Entry>) -> Self {
+        let (rules, secrets) = Default::default();
+        Self { name, task, entries, rules, secrets, snapshot: false, prune: false, keep: None }
+    }
+}
+
+/// The outcome of a freeze.
+#[derive(Clone, Debug)]
+pub struct Frozen {
+    pub manifest: Manifest,
+    pub located: Located,
+    /// `false` if the content equals the newest version, which this then is.
+    pub is_new: bool,
+    pub notices: Vec<Notice>,
+}
+
+impl Frozen {
+    pub fn record(&self) -> PacketRecord {
+        self.located.record(self.manifest.clone())
+    }
+}
+
+impl Packets<'_> {
+    /// Writes the next version of a name in this project. Nothing is written if it is refused.
+    pub fn freeze(&self, request: Request) -> Result<Frozen> {
+        self.freeze_in(&Tree { resolver: self.resolver(self.project()?), other_roots: true }, request)
+    }
+
+    pub(crate) fn freeze_in(&self, tree: &Tree, mut request: Request) -> Result<Frozen> {
+        let mut notices = Vec::new();
+        let rules = Rules { outside: tree.resolver.outside, ..request.rules };
+        let max_bytes = rules.max_bytes.unwrap_or(DEFAULT_MAX_BYTES);
+        let mut leaks = Vec::new();
+        let task = request.task.take().and_then(|task| clean_task(&task, rules.redact, &mut leaks));
+
+        let expanded = expand(tree, std::mem::take(&mut request.entries), request.prune, &mut notices)?;
+        let mut pieces = piece::read(tree, &expanded.chosen, &request, max_bytes, &mut notices)?;
+        if task.is_none() && pieces.is_empty() {
+            return Err(Error::refused("empty-packet", format!("there is nothing to freeze as {}", request.name))
+                .with_hint("give files, `-` for piped records, --text or --task"));
+        }
+        let size = budget::fit(&mut pieces, task.as_deref(), &rules, &mut notices)?;
+        if size.bytes > max_bytes {
+            return Err(too_large(max_bytes));
+        }
+        leaks.extend(pieces.iter().flat_map(Piece::leaks));
+        match request.secrets {
+            _ if leaks.is_empty() => {}
+            Secrets::Allow => notices.push(Notice::SecretsAllowed(listed(&leaks))),
+            Secrets::Refuse => {
+                let message = format!("found {}: {}", table::count(leaks.len(), "secret"), listed(&leaks));
+                return Err(Error::refused("secret-found", message)
+                    .with_hint("leave it out, mask it with --redact, or send it as it is with --allow-secrets"));
+            }
+        }
+        let masked = pieces.iter().filter(|piece| piece.item.redacted);
+        notices.extend(masked.map(|piece| Notice::Redacted(piece.item.title.clone())));
+
+        let (items, texts): (Vec<_>, Vec<_>) = pieces.into_iter().map(|piece| (piece.item, piece.text)).unzip();
+        let bodies = frozen_file::encode_bodies(&items, &texts)?;
+        let project = &tree.resolver.project;
+        let fingerprint = Fingerprint::of_bytes(&bodies);
+        // The id and the version are given under the store's lock.
+        let mut manifest = Manifest {
+            id: String::new(),
+            version: 0,
+            hash: fingerprint,
+            name: request.name,
+            frozen_at: wb_store::now(),
+            tree: SourceRef::new(Scheme::File, project.root().as_os_str().as_bytes()),
+            task,
+            tokens: size.tokens,
+            bytes: size.bytes,
+            items,
+            globs: expanded.globs,
+            excluded: expanded.excluded,
+            rules,
+            bodies: fingerprint,
+        };
+        manifest.hash = manifest.content_hash();
+        let shelf = Shelf::of(self.places, project, &manifest.name);
+        let (stored, is_new) = shelf.publish(&mut manifest, &bodies, request.keep)?;
+        lapse::forget(self.places, |lapse| lapse.shares_name_with(&stored));
+        Ok(Frozen { manifest, located: stored.into(), is_new, notices })
+    }
+}
+
+fn clean_task(task: &str, redact: bool, leaks: &mut Vec<String>) -> Option<String> {
+    let task = text::normalise(task.trim());
+    let task = if redact { secrets::mask(&task).into_owned() } else { task.into_owned() };
+    leaks.extend(secrets::find(&task).iter().map(|finding| format!("{} in the task", finding.kind)));
+    Some(task).filter(|task| !task.is_empty())
+}
+
+fn too_large(max_bytes: u64) -> Error {
+    Error::refused("too-large", format!("the packet would be over the limit of {}", table::bytes(max_bytes)))
+        .with_hint("select less, set a --budget, or raise --max-bytes")
+}
+
+/// The first few, and how many more there are.
+pub(crate) fn listed(things: &[String]) -> String {
+    match things.len().saturating_sub(NAMED) {
+        0 => things.join(", "),
+        more => format!("{} and {more} more", things[..NAMED].join(", ")),
+    }
+}

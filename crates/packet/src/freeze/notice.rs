@@ -1,0 +1,59 @@
+use std::fmt;
+
+use wb_cli::table::count;
+use wb_core::SourceRef;
+use wb_core::text::NotText;
+
+use super::listed;
+use crate::render::title_of;
+
+/// Something that the user should know, and that did not stop the work.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    /// A source is no longer what it was when it was selected, and was taken as it is now.
+    Changed(SourceRef),
+    /// Lines were edited, so their new place is a guess.
+    Guessed {
+        was: SourceRef,
+        now: SourceRef,
+    },
+    /// These items became references to fit the budget.
+    Trimmed(Vec<String>),
+    /// A file in a folder could not be read as text, and became a reference.
+    Undecodable(SourceRef, NotText),
+    /// A glob matched these, which are not regular files.
+    Skipped(Vec<String>),
+    /// A line of a file list names no file.
+    NotListed(String),
+    Pruned(SourceRef),
+    Redacted(String),
+    SecretsAllowed(String),
+    /// These sources can't be checked in another clone.
+    NotLocked(usize),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Changed(source) => {
+                write!(f, "{} has changed since it was selected, and is taken as it is now", title_of(source))
+            }
+            Self::Guessed { was, now } => {
+                let (was, now) = (title_of(was), title_of(now));
+                write!(f, "{was} was edited; taking {now}, so see that these are the lines you mean")
+            }
+            Self::Trimmed(titles) => {
+                write!(f, "to fit the budget, {} became references: {}", count(titles.len(), "item"), listed(titles))
+            }
+            Self::Undecodable(source, why) => write!(f, "{} is only a reference: {why}", title_of(source)),
+            Self::Skipped(names) => write!(f, "passed over what is not a regular file: {}", listed(names)),
+            Self::NotListed(name) => write!(f, "passed over {name}, which is not a file"),
+            Self::Pruned(source) => write!(f, "left out {}, which is gone", title_of(source)),
+            Self::Redacted(title) => write!(f, "masked a secret in {title}"),
+            Self::SecretsAllowed(places) => write!(f, "the packet holds secrets: {places}"),
+            Self::NotLocked(items) => {
+                write!(f, "the lock file leaves out {} that another clone can't check", count(*items, "item"))
+            }
+        }
+    }
+}

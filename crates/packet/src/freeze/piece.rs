@@ -1,0 +1,198 @@
+//! Reading each chosen entry, scanning it for secrets and counting it.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+use wb_core::text::{self, NotText};
+use wb_core::{Error, Fingerprint, Result, Scheme, SourceRef};
+use wb_source::file::Probe;
+use wb_source::{Body, Content, Unavailable, secrets};
+
+use super::budget::Size;
+use super::expand::Chosen;
+use super::{Notice, Request, listed, too_large};
+use crate::sources::Tree;
+use crate::{Cause, Item, Provenance, render};
+
+/// With a budget, more may be read than will be kept. This much can be held in memory meanwhile.
+const READ_LIMIT: u64 = 256_000_000;
+
+/// An item on its way into a packet.
+#[derive(Debug)]
+pub struct Piece {
+    pub item: Item,
+    /// Empty where the packet will hold none.
+    pub text: String,
+    /// Of its block in Markdown.
+    pub rendered_bytes: u64,
+    findings: Vec<secrets::Finding>,
+}
+
+impl Piece {
+    fn new(chosen: &Chosen, content: Content, provenance: Provenance) -> Self {
+        let entry = &chosen.entry;
+        let (text, bytes, opaque) = match content.body {
+            Body::Text(text) => {
+                let text =
+                    if text::normalise(&text).len() == text.len() { text } else { text::normalise(&text).into() };
+                let bytes = text.len() as u64;
+                (text, bytes, None)
+            }
+            Body::Opaque { bytes, why: NotText::Binary } => (String::new(), bytes, Some(Cause::Binary)),
+            Body::Opaque { bytes, .. } => (String::new(), bytes, Some(Cause::Encoding)),
+        };
+        let item = Item {
+            title: entry.title.clone().unwrap_or_else(|| render::title_of(&content.source_ref)),
+            source_ref: content.source_ref,
+            fingerprint: content.fingerprint,
+            provenance,
+            verification: entry.verification,
+            tokens: 0,
+            bytes,
+            reference: entry.reference.then_some(Cause::Asked).or(opaque),
+            pinned: entry.pinned,
+            governance: entry.governance,
+            redacted: false,
+            via: chosen.via.clone(),
+            root: entry.root.clone(),
+            probe: entry.has_lines().then(|| Probe::of(&text).0),
+        };
+        let text = if item.has_body() { text } else { String::new() };
+        Self { item, text, rendered_bytes: 0, findings: Vec::new() }
+    }
+
+    fn scan(&mut self, redact: bool) {
+        self.findings = secrets::find(&self.text);
+        if !redact {
+            return;
+        }
+        if !std::mem::take(&mut self.findings).is_empty() {
+            self.text = secrets::mask(&self.text).into_owned();
+            self.item.redacted = true;
+        }
+        self.item.title = secrets::mask(&self.item.title).into_owned();
+        if self.item.stands_alone() {
+            // The masked text is all that a refresh will have, and it must give the same item.
+            self.item.redacted = self.text.contains(secrets::MASK_START);
+            (self.item.fingerprint, self.item.bytes) = (Fingerprint::of_text(&self.text), self.text.len() as u64);
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        Size { tokens: self.item.tokens, bytes: self.rendered_bytes }
+    }
+
+    pub fn set_size(&mut self, size: Size) {
+        (self.item.tokens, self.rendered_bytes) = (size.tokens, size.bytes);
+    }
+
+    /// The kind and place of each secret that the frozen file would hold.
+    pub fn leaks(&self) -> Vec<String> {
+        let item = &self.item;
+        let is_file = item.source_ref.scheme() == Some(Scheme::File) && !item.stands_alone();
+        let name = if is_file { item.source_ref.path_text() } else { format!("{} ({})", item.title, item.source_ref) };
+        let in_name = secrets::find(&name);
+        let name = secrets::mask(&name);
+        let first = item.source_ref.lines().ok().flatten().filter(|_| is_file).map_or(1, |lines| lines.first());
+        let in_text = self.findings.iter().filter(|_| item.has_body());
+        let in_text = in_text.map(|finding| format!("{} at {name}:{}", finding.kind, finding.line + first - 1));
+        in_name.iter().map(|finding| format!("{} in the name of {name}", finding.kind)).chain(in_text).collect()
+    }
+}
+
+/// What became of one entry.
+enum Outcome {
+    Read(Box<Piece>, Option<Notice>),
+    Unavailable(Unavailable),
+    Refused(Error),
+}
+
+pub fn read(
+    tree: &Tree,
+    chosen: &[Chosen],
+    request: &Request,
+    max_bytes: u64,
+    notices: &mut Vec<Notice>,
+) -> Result<Vec<Piece>> {
+    let limit = if request.rules.budget.is_some() { max_bytes.max(READ_LIMIT) } else { max_bytes };
+    let sourced: Vec<_> = chosen.iter().filter(|chosen| chosen.entry.held.is_none()).collect();
+    let dependencies: Vec<_> = sourced.iter().map(|chosen| chosen.entry.dependency()).collect();
+    let held = AtomicU64::new(0);
+    let mut outcomes = tree
+        .read_each(&dependencies, |index, read| match take(sourced[index], read, request.snapshot) {
+            Outcome::Read(piece, _)
+                if held.fetch_add(piece.text.len() as u64, Ordering::Relaxed) + piece.text.len() as u64 > limit =>
+            {
+                Outcome::Refused(too_large(limit))
+            }
+            outcome => outcome,
+        })
+        .into_iter();
+
+    let (mut pieces, mut missing) = (Vec::with_capacity(chosen.len()), Vec::new());
+    for chosen in chosen {
+        let source = &chosen.entry.source_ref;
+        if let Some(held) = &chosen.entry.held {
+            // A draft may have been written by anyone, and text in it is never "read from its source".
+            let provenance = if held.provenance == Provenance::Source { Provenance::Edited } else { held.provenance };
+            pieces.push(Piece::new(chosen, Content::of_text(source.clone(), held.text.clone()), provenance));
+            continue;
+        }
+        match outcomes.next().expect("there is an outcome for each source") {
+            Outcome::Read(piece, notice) => {
+                pieces.push(*piece);
+                notices.extend(notice);
+            }
+            Outcome::Unavailable(Unavailable::Gone) if request.prune => notices.push(Notice::Pruned(source.clone())),
+            Outcome::Unavailable(cause) => missing.push((source.clone(), cause)),
+            Outcome::Refused(error) => return Err(error),
+        }
+    }
+    if !missing.is_empty() {
+        return Err(vanished(missing));
+    }
+    if pieces.iter().map(|piece| piece.text.len() as u64).sum::<u64>() > limit {
+        return Err(too_large(limit));
+    }
+    pieces.par_iter_mut().for_each(|piece| {
+        piece.scan(request.rules.redact);
+        piece.set_size(Size::of(&render::block(&piece.item, &piece.text)));
+    });
+    Ok(pieces)
+}
+
+fn take(chosen: &Chosen, read: Result<Content, Unavailable>, snapshot: bool) -> Outcome {
+    let entry = &chosen.entry;
+    let content = match read {
+        Ok(content) => content,
+        Err(cause) => return Outcome::Unavailable(cause),
+    };
+    let changed = entry.fingerprint.is_some_and(|selected| selected != content.fingerprint);
+    let notice = match &content.body {
+        Body::Text(text) if entry.has_lines() && changed && text.is_empty() => {
+            return Outcome::Unavailable(Unavailable::Gone);
+        }
+        Body::Opaque { why, .. } if *why != NotText::Binary && !entry.reference => match chosen.via {
+            Some(_) => Some(Notice::Undecodable(entry.source_ref.clone(), *why)),
+            None => return Outcome::Refused(Error::from(*why).within(entry.title())),
+        },
+        _ if changed && entry.has_lines() => {
+            Some(Notice::Guessed { was: entry.source_ref.clone(), now: content.source_ref.clone() })
+        }
+        _ => changed.then(|| Notice::Changed(entry.source_ref.clone())),
+    };
+    let cut_loose = snapshot && entry.source_ref.scheme() == Some(Scheme::History);
+    let provenance = if cut_loose { Provenance::Snapshot } else { Provenance::Source };
+    Outcome::Read(Box::new(Piece::new(chosen, content, provenance)), notice)
+}
+
+/// The error for sources that can't be read. There is at least one.
+pub fn vanished(missing: Vec<(SourceRef, Unavailable)>) -> Error {
+    if let Some((source, _)) = missing.iter().find(|(_, cause)| *cause == Unavailable::Outside) {
+        return Unavailable::Outside.into_error(source);
+    }
+    let each: Vec<_> = missing.iter().map(|(source, cause)| format!("{source}: {cause}")).collect();
+    Error::new("source-unavailable", listed(&each))
+        .with_exit(wb_core::Exit::Invalid)
+        .with_hint("restore it, or pass --prune to leave out what is gone")
+}

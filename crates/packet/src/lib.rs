@@ -1,0 +1,110 @@
+//! Packets: context for an agent, frozen so that it can be checked, compared and refreshed.
+//!
+//! [`Packets`] holds the operations for one folder. A [`Draft`] is a list of [`Entry`]s, which are locators and
+//! decisions; freezing reads them into the [`Item`]s of a [`Packet`], whose [`Manifest`] can be read without the
+//! bodies. A name, an id, a path or a piped record leads to a [`Located`] packet, which can be loaded or checked even
+//! when it is damaged. [`stored`] lists every project's versions from file names alone, [`lapsed`] gives the last
+//! recorded checks, and a [`Lockfile`] is the part of a packet that can be committed. [`tokens`] counts tokens.
+
+mod check;
+mod commands;
+mod diff;
+mod draft;
+mod entry;
+mod file_list;
+mod find;
+mod follow;
+mod freeze;
+mod frozen_file;
+mod intake;
+mod lapse;
+mod lockfile;
+mod model;
+mod name;
+mod refresh;
+mod render;
+mod sources;
+mod store;
+pub mod tokens;
+
+use std::path::{Path, PathBuf};
+
+use wb_core::{Result, Schema};
+use wb_source::{Project, Resolver};
+use wb_store::{Config, Places};
+
+pub use diff::{Change, Difference};
+pub use draft::{Draft, DraftItem, DraftRecord};
+pub use entry::{Entry, Held, State};
+pub use find::{Located, Target};
+pub use freeze::{Frozen, Notice, Request, Secrets};
+pub use lapse::{Lapse, lapsed};
+pub use lockfile::Lockfile;
+pub use model::{Cause, Glob, Item, Manifest, Packet, PacketRecord, Provenance, Rules, Trim};
+pub use name::Name;
+pub use refresh::Overrides;
+pub use render::Markup;
+pub use store::{Stored, newest, stored};
+
+pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "packet", command: commands::command, run: commands::run, schemas };
+
+fn schemas() -> Vec<Schema> {
+    vec![
+        Schema::of::<PacketRecord>(),
+        Schema::of::<commands::Rendered>(),
+        Schema::of::<commands::Removed>(),
+        Schema::of::<Difference>(),
+        Schema::of::<DraftRecord>(),
+        Schema::of::<Draft>(),
+        Schema::of::<Lockfile>(),
+        Schema::of::<Manifest>(),
+        Schema::of::<frozen_file::Seal>(),
+        Schema::of::<frozen_file::Body>(),
+        Schema::of::<store::Series>(),
+        Schema::of::<lapse::Lapses>(),
+    ]
+}
+
+/// The operations on packets, as seen from one folder.
+#[derive(Clone, Debug)]
+pub struct Packets<'a> {
+    places: &'a Places,
+    config: &'a Config,
+    /// Names belong to the project round this folder, and relative paths start here.
+    dir: PathBuf,
+    /// `-C` chose `dir`, so packets are checked there and not where they were made.
+    chosen: bool,
+    /// The user said `--outside` on this command line.
+    outside: bool,
+}
+
+impl<'a> Packets<'a> {
+    pub fn new(places: &'a Places, config: &'a Config, dir: &Path) -> Self {
+        Self { places, config, dir: dir.to_owned(), chosen: false, outside: false }
+    }
+
+    /// Takes `-C`'s folder, if one was given. It overrides the root that a packet or a record carries.
+    #[must_use]
+    pub fn in_tree(self, chosen: Option<&Path>) -> Self {
+        match chosen {
+            Some(dir) => Self { dir: dir.to_owned(), chosen: true, ..self },
+            None => self,
+        }
+    }
+
+    /// Takes `--outside`.
+    #[must_use]
+    pub fn outside(self, outside: bool) -> Self {
+        Self { outside, ..self }
+    }
+
+    fn project(&self) -> Result<Project> {
+        Project::around(&self.dir)
+    }
+
+    fn resolver(&self, project: Project) -> Resolver<'a> {
+        let mut resolver = Resolver::new(self.places, self.config, project);
+        resolver.outside = self.outside;
+        resolver
+    }
+}

@@ -1,0 +1,112 @@
+//! Freezing the same selection anew.
+
+use std::collections::HashSet;
+
+use wb_core::{Result, SourceRef};
+
+use crate::follow::follow;
+use crate::sources::{Dependency, Tree};
+use crate::{Cause, Entry, Frozen, Glob, Held, Item, Located, Notice, Packets, Request, Rules, Secrets, State, Trim};
+
+/// Options given on this command line. Those that are absent stay as the packet had them.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub task: Option<String>,
+    pub budget: Option<usize>,
+    pub trim: Option<Trim>,
+    pub max_bytes: Option<u64>,
+    pub redact: bool,
+    /// A grant is never inherited.
+    pub secrets: Secrets,
+    pub snapshot: bool,
+    pub prune: bool,
+    pub keep: Option<bool>,
+}
+
+impl Overrides {
+    pub fn apply(self, request: Request) -> Request {
+        let old = request.rules;
+        let rules = Rules {
+            budget: self.budget.or(old.budget),
+            trim: self.trim.unwrap_or(old.trim),
+            max_bytes: self.max_bytes.or(old.max_bytes),
+            redact: self.redact || (old.redact && self.secrets == Secrets::Refuse),
+            outside: old.outside,
+        };
+        let Self { secrets, snapshot, prune, keep, .. } = self;
+        Request { task: self.task.or(request.task), rules, secrets, snapshot, prune, keep, ..request }
+    }
+}
+
+impl Packets<'_> {
+    /// Freezes a packet's selection from its sources as they are now, in the tree where it is checked.
+    pub fn refresh(&self, located: &Located, overrides: Overrides) -> Result<Frozen> {
+        let packet = located.load()?;
+        let (manifest, mut guesses) = (&packet.manifest, Vec::new());
+        let tree = self.tree_of(located, manifest)?;
+        let entries = packet.items().map(|(item, text)| {
+            let mut entry = entry_of(item, text);
+            if let Some(now) = text.and_then(|text| edited_lines(&tree, item, text)) {
+                guesses.push(Notice::Guessed { was: item.source_ref.clone(), now: now.clone() });
+                entry = Entry { source_ref: now, fingerprint: None, probe: None, ..entry };
+            }
+            (entry, item.via.as_ref())
+        });
+        let entries = selection(entries, &manifest.globs, &manifest.excluded);
+        let request = Request::new(manifest.name.clone(), manifest.task.clone(), entries);
+        let mut frozen = self.freeze_in(&tree, overrides.apply(Request { rules: manifest.rules, ..request }))?;
+        frozen.notices.extend(guesses);
+        Ok(frozen)
+    }
+}
+
+/// The entries that gave these items: each glob stands where its first file did.
+pub(crate) fn selection<'a>(
+    items: impl Iterator<Item = (Entry, Option<&'a SourceRef>)>,
+    globs: &[Glob],
+    excluded: &[SourceRef],
+) -> Vec<Entry> {
+    let entry_of = |glob: &Glob| Entry {
+        pinned: glob.pinned,
+        reference: glob.reference,
+        root: glob.root.clone(),
+        ..Entry::of(glob.source_ref.clone())
+    };
+    let (mut entries, mut placed) = (Vec::new(), HashSet::new());
+    for (entry, via) in items {
+        match via.and_then(|via| globs.iter().position(|glob| glob.source_ref == *via && glob.root == entry.root)) {
+            Some(index) if placed.insert(index) => entries.push(entry_of(&globs[index])),
+            Some(_) => {}
+            None => entries.push(entry),
+        }
+    }
+    entries
+        .extend(globs.iter().enumerate().filter(|(index, _)| !placed.contains(index)).map(|(_, glob)| entry_of(glob)));
+    entries.extend(excluded.iter().map(|source| Entry { state: State::Excluded, ..Entry::of(source.clone()) }));
+    entries
+}
+
+fn entry_of(item: &Item, text: Option<&str>) -> Entry {
+    let has_lines = item.probe.is_some();
+    Entry {
+        title: (item.title != crate::render::title_of(&item.source_ref)).then(|| item.title.clone()),
+        pinned: item.pinned,
+        reference: item.reference == Some(Cause::Asked),
+        governance: item.governance,
+        verification: item.verification,
+        fingerprint: has_lines.then_some(item.fingerprint),
+        probe: item.probe,
+        root: item.root.clone(),
+        held: text.filter(|_| item.stands_alone()).map(|text| Held { text: text.into(), provenance: item.provenance }),
+        ..Entry::of(item.source_ref.clone())
+    }
+}
+
+/// The likely place of an item's lines, if they are no longer in the file as they were.
+pub(crate) fn edited_lines(tree: &Tree, item: &Item, old: &str) -> Option<SourceRef> {
+    item.probe?;
+    let resolver = tree.resolver_for(item.root.as_deref()).ok()?;
+    resolver.read_wanted(&Dependency::of(item).wanted).ok().filter(|now| now.fingerprint != item.fingerprint)?;
+    let file = resolver.read(&item.source_ref.without_fragment(), None).ok()?;
+    Some(item.source_ref.with_fragment(follow(old, item.source_ref.lines().ok()??, file.text()?)?))
+}
