@@ -5,4 +5,5 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod attention;
+mod packet;
 mod shared;
