@@ -3,11 +3,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use wb_core::{Result, Time, by_prefix};
-use wb_source::{Project, secrets};
+use wb_packet::Lapse;
+use wb_source::{Project, git, secrets};
 use wb_store::{Config, Lock, Places};
 
 use crate::dismissals::Dismissals;
-use crate::packets::{self, Checks};
+use crate::packets;
 use crate::settings::Settings;
 use crate::snapshot::Snapshot;
 use crate::view::View;
@@ -40,13 +41,15 @@ pub struct Sessions {
 
 /// What needs a person now. Packets are checked again.
 pub fn list(places: &Places, config: &Config, filter: &Filter) -> Result<Listing> {
-    Lookout::open(places, config)?.list(Checks::Fresh, filter)
+    let mut lookout = Lookout::open(places, config)?;
+    lookout.check_packets()?;
+    lookout.list(filter)
 }
 
 /// The items in one line, by the packet checks that were last recorded.
 pub fn status(places: &Places, config: &Config) -> Result<Status> {
     let mut lookout = Lookout::open(places, config)?;
-    let mut items = lookout.everything(Checks::Recorded)?.items;
+    let mut items = lookout.everything()?.items;
     items.retain(|item| !item.dismissed);
     let recording = lookout.snapshot.board.recordings.iter().any(|(_, lock)| is_held(places, lock));
     Ok(Status::of(&items, recording, wb_store::now()))
@@ -71,7 +74,7 @@ pub fn sessions(places: &Places, config: &Config, since: Time, project: Option<&
 /// If an id fits no item, nothing is dismissed.
 pub fn dismiss(places: &Places, config: &Config, ids: Option<&[String]>) -> Result<Vec<Item>> {
     let _lock = Dismissals::lock(places)?;
-    let mut items = Lookout::open(places, config)?.everything(Checks::Recorded)?.items;
+    let mut items = Lookout::open(places, config)?.everything()?.items;
     let find = |id: &String| {
         let found = by_prefix(id, "item", &items, |item| item.id.clone());
         found.map(|item| item.id.clone()).map_err(|error| match error.hint {
@@ -99,16 +102,25 @@ pub(crate) struct Lookout<'a> {
     config: &'a Config,
     settings: Settings,
     snapshot: Snapshot,
+    lapses: Vec<Lapse>,
 }
 
 impl<'a> Lookout<'a> {
     pub fn open(places: &'a Places, config: &'a Config) -> Result<Self> {
-        Ok(Self { places, config, settings: Settings::load(config)?, snapshot: Snapshot::load(places) })
+        let (snapshot, lapses) = (Snapshot::load(places), wb_packet::lapsed(places));
+        Ok(Self { places, config, settings: Settings::load(config)?, snapshot, lapses })
     }
 
-    pub fn list(&mut self, checks: Checks, filter: &Filter) -> Result<Listing> {
+    /// Replaces the recorded packet checks with new ones.
+    pub fn check_packets(&mut self) -> Result<()> {
+        self.snapshot.catch_up(self.places, usize::MAX)?;
+        self.lapses = packets::check(self.places, self.config, &self.snapshot.board)?;
+        Ok(())
+    }
+
+    pub fn list(&mut self, filter: &Filter) -> Result<Listing> {
         let is_inside = inside(filter.project.as_deref())?;
-        let mut listing = self.everything(checks)?;
+        let mut listing = self.everything()?;
         listing.items.retain(|item| {
             (filter.dismissed || !item.dismissed)
                 && filter.level.is_none_or(|level| item.level <= level)
@@ -118,10 +130,10 @@ impl<'a> Lookout<'a> {
         Ok(listing)
     }
 
-    fn everything(&mut self, checks: Checks) -> Result<Listing> {
-        let items = self.view()?.items();
+    fn everything(&mut self) -> Result<Listing> {
+        let mut items = self.view()?.items();
+        items.extend(packets::items(&self.lapses, &self.snapshot.board));
         let mut listing = Listing { items, warnings: self.snapshot.warnings().collect() };
-        packets::add_items(self.places, self.config, &self.snapshot.board, checks, &mut listing);
         // To show too much is the safe way to fail.
         let dismissals = Dismissals::load(self.places).unwrap_or_else(|error| {
             listing.warnings.push(format!("dismissed items are shown again: {error}"));
@@ -166,6 +178,9 @@ fn inside(project: Option<&Path>) -> Result<impl Fn(&Place) -> bool + use<>> {
 fn present(items: &mut [Item]) {
     Item::sort(items);
     for item in items {
+        if let (Some(_), Some(root)) = (&item.packet, &item.place.cwd) {
+            item.place.branch = git::branch(&Project::at(Path::new(root)));
+        }
         mask(&mut item.text);
         item.place.title.iter_mut().for_each(mask);
         item.observed = item.observed.clone().of_text(&item.text);

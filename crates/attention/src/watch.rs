@@ -5,7 +5,6 @@ use wb_core::Result;
 use wb_store::{Config, Places};
 
 use crate::operations::Lookout;
-use crate::packets::Checks;
 use crate::{Filter, Item, Kind, Listing};
 
 /// A script's session ends a moment after its turn, and a hook may send an agent back to work. Neither is waiting.
@@ -67,12 +66,11 @@ impl<'a> Watcher<'a> {
 
     fn look(&mut self) -> Result<Listing> {
         let start = Instant::now();
-        let checks = if start >= self.next_check { Checks::Fresh } else { Checks::Recorded };
-        let listing = self.lookout.list(checks, &self.filter)?;
-        if checks == Checks::Fresh {
-            self.next_check = start + CHECK_INTERVAL.max(start.elapsed() * CHECK_SHARE).min(CHECK_INTERVAL * 100);
+        if start >= self.next_check {
+            self.lookout.check_packets()?;
+            self.next_check = start + CHECK_INTERVAL.max(start.elapsed() * CHECK_SHARE);
         }
-        Ok(listing)
+        self.lookout.list(&self.filter)
     }
 
     fn has_settled(&mut self, item: &Item) -> bool {

@@ -1,4 +1,5 @@
 mod hooks;
+mod packets;
 mod reliability;
 mod rig;
 mod runs;

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use wb_core::Time;
 use wb_core::activity::{Activity, ActivityKind};
 
-pub use self::concern::Concern;
-pub use self::track::{End, Track};
+pub use self::concern::{Concern, TEXT_LIMIT};
+pub use self::track::{End, TITLE_LIMIT, Track};
 use crate::Kind;
 
 // Every look loads the whole board, so each part of it is bounded.
@@ -54,8 +54,7 @@ impl Board {
                     self.concerns.retain(|concern| concern.track.is_some() || concern.request != event.request);
                 }
                 if let (ActivityKind::HandoffAccepted, Some(packet)) = (kind, &event.packet) {
-                    self.accepted.retain(|accepted| accepted != packet);
-                    push_bounded(&mut self.accepted, packet.clone(), KEPT_PACKETS);
+                    self.note_acceptance(packet.clone());
                 }
                 if let Some(key) = Track::key_of(event) {
                     self.follow(key, event);
@@ -72,6 +71,11 @@ impl Board {
         track::learn_place(place, event);
         place.title = event.title.clone().or(place.title.take());
         self.raise(Concern { request: Some(name.to_owned()), ..Concern::new(kind, name, place, event, self.step) });
+    }
+
+    fn note_acceptance(&mut self, packet: String) {
+        self.accepted.retain(|accepted| *accepted != packet);
+        push_bounded(&mut self.accepted, packet, KEPT_PACKETS);
     }
 
     fn note_recording(&mut self, name: &str, event: &Activity) {

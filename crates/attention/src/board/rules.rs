@@ -19,6 +19,10 @@ impl Board {
         track.apply(event, self.step);
         if event.kind == Did::TurnStarted && event.agent.is_none() {
             self.note_resumption(&track);
+            // An interactive run may have no receipt, but its first turn shows that the harness took the packet.
+            if let Some(packet) = track.packet.take().filter(|_| track.interactive) {
+                self.note_acceptance(packet);
+            }
         }
         self.concerns.retain(|concern| !clears(event, &key, &track, concern));
         if !was_over && let Some(concern) = self.raised_by(event, &key, &track) {

@@ -5,7 +5,7 @@ use wb_core::{Observed, RuntimeState, Time, text};
 use super::concern::{TEXT_LIMIT, witness};
 use crate::Place;
 
-const TITLE_LIMIT: usize = 100;
+pub const TITLE_LIMIT: usize = 100;
 /// A run's changed files are counted up to here.
 pub const KEPT_PATHS: usize = 100;
 
@@ -23,6 +23,8 @@ pub struct Track {
     pub interactive: bool,
     /// A run's supervisor holds this.
     pub lock: Option<String>,
+    /// The packet that a run was sent.
+    pub packet: Option<String>,
     pub state: RuntimeState,
     pub end: Option<End>,
     /// A later run or session took up its conversation.
@@ -48,6 +50,7 @@ impl Track {
             place: Place::default(),
             interactive: event.interactive || event.run.is_none(),
             lock: None,
+            packet: None,
             state: RuntimeState::Unknown,
             end: None,
             resumed: false,
@@ -84,6 +87,7 @@ impl Track {
         (self.step, self.observed) = (step, witness(event));
         if event.kind == ActivityKind::HandoffDispatched {
             self.lock.clone_from(&event.lock);
+            self.packet.clone_from(&event.packet);
         }
         if event.kind == ActivityKind::FileChange && !self.interactive {
             for path in &event.paths {

@@ -6,9 +6,8 @@ use wb_harness::hook::{Event, Payload};
 use wb_source::secrets;
 
 use super::call::Call;
+use crate::board::{TEXT_LIMIT, TITLE_LIMIT};
 
-const TEXT_LIMIT: usize = 300;
-const TITLE_LIMIT: usize = 100;
 /// Secrets are looked for this far, so that one which begins in the excerpt is seen whole.
 const SCAN_LIMIT: usize = 4096;
 
