@@ -15,7 +15,7 @@ pub mod table;
 mod tool;
 pub mod when;
 
-pub use output::{Format, Output, warn};
+pub use output::{Format, Output, colour_allowed, warn};
 pub use progress::Progress;
 pub use style::{Line, Tone, neutralise, shell_line, width};
-pub use tool::{Context, Tool, main, parse, run};
+pub use tool::{Context, Tool, main, one_of, parse, run};

@@ -30,7 +30,8 @@ impl std::fmt::Debug for Output {
     }
 }
 
-fn colour_allowed() -> bool {
+/// Whether a terminal may be sent colours.
+pub fn colour_allowed() -> bool {
     std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
 }

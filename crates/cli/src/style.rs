@@ -88,6 +88,13 @@ impl Line {
         self
     }
 
+    /// Makes its plain text strong.
+    #[must_use]
+    pub fn emphasised(mut self) -> Self {
+        self.spans.iter_mut().filter(|(tone, _)| *tone == Tone::Plain).for_each(|(tone, _)| *tone = Tone::Strong);
+        self
+    }
+
     pub fn width(&self) -> usize {
         self.spans.iter().map(|(_, text)| width(text)).sum()
     }

@@ -3,7 +3,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Command, FromArgMatches, ValueHint};
 use wb_core::{Error, Exit, Result, Schema};
 use wb_store::{Config, Places, hook_failures};
@@ -86,6 +86,14 @@ impl Context {
 /// The typed arguments of a tool.
 pub fn parse<T: FromArgMatches>(matches: &ArgMatches) -> Result<T> {
     T::from_arg_matches(matches).map_err(|error| usage_error(&error))
+}
+
+/// Parses a flag whose value is one of these words, which help and completions then list.
+pub fn one_of<T>(words: &'static [T]) -> impl TypedValueParser<Value = T>
+where
+    T: std::fmt::Display + std::str::FromStr<Err = Error> + Clone + Send + Sync,
+{
+    PossibleValuesParser::new(words.iter().map(T::to_string)).try_map(|word| word.parse())
 }
 
 /// The whole of a binary's `main`.

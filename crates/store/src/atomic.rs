@@ -37,9 +37,7 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<bool> {
 
 /// Replaces a cache file without waiting for the disk. A power cut may lose or spoil it, so its reader must check it.
 pub fn write_cache(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let staged = Staged::holding(path, bytes)?;
-    fault::step()?;
-    fs_err::rename(&staged.temporary, path)
+    Staged::holding(path, bytes)?.replace_cache()
 }
 
 /// Deletes a file for good, and says whether it was there.
@@ -86,6 +84,11 @@ impl Staged {
         Ok(staged)
     }
 
+    /// Where it lies until it is put in place.
+    pub fn path(&self) -> &Path {
+        &self.temporary
+    }
+
     /// For files outside our state, whose mode is not ours to choose.
     pub fn set_mode(&self, mode: u32) -> io::Result<()> {
         self.file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(mode))
@@ -95,6 +98,12 @@ impl Staged {
         self.sync()?;
         fs_err::rename(&self.temporary, &self.target)?;
         sync_folder_of(&self.target)
+    }
+
+    /// Like [`Self::replace`], but does not wait for the disk. See [`write_cache`].
+    pub fn replace_cache(self) -> io::Result<()> {
+        fault::step()?;
+        fs_err::rename(&self.temporary, &self.target)
     }
 
     /// Like [`Self::replace`], but leaves an existing file alone and returns `false`.

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use wb_store::Places;
 
-use super::{Format, Found, Root, Transcript};
+use super::{Format, Found, Root, Stamp, Transcript};
 
 /// Where our compressed copies of transcripts lie: `archive/<harness>/<generation>/<name>.zst`.
 ///
@@ -26,6 +26,20 @@ impl Archive {
     pub fn path_of(&self, original: &Transcript, generation: u32) -> PathBuf {
         let folder = self.folder.join(original.format.harness().as_str()).join(generation.to_string());
         folder.join(&original.name).with_added_extension("zst")
+    }
+
+    /// The copies of `original` that exist, oldest first, each with its generation.
+    pub fn copies_of(&self, original: &Transcript) -> Vec<(u32, Transcript)> {
+        let folder = self.folder.join(original.format.harness().as_str());
+        let names = wb_store::read::names_in(&folder).unwrap_or_default();
+        let mut generations: Vec<u32> = names.iter().filter_map(|name| name.parse().ok()).collect();
+        generations.sort_unstable();
+        let copy = |generation| {
+            let path = self.path_of(original, generation);
+            let stamp = Stamp::of(&path.metadata().ok()?);
+            Some((generation, Transcript { path, stamp, part: None, archived: true, ..original.clone() }))
+        };
+        generations.into_iter().filter_map(copy).collect()
     }
 
     pub(super) fn discover(&self, format: &'static dyn Format, found: &mut Found) {

@@ -1,5 +1,6 @@
 //! Drives a format's reader over a transcript's bytes.
 
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Read};
 
 use serde::{Deserialize, Serialize};
@@ -38,6 +39,19 @@ impl Bookmark {
 
     pub fn damage(&self) -> &[Damage] {
         &self.memory.damage
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).unwrap_or_default()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+
+    /// Just the spends of a stored bookmark. They come first, so that the much larger rest need not be decoded.
+    pub fn spends_from_bytes(bytes: &[u8]) -> Option<Vec<Spend>> {
+        postcard::from_bytes(bytes).ok()
     }
 
     /// The bookmark of a transcript that could not be opened.
@@ -168,59 +182,63 @@ fn read_document(lines: &mut Lines<impl Read>, reader: &mut dyn Reader, sink: &m
     Ok(())
 }
 
-/// The local id and text of the entry at each position, or `None` where the transcript no longer holds it.
+/// Gives `consumer` the entry at each position, with the position's index. Those that are gone are passed over.
 ///
-/// It reads just those records where that is enough, and else the whole transcript, once.
-pub fn reread(transcript: &Transcript, positions: &[Position]) -> io::Result<Vec<Option<(String, String)>>> {
-    let mut found = vec![None; positions.len()];
-    let owned = |entry: &Entry<'_>| Some((entry.local_id.to_owned(), entry.text.to_owned()));
+/// It reads just those records where that is enough, and else the whole transcript, once. Only an entry's id and text
+/// are certain: the rest may depend on the records before it.
+pub fn reread(
+    transcript: &Transcript,
+    positions: &[Position],
+    consumer: &mut dyn FnMut(usize, &Entry<'_>),
+) -> io::Result<()> {
+    let mut missing: BTreeSet<usize> = (0..positions.len()).collect();
     let reader = transcript.format.reader(transcript);
 
     if reader.layout() == Layout::Lines && reader.save().is_some() {
         let mut order: Vec<_> = (0..positions.len()).filter(|index| !positions[*index].renamed).collect();
         order.sort_by_key(|index| positions[*index].offset);
         let mut open: Option<Lines<Box<dyn Read>>> = None;
-        let mut parser = Parser::default();
         for same_record in order.chunk_by(|a, b| positions[*a].offset == positions[*b].offset) {
             let Position { offset, ordinal, .. } = positions[same_record[0]];
             // Going on in the open stream matters for compressed files, which can't seek.
-            let near = |lines: &Lines<_>| {
+            let is_near = |lines: &Lines<_>| {
                 offset.checked_sub(lines.offset()).is_some_and(|gap| gap < 1 << 16 || !transcript.can_seek())
             };
-            let lines = match open.take().filter(near) {
+            let lines = match open.take().filter(is_near) {
                 Some(lines) => open.insert(lines),
                 None => open.insert(Lines::new(transcript.open_at(offset)?, offset)),
             };
             lines.pass_to(offset)?;
             let Some(Line::Whole(line) | Line::Tail(line)) = lines.next()? else { continue };
-            let Ok(record) = parser.prefix(line) else { continue };
-            let mut consumer = |entry: &Entry<'_>| {
-                for index in same_record {
-                    if (positions[*index].block, positions[*index].check)
-                        == (entry.position.block, entry.position.check)
-                    {
-                        found[*index] = owned(entry);
-                    }
+            read_alone(transcript, line, ordinal, &mut |entry| {
+                let is_it = |index: &&usize| {
+                    (positions[**index].block, positions[**index].check) == (entry.position.block, entry.position.check)
+                };
+                for index in same_record.iter().filter(is_it).filter(|index| missing.remove(index)) {
+                    consumer(*index, entry);
                 }
-            };
-            let (mut reader, mut sink) =
-                (transcript.format.reader(transcript), Sink::new(Memory::default(), &mut consumer));
-            sink.ordinal = ordinal;
-            reader.start(&mut sink);
-            reader.record(record, &mut sink);
+            });
         }
     }
 
-    let mut missing = std::collections::HashMap::<_, Vec<usize>>::new();
-    for (index, position) in positions.iter().enumerate().filter(|(index, _)| found[*index].is_none()) {
-        missing.entry((position.sequence, position.check)).or_default().push(index);
-    }
-    if !missing.is_empty() {
+    let mut by_sequence: HashMap<_, _> =
+        missing.into_iter().map(|index| ((positions[index].sequence, positions[index].check), index)).collect();
+    if !by_sequence.is_empty() {
         read(transcript, &mut |entry| {
-            for index in missing.remove(&(entry.position.sequence, entry.position.check)).unwrap_or_default() {
-                found[index] = owned(entry);
+            if let Some(index) = by_sequence.remove(&(entry.position.sequence, entry.position.check)) {
+                consumer(index, entry);
             }
         })?;
     }
-    Ok(found)
+    Ok(())
+}
+
+/// Reads the record at the start of `line` as if nothing came before it.
+fn read_alone(transcript: &Transcript, line: &[u8], ordinal: u32, consumer: &mut dyn FnMut(&Entry<'_>)) {
+    if let Ok(record) = Parser::default().prefix(line) {
+        let (mut reader, mut sink) = (transcript.format.reader(transcript), Sink::new(Memory::default(), consumer));
+        sink.ordinal = ordinal;
+        reader.start(&mut sink);
+        reader.record(record, &mut sink);
+    }
 }

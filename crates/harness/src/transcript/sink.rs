@@ -92,6 +92,8 @@ pub struct Entry<'a> {
     pub twin: u64,
     /// It is known to have been copied from another session.
     pub inherited: bool,
+    /// It is a call of one of our own tools, or what that printed.
+    pub echo: bool,
     /// The working directory at that moment.
     pub cwd: Option<&'a str>,
 }
@@ -104,16 +106,27 @@ pub(super) struct Memory {
     pub facts: Facts,
     /// The hash of each id given out, and of its text.
     seen: HashMap<u64, u32>,
-    /// The tool of each recent call.
-    calls: VecDeque<(u64, String)>,
+    calls: VecDeque<Call>,
     cwd: Option<String>,
+}
+
+/// A recent tool call, whose result may still come.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Call {
+    id: u64,
+    tool: String,
+    is_ours: bool,
 }
 
 impl Memory {
     /// The tool of a recent call.
     pub fn tool_of(&self, call: &str) -> Option<&str> {
-        let call = hash(call);
-        self.calls.iter().rev().find(|(id, _)| *id == call).map(|(_, tool)| tool.as_str())
+        self.call(call).map(|call| call.tool.as_str())
+    }
+
+    fn call(&self, id: &str) -> Option<&Call> {
+        let id = hash(id);
+        self.calls.iter().rev().find(|call| call.id == id)
     }
 }
 
@@ -147,11 +160,12 @@ impl<'a> Sink<'a> {
     }
 
     pub fn block(&mut self, envelope: &Envelope<'_>, block: Block<'_>) {
+        let is_ours = block.kind == Kind::ToolCall && calls_wb(&block.text);
         if let (Kind::ToolCall, Some(call), Some(tool)) = (block.kind, block.call, block.tool) {
             if self.memory.calls.len() == OPEN_CALL_LIMIT {
                 self.memory.calls.pop_front();
             }
-            self.memory.calls.push_back((hash(call), tool.to_owned()));
+            self.memory.calls.push_back(Call { id: hash(call), tool: tool.to_owned(), is_ours });
         }
         let text = text::normalise(&block.text);
         // An empty result is still worth keeping when it says that the call failed.
@@ -168,6 +182,7 @@ impl<'a> Sink<'a> {
             self.prompt(&text);
         }
         let memory = &self.memory;
+        let answered = block.call.filter(|_| block.kind == Kind::ToolResult).and_then(|call| memory.call(call));
         let lineage = match envelope.lineage {
             Some(lineage) => hash(lineage),
             None => hash(&self.local_id) ^ hash(memory.facts.native_id.as_deref().unwrap_or_default()).rotate_left(1),
@@ -186,12 +201,13 @@ impl<'a> Sink<'a> {
             kind: block.kind,
             time: envelope.time,
             text: &text,
-            tool: block.tool.or_else(|| memory.tool_of(block.call?)),
+            tool: block.tool.or(answered.map(|call| call.tool.as_str())),
             call: block.call,
             arguments: block.arguments,
             failed: block.failed,
             twin: xxh3_64_with_seed(&text_hash.to_le_bytes(), lineage ^ block.kind as u64),
             inherited: envelope.inherited,
+            echo: is_ours || answered.is_some_and(|call| call.is_ours),
             cwd: memory.cwd.as_deref(),
         });
     }
@@ -280,6 +296,20 @@ impl<'a> Sink<'a> {
         };
         damage.push(Damage { kind, line: Some(self.line + 1), cause });
     }
+}
+
+/// Whether a tool call's text is that of one of our MCP tools, or of a command that runs one of our readers.
+fn calls_wb(call: &str) -> bool {
+    let runs_wb = |command: &str| {
+        let words = command.split([' ', '/', '|', ';', '&', '(']);
+        words.clone().zip(words.skip(1)).any(|(word, next)| {
+            let tool = if word == "wb" { Some(next) } else { word.strip_prefix("wb-") };
+            matches!(tool, Some("history" | "memory" | "packet" | "thread"))
+        })
+    };
+    let mut commands =
+        text::head(call, 1000).lines().filter(|line| line.starts_with("command:") || line.starts_with("cmd:"));
+    call.starts_with("mcp__wb__") || commands.any(runs_wb)
 }
 
 fn add_once(list: &mut Vec<String>, item: &str) {
