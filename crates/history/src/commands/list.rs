@@ -1,0 +1,66 @@
+use wb_cli::table::{Table, compact};
+use wb_cli::{Context, Line};
+use wb_core::{Exit, Result};
+
+use super::filters::SessionFilters;
+use super::{Refresh, limit_of, nothing, with_history};
+use crate::view;
+
+const RECENT: usize = 20;
+
+/// List sessions, the most recently active first
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  wb-history list --here
+  wb-history list --harness codex --since yesterday
+  wb-history list --all | jq -r .resume")]
+pub struct Args {
+    /// Every session, subagents too
+    #[arg(long)]
+    all: bool,
+
+    /// How many to show; 0 for all [default: 20, or all with --all]
+    #[arg(short = 'n', long, value_name = "N")]
+    limit: Option<usize>,
+
+    #[command(flatten)]
+    refresh: Refresh,
+
+    #[command(flatten)]
+    sessions: SessionFilters,
+}
+
+pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
+    let filter = args.sessions.read(context);
+    with_history(context, args.refresh, |history, out| {
+        let filter = args.sessions.complete(filter, history)?;
+        let mut sessions = history.sessions(&filter)?;
+        let short_ids = view::ShortIds::among(sessions.iter().map(|session| &session.id));
+        sessions.retain(|session| args.all || filter.session.is_some() || session.parent.is_none());
+        let found = sessions.len();
+        sessions.truncate(limit_of(args.limit.unwrap_or(if args.all { 0 } else { RECENT })).unwrap_or(found));
+        if sessions.is_empty() {
+            return nothing(out, "No sessions.");
+        }
+        if !out.is_text() {
+            sessions.iter().for_each(|session| out.record(session));
+            return Ok(Exit::Yes);
+        }
+        let (mut table, now) = (Table::new().right([1, 3]).elastic(4), wb_store::now());
+        for session in &sessions {
+            let project = session.cwd.as_deref().and_then(|cwd| cwd.rsplit(['/', '\\']).find(|name| !name.is_empty()));
+            table.row([
+                Line::new().accent(short_ids.of(&session.id)),
+                Line::new().faint(view::age(session.updated_at, now)),
+                Line::from(project.unwrap_or_default()).fit(24),
+                Line::new().faint(format!("{} msgs", compact(session.messages))),
+                view::title(session),
+            ]);
+        }
+        table.print(out);
+        if found > sessions.len() {
+            out.line(Line::new().faint(format!("… and {} more; -n 0 shows them", found - sessions.len())));
+        }
+        Ok(Exit::Yes)
+    })
+}

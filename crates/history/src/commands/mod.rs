@@ -1,0 +1,112 @@
+//! The command line: one file for each subcommand.
+
+mod archive;
+mod export;
+mod filters;
+mod index;
+mod list;
+mod pick;
+mod problems;
+mod search;
+mod show;
+mod touched;
+mod usage;
+
+use clap::{ArgMatches, CommandFactory, Parser};
+use wb_cli::{Context, Output, Progress, Tool};
+use wb_core::{Exit, Result, Schema};
+
+use crate::{Freshness, History};
+
+pub const TOOL: Tool = Tool { name: "history", command: Command::command, run, schemas };
+
+/// Search and read everything that your coding agents ever did
+///
+/// Reads the transcripts of Claude Code, Codex, Copilot CLI, Cursor, DeepSeek Harness, Gemini CLI, OpenCode and Pi.
+/// It needs no set-up, and never changes them.
+#[derive(Debug, Parser)]
+#[command(after_help = "Examples:
+  wb-history search refresh token --here
+  wb-history show claude:5b1e --tail 10
+  wb-history touched src/auth.rs")]
+enum Command {
+    Search(search::Args),
+    List(list::Args),
+    Show(show::Args),
+    Pick(pick::Args),
+    Touched(touched::Args),
+    Usage(usage::Args),
+    Export(export::Args),
+    Archive(archive::Args),
+    Index(index::Args),
+    Problems(problems::Args),
+}
+
+fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
+    match wb_cli::parse(matches)? {
+        Command::Search(args) => search::run(args, context),
+        Command::List(args) => list::run(&args, context),
+        Command::Show(args) => show::run(&args, context),
+        Command::Pick(args) => pick::run(&args, context),
+        Command::Touched(args) => touched::run(&args, context),
+        Command::Usage(args) => usage::run(&args, context),
+        Command::Export(args) => export::run(&args, context),
+        Command::Archive(args) => archive::run(&args, context),
+        Command::Index(args) => index::run(&args, context),
+        Command::Problems(args) => problems::run(&args, context),
+    }
+}
+
+fn schemas() -> Vec<Schema> {
+    vec![
+        Schema::of::<crate::archive::Change>(),
+        Schema::of::<crate::blocklist::Blocklist>(),
+        Schema::of::<crate::IndexReport>(),
+        Schema::of::<crate::Touch>(),
+        Schema::of::<crate::UsageTotal>(),
+    ]
+}
+
+/// The flag that every reading command has.
+#[derive(Clone, Copy, Debug, clap::Args)]
+struct Refresh {
+    /// Answer from the index as it is, without looking for changes
+    #[arg(long)]
+    no_refresh: bool,
+}
+
+impl From<Refresh> for Freshness {
+    fn from(flag: Refresh) -> Self {
+        if flag.no_refresh { Self::AsIndexed } else { Self::Current }
+    }
+}
+
+/// Opens the history, with a progress bar if that takes long, runs `work`, and passes on any warnings.
+fn with_history(
+    context: &mut Context,
+    freshness: impl Into<Freshness>,
+    work: impl FnOnce(&mut History<'_>, &mut Output) -> Result<Exit>,
+) -> Result<Exit> {
+    let Context { places, config, out, .. } = context;
+    let progress = Progress::new("Indexing");
+    let mut history =
+        History::open_with_progress(places, config, freshness.into(), &|done, total| progress.set(done, total))?;
+    drop(progress);
+    let outcome = work(&mut history, out);
+    out.flush();
+    history.warnings.iter().for_each(wb_cli::warn);
+    outcome
+}
+
+/// `-n`'s value, where 0 means all.
+fn limit_of(count: usize) -> Option<usize> {
+    (count > 0).then_some(count)
+}
+
+/// Ends a command that found nothing: a clean no, with a word for people.
+fn nothing(out: &mut Output, text: &str) -> Result<Exit> {
+    if out.is_text() {
+        out.line(wb_cli::Line::new().faint(text));
+    }
+    Ok(Exit::No)
+}

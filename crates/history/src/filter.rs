@@ -1,0 +1,91 @@
+use std::path::{Path, PathBuf};
+
+use wb_core::history::{Kind, Role};
+use wb_core::{Harness, SessionId, Time};
+use wb_harness::transcript::Entry;
+use wb_source::Project;
+
+use crate::index::File;
+use crate::query::Query;
+
+/// Which sessions and messages count. The default lets all through; within one list, any item will do.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub session: Option<SessionId>,
+    pub harnesses: Vec<Harness>,
+    /// The session worked in or below one of these. See [`Self::project_folders`].
+    pub folders: Vec<PathBuf>,
+    pub branch: Option<String>,
+    pub since: Option<Time>,
+    pub until: Option<Time>,
+    pub roles: Vec<Role>,
+    pub kinds: Vec<Kind>,
+    /// Tool names, in any case.
+    pub tools: Vec<String>,
+    /// Queries that a message must not match.
+    pub without: Vec<String>,
+}
+
+impl Filter {
+    /// All the worktrees of the project round a folder. A folder that is gone, or on another machine, stands for itself.
+    pub fn project_folders(dir: &Path) -> Vec<PathBuf> {
+        let mut folders = Project::around(dir).map(|project| project.worktrees()).unwrap_or_default();
+        folders.push(dir.to_owned());
+        folders
+    }
+
+    /// Whether any file can be ruled out without looking at its messages.
+    pub(crate) fn concerns_sessions(&self) -> bool {
+        self.session.is_some() || !self.harnesses.is_empty() || !self.folders.is_empty() || self.branch.is_some()
+    }
+
+    pub(crate) fn admits_file(&self, file: &File) -> bool {
+        let facts = &file.facts;
+        let is_inside = |cwd: &String| self.folders.iter().any(|folder| Path::new(cwd).starts_with(folder));
+        let is_session =
+            |session: &SessionId| session.harness == file.harness && facts.native_id.as_ref() == Some(&session.native);
+        facts.native_id.is_some()
+            && self.session.as_ref().is_none_or(is_session)
+            && any_or_empty(&self.harnesses, |harness| *harness == file.harness)
+            && (self.folders.is_empty() || facts.cwds.iter().any(is_inside))
+            && self.branch.as_ref().is_none_or(|branch| facts.branches.contains(branch))
+            && self.since.is_none_or(|since| facts.updated.is_some_and(|updated| updated >= since))
+            && self.until.is_none_or(|until| facts.started.is_some_and(|started| started < until))
+    }
+
+    pub(crate) fn admits_time(&self, time: Option<Time>) -> bool {
+        self.since.is_none_or(|since| time.is_some_and(|time| time >= since))
+            && self.until.is_none_or(|until| time.is_some_and(|time| time < until))
+    }
+
+    pub(crate) fn admits_speaker(&self, role: Role, kind: Kind) -> bool {
+        any_or_empty(&self.roles, |wanted| *wanted == role) && any_or_empty(&self.kinds, |wanted| *wanted == kind)
+    }
+
+    pub(crate) fn admits_tool(&self, tool: Option<&str>) -> bool {
+        any_or_empty(&self.tools, |wanted| tool.is_some_and(|tool| tool.eq_ignore_ascii_case(wanted)))
+    }
+
+    /// The test for messages that are read from a transcript, rather than found in the index.
+    pub(crate) fn entry_test(&self) -> impl Fn(&Entry<'_>) -> bool + Sync {
+        let unwanted = self.unwanted();
+        move |entry| {
+            self.admits_speaker(entry.role, entry.kind)
+                && self.admits_time(entry.time)
+                && self.admits_tool(entry.tool)
+                && (unwanted.is_empty() || unwanted.matches(entry.text).is_empty())
+        }
+    }
+
+    /// A clause for each of [`Self::without`].
+    pub(crate) fn unwanted(&self) -> Query {
+        Query {
+            clauses: self.without.iter().filter_map(|text| crate::query::Clause::parse(text)).collect(),
+            in_a_row: None,
+        }
+    }
+}
+
+fn any_or_empty<T>(list: &[T], test: impl FnMut(&T) -> bool) -> bool {
+    list.is_empty() || list.iter().any(test)
+}

@@ -1,0 +1,231 @@
+//! Brings the index up to date: a [`Survey`] of the disk, a [`Plan`] of what differs, and one commit.
+
+use std::collections::{HashMap, HashSet};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use serde::Serialize;
+use wb_core::{Observed, Record, Result};
+use wb_harness::transcript::{self, Archive, Bookmark, Entry, Transcript};
+use wb_store::atomic::Staged;
+use wb_store::{Config, Places};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::catalogue::{Header, Shelf, Slot, key_of, pack_path};
+use super::segment::SegmentInfo;
+use super::writer::Writer;
+use super::{Catalogue, File, FileId, corrupt};
+use crate::blocklist::Blocklist;
+
+/// What all threads together may hold in unfinished segments.
+const MEMORY_BUDGET: usize = 100 << 20;
+const THREAD_LIMIT: usize = 4;
+
+/// Less work than this is not worth a second thread, or a second segment.
+const BYTES_PER_THREAD: u64 = 4 << 20;
+
+/// What `wb-history index` did.
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct IndexReport {
+    pub id: String,
+    /// Transcripts in the index.
+    pub files: usize,
+    /// Those that were new or had changed.
+    pub files_read: usize,
+    pub files_removed: usize,
+    pub sessions: usize,
+    pub messages: u64,
+    /// Transcripts and folders that `wb-history problems` has something to say about.
+    pub damaged: usize,
+    pub source_bytes: u64,
+    pub index_bytes: u64,
+    pub observed: Observed,
+}
+
+impl Record for IndexReport {
+    const TYPE: &'static str = "history.index";
+}
+
+/// The transcripts that there are now.
+#[derive(Debug)]
+pub struct Survey {
+    pub transcripts: Vec<Transcript>,
+    pub unreadable: Vec<(PathBuf, std::io::Error)>,
+    pub blocklist: Blocklist,
+}
+
+impl Survey {
+    pub fn take(places: &Places, config: &Config) -> Result<Self> {
+        let found = transcript::discover(&transcript::roots(places, config)?, &Archive::new(places));
+        let mut transcripts = found.transcripts;
+        if transcripts.iter().any(|transcript| transcript.archived) {
+            // While an original exists its newest copy adds nothing. Older ones hold text that it has lost.
+            let identity = |transcript: &Transcript| (transcript.format.harness(), transcript.name.clone());
+            let mut originals: HashSet<_> = transcripts.iter().filter(|found| !found.archived).map(identity).collect();
+            transcripts.sort_by_key(|found| std::cmp::Reverse((found.path.as_os_str().len(), found.path.clone())));
+            transcripts.retain(|found| !found.archived || !originals.remove(&identity(found)));
+        }
+        Ok(Self { transcripts, unreadable: found.unreadable, blocklist: Blocklist::load(places)? })
+    }
+}
+
+/// How the disk differs from a commit.
+pub struct Plan<'a> {
+    survey: &'a Survey,
+    old: Option<&'a Catalogue>,
+    kept: Vec<(Slot, &'a [u8])>,
+    /// What to read, each with its slot if it was indexed before.
+    changed: Vec<(&'a Transcript, Option<Slot>)>,
+    removed: usize,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(survey: &'a Survey, old: Option<&'a Catalogue>) -> Self {
+        let old = old.filter(|old| old.header.blocklist == survey.blocklist.version());
+        let mut known: HashMap<_, _> = old.iter().flat_map(|old| old.rows()).map(|row| (row.0.key, row)).collect();
+        let (mut kept, mut changed) = (Vec::with_capacity(known.len()), Vec::new());
+        for transcript in &survey.transcripts {
+            match known.remove(&key_of(transcript)) {
+                Some(row) if row.0.stamp == transcript.stamp => kept.push(row),
+                row => changed.push((transcript, row.map(|(slot, _)| slot))),
+            }
+        }
+        Self { survey, old, kept, changed, removed: known.len() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.old.is_some() && self.changed.is_empty() && self.removed == 0
+    }
+
+    /// How many transcripts are to be read, and how many are gone.
+    pub fn counts(&self) -> (usize, usize) {
+        (self.changed.len(), self.removed)
+    }
+
+    /// Reads what changed and commits. The caller holds the write lock. `progress` gets bytes done and bytes in all.
+    pub fn carry_out(mut self, folder: &Path, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<()> {
+        // The largest first, so that no thread is left with one at the end.
+        self.changed.sort_by_key(|(transcript, _)| std::cmp::Reverse(transcript.stamp.size));
+        let mut header = self.old.map(|old| old.header.clone()).unwrap_or_default();
+        let pack = xxh3_64(wb_store::random_id().as_bytes());
+        let total = self.changed.iter().map(|(transcript, slot)| growth(transcript, *slot)).sum();
+        let job = Job {
+            plan: &self,
+            next: AtomicUsize::new(0),
+            next_file: AtomicU32::new(header.next_file),
+            pack,
+            bookmarks: Mutex::new((Staged::new(&pack_path(folder, pack))?, 0)),
+            rows: Mutex::default(),
+            done: AtomicU64::new(0),
+            progress: &|done| progress(done, total),
+        };
+
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = cores.min(THREAD_LIMIT).min(self.changed.len()).min((total / BYTES_PER_THREAD) as usize).max(1);
+        // Tantivy sizes its tables by the budget, which would make a small update slow.
+        let budget = (MEMORY_BUDGET / threads).min((total as usize).saturating_mul(8).max(8 << 20));
+        let work = || job.work(Writer::new(folder, &self.survey.blocklist, budget));
+        let segments = std::thread::scope(|scope| {
+            let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
+            let own = work();
+            let joined = helpers
+                .into_iter()
+                .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            joined.chain([own]).collect::<Result<Vec<_>>>()
+        })?;
+
+        job.bookmarks.into_inner().unwrap_or_else(PoisonError::into_inner).0.replace_cache()?;
+        let rows = job.rows.into_inner().unwrap_or_else(PoisonError::into_inner);
+        header.segments.extend(segments.into_iter().flatten());
+        let header =
+            Header { next_file: job.next_file.into_inner(), blocklist: self.survey.blocklist.version(), ..header };
+        let new = rows.iter().map(|(slot, row)| (*slot, row.as_slice()));
+        Catalogue::commit(folder, &header, self.kept.iter().copied().chain(new).collect())
+    }
+}
+
+/// The bytes that are likely to be new.
+fn growth(transcript: &Transcript, slot: Option<Slot>) -> u64 {
+    let size = transcript.stamp.size;
+    slot.and_then(|slot| size.checked_sub(slot.stamp.size)).unwrap_or(size)
+}
+
+/// What the threads of one refresh share.
+struct Job<'a> {
+    plan: &'a Plan<'a>,
+    next: AtomicUsize,
+    next_file: AtomicU32,
+    pack: u64,
+    /// The pack being written, and its length.
+    bookmarks: Mutex<(Staged, u64)>,
+    rows: Mutex<Vec<(Slot, Vec<u8>)>>,
+    done: AtomicU64,
+    progress: &'a (dyn Fn(u64) + Sync),
+}
+
+impl Job<'_> {
+    fn work(&self, mut writer: Writer<'_>) -> Result<Vec<SegmentInfo>> {
+        while let Some((transcript, slot)) = self.plan.changed.get(self.next.fetch_add(1, Relaxed)) {
+            let (id, bookmark) = self.read(transcript, *slot, &mut writer)?;
+            self.record(transcript, id, &bookmark)?;
+            let bytes = growth(transcript, *slot);
+            (self.progress)(self.done.fetch_add(bytes, Relaxed) + bytes);
+        }
+        writer.finish()
+    }
+
+    /// Reads only the tail, under the old id, if the old range is unchanged. Otherwise it reads all, under a new one.
+    fn read(&self, transcript: &Transcript, slot: Option<Slot>, writer: &mut Writer<'_>) -> Result<(FileId, Bookmark)> {
+        let resumed = slot.zip(self.plan.old).and_then(|(slot, old)| {
+            let bookmark = old.file(slot.id).and_then(|file| old.bookmark(&file)).ok()?;
+            Some((slot.id, transcript::resume(transcript, bookmark)?))
+        });
+        let id = resumed.as_ref().map_or_else(|| self.next_file.fetch_add(1, Relaxed), |(id, _)| *id);
+        let mut outcome = Ok(());
+        let mut add = |entry: &Entry<'_>| {
+            if outcome.is_ok() {
+                outcome = writer.add(id, entry);
+            }
+        };
+        let bookmark = match resumed {
+            Some((_, resumed)) => resumed.read(&mut add),
+            None => transcript::read(transcript, &mut add).unwrap_or_else(|error| Bookmark::unreadable(&error)),
+        };
+        outcome.map(|()| (id, bookmark))
+    }
+
+    fn record(&self, transcript: &Transcript, id: FileId, bookmark: &Bookmark) -> Result<()> {
+        let blocklist = &self.plan.survey.blocklist;
+        let mut bytes = bookmark.to_bytes();
+        blocklist.mask(&mut bytes);
+        let offset = {
+            let (pack, length) = &mut *self.bookmarks.lock().unwrap_or_else(PoisonError::into_inner);
+            pack.write_all(&bytes)?;
+            std::mem::replace(length, *length + bytes.len() as u64)
+        };
+        let created = transcript.path.metadata().and_then(|metadata| metadata.created()).ok();
+        let file = File {
+            id,
+            harness: transcript.format.harness(),
+            path: transcript.path.clone().into(),
+            name: transcript.name.clone().into(),
+            part: transcript.part.clone(),
+            archived: transcript.archived,
+            created: created
+                .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok())
+                .map(|age| age.as_millis() as u64),
+            facts: bookmark.facts().clone(),
+            is_damaged: !bookmark.damage().is_empty()
+                || (bookmark.facts().native_id.is_none() && bookmark.facts().messages > 0),
+            bookmark: Shelf { pack: self.pack, offset, length: bytes.len(), hash: xxh3_64(&bytes) },
+        };
+        let mut row = postcard::to_stdvec(&file).map_err(corrupt)?;
+        blocklist.mask(&mut row);
+        let slot = Slot { id, key: key_of(transcript), stamp: transcript.stamp, pack: self.pack };
+        self.rows.lock().unwrap_or_else(PoisonError::into_inner).push((slot, row));
+        Ok(())
+    }
+}

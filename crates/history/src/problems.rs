@@ -1,0 +1,48 @@
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use wb_core::{Problem, ProblemKind, Result, Scheme, SourceRef};
+
+use crate::History;
+
+impl History<'_> {
+    /// What could not be read. Every whole record near it was.
+    pub fn problems(&mut self) -> Result<Vec<Problem>> {
+        self.mending(|history| {
+            let now = wb_store::now();
+            let problem = |kind, path: &Path, line: Option<u64>, cause: &str| {
+                let (source, place) = (SourceRef::new(Scheme::File, path.as_os_str().as_bytes()), path.display());
+                match line {
+                    Some(line) => Problem::new(
+                        kind,
+                        source.with_fragment(format!("L{line}")),
+                        format!("{place}:{line}: {cause}"),
+                        now,
+                    ),
+                    None => Problem::new(kind, source, format!("{place}: {cause}"), now),
+                }
+            };
+            let folders = history.unreadable.iter();
+            let mut problems: Vec<_> =
+                folders.map(|(path, cause)| problem(ProblemKind::Unreadable, path, None, cause)).collect();
+            let mut files = history.catalogue.files()?;
+            files.sort_by(|a, b| a.path.cmp(&b.path));
+            for file in files.iter().filter(|file| file.is_damaged) {
+                let path = Path::new(&file.path);
+                if file.facts.native_id.is_none() && file.facts.messages > 0 {
+                    problems.push(problem(
+                        ProblemKind::MissingIdentity,
+                        path,
+                        None,
+                        "nothing in it says which session it is",
+                    ));
+                }
+                let bookmark = history.catalogue.bookmark(file)?;
+                problems.extend(
+                    bookmark.damage().iter().map(|damage| problem(damage.kind, path, damage.line, &damage.cause)),
+                );
+            }
+            Ok(problems)
+        })
+    }
+}

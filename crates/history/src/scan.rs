@@ -1,0 +1,38 @@
+//! Regular expressions, for what an index can't answer. They read every transcript that the filter lets through.
+
+use rayon::prelude::*;
+use regex::{Regex, RegexBuilder};
+use wb_core::{Error, Result};
+use wb_harness::transcript;
+
+use crate::Search;
+use crate::index::File;
+use crate::rank::{Best, Candidate, Tier};
+
+/// `^` and `$` match at each line, as they do in grep.
+pub fn compile(pattern: &str) -> Result<Regex> {
+    RegexBuilder::new(pattern).multi_line(true).build().map_err(|error| {
+        Error::new("bad-regex", error).with_hint("escape the character with a backslash, or leave out --regex")
+    })
+}
+
+pub fn scan(files: &[File], pattern: &Regex, search: &Search) -> Best {
+    let admits = search.filter.entry_test();
+    let empty = || Best::new(search.limit, search.order);
+    let scan_file = |mut best: Best, file: &File| {
+        // What can't be read is already among the problems, and must not stop a search.
+        let _ = file.transcript().map(|source| {
+            transcript::read(&source, &mut |entry| {
+                if pattern.is_match(entry.text) && admits(entry) {
+                    best.offer(Candidate::new(file.id, entry, Tier::of(entry).score(1.0)));
+                }
+            })
+        });
+        best
+    };
+    let merge = |mut all: Best, more| {
+        all.absorb(more);
+        all
+    };
+    files.par_iter().filter(|file| search.filter.admits_file(file)).fold(empty, scan_file).reduce(empty, merge)
+}

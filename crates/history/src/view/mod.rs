@@ -1,0 +1,99 @@
+//! Sessions and messages, for people to read.
+
+pub mod hits;
+pub mod html;
+pub mod markdown;
+pub mod picker;
+mod screen;
+pub mod terminal;
+
+use wb_cli::{Line, Output, Tone, table, when};
+use wb_core::history::{Kind, Message, Role, Session};
+use wb_core::{SessionId, Time, text};
+
+/// One way of setting out transcripts.
+pub trait Page {
+    fn session(&mut self, session: &Session, out: &mut Output);
+
+    /// `is_focus` marks the message that was asked for by id. It is never folded.
+    fn message(&mut self, message: &Message, is_focus: bool, out: &mut Output);
+
+    fn end(&mut self, _: &mut Output) {}
+}
+
+/// Who spoke, in a word or two.
+pub fn speaker(message: &Message) -> String {
+    let tool = message.tool.as_deref().unwrap_or("tool");
+    match (message.kind, message.role) {
+        (Kind::Text, Role::User) => "you".to_owned(),
+        (Kind::Text, role) => role.to_string(),
+        (Kind::ToolCall, _) => format!("→ {tool}"),
+        (Kind::ToolResult, _) => format!("← {tool}"),
+        (kind, _) => kind.to_string(),
+    }
+}
+
+pub fn speaker_tone(message: &Message) -> Tone {
+    match (message.kind, message.role) {
+        (Kind::Text, Role::User) => Tone::Good,
+        (Kind::Text, _) => Tone::Accent,
+        _ => Tone::Faint,
+    }
+}
+
+/// The text without the tool's name, which a call's text starts with and its speaker already shows.
+pub fn body(message: &Message) -> &str {
+    let name = message.tool.as_deref().filter(|_| message.kind == Kind::ToolCall).unwrap_or_default();
+    message.text.strip_prefix(name).unwrap_or(&message.text).trim_matches('\n')
+}
+
+pub fn title(session: &Session) -> Line {
+    let title = session.title.as_ref().map_or_else(|| Line::new().faint("(untitled)"), Line::from);
+    let marks = [(session.archived, "archived"), (session.parent.is_some(), "subagent")];
+    marks
+        .iter()
+        .filter(|(applies, _)| *applies)
+        .fold(Line::new(), |line, (_, mark)| line.faint(format!("[{mark}] ")))
+        .join(title)
+}
+
+pub fn age(time: Option<Time>, now: Time) -> String {
+    time.map(|time| when::ago(time, now)).unwrap_or_default()
+}
+
+/// The first `lines` of a text, and a note on what is left out. `None` keeps all.
+pub fn fold(text: &str, lines: Option<usize>) -> (&str, Option<String>) {
+    let Some(lines) = lines else { return (text, None) };
+    let by_lines = text.match_indices('\n').nth(lines - 1).map_or(text, |(end, _)| &text[..end]);
+    let shown = text::head(by_lines, lines * 160);
+    match text[shown.len()..].trim().lines().count() {
+        0 => (shown, None),
+        // A note would take the room of the one line that it hides.
+        1 if text.len() < lines * 160 => (text, None),
+        hidden => (shown, Some(format!("… {} (--full shows all)", table::count(hidden, "more line")))),
+    }
+}
+
+/// Session ids, cut to the shortest form that tells them from the others at hand.
+pub struct ShortIds(Vec<String>);
+
+impl ShortIds {
+    pub fn among<'a>(ids: impl IntoIterator<Item = &'a SessionId>) -> Self {
+        let mut all: Vec<_> = ids.into_iter().map(SessionId::to_string).collect();
+        all.sort();
+        all.dedup();
+        Self(all)
+    }
+
+    pub fn of(&self, id: &SessionId) -> String {
+        let whole = id.to_string();
+        if id.native.contains('/') {
+            return whole;
+        }
+        // A time-ordered UUID's first eight digits are shared by every session of the same minute.
+        let least = id.harness.as_str().len() + 1 + if id.native.get(13..15) == Some("-7") { 13 } else { 8 };
+        let others = self.0.iter().filter(|other| !other.starts_with(&whole));
+        let shared = others.map(|other| other.chars().zip(whole.chars()).take_while(|(a, b)| a == b).count()).max();
+        text::head(&whole, least.max(shared.unwrap_or(0) + 1)).to_owned()
+    }
+}
