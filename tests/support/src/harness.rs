@@ -39,7 +39,8 @@ impl Harness {
             Self::Codex => configure_codex(home, &url),
             Self::DeepSeek => {
                 home.set_env("DEEPSEEK_API_KEY", DUMMY_KEY).set_env("DEEPSEEK_BASE_URL", url);
-                home.set_env("DSH_PERMISSION_MODE", "read-only");
+                let folder = home.path(".dsh");
+                home.set_env("DSH_HOME", folder).set_env("DSH_PERMISSION_MODE", "read-only");
             }
             Self::Gemini => configure_gemini(home, &url),
             Self::OpenCode => configure_opencode(home, &url),
@@ -77,12 +78,7 @@ impl Harness {
             Self::Codex => rig::installed(&format!(
                 "codex/node_modules/@openai/codex-{platform}/vendor/{machine}-unknown-linux-musl/bin/codex"
             )),
-            Self::DeepSeek => {
-                let python = fs_err::read_dir(rig::installed("dsh/lib")).unwrap().next().unwrap().unwrap().path();
-                python.join(format!(
-                    "site-packages/deepseek_harness_runtime/runtime/deepseek-harness-sdk-runtime-{platform}"
-                ))
-            }
+            Self::DeepSeek => rig::installed("dsh/bin/dsh"),
             Self::Gemini => rig::installed("gemini/node_modules/.bin/gemini"),
             Self::OpenCode => rig::installed(&format!("opencode/node_modules/opencode-{platform}/bin/opencode")),
         }

@@ -75,6 +75,11 @@ impl Model {
         self
     }
 
+    /// Drops what is left of [`Self::script`].
+    pub fn clear_script(&self) {
+        self.shared.state().script.clear();
+    }
+
     /// Queues replies for the conversation in which a user's message holds `word`: for subagents and parallel runs.
     pub fn when(&self, word: &str, replies: impl IntoIterator<Item = Reply>) -> &Self {
         self.shared.state().keyed.push((word.to_owned(), replies.into_iter().collect()));

@@ -1,0 +1,60 @@
+use wb_cli::table::Table;
+use wb_cli::{Context, Line, when};
+use wb_core::{Exit, Harness, Result, Time};
+
+use super::view;
+use crate::Run;
+
+/// List runs, newest first
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  wb-dispatch list --running
+  wb-dispatch list --since yesterday -n 0 | jq -r 'select(.outcome == \"failed\") | .message'")]
+pub struct Args {
+    /// How many; 0 is all
+    #[arg(short = 'n', long = "limit", value_name = "N", default_value_t = 20)]
+    limit: usize,
+    /// Only those that have not ended
+    #[arg(long)]
+    running: bool,
+    /// Only this harness's
+    #[arg(long)]
+    harness: Option<Harness>,
+    /// Only those started since 3d, yesterday or a date
+    #[arg(long, value_name = "WHEN", value_parser = when::since)]
+    since: Option<Time>,
+}
+
+pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
+    let (runs, damage) = Run::all(&context.places)?;
+    damage.iter().for_each(wb_cli::warn);
+    let wanted = runs.iter().filter(|run| {
+        let intent = &run.plan().intent;
+        args.harness.as_ref().is_none_or(|harness| *harness == intent.harness)
+            && args.since.is_none_or(|since| intent.created_at >= since)
+            && (!args.running || run.is_alive().unwrap_or(true))
+    });
+    let readable = wanted.filter_map(|run| run.summary().inspect_err(|error| wb_cli::warn(error)).ok());
+    let summaries: Vec<_> = readable.take(if args.limit == 0 { usize::MAX } else { args.limit }).collect();
+
+    let (mut table, now) = (Table::new().elastic(5), wb_store::now());
+    for summary in &summaries {
+        context.out.emit(summary, |_| {
+            let folder = std::path::Path::new(&summary.root).file_name().unwrap_or_default();
+            table.row([
+                Line::new().accent(&summary.id),
+                view::state(summary),
+                summary.harness.as_str().into(),
+                Line::new().faint(when::ago(summary.started_at, now)),
+                Line::new().faint(folder.display()),
+                summary.title.as_str().into(),
+            ]);
+        });
+    }
+    table.print(&mut context.out);
+    if summaries.is_empty() && context.out.is_text() {
+        context.out.line(Line::new().faint("No runs."));
+    }
+    Ok(Exit::yes_if(!summaries.is_empty()))
+}

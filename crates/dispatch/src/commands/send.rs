@@ -1,0 +1,162 @@
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use wb_cli::{Context, input, when};
+use wb_core::handoff::ReceiptStatus;
+use wb_core::{Error, Exit, Harness, Result, SessionId};
+use wb_packet::Packets;
+use wb_store::Cursor;
+
+use super::{events, only_one, view, wait};
+use crate::settings::Settings;
+use crate::{Content, OnApproval, Order, Parcel, Start};
+
+/// Give a packet or some text to a harness, and print the receipt
+///
+/// It returns once the harness has taken the prompt, and the run goes on in the background. Exit 0: accepted. 1: not
+/// accepted, or with --wait, not completed. 3: the packet is INVALID. 4: the outcome is unknown.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  wb-dispatch send auth --to codex --wait
+  wb-packet freeze auth src/auth.rs --task \"Fix it\" | wb-dispatch send --to claude --interactive
+  wb-dispatch send --resume claude:5b1e --text \"Now add a test\"
+  git diff | wb-dispatch send --to claude --text - --read-only --wait
+  wb-dispatch send nightly --to codex --key \"$(date +%F)\" --on-approval deny --timeout 30m
+  wb-dispatch send auth --to claude -- --permission-mode acceptEdits")]
+pub struct Args {
+    /// NAME, NAME@2, an id or a frozen file; `-` takes a packet record from stdin
+    packet: Option<OsString>,
+    /// Send this text, not a packet; `-` reads it from stdin
+    #[arg(long, conflicts_with = "packet", allow_hyphen_values = true)]
+    text: Option<String>,
+    /// claude, codex, deepseek, gemini, opencode, or an agent from the config file
+    #[arg(long, value_name = "HARNESS")]
+    to: Option<Harness>,
+    /// Go on to the end of the run, and print its result last
+    #[arg(long)]
+    wait: bool,
+    /// Open the harness's own interface, with this as its first prompt
+    #[arg(long, conflicts_with_all = ["on_approval", "approval_timeout", "read_only"])]
+    interactive: bool,
+    /// Continue this session, also one that was started in a terminal
+    #[arg(long, value_name = "SESSION", conflicts_with = "fork")]
+    resume: Option<String>,
+    /// Continue in a copy of this session
+    #[arg(long, value_name = "SESSION")]
+    fork: Option<String>,
+    /// The model, by the harness's name for it
+    #[arg(long)]
+    model: Option<String>,
+    /// Stop the run after this long, such as 90s or 30m
+    #[arg(long, value_name = "DURATION", value_parser = when::duration)]
+    timeout: Option<Duration>,
+    /// What becomes of a call that needs approval [default: wait]
+    #[arg(long, value_name = "POLICY", value_parser = PossibleValuesParser::new(["wait", "deny", "allow"]).try_map(|word| word.parse::<OnApproval>()))]
+    on_approval: Option<OnApproval>,
+    /// Deny a request that has waited this long [default: 1h]
+    #[arg(long, value_name = "DURATION", value_parser = when::duration)]
+    approval_timeout: Option<Duration>,
+    /// Let the agent read but not write, and deny whatever needs approval
+    #[arg(long, conflicts_with = "on_approval")]
+    read_only: bool,
+    /// Send only once under this key; a repeat prints the first receipt
+    #[arg(long)]
+    key: Option<String>,
+    /// Send again if the key's run is known to have failed
+    #[arg(long, requires = "key")]
+    retry_failed: bool,
+    /// Send a STALE packet as it was frozen
+    #[arg(long)]
+    allow_stale: bool,
+    /// Send text that seems to hold a secret
+    #[arg(long)]
+    allow_secrets: bool,
+    /// Run in a project that the harness has not been told to trust
+    #[arg(long)]
+    trust_project: bool,
+    /// Let a packet file's sources lie outside the project
+    #[arg(long)]
+    outside: bool,
+    /// Flags for the harness itself
+    #[arg(last = true, value_name = "FLAGS")]
+    harness_arguments: Vec<String>,
+}
+
+pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
+    let harness = harness(&args, context)?;
+    let content = content(&args, context)?;
+    let dir = content.parcel().and_then(|parcel| parcel.root.clone()).unwrap_or_else(|| context.dir.clone());
+    let order = Order {
+        start: args.resume.map(Start::Resume).or(args.fork.map(Start::Fork)).unwrap_or(Start::New),
+        model: args.model,
+        timeout: args.timeout,
+        on_approval: args.on_approval,
+        approval_timeout: args.approval_timeout,
+        read_only: args.read_only,
+        interactive: args.interactive,
+        trust_project: args.trust_project,
+        allow_stale: args.allow_stale,
+        allow_secrets: args.allow_secrets,
+        key: args.key,
+        retry_failed: args.retry_failed,
+        harness_arguments: args.harness_arguments,
+        ..Order::new(harness, content)
+    };
+    let sent = crate::send(&context.places, &context.config, &dir, &order)?;
+    let (out, run) = (&mut context.out, &sent.run);
+    let accepted = sent.receipt.status() == ReceiptStatus::Accepted;
+    out.emit(&sent.receipt, |out| view::receipt(out, &sent.receipt));
+    if sent.repeated {
+        wb_cli::warn(format_args!("run {} has used this key, so nothing was sent", run.id()));
+    }
+    if !args.wait {
+        if out.is_text() && accepted && run.is_alive()? {
+            view::next_step(out, &format!("wb-dispatch events {} --follow", run.id()));
+        }
+        return Ok(sent.exit);
+    }
+
+    out.flush();
+    if out.is_text() && accepted && !order.interactive {
+        events::print(out, run.events(Cursor::default())?, &events::Reading::progress(run))?;
+    }
+    let Some(result) = wait::with_notices(run, None)? else { return Ok(Exit::Unknown) };
+    // On a terminal, the receipt has said all that there is to say about a run that never began.
+    out.emit(&result, |out| {
+        if accepted {
+            view::result(out, &result);
+        }
+    });
+    Ok(sent.exit.max(result.outcome.exit()))
+}
+
+fn harness(args: &Args, context: &Context) -> Result<Harness> {
+    let session = args.resume.as_ref().or(args.fork.as_ref()).and_then(|given| given.parse::<SessionId>().ok());
+    match (args.to.clone(), session) {
+        (Some(to), Some(session)) if to != session.harness => {
+            Err(Error::new("usage", format!("{session} is not a session of {to}"))
+                .with_hint("to hand its work to another harness, freeze a packet from it"))
+        }
+        (to, session) => to.or(session.map(|session| session.harness)).or(Settings::load(&context.config)?.to).ok_or_else(|| {
+            Error::new("usage", "no harness was chosen")
+                .with_hint("give --to claude, codex, deepseek, gemini or opencode, or set `to` under [dispatch] in the config file")
+        }),
+    }
+}
+
+fn content(args: &Args, context: &Context) -> Result<Content> {
+    let packets = Packets::new(&context.places, &context.config, &context.dir);
+    let packets = packets.in_tree(context.chosen_dir()).outside(args.outside);
+    let located = match (&args.text, &args.packet) {
+        (Some(text), _) if text == "-" => return input::text().map(Content::Text),
+        (Some(text), _) => return Ok(Content::Text(text.clone())),
+        (None, Some(packet)) if packet != "-" => packets.find(packet)?,
+        (None, None) if !input::is_piped() => {
+            return Err(Error::new("usage", "there is nothing to send").with_hint("name a packet, or give --text"));
+        }
+        (None, _) => only_one(input::records("packet record", |record| packets.find_record(&record))?, "packet")?,
+    };
+    Ok(Content::Packet(Box::new(Parcel::load(&packets, &located)?)))
+}

@@ -1,0 +1,111 @@
+//! Receipts, events and results on a terminal.
+
+use wb_cli::{Line, Output, Tone, table, when};
+use wb_core::activity::{Activity, ActivityKind};
+use wb_core::handoff::{Outcome, Receipt, ReceiptStatus, RunResult};
+use wb_core::{RunId, text};
+
+use crate::{RequestKind, Summary};
+
+pub fn receipt(out: &mut Output, receipt: &Receipt) {
+    let tone = match receipt.status() {
+        ReceiptStatus::Accepted => Tone::Good,
+        ReceiptStatus::Cancelled | ReceiptStatus::Unknown => Tone::Warning,
+        ReceiptStatus::Rejected | ReceiptStatus::Failed => Tone::Bad,
+    };
+    let session = receipt.session().map_or_else(|| receipt.harness.to_string(), ToString::to_string);
+    out.line(Line::new().toned(tone, receipt.status()).plain("  ").accent(&receipt.id).plain("  ").faint(session));
+    if receipt.status() != ReceiptStatus::Accepted {
+        indented(out, Line::from(&receipt.message));
+    }
+}
+
+pub fn result(out: &mut Output, result: &RunResult) {
+    if !result.text.is_empty() {
+        out.blank();
+        out.exact(result.text.trim_end());
+        out.exact("\n\n");
+    }
+    outcome(out, result);
+}
+
+/// A result without its reply.
+pub fn outcome(out: &mut Output, result: &RunResult) {
+    let mut line = Line::new().toned(outcome_tone(result.outcome), result.outcome).plain("  ").accent(&result.run);
+    if let Some(usage) = result.usage.filter(|usage| usage.total() > 0) {
+        let input = table::compact(usage.total() - usage.output);
+        line = line.faint(format_args!("  {input} tokens in, {} out", table::compact(usage.output)));
+    }
+    out.line(line);
+    if let Some(message) = result.message.as_ref().filter(|_| result.outcome != Outcome::Cancelled) {
+        indented(out, message.into());
+    }
+    for denial in &result.denials {
+        let call = format!(" {}: {}", denial.tool, text::summary(&denial.text, 200));
+        out.line(Line::new().toned(Tone::Warning, "  denied").plain(call).fit(out.width()));
+    }
+}
+
+/// One word for where a run stands.
+pub fn state(run: &Summary) -> Line {
+    let (tone, word) = match (run.requests.first(), run.status, run.outcome) {
+        (Some(request), ..) => (Tone::Warning, request.kind.as_str()),
+        (_, None, None) if !run.interactive => (Tone::Strong, "starting"),
+        (_, _, None) => (Tone::Strong, "running"),
+        (_, Some(ReceiptStatus::Rejected), _) => (Tone::Bad, "rejected"),
+        (_, _, Some(Outcome::Completed)) => (Tone::Plain, "completed"),
+        (_, _, Some(outcome)) => (outcome_tone(outcome), outcome.as_str()),
+    };
+    Line::new().toned(tone, word)
+}
+
+fn outcome_tone(outcome: Outcome) -> Tone {
+    match outcome {
+        Outcome::Completed => Tone::Good,
+        Outcome::Cancelled => Tone::Warning,
+        Outcome::Failed | Outcome::Lost => Tone::Bad,
+    }
+}
+
+/// `among_others` adds the day, and whose event it is.
+pub fn event(out: &mut Output, event: &Activity, among_others: bool) {
+    use ActivityKind as Kind;
+    let (tone, waits_for) = match event.kind {
+        Kind::ApprovalRequired => (Tone::Warning, Some(RequestKind::Approval)),
+        Kind::NeedsUserInput => (Tone::Warning, Some(RequestKind::Question)),
+        Kind::HandoffFailed | Kind::TurnError | Kind::HarnessError | Kind::RunLost => (Tone::Bad, None),
+        _ => (Tone::Faint, None),
+    };
+    let time = when::local(event.time);
+    let mut line = Line::new().faint(time.strftime(if among_others { "%m-%d %H:%M:%S  " } else { "%H:%M:%S  " }));
+    if among_others {
+        let owner = event.run.as_ref().map(ToString::to_string).or(event.session.as_ref().map(ToString::to_string));
+        line = line.accent(format_args!("{:14}", text::head(&owner.unwrap_or_default(), 12)));
+    }
+    line = line.toned(tone, format_args!("{:20}", event.kind));
+    if event.agent.is_some() {
+        line = line.faint("subagent ");
+    }
+    if let Some(tool) = &event.tool {
+        line = line.faint(format_args!("{tool}: "));
+    }
+    out.line(line.plain(text::summary(&event.text, 400)).fit(out.width()));
+    if let (Some(kind), Some(run), Some(request), false) = (waits_for, &event.run, &event.request, among_others) {
+        next_step(out, &answer_command(run, request, kind));
+    }
+}
+
+pub fn answer_command(run: &RunId, request: &str, kind: RequestKind) -> String {
+    let decision = if kind == RequestKind::Approval { "--allow" } else { "--text ANSWER" };
+    format!("wb-dispatch answer {run} --request {request} {decision}")
+}
+
+pub fn next_step(out: &mut Output, command: &str) {
+    out.line(Line::new().faint("  → ").accent(command));
+}
+
+fn indented(out: &mut Output, line: Line) {
+    for part in line.wrap(out.width() - 2) {
+        out.line(Line::from("  ").join(part));
+    }
+}

@@ -1,0 +1,41 @@
+//! Hands a prompt to a coding agent, and supervises the run.
+//!
+//! [`send`] checks an [`Order`], stores it as a [`Run`] and starts a detached supervisor, which holds the run's lock
+//! and speaks the harness's protocol. It returns at the receipt. From then on any process can open the run, to read
+//! its [`Events`], answer a [`Request`], cancel it, or wait for its result. They meet only in the run's folder and the
+//! activity log. [`capabilities`] says what each harness can do.
+
+mod agents;
+mod capabilities;
+mod commands;
+mod events;
+mod order;
+mod protocol;
+mod runs;
+mod send;
+mod settings;
+mod supervisor;
+mod trust;
+
+pub use agents::{Abilities, Dialect, Support};
+pub use capabilities::{Capabilities, capabilities};
+pub use events::Events;
+pub use order::{Content, OnApproval, Order, Parcel, Start};
+pub use runs::{Answer, Decision, Question, Request, RequestKind, Run, Summary};
+pub use send::{Sent, send};
+use wb_core::Schema;
+
+pub const TOOL: wb_cli::Tool =
+    wb_cli::Tool { name: "dispatch", command: commands::command, run: commands::run, schemas };
+
+fn schemas() -> Vec<Schema> {
+    vec![
+        Schema::of::<Summary>(),
+        Schema::of::<Capabilities>(),
+        Schema::of::<Answer>(),
+        Schema::of::<Request>(),
+        Schema::of::<runs::Plan>(),
+        Schema::of::<runs::Dispatch>(),
+        Schema::of::<send::KeyUse>(),
+    ]
+}

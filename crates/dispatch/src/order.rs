@@ -1,0 +1,137 @@
+//! What a caller asks for.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wb_core::{Check, Exit, Harness, Result};
+use wb_packet::{Located, Markup, Packets};
+
+/// One prompt for one harness. What is `None` comes from the config file.
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub harness: Harness,
+    pub content: Content,
+    /// What the run is about, in place of the packet's name or the start of the text.
+    pub title: Option<String>,
+    pub start: Start,
+    pub model: Option<String>,
+    /// For the whole run.
+    pub timeout: Option<Duration>,
+    pub on_approval: Option<OnApproval>,
+    pub approval_timeout: Option<Duration>,
+    /// The agent may read but not write, and whatever needs approval is denied.
+    pub read_only: bool,
+    /// Opens the harness's own interface on the terminal. Sending then returns only when that is closed.
+    pub interactive: bool,
+    pub trust_project: bool,
+    pub allow_stale: bool,
+    pub allow_secrets: bool,
+    /// An order with a key that this project has used gives the first receipt, and sends nothing.
+    pub key: Option<String>,
+    pub retry_failed: bool,
+    /// More words for the harness's command line.
+    pub harness_arguments: Vec<String>,
+}
+
+impl Order {
+    /// A new session, with the user's own settings and nothing granted.
+    pub fn new(harness: Harness, content: Content) -> Self {
+        Self {
+            harness,
+            content,
+            title: None,
+            start: Start::New,
+            model: None,
+            timeout: None,
+            on_approval: None,
+            approval_timeout: None,
+            read_only: false,
+            interactive: false,
+            trust_project: false,
+            allow_stale: false,
+            allow_secrets: false,
+            key: None,
+            retry_failed: false,
+            harness_arguments: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Text(String),
+    Packet(Box<Parcel>),
+}
+
+impl Content {
+    /// Exactly what the harness is given.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Text(text) => text,
+            Self::Packet(parcel) => &parcel.text,
+        }
+    }
+
+    pub fn parcel(&self) -> Option<&Parcel> {
+        match self {
+            Self::Text(_) => None,
+            Self::Packet(parcel) => Some(parcel),
+        }
+    }
+}
+
+/// A packet, rendered and checked.
+#[derive(Clone, Debug)]
+pub struct Parcel {
+    /// Such as `auth@2`.
+    pub label: String,
+    pub task: Option<String>,
+    pub text: String,
+    /// Its subject is the packet's id.
+    pub check: Check,
+    /// The tree that it was checked in, where its run belongs. A damaged packet has none.
+    pub root: Option<PathBuf>,
+    /// This user froze it, so it has been scanned for secrets.
+    pub is_own: bool,
+}
+
+impl Parcel {
+    /// Checks the very bytes that it renders. A damaged packet is `INVALID`, and no error.
+    pub fn load(packets: &Packets<'_>, located: &Located) -> Result<Self> {
+        let (check, packet) = match located.load() {
+            Ok(packet) => (packets.check_loaded(&packet), Some(packet)),
+            Err(error) if error.exit == Exit::Invalid => (packets.check(located), None),
+            Err(error) => return Err(error),
+        };
+        Ok(Self {
+            label: check.title.clone().unwrap_or_else(|| located.id()),
+            task: packet.as_ref().and_then(|packet| packet.manifest.task.clone()),
+            text: packet.as_ref().map(|packet| packet.render(Markup::Markdown)).unwrap_or_default(),
+            root: packet.map(|packet| packets.root_of(&packet)).transpose()?,
+            is_own: located.stored().is_some(),
+            check,
+        })
+    }
+}
+
+/// Which conversation the prompt goes into. A session is given by its native id, or a unique prefix of that.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "mode", content = "session", rename_all = "kebab-case")]
+pub enum Start {
+    New,
+    Resume(String),
+    Fork(String),
+}
+
+wb_core::words! {
+    /// What becomes of a call that needs approval. Questions wait only with `wait`, and are otherwise declined.
+    #[derive(Default)]
+    pub enum OnApproval {
+        #[default]
+        Wait = "wait",
+        Deny = "deny",
+        Allow = "allow",
+    }
+}

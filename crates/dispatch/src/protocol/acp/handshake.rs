@@ -1,0 +1,58 @@
+//! What an ACP agent says that it can do.
+
+use serde_json::{Value, json};
+
+use crate::protocol::{Lenient, rpc};
+
+/// We offer no file system and no terminal, so the agent uses its own tools and its own permission rules.
+pub fn initialize_params() -> Value {
+    json!({"protocolVersion": 1, "clientCapabilities": {}, "clientInfo": rpc::client_info()})
+}
+
+/// The response to `initialize`.
+#[derive(Debug)]
+pub struct Offer {
+    pub protocol: u64,
+    pub version: Option<String>,
+    pub resumes: bool,
+    /// It resumes by replaying the whole history.
+    pub loads: bool,
+    pub forks: bool,
+}
+
+impl Offer {
+    pub fn of(result: &Value) -> Self {
+        let capabilities = &result["agentCapabilities"];
+        Self {
+            protocol: result["protocolVersion"].count(),
+            version: result["agentInfo"]["version"].owned(),
+            resumes: capabilities["sessionCapabilities"]["resume"].is_object(),
+            loads: capabilities["loadSession"] == true,
+            forks: capabilities["sessionCapabilities"]["fork"].is_object(),
+        }
+    }
+}
+
+/// The request that chooses a model, given the response that opened the session. The error completes "it can't …".
+pub fn choose_model(opened: &Value, session: &str, model: &str) -> Result<(&'static str, Value), String> {
+    let Some(setting) = opened["configOptions"].items().iter().find(|option| option["category"] == "model") else {
+        return match opened["models"] {
+            Value::Object(_) => Ok(("session/set_model", json!({"sessionId": session, "modelId": model}))),
+            _ => Err("choose a model".to_owned()),
+        };
+    };
+    let groups = setting["options"].items().iter();
+    let choices: Vec<_> =
+        groups.flat_map(|entry| entry.get("options").map_or(std::slice::from_ref(entry), Lenient::items)).collect();
+    let is_named = |choice: &&&Value| choice["name"].text().eq_ignore_ascii_case(model);
+    match choices.iter().find(|choice| choice["value"] == model).or_else(|| choices.iter().find(is_named)) {
+        Some(choice) => Ok((
+            "session/set_config_option",
+            json!({"sessionId": session, "configId": setting["id"], "value": choice["value"]}),
+        )),
+        None => {
+            let names: Vec<_> = choices.iter().map(|choice| choice["name"].text()).collect();
+            Err(format!("use the model `{model}`; it offers {}", names.join(", ")))
+        }
+    }
+}

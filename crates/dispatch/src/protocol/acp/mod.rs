@@ -1,0 +1,175 @@
+//! The Agent Client Protocol, version 1. It has no event for acceptance, so the agent's first work stands for that.
+
+mod handshake;
+mod updates;
+
+use agent_client_protocol_schema::v1::{PermissionOptionKind, RequestPermissionRequest, SessionUpdate};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use wb_core::history::Usage;
+
+use super::rpc::{self, Received, Rpc};
+use super::{Ask, Lenient, Protocol, Step, Steps};
+use crate::runs::{Ending, Plan};
+use crate::{Decision, Start};
+pub use handshake::{Offer, initialize_params};
+use updates::Turn;
+
+enum Purpose {
+    Initialize,
+    OpenSession,
+    ChooseModel,
+    Prompt,
+}
+
+pub struct Acp<'a> {
+    plan: &'a Plan,
+    prompt: &'a str,
+    rpc: Rpc<Purpose>,
+    session: String,
+    /// `None` until the prompt is sent: loading a session replays its history as updates.
+    turn: Option<Turn>,
+    /// The permission requests that we have not answered.
+    open: Vec<Value>,
+}
+
+impl<'a> Acp<'a> {
+    pub fn new(plan: &'a Plan, prompt: &'a str) -> Self {
+        Self { plan, prompt, rpc: Rpc::new(), session: String::new(), turn: None, open: Vec::new() }
+    }
+
+    fn accepted(&self) -> Step {
+        Step::Accepted { session: self.session.clone(), evidence: "the agent began to work" }
+    }
+
+    fn cannot(&self, what: &str) -> Step {
+        Step::rejected(format!("{} can't {what}", self.plan.intent.harness))
+    }
+
+    fn open_session(&mut self, offer: &Offer) -> Step {
+        let (method, session) = match &self.plan.start {
+            _ if offer.protocol != 1 => return self.cannot("speak version 1 of ACP"),
+            Start::New => ("session/new", None),
+            Start::Resume(session) if offer.resumes => ("session/resume", Some(session)),
+            Start::Resume(session) if offer.loads => ("session/load", Some(session)),
+            Start::Resume(_) => return self.cannot("resume a session"),
+            Start::Fork(session) if offer.forks => ("session/fork", Some(session)),
+            Start::Fork(_) => return self.cannot("fork a session"),
+        };
+        let mut params = json!({"cwd": self.plan.binding.cwd, "mcpServers": []});
+        if let Some(session) = session {
+            params["sessionId"] = json!(session);
+        }
+        Step::Write(self.rpc.request(Purpose::OpenSession, method, params))
+    }
+
+    fn on_session(&mut self, result: &Value) -> Step {
+        self.session = match (result["sessionId"].owned(), &self.plan.start) {
+            (Some(session), _) if !session.is_empty() => session,
+            (_, Start::Resume(session)) => session.clone(),
+            _ => return Step::failed("the agent gave its session no id"),
+        };
+        match self.plan.model.as_deref().map(|model| handshake::choose_model(result, &self.session, model)) {
+            None => self.send_prompt(),
+            Some(Ok((method, params))) => Step::Write(self.rpc.request(Purpose::ChooseModel, method, params)),
+            Some(Err(what)) => self.cannot(&what),
+        }
+    }
+
+    fn send_prompt(&mut self) -> Step {
+        self.turn = Some(Turn::default());
+        let params = json!({"sessionId": self.session, "prompt": [{"type": "text", "text": self.prompt}]});
+        Step::Prompt {
+            session: self.session.clone(),
+            message: self.rpc.request(Purpose::Prompt, "session/prompt", params),
+        }
+    }
+
+    fn on_turn_end(&mut self, outcome: Result<&Value, String>, steps: &mut Steps) {
+        if let Some(turn) = &mut self.turn {
+            turn.end_message(steps);
+        }
+        let result = match outcome {
+            Ok(result) => result,
+            Err(cause) => return steps.push(Step::failed(cause)),
+        };
+        steps.extend(result.get("usage").filter(|usage| usage.is_object()).map(|usage| {
+            Step::Spent(Usage {
+                input: usage["inputTokens"].count(),
+                output: usage["outputTokens"].count(),
+                cache_read: usage["cachedReadTokens"].count(),
+                cache_write: usage["cachedWriteTokens"].count(),
+            })
+        }));
+        match result["stopReason"].text() {
+            "cancelled" => steps.push(Step::End(Ending::Cancelled)),
+            "end_turn" => steps.extend([self.accepted(), Step::End(Ending::Completed)]),
+            "refusal" => steps.push(Step::failed("the agent refused to go on")),
+            reason => steps.extend([self.accepted(), Step::failed(format!("the agent stopped early: {reason}"))]),
+        }
+    }
+
+    fn on_update(&mut self, params: &Value, steps: &mut Steps) {
+        let accepted = self.accepted();
+        if let (Some(turn), Ok(update)) = (&mut self.turn, SessionUpdate::deserialize(&params["update"])) {
+            steps.extend(updates::is_work(&update).then_some(accepted));
+            turn.update(update, params["sessionId"].owned().filter(|session| *session != self.session), steps);
+        }
+    }
+
+    fn on_request(&mut self, method: &str, message: &Value, steps: &mut Steps) {
+        let (token, params) = (&message["id"], &message["params"]);
+        let request =
+            RequestPermissionRequest::deserialize(params).ok().filter(|_| method == "session/request_permission");
+        let Some(request) = request else { return steps.push(rpc::unsupported(token, method)) };
+        steps.extend(self.turn.is_some().then(|| self.accepted()));
+        let agent = params["sessionId"].owned().filter(|session| *session != self.session);
+        let ask = self.turn.as_mut().unwrap_or(&mut Turn::default()).ask(request.tool_call, agent, steps);
+        self.open.push(token.clone());
+        steps.push(Step::Ask(Ask { token: token.clone(), message: params.clone(), ..ask }));
+    }
+}
+
+fn cancelled(token: &Value) -> Step {
+    rpc::respond(token, json!({"outcome": {"outcome": "cancelled"}}))
+}
+
+impl Protocol for Acp<'_> {
+    fn open(&mut self, steps: &mut Steps) {
+        steps.push(Step::Write(self.rpc.request(Purpose::Initialize, "initialize", initialize_params())));
+    }
+
+    fn receive(&mut self, message: &Value, steps: &mut Steps) {
+        match self.rpc.classify(message) {
+            Received::Response(Purpose::Prompt, outcome) => self.on_turn_end(outcome, steps),
+            Received::Response(_, Err(cause)) => steps.push(Step::failed(cause)),
+            Received::Response(Purpose::Initialize, Ok(result)) => steps.push(self.open_session(&Offer::of(result))),
+            Received::Response(Purpose::OpenSession, Ok(result)) => steps.push(self.on_session(result)),
+            Received::Response(Purpose::ChooseModel, Ok(_)) => steps.push(self.send_prompt()),
+            Received::Notification("session/update") => self.on_update(&message["params"], steps),
+            Received::Request(method) => self.on_request(method, message, steps),
+            Received::Notification(_) | Received::Stray => {}
+        }
+    }
+
+    /// A decision holds for one call, so an option that would last is never chosen.
+    fn answer(&mut self, ask: &Ask, decision: &Decision, steps: &mut Steps) {
+        self.open.retain(|token| *token != ask.token);
+        let wanted = match decision {
+            Decision::Allow => PermissionOptionKind::AllowOnce,
+            Decision::Deny { .. } | Decision::Text { .. } => PermissionOptionKind::RejectOnce,
+        };
+        let options = RequestPermissionRequest::deserialize(&ask.message).map(|request| request.options);
+        steps.push(match options.unwrap_or_default().into_iter().find(|option| option.kind == wanted) {
+            Some(option) => {
+                rpc::respond(&ask.token, json!({"outcome": {"outcome": "selected", "optionId": option.option_id}}))
+            }
+            None => cancelled(&ask.token),
+        });
+    }
+
+    fn interrupt(&mut self, steps: &mut Steps) {
+        steps.push(rpc::notify("session/cancel", json!({"sessionId": self.session})));
+        steps.extend(self.open.drain(..).map(|token| cancelled(&token)));
+    }
+}

@@ -1,0 +1,36 @@
+//! Codex's items, as tool calls.
+
+use serde_json::Value;
+
+use crate::protocol::{Call, Lenient, gist};
+
+/// `None` for an item that is no tool call.
+pub fn call(item: &Value, agent: Option<String>) -> Option<Call> {
+    let paths = changed_paths(item);
+    let (tool, text) = match item["type"].text() {
+        "commandExecution" => ("shell".to_owned(), item["command"].text().to_owned()),
+        "fileChange" => ("apply_patch".to_owned(), paths.join(", ")),
+        "mcpToolCall" => (format!("mcp__{}__{}", item["server"].text(), item["tool"].text()), gist(&item["arguments"])),
+        "dynamicToolCall" => (item["tool"].text().to_owned(), gist(&item["arguments"])),
+        "collabAgentToolCall" => (item["tool"].text().to_owned(), item["prompt"].text().to_owned()),
+        "webSearch" => ("web_search".to_owned(), item["query"].text().to_owned()),
+        "imageView" => ("view_image".to_owned(), item["path"].text().to_owned()),
+        _ => return None,
+    };
+    Some(Call { agent, tool, text, paths })
+}
+
+pub fn succeeded(item: &Value) -> bool {
+    item["status"].as_str().is_none_or(|status| status == "completed")
+}
+
+/// The threads of the subagents that an item started.
+pub fn spawned(item: &Value) -> Vec<String> {
+    let threads = if item["tool"] == "spawnAgent" && succeeded(item) { item["receiverThreadIds"].items() } else { &[] };
+    threads.iter().filter_map(Lenient::owned).collect()
+}
+
+pub fn changed_paths(item: &Value) -> Vec<String> {
+    let changes = item["changes"].items().iter();
+    changes.flat_map(|change| [&change["path"], &change["kind"]["move_path"]]).filter_map(Lenient::owned).collect()
+}

@@ -1,0 +1,195 @@
+//! The harnesses' protocols, as state machines that do no I/O: messages go in, and [`Step`]s come out.
+
+pub mod acp;
+mod claude;
+mod codex;
+mod rpc;
+
+use serde_json::Value;
+use wb_core::activity::ActivityKind;
+use wb_core::handoff::Denial;
+use wb_core::history::Usage;
+
+use crate::agents::Dialect;
+use crate::runs::{Ending, Event, Plan};
+use crate::{Decision, Question};
+
+pub trait Protocol {
+    /// What the harness's command line needs for this run.
+    fn arguments(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn environment(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    fn open(&mut self, steps: &mut Steps);
+
+    fn receive(&mut self, message: &Value, steps: &mut Steps);
+
+    /// Passes on the decision about an earlier [`Step::Ask`].
+    fn answer(&mut self, ask: &Ask, decision: &Decision, steps: &mut Steps);
+
+    fn interrupt(&mut self, steps: &mut Steps);
+}
+
+pub fn start<'a>(plan: &'a Plan, prompt: &'a str) -> Box<dyn Protocol + 'a> {
+    match plan.dialect {
+        Dialect::StreamJson => Box::new(claude::Claude::new(plan, prompt)),
+        Dialect::AppServer => Box::new(codex::Codex::new(plan, prompt)),
+        Dialect::Acp => Box::new(acp::Acp::new(plan, prompt)),
+    }
+}
+
+pub type Steps = Vec<Step>;
+
+/// What the supervisor must do or note next.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    Write(Value),
+    /// Writes the message that holds the prompt, once the dispatch is on disk. `session` is a native id.
+    Prompt {
+        session: String,
+        message: Value,
+    },
+    Accepted {
+        session: String,
+        evidence: &'static str,
+    },
+    Log(Event),
+    /// The harness failed to reach its model, and will try again.
+    Retrying(String),
+    Ask(Ask),
+    /// The harness no longer waits on the ask with this token.
+    Withdrawn(Value),
+    /// The main agent's latest message. The last one is the run's reply.
+    Reply(String),
+    Spent(Usage),
+    /// The harness refused a call by its own rules, without asking.
+    Denied(Denial),
+    End(Ending),
+}
+
+impl Step {
+    fn failed(cause: impl Into<String>) -> Self {
+        Self::End(Ending::Refused(cause.into()))
+    }
+
+    fn rejected(cause: impl Into<String>) -> Self {
+        Self::End(Ending::Rejected(cause.into()))
+    }
+}
+
+/// An approval, or with `questions` a question, that the harness waits on.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ask {
+    /// The protocol's own id for it.
+    pub token: Value,
+    /// The message that asked, which the protocol needs again to answer.
+    pub message: Value,
+    pub agent: Option<String>,
+    pub tool: String,
+    pub text: String,
+    /// The call's input, or the diff.
+    pub detail: Option<String>,
+    pub questions: Vec<Question>,
+}
+
+impl Ask {
+    fn with_questions(self, questions: Vec<Question>) -> Self {
+        let text = questions.iter().map(Question::to_string).collect::<Vec<_>>().join("\n");
+        Self { text, questions, detail: None, ..self }
+    }
+}
+
+/// A tool call, from its start to its end.
+#[derive(Clone, Debug, Default)]
+struct Call {
+    agent: Option<String>,
+    tool: String,
+    text: String,
+    /// What it changes if it succeeds.
+    paths: Vec<String>,
+}
+
+impl Call {
+    fn started(&self) -> Step {
+        Step::Log(self.event(ActivityKind::ToolStarted, &self.text))
+    }
+
+    fn ended(self, succeeded: bool, steps: &mut Steps) {
+        let text = if succeeded { self.text.clone() } else { format!("failed: {}", self.text) };
+        steps.push(Step::Log(self.event(ActivityKind::ToolCompleted, &text)));
+        if succeeded && !self.paths.is_empty() {
+            let change = self.event(ActivityKind::FileChange, &self.paths.join(", "));
+            steps.push(Step::Log(Event { paths: self.paths, ..change }));
+        }
+    }
+
+    fn event(&self, kind: ActivityKind, text: &str) -> Event {
+        Event { agent: self.agent.clone(), tool: Some(self.tool.clone()), ..Event::new(kind, text) }
+    }
+}
+
+fn said(agent: Option<String>, text: &str, steps: &mut Steps) {
+    if text.trim().is_empty() {
+        return;
+    }
+    if agent.is_none() {
+        steps.push(Step::Reply(text.to_owned()));
+    }
+    steps.push(Step::Log(Event { agent, ..Event::new(ActivityKind::AgentResponse, text) }));
+}
+
+/// Lenient reading, because harnesses add and drop members from one release to the next.
+trait Lenient {
+    fn text(&self) -> &str;
+    fn owned(&self) -> Option<String>;
+    fn items(&self) -> &[Value];
+    fn count(&self) -> u64;
+}
+
+impl Lenient for Value {
+    fn text(&self) -> &str {
+        self.as_str().unwrap_or_default()
+    }
+
+    fn owned(&self) -> Option<String> {
+        self.as_str().map(str::to_owned)
+    }
+
+    fn items(&self) -> &[Value] {
+        self.as_array().map_or(&[], Vec::as_slice)
+    }
+
+    fn count(&self) -> u64 {
+        self.as_u64().unwrap_or(0)
+    }
+}
+
+/// Reads a list of questions, in any of the harnesses' spellings.
+fn questions(list: &Value) -> Vec<Question> {
+    let label = |option: &Value| option.owned().or_else(|| option["label"].owned());
+    let question = |entry: &Value| Question {
+        text: entry["question"].owned().unwrap_or_else(|| entry["title"].text().to_owned()),
+        options: entry["options"].items().iter().filter_map(label).collect(),
+    };
+    list.items().iter().map(question).collect()
+}
+
+/// The member of a tool's input that says most about the call, or else all of it.
+fn gist(input: &Value) -> String {
+    const TELLING: &[&str] = &["command", "file_path", "filePath", "notebook_path", "pattern", "url", "query", "path"];
+    TELLING.iter().find_map(|key| input[key].owned()).unwrap_or_else(|| input.to_string())
+}
+
+/// Names an HTTP status's meaning, which a harness's own message may leave out.
+fn with_status(status: Option<u64>, message: &str) -> String {
+    match status {
+        Some(status @ (401 | 403)) => format!("the credentials were refused (HTTP {status}): {message}"),
+        Some(429) => format!("rate limited (HTTP 429): {message}"),
+        Some(status) => format!("HTTP {status}: {message}"),
+        None => message.to_owned(),
+    }
+}

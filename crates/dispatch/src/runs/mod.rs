@@ -1,0 +1,207 @@
+//! A run's folder, where its supervisor and every other process meet.
+//!
+//! Each file is written once: the plan and the prompt, the dispatch just before the prompt leaves, the receipt, and the
+//! result. Whoever finds the lock free and the run unfinished finishes it as lost.
+
+mod journal;
+mod plan;
+mod requests;
+mod summary;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+pub use journal::{Ending, Event, Harvest, Journal};
+pub use plan::{Dispatch, Limits, Plan};
+pub use requests::{Answer, Decision, Question, Request, RequestKind};
+pub use summary::Summary;
+use wb_core::handoff::{Receipt, RunResult};
+use wb_core::{Error, Exit, Result, RunId, by_prefix};
+use wb_store::{Lock, Places, atomic, document, read};
+
+const RUNS: &str = "dispatch/runs";
+const PLAN: &str = "plan.json";
+const PROMPT: &str = "prompt.txt";
+const DISPATCH: &str = "dispatch.json";
+const RECEIPT: &str = "receipt.json";
+const RESULT: &str = "result.json";
+const LOCK: &str = "lock";
+/// Empty files: the run's end is in the activity log, and somebody wants it cancelled.
+const CLOSED: &str = "closed";
+const CANCEL: &str = "cancel";
+
+pub const PROMPT_LIMIT: u64 = 32 << 20;
+
+/// How often a waiting process looks at the folder again.
+pub const POLL: Duration = Duration::from_millis(25);
+
+/// One dispatch of one prompt.
+#[derive(Clone, Debug)]
+pub struct Run {
+    places: Places,
+    folder: PathBuf,
+    plan: Plan,
+}
+
+impl Run {
+    pub fn open(places: &Places, id: &RunId) -> Result<Self> {
+        Self::open_if_whole(places, id.as_str())?.ok_or_else(|| no_such_run(id.as_str()))
+    }
+
+    /// The run with this id, or with the only id that starts so.
+    pub fn find(places: &Places, prefix: &str) -> Result<Self> {
+        let name = by_prefix(prefix, "run", read::names_in(&places.state.join(RUNS))?, String::clone)
+            .map_err(|error| if error.code == "not-found" { no_such_run(prefix) } else { error })?;
+        Self::open_if_whole(places, &name)?.ok_or_else(|| no_such_run(prefix))
+    }
+
+    /// Every run, newest first, and why any others could not be read.
+    pub fn all(places: &Places) -> Result<(Vec<Self>, Vec<Error>)> {
+        let (mut runs, mut damage) = (Vec::new(), Vec::new());
+        for name in read::names_in(&places.state.join(RUNS))? {
+            match Self::open_if_whole(places, &name) {
+                Ok(run) => runs.extend(run),
+                Err(error) => damage.push(error),
+            }
+        }
+        // The log's order holds even if the clock has stepped back.
+        runs.sort_by_key(|run| std::cmp::Reverse((run.plan.cursor, run.plan.intent.created_at)));
+        Ok((runs, damage))
+    }
+
+    /// The plan is written last, so a folder without one was never a run.
+    fn open_if_whole(places: &Places, name: &str) -> Result<Option<Self>> {
+        let folder = places.state.join(RUNS).join(name);
+        Ok(document::read(&folder.join(PLAN))?.map(|plan| Self { places: places.clone(), folder, plan }))
+    }
+
+    /// Stores a new run, which is alive for as long as the lock is held. One that is to be rejected has no prompt.
+    pub(crate) fn create(places: &Places, plan: Plan, prompt: Option<&str>) -> Result<(Self, Lock)> {
+        let folder = places.state.join(RUNS).join(plan.intent.id.as_str());
+        let lock = Lock::acquire(&folder.join(LOCK))?;
+        atomic::sync_folder_of(&folder)?;
+        if let Some(prompt) = prompt {
+            atomic::write(&folder.join(PROMPT), prompt.as_bytes())?;
+        }
+        document::write(&folder.join(PLAN), &plan)?;
+        Ok((Self { places: places.clone(), folder, plan }, lock))
+    }
+
+    pub fn id(&self) -> &RunId {
+        &self.plan.intent.id
+    }
+
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub(crate) fn places(&self) -> &Places {
+        &self.places
+    }
+
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    pub fn is_alive(&self) -> Result<bool> {
+        Ok(Lock::is_held(&self.path(LOCK))?)
+    }
+
+    /// Whether `file` is this run's lock, and held.
+    pub(crate) fn is_locked_by(&self, file: impl std::os::fd::AsFd) -> bool {
+        let files = rustix::fs::fstat(file).ok().zip(rustix::fs::stat(self.path(LOCK)).ok());
+        files.is_some_and(|(given, lock)| (given.st_dev, given.st_ino) == (lock.st_dev, lock.st_ino))
+            && self.is_alive().unwrap_or(false)
+    }
+
+    pub(crate) fn prompt(&self) -> Result<String> {
+        String::from_utf8(read::bytes(&self.path(PROMPT), PROMPT_LIMIT)?)
+            .map_err(|error| Error::new("corrupt-state", error).within(self.path(PROMPT).display()))
+    }
+
+    /// `Some` once sending may have begun.
+    pub(crate) fn dispatch(&self) -> Result<Option<Dispatch>> {
+        document::read(&self.path(DISPATCH))
+    }
+
+    /// Exactly what the harness was given, or `None` if it was given nothing.
+    pub fn sent_text(&self) -> Result<Option<String>> {
+        self.dispatch()?.map(|_| self.prompt()).transpose()
+    }
+
+    /// `None` while it is not known whether the harness took the prompt.
+    pub fn receipt(&self) -> Result<Option<Receipt>> {
+        match document::read(&self.path(RECEIPT))? {
+            Some(receipt) => Ok(Some(receipt)),
+            None => Ok(self.end()?.map(|(receipt, _)| receipt)),
+        }
+    }
+
+    /// `None` while the run goes on.
+    pub fn result(&self) -> Result<Option<RunResult>> {
+        Ok(self.end()?.map(|(_, result)| result))
+    }
+
+    /// `None` if the run still goes on after `patience`. Once it has ended, its session is free to be resumed.
+    pub fn wait(&self, patience: Option<Duration>) -> Result<Option<RunResult>> {
+        poll(patience, || self.result())
+    }
+
+    pub(crate) fn wait_for_receipt(&self) -> Result<Receipt> {
+        loop {
+            match self.receipt()? {
+                Some(receipt) => return Ok(receipt),
+                None => std::thread::sleep(POLL),
+            }
+        }
+    }
+
+    /// Stops the run and waits for its result, which says how it really ended.
+    pub fn cancel(&self) -> Result<RunResult> {
+        const PATIENCE: Duration = Duration::from_mins(1);
+        self.request_cancel()?;
+        self.wait(Some(PATIENCE))?.ok_or_else(|| {
+            Error::new("timed-out", format!("run {} was told to stop, but has not ended yet", self.id()))
+                .with_hint(format!("wb-dispatch wait {}", self.id()))
+                .with_exit(Exit::Unknown)
+        })
+    }
+
+    pub(crate) fn request_cancel(&self) -> Result<()> {
+        if self.is_alive()? {
+            atomic::write_cache(&self.path(CANCEL), b"")?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn should_cancel(&self) -> bool {
+        self.path(CANCEL).exists()
+    }
+
+    /// The receipt and the result of a run whose supervisor is gone.
+    fn end(&self) -> Result<Option<(Receipt, RunResult)>> {
+        if self.is_alive()? {
+            return Ok(None);
+        }
+        if self.path(CLOSED).exists()
+            && let Some(end) = document::read(&self.path(RECEIPT))?.zip(document::read(&self.path(RESULT))?)
+        {
+            return Ok(Some(end));
+        }
+        Journal::finish_abandoned(self).map(Some)
+    }
+}
+
+fn no_such_run(id: &str) -> Error {
+    Error::new("not-found", format!("there is no run `{id}`")).with_hint("`wb-dispatch list` shows the runs")
+}
+
+fn poll<T>(patience: Option<Duration>, mut probe: impl FnMut() -> Result<Option<T>>) -> Result<Option<T>> {
+    let start = Instant::now();
+    loop {
+        match probe()? {
+            None if patience.is_none_or(|patience| start.elapsed() < patience) => std::thread::sleep(POLL),
+            outcome => return Ok(outcome),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+use std::process::Command;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wb_core::handoff::{Dispatched, Draft, Intent};
+use wb_core::{Binding, Record, SessionId};
+use wb_store::Cursor;
+
+use crate::{Dialect, OnApproval, Start};
+
+/// All that a supervisor needs to carry out an order, with the settings already applied.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Plan {
+    #[serde(flatten)]
+    pub intent: Intent<Draft>,
+    pub title: String,
+    /// The project's root.
+    pub root: String,
+    pub binding: Binding,
+    pub key: Option<String>,
+    /// The run's events lie after this place in the activity log.
+    #[schemars(with = "std::collections::BTreeMap<String, u64>")]
+    pub cursor: Cursor,
+    pub dialect: Dialect,
+    /// The program and its first arguments.
+    pub command: Vec<String>,
+    pub harness_arguments: Vec<String>,
+    pub start: Start,
+    pub model: Option<String>,
+    pub on_approval: OnApproval,
+    pub read_only: bool,
+    pub interactive: bool,
+    pub trust_project: bool,
+    /// The harness trusts the project if it trusts one of these folders.
+    pub trust_paths: Vec<String>,
+    pub limits: Limits,
+}
+
+impl Record for Plan {
+    const TYPE: &'static str = "dispatch.plan";
+}
+
+/// How long a run waits for each thing.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Limits {
+    pub run: Option<Duration>,
+    pub receipt: Duration,
+    pub approval: Duration,
+    /// For a harness that keeps failing to reach its model.
+    pub retry: Duration,
+}
+
+/// What would make the new agent take itself for the one whose shell started it.
+const INHERITED_IDENTITY: &[&str] =
+    &["WB_THREAD", "CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SESSION_ID"];
+
+impl Plan {
+    pub fn program(&self) -> &str {
+        self.command.first().map_or("", String::as_str)
+    }
+
+    /// The harness's command, with `arguments` before the user's own.
+    pub fn harness_command(&self, arguments: &[String]) -> Command {
+        let mut command = Command::new(self.program());
+        command.args(self.command.iter().skip(1).chain(arguments).chain(&self.harness_arguments));
+        command.current_dir(&self.binding.cwd).env("PWD", &self.binding.cwd).env("WB_RUN", self.intent.id.as_str());
+        for name in INHERITED_IDENTITY {
+            command.env_remove(name);
+        }
+        command
+    }
+}
+
+/// The mark that sending may have begun. Without it, the prompt is known not to have left.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Dispatch {
+    #[serde(flatten)]
+    pub intent: Intent<Dispatched>,
+    /// The session that the prompt was addressed to, if that was known.
+    pub session: Option<SessionId>,
+}
+
+impl Record for Dispatch {
+    const TYPE: &'static str = "dispatch.sent";
+}

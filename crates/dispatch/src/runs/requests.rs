@@ -1,0 +1,205 @@
+//! Approvals and questions. Each is a file while it is open, and its answer is a file that only one process can create.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wb_core::{Error, Exit, Grade, Observed, Record, Result, RunId, Time, by_prefix, text};
+use wb_store::{Config, atomic, document, now, read};
+
+use super::{Run, poll};
+
+wb_core::words! {
+    pub enum RequestKind {
+        Approval = "approval",
+        Question = "question",
+    }
+}
+
+/// Something that a run waits for a person to decide.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Request {
+    pub id: String,
+    pub run: RunId,
+    pub kind: RequestKind,
+    /// The subagent that asks.
+    pub agent: Option<String>,
+    pub tool: String,
+    pub text: String,
+    /// The call's whole input, its diff or its reason.
+    pub detail: Option<String>,
+    pub questions: Vec<Question>,
+    /// When it will be denied.
+    pub deadline: Time,
+    pub observed: Observed,
+}
+
+impl Record for Request {
+    const TYPE: &'static str = "dispatch.request";
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Question {
+    pub text: String,
+    /// Suggested answers.
+    pub options: Vec<String>,
+}
+
+impl fmt::Display for Question {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)?;
+        if self.options.is_empty() { Ok(()) } else { write!(f, " ({})", self.options.join(" / ")) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "decision", rename_all = "kebab-case")]
+pub enum Decision {
+    Allow,
+    /// Denies a call, or declines to answer a question.
+    Deny {
+        reason: String,
+    },
+    /// One answer for each question.
+    Text {
+        answers: Vec<String>,
+    },
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Allow => f.write_str("allowed"),
+            Self::Deny { reason } => write!(f, "denied: {reason}"),
+            Self::Text { answers } => write!(f, "answered: {}", answers.join("; ")),
+        }
+    }
+}
+
+/// The one decision on a request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Answer {
+    /// The request's id.
+    pub id: String,
+    pub run: RunId,
+    #[serde(flatten)]
+    pub decision: Decision,
+    pub observed: Observed,
+}
+
+impl Record for Answer {
+    const TYPE: &'static str = "dispatch.answer";
+}
+
+impl Request {
+    fn check_fit(&self, decision: &Decision) -> Result<()> {
+        let misfit = |cause: String, hint: &str| Err(Error::new("wrong-answer", cause).with_hint(hint));
+        match (self.kind, decision) {
+            (RequestKind::Approval, Decision::Text { .. }) => {
+                misfit(format!("request {} is an approval", self.id), "give --allow or --deny")
+            }
+            (RequestKind::Question, Decision::Allow) => {
+                misfit(format!("request {} is a question: {}", self.id, self.text), "give --text ANSWER, or --deny")
+            }
+            (RequestKind::Question, Decision::Text { answers }) if answers.len() != self.questions.len() => misfit(
+                format!(
+                    "request {} asks {}: {}",
+                    self.id,
+                    wb_cli::table::count(self.questions.len(), "question"),
+                    self.text
+                ),
+                "give one --text for each, in order",
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Run {
+    /// What the run waits on, oldest first.
+    pub fn requests(&self) -> Result<Vec<Request>> {
+        let mut open: Vec<Request> = Vec::new();
+        if self.is_alive()? {
+            for name in read::names_in(&self.path("requests"))? {
+                open.extend(document::read(&self.path("requests").join(name))?);
+            }
+        }
+        open.retain(|request| !self.answer_path(&request.id).exists());
+        open.sort_by_key(|request| request.deadline);
+        Ok(open)
+    }
+
+    /// Decides a request, and returns once the harness has been told. It need not be named if it is the only one.
+    pub fn answer(&self, config: &Config, request: Option<&str>, decision: Decision) -> Result<Answer> {
+        const PATIENCE: Duration = Duration::from_mins(1);
+        if decision == Decision::Allow {
+            wb_cli::grant::require_person(config, "--allow")?;
+        }
+        let request = self.choose_request(request)?;
+        request.check_fit(&decision)?;
+        let answer = self.decide(&request.id, decision)?.ok_or_else(|| self.nothing_open(Some(&request.id)))?;
+        let is_delivered = || !self.request_path(&request.id).exists();
+        poll(Some(PATIENCE), || Ok((is_delivered() || !self.is_alive()?).then_some(())))?;
+        if is_delivered() {
+            return Ok(answer);
+        }
+        Err(Error::new("not-delivered", format!("run {} has not confirmed that it got the answer", self.id()))
+            .with_hint(format!("wb-dispatch show {}", self.id()))
+            .with_exit(Exit::Unknown))
+    }
+
+    fn choose_request(&self, wanted: Option<&str>) -> Result<Request> {
+        let mut open = self.requests()?;
+        if let Some(wanted) = wanted {
+            return by_prefix(wanted, "request", open, |request| request.id.clone())
+                .map_err(|error| if error.code == "not-found" { self.nothing_open(Some(wanted)) } else { error });
+        }
+        if open.len() > 1 {
+            let listed: Vec<_> =
+                open.iter().map(|one| format!("{} ({})", one.id, text::summary(&one.text, 40))).collect();
+            let cause = format!("run {} waits on {} requests: {}", self.id(), open.len(), listed.join(", "));
+            return Err(Error::new("ambiguous-request", cause).with_hint("choose one with --request ID"));
+        }
+        open.pop().ok_or_else(|| self.nothing_open(None))
+    }
+
+    fn nothing_open(&self, request: Option<&str>) -> Error {
+        let cause = match request {
+            Some(request) => format!("run {} does not wait on request {request}; it may have been settled", self.id()),
+            None => format!("run {} does not wait for an answer", self.id()),
+        };
+        Error::refused("no-request", cause).with_hint(format!("wb-dispatch show {}", self.id()))
+    }
+
+    pub(crate) fn post_request(&self, request: &Request) -> Result<()> {
+        document::write(&self.request_path(&request.id), request)
+    }
+
+    /// Tells whoever answered that the harness has the answer.
+    pub(crate) fn retire_request(&self, request: &str) -> Result<()> {
+        Ok(atomic::remove(&self.request_path(request)).map(drop)?)
+    }
+
+    /// `None` if somebody else decided first.
+    pub(crate) fn decide(&self, request: &str, decision: Decision) -> Result<Option<Answer>> {
+        let source = self.plan.intent.source_ref().with_fragment(format_args!("answer/{request}"));
+        let observed = Observed::process(Grade::Verified, source, now());
+        let answer = Answer { id: request.to_owned(), run: self.id().clone(), decision, observed };
+        Ok(document::create(&self.answer_path(request), &answer)?.then_some(answer))
+    }
+
+    pub(crate) fn decision_on(&self, request: &str) -> Result<Option<Decision>> {
+        Ok(document::read::<Answer>(&self.answer_path(request))?.map(|answer| answer.decision))
+    }
+
+    fn request_path(&self, request: &str) -> PathBuf {
+        self.path(format!("requests/{request}.json"))
+    }
+
+    fn answer_path(&self, request: &str) -> PathBuf {
+        self.path(format!("answers/{request}.json"))
+    }
+}

@@ -1,0 +1,54 @@
+//! From what a person typed to a session's native id.
+
+use std::collections::BTreeSet;
+
+use uuid::Uuid;
+use wb_core::{Error, Harness, Result, by_prefix};
+use wb_harness::transcript::{self, Archive, Root};
+use wb_store::Places;
+
+use crate::{Run, Start};
+
+pub fn resolve(places: &Places, harness: &Harness, start: &Start) -> Result<Start> {
+    Ok(match start {
+        Start::New => Start::New,
+        Start::Resume(given) => Start::Resume(native_id(places, harness, given)?),
+        Start::Fork(given) => Start::Fork(native_id(places, harness, given)?),
+    })
+}
+
+/// An id that we have not seen goes to the harness as it is, which then says whether it knows it.
+fn native_id(places: &Places, harness: &Harness, given: &str) -> Result<String> {
+    let wanted = given.strip_prefix(&format!("{harness}:")).unwrap_or(given);
+    if wanted.is_empty() || wanted.starts_with('-') {
+        return Err(Error::new("bad-id", format!("`{given}` is not a session id"))
+            .with_hint("`wb-history list` shows the sessions"));
+    }
+    if Uuid::try_parse(wanted).is_ok() {
+        return Ok(wanted.to_owned());
+    }
+    let mut known = in_transcript_names(places, harness);
+    for run in Run::all(places)?.0.iter().filter(|run| run.plan().intent.harness == *harness) {
+        known.extend(run.dispatch().ok().flatten().and_then(|sent| sent.session).map(|session| session.native));
+    }
+    match by_prefix(wanted, "session", known, String::clone) {
+        Err(error) if error.code == "not-found" => Ok(wanted.to_owned()),
+        found => found,
+    }
+}
+
+/// The UUIDs that end the names of a harness's transcripts.
+fn in_transcript_names(places: &Places, harness: &Harness) -> BTreeSet<String> {
+    const UUID_LENGTH: usize = 36;
+    let Ok(format) = transcript::format_of(harness) else { return BTreeSet::new() };
+    let roots: Vec<_> = format.roots(places).into_iter().map(|path| Root { format, path }).collect();
+    let id_of = |transcript: transcript::Transcript| {
+        let stem = transcript.name.file_stem()?.to_str()?;
+        let id = transcript
+            .part
+            .as_deref()
+            .or_else(|| stem.get(stem.len().checked_sub(UUID_LENGTH)?..).filter(|id| Uuid::try_parse(id).is_ok()));
+        id.map(str::to_owned)
+    };
+    transcript::discover(&roots, &Archive::new(places)).transcripts.into_iter().filter_map(id_of).collect()
+}

@@ -1,0 +1,75 @@
+//! The config file's `[dispatch]`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer};
+use wb_core::{Harness, Result};
+use wb_store::Config;
+
+use crate::OnApproval;
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The harness when `--to` is left out.
+    pub to: Option<Harness>,
+    pub on_approval: OnApproval,
+    pub timeout: Option<Span>,
+    pub approval_timeout: Span,
+    pub receipt_timeout: Span,
+    pub retry_timeout: Span,
+    /// Folders in and below which `--trust-project` is implied.
+    pub trusted_projects: Vec<PathBuf>,
+    pub agents: BTreeMap<Harness, AgentSettings>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AgentSettings {
+    /// The program and its first arguments. For an agent that we don't know, the whole command that speaks ACP.
+    pub command: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            to: None,
+            on_approval: OnApproval::Wait,
+            timeout: None,
+            approval_timeout: Span(Duration::from_hours(1)),
+            receipt_timeout: Span(Duration::from_mins(5)),
+            retry_timeout: Span(Duration::from_mins(10)),
+            trusted_projects: Vec::new(),
+            agents: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn load(config: &Config) -> Result<Self> {
+        config.section("dispatch")
+    }
+}
+
+/// A duration, written as on the command line.
+#[derive(Clone, Copy, Debug)]
+pub struct Span(pub Duration);
+
+impl<'de> Deserialize<'de> for Span {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        wb_cli::when::duration(&String::deserialize(deserializer)?).map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
+impl std::fmt::Display for Span {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.0.as_millis() {
+            0 => f.write_str("0s"),
+            millis if millis % 3_600_000 == 0 => write!(f, "{}h", millis / 3_600_000),
+            millis if millis % 60_000 == 0 => write!(f, "{}m", millis / 60_000),
+            _ => write!(f, "{}s", self.0.as_secs_f64()),
+        }
+    }
+}
