@@ -1,0 +1,119 @@
+//! The labelled, tappable elements in a `uiautomator` dump.
+
+use roxmltree::Node;
+use wb_core::text::summary;
+
+use crate::Element;
+use crate::picture::Geometry;
+
+const ELEMENT_LIMIT: usize = 200;
+const LABEL_LIMIT: usize = 120;
+const DEPTH_LIMIT: usize = 256;
+
+/// The elements, with a note if some were left out. The dump can fail and still exit 0, so only its text tells.
+pub(super) fn parse(output: &str, geometry: Geometry) -> Result<(Vec<Element>, Option<String>), String> {
+    const END: &str = "</hierarchy>";
+    let Some(xml) = output.find("<hierarchy").and_then(|start| output.get(start..output.rfind(END)? + END.len()))
+    else {
+        return Err(match output.trim() {
+            "" => "uiautomator gave nothing; another automation tool may be connected".to_owned(),
+            cut if cut.contains("<hierarchy") => "the UI tree was cut short".to_owned(),
+            said => format!("uiautomator says: {}", summary(said, 200)),
+        });
+    };
+    if depth(xml) > DEPTH_LIMIT {
+        return Err(format!("the UI tree is more than {DEPTH_LIMIT} levels deep"));
+    }
+    let tree = roxmltree::Document::parse(xml).map_err(|error| format!("the UI tree is malformed: {error}"))?;
+    let mut found = tree.descendants().filter(is_tappable).filter_map(|node| element(node, geometry));
+    let numbered = found.by_ref().take(ELEMENT_LIMIT).zip(1..).map(|(element, number)| Element { number, ..element });
+    Ok((numbered.collect(), found.next().map(|_| format!("only the first {ELEMENT_LIMIT} elements are listed"))))
+}
+
+/// Counted before parsing, because the parser recurses.
+fn depth(xml: &str) -> usize {
+    let levels = xml.split('<').skip(1).scan(0_usize, |level, tag| {
+        if tag.starts_with('/') {
+            *level = level.saturating_sub(1);
+        } else if !tag.trim_end().ends_with("/>") {
+            *level += 1;
+        }
+        Some(*level)
+    });
+    levels.max().unwrap_or(0)
+}
+
+fn flag(node: &Node, name: &str) -> bool {
+    node.attribute(name) == Some("true")
+}
+
+fn is_tappable(node: &Node) -> bool {
+    flag(node, "clickable") && node.attribute("enabled") != Some("false")
+}
+
+fn element(node: Node, geometry: Geometry) -> Option<Element> {
+    let bounds @ [left, top, right, bottom] = geometry.to_picture(bounds(node.attribute("bounds")?)?);
+    // A row's label and switch are its children, but a button inside it is an element of its own.
+    let belongs = |part: &Node| part.ancestors().find(is_tappable) == Some(node);
+    let parts: Vec<_> = node.descendants().filter(belongs).collect();
+    let mut words: Vec<_> = parts.iter().filter_map(words_of).collect();
+    words.dedup();
+    let label = match summary(&words.join(", "), LABEL_LIMIT) {
+        label if label.is_empty() => node.attribute("resource-id")?.rsplit('/').next()?.to_owned(),
+        label => label,
+    };
+    (left < right && top < bottom && !label.is_empty()).then(|| Element {
+        number: 0,
+        label,
+        kind: summary(node.attribute("class").and_then(|class| class.rsplit('.').next()).unwrap_or("View"), 40),
+        bounds,
+        checked: parts.iter().find(|part| flag(part, "checkable")).map(|part| flag(part, "checked")),
+    })
+}
+
+fn words_of<'a>(node: &Node<'a, '_>) -> Option<&'a str> {
+    let said = |name| node.attribute(name).map(str::trim).filter(|text| !text.is_empty());
+    if flag(node, "password") {
+        return said("content-desc").or(Some("password"));
+    }
+    said("text").or_else(|| said("content-desc")).or_else(|| said("hint"))
+}
+
+/// From `[left,top][right,bottom]`.
+pub(super) fn bounds(text: &str) -> Option<[i32; 4]> {
+    let numbers = text.split(['[', ']', ',']).filter(|part| !part.is_empty()).map(|part| part.parse().ok());
+    numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::picture::Size;
+
+    const HALF: Geometry =
+        Geometry { picture: Size { width: 50, height: 50 }, screen: Size { width: 100, height: 100 } };
+
+    #[test]
+    fn a_row_is_named_by_its_children_and_a_password_by_nothing() {
+        let xml = r#"<hierarchy><node clickable="true" class="a.Row" bounds="[0,0][100,20]">
+            <node text="Wi-Fi &amp; more"/><node checkable="true" checked="true"/>
+            <node clickable="true" content-desc="Help" bounds="[80,0][120,20]"/></node>
+            <node clickable="true" password="true" text="hunter2" bounds="[0,20][100,40]"/>
+            <node clickable="true" enabled="false" text="Off" bounds="[0,40][100,60]"/>
+            <node clickable="true" text="Scrolled away" bounds="[0,100][100,120]"/>
+            <node clickable="true" resource-id="" bounds="[0,60][100,80]"/></hierarchy>UI hierchary dumped to: /dev/tty"#;
+        let (elements, _) = parse(xml, HALF).unwrap();
+        let found: Vec<_> = elements.iter().map(|it| (it.number, it.label.as_str(), it.bounds, it.checked)).collect();
+        let row = (1, "Wi-Fi & more", [0, 0, 50, 10], Some(true));
+        assert_eq!(found, [row, (2, "Help", [40, 0, 50, 10], None), (3, "password", [0, 10, 50, 20], None)]);
+    }
+
+    #[test]
+    fn huge_trees_are_bounded() {
+        let deep = format!("<hierarchy>{}{}</hierarchy>", "<node>".repeat(100_000), "</node>".repeat(100_000));
+        assert!(parse(&deep, HALF).unwrap_err().contains("levels deep"));
+        let button = r#"<node clickable="true" text="b" bounds="[0,0][9,9]" />"#;
+        let (elements, note) = parse(&format!("<hierarchy>{}</hierarchy>", button.repeat(300)), HALF).unwrap();
+        assert!(elements.len() == ELEMENT_LIMIT && note.is_some());
+    }
+}

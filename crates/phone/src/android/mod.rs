@@ -1,0 +1,177 @@
+//! One phone, and the commands that Android offers over adb. Reads are retried here; actions never are.
+
+mod elements;
+mod input;
+mod paste;
+mod windows;
+
+use std::io::Read;
+use std::time::{Duration, Instant};
+
+pub(crate) use input::{Gesture, Ready};
+pub(crate) use paste::Helper;
+use wb_cli::shell_line;
+use wb_core::text::summary;
+use windows::Windows;
+
+use crate::Element;
+use crate::adb::{Fault, Finished, Server, Shell};
+use crate::failure::{Code, Failure, Result};
+use crate::picture::{Frame, Geometry, Size, Thumbnail};
+use crate::settings::{Capture, Settings};
+
+const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
+const RECONNECT_POLL: Duration = Duration::from_millis(250);
+const TREE_LIMIT: u64 = 16 << 20;
+
+/// What a phone shows at one moment.
+#[derive(Debug)]
+pub(crate) struct Screen {
+    pub frame: Frame,
+    pub thumbnail: Thumbnail,
+    /// In the pixels that input uses.
+    pub size: Size,
+    pub foreground: Option<String>,
+    /// The share of the frame's height that the status bar takes.
+    pub status_bar: f64,
+    /// The lit panel, where there are several.
+    pub display: Option<String>,
+    /// Changes when the phone is plugged in again.
+    pub connection: u64,
+    /// The phone was gone for a while during this capture.
+    pub reconnected: bool,
+}
+
+pub(crate) struct Handset<'a> {
+    pub server: Server,
+    pub serial: &'a str,
+    pub shell: Shell,
+    pub settings: &'a Settings,
+}
+
+/// Why one attempt at reading failed.
+enum Miss {
+    Link(Fault),
+    Capture(String),
+}
+
+impl From<Fault> for Miss {
+    fn from(fault: Fault) -> Self {
+        Self::Link(fault)
+    }
+}
+
+impl From<Miss> for Failure {
+    fn from(miss: Miss) -> Self {
+        match miss {
+            Miss::Link(fault) => fault.into(),
+            Miss::Capture(why) => Self::new(Code::OperationFailed, format!("the screen can't be captured: {why}"))
+                .with_hint("an app that forbids screenshots may be in front; ask the user to leave it"),
+        }
+    }
+}
+
+impl Handset<'_> {
+    /// `display` is the panel that was lit last time. `wanted` is asked during waits, and ends them by failing.
+    pub fn look(&self, display: Option<&str>, wanted: &dyn Fn() -> Result<()>) -> Result<Screen> {
+        let (screen, reconnected) = self.patiently(wanted, || self.try_look(display))?;
+        Ok(Screen { reconnected, ..screen })
+    }
+
+    /// One attempt, for those who will soon look again anyway.
+    pub fn glance(&self) -> Result<Screen> {
+        Ok(self.try_look(None)?)
+    }
+
+    /// The tappable elements, with a note if some were left out; or why there are none.
+    pub fn elements(&self, geometry: Geometry) -> Result<(Vec<Element>, Option<String>), String> {
+        // `/dev/tty` needs the terminal that `exec:` gives. It leaves no file on the phone, and XML shows if it is cut.
+        let dump = || -> Result<Vec<u8>, Fault> {
+            let (mut stream, _) = self.server.reach(self.serial)?;
+            stream.allow(self.settings.elements_timeout());
+            stream.request("exec:uiautomator dump /dev/tty")?;
+            let mut output = Vec::new();
+            stream.take(TREE_LIMIT).read_to_end(&mut output)?;
+            Ok(output)
+        };
+        elements::parse(&String::from_utf8_lossy(&dump().map_err(|fault| Failure::from(fault).message)?), geometry)
+    }
+
+    fn patiently<T>(&self, wanted: &dyn Fn() -> Result<()>, read: impl Fn() -> Result<T, Miss>) -> Result<(T, bool)> {
+        let (mut pauses, mut lost_at) = (RETRY_PAUSES.into_iter(), None);
+        loop {
+            let miss = match read() {
+                Ok(value) => return Ok((value, lost_at.is_some())),
+                Err(miss) => miss,
+            };
+            let pause = match &miss {
+                Miss::Link(fault) if fault.is_unauthorized() => None,
+                Miss::Link(fault) if fault.is_absence() => {
+                    let gone_for = lost_at.get_or_insert_with(Instant::now).elapsed();
+                    (gone_for < self.settings.reconnect_timeout()).then_some(RECONNECT_POLL)
+                }
+                _ => pauses.next(),
+            };
+            std::thread::sleep(pause.ok_or(miss)?);
+            wanted()?;
+        }
+    }
+
+    fn try_look(&self, display: Option<&str>) -> Result<Screen, Miss> {
+        // The two take about as long as each other on a phone, so they run side by side.
+        let (described, mut frame) = std::thread::scope(|scope| {
+            let asking = scope.spawn(|| self.run(windows::QUESTION));
+            let frame = self.capture(display);
+            (asking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), frame)
+        });
+        let (answer, connection) = described?;
+        let windows = Windows::parse(&String::from_utf8_lossy(&answer.stdout));
+        if windows.display.as_deref() != display {
+            frame = self.capture(windows.display.as_deref());
+        }
+        let frame = frame?;
+        let size = windows.size.map_or(frame.size, |size| size.turned_like(frame.size));
+        Ok(Screen {
+            thumbnail: frame.thumbnail().map_err(Miss::Capture)?,
+            status_bar: windows.status_bar_share(Geometry { picture: frame.size, screen: size }),
+            frame,
+            size,
+            foreground: windows.foreground,
+            display: windows.display,
+            connection,
+            reconnected: false,
+        })
+    }
+
+    fn capture(&self, display: Option<&str>) -> Result<Frame, Miss> {
+        let screencap = |format: Option<&str>| {
+            let words = ["screencap"].into_iter().chain(format).chain(display.into_iter().flat_map(|id| ["-d", id]));
+            match self.run(&shell_line(words))?.0 {
+                done if done.status == 0 && !done.stdout.is_empty() => Ok(done.stdout),
+                done => {
+                    Err(Miss::Capture(format!("screencap exited {}: {}", done.status, summary(&done.words(), 200))))
+                }
+            }
+        };
+        let raw = match self.settings.capture {
+            Capture::Auto => !is_wireless(self.serial),
+            chosen => chosen == Capture::Raw,
+        };
+        // PNG also covers pixel formats that we don't know.
+        if raw && let Some(frame) = Frame::from_raw(screencap(None)?) {
+            return Ok(frame);
+        }
+        Frame::from_png(&screencap(Some("-p"))?).map_err(Miss::Capture)
+    }
+
+    fn run(&self, line: &str) -> Result<(Finished, u64), Fault> {
+        let (mut stream, connection) = self.server.reach(self.serial)?;
+        stream.request(&self.shell.service(line))?;
+        Ok((self.shell.finish(stream)?, connection))
+    }
+}
+
+fn is_wireless(serial: &str) -> bool {
+    let is_local = serial.starts_with("127.") || serial.starts_with("localhost:");
+    (serial.contains(':') || serial.contains("._tcp")) && !is_local
+}

@@ -1,0 +1,40 @@
+use wb_cli::Context;
+use wb_core::Exit;
+
+use super::text;
+use crate::Control;
+use crate::failure::Result;
+
+/// Take a picture of a task's phones
+///
+/// Each observation permits one action on its phone.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  wb-phone observe 3f9a
+  wb-phone observe 3f9a --device R5C --elements | jq -c '.elements[]'")]
+pub struct Args {
+    /// The task's id
+    task: String,
+    /// Only this one of its phones
+    #[arg(long, value_name = "ID")]
+    device: Option<String>,
+    /// Also list the labelled, tappable elements, which takes seconds
+    #[arg(long)]
+    elements: bool,
+}
+
+pub fn run(args: Args, control: &Control, context: &mut Context) -> Result<Exit> {
+    let mut outcomes = control.observe(&args.task, args.device.as_deref(), args.elements)?.into_iter().peekable();
+    let mut exit = Exit::Yes;
+    while let Some(outcome) = outcomes.next() {
+        match outcome {
+            Ok(sight) => text::emit_observation(context, &sight.observation),
+            Err(failure) if outcomes.peek().is_none() => return Err(failure),
+            Err(failure) => {
+                context.out.emit(&failure, |_| wb_cli::warn(&failure.message));
+                exit = failure.exit();
+            }
+        }
+    }
+    Ok(exit)
+}

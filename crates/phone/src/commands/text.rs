@@ -1,0 +1,74 @@
+//! Records as they read on a terminal.
+
+use wb_cli::table::{Table, count};
+use wb_cli::{Context, Line, Output, Tone};
+use wb_core::text::summary;
+
+use crate::{Mirror, MirrorState, Observation, Outcome, Task};
+
+pub fn task(out: &mut Output, task: &Task) {
+    let (tone, state) = match task.outcome {
+        None => (Tone::Good, "open"),
+        Some(outcome @ (Outcome::Blocked | Outcome::Unknown)) => (Tone::Warning, outcome.as_str()),
+        Some(outcome) => (Tone::Plain, outcome.as_str()),
+    };
+    let head = Line::new().accent(&task.id).plain("  ").toned(tone, state).plain("  ");
+    out.line(head.strong(summary(&task.objective, 200)).fit(out.width()));
+    if let Some(why) = &task.summary {
+        out.line(format!("  {}", summary(why, 2000)));
+    }
+    if let Some(session) = &task.session {
+        out.line(Line::new().faint(format!("  Opened by {session}")));
+    }
+    for device in &task.devices {
+        let mut line = Line::new().plain(format!("  {}", device.id));
+        if task.outcome.is_none() {
+            line = line.faint(format!("  {} left", count(device.operations_left, "operation")));
+        }
+        if let Some(action) = &device.last_action {
+            line = line.faint(format!("  last: {action}"));
+        }
+        out.line(if device.outcome_unknown { line.toned(Tone::Bad, "  outcome unknown") } else { line });
+    }
+    for note in &task.notes {
+        out.line(Line::new().faint(format!("  Note: {note}")));
+    }
+}
+
+pub fn emit_observation(Context { out, places, .. }: &mut Context, seen: &Observation) {
+    out.emit(seen, |out| {
+        let app = seen.foreground.as_deref().unwrap_or("unknown app");
+        let effect = match seen.changed {
+            Some(true) => "  screen changed",
+            Some(false) => "  no change",
+            None => "",
+        };
+        let about = format!("  {}  {}×{}  {app}", seen.device, seen.width, seen.height);
+        out.line(Line::new().accent(&seen.id).plain(about).strong(effect));
+        out.line(Line::new().faint(format!("  {}", places.abbreviate(&seen.path))));
+        let warnings = [
+            (seen.settled == Some(false)).then_some("The screen was still moving."),
+            seen.blank.then_some("The picture is black: the app forbids capture, or the screen is off."),
+            seen.after_unknown.then_some("The last action may or may not have run. This picture tells."),
+            seen.elements_problem.as_deref(),
+        ];
+        for warning in warnings.into_iter().flatten() {
+            out.line(Line::new().toned(Tone::Warning, format!("  {warning}")));
+        }
+        let mut table = Table::new().right([0]).elastic(1);
+        for element in seen.elements.iter().flatten() {
+            let state = element.checked.map_or("", |checked| if checked { "on" } else { "off" });
+            let (number, label) =
+                (Line::new().accent(format!("  {}", element.number)), Line::new().plain(&element.label));
+            table.row([number, label, Line::new().plain(state), Line::new().faint(&element.kind)]);
+        }
+        table.print(out);
+    });
+}
+
+pub fn emit_mirror(out: &mut Output, mirror: &Mirror) {
+    let tone = if mirror.state == MirrorState::Ended { Tone::Warning } else { Tone::Plain };
+    let why = mirror.message.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
+    let line = Line::new().plain("Window of ").accent(&mirror.id).toned(tone, format!("  {}{why}", mirror.state));
+    out.emit(mirror, |out| out.line(line));
+}

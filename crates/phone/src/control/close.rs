@@ -1,0 +1,77 @@
+use wb_store::now;
+
+use super::Control;
+use super::open::TEXT_LIMIT;
+use crate::action::within;
+use crate::failure::{Failure, Result};
+use crate::task::{MOST_PHONES, StoredTask};
+use crate::{Outcome, Task};
+
+#[derive(Clone, Debug)]
+pub struct Close {
+    pub task: String,
+    pub outcome: Outcome,
+    pub summary: Option<String>,
+    /// For `completed`: the newest observation of every phone.
+    pub evidence: Vec<String>,
+}
+
+/// Which tasks to stop.
+#[derive(Clone, Debug)]
+pub enum Stop {
+    Task(String),
+    /// The open task, if there are not several, and any that is being opened.
+    TheOnly,
+    All,
+}
+
+impl Control {
+    /// Ends the caller's task, which frees its phones.
+    pub fn close(&self, request: &Close) -> Result<Task> {
+        let summary = request.summary.as_deref().unwrap_or_default();
+        within("the summary", summary.chars().count(), 0..=TEXT_LIMIT, "characters")?;
+        within("the evidence", request.evidence.len(), 0..=MOST_PHONES, "observations")?;
+        let id = self.own_task(&request.task)?.id;
+        let evidence = request.evidence.iter().map(|prefix| self.ledger.observation_id(&id, prefix));
+        let mut evidence = evidence.collect::<Result<Vec<_>, _>>()?;
+
+        let desk = self.ledger.desk()?;
+        let mut task = desk.task(&id)?;
+        task.require_open()?;
+        if request.outcome == Outcome::Completed {
+            task.require_proof(&evidence, self.viewer.as_deref())?;
+        } else {
+            evidence.clear();
+        }
+        task.finish(request.outcome, request.summary.clone(), now()).evidence = evidence;
+        desk.save(&mut task)?;
+        Ok(desk.record(&task))
+    }
+
+    /// Ends tasks, whoever owns them, and gives those that were open. Once it returns, they send nothing more.
+    pub fn stop(&self, which: &Stop) -> Result<Vec<Task>> {
+        let desk = self.ledger.desk()?;
+        let mut tasks = desk.open_tasks()?;
+        match which {
+            Stop::Task(prefix) => {
+                let id = self.task_id(prefix)?;
+                tasks.retain(|task| task.id == id);
+            }
+            Stop::TheOnly if tasks.len() > 1 => {
+                let ids: Vec<_> = tasks.iter().map(|task| task.id.as_str()).collect();
+                return Err(Failure::invalid(format!("several tasks are open: {}", ids.join(", ")))
+                    .with_hint("name one, or run `wb-phone stop --all`"));
+            }
+            Stop::TheOnly | Stop::All => desk.mark_stop()?,
+        }
+        for task in &mut tasks {
+            stop(task);
+            desk.save(task)?;
+        }
+        Ok(tasks.iter().map(|task| desk.record(task)).collect())
+    }
+}
+
+pub(super) fn stop(task: &mut StoredTask) {
+    task.finish(Outcome::Cancelled, Some("the user stopped it".to_owned()), now()).stopped = true;
+}

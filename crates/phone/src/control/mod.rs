@@ -1,0 +1,89 @@
+//! The operations, for the command line and MCP alike.
+
+mod act;
+mod close;
+mod look;
+mod observe;
+mod open;
+mod operation;
+mod report;
+
+pub use act::Act;
+pub use close::{Close, Stop};
+pub use observe::Sight;
+pub use open::Open;
+use wb_core::by_prefix;
+use wb_store::{Config, Places};
+
+use crate::Caller;
+use crate::adb::{Listed, Server};
+use crate::failure::{Code, Failure, Result};
+use crate::settings::Settings;
+use crate::task::Ledger;
+
+/// One caller's way to the phones.
+#[derive(Clone, Debug)]
+pub struct Control {
+    pub(crate) ledger: Ledger,
+    pub(crate) server: Server,
+    pub(crate) settings: Settings,
+    pub(crate) caller: Caller,
+    /// The MCP server process, whose observations die with it.
+    viewer: Option<String>,
+}
+
+impl Control {
+    pub fn new(places: &Places, config: &Config, caller: Caller) -> wb_core::Result<Self> {
+        let settings: Settings = config.section("phone")?;
+        let server = Server::from_env(settings.command_timeout())?;
+        Ok(Self { ledger: Ledger::new(places), server, settings, caller, viewer: None })
+    }
+
+    /// Stopping speaks to no phone, so it needs no settings.
+    pub(crate) fn for_stopping(places: &Places) -> Self {
+        let settings = Settings::default();
+        let server = Server { port: 0, timeout: settings.command_timeout() };
+        Self { ledger: Ledger::new(places), server, settings, caller: Caller::Person, viewer: None }
+    }
+
+    pub(crate) fn seen_through(self, viewer: &str) -> Self {
+        Self { viewer: Some(viewer.to_owned()), ..self }
+    }
+
+    fn task_id(&self, prefix: &str) -> Result<String> {
+        self.ledger.task_id(prefix).map_err(|error| match &*error.code {
+            "not-found" | "ambiguous-id" => {
+                Failure::invalid(error).with_hint("`wb-phone status --all` lists the tasks")
+            }
+            _ => error.into(),
+        })
+    }
+}
+
+/// The phones that `wanted` names, each once. All of them must be ready.
+pub(crate) fn pick(listed: &[Listed], wanted: &[String]) -> Result<Vec<Listed>> {
+    let mut picked: Vec<Listed> = Vec::new();
+    for prefix in wanted {
+        let phone = by_prefix(prefix, "phone", listed, |phone| phone.serial.clone()).map_err(|error| {
+            let code = if error.code == "not-found" { Code::DeviceOffline } else { Code::InvalidArguments };
+            Failure::new(code, error).with_hint("`wb-phone devices` lists the phones")
+        })?;
+        phone.obstacle().map_or(Ok(()), Err)?;
+        if !picked.contains(phone) {
+            picked.push(phone.clone());
+        }
+    }
+    Ok(picked)
+}
+
+/// The phones that are ready, of which there must be one.
+pub(crate) fn ready(listed: &[Listed]) -> Result<Vec<Listed>> {
+    let ready: Vec<_> = listed.iter().filter(|phone| phone.is_ready()).cloned().collect();
+    if !ready.is_empty() {
+        return Ok(ready);
+    }
+    Err(listed.iter().find_map(Listed::obstacle).unwrap_or_else(|| {
+        Failure::new(Code::DeviceOffline, "no phone is connected")
+            .with_hint("turn on USB debugging in the phone's developer options, and plug it in")
+    }))
+}

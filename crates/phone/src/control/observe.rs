@@ -1,0 +1,113 @@
+use wb_core::{Fingerprint, Grade, Observed, Scheme, SourceRef};
+use wb_store::{atomic, now};
+
+use super::Control;
+use super::operation::Operation;
+use crate::android::Screen;
+use crate::failure::{Code, Failure, Result};
+use crate::picture::{Focus, Geometry};
+use crate::task::{Phone, Seen};
+use crate::{Element, Observation};
+
+/// An observation with its picture.
+#[derive(Clone, Debug)]
+pub struct Sight {
+    pub observation: Observation,
+    pub jpeg: Vec<u8>,
+}
+
+/// What an action did to the screen.
+#[derive(Clone, Copy)]
+pub(super) struct Effect {
+    pub settled: bool,
+    pub changed: bool,
+}
+
+impl Control {
+    /// Takes a picture of one of the task's phones, or of each. One phone's failure doesn't hide the others.
+    pub fn observe(&self, task: &str, device: Option<&str>, with_elements: bool) -> Result<Vec<Result<Sight>>> {
+        let task = self.own_task(task)?;
+        let slots = match device {
+            Some(device) => vec![task.slot_of(device)?],
+            None => (0..task.phones.len()).collect(),
+        };
+        let observe = |slot| {
+            let work = |operation: &Operation, ()| operation.keep(operation.look()?, None, with_elements);
+            self.operate((&task.id, slot), "observe", |_| Ok(()), work)
+        };
+        Ok(slots.into_iter().map(observe).collect())
+    }
+}
+
+impl Operation<'_> {
+    /// Makes a screen the phone's newest observation.
+    pub fn keep(&self, screen: Screen, effect: Option<Effect>, with_elements: bool) -> Result<Sight> {
+        let (ledger, task, before) = (&self.control.ledger, &self.task.id, self.phone().seen.as_ref());
+        let captured_at = now();
+        let picture = screen.frame.picture().map_err(|why| Failure::new(Code::OperationFailed, why))?;
+        let geometry = Geometry { picture: picture.size, screen: screen.size };
+        let (elements, elements_problem) = if with_elements { self.elements(&screen, geometry)? } else { (None, None) };
+        let seen = Seen {
+            id: wb_store::random_id()[..12].to_owned(),
+            task: task.clone(),
+            usable: true,
+            viewer: self.control.viewer.clone(),
+            connection: screen.connection,
+            display: screen.display.clone(),
+            geometry,
+            foreground: screen.foreground.clone(),
+            blank: screen.thumbnail.is_blank(),
+            picture: Fingerprint::of_bytes(&picture.jpeg),
+            elements: elements.as_ref().map(|all| all.iter().map(|element| element.bounds).collect()),
+        };
+        let path = ledger.picture(task, &seen.id);
+        let source = SourceRef::new(Scheme::State, format!("phone/tasks/{task}/{}.jpg", seen.id));
+        let observation = Observation {
+            id: seen.id.clone(),
+            task: task.clone(),
+            device: self.phone().serial.clone(),
+            path: path.display().to_string(),
+            width: picture.size.width,
+            height: picture.size.height,
+            foreground: seen.foreground.clone(),
+            settled: effect.map(|effect| effect.settled),
+            // Two black pictures don't show that nothing happened.
+            changed: effect.map(|effect| effect.changed).filter(|changed| *changed || !seen.blank),
+            unchanged_from: before.filter(|old| old.picture == seen.picture && !seen.blank).map(|old| old.id.clone()),
+            blank: seen.blank,
+            after_unknown: self.phone().doubt.is_some(),
+            operations_left: self.phone().operations_left(),
+            elements,
+            elements_problem,
+            observed: Observed::protocol(Grade::Observed, source, captured_at).with_fingerprint(seen.picture),
+        };
+        let has_moved_on = match effect {
+            Some(effect) => effect.changed,
+            None => before.and_then(|before| self.differs_from(before, &screen, Focus::Nowhere)) == Some(true),
+        };
+
+        atomic::write(&path, &picture.jpeg)?;
+        atomic::write_cache(&ledger.thumbnail(task, &seen.id), &screen.thumbnail.to_bytes())?;
+        let record = |phone: &mut Phone| {
+            (phone.seen, phone.doubt, phone.obstacle) = (Some(seen), None, None);
+            phone.repeat.take_if(|_| has_moved_on);
+        };
+        self.commit(record, || ())?;
+        if let Some(before) = before {
+            // One that stays behind only takes room until its task is deleted.
+            let _ = fs_err::remove_file(ledger.thumbnail(&before.task, &before.id));
+        }
+        Ok(Sight { observation, jpeg: picture.jpeg })
+    }
+
+    /// A dump takes seconds, so its elements count only if the screen is still the one in the picture.
+    fn elements(&self, screen: &Screen, geometry: Geometry) -> Result<(Option<Vec<Element>>, Option<String>)> {
+        Ok(match self.handset().elements(geometry) {
+            Err(why) => (None, Some(why)),
+            Ok(_) if self.look()?.differs(screen, Focus::Nowhere) => {
+                (None, Some("the screen changed while the UI tree was read".to_owned()))
+            }
+            Ok((elements, note)) => (Some(elements), note),
+        })
+    }
+}

@@ -1,0 +1,43 @@
+//! Operations that only read. None of them renews a lease.
+
+use wb_core::{Error, Grade, Observed, Scheme, SourceRef};
+
+use super::Control;
+use crate::adb::Listed;
+use crate::failure::Result;
+use crate::{Device, Step, Task};
+
+impl Control {
+    pub fn devices(&self) -> Result<Vec<Device>> {
+        let open = self.ledger.open_tasks()?.tasks;
+        let device = |listed: Listed| {
+            let source = SourceRef::new(Scheme::Event, format!("phone/{}", listed.serial));
+            Device {
+                ready: listed.is_ready(),
+                hint: listed.obstacle().and_then(|obstacle| obstacle.hint),
+                task: open.iter().find(|task| task.phone(&listed.serial).is_some()).map(|task| task.id.clone()),
+                observed: Observed::protocol(Grade::Observed, source, wb_store::now()),
+                id: listed.serial,
+                model: listed.model,
+                state: listed.state,
+            }
+        };
+        Ok(self.server.start_and_list()?.into_iter().map(device).collect())
+    }
+
+    /// The open tasks, or all that are kept, oldest first; and why any could not be read.
+    pub fn tasks(&self, ended_too: bool) -> Result<(Vec<Task>, Vec<Error>)> {
+        let found = if ended_too { self.ledger.all_tasks()? } else { self.ledger.open_tasks()? };
+        Ok((found.tasks.iter().map(|task| task.record(&self.ledger.folder(&task.id))).collect(), found.damage))
+    }
+
+    pub fn task(&self, prefix: &str) -> Result<Task> {
+        let id = self.task_id(prefix)?;
+        Ok(self.ledger.current_task(&id)?.record(&self.ledger.folder(&id)))
+    }
+
+    /// Each step of a task, or the damage in its place.
+    pub fn steps(&self, task: &Task) -> Result<Vec<Result<Step, wb_store::Damage>>> {
+        Ok(self.ledger.steps(&task.id).read_from(0)?.collect())
+    }
+}

@@ -1,0 +1,49 @@
+//! The harness's side: who is calling, and what its hooks tell us. It sends nothing to a phone.
+
+mod binding;
+mod lifecycle;
+mod ticket;
+
+use serde_json::Value;
+pub(crate) use ticket::{TOKEN_KEY, Ticket};
+use wb_core::{Error, Harness, Result, SessionId};
+use wb_harness::hook::{Event, Payload};
+use wb_store::{Places, hook_failures};
+
+use crate::task::Ledger;
+use crate::{Caller, Owner};
+
+/// The variables in which harnesses give their session to an agent's shell. A subagent's thread is not its session.
+const SESSION_VARIABLES: [(&str, Harness); 3] = [
+    ("CLAUDE_CODE_SESSION_ID", Harness::CLAUDE),
+    ("CODEX_SESSION_ID", Harness::CODEX),
+    ("CODEX_THREAD_ID", Harness::CODEX),
+];
+
+/// Whose shell this command runs in.
+pub(crate) fn shell_caller() -> Caller {
+    if wb_cli::grant::agent_variable().is_none() {
+        return Caller::Person;
+    }
+    let session = SESSION_VARIABLES.into_iter().find_map(|(name, harness)| {
+        Some(SessionId::new(harness, std::env::var(name).ok().filter(|id| !id.is_empty())?))
+    });
+    Caller::Agent(Owner { session, agent: None })
+}
+
+/// Handles one hook call, and gives the reply if it needs one.
+pub(crate) fn hook(places: &Places, harness: &Harness, input: &[u8]) -> Result<Option<Value>> {
+    let (ledger, payload) = (Ledger::new(places), Payload::parse(input)?);
+    let owner = Owner {
+        session: Some(payload.session(harness)),
+        agent: payload.agent_id.clone().filter(|agent| !agent.is_empty()),
+    };
+    if payload.event != Event::PreToolUse {
+        return lifecycle::react(&ledger, harness, &owner, &payload, input);
+    }
+    binding::bind(&ledger, harness, owner, &payload).or_else(|error: Error| {
+        // The denial must reach the harness even if the log can't be written, which may be the very cause.
+        let _ = hook_failures::add(places, "phone", &error);
+        Ok(Some(wb_harness::hook::deny_tool(&format!("This phone call can't be tied to the session: {error}"))))
+    })
+}

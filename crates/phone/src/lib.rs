@@ -1,0 +1,68 @@
+//! Hands and guards for an agent that drives Android phones: it never acts blind, and never twice.
+//!
+//! A [`Control`] is one [`Caller`]'s way to the phones. It opens a [`Task`], which locks some [`Device`]s; each
+//! [`Observation`] of a phone permits one [`Action`], which gives the next observation. Whatever is refused or goes
+//! wrong is a [`Failure`], which says whether the action ran. The guards are files (`task`), so they hold across
+//! processes. Below them, `adb` speaks to the adb server, `android` knows the phone's commands, and `picture` decodes
+//! and compares frames. [`mcp`] offers the same operations to a model, `host` ties each of its calls to the harness's
+//! session, and [`setup`] and [`doctor`] say what that needs.
+
+mod action;
+mod adb;
+mod android;
+mod commands;
+mod control;
+pub mod doctor;
+mod failure;
+mod host;
+pub mod mcp;
+mod mirror;
+mod picture;
+mod records;
+mod settings;
+pub mod setup;
+mod task;
+mod wall;
+
+pub use action::{Action, Key};
+pub use control::{Act, Close, Control, Open, Sight, Stop};
+pub use failure::{Code, Execution, Failure, Recovery};
+pub use mirror::{Mirror, MirrorState};
+pub use records::{Device, Element, Observation, Step, Task, TaskDevice};
+pub use task::{Caller, Outcome, Owner};
+use wb_core::Schema;
+
+pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "phone", command: commands::command, run: commands::run, schemas };
+
+fn schemas() -> Vec<Schema> {
+    vec![
+        Schema::of::<Device>(),
+        Schema::of::<Failure>(),
+        Schema::of::<Mirror>(),
+        Schema::of::<Observation>(),
+        Schema::of::<Step>(),
+        Schema::of::<Task>(),
+        Schema::of::<wall::Address>(),
+        Schema::of::<host::Ticket>(),
+        Schema::of::<task::StoredTask>(),
+        Schema::of::<task::Turn>(),
+    ]
+}
+
+/// Random bytes in hexadecimal, for what must not be guessed.
+fn secret(bytes: usize) -> wb_core::Result<String> {
+    let mut random = vec![0; bytes];
+    getrandom::fill(&mut random).map_err(|error| wb_core::Error::new("no-randomness", error))?;
+    Ok(random.iter().map(|byte| format!("{byte:02x}")).collect())
+}
+
+/// A file name for any text, such as a serial or a session's id.
+fn file_key(text: &str) -> String {
+    wb_core::Fingerprint::of_bytes(text.as_bytes()).short()
+}
+
+/// The provenance of something that happened just now, and that we saw.
+fn witnessed(id: &str) -> wb_core::Observed {
+    let source = wb_core::SourceRef::new(wb_core::Scheme::Event, format!("phone/{id}"));
+    wb_core::Observed::process(wb_core::Grade::Observed, source, wb_store::now())
+}

@@ -1,0 +1,113 @@
+//! Runs scrcpy for one phone, and notes when it first draws and how it ends.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::os::unix::ffi::OsStrExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::process::{Pid, Signal, kill_process};
+use rustix::pty;
+use wb_core::Result;
+use wb_core::text::summary;
+
+use super::{MirrorState, Window};
+use crate::Control;
+
+const FIRST_FRAME_LIMIT: Duration = Duration::from_secs(60);
+const GRACE: Duration = Duration::from_secs(2);
+const POLL: Duration = Duration::from_millis(100);
+
+impl Control {
+    /// The keeper's whole life. Its stdin is the window's lock.
+    pub(crate) fn keep_mirror(&self, serial: &str) -> Result<()> {
+        let window = self.window(serial);
+        let (state, message) = match start(serial) {
+            Ok((mut scrcpy, lines)) => {
+                let end = watch(&window, &mut scrcpy, &lines);
+                terminate(&mut scrcpy)?;
+                end?
+            }
+            Err(error) => (MirrorState::Ended, Some(format!("scrcpy doesn't start: {error}"))),
+        };
+        window.set(state, message)
+    }
+}
+
+/// scrcpy holds its log back unless it writes to a terminal, so it is given one.
+fn start(serial: &str) -> io::Result<(Child, Receiver<String>)> {
+    let ours = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY)?;
+    rustix::io::fcntl_setfd(&ours, rustix::io::FdFlags::CLOEXEC)?;
+    pty::grantpt(&ours)?;
+    pty::unlockpt(&ours)?;
+    let name = pty::ptsname(&ours, Vec::new())?;
+    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let theirs = rustix::fs::open(std::ffi::OsStr::from_bytes(name.as_bytes()), flags, Mode::empty())?;
+    let scrcpy = Command::new("scrcpy")
+        .args([format!("--serial={serial}"), format!("--window-title=wb-phone {serial}")])
+        .args(["--no-control", "--no-audio", "--max-size=1280", "--max-fps=30", "--video-bit-rate=4M"])
+        .stdin(Stdio::null())
+        .stdout(theirs.try_clone()?)
+        .stderr(theirs)
+        .spawn()?;
+    let (sender, lines) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut lines = BufReader::new(File::from(ours)).split(b'\n').map_while(io::Result::ok);
+        lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
+    });
+    Ok((scrcpy, lines))
+}
+
+fn watch(window: &Window, scrcpy: &mut Child, lines: &Receiver<String>) -> Result<(MirrorState, Option<String>)> {
+    let ended = |why: String| Ok((MirrorState::Ended, Some(why)));
+    let (start, mut has_drawn, mut complaint) = (Instant::now(), false, None);
+    loop {
+        let status = scrcpy.try_wait()?;
+        std::thread::sleep(POLL);
+        for line in lines.try_iter() {
+            if line.contains("Texture") && !has_drawn {
+                has_drawn = true;
+                await_visible(scrcpy.id());
+                window.set(MirrorState::Showing, None)?;
+            }
+            complaint =
+                complaint.or(line.split_once("ERROR:").map(|(_, why)| format!("scrcpy says: {}", summary(why, 200))));
+        }
+        match status {
+            // Whoever asked says how it counts.
+            _ if window.close_request().exists() => return ended("it was closed".into()),
+            Some(status) if status.success() => return Ok((MirrorState::Closed, None)),
+            Some(status) if status.code() == Some(2) => return ended("the phone was disconnected".into()),
+            Some(status) => return ended(complaint.unwrap_or_else(|| format!("scrcpy ended with {status}"))),
+            None if !has_drawn && start.elapsed() > FIRST_FRAME_LIMIT => return ended("scrcpy drew nothing".into()),
+            None => {}
+        }
+    }
+}
+
+/// The first frame can come before the window is on the screen. Only X11 lets us ask, and only with xdotool.
+fn await_visible(process: u32) {
+    let start = Instant::now();
+    let mut search = Command::new("xdotool");
+    search.args(["search", "--onlyvisible", "--pid", &process.to_string()]).stdin(Stdio::null());
+    while start.elapsed() < GRACE && search.output().is_ok_and(|found| !found.status.success()) {
+        std::thread::sleep(POLL);
+    }
+}
+
+/// Gently first, so that scrcpy tidies up on the phone.
+fn terminate(scrcpy: &mut Child) -> io::Result<()> {
+    if scrcpy.try_wait()?.is_none() {
+        kill_process(Pid::from_child(scrcpy), Signal::TERM)?;
+    }
+    let start = Instant::now();
+    while scrcpy.try_wait()?.is_none() {
+        if start.elapsed() > GRACE {
+            scrcpy.kill()?;
+        }
+        std::thread::sleep(POLL);
+    }
+    Ok(())
+}

@@ -1,0 +1,137 @@
+use std::ops::Range;
+
+use fast_image_resize::FilterType;
+
+use super::{Frame, Size};
+
+const WIDTH: u32 = 256;
+
+/// A pixel differs if a channel moves by more than this.
+const NOISE: u8 = 20;
+
+const FRAME_SHARE: f64 = 0.02;
+const REGION_SHARE: f64 = 0.01;
+/// About one letter, and more than a caret.
+const TYPING_SHARE: f64 = 0.0002;
+
+/// Half the side of the square around a tap, as a share of the short edge: about a fingertip.
+const REACH: f64 = 0.06;
+
+/// Where an action makes changes that are too small to count in the whole frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Focus {
+    Nowhere,
+    /// Around a point, given in shares of the width and height, and along its row, where a label's switch is.
+    Tap(f64, f64),
+    Typing,
+}
+
+/// A frame shrunk for comparing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Thumbnail {
+    size: Size,
+    pixels: Vec<u8>,
+}
+
+impl Frame {
+    pub fn thumbnail(&self) -> Result<Thumbnail, String> {
+        let size = self.size.times((f64::from(WIDTH) / f64::from(self.size.width)).min(1.0));
+        Ok(Thumbnail { size, pixels: self.scaled(size, FilterType::Box)? })
+    }
+}
+
+impl Thumbnail {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        [&self.size.width.to_le_bytes()[..], &self.size.height.to_le_bytes(), &self.pixels].concat()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (width, rest) = bytes.split_first_chunk()?;
+        let (height, pixels) = rest.split_first_chunk()?;
+        let size = Size { width: u32::from_le_bytes(*width), height: u32::from_le_bytes(*height) };
+        (size.area().checked_mul(4) == Some(pixels.len())).then(|| Self { size, pixels: pixels.to_vec() })
+    }
+
+    /// Black, apart from the system's bars along the edges, which a secure window leaves visible.
+    pub fn is_blank(&self) -> bool {
+        let (across, down) = (span(0.08, 0.92, self.size.width), span(0.08, 0.92, self.size.height));
+        down.into_iter().all(|y| self.row(y, &across).iter().all(|[r, g, b, _]| r | g | b < 4))
+    }
+
+    /// `status_bar` is the share of the height, at the top, that doesn't count.
+    pub fn differs(&self, other: &Self, status_bar: f64, focus: Focus) -> bool {
+        if self.size != other.size {
+            return true;
+        }
+        if self.pixels == other.pixels {
+            return false;
+        }
+        let Size { width, height } = self.size;
+        let share = |left: f64, top: f64, right: f64, bottom: f64| {
+            let mut down = span(top, bottom, height);
+            down.start = down.start.max((status_bar * f64::from(height)).ceil() as usize);
+            self.share_changed(other, &span(left, right, width), down)
+        };
+        let whole = share(0.0, 0.0, 1.0, 1.0);
+        whole > FRAME_SHARE
+            || match focus {
+                Focus::Nowhere => false,
+                Focus::Typing => whole > TYPING_SHARE,
+                Focus::Tap(x, y) => {
+                    let reach = REACH * f64::from(width.min(height));
+                    let (dx, dy) = (reach / f64::from(width), reach / f64::from(height));
+                    share(x - dx, y - dy, x + dx, y + dy).max(share(0.0, y - dy, 1.0, y + dy)) > REGION_SHARE
+                }
+            }
+    }
+
+    fn share_changed(&self, other: &Self, across: &Range<usize>, down: Range<usize>) -> f64 {
+        let area = across.len() * down.len();
+        let moved = |(a, b): &(&[u8; 4], &[u8; 4])| {
+            a[0].abs_diff(b[0]) > NOISE || a[1].abs_diff(b[1]) > NOISE || a[2].abs_diff(b[2]) > NOISE
+        };
+        let in_row = |y| self.row(y, across).iter().zip(other.row(y, across)).filter(moved).count();
+        down.map(in_row).sum::<usize>() as f64 / area.max(1) as f64
+    }
+
+    fn row(&self, y: usize, across: &Range<usize>) -> &[[u8; 4]] {
+        &self.pixels.as_chunks().0[y * self.size.width as usize..][across.clone()]
+    }
+}
+
+fn span(from: f64, to: f64, length: u32) -> Range<usize> {
+    let at = |share: f64| (share.clamp(0.0, 1.0) * f64::from(length)).round() as usize;
+    at(from)..at(to)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// White, with a black square at each (x, y, side).
+    fn screen(squares: &[(usize, usize, usize)]) -> Thumbnail {
+        let size = Size { width: 256, height: 568 };
+        let mut pixels = vec![255; size.area() * 4];
+        for &(x, y, side) in squares {
+            (y..y + side).for_each(|y| pixels[(y * 256 + x) * 4..][..side * 4].fill(0));
+        }
+        Thumbnail { size, pixels }
+    }
+
+    #[test]
+    fn a_ticked_box_counts_where_it_was_tapped_and_the_clock_never_does() {
+        let (plain, ticked, clock) = (screen(&[]), screen(&[(220, 280, 14)]), screen(&[(10, 2, 18)]));
+        let differs = |other, focus| plain.differs(other, 0.04, focus);
+        assert!(differs(&ticked, Focus::Tap(0.88, 0.5)) && differs(&ticked, Focus::Tap(0.2, 0.5)));
+        assert!(!differs(&ticked, Focus::Nowhere) && !differs(&ticked, Focus::Tap(0.88, 0.8)));
+        assert!(!differs(&clock, Focus::Tap(0.05, 0.04)) && !differs(&clock, Focus::Typing));
+        assert!(plain.differs(&screen(&[(0, 100, 60)]), 0.04, Focus::Nowhere));
+    }
+
+    #[test]
+    fn a_damaged_thumbnail_is_not_read() {
+        let bytes = screen(&[]).to_bytes();
+        assert_eq!(Thumbnail::from_bytes(&bytes), Some(screen(&[])));
+        assert_eq!((Thumbnail::from_bytes(&bytes[1..]), Thumbnail::from_bytes(&[255; 8])), (None, None));
+    }
+}

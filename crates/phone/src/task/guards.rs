@@ -1,0 +1,205 @@
+//! What a task permits.
+
+use wb_core::by_prefix;
+use wb_core::text::summary;
+
+use super::{Caller, Doubt, Outcome, Phone, Repeat, Seen, StoredTask};
+use crate::adb::{Listed, Shell};
+use crate::failure::{Code, Failure, Result};
+
+pub(crate) const BUDGET: u32 = 100;
+pub(crate) const MOST_PHONES: usize = 4;
+const MOST_REPEATS: u32 = 3;
+
+impl StoredTask {
+    pub fn require_open(&self) -> Result<()> {
+        let Some(end) = &self.end else { return Ok(()) };
+        if end.stopped {
+            return Err(Failure::new(Code::Cancelled, format!("the user stopped task {}", self.id))
+                .with_hint("leave the phone alone until the user asks again"));
+        }
+        let why = end.summary.as_deref().map(|why| format!(": {}", summary(why, 200))).unwrap_or_default();
+        Err(Failure::new(Code::TaskEnded, format!("task {} has ended as {}{why}", self.id, end.outcome))
+            .with_hint("open a new task if there is more to do"))
+    }
+
+    pub fn require_owner(&self, caller: &Caller) -> Result<()> {
+        if self.owner.as_ref() == caller.owner() {
+            return Ok(());
+        }
+        Err(Failure::new(Code::ForeignTask, format!("task {} belongs to {}", self.id, self.owner_in_words()))
+            .with_hint(format!("only its owner may use it; the user can end it with `wb-phone stop {}`", self.id)))
+    }
+
+    pub fn owner_in_words(&self) -> String {
+        match (&self.owner, self.session()) {
+            (None, _) => "the user".to_owned(),
+            (Some(_), None) => "an agent".to_owned(),
+            (Some(owner), Some(session)) if owner.agent.is_some() => format!("a subagent of {session}"),
+            (Some(_), Some(session)) => session.to_string(),
+        }
+    }
+
+    /// Where a phone is in the set.
+    pub fn slot_of(&self, device: &str) -> Result<usize> {
+        match by_prefix(device, "phone", self.phones.iter().enumerate(), |(_, phone)| phone.serial.clone()) {
+            Ok((slot, _)) => Ok(slot),
+            Err(error) if error.code == "ambiguous-id" => Err(Failure::invalid(error)),
+            Err(_) => Err(self.frozen(device)),
+        }
+    }
+
+    pub fn frozen(&self, device: &str) -> Failure {
+        let serials: Vec<_> = self.phones.iter().map(|phone| phone.serial.as_str()).collect();
+        Failure::new(Code::DeviceFrozen, format!("{device} is not among the task's phones: {}", serials.join(", ")))
+            .with_hint("the set can't change; if another phone is needed, ask the user")
+    }
+
+    /// `evidence` must be the newest observation of every phone, and nothing else.
+    pub fn require_proof(&self, evidence: &[String], viewer: Option<&str>) -> Result<()> {
+        let unverified = |why: String| {
+            Failure::new(Code::CompletionUnverified, why)
+                .with_hint("observe every phone, check the pictures against the objective, and give those observations")
+        };
+        for phone in &self.phones {
+            let serial = &phone.serial;
+            let why = match phone.usable(viewer) {
+                _ if phone.doubt.is_some() => format!("the outcome of an action on {serial} is unknown"),
+                None => format!("{serial} has no current observation"),
+                Some(seen) if !evidence.contains(&seen.id) => {
+                    format!("the evidence lacks {serial}'s newest observation")
+                }
+                Some(seen) if seen.is_blind() => format!("{serial}'s newest picture is black, and shows nothing"),
+                Some(_) => continue,
+            };
+            return Err(unverified(why));
+        }
+        let is_newest =
+            |id: &&String| self.phones.iter().any(|phone| phone.usable(viewer).is_some_and(|seen| seen.id == **id));
+        match evidence.iter().find(|id| !is_newest(id)) {
+            Some(old) => Err(unverified(format!("{old} is not the newest observation of any phone"))),
+            None => Ok(()),
+        }
+    }
+
+    pub fn obstacle(&self) -> Option<&str> {
+        let spent = self.phones.iter().all(|phone| phone.operations_left() == 0);
+        let met = self.phones.iter().find_map(|phone| phone.obstacle.as_deref());
+        met.or(spent.then_some("its operations are used up"))
+    }
+
+    /// What the user should be told, if anything.
+    pub fn concern(&self) -> Option<String> {
+        let in_doubt = |phone: &&Phone| phone.doubt.is_some_and(|doubt| doubt == Doubt::Unknown || !self.is_open());
+        let why = match (self.phones.iter().find(in_doubt), &self.end) {
+            _ if self.taken_over => return None,
+            (Some(phone), _) => {
+                let action = phone.last_action.as_deref().unwrap_or("an action");
+                format!("nobody knows whether `{action}` ran on {}", phone.serial)
+            }
+            (None, None) => format!("blocked: {}", self.phones.iter().find_map(|phone| phone.obstacle.as_ref())?),
+            (None, Some(end)) => {
+                let state = match end.outcome {
+                    Outcome::Blocked => "blocked",
+                    Outcome::Unknown => "outcome unknown",
+                    Outcome::Completed | Outcome::Cancelled => return None,
+                };
+                end.summary.as_ref().map_or(state.to_owned(), |why| format!("{state}: {}", summary(why, 200)))
+            }
+        };
+        Some(format!("Phone task \"{}\": {why}", summary(&self.objective, 80)))
+    }
+}
+
+impl Phone {
+    pub fn new(listed: Listed, shell: Shell) -> Self {
+        Self {
+            serial: listed.serial,
+            model: listed.model,
+            shell,
+            operations: 0,
+            seen: None,
+            doubt: None,
+            repeat: None,
+            last_action: None,
+            obstacle: None,
+        }
+    }
+
+    /// An unknown outcome passes to whichever task has the phone next.
+    pub fn inherit_doubt(&mut self, before: &Self) {
+        if before.doubt.is_some() {
+            (self.doubt, self.last_action) = (Some(Doubt::Unknown), before.last_action.clone());
+        }
+    }
+
+    /// Reopening wins an agent no fresh budget and no fresh tries. The old picture stays only to compare with.
+    pub fn inherit_record(&mut self, before: &Self) {
+        (self.operations, self.repeat) = (before.operations, before.repeat.clone());
+        self.seen = before.seen.clone().map(|seen| Seen { usable: false, ..seen });
+    }
+
+    pub fn operations_left(&self) -> u32 {
+        BUDGET.saturating_sub(self.operations)
+    }
+
+    pub fn spend(&mut self) -> Result<()> {
+        if self.operations_left() == 0 {
+            return Err(Failure::new(
+                Code::BudgetExhausted,
+                format!("all {BUDGET} operations on {} are used", self.serial),
+            )
+            .with_hint("close the task, and tell the user how far it got"));
+        }
+        self.operations += 1;
+        Ok(())
+    }
+
+    pub fn usable(&self, viewer: Option<&str>) -> Option<&Seen> {
+        self.seen.as_ref().filter(|seen| seen.usable && seen.viewer.as_deref() == viewer)
+    }
+
+    /// The observation that an action rests on.
+    pub fn require_seen(&self, id: &str, viewer: Option<&str>) -> Result<&Seen> {
+        self.usable(viewer).filter(|seen| seen.id == id).ok_or_else(|| match self.doubt {
+            Some(_) => Failure::new(Code::ObservationRequired, "the outcome of the last action is unknown")
+                .with_hint("observe the phone to see whether it took effect"),
+            None => not_newest(id),
+        })
+    }
+
+    pub fn void(&mut self) {
+        if let Some(seen) = &mut self.seen {
+            seen.usable = false;
+        }
+    }
+
+    pub fn require_progress(&self, action: &str) -> Result<()> {
+        match &self.repeat {
+            Some(repeat) if repeat.action == action && repeat.times >= MOST_REPEATS => {
+                Err(Failure::new(Code::NoProgress, format!("`{action}` changed nothing {MOST_REPEATS} times in a row"))
+                    .with_hint("try something else, or close the task as blocked"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// An action counts as fruitless from the moment that it is sent until a change is seen.
+    pub fn note_sent(&mut self, action: &str) {
+        let before = self.repeat.take().filter(|repeat| repeat.action == action).map_or(0, |repeat| repeat.times);
+        self.repeat = Some(Repeat { action: action.to_owned(), times: before + 1 });
+        self.doubt = Some(Doubt::InFlight);
+    }
+}
+
+impl Seen {
+    /// Neither its picture nor its elements show anything.
+    pub fn is_blind(&self) -> bool {
+        self.blank && self.elements.as_ref().is_none_or(Vec::is_empty)
+    }
+}
+
+fn not_newest(id: &str) -> Failure {
+    Failure::new(Code::ObservationRequired, format!("{} is not the phone's newest unused observation", summary(id, 40)))
+        .with_hint("observe the phone, and act on what that picture shows")
+}

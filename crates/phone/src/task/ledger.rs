@@ -1,0 +1,229 @@
+//! `open/ID.json` is an open task, and holds its phones. It moves to `tasks/ID/task.json` when it ends.
+
+use std::path::PathBuf;
+
+use wb_core::activity::{Activity, ActivityKind};
+use wb_core::{Error, Result, SessionId, by_prefix};
+use wb_store::{ActivityLog, Durability, Lock, Log, Places, atomic, document, now, read};
+
+use super::{Doubt, Outcome, StoredTask, Turn};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ledger {
+    pub root: PathBuf,
+    activity: ActivityLog,
+}
+
+/// The ledger while this process alone may change it. It is never held while waiting for a phone.
+pub(crate) struct Desk<'a> {
+    pub ledger: &'a Ledger,
+    _lock: Lock,
+}
+
+/// The tasks that could be read, and why the others could not.
+#[derive(Default)]
+pub(crate) struct Tasks {
+    pub tasks: Vec<StoredTask>,
+    pub damage: Vec<Error>,
+}
+
+impl Ledger {
+    pub fn new(places: &Places) -> Self {
+        Self { root: places.state.join("phone"), activity: ActivityLog::new(places) }
+    }
+
+    pub fn desk(&self) -> Result<Desk<'_>> {
+        Ok(Desk { ledger: self, _lock: Lock::acquire(&self.root.join("lock"))? })
+    }
+
+    pub fn folder(&self, task: &str) -> PathBuf {
+        self.root.join("tasks").join(task)
+    }
+
+    pub fn steps(&self, task: &str) -> Log {
+        Log::new(self.folder(task).join("steps.jsonl"))
+    }
+
+    pub fn picture(&self, task: &str, observation: &str) -> PathBuf {
+        self.folder(task).join(format!("{observation}.jpg"))
+    }
+
+    pub fn thumbnail(&self, task: &str, observation: &str) -> PathBuf {
+        self.folder(task).join(format!("{observation}.thumbnail"))
+    }
+
+    /// Held during an operation on one of a task's phones.
+    pub fn phone_lock(&self, task: &str, slot: usize) -> PathBuf {
+        self.folder(task).join(format!("{slot}.lock"))
+    }
+
+    /// The whole id of one of the task's observations, if `prefix` fits just one.
+    pub fn observation_id(&self, task: &str, prefix: &str) -> Result<String> {
+        let names = read::names_in(&self.folder(task))?;
+        let ids = names.iter().filter_map(|name| name.strip_suffix(".jpg"));
+        Ok(by_prefix(prefix, "observation", ids, |id| *id).unwrap_or(prefix).to_owned())
+    }
+
+    /// The whole id of a task.
+    pub fn task_id(&self, prefix: &str) -> Result<String> {
+        by_prefix(prefix, "task", self.all_ids()?, String::clone)
+    }
+
+    /// The task as last written. The ended file wins, since a kill can leave both.
+    pub fn read(&self, id: &str) -> Result<StoredTask> {
+        // In this order, a task that ends meanwhile is still found.
+        let open = document::read(&self.open_file(id));
+        match document::read(&self.ended_file(id))? {
+            Some(task) => Ok(task),
+            None => open?.ok_or_else(|| Error::new("not-found", format!("there is no task `{id}`"))),
+        }
+    }
+
+    /// The open tasks, after noting what time and dead processes have done to them.
+    pub fn open_tasks(&self) -> Result<Tasks> {
+        let mut found = self.current(self.open_ids()?);
+        found.tasks.retain(StoredTask::is_open);
+        Ok(found)
+    }
+
+    /// Oldest first.
+    pub fn all_tasks(&self) -> Result<Tasks> {
+        Ok(self.current(self.all_ids()?))
+    }
+
+    /// Takes the lock only if something needs noting, so that looking costs no write.
+    pub fn current_task(&self, id: &str) -> Result<StoredTask> {
+        let task = self.read(id)?;
+        let aged = self.aged(task.clone())?;
+        if aged == task { Ok(task) } else { Ok(self.desk().and_then(|desk| desk.task(id)).unwrap_or(aged)) }
+    }
+
+    /// Changes with each `stop` that also cancels tasks which are still being opened.
+    pub fn stop_mark(&self) -> Result<Option<Vec<u8>>> {
+        read::if_exists(read::bytes(&self.root.join("last-stop"), 64))
+    }
+
+    pub fn turn_file(&self, session: Option<&SessionId>) -> PathBuf {
+        let key = crate::file_key(&session.map(SessionId::to_string).unwrap_or_default());
+        self.root.join("turns").join(format!("{key}.json"))
+    }
+
+    pub fn turn(&self, session: Option<&SessionId>) -> Result<Option<Turn>> {
+        document::read(&self.turn_file(session))
+    }
+
+    pub(super) fn open_ids(&self) -> Result<Vec<String>> {
+        let names = read::names_in(&self.root.join("open"))?;
+        Ok(names.iter().filter_map(|name| Some(name.strip_suffix(".json")?.to_owned())).collect())
+    }
+
+    fn all_ids(&self) -> Result<Vec<String>> {
+        let mut ids = [self.open_ids()?, read::names_in(&self.root.join("tasks"))?].concat();
+        ids.sort();
+        ids.dedup();
+        Ok(ids)
+    }
+
+    fn current(&self, ids: Vec<String>) -> Tasks {
+        gather(ids.iter().map(|id| self.current_task(id)))
+    }
+
+    fn aged(&self, mut task: StoredTask) -> Result<StoredTask> {
+        for slot in 0..task.phones.len() {
+            if task.phones[slot].doubt == Some(Doubt::InFlight) && !Lock::is_held(&self.phone_lock(&task.id, slot))? {
+                task.phones[slot].doubt = Some(Doubt::Unknown);
+            }
+        }
+        if task.is_open() && now() > task.lease_end() {
+            let why = "nothing was observed or done for 10 minutes".to_owned();
+            task.finish(Outcome::Blocked, Some(why), task.lease_end());
+        }
+        Ok(task)
+    }
+
+    pub(super) fn open_file(&self, id: &str) -> PathBuf {
+        self.root.join("open").join(format!("{id}.json"))
+    }
+
+    fn ended_file(&self, id: &str) -> PathBuf {
+        self.folder(id).join("task.json")
+    }
+}
+
+impl Desk<'_> {
+    pub fn task(&self, id: &str) -> Result<StoredTask> {
+        let stored = self.ledger.read(id)?;
+        let mut task = self.ledger.aged(stored.clone())?;
+        if task != stored {
+            self.save(&mut task)?;
+        }
+        Ok(task)
+    }
+
+    pub fn open_tasks(&self) -> Result<Vec<StoredTask>> {
+        let mut tasks = gather(self.ledger.open_ids()?.iter().map(|id| self.task(id))).tasks;
+        tasks.retain(StoredTask::is_open);
+        Ok(tasks)
+    }
+
+    /// Oldest first. A damaged task can't be used, so it holds no phone.
+    pub fn all_tasks(&self) -> Result<Vec<StoredTask>> {
+        Ok(gather(self.ledger.all_ids()?.iter().map(|id| self.task(id))).tasks)
+    }
+
+    /// Writes the task, and tells the activity log when its need for attention begins, changes or ends.
+    pub fn save(&self, task: &mut StoredTask) -> Result<()> {
+        let concern = task.concern();
+        // First, so that a kill can repeat the event but not lose it. A log that can't be written must not hinder a stop.
+        if concern != task.alert
+            && self.ledger.activity.append(&[event(task, concern.as_deref())], Durability::Synced).is_ok()
+        {
+            task.alert = concern;
+        }
+        let open_file = self.ledger.open_file(&task.id);
+        if task.is_open() {
+            return document::write(&open_file, task);
+        }
+        document::write(&self.ledger.ended_file(&task.id), task)?;
+        atomic::remove(&open_file)?;
+        Ok(())
+    }
+
+    pub fn mark_stop(&self) -> Result<()> {
+        Ok(atomic::write(&self.ledger.root.join("last-stop"), wb_store::random_id().as_bytes())?)
+    }
+
+    pub fn record(&self, task: &StoredTask) -> crate::Task {
+        task.record(&self.ledger.folder(&task.id))
+    }
+}
+
+fn gather(results: impl Iterator<Item = Result<StoredTask>>) -> Tasks {
+    let mut found = Tasks::default();
+    for result in results {
+        match result {
+            Ok(task) => found.tasks.push(task),
+            // It is being deleted.
+            Err(error) if error.code == "not-found" => {}
+            Err(error) => found.damage.push(error),
+        }
+    }
+    found.tasks.sort_by_key(|task| task.number);
+    found
+}
+
+fn event(task: &StoredTask, concern: Option<&str>) -> Activity {
+    let id = wb_store::random_id();
+    let (kind, text) = match concern {
+        Some(text) => (ActivityKind::PhoneBlocked, text),
+        None => (ActivityKind::RequestResolved, "The phone task no longer needs attention"),
+    };
+    Activity {
+        session: task.session().cloned(),
+        harness: task.session().map(|session| session.harness.clone()),
+        agent: task.owner.as_ref().and_then(|owner| owner.agent.clone()),
+        request: Some(task.id.clone()),
+        command: concern.map(|_| format!("wb-phone status {}", task.id)),
+        ..Activity::new(id.clone(), kind, text, crate::witnessed(&id))
+    }
+}

@@ -1,0 +1,207 @@
+//! Tasks as they are kept on disk. `guards` holds the rules, which are pure; the [`Ledger`] alone reads and writes.
+
+mod guards;
+mod ledger;
+mod retention;
+
+use std::path::Path;
+use std::time::Duration;
+
+pub(crate) use guards::{BUDGET, MOST_PHONES};
+pub(crate) use ledger::{Desk, Ledger};
+pub(crate) use retention::remove_older;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wb_core::{Fingerprint, Record, SessionId, Time};
+
+use crate::adb::Shell;
+use crate::picture::Geometry;
+use crate::{Task, TaskDevice};
+
+const LEASE: Duration = Duration::from_secs(600);
+
+wb_core::words! {
+    pub enum Outcome {
+        Completed = "completed",
+        Blocked = "blocked",
+        Unknown = "unknown",
+        Cancelled = "cancelled",
+    }
+}
+
+/// Who is asking.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Caller {
+    Person,
+    Agent(Owner),
+}
+
+/// An agent, as its harness names it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Owner {
+    /// Agents whose harness tells no session count as one.
+    pub session: Option<SessionId>,
+    /// The subagent.
+    pub agent: Option<String>,
+}
+
+impl Caller {
+    pub(crate) fn owner(&self) -> Option<&Owner> {
+        match self {
+            Self::Person => None,
+            Self::Agent(owner) => Some(owner),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct StoredTask {
+    pub id: String,
+    /// The order of opening, whatever the clock did.
+    pub number: u64,
+    pub objective: String,
+    pub success_criteria: Option<String>,
+    /// `null` for a person's task.
+    pub owner: Option<Owner>,
+    pub opened_at: Time,
+    pub renewed_at: Time,
+    pub phones: Vec<Phone>,
+    /// Whether the first action on each phone waits for its window.
+    pub mirrored: bool,
+    /// How often a hook has sent the agent back to it.
+    pub sent_back: u32,
+    pub end: Option<End>,
+    /// A later task has taken over its phones, and with them whatever needed attention.
+    pub taken_over: bool,
+    /// What the activity log last said that it needs attention for.
+    pub alert: Option<String>,
+}
+
+impl Record for StoredTask {
+    const TYPE: &'static str = "phone.stored-task";
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct End {
+    pub outcome: Outcome,
+    pub at: Time,
+    pub summary: Option<String>,
+    pub evidence: Vec<String>,
+    /// By `stop`, so its agent may not open another before the user's next prompt.
+    pub stopped: bool,
+}
+
+/// One phone's part in a task.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Phone {
+    pub serial: String,
+    pub model: Option<String>,
+    pub shell: Shell,
+    pub operations: u32,
+    pub seen: Option<Seen>,
+    pub doubt: Option<Doubt>,
+    pub repeat: Option<Repeat>,
+    pub last_action: Option<String>,
+    /// The failure that retrying won't cure, if the last operation ended in one.
+    pub obstacle: Option<String>,
+}
+
+/// The newest observation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Seen {
+    pub id: String,
+    /// The task in whose folder its files are.
+    pub task: String,
+    /// It is the newest thing that happened to the phone, so it permits an action or proves completion.
+    pub usable: bool,
+    /// The MCP server process that showed it. It is no good to any other.
+    pub viewer: Option<String>,
+    pub connection: u64,
+    pub display: Option<String>,
+    pub geometry: Geometry,
+    pub foreground: Option<String>,
+    pub blank: bool,
+    pub picture: Fingerprint,
+    /// Only their bounds: a label may be text that was typed.
+    pub elements: Option<Vec<[u32; 4]>>,
+}
+
+/// An action whose outcome nobody knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Doubt {
+    /// Written before the action is sent, so that it is there if the sender dies.
+    InFlight,
+    Unknown,
+}
+
+/// The same action, done `times` in a row without a change on the screen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Repeat {
+    pub action: String,
+    pub times: u32,
+}
+
+/// Marks the tasks that a session has opened since its user's last prompt: those from `first` on.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Turn {
+    pub first: u64,
+}
+
+impl Record for Turn {
+    const TYPE: &'static str = "phone.turn";
+}
+
+impl StoredTask {
+    pub fn is_open(&self) -> bool {
+        self.end.is_none()
+    }
+
+    pub fn phone(&self, serial: &str) -> Option<&Phone> {
+        self.phones.iter().find(|phone| phone.serial == serial)
+    }
+
+    pub fn session(&self) -> Option<&SessionId> {
+        self.owner.as_ref()?.session.as_ref()
+    }
+
+    pub fn lease_end(&self) -> Time {
+        self.renewed_at.plus(LEASE)
+    }
+
+    pub fn finish(&mut self, outcome: Outcome, summary: Option<String>, at: Time) -> &mut End {
+        self.end.insert(End { outcome, at, summary, evidence: Vec::new(), stopped: false })
+    }
+
+    pub fn record(&self, folder: &Path) -> Task {
+        let device = |phone: &Phone| TaskDevice {
+            id: phone.serial.clone(),
+            model: phone.model.clone(),
+            operations_left: phone.operations_left(),
+            outcome_unknown: phone.doubt.is_some(),
+            last_action: phone.last_action.clone(),
+        };
+        let end = self.end.as_ref();
+        Task {
+            id: self.id.clone(),
+            objective: self.objective.clone(),
+            success_criteria: self.success_criteria.clone(),
+            outcome: end.map(|end| end.outcome),
+            summary: end.and_then(|end| end.summary.clone()),
+            evidence: end.map(|end| end.evidence.clone()).unwrap_or_default(),
+            devices: self.phones.iter().map(device).collect(),
+            session: self.session().cloned(),
+            agent: self.owner.as_ref().and_then(|owner| owner.agent.clone()),
+            opened_at: self.opened_at,
+            lease_ends_at: self.is_open().then(|| self.lease_end()),
+            ended_at: end.map(|end| end.at),
+            path: folder.display().to_string(),
+            notes: Vec::new(),
+            observed: crate::witnessed(&self.id),
+        }
+    }
+}
