@@ -1,13 +1,14 @@
 //! From what a user types (`src/auth.rs:40-90`, `docs`, `'src/**/*.rs'`) to sourceRefs.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use wb_core::{Error, LineRange, Result, SourceRef};
+use wb_core::{Error, LineRange, Result, Scheme, SourceRef};
 
 use crate::glob::{self, Listing};
-use crate::{Body, Resolver, file};
+use crate::{Body, Resolver, Unavailable, file};
 
 /// What one operand names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,8 +55,19 @@ impl Resolver<'_> {
     }
 
     /// The files that a `glob:` ref matches now.
-    pub fn list(&self, source: &SourceRef) -> Result<Listing, crate::Unavailable> {
+    pub fn list(&self, source: &SourceRef) -> Result<Listing, Unavailable> {
         glob::list(&self.project, source, self.outside)
+    }
+
+    /// The same without some files, which are named one by one or by `glob:` refs of their own.
+    pub fn list_without(&self, source: &SourceRef, excluded: &[SourceRef]) -> Result<Listing, Unavailable> {
+        let files_of = |source: &SourceRef| match source.scheme() {
+            Some(Scheme::Glob) => self.list(source).map(|below| below.files).unwrap_or_default(),
+            _ => vec![source.clone()],
+        };
+        let (mut listing, left_out) = (self.list(source)?, excluded.iter().flat_map(files_of).collect::<HashSet<_>>());
+        listing.files.retain(|file| !left_out.contains(file));
+        Ok(listing)
     }
 
     fn select_path(&self, path: &Path, operand: &OsStr) -> Result<Selection> {

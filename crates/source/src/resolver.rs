@@ -1,8 +1,8 @@
 use wb_core::text::NotText;
-use wb_core::{Error, Exit, Fingerprint, Reason, Scheme, SourceRef, Validity};
+use wb_core::{Error, Exit, Fingerprint, Reason, Scheme, SourceRef};
 use wb_store::{Config, Places};
 
-use crate::{Project, file, git, history, overlay};
+use crate::{Project, Wanted, file, git, history, overlay};
 
 /// What a sourceRef names, now.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,16 +118,6 @@ impl<'a> Resolver<'a> {
         if source.stands_alone() {
             return None;
         }
-        match self.read(source, Some(expected)) {
-            Ok(content) if content.fingerprint == expected => None,
-            Ok(_) if source.scheme() == Some(Scheme::File) && source.fragment().is_some() => {
-                Some(Reason::new(source, Validity::Stale, "these lines are no longer in the file"))
-            }
-            Ok(_) if source.scheme() == Some(Scheme::Glob) => {
-                Some(Reason::new(source, Validity::Stale, "a matching file was added or removed"))
-            }
-            Ok(_) => Some(Reason::new(source, Validity::Stale, "it has changed")),
-            Err(cause) => Some(Reason::new(source, Validity::Invalid, cause)),
-        }
+        Wanted { source, expected: Some(expected), probe: None }.judge(self.read(source, Some(expected)))
     }
 }

@@ -1,4 +1,6 @@
-use git2::{Delta, DiffOptions, Repository};
+use std::path::Path;
+
+use git2::{Delta, DiffOptions, Patch, Repository};
 use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::{Error, Result, Scheme, SourceRef};
@@ -27,10 +29,7 @@ impl Detail for Diff {
 /// What `git diff REV` shows: from a revision to the worktree, or across `A..B` or `A...B`.
 pub fn diff(project: &Project, rev: &str, untracked: bool) -> Result<Fact<Diff>> {
     let repository = open(project)?;
-    let mut options = DiffOptions::new();
-    // Set here, so that the text is the same whatever the user's Git settings.
-    options.old_prefix("a").new_prefix("b").id_abbrev(7).context_lines(3).indent_heuristic(true);
-    options.max_size(FILE_LIMIT).include_typechange(false);
+    let mut options = options();
     options.include_untracked(untracked).recurse_untracked_dirs(untracked).show_untracked_content(untracked);
     let (from, to) = trees(&repository, rev)?;
     let mut changes = match &to {
@@ -43,12 +42,19 @@ pub fn diff(project: &Project, rev: &str, untracked: bool) -> Result<Fact<Diff>>
     let index = to.is_none().then(|| repository.index()).transpose().map_err(failed)?;
     let mut detail = Diff { rev: rev.to_owned(), files: Vec::new(), insertions: 0, deletions: 0 };
     let mut text = String::new();
-    for (number, delta) in changes.deltas().enumerate() {
+    let mut deltas: Vec<_> = changes.deltas().enumerate().collect();
+    // A file that became a symlink is a deletion and an addition, and applies only in that order.
+    deltas.sort_by_key(|(_, delta)| (delta.new_file().path_bytes(), delta.status() != Delta::Deleted));
+    for (number, delta) in deltas {
         let file = delta.new_file();
         if delta.status() == Delta::Deleted && index.as_ref().is_some_and(|index| is_left_out(index, file.path())) {
             continue;
         }
-        let Some(mut patch) = git2::Patch::from_diff(&changes, number).map_err(failed)? else { continue };
+        let patch = match file.path().filter(|_| delta.status() == Delta::Conflicted) {
+            Some(path) => conflicted(&repository, from.as_ref(), path),
+            None => Patch::from_diff(&changes, number),
+        };
+        let Some(mut patch) = patch.map_err(failed)? else { continue };
         let printed = patch.to_buf().map_err(failed)?;
         if printed.is_empty() {
             continue;
@@ -66,6 +72,26 @@ pub fn diff(project: &Project, rev: &str, untracked: bool) -> Result<Fact<Diff>>
     let source = SourceRef::new(Scheme::Git, format!("diff/{rev}"));
     let source = if untracked { source.with_fragment("untracked") } else { source };
     Ok(Fact::new(source.clone(), format!("git diff {rev}"), source, &text, detail).in_tree(project.root()))
+}
+
+/// All set here, so that the text is the same whatever the user's Git settings.
+fn options() -> DiffOptions {
+    let mut options = DiffOptions::new();
+    options.old_prefix("a").new_prefix("b").id_abbrev(7).context_lines(3).indent_heuristic(true).max_size(FILE_LIMIT);
+    options
+}
+
+/// Through the index, libgit2 prints nothing for a file in conflict, so the worktree is compared directly.
+fn conflicted<'r>(
+    repository: &'r Repository,
+    from: Option<&git2::Tree>,
+    path: &Path,
+) -> Result<Option<Patch<'r>>, git2::Error> {
+    let mut options = options();
+    options.pathspec(path).disable_pathspec_match(true);
+    options.include_untracked(true).recurse_untracked_dirs(true).show_untracked_content(true);
+    let change = repository.diff_tree_to_workdir(from, Some(&mut options))?;
+    if change.deltas().len() == 0 { Ok(None) } else { Patch::from_diff(&change, 0) }
 }
 
 /// The two sides. No first tree is the empty one, and no second is the worktree.

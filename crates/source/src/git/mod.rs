@@ -46,6 +46,8 @@ fn failed(error: git2::Error) -> Error {
     Error::new("git", error.message()).with_hint(if unsupported {
         "wb can't read reftables, SHA-256 repositories, or a split or sparse index; \
          pipe Git's own output into `wb-packet add --stdin-text` instead"
+    } else if error.class() == git2::ErrorClass::Odb {
+        "wb never fetches; in a partial clone, run the same `git diff` once to get what is missing"
     } else {
         "see whether `git status` works there"
     })

@@ -1,0 +1,151 @@
+//! Following sources as they change. A change is a new fingerprint, never an event from the OS, so a save that alters
+//! nothing is silent and one that takes several steps is reported once.
+
+mod source;
+mod waker;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use source::Source;
+pub use source::{Change, ChangeKind};
+use waker::Waker;
+use wb_core::{Fingerprint, Incoming, Result, SourceRef};
+use wb_source::{Admitted, Project, Resolver, Selection};
+
+use crate::check;
+
+/// How often all sources are looked at unprompted, at the most.
+const SWEEP: Duration = Duration::from_secs(1);
+
+/// How long a difference must last. Some editors remove a file for a moment as they save it.
+const SETTLE: Duration = Duration::from_millis(100);
+
+/// A tree, a ref in it, and the fingerprint that a record claimed for that.
+type Key = (PathBuf, SourceRef, Option<Fingerprint>);
+
+pub struct Watch<'a> {
+    sources: BTreeMap<Key, Source<'a>>,
+    /// Folders and globs, whose new files are watched as they come.
+    globs: Vec<(Resolver<'a>, SourceRef)>,
+    waker: Waker,
+    next_sweep: Instant,
+    /// How long the last sweep took.
+    cost: Duration,
+}
+
+impl Default for Watch<'_> {
+    fn default() -> Self {
+        let (waker, next_sweep) = (Waker::new(), Instant::now());
+        Self { sources: BTreeMap::new(), globs: Vec::new(), waker, next_sweep, cost: Duration::ZERO }
+    }
+}
+
+impl<'a> Watch<'a> {
+    /// Watches files from how they are now.
+    pub fn add_files(&mut self, resolver: &Resolver<'a>, selection: &Selection) {
+        for file in selection.files() {
+            self.source(resolver.project.root(), file, None, || Source::as_it_is(resolver.clone(), file.clone()));
+        }
+        if let Selection::Many(listing) = selection {
+            self.globs.push((resolver.clone(), listing.source_ref.clone()));
+        }
+    }
+
+    /// Watches what a record or a packet depends on. What has changed already is the first thing reported.
+    pub fn add_record(&mut self, resolver: &Resolver<'a>, chosen: Option<&Path>, record: &Incoming) -> Result<()> {
+        let (packets, subject) = (check::packets(resolver, chosen), check::subject(record));
+        let Some(located) = packets.find_record(record)? else {
+            let observed = record.observed().filter(|it| !it.source_ref.stands_alone());
+            if let Some((observed, claimed)) = observed.and_then(|it| Some((it, it.fingerprint?)))
+                && Admitted::standing_alone(record).is_none()
+            {
+                self.add_dependency(resolver.for_record(record, chosen), &subject, &observed.source_ref, claimed);
+            }
+            return Ok(());
+        };
+        let packet = located.load()?;
+        let (own_root, manifest) = (packets.root_of(&packet)?, &packet.manifest);
+        // Roots and grants count only in the user's own store, because anyone can write a packet's file.
+        let trusted = located.stored().is_some();
+        let tree = |root: &Option<String>| Resolver {
+            project: Project::at(root.as_deref().filter(|_| trusted || resolver.outside).map_or(&own_root, Path::new)),
+            outside: resolver.outside || (trusted && manifest.rules.outside),
+            ..resolver.clone()
+        };
+        for item in manifest.items.iter().filter(|item| !item.stands_alone()) {
+            self.add_dependency(tree(&item.root), &subject, &item.source_ref, item.fingerprint);
+        }
+        for glob in &manifest.globs {
+            let source = self.add_dependency(tree(&glob.root), &subject, &glob.source_ref, glob.fingerprint);
+            source.excluded.clone_from(&manifest.excluded);
+        }
+        Ok(())
+    }
+
+    fn add_dependency(
+        &mut self,
+        tree: Resolver<'a>,
+        subject: &str,
+        name: &SourceRef,
+        claimed: Fingerprint,
+    ) -> &mut Source<'a> {
+        let source = self.source(tree.project.root(), name, Some(claimed), || {
+            Source::new(tree.clone(), name.clone(), Some(claimed))
+        });
+        source.subjects.insert(subject.to_owned());
+        source
+    }
+
+    pub fn source_count(&self) -> usize {
+        self.sources.len()
+    }
+
+    /// Waits for about `patience` at most, and gives what has changed. `is_own` picks files that must not be reported.
+    pub fn changes(&mut self, patience: Duration, is_own: impl Fn(&Path) -> bool) -> Vec<Change> {
+        let woken = self.waker.wait(patience.min(self.next_sweep.saturating_duration_since(Instant::now())));
+        if !woken && Instant::now() < self.next_sweep {
+            return Vec::new();
+        }
+        if woken {
+            // A build that writes without a pause must not keep us sweeping without one.
+            std::thread::sleep((self.cost * 3).max(SETTLE / 5));
+        }
+        let start = Instant::now();
+        self.add_new_files();
+        let mut differing: Vec<_> = self.sources.values_mut().filter_map(|it| it.differs().then_some(it)).collect();
+        differing.retain(|source| !source.file().is_some_and(|file| is_own(&file)));
+        self.cost = start.elapsed();
+        self.next_sweep = Instant::now() + SWEEP.max(self.cost * 20);
+        if !differing.is_empty() {
+            std::thread::sleep(SETTLE);
+        }
+        let changes = differing.into_iter().filter_map(Source::report).collect();
+        self.sources.retain(|_, source| !source.has_passed());
+        changes
+    }
+
+    fn add_new_files(&mut self) {
+        for (resolver, glob) in self.globs.clone() {
+            // If the folder can't be listed, its files are reported one by one.
+            for file in resolver.list(&glob).into_iter().flat_map(|listing| listing.files) {
+                self.source(resolver.project.root(), &file, None, || Source::new(resolver.clone(), file.clone(), None));
+            }
+        }
+    }
+
+    fn source(
+        &mut self,
+        root: &Path,
+        source: &SourceRef,
+        claimed: Option<Fingerprint>,
+        new: impl FnOnce() -> Source<'a>,
+    ) -> &mut Source<'a> {
+        self.sources.entry((root.to_owned(), source.clone(), claimed)).or_insert_with(|| {
+            let source = new();
+            source.folder().iter().for_each(|folder| self.waker.add(folder));
+            source
+        })
+    }
+}
