@@ -1,0 +1,115 @@
+//! What the notes add up to. It is pure, and does not depend on whether any evidence still holds: transcripts are
+//! deleted in time, and that must not bring back a fact that the user has corrected.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use wb_core::{Result, Time, by_prefix};
+
+use crate::{Details, Id, Note, Status};
+
+/// How a line of a fact's file begins once the fact no longer holds. Its statement is always the first line.
+pub const SUPERSEDED: &str = "\nThis no longer holds. Superseded by: ";
+const CONFLICTS: &str = "\nThis is disputed. It conflicts with: ";
+
+#[derive(Clone, Debug, Default)]
+pub struct Book {
+    pub entries: BTreeMap<Id, Entry>,
+}
+
+/// One fact: its notes and its relations.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    /// Oldest first, and never none.
+    pub notes: Vec<Note>,
+    pub supersedes: BTreeSet<Id>,
+    pub superseded_by: BTreeSet<Id>,
+    pub conflicts: BTreeSet<Id>,
+}
+
+impl Entry {
+    /// As it was first spelt, so that saying it again changes no packet.
+    pub fn statement(&self) -> &str {
+        &self.notes[0].statement
+    }
+
+    pub fn time(&self) -> Time {
+        self.notes[self.notes.len() - 1].time
+    }
+
+    pub fn status(&self) -> Status {
+        match (self.superseded_by.is_empty(), self.conflicts.is_empty()) {
+            (false, _) => Status::Superseded,
+            (true, false) => Status::Conflicting,
+            (true, true) => Status::Active,
+        }
+    }
+
+    pub fn details(&self) -> Details {
+        let mut details = Details::default();
+        self.notes.iter().for_each(|note| details.absorb(&note.details));
+        details
+    }
+}
+
+impl Book {
+    pub fn of(mut notes: Vec<Note>) -> Self {
+        notes.sort_by(|a, b| (a.time, &a.id).cmp(&(b.time, &b.id)));
+        let relations: Vec<_> =
+            notes.iter().map(|note| (note.fact(), note.supersedes.clone(), note.conflicts.clone())).collect();
+        let mut book = Self::default();
+        for note in notes {
+            book.entries.entry(note.fact()).or_default().notes.push(note);
+        }
+        for (fact, targets, _) in &relations {
+            let targets = book.others(fact, targets);
+            // People change their minds back. To put a fact in another's place is to say that it holds again.
+            if !targets.is_empty() {
+                for successor in std::mem::take(&mut book.entry(fact).superseded_by) {
+                    book.entry(&successor).supersedes.remove(fact);
+                }
+            }
+            for target in targets {
+                book.entry(&target).superseded_by.insert(fact.clone());
+                book.entry(fact).supersedes.insert(target);
+            }
+        }
+        for (fact, _, targets) in &relations {
+            for target in book.others(fact, targets) {
+                // Superseding either side settles a conflict.
+                if [fact, &target].iter().all(|id| book.entries[id].superseded_by.is_empty()) {
+                    book.entry(&target).conflicts.insert(fact.clone());
+                    book.entry(fact).conflicts.insert(target);
+                }
+            }
+        }
+        book
+    }
+
+    fn others(&self, fact: &Id, targets: &[Id]) -> Vec<Id> {
+        targets.iter().filter(|target| *target != fact && self.entries.contains_key(target)).cloned().collect()
+    }
+
+    fn entry(&mut self, id: &Id) -> &mut Entry {
+        self.entries.entry(id.clone()).or_default()
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = &Note> {
+        self.entries.values().flat_map(|entry| &entry.notes)
+    }
+
+    /// The fact whose id is `wanted` or starts with it.
+    pub fn find(&self, wanted: &str) -> Result<Id> {
+        by_prefix(wanted, "fact", self.entries.keys(), ToString::to_string).cloned().map_err(|error| match error.hint {
+            Some(_) => error,
+            None => error.with_hint("`wb-memory search --all` shows every fact"),
+        })
+    }
+
+    /// The whole of a fact's file: all that a model should be told of it.
+    pub fn text_of(&self, entry: &Entry) -> String {
+        let lines = |opening: &str, ids: &BTreeSet<Id>| -> String {
+            ids.iter().flat_map(|id| [opening, self.entries[id].statement()]).collect()
+        };
+        [entry.statement(), &lines(SUPERSEDED, &entry.superseded_by), &lines(CONFLICTS, &entry.conflicts)].concat()
+    }
+}

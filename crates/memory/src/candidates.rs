@@ -1,0 +1,116 @@
+//! What might be worth a note. Nothing here is stored: only `note` makes a fact of it.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wb_core::history::{Kind, Message, Role};
+use wb_core::{Observed, Record, Result, SessionId, Time};
+use wb_history::Filter;
+
+use crate::marker::Marker;
+use crate::matching::Words;
+use crate::memory::marked_messages;
+use crate::{Draft, Evidence, Id, Memory, evidence, phrasing};
+
+wb_core::words! {
+    /// Why a sentence is suggested.
+    pub enum Cue {
+        /// The user said what to do or not to do from then on.
+        Instruction = "instruction",
+        /// The user put a model right.
+        Correction = "correction",
+        /// A model wrote a `[memory …]` marker.
+        Marker = "marker",
+    }
+}
+
+/// A suggestion for a note. Its source is the message in which it was last said.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Candidate {
+    /// The id that its fact would have.
+    pub id: Id,
+    pub text: String,
+    pub cue: Cue,
+    pub session: SessionId,
+    pub time: Option<Time>,
+    /// In how many messages it was said.
+    pub count: u64,
+    pub observed: Observed,
+}
+
+impl Record for Candidate {
+    const TYPE: &'static str = "memory.candidate";
+}
+
+impl Memory<'_> {
+    /// The suggestions that hold `words` and are not facts yet: the most often said first, then the newest.
+    pub fn candidates(&mut self, words: &str, filter: &Filter) -> Result<Vec<Candidate>> {
+        let (book, words) = (self.read()?, Words::of(words));
+        let mut found: HashMap<Id, Candidate> = HashMap::new();
+        let mut take = |message: &Message, mut said: Vec<(String, Cue)>| {
+            said.sort();
+            said.dedup();
+            for (text, cue) in said.into_iter().filter(|(text, _)| words.score(text).is_some()) {
+                let observed = Observed::heuristic(message.id.source_ref(), message.observed.observed_at);
+                let mut candidate = Candidate {
+                    id: Id::of_statement(&text),
+                    cue,
+                    session: message.session.clone(),
+                    time: message.time,
+                    count: 1,
+                    observed: observed.of_text(&message.text).showing(&text),
+                    text,
+                };
+                // One person ends a sentence with a full stop on one day, and not on the next.
+                let key = Id::of_statement(without_stop(&candidate.text));
+                if let Some(other) = found.remove(&key) {
+                    let count = other.count + 1;
+                    // What the user said outweighs a model's repeating it.
+                    let weight = |one: &Candidate| (one.cue != Cue::Marker, one.time);
+                    candidate = Candidate { count, ..std::cmp::max_by_key(other, candidate, weight) };
+                }
+                found.insert(key, candidate);
+            }
+        };
+        self.with_history(|history| {
+            let typed = Filter { roles: vec![Role::User], kinds: vec![Kind::Text], ..filter.clone() };
+            history.each_message(&typed, |message| {
+                if Marker::parse(&message.text).is_none() {
+                    take(&message, phrasing::suggestions(&message.text));
+                }
+                ControlFlow::Continue(())
+            })?;
+            for message in marked_messages(history, Filter { roles: vec![Role::Assistant], ..filter.clone() })? {
+                let markers = phrasing::prose_lines(&message.text).filter_map(Marker::parse);
+                take(&message, markers.map(|marker| (marker.statement, Cue::Marker)).collect());
+            }
+            Ok(())
+        })?;
+        for entry in book.entries.values() {
+            found.remove(&Id::of_statement(without_stop(entry.statement())));
+        }
+        let mut candidates: Vec<_> = found.into_values().collect();
+        candidates.sort_by_key(|candidate| (Reverse((candidate.count, candidate.time)), candidate.id.clone()));
+        Ok(candidates)
+    }
+
+    /// The note that a candidate suggests, with its message as evidence. The text may have been reworded on the way.
+    pub fn draft_of(&self, candidate: Candidate) -> Result<Draft> {
+        let (source, claimed) = (&candidate.observed.source_ref, candidate.observed.fingerprint);
+        let resolver = self.resolver_at(None);
+        let content = resolver.read(source, claimed).map_err(|cause| cause.into_error(source))?;
+        if Some(content.fingerprint) != claimed {
+            return Err(evidence::changed(source));
+        }
+        let evidence = vec![Evidence::read(&content, &resolver.project, wb_store::now())];
+        Ok(Draft { statement: candidate.text, evidence, ..Draft::default() })
+    }
+}
+
+fn without_stop(sentence: &str) -> &str {
+    sentence.trim_end_matches(['.', '!', '。', '！'])
+}

@@ -1,0 +1,66 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wb_core::{Grade, Observed, Record, SourceRef, Time, Validity};
+
+use crate::{Details, Id, Kind};
+
+wb_core::words! {
+    /// What other facts say of a fact.
+    pub enum Status {
+        Active = "ACTIVE",
+        Superseded = "SUPERSEDED",
+        Conflicting = "CONFLICTING",
+    }
+}
+
+/// A fact or an event, with its evidence as it stands now.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Fact {
+    pub id: Id,
+    pub kind: Kind,
+    /// What heads it in a packet.
+    pub title: String,
+    pub statement: String,
+    /// The statement, and a line for each fact that supersedes it or conflicts with it.
+    pub text: String,
+    pub status: Status,
+    /// Whether its evidence still holds. A fact with none depends on nothing, and so is `CURRENT`.
+    pub currentness: Validity,
+    /// The grade of its weakest evidence, and `UNKNOWN` if it has none.
+    pub verification: Grade,
+    pub evidence: Vec<Citation>,
+    pub supersedes: Vec<Id>,
+    pub superseded_by: Vec<Id>,
+    pub conflicts: Vec<Id>,
+    #[serde(flatten)]
+    pub details: Details,
+    /// When it was last said.
+    pub time: Time,
+    pub pinned: bool,
+    /// How often it was used, pinned or frozen into a packet. Being found is no use.
+    pub uses: u64,
+    pub last_used_at: Option<Time>,
+    /// How well a search hit matches. It orders the hits of one search, and means nothing beyond that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<u64>,
+    pub observed: Observed,
+}
+
+impl Record for Fact {
+    const TYPE: &'static str = "memory.fact";
+}
+
+/// One piece of evidence, and what has become of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Citation {
+    pub source_ref: SourceRef,
+    pub validity: Validity,
+    /// Why it is not `CURRENT`.
+    pub message: Option<String>,
+}
+
+pub(crate) fn title(id: &Id) -> String {
+    format!("Memory {id}")
+}

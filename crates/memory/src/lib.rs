@@ -1,0 +1,73 @@
+//! Facts that keep their evidence. There is no model here, no embedding, and nothing is injected unasked.
+//!
+//! A [`Note`] is one thing that the user said, with `note` or in a `[memory …]` marker, and the [`Evidence`] for it.
+//! Notes are all that is stored; a `Book` is the pure sum of them, in which notes with the same statement make one
+//! [`Fact`] and relations mark it superseded or conflicting. Each fact is also written out as a plain file, so that a
+//! packet can cite it and go stale without knowing this tool. [`Memory`] has the operations, [`gate`] judges evidence,
+//! [`pinned`] is quick enough for a hook, and a [`Portable`] carries notes and pins to another machine.
+
+mod book;
+mod candidates;
+mod commands;
+mod edit;
+mod evidence;
+mod fact;
+mod gate;
+mod marker;
+mod matching;
+mod memory;
+mod note;
+mod phrasing;
+mod pins;
+mod portable;
+mod search;
+mod shelf;
+mod uses;
+
+pub use candidates::{Candidate, Cue};
+pub use edit::Draft;
+pub use evidence::{Evidence, Exhibit};
+pub use fact::{Citation, Fact, Status};
+pub use gate::{Judgement, Strategy, Verdict};
+pub use memory::Memory;
+pub use note::{Details, Id, Kind, Note};
+pub use pins::{Pin, Pinned, pinned};
+pub use portable::{ImportPlan, Portable, export, preview_import};
+pub use search::Query;
+use wb_core::{Incoming, Result, Schema};
+use wb_store::{Config, Places};
+
+pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "memory", command: commands::command, run: commands::run, schemas };
+
+fn schemas() -> Vec<Schema> {
+    vec![
+        Schema::of::<Fact>(),
+        Schema::of::<Exhibit>(),
+        Schema::of::<Judgement>(),
+        Schema::of::<Candidate>(),
+        Schema::of::<Pinned>(),
+        Schema::of::<edit::Removal>(),
+        Schema::of::<Note>(),
+        Schema::of::<pins::Pins>(),
+        Schema::of::<shelf::Forgotten>(),
+        Schema::of::<uses::Use>(),
+    ]
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    /// The best match first.
+    pub facts: Vec<Fact>,
+    pub warnings: Vec<String>,
+}
+
+/// [`Memory::search`], in one call.
+pub fn search(places: &Places, config: &Config, query: &Query) -> Result<Found> {
+    let mut memory = Memory::open(places, config);
+    Ok(Found { facts: memory.search(query)?, warnings: memory.warnings })
+}
+
+/// [`Memory::gate`], in one call.
+pub fn gate(places: &Places, config: &Config, id: &str, supplied: Option<&[Incoming]>) -> Result<Judgement> {
+    Memory::open(places, config).gate(id, supplied)
+}

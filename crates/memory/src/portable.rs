@@ -1,0 +1,76 @@
+//! Notes and pins, on their way to another machine.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wb_core::{Error, Result};
+use wb_store::{Places, document};
+
+use crate::book::Book;
+use crate::{Note, Pin, note, pins, shelf};
+
+/// It holds the refs and fingerprints of transcripts and files, but none of their text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Portable {
+    pub notes: Vec<Note>,
+    pub pins: Vec<Pin>,
+}
+
+/// What an import adds. The caller writes it, as a part of its own transaction.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ImportPlan {
+    pub new_notes: usize,
+    pub new_pins: usize,
+    /// The notes and pins that are here already.
+    pub same: usize,
+    /// Why it must not be carried out.
+    pub conflicts: Vec<String>,
+    /// Each file that changes, with its whole new content.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+}
+
+/// Every note and pin. A note that can't be read is an error, so that no export is silently short.
+pub fn export(places: &Places) -> Result<Portable> {
+    let mut damage = Vec::new();
+    let notes = shelf::notes(places, &mut damage)?;
+    match damage.first() {
+        Some(damage) => Err(Error::new("corrupt-state", damage).with_hint("restore the file, or move it away")),
+        None => Ok(Portable { notes, pins: pins::load(places)? }),
+    }
+}
+
+/// Writes nothing.
+pub fn preview_import(places: &Places, incoming: &Portable) -> Result<ImportPlan> {
+    let (mut here, mut plan) = (export(places)?, ImportPlan::default());
+    for note in &incoming.notes {
+        match here.notes.iter().find(|own| own.id == note.id) {
+            _ if note::statement(&note.statement).as_ref() != Ok(&note.statement) => {
+                plan.conflicts.push(format!("the statement of note {} is empty, too long or not one line", note.id));
+            }
+            Some(own) if own.fact() == note.fact() => plan.same += 1,
+            Some(_) => plan.conflicts.push(format!("note {} says something else here", note.id)),
+            None => {
+                here.notes.push(note.clone());
+                plan.files.push((shelf::note_path(places, &note.id), document::to_line(note)?));
+                plan.new_notes += 1;
+            }
+        }
+    }
+    let book = Book::of(here.notes);
+    plan.files.extend(shelf::outdated_facts(places, &book));
+    for pin in &incoming.pins {
+        if here.pins.contains(pin) {
+            plan.same += 1;
+        } else if book.entries.contains_key(&pin.fact) {
+            here.pins.push(pin.clone());
+            plan.new_pins += 1;
+        } else {
+            plan.conflicts.push(format!("{} is pinned, but there is no such fact", pin.fact));
+        }
+    }
+    if plan.new_pins > 0 {
+        plan.files.push((pins::path(places), document::to_line(&pins::Pins { pins: here.pins })?));
+    }
+    Ok(plan)
+}

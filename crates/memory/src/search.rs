@@ -1,0 +1,43 @@
+use std::cmp::Reverse;
+
+use wb_core::Result;
+
+use crate::matching::Words;
+use crate::{Fact, Memory, Status, pins};
+
+/// What to look for. The default is every fact that is not superseded.
+#[derive(Clone, Debug, Default)]
+pub struct Query {
+    /// Words that must all occur in the statement, the tags or the participants.
+    pub text: String,
+    /// Superseded facts too.
+    pub all: bool,
+    /// Only pinned facts.
+    pub pinned: bool,
+    /// `None` for all.
+    pub limit: Option<usize>,
+}
+
+impl Memory<'_> {
+    /// The best match first, then the newest; superseded facts last. The evidence of each hit is checked.
+    pub fn search(&mut self, query: &Query) -> Result<Vec<Fact>> {
+        let (book, words) = (self.read()?, Words::of(&query.text));
+        let pins = query.pinned.then(|| pins::load(self.places)).transpose()?;
+        let mut hits = Vec::new();
+        for (id, entry) in &book.entries {
+            let is_superseded = entry.status() == Status::Superseded;
+            let is_wanted = (query.all || !is_superseded)
+                && pins.as_ref().is_none_or(|pins| pins.iter().any(|pin| pin.fact == *id));
+            let details = entry.details();
+            let text = [entry.statement(), &details.tags.join("\n"), &details.participants.join("\n")].join("\n");
+            if let Some(score) = words.score(&text).filter(|_| is_wanted) {
+                hits.push((is_superseded, Reverse(score), Reverse(entry.time()), id.clone()));
+            }
+        }
+        hits.sort();
+        hits.truncate(query.limit.unwrap_or(usize::MAX));
+        let (scores, ids): (Vec<_>, Vec<_>) = hits.into_iter().map(|(_, Reverse(score), _, id)| (score, id)).unzip();
+        let facts = self.describe(&book, &ids)?.into_iter().zip(scores);
+        Ok(facts.map(|(fact, score)| Fact { score: (score > 0).then_some(score), ..fact }).collect())
+    }
+}

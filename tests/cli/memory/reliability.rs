@@ -1,0 +1,57 @@
+//! Crowds, kills and damage.
+
+use wb_test_support::Home;
+
+use super::{found, note, show, transcript, user};
+
+#[test]
+fn many_writers_at_once_lose_nothing() {
+    let home = Home::new();
+    transcript(&home, "s1", &[user("[memory fact] Shared")]);
+    let id = home.run("wb-memory search").field("id").remove(0);
+    let one = format!(r#"wb-memory note "Fact $0" | wb-memory pin - && wb-memory use {id}"#);
+    home.run(&format!("seq 16 | xargs -P 16 -n 1 sh -c '{one}'")).ok();
+    assert_eq!(found(&home, "--pinned").len(), 16);
+    assert_eq!(show(&home, &id)["uses"], 16);
+}
+
+#[test]
+fn after_a_kill_or_a_full_disk_at_any_step_facts_and_packets_agree() {
+    for fault in ["kill", "full"] {
+        for step in 1.. {
+            let home = Home::new();
+            let old = note(&home, "Tabs", "");
+            home.run("wb-memory search tabs | wb-packet freeze p -").ok();
+            let run = home.run(&format!("WB_FAULT={fault}:{step} wb-memory note Spaces --supersedes {old}"));
+            let holding = found(&home, "");
+            assert!(holding == ["Spaces"] || (holding == ["Tabs"] && run.status != 0), "{run}");
+            home.run("wb-packet check p").exits((holding == ["Spaces"]).into());
+            assert_eq!(show(&home, &old)["uses"], 1);
+            if run.status == 0 {
+                assert!(step > 4, "no fault was injected");
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn search_answers_when_nothing_can_be_written() {
+    let home = Home::new();
+    transcript(&home, "s1", &[user("[memory fact] Typed")]);
+    home.run("wb-history index").ok();
+    let run = home.run("WB_FAULT=read-only:1 wb-memory search").ok();
+    assert_eq!(run.field("statement"), ["Typed"]);
+    assert!(run.stderr.contains("packets may lag"), "{run}");
+}
+
+#[test]
+fn a_damaged_note_is_reported_and_its_neighbours_are_read() {
+    let home = Home::new();
+    note(&home, "Spoilt", "");
+    note(&home, "Whole", "");
+    home.run("truncate -s 20 $(grep -l Spoilt ~/.local/state/wb/memory/notes/*)").ok();
+    let run = home.run("wb-memory search").ok();
+    assert_eq!(run.field("statement"), ["Whole"]);
+    assert!(run.stderr.contains("a note is left out") && run.stderr.contains("/notes/"), "{run}");
+}
