@@ -6,5 +6,7 @@
 
 mod attention;
 mod history;
+mod memory;
+mod observe;
 mod packet;
 mod shared;
