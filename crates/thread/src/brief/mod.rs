@@ -1,0 +1,95 @@
+//! Ending a session with an episode and a revised brief for each thread that it changed.
+//!
+//! An [`Author`] gives a proposal, `plan` turns that into files, and `journal` writes them all or none.
+
+mod digest;
+pub(crate) mod journal;
+mod model;
+mod plan;
+mod supplied;
+
+use wb_core::{Error, Result, RunId};
+use wb_store::{Config, Durability};
+
+use self::digest::Digest;
+pub use self::plan::{Change, ChangeKind};
+use self::plan::{Page, Proposal, Update};
+pub use self::supplied::Supplied;
+use crate::log::Body;
+use crate::session::{Session, Writer};
+use crate::{Agent, SessionName, SessionSummary, Workspace};
+
+/// Where a brief's text comes from.
+#[derive(Clone, Debug)]
+pub enum Author {
+    /// A plain digest of the log. It leaves the brief's prose alone.
+    Digest,
+    Files(Supplied),
+    /// A read-only run, whose reply is validated.
+    Model {
+        agent: Agent,
+        guidance: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Briefed {
+    pub changes: Vec<Change>,
+    pub session: SessionSummary,
+}
+
+impl Workspace {
+    /// On any failure, and with `dry_run`, the session stays open and no thread's file changes.
+    pub fn brief(&self, config: &Config, name: &SessionName, author: &Author, dry_run: bool) -> Result<Briefed> {
+        let _idle = self.require_idle(name)?;
+        let before = self.read_session(name)?;
+        let (written_by, guidance, run, proposal): (_, _, Option<RunId>, _) = match author {
+            Author::Digest => ("digest", None, None, digest_proposal(self, &before)?),
+            Author::Files(supplied) => ("files", None, None, supplied.proposal(self, &before)?),
+            Author::Model { agent, guidance } => {
+                let (run, proposal) = model::propose(self, config, &before, agent, guidance.as_deref())?;
+                (agent.harness.as_str(), guidance.clone(), Some(run), proposal)
+            }
+        };
+
+        let _lock = self.lock(journal::LOCK)?;
+        journal::recover_locked(self)?;
+        let mut writer = Writer::open(self, name)?;
+        if writer.state().turn_count != before.state.turn_count {
+            return Err(Error::refused("session-went-on", format!("the session {name} had another turn meanwhile"))
+                .with_hint("run the command again, so that the episode covers it"));
+        }
+        let writes = plan::plan(self, name, &proposal).map_err(|error| match &run {
+            Some(run) if error.code == plan::CONFLICT => {
+                error.with_hint(format!("run the command again; `wb-dispatch show {run} --reply` has the model's text"))
+            }
+            _ => error,
+        })?;
+        let changes: Vec<Change> = writes.iter().map(|write| Change::of(self, name, write, !dry_run)).collect();
+        if !dry_run {
+            let linked = writer.state().scope().into_iter().filter(|slug| writer.state().touched.contains(slug));
+            let completed = Body::BriefCompleted {
+                files_modified: changes.iter().map(|change| change.id.clone()).collect(),
+                threads_linked: linked.collect(),
+                written_by: Some(written_by.to_owned()),
+                run,
+            };
+            writer.command_turn("brief", Some(Body::BriefStarted { user_prompt: guidance }))?;
+            writer.add(completed)?;
+            writer.add(Body::Ended { reason: "brief_completed".to_owned() })?;
+            journal::transact(self, name, &writes, || writer.commit(Durability::Synced).map(drop))?;
+        }
+        Ok(Briefed { changes, session: SessionSummary::of(&writer.session) })
+    }
+}
+
+/// A digest can't tell what a thread gained, so it goes to the primary thread and to those whose files were edited.
+fn digest_proposal(workspace: &Workspace, session: &Session) -> Result<Proposal> {
+    let digest = Digest::of(workspace, session)?;
+    let episode = Page { title: digest.title(session), body: digest.body(session) };
+    let primary = session.state.primary.as_ref();
+    let edited = digest.edited_threads.iter().filter(|slug| Some(*slug) != primary && workspace.has_thread(slug));
+    let changed = primary.filter(|_| !digest.is_empty()).into_iter().chain(edited);
+    let updates = changed.map(|slug| Update { thread: slug.clone(), episode: episode.clone(), revision: None });
+    Ok(Proposal { updates: updates.collect(), inbox: Vec::new() })
+}

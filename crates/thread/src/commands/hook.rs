@@ -1,0 +1,37 @@
+use wb_cli::{Context, input};
+use wb_core::{Error, Exit, Harness, Result};
+use wb_harness::hook::{self, Payload};
+
+use crate::{HookCall, Workspace};
+
+/// Take one event from a harness's hook
+///
+/// With WB_THREAD set, it binds the conversation to a session, gives the model the context and logs the turns. Without
+/// that or an earlier binding it does nothing. It always exits 0; `wb doctor` shows its failures.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  wb setup                       # registers it
+  wb-thread hook --harness claude < payload.json")]
+pub(super) struct Args {
+    /// The harness that calls it: claude or codex
+    #[arg(long, value_name = "NAME")]
+    harness: Harness,
+}
+
+pub(super) fn run(args: Args, workspace: &Workspace, cx: &mut Context) -> Result<Exit> {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    let call = HookCall {
+        harness: args.harness,
+        payload: Payload::parse(&input::bytes()?)?,
+        wanted: variable("WB_THREAD").map(|value| value.to_string_lossy().into_owned()),
+        dispatched: variable("WB_RUN").is_some(),
+    };
+    if let Some(injection) = workspace.hook(&cx.config, &call)? {
+        cx.out.json(&hook::add_context(call.payload.event, &injection));
+    }
+    // Nobody reads a hook's stderr, so damage goes to the log of its failures.
+    workspace
+        .take_problems()
+        .first()
+        .map_or(Ok(Exit::Yes), |problem| Err(Error::new("damaged-workspace", &problem.message)))
+}

@@ -1,0 +1,81 @@
+//! Deciding what a conversation lacks, and logging it word for word.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use wb_core::{Fingerprint, Result};
+
+use super::render::{self, Extent};
+use super::{Budget, ContextKind, Part, Sources, compile};
+use crate::log::Body;
+use crate::session::Writer;
+use crate::settings::Settings;
+use crate::{Slug, Workspace};
+
+/// What a conversation has been given.
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
+pub(crate) struct Held {
+    /// Of all that the working set was compiled from. While that is the same, nothing needs compiling.
+    sources: Fingerprint,
+    parts: BTreeMap<String, HeldPart>,
+    pub briefs: BTreeMap<Slug, Option<Fingerprint>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+struct HeldPart {
+    /// How to name it when it is withdrawn. An episode that is no longer recent needs no such word.
+    title: Option<String>,
+    text: Fingerprint,
+}
+
+impl HeldPart {
+    fn of(part: &Part) -> Self {
+        let title = (part.kind != ContextKind::Episode).then(|| wb_source::secrets::mask(&part.title).into_owned());
+        Self { title, text: Fingerprint::of_text(&part.text) }
+    }
+}
+
+/// The way that an injection takes to the model.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Route {
+    /// The `source` in the log.
+    pub source: &'static str,
+    pub byte_limit: Option<usize>,
+}
+
+/// Adds to the writer what a conversation that holds `held` lacks, and gives that text. `None` if it lacks nothing.
+pub(crate) fn inject(
+    workspace: &Workspace,
+    writer: &mut Writer,
+    held: Option<Held>,
+    settings: Settings,
+    route: Route,
+) -> Result<Option<String>> {
+    let scope = writer.state().scope();
+    let sources = Sources::gather(workspace, &scope, settings);
+    let budget = Budget { tokens: settings.budget, bytes: route.byte_limit };
+    let all: String = sources.parts.iter().flat_map(|part| [&part.id, "\0", &part.text, "\0"]).collect();
+    let fingerprint =
+        Fingerprint::of_bytes(format!("{}\0{}\0{all}", budget.tokens, budget.bytes.unwrap_or(0)).as_bytes());
+    if held.as_ref().is_some_and(|held| held.sources == fingerprint) {
+        return Ok(None);
+    }
+
+    let parts = compile(&sources, &scope, budget);
+    let (extent, earlier) = held.map_or((Extent::Whole, BTreeMap::new()), |held| (Extent::Changes, held.parts));
+    let changed: Vec<&Part> = parts.iter().filter(|part| earlier.get(&part.id) != Some(&HeldPart::of(part))).collect();
+    // What was only left out for lack of room still holds, so the conversation keeps it.
+    let (mut now_held, gone): (BTreeMap<_, _>, BTreeMap<_, _>) =
+        earlier.into_iter().partition(|(id, _)| sources.parts.iter().any(|part| part.id == *id));
+    let withdrawn: Vec<&str> = gone.values().filter_map(|part| part.title.as_deref()).collect();
+    let content =
+        (!changed.is_empty() || !withdrawn.is_empty()).then(|| render::injection(extent, &scope, &changed, &withdrawn));
+
+    now_held.extend(parts.iter().map(|part| (part.id.clone(), HeldPart::of(part))));
+    let working_set = Some(Held { sources: fingerprint, parts: now_held, briefs: sources.briefs });
+    writer.add(Body::Compiled { message_injects: content.is_some().into(), working_set })?;
+    if let Some(content) = content.clone() {
+        writer.add(Body::Injected { kind: extent.kind().to_owned(), source: route.source.to_owned(), content })?;
+    }
+    Ok(content)
+}

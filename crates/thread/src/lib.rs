@@ -1,0 +1,50 @@
+//! Work that carries on across sessions and harnesses, from plain files and not from old chats.
+//!
+//! A [`Workspace`] is a folder in HaL's layout, and its methods are the operations. A thread, named by a [`Slug`], has
+//! a goal, a brief and episodes. A session, named by a [`SessionName`], is one stretch of work on some threads; its
+//! working log is the truth about it, and everything else is folded from that. [`context()`] compiles the threads'
+//! present files into a [`WorkingSet`]. A harness's conversation gets that, and later only what changed in it, through
+//! [`Workspace::turn`] or [`Workspace::hook`]. [`Workspace::brief`] ends a session and writes back what it learned.
+
+mod binding;
+mod brief;
+mod commands;
+mod context;
+mod hook;
+mod log;
+mod names;
+mod session;
+mod settings;
+mod summary;
+mod thread;
+mod turn;
+mod workspace;
+
+pub use brief::{Author, Briefed, Change, ChangeKind, Supplied};
+pub use context::{ContextItem, ContextKind, WorkingSet, context};
+pub use hook::{HOOK_EVENTS, HookCall};
+pub use log::{Entries, LogEntry};
+pub use names::{Channel, SessionName, Slug};
+pub use session::{NewSession, Restored, SessionStatus};
+pub use summary::{EpisodeSummary, Role, SessionSummary, ThreadPage, ThreadSummary, list};
+pub use thread::NewThread;
+pub use turn::{Agent, Turn};
+use wb_core::Schema;
+pub use workspace::Workspace;
+
+pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "thread", command: commands::command, run: commands::run, schemas };
+
+fn schemas() -> Vec<Schema> {
+    vec![
+        Schema::of::<ThreadSummary>(),
+        Schema::of::<EpisodeSummary>(),
+        Schema::of::<SessionSummary>(),
+        Schema::of::<ContextItem>(),
+        Schema::of::<LogEntry>(),
+        Schema::of::<Change>(),
+        Schema::of::<Restored>(),
+        Schema::of::<binding::Binding>(),
+        Schema::of::<brief::journal::Journal>(),
+        Schema::of::<session::Checkpoint>(),
+    ]
+}

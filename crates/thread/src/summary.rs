@@ -1,0 +1,214 @@
+//! The records that describe threads and sessions.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use serde::Serialize;
+use wb_core::{Fingerprint, Observed, Problem, Record, Result, Scheme, SessionId, SourceRef, Time};
+use wb_store::Places;
+
+use crate::names::LocalTime;
+use crate::session::Session;
+use crate::thread::Thread;
+use crate::{Channel, SessionName, SessionStatus, Slug, Workspace};
+
+/// A piece of work that outlasts sessions.
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadSummary {
+    /// The slug.
+    pub id: Slug,
+    pub name: String,
+    /// `active` or `inactive`, or whatever else was typed, in lower case.
+    pub status: String,
+    pub goal: String,
+    pub scope: Option<String>,
+    pub core_question: Option<String>,
+    pub related: Vec<Slug>,
+    pub pinned: bool,
+    /// When the brief was last changed.
+    pub updated_at: Option<Time>,
+    /// The thread's folder.
+    pub path: String,
+    /// The brief. Only `show` gives it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// The files that keep the briefs that were replaced, newest first. Only `show` gives them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier_briefs: Vec<String>,
+    pub observed: Observed,
+}
+
+impl Record for ThreadSummary {
+    const TYPE: &'static str = "thread";
+}
+
+impl ThreadSummary {
+    fn of(workspace: &Workspace, thread: &Thread) -> Self {
+        let (file, fingerprint) = match thread.brief_fingerprint() {
+            Some(brief) => (thread.brief_file(), Some(brief)),
+            None => (thread.definition_file(), thread.fingerprint),
+        };
+        let mut observed = Observed::file(workspace.source_ref(&file), wb_store::now());
+        observed.fingerprint = fingerprint;
+        let modified = thread.brief_file().metadata().and_then(|metadata| metadata.modified()).ok();
+        Self {
+            id: thread.slug.clone(),
+            name: thread.name().to_owned(),
+            status: thread.status(),
+            goal: thread.goal().to_owned(),
+            scope: thread.definition.scope.clone(),
+            core_question: thread.definition.core_question.clone(),
+            related: thread.definition.related.clone(),
+            pinned: thread.is_pinned(),
+            updated_at: modified.and_then(|time| jiff::Timestamp::try_from(time).ok()).map(Time::from),
+            path: thread.dir.display().to_string(),
+            text: None,
+            earlier_briefs: Vec::new(),
+            observed,
+        }
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.status == "active"
+    }
+}
+
+/// What one session found, decided and left open in one thread. It is never changed.
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+pub struct EpisodeSummary {
+    pub id: String,
+    pub thread: Slug,
+    pub title: String,
+    pub text: String,
+    pub path: String,
+    pub observed: Observed,
+}
+
+impl Record for EpisodeSummary {
+    const TYPE: &'static str = "thread.episode";
+}
+
+wb_core::words! {
+    /// What a thread is to a session, strongest first.
+    pub enum Role {
+        /// Chosen at the start. It counts as mounted, and stays so.
+        Primary = "primary",
+        Mounted = "mounted",
+        /// In scope during a turn, or reached by a file tool.
+        Touched = "touched",
+        /// One step from a touched thread through `related_threads`: only a candidate for a brief.
+        Related = "related",
+    }
+}
+
+/// One stretch of work, from `start` to `brief` or `drop`.
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SessionSummary {
+    pub id: SessionName,
+    pub status: SessionStatus,
+    /// HaL has it open.
+    pub read_only: bool,
+    pub archived: bool,
+    /// The title that it was given, or else its first request.
+    pub title: Option<String>,
+    pub primary: Option<Slug>,
+    pub mounted: Vec<Slug>,
+    pub touched: Vec<Slug>,
+    /// What the thread that `show` was asked for is to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
+    pub channel: Option<Channel>,
+    /// The harnesses' conversations that took part.
+    pub conversations: Vec<SessionId>,
+    pub turns: u64,
+    pub started_at: Option<Time>,
+    pub updated_at: Option<Time>,
+    pub ended_at: Option<Time>,
+    pub observed: Observed,
+}
+
+impl Record for SessionSummary {
+    const TYPE: &'static str = "thread.session";
+}
+
+impl SessionSummary {
+    pub(crate) fn of(session: &Session) -> Self {
+        let state = &session.state;
+        let source = SourceRef::new(Scheme::Event, format!("thread/{}/{}", session.name, state.last_seq));
+        Self {
+            id: session.name.clone(),
+            status: state.status,
+            read_only: session.is_open_in_hal(),
+            archived: session.is_archived(),
+            title: state.title.clone().or_else(|| state.first_request.clone()),
+            primary: state.primary.clone(),
+            mounted: state.mounted.iter().cloned().collect(),
+            touched: state.touched.iter().cloned().collect(),
+            role: None,
+            channel: state.channel.clone().zip(state.chat_id.clone()).map(|(name, chat)| Channel { name, chat }),
+            conversations: state.conversations.keys().cloned().collect(),
+            turns: state.turn_count,
+            started_at: state.created_at.map(LocalTime::instant),
+            updated_at: state.updated_at.map(LocalTime::instant),
+            ended_at: state.ended_at.map(LocalTime::instant),
+            observed: Observed::file(source, wb_store::now()),
+        }
+    }
+}
+
+/// All that is needed to pick a thread up again. Both lists are newest first.
+#[derive(Clone, Debug)]
+pub struct ThreadPage {
+    pub thread: ThreadSummary,
+    pub episodes: Vec<EpisodeSummary>,
+    pub sessions: Vec<SessionSummary>,
+}
+
+/// Every thread, and the damage that was passed over. See [`Workspace::threads`] for the order.
+pub fn list(places: &Places) -> Result<(Vec<ThreadSummary>, Vec<Problem>)> {
+    let workspace = Workspace::open(places);
+    Ok((workspace.threads()?, workspace.take_problems()))
+}
+
+impl Workspace {
+    /// In HaL's order: active threads by slug, then the other unpinned ones, then the pinned, each by newest brief.
+    pub fn threads(&self) -> Result<Vec<ThreadSummary>> {
+        let mut threads: Vec<_> = self.slugs()?.iter().map(|slug| self.thread(slug)).collect();
+        threads.sort_by_key(|thread| (!thread.is_active()).then_some((thread.pinned, Reverse(thread.updated_at))));
+        Ok(threads)
+    }
+
+    pub fn thread(&self, slug: &Slug) -> ThreadSummary {
+        ThreadSummary::of(self, &self.read_thread(slug))
+    }
+
+    /// Newest first, archived ones too.
+    pub fn sessions(&self, only_open: bool) -> Result<Vec<SessionSummary>> {
+        Ok(self.read_sessions(only_open)?.iter().map(SessionSummary::of).collect())
+    }
+
+    pub fn page(&self, slug: &Slug) -> Result<ThreadPage> {
+        let (thread, shown) = (self.read_thread(slug), |path: &Path| path.display().to_string());
+        let summary = ThreadSummary {
+            earlier_briefs: self.pages(slug, "briefs").iter().rev().map(|path| shown(path)).collect(),
+            text: thread.brief.clone(),
+            ..ThreadSummary::of(self, &thread)
+        };
+        let episodes = self.episodes(slug, usize::MAX).into_iter().map(|episode| EpisodeSummary {
+            id: format!("{slug}/{}", episode.path.file_stem().unwrap_or_default().display()),
+            thread: slug.clone(),
+            title: episode.title,
+            path: shown(&episode.path),
+            observed: Observed::file(self.source_ref(&episode.path), wb_store::now())
+                .with_fingerprint(Fingerprint::of_text(&episode.text)),
+            text: episode.text,
+        });
+        let sessions = self.read_sessions(false)?.into_iter().filter_map(|session| {
+            let role = session.state.role_of(slug)?;
+            Some(SessionSummary { role: Some(role), ..SessionSummary::of(&session) })
+        });
+        Ok(ThreadPage { thread: summary, episodes: episodes.collect(), sessions: sessions.collect() })
+    }
+}

@@ -1,0 +1,46 @@
+use super::*;
+
+fn long_brief() -> String {
+    (0..400).map(|number| format!("Finding {number} is about the tide at North Quay.\n")).collect()
+}
+
+#[test]
+fn a_packet_takes_the_context_and_goes_stale_with_the_brief() {
+    let home = workspace();
+    work_a_turn(&home);
+    home.run("wb-thread brief tides").ok();
+    home.run("wb-thread context tides | wb-packet freeze tides - --task Review && wb-packet check tides").ok();
+    let rendered = home.run("wb-packet render tides").ok().stdout;
+    assert!(rendered.contains("Print tide tables") && rendered.contains("Are eight terms enough?"), "{rendered}");
+    assert!(!rendered.contains("within 9 cm"), "only an episode's title belongs in it: {rendered}");
+    home.write(BRIEF, "# Changed\n");
+    assert_eq!(home.run("wb-packet check tides").exits(1).field("validity"), ["STALE"]);
+}
+
+#[test]
+fn the_budget_holds_in_a_packet_too() {
+    let home = workspace();
+    home.write(BRIEF, long_brief());
+    start(&home, "tides --mount boats");
+    let run = home.run("wb-thread context tides --budget 600").ok();
+    assert_eq!(run.field("truncated"), ["false", "true", "false", "false"]);
+    let tokens: u64 = run.records().iter().map(|item| item["tokens"].as_u64().unwrap()).sum();
+    assert!((200..600).contains(&tokens) && run.stderr.contains("Brief of tides was cut short"), "{run}");
+
+    home.run_with_input("wb-packet freeze cut - --task Review && wb-packet check cut", &run.stdout).ok();
+    let rendered = home.run("wb-packet render cut").ok().stdout;
+    assert!(rendered.contains("Finding 3 ") && !rendered.contains("Finding 399"), "{rendered}");
+}
+
+#[test]
+fn the_flag_beats_the_config_file() {
+    let home = workspace();
+    home.write(BRIEF, long_brief());
+    home.write("hal/work/threads/tides/episodes/2026-01-01-a.md", "# Older\n");
+    home.write("hal/work/threads/tides/episodes/2026-01-02-b.md", "# Newer\n");
+    home.write_config("[thread]\nbudget = 500\nrecent_episodes = 1\n");
+    assert_eq!(home.run("wb-thread context tides").ok().field("truncated"), ["false", "true", "false"]);
+    let roomy = home.run("wb-thread context tides --budget 50000").ok();
+    assert_eq!(roomy.field("text")[1..], [long_brief(), "Newer (2026-01-02-b.md)".to_owned()]);
+    home.run("wb-thread context tides --budget 5").exits(2);
+}
