@@ -10,3 +10,4 @@ mod memory;
 mod observe;
 mod packet;
 mod shared;
+mod thread;
