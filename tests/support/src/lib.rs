@@ -11,6 +11,7 @@ pub mod model;
 pub mod rig;
 mod run;
 pub mod schemas;
+pub mod stand_in;
 pub mod terminal;
 
 use std::path::{Path, PathBuf};

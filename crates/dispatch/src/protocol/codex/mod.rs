@@ -33,6 +33,8 @@ pub struct Codex<'a> {
     changes: HashMap<String, Value>,
     /// Questions that the agent asked without waiting. The run stays open for their answers.
     loose_questions: usize,
+    /// Answers to those. They start the next turn, because one that joins a turn just as it ends is lost.
+    loose_answers: Vec<String>,
     prompt_entered: bool,
     hook_feedback: Option<String>,
 }
@@ -55,6 +57,7 @@ impl<'a> Codex<'a> {
             turns: HashMap::new(),
             changes: HashMap::new(),
             loose_questions: 0,
+            loose_answers: Vec::new(),
             prompt_entered: false,
             hook_feedback: None,
         }
@@ -105,10 +108,7 @@ impl<'a> Codex<'a> {
     }
 
     fn start_turn(&mut self, text: &str) -> Value {
-        let turn = self.turns.entry(self.thread.clone()).or_insert(Turn::Coming);
-        if *turn == Turn::Over {
-            *turn = Turn::Coming;
-        }
+        self.turns.insert(self.thread.clone(), Turn::Coming);
         let mut params =
             json!({"threadId": self.thread, "cwd": self.plan.binding.cwd, "input": [{"type": "text", "text": text}]});
         if self.plan.read_only {
@@ -125,7 +125,7 @@ impl<'a> Codex<'a> {
             "turn/completed" if thread == self.thread => self.on_turn_completed(&params["turn"], steps),
             "turn/completed" | "thread/closed" if thread != self.thread => {
                 self.turns.insert(thread, Turn::Over);
-                self.end_if_idle(steps);
+                self.go_on_or_end(steps);
             }
             "item/started" => {
                 let item = &params["item"];
@@ -184,7 +184,7 @@ impl<'a> Codex<'a> {
     fn on_turn_completed(&mut self, turn: &Value, steps: &mut Steps) {
         self.turns.insert(self.thread.clone(), Turn::Over);
         match (turn["status"].text(), self.prompt_entered, &self.hook_feedback) {
-            ("completed", true, _) => self.end_if_idle(steps),
+            ("completed", true, _) => self.go_on_or_end(steps),
             ("completed", false, Some(reason)) => {
                 steps.push(Step::failed(format!("a hook blocked the prompt: {reason}")))
             }
@@ -194,8 +194,14 @@ impl<'a> Codex<'a> {
         }
     }
 
-    fn end_if_idle(&self, steps: &mut Steps) {
-        if self.prompt_entered && self.loose_questions == 0 && self.turns.values().all(|turn| *turn == Turn::Over) {
+    fn go_on_or_end(&mut self, steps: &mut Steps) {
+        if !self.loose_answers.is_empty() && self.turns.get(&self.thread) == Some(&Turn::Over) {
+            let answers = std::mem::take(&mut self.loose_answers).join("\n");
+            steps.push(Step::Write(self.start_turn(&answers)));
+        } else if self.prompt_entered
+            && self.loose_questions == 0
+            && self.turns.values().all(|turn| *turn == Turn::Over)
+        {
             steps.push(Step::End(Ending::Completed));
         }
     }
@@ -242,10 +248,10 @@ impl Protocol for Codex<'_> {
             return steps.push(rpc::respond(&ask.token, requests::response(&ask.message, decision)));
         }
         self.loose_questions -= 1;
-        match decision {
-            Decision::Text { answers } => steps.push(Step::Write(self.start_turn(&answers.join("\n")))),
-            Decision::Allow | Decision::Deny { .. } => self.end_if_idle(steps),
+        if let Decision::Text { answers } = decision {
+            self.loose_answers.extend_from_slice(answers);
         }
+        self.go_on_or_end(steps);
     }
 
     fn interrupt(&mut self, steps: &mut Steps) {
