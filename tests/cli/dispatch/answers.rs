@@ -1,0 +1,86 @@
+//! Approvals, decided from other processes or by a policy.
+
+use serde_json::json;
+use wb_test_support::{Home, stand_in};
+
+use super::{assert_mentions, ends, events, first, home_with, kinds, requests, start, text, wait};
+
+fn verdicts(home: &Home) -> Vec<String> {
+    let responses = stand_in::heard(home).into_iter().map(|message| message["response"].clone());
+    responses.map(|reply| format!("{} {}", text(&reply["request_id"]), text(&reply["response"]["behavior"]))).collect()
+}
+
+#[test]
+fn several_open_requests_are_answered_by_id() {
+    let home = home_with("accept; ask build; ask deploy; hear; hear; finish Done.");
+    let run = start(&home, "--text Go");
+    let open = requests(&home, &run, 2);
+    let id_of = |command: &str| text(&open.iter().find(|request| request["text"] == command).unwrap()["id"]);
+    let answer = |flags: &str| home.run(&format!("wb-dispatch answer {run} {flags}"));
+    assert_eq!(answer("--allow").exits(2).error()["code"], "ambiguous-request");
+    assert_eq!(answer(&format!("--request {} --text yes", id_of("build"))).exits(2).error()["code"], "wrong-answer");
+    answer(&format!("--request {} --deny --reason 'Not today'", id_of("deploy"))).ok();
+    assert_eq!(answer(&format!("--request {} --allow", id_of("deploy"))).exits(1).error()["code"], "no-request");
+    answer("--allow").ok();
+
+    assert_eq!(wait(&home, &run).ok().record()["denials"], json!([{"tool": "Bash", "text": "deploy"}]));
+    assert_eq!(verdicts(&home), ["deploy deny", "build allow"]);
+    assert_eq!(stand_in::heard(&home)[0]["response"]["response"]["message"], "Not today");
+    answer("--allow").exits(1);
+}
+
+#[test]
+fn of_many_answers_at_once_exactly_one_counts() {
+    let home = home_with("accept; ask build; hear; finish Done.; hear");
+    let run = start(&home, "--text Go");
+    requests(&home, &run, 1);
+    let race =
+        format!("for flag in allow deny allow deny allow deny; do wb-dispatch answer {run} --$flag & done; wait");
+    let winner = home.run(&race).record();
+    wait(&home, &run).ok();
+    assert_eq!(verdicts(&home), [format!("build {}", text(&winner["decision"]))]);
+}
+
+#[test]
+fn a_policy_decides_without_calling_anybody() {
+    for (policy, denials) in [("allow", 0), ("deny", 1)] {
+        let home = home_with("accept; ask build; hear; finish Done.");
+        let (receipt, result) =
+            ends(&home.run(&format!("wb-dispatch send --text Go --wait --on-approval {policy}")).ok());
+        assert_eq!(verdicts(&home), [format!("build {policy}")]);
+        assert_eq!(result["denials"].as_array().unwrap().len(), denials);
+        assert!(!kinds(&events(&home, text(&receipt["id"]))).contains(&"approval-required"));
+    }
+}
+
+#[test]
+fn the_deadline_denies() {
+    let home = home_with("accept; ask build; hear; finish Done.");
+    let (receipt, _) = ends(&home.run("wb-dispatch send --text Go --wait --approval-timeout 0.1").ok());
+    assert_eq!(verdicts(&home), ["build deny"]);
+    assert_mentions(&first(&events(&home, text(&receipt["id"])), "request-resolved")["text"], "Nobody answered within");
+}
+
+#[test]
+fn a_request_that_is_withdrawn_or_outlived_is_closed() {
+    let home =
+        home_with(r#"accept; ask a; ask b; emit '"type":"control_cancel_request","request_id":"a"'; finish Done."#);
+    let (receipt, result) = ends(&home.run("wb-dispatch send --text Go --wait").ok());
+    let events = events(&home, text(&receipt["id"]));
+    let ids = |kind: &str| {
+        events.iter().filter(|event| event["kind"] == kind).map(|event| &event["request"]).collect::<Vec<_>>()
+    };
+    assert_eq!((ids("approval-required").len(), ids("approval-required")), (2, ids("request-resolved")));
+    assert_eq!(result["denials"], json!([]));
+}
+
+#[test]
+fn an_agent_cannot_approve_itself() {
+    let home = home_with(
+        "accept; ask build; until wb-dispatch answer $WB_RUN --allow 2> ~/refusal || [[ $(<~/refusal) == *agent* ]]; do :; done
+         until wb-dispatch answer $WB_RUN --deny > /dev/null; do sleep 0.05; done; hear; finish Done.",
+    );
+    home.run("wb-dispatch send --text Go --wait").ok();
+    assert!(home.read("refusal").contains("agent-may-not-grant"));
+    assert_eq!(verdicts(&home), ["build deny"]);
+}
