@@ -37,7 +37,7 @@ pub struct Difference {
     /// Absent for the task.
     pub source_ref: Option<SourceRef>,
     pub change: Change,
-    /// A unified diff, with secrets masked. Where there is no text to compare, a line under its header says so.
+    /// A unified diff, with secrets masked. Where there is no text to compare, a line above its header says so.
     pub text: String,
     pub observed: Observed,
 }
@@ -63,11 +63,23 @@ impl<'a> Side<'a> {
         Self { source: Some(&content.source_ref), text: content.text() }
     }
 
-    fn name(self) -> String {
-        match self.source {
-            Some(source) if source.scheme() == Some(Scheme::File) => source.path_text().escape_debug().to_string(),
-            Some(source) => source.as_str().escape_debug().to_string(),
-            None => "task".to_owned(),
+    /// As Git writes it, so that `git apply` and `patch` find the file.
+    fn name(self, side: char) -> String {
+        let name = match self.source {
+            Some(source) if source.scheme() == Some(Scheme::File) => source.path(),
+            Some(source) => source.as_str().into(),
+            None => "task".into(),
+        };
+        let needs_quotes = |c: char| c.is_control() || matches!(c, '"' | '\\');
+        match str::from_utf8(&name) {
+            Ok(plain) if !plain.contains(needs_quotes) => format!("{side}/{plain}"),
+            _ => {
+                let escaped = name.iter().map(|byte| match char::from(*byte) {
+                    plain if plain.is_ascii() && !needs_quotes(plain) => plain.to_string(),
+                    _ => format!("\\{byte:03o}"),
+                });
+                format!("\"{side}/{}\"", escaped.collect::<String>())
+            }
         }
     }
 
@@ -85,8 +97,7 @@ impl<'a> Side<'a> {
 
 impl Difference {
     fn new(change: Change, title: &str, old: Option<Side>, new: Option<Side>, remark: Option<String>) -> Self {
-        let name =
-            |side: Option<Side>, mark| side.map_or("/dev/null".to_owned(), |side| format!("{mark}/{}", side.name()));
+        let name = |side: Option<Side>, mark| side.map_or("/dev/null".to_owned(), |side| side.name(mark));
         let mut text = format!("--- {}\n+++ {}\n", name(old, 'a'), name(new, 'b'));
         let comparable = [old, new].iter().flatten().all(|side| side.text.is_some());
         let lines = |side: Option<Side>| side.map(Side::lines).unwrap_or_default();

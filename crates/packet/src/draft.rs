@@ -139,7 +139,13 @@ impl Packets<'_> {
         if let Some(number) = wanted.parse::<usize>().ok().filter(|number| (1..=draft.entries.len()).contains(number)) {
             return Ok(Some(number - 1));
         }
-        let fits = |entry: &Entry| entry.title() == wanted || entry.source_ref.as_str() == wanted;
+        // A file that has vanished can't be selected, but is still known by its path.
+        let path = self.dir.join(&*wanted);
+        let from_root = path.strip_prefix(self.project()?.root()).ok().map(|inside| inside.to_string_lossy());
+        let fits = |entry: &Entry| {
+            let title = entry.title();
+            title == wanted || from_root.as_deref() == Some(&title) || entry.source_ref.as_str() == wanted
+        };
         if draft.entries.iter().filter(|entry| fits(entry)).count() > 1 {
             return Err(Error::new("ambiguous-id", format!("`{wanted}` fits several items of {}", draft.name))
                 .with_hint(format!("give its number, which `wb-packet draft {}` shows", draft.name)));

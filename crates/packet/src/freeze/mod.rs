@@ -17,7 +17,7 @@ use self::piece::Piece;
 pub(crate) use self::piece::vanished;
 use crate::sources::Tree;
 use crate::store::Shelf;
-use crate::{Entry, Located, Manifest, Name, PacketRecord, Packets, Rules, frozen_file, lapse};
+use crate::{Entry, Located, Manifest, Name, PacketRecord, Packets, Rules, frozen_file, lapse, tokens};
 
 const DEFAULT_MAX_BYTES: u64 = 5_000_000;
 
@@ -78,6 +78,7 @@ impl Packets<'_> {
     }
 
     pub(crate) fn freeze_in(&self, tree: &Tree, mut request: Request) -> Result<Frozen> {
+        tokens::prepare();
         let mut notices = Vec::new();
         let rules = Rules { outside: tree.resolver.outside, ..request.rules };
         let max_bytes = rules.max_bytes.unwrap_or(DEFAULT_MAX_BYTES);
