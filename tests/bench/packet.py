@@ -48,7 +48,9 @@ class Bench:
         self.env = {"HOME": str(home), "PATH": os.environ["PATH"]}
 
     def run(self, *command: str) -> str:
-        return subprocess.run(command, cwd=self.project, env=self.env, check=True, text=True, capture_output=True).stdout
+        return subprocess.run(
+            command, cwd=self.project, env=self.env, check=True, text=True, capture_output=True
+        ).stdout
 
     def time(self, commands: dict[str, list[str]], *options: str) -> None:
         report = self.home / "times.json"

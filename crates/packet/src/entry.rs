@@ -1,5 +1,7 @@
 //! What was selected for a packet: locators and decisions. Pure.
 
+use std::collections::HashMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, Grade, Scheme, SourceRef, is_false, text};
@@ -53,6 +55,9 @@ pub struct Entry {
     pub held: Option<Held>,
 }
 
+/// A ref, its root, and any held text with its title.
+type Key<'a> = (&'a SourceRef, Option<&'a str>, Option<(&'a str, Option<&'a str>)>);
+
 impl Entry {
     /// A source or a glob, included as content.
     pub fn of(source_ref: SourceRef) -> Self {
@@ -95,9 +100,9 @@ impl Entry {
         self.held.is_none() && has_lines(&self.source_ref)
     }
 
-    /// Entries with the same key are one item. Two texts that differ are two, whatever they claim to come from.
-    pub(crate) fn key(&self) -> (&SourceRef, Option<&str>, Option<&str>) {
-        (&self.source_ref, self.root.as_deref(), self.held.as_ref().map(|held| &*held.text))
+    /// Entries with the same key are one item. Texts that differ, or whose titles do, are two whatever their ref.
+    pub(crate) fn key(&self) -> Key<'_> {
+        (&self.source_ref, self.root.as_deref(), self.held.as_ref().map(|held| (&*held.text, self.title.as_deref())))
     }
 
     pub(crate) fn dependency(&self) -> Dependency<'_> {
@@ -111,7 +116,7 @@ pub fn has_lines(source: &SourceRef) -> bool {
 
 /// Each item once, in its first place and with its last decision. A pin outlasts a later entry without one.
 pub fn merge(entries: Vec<Entry>) -> Vec<Entry> {
-    let mut firsts = std::collections::HashMap::new();
+    let mut firsts = HashMap::new();
     let places: Vec<usize> = entries
         .iter()
         .map(|entry| {

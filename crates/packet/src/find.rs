@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use wb_core::{Error, Fingerprint, Incoming, Record, Result, by_prefix};
+use wb_core::{Error, Exit, Fingerprint, Incoming, Record, Result, by_prefix};
 use wb_source::Project;
 
 use crate::frozen_file::{self, Bodies};
@@ -112,16 +112,21 @@ impl<'a> Packets<'a> {
     pub fn find_record(&self, record: &Incoming) -> Result<Option<Located>> {
         let Some(id) = record.id().filter(|_| record.kind() == Some(PacketRecord::TYPE)) else { return Ok(None) };
         let path = record.string("path").map(|path| self.dir.join(path)).filter(|path| path.is_file());
-        match (path, self.by_id(id)?) {
-            (Some(path), _) if frozen_file::open(&path).is_ok_and(|(manifest, _)| manifest.id == id) => {
-                self.find(path).map(Some)
-            }
-            (_, Some(stored)) => Ok(Some(stored.into())),
-            (Some(path), None) if frozen_file::open(&path).is_err() => self.find(path).map(Some),
-            _ => Err(Error::new("not-found", format!("{id}, named on line {} of the input, is gone", record.line))
-                .with_exit(wb_core::Exit::Invalid)
-                .with_hint("freeze it again")),
+        let at_path = path.and_then(|path| self.find(path).ok());
+        let has_the_id = |located: &Located| match located {
+            Located::Stored(stored) => stored.id == id,
+            // A damaged copy can't say, and will be found invalid.
+            Located::File(path) => frozen_file::open(path).ok().is_none_or(|(manifest, _)| manifest.id == id),
+        };
+        if let Some(located) = at_path.filter(has_the_id) {
+            return Ok(Some(located));
         }
+        let stored = self.by_id(id)?.ok_or_else(|| {
+            Error::new("not-found", format!("{id}, named on line {} of the input, is gone", record.line))
+                .with_exit(Exit::Invalid)
+                .with_hint("freeze it again")
+        });
+        Ok(Some(stored?.into()))
     }
 
     /// The tree in which a packet is checked, and in which a run of it starts.

@@ -67,7 +67,12 @@ impl Lockfile {
             globs: globs.map(|glob| Glob { pinned: false, reference: false, ..glob.clone() }).collect(),
             excluded: manifest.excluded.iter().filter(|source| is_in_repository(source)).cloned().collect(),
         };
-        (lock, (!others.is_empty()).then_some(Notice::NotLocked(others.len())))
+        let notice = match others.len() {
+            _ if lock.sources.is_empty() && lock.globs.is_empty() => Some(Notice::EmptyLock),
+            0 => None,
+            count => Some(Notice::NotLocked(count)),
+        };
+        (lock, notice)
     }
 
     /// Whether the file says that it is one, however damaged the rest may be.
@@ -93,9 +98,9 @@ impl Lockfile {
 
     /// Refuses a path that holds something else, and keeps the file out of its own globs. Gives its real path.
     pub(crate) fn prepare(path: &Path, project: &Project, entries: &mut Vec<Entry>) -> Result<PathBuf> {
-        if path.exists() && !Self::is_at(path)? {
+        if path.metadata().is_ok_and(|old| old.len() > 0 || !old.is_file()) && Self::read(path).is_err() {
             return Err(Error::new("not-a-lock-file", format!("{} exists and is not a lock file", path.display()))
-                .with_hint("give --lock another path"));
+                .with_hint("give --lock another path, or delete the file"));
         }
         let real = fs_err::canonicalize(path.parent().unwrap_or(path))?.join(path.file_name().unwrap_or_default());
         let inside = real.strip_prefix(project.root()).ok();

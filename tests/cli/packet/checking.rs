@@ -11,6 +11,7 @@ fn each_source_that_changed_or_vanished_is_named() {
     home.run("wb-packet freeze p src/auth.rs src/main.rs --text note && wb-packet freeze q --task Ask").ok();
     home.run("touch src/* && wb-packet check --all").ok();
     home.run("echo more >> src/auth.rs && wb-packet check p").exits(1);
+    assert!(home.run("wb-packet render p").ok().stderr.contains("p@1 is STALE"));
     let run = home.run("rm src/main.rs && wb-packet check --all --format text").exits(3);
     assert_eq!(run.stdout, "INVALID p@1\n  src/auth.rs  it has changed\n  src/main.rs  it is gone\nCURRENT q@1\n");
     home.run("git checkout -q . && wb-packet check p q").ok();

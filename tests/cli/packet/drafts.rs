@@ -51,6 +51,15 @@ fn a_vanished_item_is_reported_and_not_lost() {
 }
 
 #[test]
+fn the_same_lines_are_one_item_and_the_same_text_under_two_titles_is_two() {
+    let home = project();
+    home.run("wb-packet add p src/auth.rs:3-4 && echo ok | wb-packet add p --stdin-text Unit").ok();
+    home.write("project/src/auth.rs", numbered(2..=20));
+    let packet = home.run("echo ok | wb-packet freeze p src/auth.rs:2-3 --stdin-text Rig").ok().record();
+    assert_eq!(of_items(&packet, "title"), ["src/auth.rs:2-3", "Unit", "Rig"]);
+}
+
+#[test]
 fn additions_at_once_are_all_kept() {
     let home = project();
     home.run("for n in $(seq 10); do wb-packet add p --text \"note $n\" & done; wait").ok();

@@ -2,13 +2,15 @@ use std::ffi::OsString;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_cli::Output;
-use wb_core::{Exit, Grade, Observed, Record, Result, Scheme, SourceRef};
+use wb_cli::{Output, warn};
+use wb_core::{Exit, Grade, Observed, Record, Result, Scheme, SourceRef, Validity};
 
 use super::{located, only_one};
 use crate::{Markup, Packets};
 
 /// Print exactly the text that is sent
+///
+/// A packet that is no longer current is printed too, with a warning.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -39,6 +41,10 @@ impl Record for Rendered {
 
 pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     let packet = only_one(located(&packets, args.packet.into_iter().collect())?)?.load()?;
+    let validity = packets.check_loaded(&packet).validity;
+    if validity != Validity::Current {
+        warn(format_args!("{} is {validity}; `wb-packet check` says why", packet.manifest.title()));
+    }
     let text = packet.render(if args.format.as_deref() == Some("xml") { Markup::Xml } else { Markup::Markdown });
     if out.jsonl_was_asked_for() {
         let id = format!("rendered:{}", packet.manifest.id);

@@ -30,6 +30,7 @@ pub enum Notice {
     SecretsAllowed(String),
     /// These sources can't be checked in another clone.
     NotLocked(usize),
+    EmptyLock,
 }
 
 impl fmt::Display for Notice {
@@ -43,7 +44,7 @@ impl fmt::Display for Notice {
                 write!(f, "{was} was edited; taking {now}, so see that these are the lines you mean")
             }
             Self::Trimmed(titles) => {
-                write!(f, "to fit the budget, {} became references: {}", count(titles.len(), "item"), listed(titles))
+                write!(f, "the budget leaves only a reference to {}: {}", count(titles.len(), "item"), listed(titles))
             }
             Self::Undecodable(source, why) => write!(f, "{} is only a reference: {why}", title_of(source)),
             Self::Skipped(names) => write!(f, "passed over what is not a regular file: {}", listed(names)),
@@ -51,6 +52,7 @@ impl fmt::Display for Notice {
             Self::Pruned(source) => write!(f, "left out {}, which is gone", title_of(source)),
             Self::Redacted(title) => write!(f, "masked a secret in {title}"),
             Self::SecretsAllowed(places) => write!(f, "the packet holds secrets: {places}"),
+            Self::EmptyLock => f.write_str("the lock file names no file of the repository, so it can never go stale"),
             Self::NotLocked(items) => {
                 write!(f, "the lock file leaves out {} that another clone can't check", count(*items, "item"))
             }

@@ -1,5 +1,6 @@
 //! Reading each chosen entry, scanning it for secrets and counting it.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
@@ -16,6 +17,9 @@ use crate::{Cause, Item, Provenance, render};
 
 /// With a budget, more may be read than will be kept. This much can be held in memory meanwhile.
 const READ_LIMIT: u64 = 256_000_000;
+
+/// A folder is read so many files at a time, so that one far over the limit is refused without reading it all.
+const BATCH: usize = 512;
 
 /// An item on its way into a packet.
 #[derive(Debug)]
@@ -116,19 +120,7 @@ pub fn read(
 ) -> Result<Vec<Piece>> {
     let limit = if request.rules.budget.is_some() { max_bytes.max(READ_LIMIT) } else { max_bytes };
     let sourced: Vec<_> = chosen.iter().filter(|chosen| chosen.entry.held.is_none()).collect();
-    let dependencies: Vec<_> = sourced.iter().map(|chosen| chosen.entry.dependency()).collect();
-    let held = AtomicU64::new(0);
-    let mut outcomes = tree
-        .read_each(&dependencies, |index, read| match take(sourced[index], read, request.snapshot) {
-            Outcome::Read(piece, _)
-                if held.fetch_add(piece.text.len() as u64, Ordering::Relaxed) + piece.text.len() as u64 > limit =>
-            {
-                Outcome::Refused(too_large(limit))
-            }
-            outcome => outcome,
-        })
-        .into_iter();
-
+    let mut outcomes = read_sources(tree, &sourced, request.snapshot, limit)?.into_iter();
     let (mut pieces, mut missing) = (Vec::with_capacity(chosen.len()), Vec::new());
     for chosen in chosen {
         let source = &chosen.entry.source_ref;
@@ -151,6 +143,11 @@ pub fn read(
     if !missing.is_empty() {
         return Err(vanished(missing));
     }
+    // Two ranges that were selected at different times may turn out to be the same lines.
+    let mut ranges = HashSet::new();
+    pieces.retain(|Piece { item, .. }| {
+        item.probe.is_none() || ranges.insert((item.source_ref.clone(), item.root.clone()))
+    });
     if pieces.iter().map(|piece| piece.text.len() as u64).sum::<u64>() > limit {
         return Err(too_large(limit));
     }
@@ -159,6 +156,21 @@ pub fn read(
         piece.set_size(Size::of(&render::block(&piece.item, &piece.text)));
     });
     Ok(pieces)
+}
+
+fn read_sources(tree: &Tree, sourced: &[&Chosen], snapshot: bool, limit: u64) -> Result<Vec<Outcome>> {
+    let (held, mut outcomes) = (AtomicU64::new(0), Vec::with_capacity(sourced.len()));
+    let fits = |bytes: u64| held.fetch_add(bytes, Ordering::Relaxed) + bytes <= limit;
+    let runs = sourced.chunk_by(|a, b| a.via.is_some() == b.via.is_some());
+    for batch in runs.flat_map(|run| run.chunks(if run[0].via.is_some() { BATCH } else { run.len() })) {
+        let dependencies: Vec<_> = batch.iter().map(|chosen| chosen.entry.dependency()).collect();
+        let read = tree.read_each(&dependencies, |index, read| match take(batch[index], read, snapshot) {
+            Outcome::Read(piece, _) if !fits(piece.text.len() as u64) => None,
+            outcome => Some(outcome),
+        });
+        outcomes.extend(read.into_iter().collect::<Option<Vec<_>>>().ok_or_else(|| too_large(limit))?);
+    }
+    Ok(outcomes)
 }
 
 fn take(chosen: &Chosen, read: Result<Content, Unavailable>, snapshot: bool) -> Outcome {
