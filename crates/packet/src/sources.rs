@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use wb_core::{Fingerprint, Reason, Scheme, SourceRef, Validity};
+use wb_core::{Fingerprint, Reason, SourceRef, Validity};
 use wb_source::file::Probe;
 use wb_source::{Content, Listing, Project, Resolver, Unavailable, Wanted};
 
@@ -78,19 +78,7 @@ impl<'a> Tree<'a> {
 
     /// What a glob matches now, without the excluded files.
     pub fn list(&self, glob: &SourceRef, root: Option<&str>, excluded: &[SourceRef]) -> Result<Listing, Unavailable> {
-        let resolver = self.resolver_for(root)?;
-        let mut listing = resolver.list(glob)?;
-        let mut left_out = HashSet::new();
-        for source in excluded {
-            match source.scheme() {
-                Some(Scheme::Glob) => {
-                    left_out.extend(resolver.list(source).map(|below| below.files).unwrap_or_default())
-                }
-                _ => _ = left_out.insert(source.clone()),
-            }
-        }
-        listing.files.retain(|file| !left_out.contains(file));
-        Ok(listing)
+        self.resolver_for(root)?.list_without(glob, excluded)
     }
 
     /// Every source that is not as it was.
