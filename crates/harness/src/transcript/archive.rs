@@ -44,12 +44,11 @@ impl Archive {
 
     pub(super) fn discover(&self, format: &'static dyn Format, found: &mut Found) {
         let root = Root { format, path: self.folder.join(format.harness().as_str()) };
-        let first = found.transcripts.len();
-        found
-            .walk(&root, &["tool-results"], &|name| !name.to_string_lossy().contains(wb_store::atomic::Staged::PREFIX));
-        for copy in &mut found.transcripts[first..] {
-            copy.name = copy.name.components().skip(1).collect();
-            copy.archived = true;
-        }
+        // Side files and unfinished writes are no transcripts.
+        let is_visible = |name: &Path| name.file_name().is_some_and(|file| !file.as_encoded_bytes().starts_with(b"."));
+        let copies = found.walk_apart(&root, &["tool-results"], &is_visible);
+        let without_generation =
+            |copy: Transcript| Transcript { name: copy.name.iter().skip(1).collect(), archived: true, ..copy };
+        found.transcripts.extend(copies.into_iter().map(without_generation));
     }
 }

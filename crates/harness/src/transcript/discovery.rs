@@ -137,6 +137,19 @@ impl Found {
         self.walk_folder(root, Path::new(""), skip, wanted);
     }
 
+    /// The same, but returns the files, for a format that must choose among them or rename them.
+    pub(super) fn walk_apart(&mut self, root: &Root, skip: &[&str], wanted: &dyn Fn(&Path) -> bool) -> Vec<Transcript> {
+        let first = self.transcripts.len();
+        self.walk(root, skip, wanted);
+        self.transcripts.split_off(first)
+    }
+
+    /// Whether this is our first visit to a file, by any path.
+    pub(super) fn is_new(&mut self, path: &Path) -> bool {
+        path.metadata()
+            .is_ok_and(|metadata| metadata.is_file() && self.visited.insert((metadata.dev(), metadata.ino())))
+    }
+
     fn walk_folder(&mut self, root: &Root, below: &Path, skip: &[&str], wanted: &dyn Fn(&Path) -> bool) {
         let folder = if below.as_os_str().is_empty() { root.path.clone() } else { root.path.join(below) };
         let entries = match self.enter(&folder) {

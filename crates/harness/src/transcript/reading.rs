@@ -13,7 +13,7 @@ use super::sink::{Memory, Sink};
 use super::{Damage, Entry, Facts, Position, Spend, Transcript};
 
 /// A format that is one JSON document must be held whole.
-const DOCUMENT_LIMIT: usize = 128 << 20;
+pub(super) const DOCUMENT_LIMIT: usize = 128 << 20;
 
 /// What was learnt from a transcript, and where to go on from.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -108,7 +108,7 @@ fn drive(
     reader.start(&mut sink);
     let outcome = match reader.layout() {
         Layout::Lines => read_lines(&mut lines, &mut *reader, &mut sink),
-        Layout::Document => read_document(&mut lines, &mut *reader, &mut sink),
+        Layout::Document | Layout::Text => read_document(&mut lines, &mut *reader, &mut sink),
     };
     reader.finish(&mut sink);
     if let Err(error) = &outcome {
@@ -174,6 +174,10 @@ fn read_document(lines: &mut Lines<impl Read>, reader: &mut dyn Reader, sink: &m
         sink.damage(ProblemKind::TooLarge, format!("the document is over the limit of {} MiB", DOCUMENT_LIMIT >> 20));
         return Ok(());
     };
+    if reader.layout() == Layout::Text {
+        reader.text(&String::from_utf8_lossy(bytes), sink);
+        return Ok(());
+    }
     match Parser::default().whole(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)) {
         Some(document) => reader.record(document, sink),
         None if bytes.trim_ascii().is_empty() => {}

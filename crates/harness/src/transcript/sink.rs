@@ -32,7 +32,7 @@ pub(super) struct Block<'a> {
     /// Ties a tool call to its result.
     pub call: Option<&'a str>,
     /// A tool call's input, as the harness wrote it.
-    pub arguments: Option<&'a [u8]>,
+    pub arguments: Option<Cow<'a, [u8]>>,
     pub failed: bool,
 }
 
@@ -177,7 +177,7 @@ impl<'a> Sink<'a> {
 
         let sequence = self.memory.facts.messages as u32;
         self.memory.facts.messages += 1;
-        self.time(envelope.time);
+        self.time(envelope.time.filter(|_| !envelope.inherited));
         if (block.role, block.kind) == (Role::User, Kind::Text) && !envelope.inherited {
             self.prompt(&text);
         }
@@ -203,7 +203,7 @@ impl<'a> Sink<'a> {
             text: &text,
             tool: block.tool.or(answered.map(|call| call.tool.as_str())),
             call: block.call,
-            arguments: block.arguments,
+            arguments: block.arguments.as_deref(),
             failed: block.failed,
             twin: xxh3_64_with_seed(&text_hash.to_le_bytes(), lineage ^ block.kind as u64),
             inherited: envelope.inherited,
@@ -284,6 +284,13 @@ impl<'a> Sink<'a> {
                 spends.push(Spend { key, time: time.map(Time::millis), model: model.map(str::to_owned), usage });
             }
         }
+    }
+
+    /// Says that everything so far was inherited: its tokens and its first prompt are another session's.
+    pub fn disown(&mut self) {
+        self.memory.spends.clear();
+        self.spend_index.clear();
+        (self.memory.facts.has_copies, self.memory.facts.first_prompt) = (true, None);
     }
 
     /// Reports damage on the present line.

@@ -46,30 +46,44 @@ pub fn flatten(value: Json<'_>, into: &mut String) {
     }
 }
 
-/// A tool call, whose text is the tool's name and then its input.
+/// A tool call, whose text is the tool's name and then its input. An input that is a string may hold JSON again.
 pub fn tool_call<'a>(index: usize, tool: &'a str, call: Option<&'a str>, input: Json<'a>) -> Block<'a> {
+    let arguments = match input.text() {
+        Some(Cow::Borrowed(text)) => text.as_bytes().into(),
+        Some(Cow::Owned(text)) => text.into_bytes().into(),
+        None => input.raw().into(),
+    };
+    tool_call_with(index, tool, call, arguments)
+}
+
+/// The same, from arguments that are JSON or free text.
+pub fn tool_call_with<'a>(index: usize, tool: &'a str, call: Option<&'a str>, arguments: Cow<'a, [u8]>) -> Block<'a> {
     let mut text = format!("{tool}\n");
-    flatten(input, &mut text);
+    match Parser::default().whole(&arguments) {
+        Some(json) => flatten(json, &mut text),
+        None => text.push_str(&String::from_utf8_lossy(&arguments)),
+    }
     text.truncate(text.trim_end().len());
     Block {
         tool: Some(tool),
         call,
-        arguments: Some(input.raw()),
+        arguments: Some(arguments),
         ..Block::new(Role::Assistant, Kind::ToolCall, index, text)
     }
 }
 
-/// The same, where the input is a string that holds JSON or free text.
-pub fn tool_call_from_text<'a>(index: usize, tool: &'a str, call: Option<&'a str>, input: &'a str) -> Block<'a> {
-    let text = match Parser::default().whole(input.as_bytes()).filter(|json| json.is_object()) {
-        Some(json) => tool_call(index, tool, call, json).text.into_owned(),
-        None => format!("{tool}\n{input}"),
-    };
-    Block {
-        tool: Some(tool),
-        call,
-        arguments: Some(input.as_bytes()),
-        ..Block::new(Role::Assistant, Kind::ToolCall, index, text)
+/// A block of a model's reply: text, thinking or a tool call, under any of the names that these go by.
+pub fn model_block(index: usize, block: Json<'_>) -> Block<'_> {
+    let (tool, call, input) =
+        (block.get("name").word(), block.get("id").id(), block.get("input").or(block.get("arguments")));
+    match block.get("type").word() {
+        "thinking" | "reasoning" => {
+            Block::new(Role::Assistant, Kind::Thinking, index, text_of(block.get("thinking").or(block)))
+        }
+        "tool_use" | "server_tool_use" | "mcp_tool_use" | "toolCall" | "tool-call" => {
+            tool_call(index, tool, call, input)
+        }
+        _ => Block::new(Role::Assistant, Kind::Text, index, text_of(block)),
     }
 }
 

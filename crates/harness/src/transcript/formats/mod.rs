@@ -3,6 +3,12 @@
 mod claude;
 mod codex;
 mod content;
+mod copilot;
+mod cursor;
+mod deepseek;
+mod gemini;
+mod opencode;
+mod pi;
 
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -15,7 +21,16 @@ use super::sink::Sink;
 use super::{Found, Root, Transcript};
 
 /// Every harness whose transcripts we read.
-pub const FORMATS: &[&dyn Format] = &[&claude::Claude, &codex::Codex];
+pub const FORMATS: &[&dyn Format] = &[
+    &claude::Claude,
+    &codex::Codex,
+    &copilot::Copilot,
+    &cursor::Cursor,
+    &deepseek::DeepSeek,
+    &gemini::Gemini,
+    &opencode::OpenCode,
+    &pi::Pi,
+];
 
 pub fn format_of(harness: &Harness) -> Result<&'static dyn Format> {
     FORMATS.iter().copied().find(|format| format.harness() == *harness).ok_or_else(|| {
@@ -73,6 +88,8 @@ pub(super) enum Layout {
     Lines,
     /// One JSON value, given to the reader as one record.
     Document,
+    /// Not JSON at all.
+    Text,
 }
 
 /// Turns the records of one transcript into blocks and facts.
@@ -86,13 +103,20 @@ pub(super) trait Reader {
 
     fn record(&mut self, record: Json<'_>, sink: &mut Sink<'_>);
 
+    /// Takes a whole transcript whose layout is [`Layout::Text`].
+    fn text(&mut self, _: &str, _: &mut Sink<'_>) {}
+
     /// Called after each run of records. A format whose later records revise earlier ones gives its blocks here.
     fn finish(&mut self, _: &mut Sink<'_>) {}
 
     /// The state needed to go on with appended records. `None` if the transcript must always be read whole.
-    fn save(&self) -> Option<Vec<u8>>;
+    fn save(&self) -> Option<Vec<u8>> {
+        Some(Vec::new())
+    }
 
-    fn restore(&mut self, saved: &[u8]) -> Option<()>;
+    fn restore(&mut self, _: &[u8]) -> Option<()> {
+        Some(())
+    }
 }
 
 /// Reads the start of a transcript, for formats that name their session in a header.

@@ -8,7 +8,7 @@ use wb_core::history::{Kind, Role, Usage};
 use super::prompt::{UserText, classify};
 use super::{enclosing_session, tool_results_of};
 use crate::transcript::formats::Reader;
-use crate::transcript::formats::content::{PREAMBLE, flatten, parts, text_of, tool_call, tool_result};
+use crate::transcript::formats::content::{PREAMBLE, flatten, model_block, parts, text_of, tool_result};
 use crate::transcript::json::Json;
 use crate::transcript::sink::{Block, Envelope, Sink, hash};
 use crate::transcript::{LINE_LIMIT, Transcript};
@@ -288,17 +288,13 @@ fn assistant(line: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
     for (index, block) in parts(message.get("content")) {
         let block = match block.get("type").word() {
             _ if made_locally => Block::new(Role::System, Kind::Injected, index, text_of(block)),
-            "thinking" => Block::new(Role::Assistant, Kind::Thinking, index, text_of(block.get("thinking"))),
-            kind if kind.ends_with("tool_use") => {
-                tool_call(index, block.get("name").word(), block.get("id").id(), block.get("input"))
-            }
             kind if kind.ends_with("tool_result") => tool_result(
                 index,
                 block.get("tool_use_id").id(),
                 text_of(block.get("content")),
                 block.get("is_error").is_true(),
             ),
-            _ => Block::new(Role::Assistant, Kind::Text, index, text_of(block)),
+            _ => model_block(index, block),
         };
         sink.block(envelope, block);
     }

@@ -30,15 +30,14 @@ impl Format for Codex {
     }
 
     fn discover(&self, root: &Root, found: &mut Found) {
-        let first = found.transcripts.len();
-        found.walk(root, &[], &|name| match name.file_name().and_then(|file| file.to_str()) {
+        let rollouts = found.walk_apart(root, &[], &|name| match name.file_name().and_then(|file| file.to_str()) {
             None | Some("history.jsonl" | "session_index.jsonl") => false,
             Some(file) => file.ends_with(".jsonl") || (file.starts_with("rollout-") && file.ends_with(".json")),
         });
         // Codex's own archiving moves a rollout to another folder, and it is still the same transcript.
-        for rollout in &mut found.transcripts[first..] {
-            rollout.name = rollout.file_name().into();
-        }
+        found
+            .transcripts
+            .extend(rollouts.into_iter().map(|rollout| Transcript { name: rollout.file_name().into(), ..rollout }));
     }
 
     fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {

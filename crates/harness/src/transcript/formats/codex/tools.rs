@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::transcript::formats::content::{flatten, text_of, tool_call, tool_call_from_text, tool_result};
+use crate::transcript::formats::content::{flatten, text_of, tool_call, tool_call_with, tool_result};
 use crate::transcript::json::{Json, Parser};
 use crate::transcript::sink::{Envelope, Sink, hash};
 
@@ -82,7 +82,10 @@ impl Outputs {
             }
             Action::Patch | Action::Mcp if is_known => return,
             Action::Patch => {
-                sink.block(envelope, tool_call_from_text(0, "apply_patch", call, &patch_of(event.get("changes"))));
+                sink.block(
+                    envelope,
+                    tool_call_with(0, "apply_patch", call, patch_of(event.get("changes")).into_bytes().into()),
+                );
                 [event.get("stdout"), event.get("stderr")].map(text_of).concat().into()
             }
             Action::Mcp => {
@@ -116,10 +119,7 @@ pub fn call(item: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
     };
     let id = item.get("call_id").id();
     let input = item.get("arguments").or(item.get("input")).or(item.get("action")).or(item.get("revised_prompt"));
-    match input.text() {
-        Some(text) => sink.block(envelope, tool_call_from_text(0, &tool, id, &text)),
-        None => sink.block(envelope, tool_call(0, &tool, id, input)),
-    }
+    sink.block(envelope, tool_call(0, &tool, id, input));
 }
 
 /// Newer outputs state their outcome only in their first lines.

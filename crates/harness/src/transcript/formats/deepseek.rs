@@ -1,0 +1,141 @@
+//! DeepSeek Harness: a log of events for each session, usually in many zstd frames.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use wb_core::Harness;
+use wb_core::history::{Kind, Role, Usage};
+use wb_store::{Places, env_path};
+
+use super::content::{model_block, parts, text_of, tool_result};
+use super::{Format, Reader};
+use crate::transcript::json::Json;
+use crate::transcript::sink::{Block, Envelope, Sink, hash};
+use crate::transcript::{Found, Root, Transcript};
+
+#[derive(Debug)]
+pub struct DeepSeek;
+
+impl Format for DeepSeek {
+    fn harness(&self) -> Harness {
+        Harness::DEEPSEEK
+    }
+
+    fn roots(&self, places: &Places) -> Vec<PathBuf> {
+        vec![env_path("DSH_HOME").unwrap_or_else(|| places.home.join(".dsh")).join("sessions")]
+    }
+
+    /// A migration leaves the older generations beside the new one, and only the newest counts.
+    fn discover(&self, root: &Root, found: &mut Found) {
+        let logs = found.walk_apart(root, &[], &|name| generation(name).is_some());
+        let mut newest = HashMap::new();
+        for log in &logs {
+            let best = newest.entry(log.name.parent()).or_default();
+            *best = generation(&log.name).max(*best);
+        }
+        found
+            .transcripts
+            .extend(logs.iter().filter(|log| newest[&log.name.parent()] == generation(&log.name)).cloned());
+    }
+
+    fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
+        let id = transcript.name.parent().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
+        Box::new(DeepSeekReader { id, state: State::default() })
+    }
+
+    /// Its sessions are resumed over ACP.
+    fn resume_command(&self, native_id: &str) -> Option<Vec<String>> {
+        Some(["wb-dispatch", "send", "--to", "deepseek", "--resume", native_id].map(String::from).into())
+    }
+}
+
+/// The number in `session.v4.jsonl`. Plain `session.jsonl` is generation 0.
+fn generation(name: &Path) -> Option<u32> {
+    match name.file_name()?.to_str()?.strip_prefix("session")?.strip_suffix(".jsonl")? {
+        "" => Some(0),
+        version => version.strip_prefix(".v")?.parse().ok(),
+    }
+}
+
+struct DeepSeekReader {
+    id: Option<String>,
+    state: State,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct State {
+    /// How many events a fork of the first generation inherited.
+    seed_length: u64,
+}
+
+impl Reader for DeepSeekReader {
+    fn start(&mut self, sink: &mut Sink<'_>) {
+        sink.facts().native_id = sink.facts().native_id.take().or(self.id.clone());
+    }
+
+    fn record(&mut self, event: Json<'_>, sink: &mut Sink<'_>) {
+        let data = event.get("data");
+        let message = data.get("message").or(data);
+        let (id, content) = (message.get("id").id(), message.get("content"));
+        let inherited = event.get("seq").number().is_some_and(|seq| seq < self.state.seed_length);
+        let envelope = &Envelope { id, time: event.get("time").time(), lineage: id, inherited };
+        match event.get("type").word() {
+            "session" => {
+                self.state.seed_length = event.get("seedLength").number().unwrap_or(0);
+                let (facts, origin) = (sink.facts(), event.get("parentSession").string());
+                facts.native_id = event.get("id").string().or(self.id.clone());
+                facts.has_copies = self.state.seed_length > 0 || event.get("isSeeded").is_true();
+                let is_subagent =
+                    event.get("origin").word() == "subagent" || event.get("delegationDepth").number() > Some(0);
+                *if is_subagent { &mut facts.parent } else { &mut facts.forked_from } = origin;
+                sink.time(event.get("createdAt").time());
+                sink.cwd(event.get("cwd").text());
+            }
+            // Only now do we learn that everything so far was inherited.
+            "session/end-seed" if data.get("inherited").is_true() => sink.disown(),
+            "session/title" => sink.name_session(data.get("title").string()),
+            "user/message" => {
+                let kind = if message.get("source").get("kind").word() == "user" { Kind::Text } else { Kind::Injected };
+                parts(content).for_each(|(index, block)| {
+                    sink.block(envelope, Block::new(Role::User, kind, index, text_of(block)))
+                });
+            }
+            "assistant/message" => {
+                parts(content).for_each(|(index, block)| sink.block(envelope, model_block(index, block)));
+                let tokens = |key| data.get("usage").get(key).number().unwrap_or(0);
+                let (input, output) = (tokens("inputTokens"), tokens("outputTokens"));
+                let usage = Usage {
+                    input,
+                    output,
+                    cache_read: tokens("cacheReadTokens"),
+                    cache_write: tokens("cacheWriteTokens"),
+                };
+                if !inherited {
+                    let key = id.map_or_else(|| xxhash_rust::xxh3::xxh3_64(event.raw()), hash);
+                    sink.spend(key, envelope.time, message.get("source").get("model").id(), usage);
+                }
+            }
+            "tool/result" => {
+                // Up to version 3 the result is wrapped in a block of its own.
+                let result = content.items().find(|block| block.get("type").word() == "tool-result").unwrap_or(message);
+                let call = result.get("toolCallId").or(message.get("source").get("callId")).id();
+                sink.block(
+                    envelope,
+                    tool_result(0, call, text_of(result.get("content")), result.get("isError").is_true()),
+                );
+            }
+            // There are dozens of kinds of bookkeeping, and plugins add their own.
+            other if other.ends_with("/message") && other != "system/message" => sink.unknown_type(other),
+            _ => {}
+        }
+    }
+
+    fn save(&self) -> Option<Vec<u8>> {
+        postcard::to_stdvec(&self.state).ok()
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Option<()> {
+        postcard::from_bytes(saved).ok().map(|state| self.state = state)
+    }
+}

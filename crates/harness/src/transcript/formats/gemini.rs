@@ -1,0 +1,226 @@
+//! Gemini CLI: one rewritten document, or a log whose later lines revise and rewind earlier ones.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use wb_core::history::{Kind, Role, Usage};
+use wb_core::{Harness, ProblemKind};
+use wb_store::{Places, env_path, read};
+
+use super::content::{flatten, opening_tag, parts, text_of, tool_call, tool_result};
+use super::{Format, Layout, Reader, header_id};
+use crate::transcript::json::{Json, Parser};
+use crate::transcript::reading::DOCUMENT_LIMIT;
+use crate::transcript::sink::{Block, Envelope, Sink, hash};
+use crate::transcript::{Found, Root, Stamp, Transcript};
+
+/// Beside `chats`, this holds the project's path.
+const PROJECT_ROOT: &str = ".project_root";
+
+#[derive(Debug)]
+pub struct Gemini;
+
+impl Format for Gemini {
+    fn harness(&self) -> Harness {
+        Harness::GEMINI
+    }
+
+    fn roots(&self, places: &Places) -> Vec<PathBuf> {
+        vec![env_path("GEMINI_CLI_HOME").unwrap_or_else(|| places.home.clone()).join(".gemini/tmp")]
+    }
+
+    /// Resuming a `.json` writes a `.jsonl` beside it, which then counts alone.
+    fn discover(&self, root: &Root, found: &mut Found) {
+        let is_chat = |name: &Path| {
+            name.iter().any(|folder| folder == "chats") && name.extension().is_some_and(|e| e == "json" || e == "jsonl")
+        };
+        let chats = found.walk_apart(root, &["bin", "checkpoints", "tool-outputs"], &is_chat);
+        let names: HashSet<_> = chats.iter().map(|chat| chat.name.clone()).collect();
+        let is_migrated = |name: &Path| {
+            name.extension().is_some_and(|e| e == "json") && names.contains(&name.with_extension("jsonl"))
+        };
+        found.transcripts.extend(chats.into_iter().filter(|chat| !is_migrated(&chat.name)));
+    }
+
+    fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
+        Box::new(GeminiReader { transcript: transcript.clone(), messages: Vec::new(), places: HashMap::new(), held: 0 })
+    }
+
+    fn resume_command(&self, native_id: &str) -> Option<Vec<String>> {
+        Some(["gemini", "--resume", native_id].map(String::from).into())
+    }
+
+    /// A file's name has only the first eight characters of the id.
+    fn is_named_for(&self, transcript: &Transcript, native_id: &str) -> bool {
+        transcript.file_name().contains(wb_core::text::head(native_id, 8))
+    }
+
+    fn id_in_header(&self, transcript: &Transcript) -> Option<String> {
+        header_id(transcript, |header| header.get("sessionId").string())
+            .filter(|_| !transcript.file_name().starts_with("session-"))
+    }
+
+    fn side_files(&self, transcript: &Transcript) -> Vec<Transcript> {
+        project_root_file(transcript).into_iter().collect()
+    }
+}
+
+fn project_folder(file: &Path) -> Option<&Path> {
+    file.ancestors().find(|folder| folder.ends_with("chats"))?.parent()
+}
+
+fn project_root_file(transcript: &Transcript) -> Option<Transcript> {
+    let path = project_folder(&transcript.path)?.join(PROJECT_ROOT);
+    let path = if transcript.archived { path.with_added_extension("zst") } else { path };
+    let (name, stamp) = (project_folder(&transcript.name)?.join(PROJECT_ROOT), Stamp::of(&path.metadata().ok()?));
+    Some(Transcript { path, name, stamp, ..transcript.clone() })
+}
+
+/// The project's path, from its own folder or else from the list of all projects.
+fn cwd_of(transcript: &Transcript) -> Option<String> {
+    if let Some(file) = project_root_file(transcript) {
+        return Some(String::from_utf8_lossy(&read::stream(file.open_at(0).ok()?, 1 << 16).ok()?).trim().to_owned());
+    }
+    let folder = project_folder(&transcript.path)?;
+    let list = read::bytes(&folder.parent()?.with_file_name("projects.json"), 1 << 24).ok()?;
+    let mut parser = Parser::default();
+    let (path, _) = parser.whole(&list)?.get("projects").members().find(|(_, slug)| folder.ends_with(slug.word()))?;
+    path.string()
+}
+
+struct GeminiReader {
+    transcript: Transcript,
+    /// Each message as it was last written.
+    messages: Vec<Vec<u8>>,
+    /// The index of each id's message.
+    places: HashMap<String, usize>,
+    /// The bytes in `messages`.
+    held: usize,
+}
+
+impl GeminiReader {
+    fn header(&mut self, header: Json<'_>, sink: &mut Sink<'_>) {
+        let is_subagent = header.get("kind").word() == "subagent";
+        let folder = self.transcript.name.parent().filter(|folder| is_subagent && !folder.ends_with("chats"));
+        let facts = sink.facts();
+        facts.native_id = facts.native_id.take().or(header.get("sessionId").string());
+        facts.parent = facts.parent.take().or(folder.and_then(|folder| Some(folder.file_name()?.to_str()?.to_owned())));
+        sink.time(header.get("startTime").time());
+        // A subagent's summary is its whole answer.
+        if sink.facts().parent.is_none() {
+            sink.name_session(header.get("summary").string());
+        }
+        if header.get("messages").is_array() {
+            self.rewind(0);
+            header.get("messages").items().for_each(|message| self.upsert(message, sink));
+        }
+    }
+
+    fn upsert(&mut self, message: Json<'_>, sink: &mut Sink<'_>) {
+        // Tokens were spent even if the message is rewound later.
+        let tokens = |key| message.get("tokens").get(key).number().unwrap_or(0);
+        let input = tokens("input").saturating_sub(tokens("cached")).saturating_add(tokens("tool"));
+        let usage = Usage {
+            input,
+            output: tokens("output").saturating_add(tokens("thoughts")),
+            cache_read: tokens("cached"),
+            cache_write: 0,
+        };
+        let id = message.get("id").word();
+        sink.spend(hash(id), message.get("timestamp").time(), message.get("model").id(), usage);
+
+        let place = self.places.get(id).copied().filter(|_| !id.is_empty());
+        let held = self.held + message.raw().len() - place.map_or(0, |place| self.messages[place].len());
+        if held > DOCUMENT_LIMIT {
+            return sink.damage(
+                ProblemKind::TooLarge,
+                format!("the session is over the limit of {} MiB", DOCUMENT_LIMIT >> 20),
+            );
+        }
+        self.held = held;
+        match place {
+            Some(place) => self.messages[place] = message.raw().to_owned(),
+            None => {
+                self.places.insert(id.to_owned(), self.messages.len());
+                self.messages.push(message.raw().to_owned());
+            }
+        }
+    }
+
+    fn rewind(&mut self, length: usize) {
+        self.held -= self.messages.drain(length..).map(|message| message.len()).sum::<usize>();
+        self.places.retain(|_, place| *place < length);
+    }
+}
+
+impl Reader for GeminiReader {
+    fn layout(&self) -> Layout {
+        if self.transcript.file_name().ends_with(".json") { Layout::Document } else { Layout::Lines }
+    }
+
+    fn record(&mut self, line: Json<'_>, sink: &mut Sink<'_>) {
+        if let Some(id) = line.get("$rewindTo").id() {
+            self.rewind(self.places.get(id).copied().unwrap_or(self.messages.len()));
+        } else if line.get("type").exists() {
+            self.upsert(line, sink);
+        } else {
+            self.header(line.get("$set").or(line), sink);
+        }
+    }
+
+    fn finish(&mut self, sink: &mut Sink<'_>) {
+        sink.cwd(cwd_of(&self.transcript).map(Into::into));
+        let mut parser = Parser::default();
+        for (ordinal, bytes) in (0..).zip(&self.messages) {
+            sink.ordinal = ordinal;
+            parser.whole(bytes).into_iter().for_each(|message| blocks(message, sink));
+        }
+    }
+
+    fn save(&self) -> Option<Vec<u8>> {
+        None
+    }
+}
+
+/// Thoughts and calls are added to a message as it is revised, so each has its own range of indexes.
+const THOUGHTS: usize = 100;
+const CALLS: usize = 2000;
+
+fn blocks(message: Json<'_>, sink: &mut Sink<'_>) {
+    let id = message.get("id").id();
+    let envelope = &Envelope { id, time: message.get("timestamp").time(), lineage: id, inherited: false };
+    for (index, thought) in message.get("thoughts").items().enumerate() {
+        let text = [thought.get("subject"), thought.get("description")].map(text_of).join("\n");
+        sink.block(envelope, Block::new(Role::Assistant, Kind::Thinking, THOUGHTS + index, text.trim()));
+    }
+    for (index, part) in parts(message.get("content")) {
+        let text = text_of(part);
+        let (role, kind) = match message.get("type").word() {
+            "user" if matches!(opening_tag(&text), Some("session_context" | "hook_context")) => {
+                (Role::User, Kind::Injected)
+            }
+            "user" => (Role::User, Kind::Text),
+            "gemini" if part.get("thought").is_true() => (Role::Assistant, Kind::Thinking),
+            "gemini" => (Role::Assistant, Kind::Text),
+            _ => (Role::System, Kind::Injected),
+        };
+        sink.block(envelope, Block::new(role, kind, index, text));
+    }
+    for (index, call) in message.get("toolCalls").items().enumerate() {
+        let (id, mut output) = (call.get("id").id(), String::new());
+        sink.block(envelope, tool_call(CALLS + index * 2, call.get("name").word(), id, call.get("args")));
+        for (_, part) in parts(call.get("result")) {
+            let response = part.get("functionResponse").get("response");
+            flatten(
+                response.get("output").or(response).or(part.get("text")).or(if part.is_string() {
+                    part
+                } else {
+                    Json::ABSENT
+                }),
+                &mut output,
+            );
+        }
+        let failed = matches!(call.get("status").word(), "error" | "cancelled");
+        sink.block(envelope, tool_result(CALLS + index * 2 + 1, id, output, failed));
+    }
+}

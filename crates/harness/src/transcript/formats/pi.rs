@@ -1,0 +1,122 @@
+//! Pi: a header, then entries that form a tree. Every branch is read.
+
+use std::path::{Path, PathBuf};
+
+use wb_core::Harness;
+use wb_core::history::{Kind, Role, Usage};
+use wb_store::{Places, env_path};
+
+use super::content::{model_block, parts, text_of, tool_call, tool_result};
+use super::{Format, Reader, header_id};
+use crate::transcript::json::Json;
+use crate::transcript::sink::{Block, Envelope, Sink, hash};
+use crate::transcript::{Found, Root, Transcript};
+
+#[derive(Debug)]
+pub struct Pi;
+
+impl Format for Pi {
+    fn harness(&self) -> Harness {
+        Harness::PI
+    }
+
+    fn roots(&self, places: &Places) -> Vec<PathBuf> {
+        let agent = || env_path("PI_CODING_AGENT_DIR").unwrap_or_else(|| places.home.join(".pi/agent"));
+        vec![env_path("PI_CODING_AGENT_SESSION_DIR").unwrap_or_else(|| agent().join("sessions"))]
+    }
+
+    fn discover(&self, root: &Root, found: &mut Found) {
+        found.walk(root, &[], &|name| name.extension().is_some_and(|extension| extension == "jsonl"));
+    }
+
+    fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
+        Box::new(PiReader { id: id_in_name(&transcript.name) })
+    }
+
+    fn resume_command(&self, native_id: &str) -> Option<Vec<String>> {
+        Some(["pi", "--session", native_id].map(String::from).into())
+    }
+
+    fn id_in_header(&self, transcript: &Transcript) -> Option<String> {
+        header_id(transcript, |header| header.get("id").string())
+    }
+}
+
+/// Files are named `<time>_<id>.jsonl`.
+fn id_in_name(file: &Path) -> Option<String> {
+    file.file_stem()?.to_str()?.rsplit_once('_').map(|(_, id)| id.to_owned())
+}
+
+struct PiReader {
+    id: Option<String>,
+}
+
+impl Reader for PiReader {
+    fn start(&mut self, sink: &mut Sink<'_>) {
+        sink.facts().native_id = sink.facts().native_id.take().or(self.id.clone());
+    }
+
+    fn record(&mut self, entry: Json<'_>, sink: &mut Sink<'_>) {
+        let (id, time) = (entry.get("id").id(), entry.get("timestamp").time());
+        // Ids have only eight digits, and version 1 has none. A fork keeps both id and time.
+        let lineage = format!("{} {}", id.unwrap_or_default(), entry.get("timestamp").word());
+        let inherited = sink.facts().has_copies && time < sink.facts().started;
+        let envelope = &Envelope { id, time, lineage: Some(&lineage), inherited };
+        match entry.get("type").word() {
+            "session" => {
+                let origin = entry.get("parentSession").or(entry.get("branchedFrom")).string();
+                let facts = sink.facts();
+                facts.native_id = entry.get("id").string().or(self.id.clone());
+                (facts.has_copies, facts.forked_from) =
+                    (origin.is_some(), origin.and_then(|file| id_in_name(Path::new(&file))));
+                sink.time(time);
+                sink.cwd(entry.get("cwd").text());
+            }
+            "message" => message(entry.get("message"), envelope, sink),
+            "session_info" => sink.name_session(entry.get("name").string()),
+            "compaction" | "branch_summary" | "custom_message" => {
+                let text = text_of(entry.get("summary").or(entry.get("content")));
+                sink.block(envelope, Block::new(Role::System, Kind::Injected, 0, text));
+            }
+            "custom" | "label" | "model_change" | "thinking_level_change" => {}
+            other => sink.unknown_type(other),
+        }
+    }
+}
+
+fn message(message: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+    let content = message.get("content");
+    match message.get("role").word() {
+        "user" => parts(content)
+            .for_each(|(index, block)| sink.block(envelope, Block::new(Role::User, Kind::Text, index, text_of(block)))),
+        "assistant" => {
+            parts(content).for_each(|(index, block)| sink.block(envelope, model_block(index, block)));
+            let tokens = |key| message.get("usage").get(key).number().unwrap_or(0);
+            let usage = Usage {
+                input: tokens("input"),
+                output: tokens("output"),
+                cache_read: tokens("cacheRead"),
+                cache_write: tokens("cacheWrite"),
+            };
+            if !envelope.inherited {
+                let key = hash(&format!("{} {usage:?}", envelope.lineage.unwrap_or_default()));
+                sink.spend(key, envelope.time, message.get("model").id(), usage);
+            }
+        }
+        "toolResult" => {
+            let result =
+                tool_result(0, message.get("toolCallId").id(), text_of(content), message.get("isError").is_true());
+            sink.block(envelope, Block { tool: message.get("toolName").id(), ..result });
+        }
+        // A command that the user ran with `!`.
+        "bashExecution" => {
+            sink.block(envelope, Block { role: Role::User, ..tool_call(0, "bash", None, message.get("command")) });
+            sink.block(
+                envelope,
+                Block { tool: Some("bash"), ..tool_result(1, None, text_of(message.get("output")), false) },
+            );
+        }
+        _ => sink
+            .block(envelope, Block::new(Role::System, Kind::Injected, 0, text_of(content.or(message.get("summary"))))),
+    }
+}
