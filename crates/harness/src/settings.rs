@@ -2,21 +2,21 @@
 
 use std::path::PathBuf;
 
-use wb_store::{Places, env_path};
+use wb_store::Places;
 
 /// Holds `settings.json`, `projects/` and `skills/`.
 pub fn claude_dir(places: &Places) -> PathBuf {
-    env_path("CLAUDE_CONFIG_DIR").unwrap_or_else(|| places.home.join(".claude"))
+    places.variable("CLAUDE_CONFIG_DIR").unwrap_or_else(|| places.home.join(".claude"))
 }
 
 /// Holds the user's MCP servers, and which projects they trust. By default it lies beside the folder, not in it.
 pub fn claude_state_file(places: &Places) -> PathBuf {
-    env_path("CLAUDE_CONFIG_DIR").unwrap_or_else(|| places.home.clone()).join(".claude.json")
+    places.variable("CLAUDE_CONFIG_DIR").unwrap_or_else(|| places.home.clone()).join(".claude.json")
 }
 
 /// Holds `config.toml`, `hooks.json` and `sessions/`.
 pub fn codex_dir(places: &Places) -> PathBuf {
-    env_path("CODEX_HOME").unwrap_or_else(|| places.home.join(".codex"))
+    places.variable("CODEX_HOME").unwrap_or_else(|| places.home.join(".codex"))
 }
 
 /// WorkBuddy's folder and WorkBuddy AI's. Each holds `settings.json`, `mcp.json` and `skills/`.

@@ -14,6 +14,8 @@ pub struct Places {
     pub config_file: PathBuf,
     /// A thread workspace in HaL's layout.
     pub threads: PathBuf,
+    /// Whether the environment may move other programs' folders too. See [`Self::variable`].
+    pub heeds_env: bool,
 }
 
 /// A path from the environment, made absolute. An empty variable counts as unset.
@@ -39,7 +41,7 @@ impl Places {
         let config_file =
             env_path("WB_CONFIG").unwrap_or_else(|| xdg("XDG_CONFIG_HOME", ".config").join("config.toml"));
         let threads = env_path("WB_THREAD_ROOT").unwrap_or_else(|| state.join("threads"));
-        Ok(Self { home, state, cache, config_file, threads })
+        Ok(Self { home, state, cache, config_file, threads, heeds_env: true })
     }
 
     /// The defaults for one home, whatever the environment says.
@@ -51,7 +53,13 @@ impl Places {
             config_file: home.join(".config/wb/config.toml"),
             threads: state.join("threads"),
             state,
+            heeds_env: false,
         }
+    }
+
+    /// A path from the environment, unless these places were made to ignore it.
+    pub fn variable(&self, name: &str) -> Option<PathBuf> {
+        env_path(name).filter(|_| self.heeds_env)
     }
 
     /// Expands a leading `~` in a path from the config file. A relative path starts at that file's folder.

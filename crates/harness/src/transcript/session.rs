@@ -16,11 +16,11 @@ pub fn transcripts_of(places: &Places, config: &Config, session: &SessionId) -> 
         .transcripts
         .into_iter()
         .partition(|transcript| transcript.format.is_named_for(transcript, &session.native));
+    if !named.is_empty() {
+        return Ok(named);
+    }
     // A file that was renamed by hand can only be known by its header.
-    let renamed = others
-        .into_iter()
-        .filter(|transcript| transcript.format.id_in_header(transcript).as_ref() == Some(&session.native));
-    Ok(named.into_iter().chain(renamed).collect())
+    Ok(others.into_iter().filter(|other| other.format.id_in_header(other).as_ref() == Some(&session.native)).collect())
 }
 
 /// Gives `consumer` each message of a session once, from all the transcripts that hold a part of it.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use wb_core::Harness;
 use wb_core::history::{Kind, Role, Usage};
-use wb_store::{Places, env_path};
+use wb_store::Places;
 
 use super::content::{text_of, tool_call, tool_result};
 use super::{Format, Reader};
@@ -21,7 +21,7 @@ impl Format for Copilot {
     }
 
     fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        vec![env_path("COPILOT_HOME").unwrap_or_else(|| places.home.join(".copilot")).join("session-state")]
+        vec![places.variable("COPILOT_HOME").unwrap_or_else(|| places.home.join(".copilot")).join("session-state")]
     }
 
     fn discover(&self, root: &Root, found: &mut Found) {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use wb_core::Harness;
 use wb_core::history::{Kind, Role, Usage};
-use wb_store::{Places, env_path};
+use wb_store::Places;
 
 use super::content::{model_block, parts, text_of, tool_result};
 use super::{Format, Reader};
@@ -23,7 +23,7 @@ impl Format for DeepSeek {
     }
 
     fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        vec![env_path("DSH_HOME").unwrap_or_else(|| places.home.join(".dsh")).join("sessions")]
+        vec![places.variable("DSH_HOME").unwrap_or_else(|| places.home.join(".dsh")).join("sessions")]
     }
 
     /// A migration leaves the older generations beside the new one, and only the newest counts.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use wb_core::history::{Kind, Role, Usage};
 use wb_core::{Harness, ProblemKind};
-use wb_store::{Places, env_path, read};
+use wb_store::{Places, read};
 
 use super::content::{flatten, opening_tag, parts, text_of, tool_call, tool_result};
 use super::{Format, Layout, Reader, header_id};
@@ -26,7 +26,7 @@ impl Format for Gemini {
     }
 
     fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        vec![env_path("GEMINI_CLI_HOME").unwrap_or_else(|| places.home.clone()).join(".gemini/tmp")]
+        vec![places.variable("GEMINI_CLI_HOME").unwrap_or_else(|| places.home.clone()).join(".gemini/tmp")]
     }
 
     /// Resuming a `.json` writes a `.jsonl` beside it, which then counts alone.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use wb_core::Harness;
 use wb_core::history::{Kind, Role, Usage};
-use wb_store::{Places, env_path};
+use wb_store::Places;
 
 use super::content::{model_block, parts, text_of, tool_call, tool_result};
 use super::{Format, Reader, header_id};
@@ -21,8 +21,8 @@ impl Format for Pi {
     }
 
     fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        let agent = || env_path("PI_CODING_AGENT_DIR").unwrap_or_else(|| places.home.join(".pi/agent"));
-        vec![env_path("PI_CODING_AGENT_SESSION_DIR").unwrap_or_else(|| agent().join("sessions"))]
+        let agent = || places.variable("PI_CODING_AGENT_DIR").unwrap_or_else(|| places.home.join(".pi/agent"));
+        vec![places.variable("PI_CODING_AGENT_SESSION_DIR").unwrap_or_else(|| agent().join("sessions"))]
     }
 
     fn discover(&self, root: &Root, found: &mut Found) {

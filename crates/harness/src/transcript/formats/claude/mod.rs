@@ -6,7 +6,7 @@ mod reader;
 use std::path::{Path, PathBuf};
 
 use wb_core::Harness;
-use wb_store::{Places, env_path};
+use wb_store::Places;
 
 use super::{Format, Reader};
 use crate::settings;
@@ -25,10 +25,10 @@ impl Format for Claude {
     }
 
     fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        if let Some(root) = env_path("WB_CLAUDE_HISTORY_ROOT") {
+        if let Some(root) = places.variable("WB_CLAUDE_HISTORY_ROOT") {
             return vec![root];
         }
-        let older_default = env_path("CLAUDE_CONFIG_DIR").is_none().then(|| places.home.join(".config/claude"));
+        let older_default = places.variable("CLAUDE_CONFIG_DIR").is_none().then(|| places.home.join(".config/claude"));
         [settings::claude_dir(places)].into_iter().chain(older_default).map(|dir| dir.join("projects")).collect()
     }
 

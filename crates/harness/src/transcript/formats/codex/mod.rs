@@ -8,7 +8,7 @@ mod usage;
 use std::path::PathBuf;
 
 use wb_core::Harness;
-use wb_store::{Places, env_path};
+use wb_store::Places;
 
 use super::{Format, Reader, header_id};
 use crate::settings;
@@ -25,7 +25,9 @@ impl Format for Codex {
 
     fn roots(&self, places: &Places) -> Vec<PathBuf> {
         [("WB_CODEX_HISTORY_ROOT", "sessions"), ("WB_CODEX_ARCHIVED_HISTORY_ROOT", "archived_sessions")]
-            .map(|(variable, folder)| env_path(variable).unwrap_or_else(|| settings::codex_dir(places).join(folder)))
+            .map(|(variable, folder)| {
+                places.variable(variable).unwrap_or_else(|| settings::codex_dir(places).join(folder))
+            })
             .into()
     }
 

@@ -11,7 +11,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use wb_core::Harness;
-use wb_store::{Places, env_path};
+use wb_store::Places;
 
 use super::{Format, Reader};
 use crate::transcript::{Found, Root, Stamp, Transcript};
@@ -25,8 +25,11 @@ impl Format for OpenCode {
     }
 
     fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        let folder = env_path("XDG_DATA_HOME").unwrap_or_else(|| places.home.join(".local/share")).join("opencode");
-        let chosen = std::env::var_os("OPENCODE_DB").filter(|path| !path.is_empty()).map(|path| folder.join(path));
+        let folder =
+            places.variable("XDG_DATA_HOME").unwrap_or_else(|| places.home.join(".local/share")).join("opencode");
+        let chosen = std::env::var_os("OPENCODE_DB")
+            .filter(|path| places.heeds_env && !path.is_empty())
+            .map(|path| folder.join(path));
         chosen.into_iter().chain([folder]).collect()
     }
 
