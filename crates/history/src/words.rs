@@ -24,29 +24,6 @@ pub struct Word {
     pub is_part: bool,
 }
 
-/// Takes each word. The folded text is built in [`Self::buffer`], so that an indexer need not copy it.
-pub trait WordSink {
-    fn buffer(&mut self) -> &mut String;
-    fn word(&mut self, word: Word);
-}
-
-/// Calls `visit` with each word and its folded text.
-pub fn for_each(text: &str, visit: impl FnMut(&Word, &str)) {
-    struct Visitor<F>(String, F);
-
-    impl<F: FnMut(&Word, &str)> WordSink for Visitor<F> {
-        fn buffer(&mut self) -> &mut String {
-            &mut self.0
-        }
-
-        fn word(&mut self, word: Word) {
-            self.1(&word, &self.0);
-        }
-    }
-
-    cut(text, &mut Visitor(String::new(), visit));
-}
-
 const LOWER: u8 = 1;
 const UPPER: u8 = 2;
 const DIGIT: u8 = 4;
@@ -73,8 +50,9 @@ fn class(byte: u8) -> u8 {
     CLASSES[usize::from(byte)]
 }
 
-pub fn cut(text: &str, sink: &mut impl WordSink) {
-    let mut cutter = Cutter { text, sink, position: 0, last_character: None };
+/// Calls `visit` with each word and its folded text.
+pub fn for_each(text: &str, visit: impl FnMut(&Word, &str)) {
+    let mut cutter = Cutter { text, visit, folded: String::new(), position: 0, last_character: None };
     let (bytes, mut at) = (text.as_bytes(), 0);
     while let Some(gap) = bytes[at..].iter().position(|byte| class(*byte) != 0) {
         let start = at + gap;
@@ -91,15 +69,16 @@ pub fn cut(text: &str, sink: &mut impl WordSink) {
     }
 }
 
-struct Cutter<'a, S> {
+struct Cutter<'a, F> {
     text: &'a str,
-    sink: &'a mut S,
+    visit: F,
+    folded: String,
     position: usize,
     /// The end and position of the last character that was a word by itself.
     last_character: Option<(usize, usize)>,
 }
 
-impl<S: WordSink> Cutter<'_, S> {
+impl<F: FnMut(&Word, &str)> Cutter<'_, F> {
     /// Gives an ASCII word and its parts, and returns where to go on.
     #[inline]
     fn ascii(&mut self, range: Range<usize>, seen: u8) -> usize {
@@ -151,13 +130,13 @@ impl<S: WordSink> Cutter<'_, S> {
 
     #[inline]
     fn give_ascii(&mut self, range: Range<usize>, seen: u8, is_part: bool) {
-        let buffer = self.sink.buffer();
-        buffer.clear();
-        buffer.push_str(&self.text[range.start..range.end.min(range.start + WORD_LIMIT)]);
+        let mut word = &self.text[range.start..range.end.min(range.start + WORD_LIMIT)];
         if seen & UPPER != 0 {
-            buffer.make_ascii_lowercase();
+            word.clone_into(&mut self.folded);
+            self.folded.make_ascii_lowercase();
+            word = &self.folded;
         }
-        self.sink.word(Word { range, position: self.position, is_part });
+        (self.visit)(&Word { range, position: self.position, is_part }, word);
     }
 
     /// Gives the word at `start`, which is not all ASCII, and returns where to go on.
@@ -176,7 +155,7 @@ impl<S: WordSink> Cutter<'_, S> {
         } else {
             return start + first.len_utf8();
         };
-        let (word, buffer) = (&self.text[start..end], self.sink.buffer());
+        let (word, buffer) = (&self.text[start..end], &mut self.folded);
         buffer.clear();
         if matches!(first, '\u{4e00}'..='\u{9fff}') {
             buffer.push(first);
@@ -184,7 +163,7 @@ impl<S: WordSink> Cutter<'_, S> {
             buffer.extend(word.chars().take(WORD_LIMIT * 2).nfkc().flat_map(char::to_lowercase));
             buffer.truncate(buffer.floor_char_boundary(WORD_LIMIT));
         }
-        self.sink.word(Word { range: start..end, position: self.position, is_part: false });
+        (self.visit)(&Word { range: start..end, position: self.position, is_part: false }, buffer);
         self.position += 1;
         end
     }
@@ -199,7 +178,9 @@ fn stands_alone(character: char) -> bool {
 }
 
 fn is_in_word(character: char) -> bool {
-    !stands_alone(character) && (character.is_alphanumeric() || is_combining_mark(character))
+    // Arrows, box drawing and CJK punctuation fill tool output, and the Unicode tables are slow to ask.
+    let is_sign = matches!(character, '\u{2190}'..='\u{245f}' | '\u{2500}'..='\u{2775}' | '\u{3000}'..='\u{3004}');
+    !is_sign && !stands_alone(character) && (character.is_alphanumeric() || is_combining_mark(character))
 }
 
 /// The length of a colour code such as `ESC [ 31 m`, whose last letter would otherwise start the next word.

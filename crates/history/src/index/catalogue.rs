@@ -212,7 +212,10 @@ impl Catalogue {
         let (pack, length) = read::open_regular(&pack_path(&self.folder, shelf.pack)).map_err(corrupt)?;
         let mut bytes = vec![0; shelf.length.min(length as usize)];
         std::os::unix::fs::FileExt::read_exact_at(pack.file(), &mut bytes, shelf.offset).map_err(corrupt)?;
-        if xxh3_64(&bytes) == shelf.hash { Ok(bytes) } else { Err(corrupt("a bookmark has changed")) }
+        if xxh3_64(&bytes) != shelf.hash {
+            return Err(corrupt("a bookmark has changed"));
+        }
+        zstd::decode_all(bytes.as_slice()).map_err(corrupt)
     }
 
     /// The size of the index on disk.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use tantivy::columnar::{Column, StrColumn};
 use tantivy::schema::{FAST, Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
-use tantivy::tokenizer::{RAW_TOKENIZER_NAME, Token, TokenStream, Tokenizer, TokenizerManager};
+use tantivy::tokenizer::RAW_TOKENIZER_NAME;
 use tantivy::{DocId, SegmentReader, TantivyDocument};
 use wb_core::Time;
 use wb_core::history::{Kind, Role};
@@ -12,9 +12,6 @@ use wb_harness::transcript::{Entry, Position};
 
 use super::FileId;
 use crate::rank::{Candidate, Tier};
-use crate::words::{self, Word, WordSink};
-
-const TOKENIZER: &str = "wb";
 
 /// In the order of [`Tier`].
 const TEXTS: [&str; 4] = ["echo", "tools", "thought", "said"];
@@ -23,9 +20,7 @@ const TOOL: &str = "tool";
 
 pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let mut schema = Schema::builder();
-    let indexing = TextFieldIndexing::default()
-        .set_tokenizer(TOKENIZER)
-        .set_index_option(IndexRecordOption::WithFreqsAndPositions);
+    let indexing = TextFieldIndexing::default().set_index_option(IndexRecordOption::WithFreqsAndPositions);
     for name in TEXTS {
         schema.add_text_field(name, TextOptions::default().set_indexing_options(indexing.clone()));
     }
@@ -40,8 +35,8 @@ pub fn text_field(tier: Tier) -> Field {
     Field::from_field_id(tier as u32)
 }
 
-/// `text` is the entry's, less any purged secret.
-pub fn document(file: FileId, entry: &Entry<'_>, tier: Tier, text: &str) -> TantivyDocument {
+/// All of an entry but its words, which the `inverter` writes.
+pub fn document(file: FileId, entry: &Entry<'_>) -> TantivyDocument {
     let position = entry.position;
     let flags = u64::from(position.renamed) << 1 | u64::from(entry.inherited);
     let shape = u64::from(position.block) << 7 | (entry.kind as u64) << 4 | (entry.role as u64) << 2 | flags;
@@ -57,8 +52,7 @@ pub fn document(file: FileId, entry: &Entry<'_>, tier: Tier, text: &str) -> Tant
         entry.twin >> 16,
     ];
 
-    let mut document = TantivyDocument::with_capacity(text.len() + 192);
-    document.add_text(text_field(tier), text);
+    let mut document = TantivyDocument::with_capacity(256);
     let mut fields = (TEXTS.len() as u32..).map(Field::from_field_id);
     for (number, field) in numbers.into_iter().zip(&mut fields) {
         document.add_u64(field, number);
@@ -123,66 +117,5 @@ impl Columns {
             inherited: shape & 1 != 0,
             score,
         }
-    }
-}
-
-pub fn tokenizers() -> TokenizerManager {
-    let manager = TokenizerManager::default();
-    manager.register(TOKENIZER, Words::default());
-    manager
-}
-
-/// Our [`words`], as tantivy wants them.
-#[derive(Clone, Default)]
-struct Words {
-    token: Token,
-}
-
-struct WordStream<'a> {
-    text: &'a str,
-    token: &'a mut Token,
-    /// Filled only if somebody pulls tokens one by one. The indexer has them pushed, which is faster.
-    pulled: Option<std::vec::IntoIter<Token>>,
-}
-
-impl Tokenizer for Words {
-    type TokenStream<'a> = WordStream<'a>;
-
-    fn token_stream<'a>(&'a mut self, text: &'a str) -> WordStream<'a> {
-        WordStream { text, token: &mut self.token, pulled: None }
-    }
-}
-
-impl TokenStream for WordStream<'_> {
-    fn process(&mut self, consumer: &mut dyn FnMut(&Token)) {
-        words::cut(self.text, &mut (&mut *self.token, consumer));
-    }
-
-    fn advance(&mut self) -> bool {
-        if self.pulled.is_none() {
-            let mut all = Vec::new();
-            self.process(&mut |token| all.push(token.clone()));
-            self.pulled = Some(all.into_iter());
-        }
-        self.pulled.as_mut().and_then(Iterator::next).map(|next| *self.token = next).is_some()
-    }
-
-    fn token(&self) -> &Token {
-        self.token
-    }
-
-    fn token_mut(&mut self) -> &mut Token {
-        self.token
-    }
-}
-
-impl WordSink for (&mut Token, &mut dyn FnMut(&Token)) {
-    fn buffer(&mut self) -> &mut String {
-        &mut self.0.text
-    }
-
-    fn word(&mut self, word: Word) {
-        (self.0.offset_from, self.0.offset_to, self.0.position) = (word.range.start, word.range.end, word.position);
-        self.1(self.0);
     }
 }

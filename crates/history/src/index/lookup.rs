@@ -42,7 +42,8 @@ pub fn lookup(catalogue: &Catalogue, query: &Query, filter: &Filter, best: &mut 
             }
             let statistics = Statistics { readers: &readers, messages };
             let scoring = EnableScoring::enabled_from_statistics_provider(&statistics, &searcher);
-            let weight = translate(query, &unwanted, text_field(tier)).weight(scoring)?;
+            let weight =
+                Translator { readers: &readers, field: text_field(tier) }.query(query, &unwanted)?.weight(scoring)?;
             for reader in &readers {
                 let mut matches = weight.scorer(reader, 1.0)?;
                 if matches.doc() == TERMINATED {
@@ -69,35 +70,65 @@ pub fn lookup(catalogue: &Catalogue, query: &Query, filter: &Filter, best: &mut 
     run().map_err(corrupt)
 }
 
-fn translate(query: &Query, unwanted: &Query, field: Field) -> Box<dyn TantivyQuery> {
-    let mut parts: Vec<_> = query.clauses.iter().map(|clause| (Occur::Must, any_spelling(clause, field))).collect();
-    parts.extend(unwanted.clauses.iter().map(|clause| (Occur::MustNot, any_spelling(clause, field))));
-    if let Some(in_a_row) = &query.in_a_row {
-        parts.push((Occur::Should, Box::new(BoostQuery::new(phrase(in_a_row, field), IN_A_ROW_BOOST))));
-    }
-    Box::new(BooleanQuery::new(parts))
+type Translated = tantivy::Result<Box<dyn TantivyQuery>>;
+
+/// Makes tantivy's queries from ours, for one tier's field.
+struct Translator<'a> {
+    readers: &'a [SegmentReader],
+    field: Field,
 }
 
-fn any_spelling(clause: &Clause, field: Field) -> Box<dyn TantivyQuery> {
-    let mut spellings: Vec<_> = clause.spellings.iter().map(|spelling| phrase(spelling, field)).collect();
-    // A prefix gives every match the same score, so the word itself is asked for too, to rank above its extensions.
-    if let Some(prefix) = clause.spellings.first().filter(|spelling| spelling.is_prefix) {
-        spellings.push(phrase(&Phrase { is_prefix: false, ..prefix.clone() }, field));
+impl Translator<'_> {
+    fn query(&self, query: &Query, unwanted: &Query) -> Translated {
+        let mut parts = Vec::new();
+        for (occur, clauses) in [(Occur::Must, &query.clauses), (Occur::MustNot, &unwanted.clauses)] {
+            for clause in clauses {
+                parts.push((occur, self.any_spelling(clause)?));
+            }
+        }
+        if let Some(in_a_row) = &query.in_a_row {
+            parts.push((Occur::Should, Box::new(BoostQuery::new(self.phrase(in_a_row)?, IN_A_ROW_BOOST))));
+        }
+        Ok(Box::new(BooleanQuery::new(parts)))
     }
-    if spellings.len() == 1 { spellings.remove(0) } else { Box::new(DisjunctionMaxQuery::new(spellings)) }
-}
 
-fn phrase(phrase: &Phrase, field: Field) -> Box<dyn TantivyQuery> {
-    let mut terms: Vec<_> =
-        phrase.words.iter().map(|(distance, word)| (*distance, Term::from_field_text(field, word))).collect();
-    if phrase.is_prefix {
-        let mut query = PhrasePrefixQuery::new_with_offset(terms);
-        query.set_max_expansions(u32::MAX);
-        Box::new(query)
-    } else if terms.len() == 1 {
-        Box::new(TermQuery::new(terms.remove(0).1, IndexRecordOption::WithFreqs))
-    } else {
-        Box::new(PhraseQuery::new_with_offset(terms))
+    fn any_spelling(&self, clause: &Clause) -> Translated {
+        let mut spellings =
+            clause.spellings.iter().map(|spelling| self.phrase(spelling)).collect::<Result<Vec<_>, _>>()?;
+        // A prefix gives every match the same score, so the word itself is asked for too, to rank above longer ones.
+        if let Some(prefix) = clause.spellings.first().filter(|spelling| spelling.is_prefix) {
+            spellings.push(self.phrase(&Phrase { is_prefix: false, ..prefix.clone() })?);
+        }
+        Ok(if spellings.len() == 1 { spellings.remove(0) } else { Box::new(DisjunctionMaxQuery::new(spellings)) })
+    }
+
+    fn phrase(&self, phrase: &Phrase) -> Translated {
+        let mut terms: Vec<_> =
+            phrase.words.iter().map(|(distance, word)| (*distance, Term::from_field_text(self.field, word))).collect();
+        Ok(match phrase.words.last() {
+            Some((_, prefix)) if phrase.is_prefix => {
+                let mut query = PhrasePrefixQuery::new_with_offset(terms);
+                query.set_max_expansions(self.expansions(prefix)?);
+                Box::new(query)
+            }
+            _ if terms.len() == 1 => Box::new(TermQuery::new(terms.remove(0).1, IndexRecordOption::WithFreqs)),
+            _ => Box::new(PhraseQuery::new_with_offset(terms)),
+        })
+    }
+
+    /// The most words that start with `prefix` in any segment. Tantivy drops words past its limit, and makes room for
+    /// as many as the limit allows, so it must be exact.
+    fn expansions(&self, prefix: &str) -> tantivy::Result<u32> {
+        let (mut most, end) = (1, [prefix.as_bytes(), &[0xff]].concat());
+        for reader in self.readers {
+            let index = reader.inverted_index(self.field)?;
+            let (mut words, mut count) = (index.terms().range().ge(prefix).lt(&end).into_stream()?, 0);
+            while words.advance() {
+                count += 1;
+            }
+            most = most.max(count);
+        }
+        Ok(most)
     }
 }
 

@@ -4,9 +4,11 @@
 //! bookmarks, which say how far each transcript was read. Replacing the catalogue is the only commit. A transcript
 //! that changed other than by growing gets a new [`FileId`], which silences its old entries until a merge drops them.
 
+mod blocks;
 mod catalogue;
 mod compact;
 mod fields;
+mod inverter;
 mod lookup;
 mod mount;
 mod refresh;

@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tantivy::directory::error::{DeleteError, OpenReadError, OpenWriteError};
-use tantivy::directory::{Directory, FileHandle, OwnedBytes, RamDirectory, WatchCallback, WatchHandle, WritePtr};
+use tantivy::directory::{Directory, FileHandle, RamDirectory, WatchCallback, WatchHandle, WritePtr};
 
 /// Tantivy's own bookkeeping goes to memory, and is thrown away: the catalogue does that job.
 #[derive(Clone, Debug)]
 pub struct Mount {
-    files: Arc<HashMap<PathBuf, OwnedBytes>>,
+    files: Arc<HashMap<PathBuf, Arc<dyn FileHandle>>>,
     scratch: RamDirectory,
 }
 
 impl Mount {
-    pub fn new(files: HashMap<PathBuf, OwnedBytes>) -> Self {
+    pub fn new(files: HashMap<PathBuf, Arc<dyn FileHandle>>) -> Self {
         Self { files: Arc::new(files), scratch: RamDirectory::create() }
     }
 }
@@ -24,7 +24,7 @@ impl Mount {
 impl Directory for Mount {
     fn get_file_handle(&self, path: &Path) -> Result<Arc<dyn FileHandle>, OpenReadError> {
         match self.files.get(path) {
-            Some(bytes) => Ok(Arc::new(bytes.clone())),
+            Some(file) => Ok(file.clone()),
             None => self.scratch.get_file_handle(path),
         }
     }

@@ -20,7 +20,7 @@ use super::{Catalogue, File, FileId, corrupt};
 use crate::blocklist::Blocklist;
 
 /// What all threads together may hold in unfinished segments.
-const MEMORY_BUDGET: usize = 100 << 20;
+const MEMORY_BUDGET: usize = 128 << 20;
 const THREAD_LIMIT: usize = 4;
 
 /// Less work than this is not worth a second thread, or a second segment.
@@ -125,9 +125,7 @@ impl<'a> Plan<'a> {
 
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = cores.min(THREAD_LIMIT).min(self.changed.len()).min((total / BYTES_PER_THREAD) as usize).max(1);
-        // Tantivy sizes its tables by the budget, which would make a small update slow.
-        let budget = (MEMORY_BUDGET / threads).min((total as usize).saturating_mul(8).max(8 << 20));
-        let work = || job.work(Writer::new(folder, &self.survey.blocklist, budget));
+        let work = || job.work(Writer::new(folder, &self.survey.blocklist, MEMORY_BUDGET / threads));
         let segments = std::thread::scope(|scope| {
             let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
             let own = work();
@@ -201,6 +199,7 @@ impl Job<'_> {
         let blocklist = &self.plan.survey.blocklist;
         let mut bytes = bookmark.to_bytes();
         blocklist.mask(&mut bytes);
+        let bytes = zstd::bulk::compress(&bytes, 1)?;
         let offset = {
             let (pack, length) = &mut *self.bookmarks.lock().unwrap_or_else(PoisonError::into_inner);
             pack.write_all(&bytes)?;

@@ -2,15 +2,17 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tantivy::directory::{Directory, OwnedBytes, RamDirectory};
+use tantivy::directory::{Directory, FileHandle, OwnedBytes, RamDirectory};
 use tantivy::index::SegmentId;
 use tantivy::{Index, IndexBuilder, IndexSettings};
 use wb_core::Result;
 use wb_store::atomic::Staged;
 
-use super::fields::{SCHEMA, tokenizers};
+use super::blocks::{self, Packed};
+use super::fields::SCHEMA;
 use super::mount::Mount;
 use super::{corrupt, map};
 
@@ -19,9 +21,20 @@ pub struct SegmentInfo {
     pub id: String,
     /// How many messages it has in each tier.
     pub messages: [u32; 4],
-    /// The extension and length of each of tantivy's files, in the order in which they are packed.
-    parts: Vec<(String, usize)>,
+    /// Tantivy's files, in the order in which they are stored.
+    parts: Vec<Part>,
 }
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Part {
+    extension: String,
+    stored: usize,
+    /// Its own length, if it is stored in compressed blocks.
+    unpacked: Option<usize>,
+}
+
+/// Postings and positions. A query reads little of them, and all of some other parts.
+const COMPRESSED: [&str; 2] = ["idx", "pos"];
 
 impl SegmentInfo {
     pub fn path(&self, folder: &Path) -> PathBuf {
@@ -33,7 +46,7 @@ impl SegmentInfo {
     }
 
     pub fn bytes(&self) -> usize {
-        self.parts.iter().fold(0, |sum, (_, length)| sum.saturating_add(*length))
+        self.parts.iter().fold(0, |sum, part| sum.saturating_add(part.stored))
     }
 
     pub fn max_doc(&self) -> u32 {
@@ -62,7 +75,7 @@ pub fn settings() -> IndexSettings {
 }
 
 pub fn builder() -> IndexBuilder {
-    Index::builder().schema(SCHEMA.clone()).settings(settings()).tokenizers(tokenizers())
+    Index::builder().schema(SCHEMA.clone()).settings(settings())
 }
 
 /// An index with no segments of its own, and ours as tantivy's.
@@ -70,9 +83,13 @@ pub fn mount(segments: &[Segment]) -> Result<(Index, Vec<tantivy::Segment>)> {
     let mut files = std::collections::HashMap::new();
     for Segment { info, bytes } in segments {
         let mut rest = bytes.clone();
-        for (extension, length) in &info.parts {
-            let (part, after) = rest.split(*length);
-            files.insert(format!("{}.{extension}", info.id).into(), part);
+        for part in &info.parts {
+            let (bytes, after) = rest.split(part.stored);
+            let file: Arc<dyn FileHandle> = match part.unpacked {
+                Some(length) => Arc::new(Packed { bytes, length }),
+                None => Arc::new(bytes),
+            };
+            files.insert(format!("{}.{}", info.id, part.extension).into(), file);
             rest = after;
         }
     }
@@ -94,8 +111,11 @@ pub fn store(folder: &Path, index: &Index, memory: &RamDirectory, messages: [u32
     for path in metas.list_segment_files() {
         if let (Ok(part), Some(extension)) = (memory.open_read(&path), path.extension()) {
             let bytes = part.read_bytes()?;
-            packed.write_all(&bytes)?;
-            info.parts.push((extension.to_string_lossy().into_owned(), bytes.len()));
+            let extension = extension.to_string_lossy().into_owned();
+            let blocks = COMPRESSED.contains(&extension.as_str()).then(|| blocks::pack(&bytes)).transpose()?;
+            let stored = blocks.as_deref().unwrap_or(&bytes);
+            packed.write_all(stored)?;
+            info.parts.push(Part { extension, stored: stored.len(), unpacked: blocks.as_ref().map(|_| bytes.len()) });
         }
     }
     packed.replace_cache()?;

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
-use tantivy::directory::RamDirectory;
+use tantivy::directory::{Directory, RamDirectory};
+use tantivy::index::SegmentComponent;
 use tantivy::indexer::SingleSegmentIndexWriter;
 use wb_core::Result;
 use wb_harness::transcript::Entry;
 
+use super::inverter::Inverter;
 use super::segment::{self, SegmentInfo};
 use super::{FileId, corrupt, fields};
 use crate::blocklist::Blocklist;
@@ -22,10 +24,15 @@ pub struct Writer<'a> {
 }
 
 struct Open {
-    writer: SingleSegmentIndexWriter,
+    words: Inverter,
+    /// Takes all of a message but its words.
+    columns: SingleSegmentIndexWriter,
     memory: RamDirectory,
     messages: [u32; 4],
 }
+
+/// Tantivy sizes a table of terms by this, and that stays empty.
+const TANTIVY_BUDGET: usize = 1 << 20;
 
 impl<'a> Writer<'a> {
     pub fn new(folder: &'a Path, blocklist: &'a Blocklist, budget: usize) -> Self {
@@ -37,24 +44,35 @@ impl<'a> Writer<'a> {
             Some(open) => open,
             empty => {
                 let memory = RamDirectory::create();
-                let writer =
-                    segment::builder().single_segment_index_writer(memory.clone(), self.budget).map_err(corrupt)?;
-                empty.insert(Open { writer, memory, messages: [0; 4] })
+                let columns =
+                    segment::builder().single_segment_index_writer(memory.clone(), TANTIVY_BUDGET).map_err(corrupt)?;
+                empty.insert(Open { words: Inverter::default(), columns, memory, messages: [0; 4] })
             }
         };
         let tier = Tier::of(entry);
-        open.writer
-            .add_document(fields::document(file, entry, tier, &self.blocklist.masked(entry.text)))
-            .map_err(corrupt)?;
+        open.columns.add_document(fields::document(file, entry)).map_err(corrupt)?;
+        open.words.add(tier, &self.blocklist.masked(entry.text));
         open.messages[tier as usize] += 1;
-        if open.writer.mem_usage() > self.budget { self.store() } else { Ok(()) }
+        if open.words.memory() > self.budget { self.store() } else { Ok(()) }
     }
 
     fn store(&mut self) -> Result<()> {
-        if let Some(Open { writer, memory, messages }) = self.open.take() {
-            let index = writer.finalize().map_err(corrupt)?;
-            self.stored.push(segment::store(self.folder, &index, &memory, messages)?);
+        let Some(Open { words, columns, memory, messages }) = self.open.take() else { return Ok(()) };
+        let index = columns.finalize().map_err(corrupt)?;
+        let [segment] = &index.searchable_segments().map_err(corrupt)?[..] else {
+            return Err(corrupt("no segment was built"));
+        };
+        // Tantivy has written these empty, and we write them again.
+        for part in [
+            SegmentComponent::Terms,
+            SegmentComponent::Postings,
+            SegmentComponent::Positions,
+            SegmentComponent::FieldNorms,
+        ] {
+            memory.delete(&segment.relative_path(part)).map_err(corrupt)?;
         }
+        words.write(segment).map_err(corrupt)?;
+        self.stored.push(segment::store(self.folder, &index, &memory, messages)?);
         Ok(())
     }
 
