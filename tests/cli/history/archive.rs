@@ -1,0 +1,120 @@
+use wb_store::{Config, Places};
+use wb_test_support::Home;
+
+use super::{Transcript, found};
+
+#[test]
+fn a_session_outlives_its_original_until_it_is_forgotten() {
+    let home = Home::new();
+    home.write(".claude/projects/p/s1/tool-results/b1.txt", "the whole damson log");
+    Transcript::new(&home, "s1").user("quince").shell("make", "<persisted-output>\nFull output saved to: /x/b1.txt\n");
+    let before = home.run("wb-history search damson").record();
+    assert_eq!(home.run("wb-history archive").ok().field("action"), ["added", "added"]);
+    assert_eq!(home.run("wb-history archive").ok().stdout, "");
+    assert_eq!(home.run("wb-history list").field("archived"), ["false"]);
+
+    home.run("rm -r ~/.claude").ok();
+    let after = home.run("wb-history search damson").record();
+    assert_eq!((&after["id"], &after["observed"]["fingerprint"]), (&before["id"], &before["observed"]["fingerprint"]));
+    assert_eq!(after["archived"], true);
+    assert_eq!(home.run("wb-history list").field("archived"), ["true"]);
+
+    assert_eq!(home.run("wb-history archive --forget s1").ok().field("action"), ["forgotten", "forgotten"]);
+    assert!(found(&home, "quince").is_empty());
+}
+
+#[test]
+fn a_copy_is_replaced_only_by_a_file_that_begins_with_it() {
+    let home = Home::new();
+    let mut transcript = Transcript::new(&home, "s1");
+    let archive = || home.run("wb-history archive").ok().field("action");
+    transcript.user("quince");
+    assert_eq!(archive(), ["added"]);
+    transcript.reply("medlar");
+    assert_eq!(archive(), ["extended"]);
+    home.run("sed -i 2d ~/.claude/projects/p/s1.jsonl").ok();
+    assert!(archive().is_empty());
+    transcript.reply("damson");
+    assert_eq!(archive(), ["kept-both"]);
+    for _ in ["with the original", "without it"] {
+        assert_eq!(["quince", "medlar", "damson"].map(|word| found(&home, word).len()), [1, 1, 1]);
+        home.run("rm -rf ~/.claude").ok();
+    }
+}
+
+#[test]
+fn every_harness_reads_the_same_from_its_copy_and_no_credential_is_copied() {
+    let home = super::captured();
+    for case in [
+        "opencode-two-schemas",
+        "gemini-jsonl-upserts",
+        "pi-torn-append",
+        "copilot-damaged-events",
+        "claude-subagent-files",
+    ] {
+        home.copy_fixture(&format!("history/cases/{case}/home"), "");
+    }
+    let database = rusqlite::Connection::open(home.path(".local/share/opencode/opencode.db")).unwrap();
+    database.execute_batch("CREATE TABLE account(token); INSERT INTO account VALUES ('canary'); ALTER TABLE session ADD share_url DEFAULT 'canary'").unwrap();
+    let everything = || {
+        let (messages, sessions) = (home.run("wb-history export").ok(), home.run("wb-history list --all").ok());
+        let mut all = [
+            messages.field("id"),
+            messages.field("observed/fingerprint"),
+            sessions.field("cwd"),
+            sessions.field("parent"),
+        ]
+        .concat();
+        all.sort();
+        all
+    };
+    let before = everything();
+    home.run("wb-history archive && cd && rm -r .claude .codex .dsh .gemini .pi .copilot .local/share").ok();
+    assert_eq!(everything(), before);
+    for (path, bytes) in home.files_under(".local/state/wb/archive").iter().filter(|(_, bytes)| !bytes.is_empty()) {
+        assert!(!String::from_utf8_lossy(&zstd::decode_all(bytes.as_slice()).unwrap()).contains("canary"), "{path:?}");
+    }
+}
+
+#[test]
+fn a_kill_or_a_full_disk_never_spoils_a_copy() {
+    for fault in ["kill", "full"] {
+        let failures = (1..).take_while(|step| {
+            let home = Home::new();
+            let mut transcript = Transcript::new(&home, "s1");
+            transcript.user("quince one");
+            home.run("wb-history archive").ok();
+            transcript.user("quince two");
+            let failed = home.run(&format!("WB_FAULT={fault}:{step} wb-history archive")).status != 0;
+            home.run("rm -r ~/.claude").ok();
+            assert!(found(&home, "quince").len() >= if failed { 1 } else { 2 });
+            assert_eq!(home.run("wb-history problems").stdout, "");
+            failed
+        });
+        assert!(failures.count() >= 2);
+    }
+}
+
+#[test]
+fn a_purged_secret_stays_out_of_the_index_and_the_archive() {
+    let (home, secret) = (Home::new(), "zq7canary\"word9");
+    let mut transcript = Transcript::new(&home, "s1");
+    transcript.user(&format!("The quince key is {secret}"));
+    home.run("wb-history index && wb-history archive").ok();
+    let places = Places::in_home(home.root());
+    let purge = |apply| wb_history::purge(&places, &Config::default(), secret, apply).unwrap();
+
+    let preview = purge(false);
+    assert_eq!(
+        (preview.archive.len(), preview.index.is_some(), &preview.harness_files),
+        (1, true, &vec![transcript.path.clone()])
+    );
+    assert_eq!(purge(true), preview);
+    transcript.reply("More");
+    assert_eq!(home.run("wb-history archive").field("action"), ["extended"]);
+    assert_eq!([found(&home, "zq7canary").len(), found(&home, "quince").len()], [0, 1]);
+    assert_eq!((purge(false).archive.len(), purge(false).index), (0, None));
+    for (path, bytes) in home.files_under(".cache").into_iter().chain(home.files_under(".local")) {
+        assert!(!String::from_utf8_lossy(&bytes).contains("canary"), "{path:?}");
+    }
+}
