@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    wb_suite::main()
+}

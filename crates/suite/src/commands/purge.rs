@@ -1,0 +1,83 @@
+use std::io::{self, Write};
+
+use rustix::termios::{self, LocalModes, OptionalActions};
+use wb_cli::table::{Table, count};
+use wb_cli::{Context, Line, input, warn};
+use wb_core::{Error, Exit, Result};
+
+use crate::purge::{self, Place, Secret, Store};
+
+/// Find a leaked secret in wb's stores, and remove it
+///
+/// The secret comes on stdin, never as an argument. Without --apply nothing changes. A packet that held the secret
+/// becomes INVALID. The harnesses' own files are listed and never edited. It exits 1 if the secret is nowhere.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  wb purge
+  printenv LEAKED_TOKEN | wb purge --apply
+  wb purge --apply < leaked-key.pem")]
+pub struct Args {
+    /// Remove it from every store, for good
+    #[arg(long)]
+    apply: bool,
+}
+
+pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
+    let text = if input::is_piped() { input::text()? } else { ask_unseen()? };
+    if text.trim().is_empty() {
+        return Err(
+            Error::refused("no-input", "stdin holds no secret").with_hint("pipe it in, or run `wb purge` and type it")
+        );
+    }
+    let mut report = purge::run(&context.places, &context.config, &Secret::new(&text)?, args.apply);
+    if context.out.is_text() {
+        describe(&report.places, args.apply, context);
+    } else {
+        report.places.iter().for_each(|place| context.out.record(place));
+    }
+    context.out.flush();
+    let last = report.failures.pop();
+    report.failures.iter().for_each(warn);
+    last.map_or(Ok(Exit::yes_if(!report.places.is_empty())), Err)
+}
+
+fn ask_unseen() -> Result<String> {
+    let (stdin, mut line) = (io::stdin(), String::new());
+    let usual = termios::tcgetattr(&stdin).map_err(io::Error::from)?;
+    let mut silent = usual.clone();
+    silent.local_modes.remove(LocalModes::ECHO);
+    silent.local_modes.insert(LocalModes::ECHONL);
+    termios::tcsetattr(&stdin, OptionalActions::Now, &silent).map_err(io::Error::from)?;
+    let typed = io::stderr().write_all(b"Secret (not shown): ").and_then(|()| stdin.read_line(&mut line));
+    // Flushed, so that the further lines of a pasted key don't reach the shell and its history.
+    termios::tcsetattr(&stdin, OptionalActions::Flush, &usual).map_err(io::Error::from)?;
+    typed?;
+    Ok(line)
+}
+
+fn describe(places: &[Place], apply: bool, context: &mut Context) {
+    let of = |wanted: fn(&Place) -> bool| places.iter().filter(|place| wanted(place)).collect::<Vec<_>>();
+    let held = of(|place| !place.removed && place.store != Store::Foreign);
+    for (heading, group) in [
+        ("Removed from", &of(|place| place.removed)),
+        (if apply { "Could not be removed from" } else { "In wb's stores" }, &held),
+        ("Still in other programs' files, which wb never edits", &of(|place| place.store == Store::Foreign)),
+    ] {
+        if group.is_empty() {
+            continue;
+        }
+        context.out.line(Line::new().strong(heading));
+        let mut table = Table::new();
+        for place in group {
+            let times = Line::new().faint(place.count.map(|times| count(times, "time")).unwrap_or_default());
+            table.row([Line::from(format!("  {}", context.places.abbreviate(&place.path))), times]);
+        }
+        table.print(&mut context.out);
+        context.out.blank();
+    }
+    context.out.line(match places {
+        [] => Line::from("It is in none of wb's stores, and in no harness's files."),
+        _ if !apply && !held.is_empty() => Line::from("Nothing was changed. ").accent("--apply").plain(" removes it."),
+        _ => Line::from("Revoke the secret as well: whatever is in a transcript has been sent to a model."),
+    });
+}

@@ -1,0 +1,43 @@
+//! Which program a `wb` command line is for.
+
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitCode};
+
+use wb_cli::process::find_on_path;
+
+use crate::{TOOL, TOOLS};
+
+/// The whole of `wb`'s `main`. Hooks come this way, so a tool is reached without building any other's command line.
+pub fn main() -> ExitCode {
+    let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    if let Some((at, name)) = first_operand(&arguments) {
+        if let Some(tool) = TOOLS.iter().find(|tool| tool.name == name) {
+            arguments.remove(at);
+            return wb_cli::run(tool, &format!("wb {}", tool.name), arguments);
+        }
+        if !crate::commands::is_own(name)
+            && !name.contains('/')
+            && let Some(program) = find_on_path(&format!("wb-{name}"))
+        {
+            arguments.remove(at);
+            let error = Command::new(&program).args(arguments).exec();
+            wb_cli::warn(format!("{} could not be started: {error}", program.display()));
+            return wb_core::Exit::Error.code().into();
+        }
+    }
+    wb_cli::run(&TOOL, "wb", arguments)
+}
+
+/// The first word after the flags that all tools share.
+fn first_operand(arguments: &[OsString]) -> Option<(usize, &str)> {
+    let mut at = 0;
+    loop {
+        match arguments.get(at)?.as_encoded_bytes() {
+            b"-C" | b"--format" => at += 2,
+            word if word.starts_with(b"-C") || word.starts_with(b"--format=") => at += 1,
+            [b'-', ..] => return None,
+            _ => return Some((at, arguments[at].to_str()?)),
+        }
+    }
+}

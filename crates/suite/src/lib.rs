@@ -1,0 +1,58 @@
+//! `wb` itself. It sees every tool, and nothing sees it.
+//!
+//! [`main`] hands a command line to one of the [`TOOLS`], to a `wb-foo` on the PATH, or to one of `wb`'s own commands:
+//! [`setup`] edits the harnesses' settings, [`mcp`] serves the tools' operations to agents, [`doctor`] checks an
+//! installation, [`profile`] carries a user's own data to another machine, [`purge`] takes a secret out of every store,
+//! and [`schemas`] checks records. Set-up and profiles change files through one journalled `transaction`.
+
+mod commands;
+pub mod doctor;
+mod entry;
+mod foreign_file;
+pub mod mcp;
+pub mod profile;
+pub mod purge;
+pub mod schemas;
+pub mod setup;
+mod stores;
+mod transaction;
+
+pub use entry::main;
+use wb_cli::Tool;
+use wb_core::{Grade, Observed, Schema, Scheme, SourceRef};
+
+pub const TOOL: Tool = Tool { name: "wb", command: commands::command, run: commands::run, schemas: own_schemas };
+
+/// Every tool, in the order of the main job.
+pub const TOOLS: &[Tool] = &[
+    wb_history::TOOL,
+    wb_observe::TOOL,
+    wb_packet::TOOL,
+    wb_dispatch::TOOL,
+    wb_attention::TOOL,
+    wb_thread::TOOL,
+    wb_memory::TOOL,
+    wb_phone::TOOL,
+];
+
+fn own_schemas() -> Vec<Schema> {
+    vec![
+        Schema::of::<doctor::Finding>(),
+        Schema::of::<profile::Bundle>(),
+        Schema::of::<profile::Exported>(),
+        Schema::of::<profile::Preview>(),
+        Schema::of::<profile::Rebound>(),
+        Schema::of::<profile::Waiting>(),
+        Schema::of::<purge::Place>(),
+        Schema::of::<schemas::RecordType>(),
+        Schema::of::<schemas::Violation>(),
+        Schema::of::<setup::Created>(),
+        Schema::of::<setup::Step>(),
+        Schema::of::<transaction::Journal>(),
+    ]
+}
+
+/// For a record of what this process has just seen or done.
+fn observed_now(id: &str) -> Observed {
+    Observed::process(Grade::Observed, SourceRef::new(Scheme::Event, id), wb_store::now())
+}

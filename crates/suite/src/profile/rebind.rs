@@ -1,0 +1,108 @@
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use wb_core::{Error, Observed, Record, Result, by_prefix};
+use wb_packet::Name;
+use wb_source::overlay::Adapter;
+use wb_source::{Project, roots};
+use wb_store::{Config, Places, atomic};
+
+use super::marks;
+use super::projects::{self, Known, Landing, Waiting};
+use crate::transaction::{Recovery, Transaction};
+
+/// A project that was bound to a folder on this machine, or forgotten.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Rebound {
+    pub id: String,
+    /// Null once it is forgotten.
+    pub root: Option<PathBuf>,
+    /// Why the folder is taken to be this project.
+    pub evidence: Option<String>,
+    /// The imported drafts that went into it, or were dropped.
+    pub drafts: Vec<Name>,
+    pub observed: Observed,
+}
+
+impl Record for Rebound {
+    const TYPE: &'static str = "profile.rebind";
+}
+
+/// Binds a project to a folder that proves to be it, and moves its waiting drafts in.
+pub fn rebind(
+    places: &Places,
+    config: &Config,
+    wanted: &str,
+    dir: &Path,
+    recovered: impl FnOnce(&Recovery),
+) -> Result<Rebound> {
+    let (transaction, recovery) = Transaction::begin(&super::folder(places))?;
+    recovered(&recovery);
+    let known = Known::load(places, config)?;
+    let (id, waiting) = find(places, &known, wanted)?;
+    let by_marks = |waiting: &Waiting| -> Result<_> {
+        let root = Project::around(dir)?.root().to_owned();
+        Ok((waiting.project.marks.recognise(&root), root))
+    };
+    let (verdict, root) = match (known.adapter(&id), &waiting) {
+        // An overlay's project may be one folder of a larger repository.
+        (Some(adapter), _) => {
+            let root = fs_err::canonicalize(dir)?;
+            (marks::recognise_by_adapter(adapter, &root), root)
+        }
+        (None, Some(waiting)) => by_marks(waiting)?,
+        (None, None) => (Err("nothing is known by which to recognise the project".to_owned()), dir.to_owned()),
+    };
+    let evidence = verdict.map_err(|why| {
+        Error::refused("not-the-project", format!("{} is not taken to be {id}: {why}", root.display()))
+            .with_hint("name the project's own clone; for an overlay's project, set GOV_OVERLAY")
+    })?;
+
+    let (mut changes, mut drafts) = (Vec::new(), Vec::new());
+    if let Some(mut waiting) = waiting {
+        for draft in std::mem::take(&mut waiting.project.drafts) {
+            match projects::land(places, &root, &draft)? {
+                Landing::New(change) => changes.push(change),
+                Landing::AlreadyThere => {}
+                Landing::Conflict => {
+                    return Err(Error::refused(
+                        "conflict",
+                        format!("{} has another draft named {}", root.display(), draft.name),
+                    )
+                    .with_hint(format!("freeze that draft or clear it: `wb packet draft {} --clear`", draft.name)));
+                }
+            }
+            drafts.push(draft.name);
+        }
+        // The marks stay, so that the project can move again.
+        changes.push(waiting.store(places)?);
+    }
+    transaction.commit(&changes)?;
+    let binding = roots::bind(places, &id, &root)?;
+    Ok(Rebound { id, root: Some(binding.root), evidence: Some(evidence), drafts, observed: binding.observed })
+}
+
+/// Unbinds a project, and drops the drafts that still wait for it.
+pub fn forget(places: &Places, config: &Config, wanted: &str, recovered: impl FnOnce(&Recovery)) -> Result<Rebound> {
+    let (_transaction, recovery) = Transaction::begin(&super::folder(places))?;
+    recovered(&recovery);
+    let (id, waiting) = find(places, &Known::load(places, config)?, wanted)?;
+    roots::unbind(places, &id)?;
+    atomic::remove(&Waiting::path(places, &id))?;
+    let drafts = waiting.into_iter().flat_map(|waiting| waiting.project.drafts).map(|draft| draft.name).collect();
+    Ok(Rebound { observed: crate::observed_now(&format!("rebind/{id}")), id, root: None, evidence: None, drafts })
+}
+
+fn find(places: &Places, known: &Known, wanted: &str) -> Result<(String, Option<Waiting>)> {
+    let waiting = Waiting::all(places)?;
+    let imported = waiting.iter().map(|waiting| waiting.project.id.as_str());
+    let ids: BTreeSet<_> =
+        imported.chain(known.adapters().map(Adapter::id)).chain(known.bound.keys().map(String::as_str)).collect();
+    let id = by_prefix(wanted, "project", ids, |id| *id)
+        .map_err(|error| error.with_hint("give its id, as `wb profile import` or `wb observe overlay` shows it"))?
+        .to_owned();
+    let waiting = waiting.into_iter().find(|waiting| waiting.project.id == id);
+    Ok((id, waiting))
+}

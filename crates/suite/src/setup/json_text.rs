@@ -1,0 +1,274 @@
+//! Edits to JSON text that leave every other byte alone: order, spacing, escapes and the spelling of numbers.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
+use serde::{Deserializer, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use wb_core::{Error, Result};
+
+/// One step of the way to a value.
+#[derive(Clone, Copy, Debug)]
+pub enum Step<'a> {
+    Key(&'a str),
+    Index(usize),
+}
+
+/// A JSON object, as its file spells it.
+#[derive(Debug)]
+pub struct JsonText {
+    text: String,
+    /// One level of indentation. `None` if the document is on one line.
+    indent: Option<String>,
+}
+
+/// A member of an object or an element of an array.
+struct Child {
+    key: Option<String>,
+    /// Where its key starts, or else its value.
+    start: usize,
+    value: Range<usize>,
+}
+
+impl JsonText {
+    /// A blank text is an empty object.
+    pub fn parse(text: &str) -> Result<Self> {
+        let text = if text.trim().is_empty() { "{}\n" } else { text };
+        let root: &RawValue =
+            serde_json::from_str(text).map_err(|error| malformed(format!("it is not JSON: {error}")))?;
+        if !root.get().starts_with('{') {
+            return Err(malformed("it is not a JSON object".to_owned()));
+        }
+        let mut document = Self { text: text.to_owned(), indent: Some("  ".to_owned()) };
+        if let Some(first) = document.children(&document.root()).first() {
+            document.indent = document.indent_before(first.start).map(str::to_owned);
+        }
+        Ok(document)
+    }
+
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
+    /// `None` if nothing is there, or something of another type.
+    pub fn get<T: DeserializeOwned>(&self, path: &[Step]) -> Option<T> {
+        serde_json::from_str(&self.text[self.find(path)?]).ok()
+    }
+
+    pub fn contains(&self, path: &[Step]) -> bool {
+        self.find(path).is_some()
+    }
+
+    /// How many members or elements are there.
+    pub fn count(&self, path: &[Step]) -> usize {
+        self.find(path).map_or(0, |span| self.children(&span).len())
+    }
+
+    pub fn keys(&self, path: &[Step]) -> Vec<String> {
+        self.find(path).iter().flat_map(|span| self.children(span)).filter_map(|child| child.key).collect()
+    }
+
+    /// Replaces a value, or adds it last, with the containers that lead to it. An equal value keeps its spelling.
+    pub fn set(&mut self, path: &[Step], value: &Value) -> Result<()> {
+        if let Some(span) = self.find(path) {
+            if self.get::<Value>(path).as_ref() != Some(value) {
+                let written = self.write(value, self.indent_of_line(span.start));
+                self.text.replace_range(span, &written);
+            }
+            return Ok(());
+        }
+        let Some((last, way)) = path.split_last() else { return Ok(()) };
+        let (empty, opening, kind) = match last {
+            Step::Key(_) => (Value::Object(serde_json::Map::new()), '{', "an object"),
+            Step::Index(_) => (Value::Array(Vec::new()), '[', "a list"),
+        };
+        if !self.contains(way) {
+            self.set(way, &empty)?;
+        }
+        match self.find(way).filter(|span| self.text[span.start..].starts_with(opening)) {
+            Some(container) => self.append(container, *last, value),
+            None => return Err(malformed(format!("`{}` is not {kind}", dotted(way)))),
+        }
+        Ok(())
+    }
+
+    /// Takes a value out, and then each container that this leaves empty.
+    pub fn remove(&mut self, path: &[Step]) {
+        self.remove_only(path);
+        if let [way @ .., _] = path
+            && !way.is_empty()
+            && self.count(way) == 0
+        {
+            self.remove(way);
+        }
+    }
+
+    /// The exact reverse of adding the value.
+    pub fn remove_only(&mut self, path: &[Step]) {
+        let Some((last, way)) = path.split_last() else { return };
+        let Some(container) = self.find(way) else { return };
+        let children = self.children(&container);
+        let Some(index) = position(&children, *last) else { return };
+        let cut = match (index.checked_sub(1), children.get(index + 1)) {
+            (Some(previous), _) => children[previous].value.end..children[index].value.end,
+            (None, Some(next)) => children[index].start..next.start,
+            (None, None) => container.start + 1..container.end - 1,
+        };
+        self.text.replace_range(cut, "");
+    }
+
+    fn append(&mut self, container: Range<usize>, step: Step, value: &Value) {
+        let last = self.children(&container).pop();
+        let outer = self.indent_of_line(container.start).to_owned();
+        let inner = match &last {
+            Some(last) => self.indent_before(last.start).map(str::to_owned),
+            None => self.indent.as_ref().map(|unit| format!("{outer}{unit}")),
+        };
+        let key = match step {
+            Step::Key(key) => format!("{}:{}", Value::from(key), if inner.is_some() { " " } else { "" }),
+            Step::Index(_) => String::new(),
+        };
+        let (child, closing) = match &inner {
+            Some(inner) => (format!("\n{inner}{key}{}", self.write(value, inner)), format!("\n{outer}")),
+            None => (format!("{key}{value}"), String::new()),
+        };
+        match last {
+            Some(last) => self.text.insert_str(last.value.end, &format!(",{child}")),
+            None => self.text.replace_range(container.start + 1..container.end - 1, &format!("{child}{closing}")),
+        }
+    }
+
+    fn write(&self, value: &Value, margin: &str) -> String {
+        let Some(unit) = &self.indent else { return value.to_string() };
+        let mut bytes = Vec::new();
+        let formatter = serde_json::ser::PrettyFormatter::with_indent(unit.as_bytes());
+        match value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter)) {
+            Ok(()) => String::from_utf8_lossy(&bytes).replace('\n', &format!("\n{margin}")),
+            Err(_) => value.to_string(),
+        }
+    }
+
+    fn root(&self) -> Range<usize> {
+        self.text.len() - self.text.trim_start().len()..self.text.trim_end().len()
+    }
+
+    fn find(&self, path: &[Step]) -> Option<Range<usize>> {
+        path.iter().try_fold(self.root(), |span, step| {
+            let children = self.children(&span);
+            position(&children, *step).map(|index| children[index].value.clone())
+        })
+    }
+
+    fn children(&self, span: &Range<usize>) -> Vec<Child> {
+        let mut parser = serde_json::Deserializer::from_str(&self.text[span.clone()]);
+        parser.deserialize_any(Children { text: &self.text }).unwrap_or_default()
+    }
+
+    fn indent_of_line(&self, at: usize) -> &str {
+        let line = &self.text[self.text[..at].rfind('\n').map_or(0, |end| end + 1)..at];
+        &line[..line.len() - line.trim_start().len()]
+    }
+
+    /// The indentation before `at`, if it is the first thing on its line.
+    fn indent_before(&self, at: usize) -> Option<&str> {
+        Some(&self.text[self.text[..at].rfind('\n')? + 1..at]).filter(|before| before.trim().is_empty())
+    }
+}
+
+/// Of a repeated key the last counts, as it does for the harnesses.
+fn position(children: &[Child], step: Step) -> Option<usize> {
+    match step {
+        Step::Key(key) => children.iter().rposition(|child| child.key.as_deref() == Some(key)),
+        Step::Index(index) => children.get(index).filter(|child| child.key.is_none()).map(|_| index),
+    }
+}
+
+fn dotted(path: &[Step]) -> String {
+    let name = |step: &Step| match step {
+        Step::Key(key) => (*key).to_owned(),
+        Step::Index(index) => index.to_string(),
+    };
+    path.iter().map(name).collect::<Vec<_>>().join(".")
+}
+
+pub fn malformed(cause: String) -> Error {
+    Error::new("bad-settings", cause).with_hint("correct the file, then run `wb setup` again")
+}
+
+/// Finds a container's children, by where the parser's borrowed slices lie in the text.
+struct Children<'a> {
+    text: &'a str,
+}
+
+impl Children<'_> {
+    fn span(&self, raw: &RawValue) -> Range<usize> {
+        let start = raw.get().as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + raw.get().len()
+    }
+}
+
+impl<'a> Visitor<'a> for Children<'a> {
+    type Value = Vec<Child>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object or an array")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut children = Vec::new();
+        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            let name = serde_json::from_str(key.get()).unwrap_or_default();
+            children.push(Child { key: Some(name), start: self.span(key).start, value: self.span(value) });
+        }
+        Ok(children)
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut elements: A) -> Result<Self::Value, A::Error> {
+        let mut children = Vec::new();
+        while let Some(value) = elements.next_element::<&RawValue>()? {
+            children.push(Child { key: None, start: self.span(value).start, value: self.span(value) });
+        }
+        Ok(children)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::Step::{Index, Key};
+    use super::*;
+
+    #[test]
+    fn adding_and_removing_gives_the_same_bytes_back() {
+        let path = [Key("hooks"), Key("Stop"), Index(0)];
+        for original in [
+            "{}",
+            r#"{"n":1.50e3,"cut":"\ud83d","big":123456789012345678901234567890}"#,
+            "\n{\n\t\"z\" : [1,2],\n\t\"hooks\": { \"Other\": [] }\n}\n\n",
+        ] {
+            let mut document = JsonText::parse(original).unwrap();
+            document.set(&path, &json!({ "a": ["b"] })).unwrap();
+            assert_eq!(document.get(&path), Some(json!({ "a": ["b"] })));
+            document.remove(&path);
+            assert_eq!(document.into_text(), original);
+        }
+    }
+
+    #[test]
+    fn new_values_follow_the_indentation() {
+        let mut document = JsonText::parse("{\n    \"a\": 1\n}").unwrap();
+        document.set(&[Key("b"), Key("c")], &json!([2])).unwrap();
+        let expected = "{\n    \"a\": 1,\n    \"b\": {\n        \"c\": [\n            2\n        ]\n    }\n}";
+        assert_eq!(document.into_text(), expected);
+    }
+
+    #[test]
+    fn a_value_of_another_shape_is_never_overwritten_on_the_way() {
+        let mut document = JsonText::parse(r#"{"hooks":"none"}"#).unwrap();
+        let error = document.set(&[Key("hooks"), Key("Stop")], &json!([])).unwrap_err();
+        assert_eq!(error.message, "`hooks` is not an object");
+    }
+}

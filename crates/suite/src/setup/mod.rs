@@ -1,0 +1,220 @@
+//! `wb setup`: our hooks, MCP server and skills in the harnesses' own settings.
+//!
+//! `plan` works out each [`Target`]'s edits from what `offer` lists, and one transaction makes them all. A harness with
+//! a file that can't be edited is left whole, and the others go on. What is ours is known by the path that it runs.
+
+mod hooks;
+mod json_text;
+mod offer;
+mod plan;
+pub(crate) mod program;
+mod server;
+mod target;
+pub(crate) mod trust;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use plan::Edit;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+pub use target::{HARNESSES, Target};
+use wb_core::{Error, Harness, Observed, Record, Result};
+use wb_store::{Places, document};
+
+use crate::foreign_file::ForeignFile;
+use crate::transaction::{Change, Content, Recovery, Transaction};
+
+wb_core::words! {
+    /// A tool that agents get only when the user asks for it.
+    #[derive(clap::ValueEnum)]
+    pub enum Extra {
+        Phone = "phone",
+        Record = "record",
+    }
+}
+
+wb_core::words! {
+    pub enum Part {
+        Program = "program",
+        Hooks = "hooks",
+        Server = "mcp",
+        Skill = "skill",
+    }
+}
+
+wb_core::words! {
+    pub enum Action {
+        Created = "created",
+        Updated = "updated",
+        Removed = "removed",
+        Unchanged = "unchanged",
+        /// The user has made it their own.
+        Kept = "kept",
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// With `remove`, only these are taken out. Without it, they are added to those set up before.
+    pub extras: BTreeSet<Extra>,
+    pub remove: bool,
+    pub dry_run: bool,
+    pub follow_symlinks: bool,
+}
+
+/// What set-up did to one file, or would do.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    pub id: String,
+    /// None for the program, which all harnesses share.
+    pub harness: Option<Harness>,
+    pub part: Part,
+    pub action: Action,
+    pub path: String,
+    pub dry_run: bool,
+    pub observed: Observed,
+}
+
+impl Record for Step {
+    const TYPE: &'static str = "setup.step";
+}
+
+/// The settings files that set-up created. Only these are deleted when `--remove` leaves them empty.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Created {
+    files: BTreeSet<PathBuf>,
+}
+
+impl Record for Created {
+    const TYPE: &'static str = "setup.created";
+}
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub recovery: Recovery,
+    pub steps: Vec<Step>,
+    /// The harnesses that were left alone, and why.
+    pub refused: Vec<(Harness, Error)>,
+    pub backups: Option<PathBuf>,
+}
+
+pub(crate) fn folder(places: &Places) -> PathBuf {
+    places.state.join("setup")
+}
+
+/// Whether anything of ours is in a harness's settings.
+pub fn is_set_up(places: &Places, target: &Target) -> Result<bool> {
+    let removal = Request { remove: true, ..Request::default() };
+    Ok(!plan::plan(places, target, &removal, &BTreeSet::new())?.is_empty())
+}
+
+/// The extras that any harness has been given.
+pub fn extras(places: &Places) -> BTreeSet<Extra> {
+    let of_target = |target: &Target| {
+        let file = ForeignFile::read(&target.servers_file).ok()?;
+        Some(server::Servers::parse(&target.harness, &file.text).ok()?.extras())
+    };
+    Target::found(places).iter().filter_map(of_target).flatten().collect()
+}
+
+/// The parts that `wb setup` would add or bring up to date.
+pub fn outdated_parts(places: &Places, target: &Target) -> Result<BTreeSet<Part>> {
+    let edits = plan::plan(places, target, &Request::default(), &BTreeSet::new())?;
+    Ok(edits.iter().filter(|edit| edit.change.is_needed()).map(|edit| edit.part).collect())
+}
+
+pub fn run(places: &Places, targets: &[Target], request: &Request) -> Result<Report> {
+    let mut report = Report::default();
+    let mut transaction = None;
+    if !request.dry_run {
+        let (begun, recovery) = Transaction::begin(&folder(places))?;
+        (transaction, report.recovery) = (Some(begun), recovery);
+    }
+    let created_file = folder(places).join("created.json");
+    let mut created = document::read::<Created>(&created_file)?.unwrap_or_default();
+
+    let mut edits = Vec::new();
+    for target in targets {
+        match writable_plan(places, target, request, &created) {
+            Ok(planned) => edits.extend(planned.into_iter().map(|edit| (&target.harness, edit))),
+            Err(error) => report.refused.push((target.harness.clone(), error)),
+        }
+    }
+    if edits.is_empty() {
+        return Ok(report);
+    }
+
+    // The program comes first, so that no hook is ever registered before what it runs is there.
+    let mut changes = Vec::new();
+    let build = if request.remove { None } else { Some(program::running_build(places)?) };
+    let previous = program::installed_build(places);
+    if let Some(build) = &build {
+        let switch = program::switch_to(places, build)?;
+        let action = if previous.is_none() { Action::Created } else { action_of(&switch) };
+        report.steps.push(step(None, Part::Program, action, &program::stable_path(places), request));
+        changes.push(switch);
+    }
+    for (harness, edit) in &edits {
+        let action = if edit.kept { Action::Kept } else { action_of(&edit.change) };
+        report.steps.push(step(Some(harness), edit.part, action, &edit.file.path, request));
+        match action {
+            Action::Created if edit.part != Part::Skill => created.files.insert(edit.file.path.clone()),
+            Action::Removed => created.files.remove(&edit.file.path),
+            _ => false,
+        };
+        // Two harnesses may share a folder of skills through a link.
+        if !changes.iter().any(|change| change.path == edit.change.path && change.after == edit.change.after) {
+            changes.push(edit.change.clone());
+        }
+    }
+    changes.push(Change::write(created_file, document::to_line(&created)?)?);
+
+    let Some(transaction) = transaction else { return Ok(report) };
+    if let Some(build) = &build {
+        program::copy_running(places, build)?;
+    }
+    report.backups = transaction.commit(&changes)?;
+    if let Some((build, previous)) = build.zip(previous).filter(|(build, previous)| build != previous) {
+        program::prune(places, &[&build, &previous]);
+    }
+    for (_, edit) in edits.iter().filter(|(_, edit)| edit.part == Part::Skill && edit.change.after == Content::Absent) {
+        // A folder that holds anything else stays.
+        let _ = edit.file.path.parent().map(std::fs::remove_dir);
+    }
+    Ok(report)
+}
+
+fn writable_plan(places: &Places, target: &Target, request: &Request, created: &Created) -> Result<Vec<Edit>> {
+    let edits = plan::plan(places, target, request, &created.files)?;
+    for edit in edits.iter().filter(|edit| edit.change.is_needed()) {
+        // The home folder and what lies above a harness's folder are often links, and say nothing about dotfiles.
+        let outside_home = target.folder.parent().filter(|_| !edit.file.path.starts_with(&places.home));
+        edit.file.require_writable(outside_home.unwrap_or(&places.home), request.follow_symlinks)?;
+    }
+    Ok(edits)
+}
+
+fn action_of(change: &Change) -> Action {
+    match (&change.before, &change.after) {
+        _ if !change.is_needed() => Action::Unchanged,
+        (Content::Absent, _) => Action::Created,
+        (_, Content::Absent) => Action::Removed,
+        _ => Action::Updated,
+    }
+}
+
+fn step(harness: Option<&Harness>, part: Part, action: Action, path: &Path, request: &Request) -> Step {
+    let path = path.display().to_string();
+    let id = format!("setup:{path}");
+    Step {
+        observed: crate::observed_now(&id),
+        id,
+        harness: harness.cloned(),
+        part,
+        action,
+        path,
+        dry_run: request.dry_run,
+    }
+}

@@ -1,0 +1,38 @@
+//! The files of all our stores, found without knowing any tool, so that a new store is examined and purged unaided.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+use wb_harness::transcript::Archive;
+use wb_store::Places;
+
+/// Every file in the state folder and the thread workspace, but for the archive, which is compressed.
+pub fn files(places: &Places) -> impl Iterator<Item = io::Result<DirEntry>> {
+    let elsewhere = vec![
+        other_programs_folder(places),
+        places.cache.clone(),
+        places.threads.clone(),
+        Archive::new(places).folder().to_owned(),
+        crate::setup::program::versions_folder(places),
+    ];
+    // The rest of a thread workspace may be HaL's own, with its credentials.
+    files_in(&places.state, elsewhere).chain(files_in(&places.threads.join("work"), Vec::new()))
+}
+
+pub fn other_programs_folder(places: &Places) -> PathBuf {
+    places.state.join("state")
+}
+
+/// The regular files below a folder, by name. No link is followed, and what is gone meanwhile is passed over.
+pub fn files_in(folder: &Path, except: Vec<PathBuf>) -> impl Iterator<Item = io::Result<DirEntry>> + use<> {
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let entries =
+        entries.filter_entry(move |entry| entry.depth() == 0 || !except.iter().any(|path| path == entry.path()));
+    entries
+        .filter(|entry| match entry {
+            Ok(entry) => entry.file_type().is_file(),
+            Err(error) => error.io_error().is_none_or(|error| error.kind() != io::ErrorKind::NotFound),
+        })
+        .map(|entry| entry.map_err(io::Error::from))
+}
