@@ -11,4 +11,5 @@ mod memory;
 mod observe;
 mod packet;
 mod shared;
+mod suite;
 mod thread;
