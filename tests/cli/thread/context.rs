@@ -44,3 +44,20 @@ fn the_flag_beats_the_config_file() {
     assert_eq!(roomy.field("text")[1..], [long_brief(), "Newer (2026-01-02-b.md)".to_owned()]);
     home.run("wb-thread context tides --budget 5").exits(2);
 }
+
+#[test]
+fn pinned_facts_come_and_go_with_their_pins() {
+    let home = workspace();
+    prompt(&home, "One");
+    let note = |rest: &str| home.run(&format!("wb-memory note {rest}")).ok().field("id").remove(0);
+    let (metres, oars) = (note("'Heights are in metres'"), note("'Oars are ash'"));
+    note("'Nobody pinned this'");
+    home.run(&format!("wb-memory pin {metres} && wb-memory pin {oars} --thread boats")).ok();
+    assert!(prompt(&home, "Two").unwrap().ends_with("Pinned facts:\n- Heights are in metres"));
+    home.run("wb-thread context tides | wb-packet freeze tides - --task Review && wb-packet check tides").ok();
+
+    note(&format!("'Heights are in centimetres' --supersedes {metres}"));
+    let update = prompt(&home, "Three").unwrap();
+    assert!(update.ends_with("No longer in the context: Pinned fact: Heights are in metres"), "{update}");
+    home.run("wb-packet check tides").exits(1);
+}

@@ -30,7 +30,7 @@ struct HeldPart {
 
 impl HeldPart {
     fn of(part: &Part) -> Self {
-        let title = (part.kind != ContextKind::Episode).then(|| wb_source::secrets::mask(&part.title).into_owned());
+        let title = (part.kind != ContextKind::Episode).then(|| part.title.clone());
         Self { title, text: Fingerprint::of_text(&part.text) }
     }
 }

@@ -8,7 +8,6 @@ mod render;
 use serde::Serialize;
 use wb_core::{LineRange, Observed, Problem, Record, Result};
 use wb_packet::tokens;
-use wb_source::secrets;
 use wb_store::{Config, Places};
 
 use self::fit::Budget;
@@ -87,8 +86,12 @@ impl Workspace {
 
 /// The parts as a model may see them: with secrets masked, and within the budget.
 fn compile(sources: &Sources, scope: &[Slug], budget: Budget) -> Vec<Part> {
-    let masked = sources.parts.iter().map(|part| Part { text: secrets::mask(&part.text).into_owned(), ..part.clone() });
-    fit::fit(masked.collect(), &render::header(Extent::Whole, scope), budget, tokens::count)
+    fit::fit(
+        sources.parts.iter().map(Part::masked).collect(),
+        &render::header(Extent::Whole, scope),
+        budget,
+        tokens::count,
+    )
 }
 
 impl ContextItem {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use wb_core::{Fingerprint, Observed, text};
+use wb_source::secrets;
 use wb_store::read;
 
 use crate::settings::Settings;
@@ -42,6 +43,19 @@ pub(crate) struct Part {
     pub text: String,
     pub truncated: bool,
     pub observed: Observed,
+}
+
+impl Part {
+    /// The part as a model may see it.
+    pub fn masked(&self) -> Self {
+        let text = secrets::mask(&self.text).into_owned();
+        let title = match self.kind {
+            // A model is shown no ids, so a fact that is withdrawn must be named by its words.
+            ContextKind::Fact => format!("Pinned fact: {}", text::summary(&text, 60)),
+            _ => self.title.clone(),
+        };
+        Self { text, title, ..self.clone() }
+    }
 }
 
 /// Everything that could go into a working set, most needed first.
@@ -89,7 +103,7 @@ impl Sources {
             let whole = Fingerprint::of_text(&memory);
             parts.push(page(ContextKind::Memory, None, "Memory".to_owned(), &file, memory, whole));
         }
-        //FACTS
+        parts.extend(pinned_facts(workspace, scope));
         for slug in scope {
             let folder = workspace.thread_dir(slug).join("episodes");
             for episode in workspace.episodes(slug, settings.recent_episodes) {
@@ -100,7 +114,7 @@ impl Sources {
                     id: format!("episode:{slug}/{name}"),
                     kind: ContextKind::Episode,
                     thread: Some(slug.clone()),
-                    title: format!("Episode of {slug}: {}", text::summary(&episode.title, 60)),
+                    title: format!("Episode of {slug}"),
                     heading: format!("Recent episodes of {slug} (in {}):", folder.display()),
                     text: format!("{} ({name})", episode.title),
                     truncated: false,
@@ -111,4 +125,19 @@ impl Sources {
         parts.retain(|part| !part.text.trim().is_empty());
         Self { parts, briefs }
     }
+}
+
+fn pinned_facts(workspace: &Workspace, scope: &[Slug]) -> impl Iterator<Item = Part> {
+    let slugs: Vec<String> = scope.iter().map(Slug::to_string).collect();
+    let facts = workspace.or_report(&workspace.places.state, wb_memory::pinned(&workspace.places, &slugs));
+    facts.into_iter().map(|fact| Part {
+        id: format!("fact:{}", fact.id),
+        kind: ContextKind::Fact,
+        thread: None,
+        title: fact.title,
+        heading: "Pinned facts:".to_owned(),
+        text: fact.text,
+        truncated: false,
+        observed: fact.observed,
+    })
 }
