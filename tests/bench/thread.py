@@ -2,15 +2,18 @@
 """Times wb-thread's hook beside /bin/true, in a session of a million events. Usage: thread.py PATH/TO/wb-thread"""
 
 import json
-import shlex
+import os
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 EVENTS = 1_000_000
 THREADS = 50
 EPISODES = 100
+ROUNDS = 400
 
 
 def write_payload(home: Path, name: str, **fields: object) -> Path:
@@ -58,19 +61,22 @@ def make_workspace(program: str, home: Path, env: dict[str, str]) -> None:
         sys.exit("nothing changed, yet the hook injected something")
 
 
-def mean_seconds(command: str, stdin: Path, env: dict[str, str], extra: list[str]) -> float:
-    report = stdin.with_suffix(".report")
-    flags = ["-N", "--style", "none", "--warmup", "5", "--input", str(stdin), "--export-json", str(report)]
-    subprocess.run(["hyperfine", *flags, *extra, command], env=env, check=True, stderr=subprocess.DEVNULL)
-    return float(json.loads(report.read_text())["results"][0]["mean"])
+def seconds(command: list[str], stdin: Path, env: dict[str, str]) -> float:
+    """From spawn to exit. Debian's hyperfine can't feed stdin without a shell, whose own start would hide ours."""
+    streams = [
+        (os.POSIX_SPAWN_OPEN, 0, str(stdin), os.O_RDONLY, 0),
+        (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+    ]
+    start = time.perf_counter()
+    os.waitpid(os.posix_spawn(command[0], command, env, file_actions=streams), 0)
+    return time.perf_counter() - start
 
 
 def main() -> None:
     program = str(Path(sys.argv[1]).resolve())
-    hook = f"{shlex.quote(program)} hook --harness claude"
+    hook = [program, "hook", "--harness", "claude"]
     with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder)
-        env = {"HOME": folder, "PATH": "/usr/local/bin:/usr/bin:/bin"}
+        home, env = Path(folder), {"HOME": folder}
         make_workspace(program, home, env)
         subprocess.run(["sync", "-f", folder], check=True)
         prompt = write_payload(home, "prompt", hook_event_name="UserPromptSubmit", prompt="Carry on")
@@ -79,24 +85,32 @@ def main() -> None:
         )
         stop = write_payload(home, "stop", hook_event_name="Stop", last_assistant_message="Done. " * 100)
         other = write_payload(home, "other", hook_event_name="UserPromptSubmit", prompt="Hi", session_id="other")
+        cases = {
+            "`/bin/true`": (["/bin/true"], prompt, env),
+            "A conversation with no thread": (hook, other, env),
+            "A prompt, nothing changed": (hook, prompt, {**env, "WB_THREAD": "t0"}),
+            "A tool call": (hook, tool, env),
+            "A reply": (hook, stop, env),
+        }
+        # The cases take turns, so that whatever else the machine does weighs on all alike.
+        rounds = [[seconds(*case) for case in cases.values()] for _ in range(ROUNDS)]
+        times = {name: [one[column] for one in rounds] for column, name in enumerate(cases)}
+
         brief = home / ".local/state/wb/threads/work/threads/t0/BRIEF.md"
-        many, edited = ["--runs", "400"], ["--runs", "20", "--prepare", f"sed -i 1s/$/x/ {brief}"]
-        cases = [
-            ("`/bin/true`", "/bin/true", prompt, env, many),
-            ("A conversation with no thread", hook, other, env, many),
-            ("A prompt, nothing changed", hook, prompt, {**env, "WB_THREAD": "t0"}, many),
-            ("A tool call", hook, tool, env, many),
-            ("A reply", hook, stop, env, many),
-            ("A prompt after the brief changed", hook, prompt, env, edited),
-        ]
-        times = [
-            (name, mean_seconds(command, stdin, variables, runs)) for name, command, stdin, variables, runs in cases
-        ]
+        changed = times.setdefault("A prompt after the brief changed", [])
+        for _ in range(20):
+            brief.write_text(brief.read_text() + "More.\n")
+            changed.append(seconds(hook, prompt, env))
         if (home / ".local/state/wb/hook-failures.jsonl").exists():
             sys.exit("the hook failed, so its times mean nothing")
-    print("| Call | Mean | Times `/bin/true` |\n|---|---|---|")
-    for name, seconds in times:
-        print(f"| {name} | {seconds * 1000:.2f} ms | {seconds / times[0][1]:.1f} |")
+
+    # On a busy machine every median gains the same wait, which flatters a ratio. The 5th percentile shows the cost.
+    figures = {name: (statistics.quantiles(one, n=20)[0], statistics.median(one)) for name, one in times.items()}
+    floors = figures["`/bin/true`"]
+    print("| Call | 5th percentile | Median |\n|---|---|---|")
+    for name, row in figures.items():
+        cells = [f"{figure * 1000:.2f} ms ({figure / floor:.1f}x)" for figure, floor in zip(row, floors, strict=True)]
+        print(f"| {name} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

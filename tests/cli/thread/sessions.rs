@@ -145,3 +145,35 @@ fn a_turn_that_was_killed_before_its_receipt_ends_as_unknown() {
     let failed = events(&home, &session).into_iter().find(|event| event["type"] == "turn.failed").unwrap();
     assert!(failed["payload"]["error"].as_str().unwrap().starts_with("the outcome is unknown"), "{failed}");
 }
+
+#[test]
+fn turns_resume_their_conversation_and_send_only_what_it_lacks() {
+    let home = workspace();
+    wb_test_support::stand_in::install(&home, "accept; say Thinking.; finish Done.");
+    let session = start(&home, "tides");
+    let run = home.run("wb-thread turn tides --to claude One").ok();
+    assert!(run.field("kind").contains(&"assistant.chunk".to_owned()), "{run}");
+    assert!(!home.read(log_file(&session)).contains("assistant.chunk"));
+
+    home.run("wb-thread turn tides Two").ok();
+    assert!(wb_test_support::stand_in::arguments(&home).iter().any(|word| word.starts_with("--resume")));
+    home.run("wb-thread turn tides --fresh Three").ok();
+    let given = home.run("wb-thread log tides --injected").ok().field("text");
+    let expected = [format!("{}\n\nOne", given[0]), "Two".to_owned(), format!("{}\n\nThree", given[1])];
+    assert_eq!(wb_test_support::stand_in::prompts(&home), expected);
+}
+
+#[test]
+fn a_workspace_from_the_first_release_opens_whole_and_carries_on() {
+    let home = empty_workspace();
+    home.copy_fixture("thread/workspace-0.1", "hal");
+    let page = home.run("wb-thread show tides").ok();
+    assert_eq!(page.field("status"), ["active", "null", "active", "ended"]);
+    let rebuilt = home.run("wb-thread rebuild").ok();
+    assert_eq!(format!("{}{}{}", page.stderr, rebuilt.stdout, rebuilt.stderr), "");
+
+    let call = payload("UserPromptSubmit", json!({ "prompt": "More" }));
+    assert_eq!(home.run_with_input("wb-thread hook --harness codex", call).ok().stdout, "");
+    let episode = home.run("wb-thread brief tides").ok().field("text").remove(0);
+    assert!(episode.contains("+- Check North Quay\n+- More\n"), "{episode}");
+}
