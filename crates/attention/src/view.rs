@@ -63,11 +63,10 @@ impl View<'_> {
         let Concern { kind, key, text, place, observed, marks, .. } = concern;
         let mut item = Item::new(*kind, key, text.clone(), place.clone(), observed.clone(), marks.clone());
         let track = concern.track.as_deref().and_then(|key| Some((key, self.board.tracks.get(key)?)));
-        if kind.is_request() {
-            match track.map_or(Life::Silent, |(key, track)| self.life(key, track)) {
-                Life::Ended | Life::Lost => return None,
-                life => item.unconfirmed = life == Life::Silent,
-            }
+        match track.map_or(Life::Silent, |(key, track)| self.life(key, track)) {
+            Life::Ended | Life::Lost if kind.is_request() => return None,
+            Life::Lost if concern.passing => return None,
+            life => item.unconfirmed = kind.is_request() && life == Life::Silent,
         }
         // A hook's name for a request is our own invention, which no command takes.
         let in_terminal = concern.track.is_some() && observed.origin() == wb_core::Origin::Hook;

@@ -126,6 +126,7 @@ fn a_run_seen_by_its_protocol_and_by_hooks_counts_once() {
         let line = format!("WB_RUN={run} wb-attention hook --harness claude");
         home.run_with_input(&line, payload(&home, session, event, fields)).ok();
     };
+    in_run("r1", "own", "SessionStart", json!({"source": "startup"}));
     let headless = Supervisor::start(&home, "r1", json!({"session": "claude:own"}));
     in_run("r1", "own", "PermissionRequest", bash("make"));
     headless.say("approval-required", json!({"request": "a"}));

@@ -8,6 +8,10 @@ use wb_test_support::{Harness, Home, Model, Reply, eventually};
 
 use super::status;
 
+fn hooks_file(harness: Harness) -> &'static str {
+    if harness == Harness::Claude { ".claude/settings.json" } else { ".codex/hooks.json" }
+}
+
 fn install(harness: Harness, model: &Model) -> Home {
     let mut home = Home::new();
     home.git_init();
@@ -15,7 +19,7 @@ fn install(harness: Harness, model: &Model) -> Home {
     harness.trust_project(&home);
     let entry =
         json!([{"hooks": [{"type": "command", "command": format!("wb-attention hook --harness {}", harness.name())}]}]);
-    let file = if harness == Harness::Claude { ".claude/settings.json" } else { ".codex/hooks.json" };
+    let file = hooks_file(harness);
     let mut settings: Value =
         fs_err::read(home.path(file)).map_or(json!({}), |old| serde_json::from_slice(&old).unwrap());
     for event in wb_attention::hook_events(&harness.name().parse().unwrap()) {
@@ -106,4 +110,53 @@ fn claude_codes_hooks_raise_and_clear_items() {
 #[ignore = "rig"]
 fn codexs_hooks_raise_and_clear_items() {
     raises_and_clears(Harness::Codex, "codex --dangerously-bypass-hook-trust", "mock-model", "/quit");
+}
+
+/// Codex passes over a hook until its hash is in the config file, and its server has no flag to waive that.
+fn trust_codex_hooks(home: &Home) {
+    let initialize = json!({"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "t", "version": "1"}}});
+    let list = json!({"id": 2, "method": "hooks/list", "params": {}});
+    let ask = format!("coproc codex app-server; echo '{initialize}\n{list}' >&${{COPROC[1]}}");
+    let reply = home.run(&format!("{ask}; grep -m 1 currentHash <&${{COPROC[0]}}")).ok().record();
+    let mut config = home.read(".codex/config.toml");
+    for hook in reply["result"]["data"][0]["hooks"].as_array().unwrap() {
+        config += &format!("\n[hooks.state.{}]\ntrusted_hash = {}\n", hook["key"], hook["currentHash"]);
+    }
+    home.write(".codex/config.toml", config);
+}
+
+/// Sends a run to a harness that has the hooks too, and answers it with the command that its item gives.
+fn a_dispatched_run_counts_once(harness: Harness) {
+    let model = Model::start();
+    let home = install(harness, &model);
+    // Shows that the hooks really ran, since for this run they must log nothing.
+    let (ours, spy) = ("wb-attention hook", "touch ~/hooked; wb-attention hook");
+    let file = hooks_file(harness);
+    home.write(file, home.read(file).replace(ours, spy));
+    if harness == Harness::Codex {
+        trust_codex_hooks(&home);
+    }
+    model.script([Reply::shell_with_approval("touch made"), Reply::text("Made it.")]);
+
+    let send = format!("wb-dispatch send --to {} --text 'Make a file'", harness.name());
+    let run = home.run(&send).ok().field("id").remove(0);
+    await_status(&home, "1 approval");
+    home.run(&home.run("wb-attention list").field("command")[0]).ok();
+    home.run(&format!("wb-dispatch wait {run}")).ok();
+    assert!(home.project().join("made").exists() && home.path("hooked").exists());
+    await_status(&home, "");
+    assert_eq!(home.run("wb-attention sessions").field("id"), [run]);
+    home.run("grep -r event:hook/ ~/.local/state/wb/activity").exits(1);
+}
+
+#[test]
+#[ignore = "rig"]
+fn a_claude_code_run_with_hooks_counts_once() {
+    a_dispatched_run_counts_once(Harness::Claude);
+}
+
+#[test]
+#[ignore = "rig"]
+fn a_codex_run_with_hooks_counts_once() {
+    a_dispatched_run_counts_once(Harness::Codex);
 }

@@ -89,6 +89,16 @@ fn an_error_clears_when_the_run_recovers_and_outlives_a_run_that_does_not() {
 }
 
 #[test]
+fn one_runs_recovery_does_not_hide_its_neighbours_failure() {
+    let home = Home::new();
+    let [failing, recovering, cancelled] = ["r1", "r2", "r3"].map(|name| Supervisor::start(&home, name, json!({})));
+    failing.say("harness-error", json!({})).say("turn-error", json!({}));
+    recovering.say("harness-error", json!({})).say("agent-response", json!({})).say("turn-completed", json!({}));
+    cancelled.say("harness-error", json!({})).say("process-cancelled", json!({}));
+    assert_eq!(listed(&home, "run"), ["r1"]);
+}
+
+#[test]
 fn only_a_run_that_changed_files_is_up_for_review() {
     let home = Home::new();
     Supervisor::start(&home, "reader", json!({})).end();
@@ -147,7 +157,8 @@ fn a_phone_task_and_a_replay_outlive_their_session_and_bring_their_command() {
     super::hook(&home, "PostToolBatch", json!({}));
     super::hook(&home, "SessionEnd", json!({}));
     assert_eq!(status(&home), "1 blocked phone task, 1 stopped replay");
-    log(&home, "request-resolved", json!({"request": "w"}));
+    log(&home, "request-resolved", json!({"request": "w", "session": "workbuddy:unheard"}));
+    assert_eq!(home.run("wb-attention sessions").field("id"), ["claude:s1"]);
     assert_eq!(listed(&home, "command"), ["wb-phone status p"]);
 }
 

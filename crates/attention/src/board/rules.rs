@@ -14,7 +14,12 @@ const PATHS_NAMED: usize = 3;
 
 impl Board {
     pub(super) fn follow(&mut self, key: String, event: &Activity) {
-        let mut track = self.tracks.remove(&key).unwrap_or_else(|| Track::new(event, self.step));
+        let mut track = match self.tracks.remove(&key) {
+            Some(track) => track,
+            // A phone task or a replay may name a session that no hook reports.
+            None if event.kind == Did::RequestResolved => return,
+            None => Track::new(event, self.step),
+        };
         let was_over = track.end.is_some();
         track.apply(event, self.step);
         if event.kind == Did::TurnStarted && event.agent.is_none() {
@@ -59,7 +64,9 @@ impl Board {
             Did::HandoffFailed => Some(concern(Kind::ReceiptFailed, &track.job(key))),
             Did::TurnError | Did::HarnessError if !has(|kind| kind == Kind::ReceiptFailed) => {
                 let passing = event.kind == Did::HarnessError || event.agent.is_some();
-                Some(Concern { passing, ..concern(Kind::RuntimeError, &track.job(key)) })
+                // Were it merged with a neighbour's failure, this run's recovery would clear both.
+                let key = if passing { key.to_owned() } else { track.job(key) };
+                Some(Concern { passing, ..concern(Kind::RuntimeError, &key) })
             }
             Did::RunEnded if !track.paths.is_empty() => {
                 let conversation = track.place.session.as_ref().map_or_else(|| key.to_owned(), ToString::to_string);
@@ -82,6 +89,9 @@ fn clears(event: &Activity, key: &str, track: &Track, concern: &Concern) -> bool
         Kind::RuntimeError => match event.kind {
             // The failed receipt stands for it.
             Did::HandoffFailed => is_own,
+            Did::TurnError | Did::HandoffCancelled | Did::ProcessCancelled => {
+                is_own && concern.passing && by_main_agent
+            }
             Did::SessionStarted | Did::SessionEnded | Did::TurnStarted if track.interactive => is_own && by_main_agent,
             Did::TurnCompleted if track.interactive && is_own => false,
             Did::TurnCompleted => by_main_agent && (is_own || is_retry()),

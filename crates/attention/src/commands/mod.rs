@@ -51,8 +51,8 @@ pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
 
 #[derive(Debug, clap::Args)]
 struct FilterArgs {
-    /// Only this level and the more urgent ones: alert, action, review or info
-    #[arg(long)]
+    /// Only this level and the more urgent ones
+    #[arg(long, value_parser = wb_cli::one_of(Level::ALL))]
     level: Option<Level>,
     /// Only this project, with all its worktrees
     #[arg(long)]

@@ -63,6 +63,8 @@ pub fn hook(places: &Places, harness: &Harness, payload: &Payload, inherited_run
     let run = match inherited_run.map(|run| belonging(places, run, &session)).transpose()? {
         Some(Belonging::Headless) => return Ok(()),
         Some(Belonging::Interactive(run)) => Some(run),
+        // A harness starts before its run is logged. If this is another session, its first prompt will show it.
+        Some(Belonging::Apart) if payload.event == Event::SessionStart => return Ok(()),
         Some(Belonging::Apart) | None => None,
     };
     let binding = payload.cwd.as_deref().map(|cwd| wb_source::git::quick_binding(Path::new(cwd)));
