@@ -9,6 +9,7 @@ The log leaves the board as full as it can get: 200 sessions and runs, 200 open 
 import json
 import os
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,7 @@ from pathlib import Path
 EVENTS = 1_000_000
 SEGMENT_BYTES = 8 << 20
 CALLS_PER_TURN = 48
-ROUNDS = 5
+ROUNDS = 1000
 
 
 def lines(project: Path) -> Iterator[str]:
@@ -69,22 +70,34 @@ def write_log(folder: Path, project: Path) -> None:
     print(f"{EVENTS:,} events in {number} segments, {total / 1e6:.0f} MB")
 
 
+def time_once(command: list[str], stdin: Path, env: dict[str, str]) -> tuple[float, float]:
+    """Wall and CPU time. Older hyperfine can feed stdin only through a shell, which costs as much as the hook."""
+    streams = [
+        (os.POSIX_SPAWN_OPEN, 0, str(stdin), os.O_RDONLY, 0),
+        (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+    ]
+    start = time.perf_counter()
+    _, status, usage = os.wait4(os.posix_spawn(command[0], command, env, file_actions=streams), 0)
+    taken = time.perf_counter() - start
+    if status != 0:
+        sys.exit(f"{shlex.join(command)} failed")
+    return taken, usage.ru_utime + usage.ru_stime
+
+
 def compare(commands: dict[str, list[str]], home: Path, env: dict[str, str]) -> None:
     """Takes turns between the commands, so that a busy moment costs each the same."""
-    report = home / "times.json"
-    times: dict[str, list[float]] = {name: [] for name in commands}
+    times: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
     for _ in range(ROUNDS):
-        options = ["-N", "--warmup", "5", "--runs", "200", "--input", str(home / "payload.json")]
-        line = ["hyperfine", *options, "--export-json", str(report), *map(shlex.join, commands.values())]
-        subprocess.run(line, env=env, check=True, capture_output=True)
-        for name, result in zip(commands, json.loads(report.read_text())["results"], strict=True):
-            times[name] += result["times"]
-    floor = sorted(times["/bin/true"])[len(times["/bin/true"]) // 2]
-    for name, taken in times.items():
-        taken.sort()
-        median, mean, slow = taken[len(taken) // 2], sum(taken) / len(taken), taken[len(taken) * 99 // 100]
-        figures = f"median {median * 1e3:6.2f} ms   mean {mean * 1e3:6.2f} ms   p99 {slow * 1e3:6.2f} ms"
-        print(f"{name:28} {figures}   {median / floor:5.1f}x")
+        for name, command in commands.items():
+            times[name].append(time_once(command, home / "payload.json", env))
+    # Waiting for a busy core adds the same to every command, which flatters their ratio. CPU time does not.
+    for column, measure in enumerate(["wall", "CPU"]):
+        floor = statistics.median(pair[column] for pair in times["/bin/true"])
+        for name, pairs in times.items():
+            taken = [pair[column] for pair in pairs]
+            median, mean = statistics.median(taken), statistics.mean(taken)
+            figures = f"median {median * 1e3:5.2f} ms   mean {mean * 1e3:5.2f} ms   {median / floor:4.1f}x"
+            print(f"{measure:5} {name:22} {figures}")
 
 
 def main() -> None:
