@@ -1,10 +1,52 @@
-//! The drawings, as Graphviz and Mermaid themselves read them.
+//! Real harnesses in each other's way, and the drawings as Graphviz and Mermaid themselves read them.
 
-use serde_json::Value;
-use wb_test_support::{Home, rig};
+use serde_json::{Value, json};
+use wb_test_support::{Harness, Home, Model, Reply, eventually, rig};
 
 use super::activity::{dispatch, kill};
 use super::graph::{AWKWARD, story};
+
+/// Ends a home's runs, so that a failed test leaves no harness behind.
+struct Runs<'a>(&'a Home);
+
+impl Drop for Runs<'_> {
+    fn drop(&mut self) {
+        let _ = self.0.command("sh").args(["-c", "wb-dispatch list --running | wb-dispatch cancel"]).output();
+    }
+}
+
+#[test]
+#[ignore = "rig"]
+fn claude_and_codex_collide_and_hand_over() {
+    let (mut home, model) = (Home::new(), Model::start());
+    home.git_init();
+    for harness in [Harness::Claude, Harness::Codex] {
+        harness.install(&mut home, &model);
+        harness.trust_project(&home);
+    }
+    let _runs = Runs(&home);
+    let file = home.path("project/tides.txt");
+    let start = |harness: &str| {
+        let _ = fs_err::remove_file(&file);
+        let (word, asked) = (format!("tides-by-{harness}"), model.requests().len());
+        model.when(&word, [Reply::write(&file, "high\n"), Reply::text("Written.").held()]);
+        let receipt = home.run(&format!("wb-dispatch send --to {harness} --on-approval allow --text {word}")).ok();
+        model.wait_for_requests(asked + 2);
+        receipt.field("id").remove(0)
+    };
+    let (first, second) = (start("claude"), start("codex"));
+    let collision = eventually("a collision", || home.run("wb-observe collisions").records().pop());
+    assert_eq!((&collision["files"], &collision["observed"]["verification"]), (&json!([file]), &json!("OBSERVED")));
+
+    model.release();
+    home.run(&format!("wb-dispatch wait {second}")).ok();
+    let relay =
+        format!("wb-dispatch wait {first} | wb-packet freeze review - --task Review | wb-dispatch send --to codex");
+    let third = home.run(&relay).ok().field("id").remove(0);
+    home.run("wb-observe collisions").exits(1);
+    let edges = home.run("wb-observe graph --format jsonl").ok().field("id");
+    assert!(edges.contains(&format!("handoff:run:{first}>run:{third}")), "{edges:#?}");
+}
 
 /// The story and a run for each awkward title, with how many nodes and edges that makes.
 fn scene() -> (Home, usize, usize) {
