@@ -79,18 +79,5 @@ fn subagents_work_on(payload: &Payload) -> bool {
 }
 
 fn excerpt(whole: &str, limit: usize) -> String {
-    let start = text::head(whole.trim_start(), SCAN_LIMIT);
-    if may_hold_secret(&text::summary(start, limit + 100)) {
-        text::summary(&secrets::mask(start), limit)
-    } else {
-        text::summary(start, limit)
-    }
-}
-
-/// Preparing the scan costs more than all the rest of a hook, and every secret is a long word or lies in a URL.
-fn may_hold_secret(text: &str) -> bool {
-    let in_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
-    text.contains("PRIVATE KEY")
-        || (text.contains("://") && text.contains('@'))
-        || text.split(|c| !in_word(c)).any(|word| word.len() >= 20)
+    text::summary(&secrets::mask(text::head(whole.trim_start(), SCAN_LIMIT)), limit)
 }
