@@ -1,0 +1,87 @@
+use wb_test_support::{Harness, Model, Reply};
+
+use super::*;
+
+const CLAUDE: &str = "claude -p 'Open the settings' --allowedTools mcp__wb";
+const CODEX: &str = "codex exec --skip-git-repo-check --dangerously-bypass-hook-trust \
+                     -c 'mcp_servers.wb.default_tools_approval_mode=\"approve\"' 'Open the settings'";
+
+fn set_up(harness: Harness) -> (Bench, Model) {
+    let (mut bench, model) = (Bench::new(), Model::start());
+    harness.install(&mut bench.home, &model);
+    bench.home.run(&format!("wb setup --harness {} --with phone", harness.name())).ok();
+    (bench, model)
+}
+
+/// The id of the first record in a tool's result, however the harness wrapped its text.
+fn id_in(result: &Value) -> String {
+    let text = result.to_string();
+    let id = regex::Regex::new(r#"v\\+":1,\\+"id\\+":\\+"(\w+)"#).unwrap();
+    id.captures(&text).map_or_else(|| text.clone(), |found| found[1].to_owned())
+}
+
+fn opening() -> Reply {
+    Reply::mcp("wb", "phone_open", json!({ "objective": "Open the settings" }))
+}
+
+#[test]
+#[ignore = "rig"]
+fn a_model_sees_pictures_acts_and_is_sent_back_to_close_its_task() {
+    for (harness, line) in [(Harness::Claude, CLAUDE), (Harness::Codex, CODEX)] {
+        let (bench, model) = set_up(harness);
+        model.respond_with(|request| {
+            let ids: Vec<_> = request.tool_results().into_iter().map(id_in).collect();
+            let call = |tool, input| Some(Reply::mcp("wb", tool, input));
+            match &ids[..] {
+                _ if request.is_errand() => None,
+                [] => Some(opening()),
+                [task] => call("phone_observe", json!({ "task": task, "hostContext": "made up" })),
+                [task, seen] => {
+                    call("phone_act", json!({ "task": task, "seen": seen, "action": "tap", "x": 50, "y": 125 }))
+                }
+                [task, _, seen] if request.contains("is still open") => {
+                    call("phone_close", json!({ "task": task, "outcome": "completed", "evidence": [seen] }))
+                }
+                _ => None,
+            }
+        });
+        let run = bench.home.run(line).ok();
+        let last = model.requests().pop().unwrap();
+        let results = last.tool_results();
+        let task = bench.run("status --all");
+        assert_eq!(task.field("outcome"), ["completed"], "{run}{results:?}");
+        assert!(task.field("session")[0].starts_with(harness.name()));
+        // A JPEG's first bytes, in base64.
+        assert!(results[1..3].iter().all(|result| result.to_string().contains("/9j/")), "{results:?}");
+        assert_eq!(bench.phone().calls("input"), [ICON]);
+    }
+}
+
+#[test]
+#[ignore = "rig"]
+fn the_hook_never_skips_the_users_approval() {
+    let codex = "codex exec --skip-git-repo-check --dangerously-bypass-hook-trust go";
+    for (harness, line) in [(Harness::Claude, "claude -p go"), (Harness::Codex, codex)] {
+        let (bench, model) = set_up(harness);
+        model.script([opening()]);
+        bench.home.run(line);
+        assert_eq!(
+            bench.home.files_under(".local/state/wb/phone/tickets").len(),
+            1,
+            "the hook ran, and the call didn't"
+        );
+        assert!(bench.run("status --all").ok().stdout.is_empty());
+    }
+}
+
+#[test]
+#[ignore = "rig"]
+fn an_agent_that_never_closes_is_let_go_with_an_unknown_outcome() {
+    for (harness, line, sent_back) in [(Harness::Claude, CLAUDE, 8), (Harness::Codex, CODEX, 10)] {
+        let (bench, model) = set_up(harness);
+        model.script([opening()]);
+        bench.home.run(line).ok();
+        assert_eq!(bench.run("status --all").field("outcome"), ["unknown"]);
+        assert_eq!(model.requests().len(), 2 + sent_back);
+    }
+}
