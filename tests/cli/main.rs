@@ -10,6 +10,7 @@ mod history;
 mod memory;
 mod observe;
 mod packet;
+mod phone;
 mod shared;
 mod suite;
 mod thread;
