@@ -38,8 +38,9 @@ pub fn claude_objection(places: &Places, dir: &Path, trust_paths: &[String]) -> 
     let in_folder = |folder: &Path| {
         [".claude/settings.json", ".claude/settings.local.json", ".mcp.json"].map(|name| folder.join(name))
     };
-    // What lies in or above the home folder is the user's own.
-    let folders = dir.ancestors().take_while(|folder| !places.home.starts_with(folder));
+    // Claude Code looks upwards too, but what lies in or above the home folder is the user's own.
+    let above = dir.ancestors().take_while(|folder| !places.home.starts_with(folder));
+    let folders = trust_paths.iter().map(Path::new).chain(above);
     let risk = folders.flat_map(in_folder).filter(|file| !file.starts_with(&own_settings)).find_map(|file| {
         let what = match json(&file) {
             Some(settings) => format!("the `{}` in", potent_setting(&settings)?),

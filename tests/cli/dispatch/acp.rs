@@ -30,6 +30,13 @@ fn its_chunks_make_one_reply() {
 }
 
 #[test]
+fn an_interrupted_turn_is_cancelled_whatever_the_agent_calls_it() {
+    let home = home_with_agent(r#"chunk Half; read -r line; respond 3 '{"stopReason":"end_turn"}'"#);
+    let cancelled = home.run("wb-dispatch send --to mine --text Go | wb-dispatch cancel").ok();
+    assert_eq!(cancelled.field("outcome"), ["cancelled"]);
+}
+
+#[test]
 fn an_announcement_is_no_evidence() {
     let home = home_with_agent("exit 0");
     assert_eq!(home.run("wb-dispatch send --to mine --text Go").exits(4).field("status"), ["UNKNOWN"]);

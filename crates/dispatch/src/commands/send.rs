@@ -1,7 +1,6 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wb_cli::{Context, input, when};
 use wb_core::handoff::ReceiptStatus;
 use wb_core::{Error, Exit, Harness, Result, SessionId};
@@ -53,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "DURATION", value_parser = when::duration)]
     timeout: Option<Duration>,
     /// What becomes of a call that needs approval [default: wait]
-    #[arg(long, value_name = "POLICY", value_parser = PossibleValuesParser::new(["wait", "deny", "allow"]).try_map(|word| word.parse::<OnApproval>()))]
+    #[arg(long, value_name = "POLICY", value_parser = wb_cli::one_of(OnApproval::ALL))]
     on_approval: Option<OnApproval>,
     /// Deny a request that has waited this long [default: 1h]
     #[arg(long, value_name = "DURATION", value_parser = when::duration)]

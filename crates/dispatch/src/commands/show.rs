@@ -84,7 +84,7 @@ fn describe(out: &mut Output, places: &Places, run: &Summary) {
 /// All of it, because a person decides on what they see.
 fn describe_request(out: &mut Output, request: &Request) {
     let asker = request.agent.as_ref().map(|agent| format!(", from subagent {agent}")).unwrap_or_default();
-    let note = format!("  {}{asker}, denied at {}", request.tool, when::minute(request.deadline));
+    let note = format!("  {}{asker}, open until {}", request.tool, when::minute(request.deadline));
     out.blank();
     out.line(Line::new().toned(wb_cli::Tone::Warning, request.kind).faint(note));
     request.text.lines().for_each(|line| out.line(format!("  {line}")));

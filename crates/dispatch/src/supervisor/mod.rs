@@ -73,12 +73,19 @@ struct Supervisor<'a> {
     desk: Desk<'a>,
     harvest: Harvest,
     started: Instant,
-    /// Since when the harness has been failing to reach its model, and its latest cause.
-    retrying: Option<(Instant, String)>,
+    retrying: Option<Retrying>,
     /// Since when we have been stopping the run, and why.
     stopping: Option<(Instant, Ending)>,
     garbage_reports: usize,
     session_lock: Option<Lock>,
+}
+
+/// A harness's failures to reach its model, since it last made progress.
+struct Retrying {
+    since: Instant,
+    /// From the first to the latest. Silence after that may be a slow answer, so it does not count.
+    span: Duration,
+    cause: String,
 }
 
 impl Supervisor<'_> {
@@ -146,11 +153,11 @@ impl Supervisor<'_> {
             }
             Step::Log(event) => self.journal.report(event)?,
             Step::Retrying(cause) => {
-                let (since, last) = self.retrying.take().unwrap_or_else(|| (Instant::now(), String::new()));
-                if cause != last {
+                if self.retrying.as_ref().is_none_or(|last| last.cause != cause) {
                     self.journal.report(Event::new(ActivityKind::HarnessError, format!("retrying: {cause}")))?;
                 }
-                self.retrying = Some((since, cause));
+                let since = self.retrying.as_ref().map_or_else(Instant::now, |last| last.since);
+                self.retrying = Some(Retrying { since, span: since.elapsed(), cause });
             }
             Step::Ask(ask) => {
                 if let Some((ask, decision)) = self.desk.receive(&self.journal, ask)? {
@@ -200,11 +207,11 @@ impl Supervisor<'_> {
             _ if !self.journal.has_receipt() && elapsed > limits.receipt => {
                 format!("timed out: {} gave no receipt in {}", self.run.plan().program(), Span(limits.receipt))
             }
-            Some((since, _)) if since.elapsed() > limits.retry => format!("gave up after {}", Span(limits.retry)),
+            Some(retrying) if retrying.span > limits.retry => format!("gave up after {}", Span(limits.retry)),
             _ => return None,
         };
         Some(match &self.retrying {
-            Some((_, latest)) => format!("{cause} while retrying: {latest}"),
+            Some(retrying) => format!("{cause} while retrying: {}", retrying.cause),
             None => cause,
         })
     }
@@ -223,8 +230,7 @@ impl Supervisor<'_> {
 /// Keeps two runs from writing to one session, which Claude Code itself would allow.
 fn claim_session(run: &Run, session: &SessionId) -> Result<Result<Lock, Ending>> {
     let name = Fingerprint::of_text(&session.to_string()).hex();
-    // Another run's lock on the session goes only as its process exits, a moment after the run is seen to have ended.
-    let lock = Lock::acquire_within(&run.places().state.join("dispatch/sessions").join(name), Duration::from_secs(1))?;
+    let lock = Lock::try_acquire(&run.places().state.join("dispatch/sessions").join(name))?;
     Ok(lock.ok_or_else(|| Ending::Rejected(format!("another run is at work in {session}; wait for it, or use --fork"))))
 }
 

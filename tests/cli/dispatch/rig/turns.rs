@@ -167,3 +167,11 @@ fn the_installed_version_is_shown(rig: &Rig) {
     assert!(rig.home.run(&format!("{program} --version")).ok().stdout.contains(text(&found["version"])));
     assert_eq!(found["abilities"]["fork"], if rig.harness == Harness::DeepSeek { "no" } else { "yes" });
 }
+
+for_each!(a_command_left_in_the_background_does_not_hold_the_run: claude = Claude);
+fn a_command_left_in_the_background_does_not_hold_the_run(rig: &Rig) {
+    let server = json!({"command": "tail -f /dev/null", "description": "Serve", "run_in_background": true});
+    rig.model.script([Reply::call("Bash", server), Reply::text("Serving.")]);
+    let (_, result) = ends(&rig.send("--text Serve --on-approval allow --timeout 40").ok());
+    assert_eq!(result["text"], "Serving.");
+}

@@ -31,11 +31,12 @@ pub struct Acp<'a> {
     turn: Option<Turn>,
     /// The permission requests that we have not answered.
     open: Vec<Value>,
+    interrupted: bool,
 }
 
 impl<'a> Acp<'a> {
     pub fn new(plan: &'a Plan, prompt: &'a str) -> Self {
-        Self { plan, prompt, rpc: Rpc::new(), session: String::new(), turn: None, open: Vec::new() }
+        Self { plan, prompt, rpc: Rpc::new(), session: String::new(), turn: None, open: Vec::new(), interrupted: false }
     }
 
     fn accepted(&self) -> Step {
@@ -102,7 +103,8 @@ impl<'a> Acp<'a> {
             })
         }));
         match result["stopReason"].text() {
-            "cancelled" => steps.push(Step::End(Ending::Cancelled)),
+            // An agent that is stopped at an approval may call that an ordinary end.
+            reason if reason == "cancelled" || self.interrupted => steps.push(Step::End(Ending::Cancelled)),
             "end_turn" => steps.extend([self.accepted(), Step::End(Ending::Completed)]),
             "refusal" => steps.push(Step::failed("the agent refused to go on")),
             reason => steps.extend([self.accepted(), Step::failed(format!("the agent stopped early: {reason}"))]),
@@ -169,6 +171,7 @@ impl Protocol for Acp<'_> {
     }
 
     fn interrupt(&mut self, steps: &mut Steps) {
+        self.interrupted = true;
         steps.push(rpc::notify("session/cancel", json!({"sessionId": self.session})));
         steps.extend(self.open.drain(..).map(|token| cancelled(&token)));
     }
