@@ -146,4 +146,8 @@ fn configure_opencode(home: &mut Home, url: &str) {
         }},
     });
     home.set_env("OPENCODE_CONFIG_CONTENT", config.to_string()).set_env("OPENCODE_DISABLE_MODELS_FETCH", "1");
+    // It would otherwise wait on a download for its plugins.
+    home.set_env("OPENCODE_PURE", "1")
+        .set_env("npm_config_offline", "true")
+        .set_env("OPENCODE_DISABLE_AUTOUPDATE", "1");
 }
