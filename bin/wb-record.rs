@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    wb_cli::main(&wb_record::TOOL)
+}

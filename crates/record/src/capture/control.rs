@@ -1,0 +1,76 @@
+//! Starting and stopping the recorder, which is a detached child that holds the recording's lock.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use wb_core::{Error, Exit, Result};
+use wb_store::{Lock, atomic};
+
+use crate::library::{Library, Manifest, Recording, remove_folder};
+use crate::rules::scope::Scope;
+
+/// Carries the [`Plan`] to the recorder. Its URL may hold secrets, so it goes through neither a file nor an argument.
+pub const PLAN_VARIABLE: &str = "WB_RECORD_PLAN";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Plan {
+    pub manifest: Manifest,
+    pub url: Option<String>,
+    pub scope: Scope,
+    pub keep_search: bool,
+    pub limit: Duration,
+}
+
+/// Returns once the recorder is listening.
+pub fn start(library: Library, plan: &Plan) -> Result<Recording> {
+    let _one_at_a_time = Lock::acquire(&library.path("start.lock"))?;
+    if let Some(live) = library.active()?.first() {
+        return Err(Error::refused(
+            "already-recording",
+            format!("“{}” ({}) is still being recorded", live.title, live.id),
+        )
+        .with_hint("run `wb-record stop` first"));
+    }
+    let id = &plan.manifest.id;
+    let lock = Lock::acquire(&library.file(id, "lock"))?;
+    let mut command = wb_cli::process::tool_command("record")?;
+    command
+        .arg("capture")
+        .env(PLAN_VARIABLE, serde_json::to_string(plan).map_err(|error| Error::new("internal", error))?);
+    let mut child = wb_cli::process::detach(&mut command).stdin(lock.into_file()).stdout(Stdio::piped()).spawn()?;
+    drop(command);
+
+    // Its one line is `null` or an error. Each call that it makes before that has a deadline.
+    let mut line = String::new();
+    if let Some(stdout) = child.stdout.take() {
+        BufReader::new(stdout).read_line(&mut line)?;
+    }
+    let died = || Error::new("recorder-died", "the recorder died as it started").with_hint("run `wb doctor`");
+    match serde_json::from_str::<Option<Error>>(&line).unwrap_or_else(|_| Some(died())) {
+        None => library.recording(id),
+        Some(error) => {
+            child.wait()?;
+            // The reason for the failure matters more than a folder that gc would empty.
+            let _ = remove_folder(&library.file(id, ""));
+            Err(error)
+        }
+    }
+}
+
+pub fn stop(library: Library) -> Result<Recording> {
+    let Some(live) = library.active()?.pop() else {
+        return Err(Error::refused("not-recording", "nothing is being recorded")
+            .with_hint("`wb-record list` shows how the last one ended"));
+    };
+    let request = library.file(&live.id, "stop");
+    atomic::write(&request, b"")?;
+    if Lock::acquire_within(&library.file(&live.id, "lock"), Duration::from_secs(60))?.is_none() {
+        return Err(Error::new("still-recording", format!("the recorder of {} has not stopped yet", live.id))
+            .with_exit(Exit::Unknown)
+            .with_hint("run `wb-record status` in a moment"));
+    }
+    atomic::remove(&request)?;
+    library.recording(&live.id)
+}

@@ -1,0 +1,108 @@
+//! The recorder's process: from a back end, through the session, to the disk.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use wb_core::Result;
+use wb_core::activity::ActivityKind;
+
+use super::control::Plan;
+use super::{Keep, Session, Signal, Source};
+use crate::library::{Library, Status, Writer};
+use crate::settings::Settings;
+use crate::{browser, desktop};
+
+/// How soon a request to stop is noticed.
+const TICK: Duration = Duration::from_millis(250);
+pub const EVENT_LIMIT: usize = 20_000;
+
+pub struct Recorder<'a> {
+    library: Library<'a>,
+    source: Box<dyn Source>,
+    session: Session,
+    writer: Writer<'a>,
+    /// Counted by a clock that can't step back.
+    deadline: Instant,
+    signalled: Arc<AtomicBool>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn begin(library: Library<'a>, settings: &Settings, mut plan: Plan) -> Result<Self> {
+        let signalled = Arc::new(AtomicBool::new(false));
+        for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGINT] {
+            signal_hook::flag::register(signal, Arc::clone(&signalled))?;
+        }
+        let source: Box<dyn Source> = match &plan.url {
+            Some(url) => Box::new(browser::Capture::start(library, settings, url)?),
+            None => return Err(desktop::unsupported()),
+        };
+        plan.manifest.limit_at = Some(wb_store::now().plus(plan.limit));
+        let mut writer = Writer::new(library, plan.manifest);
+        writer.publish()?;
+        let manifest = &writer.manifest;
+        library.report(
+            ActivityKind::RecordingStarted,
+            &manifest.id,
+            &format!("Recording “{}”", manifest.title),
+            |event| {
+                event.title = Some(manifest.title.clone());
+                event.lock = Some(format!("record/recordings/{}/lock", manifest.id));
+                event.command = Some("wb-record stop".to_owned());
+            },
+        )?;
+        let session = Session::new(plan.scope, if plan.keep_search { Keep::Searches } else { Keep::Nothing });
+        Ok(Self { library, source, session, writer, deadline: Instant::now() + plan.limit, signalled })
+    }
+
+    pub fn run(mut self) -> Result<()> {
+        let (status, reason) = match self.listen() {
+            Ok(reason) => (Status::Completed, reason.to_owned()),
+            Err(error) => (Status::Interrupted, error.message),
+        };
+        if status == Status::Completed {
+            for signal in self.source.finish() {
+                self.session.take(signal, wb_store::now());
+            }
+        }
+        self.writer.append(self.session.finish())?;
+        // Losing a login costs less than losing the recording.
+        let _ = self.source.checkpoint(self.session.redactor());
+        drop(self.source);
+        self.writer.end(status, &reason, wb_store::now())?;
+        let manifest = &self.writer.manifest;
+        self.library.report(
+            ActivityKind::RecordingStopped,
+            &manifest.id,
+            &format!("Stopped recording “{}”: {reason}", manifest.title),
+            |_| {},
+        )
+    }
+
+    /// Records until there is a reason to stop, and gives it.
+    fn listen(&mut self) -> Result<&'static str> {
+        let stop_request = self.library.file(&self.writer.manifest.id, "stop");
+        let limit_at = self.writer.manifest.limit_at;
+        loop {
+            let signals = self.source.poll(TICK)?;
+            let is_closed = signals.contains(&Signal::Closed);
+            let now = wb_store::now();
+            signals.into_iter().for_each(|signal| self.session.take(signal, now));
+            let steps = self.session.drain(now);
+            if !steps.is_empty() {
+                self.writer.append(steps)?;
+                self.writer.publish()?;
+            }
+            if is_closed {
+                return Ok("the browser was closed");
+            } else if stop_request.exists() || self.signalled.load(Ordering::Relaxed) {
+                return Ok("stopped by the user");
+            } else if Instant::now() >= self.deadline || limit_at.is_some_and(|limit| now >= limit) {
+                // The wall clock counts too, because the other one stands still while a laptop sleeps.
+                return Ok("it reached its time limit");
+            } else if self.writer.len() >= EVENT_LIMIT {
+                return Ok("it reached the limit on events");
+            }
+        }
+    }
+}

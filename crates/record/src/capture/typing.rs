@@ -1,0 +1,79 @@
+//! A run of typing in one field, and the variable that it becomes.
+
+use crate::model::{Action, FieldKind, Node};
+use crate::rules::field;
+use crate::rules::redact::Redactor;
+
+use super::Keep;
+
+pub struct Typing {
+    pub handle: String,
+    variable: String,
+    kind: FieldKind,
+    /// What the field held before the first key.
+    base: String,
+    value: String,
+    multiline: bool,
+}
+
+impl Typing {
+    /// Names the variable after the field, and adds the name to `taken`.
+    pub fn begin(node: &Node, base: String, redactor: &Redactor, taken: &mut Vec<String>) -> Self {
+        let kind = field::kind(node, "");
+        let label = if node.name.is_empty() { node.row.first().map_or("", String::as_str) } else { &node.name };
+        let stem = field::variable_name(&redactor.text(label).fixed_text(), kind);
+        let numbered = (2..).map(|number| format!("{stem}_{number}"));
+        let variable =
+            std::iter::once(stem.clone()).chain(numbered).find(|name| !taken.contains(name)).unwrap_or_default();
+        taken.push(variable.clone());
+        let multiline = node.field.as_ref().is_some_and(|field| field.multiline);
+        Self { handle: node.handle.clone(), variable, kind, base, value: String::new(), multiline }
+    }
+
+    pub fn update(&mut self, node: &Node, redactor: &mut Redactor) {
+        node.value().clone_into(&mut self.value);
+        let typed = self.typed().unwrap_or_else(|edit| edit).to_owned();
+        self.kind = self.kind.max(field::kind(node, &typed));
+        if redactor.secret_variable(&typed).is_some() {
+            self.kind = self.kind.max(FieldKind::Password);
+        }
+        redactor.learn(Some(&self.variable), &typed, self.kind.is_secret());
+    }
+
+    fn appends(&self) -> bool {
+        self.multiline && self.value.starts_with(&self.base)
+    }
+
+    /// The variable's value, or as the error what was put into the middle of a document.
+    fn typed(&self) -> Result<&str, &str> {
+        if self.appends() {
+            return Ok(&self.value[self.base.len()..]);
+        }
+        let shared = |(a, b): (char, char)| (a == b).then_some(a.len_utf8());
+        let head: usize = self.value.chars().zip(self.base.chars()).map_while(shared).sum();
+        let tail: usize = self.value[head..].chars().rev().zip(self.base[head..].chars().rev()).map_while(shared).sum();
+        if self.multiline && head + tail > 8 {
+            Err(&self.value[head..self.value.len() - tail])
+        } else {
+            Ok(&self.value)
+        }
+    }
+
+    pub fn action(&self, keep: Keep) -> Action {
+        let Ok(typed) = self.typed() else {
+            return Action::Gap { reason: "an edit in the middle of a text that was already there".to_owned() };
+        };
+        let is_kept = match keep {
+            Keep::Nothing => false,
+            Keep::Searches => self.kind == FieldKind::Search,
+            Keep::Values => !self.kind.is_secret(),
+        };
+        // An address box may hold a URL, which loses the same parts as any other.
+        let kept =
+            (is_kept && !typed.is_empty() && !field::looks_like_code(typed)).then(|| match typed.split_once("://") {
+                Some(_) if !typed.contains(' ') => crate::rules::address::clean(typed),
+                _ => typed.to_owned(),
+            });
+        Action::Type { variable: self.variable.clone(), field: self.kind, kept, append: self.appends() }
+    }
+}

@@ -1,0 +1,54 @@
+use wb_cli::Context;
+use wb_core::{Exit, Result};
+
+use wb_cli::table::{Table, count};
+use wb_cli::{Line, when};
+
+use super::print;
+use crate::Library;
+
+/// List recordings, with Codex's Skysight summaries and Memmy's Histories, newest first
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  wb-record list --since 3d\n  wb-record list --workflows")]
+pub struct Args {
+    /// List Workflows instead
+    #[arg(long)]
+    workflows: bool,
+    /// Only from this time on: 3d, yesterday or a date
+    #[arg(long, value_name = "WHEN")]
+    since: Option<String>,
+}
+
+pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
+    let (library, now) = (Library::new(&context.places), wb_store::now());
+    let since = args.since.as_deref().map_or(Ok(wb_core::Time::EPOCH), when::since)?;
+    let mut rows = Vec::new();
+    if args.workflows {
+        for workflow in print::readable(library.workflows()?).into_iter().filter(|found| found.created_at >= since) {
+            context.out.emit(&workflow, |_| {});
+            rows.push((
+                workflow.id,
+                workflow.created_at,
+                Line::new().faint(count(workflow.gates.len(), "gate")),
+                workflow.request,
+            ));
+        }
+    } else {
+        for recording in print::readable(library.recordings()?).into_iter().filter(|found| found.started_at >= since) {
+            let recording = recording.brief();
+            context.out.emit(&recording, |_| {});
+            rows.push((recording.id.clone(), recording.started_at, print::state(&recording), recording.title));
+        }
+    }
+    if context.out.is_text() {
+        if rows.is_empty() {
+            context.out.line("None yet. See `wb-record --help`.");
+        }
+        let mut table = Table::new().elastic(3);
+        for (id, time, state, title) in rows {
+            table.row([Line::new().accent(id), Line::new().faint(when::ago(time, now)), state, title.into()]);
+        }
+        table.print(&mut context.out);
+    }
+    Ok(Exit::Yes)
+}

@@ -1,0 +1,109 @@
+use wb_cli::Context;
+use wb_core::{Exit, Result};
+
+use std::io::Write;
+
+use clap::builder::TypedValueParser;
+use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
+use wb_cli::{input, when};
+
+use super::{operand, print};
+use crate::model::Guard;
+use crate::replay::step::{self, Evidence};
+use crate::replay::{self, Options, Plan};
+use crate::{Library, Variable};
+
+/// Replay a Workflow gate by gate; exit 1 at a gate that fails, 4 if its outcome is unknown
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  wb-record replay w81c --var month=March --dry-run
+  WB_VAR_PASSWORD=$(pass show work) wb-record replay w81c --allow credentials,login --headless
+  wb-record replay w81c --step
+  read-screen | wb-record replay p07d --step --gate 1 --evidence -")]
+pub struct Args {
+    /// A Workflow's id or file; `-` reads stdin. With --step, also a replay to go on with
+    workflow: Option<String>,
+    /// A variable's value; WB_VAR_NAME in the environment does the same
+    #[arg(long = "var", value_name = "NAME=VALUE")]
+    variables: Vec<String>,
+    /// Allow steps of this kind; none implies another
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    #[arg(value_parser = clap::builder::PossibleValuesParser::new(Guard::ALL.iter().map(|guard| guard.as_str())).try_map(|word| word.parse::<Guard>()))]
+    allow: Vec<Guard>,
+    /// Stop after gate N
+    #[arg(long, value_name = "N")]
+    until: Option<usize>,
+    /// List the gates, and do nothing
+    #[arg(long, conflicts_with = "step")]
+    dry_run: bool,
+    /// Show no browser window
+    #[arg(long)]
+    headless: bool,
+    /// Start at this page, such as a staging copy, instead of the recorded one
+    #[arg(long, conflicts_with = "step")]
+    url: Option<String>,
+    /// How long to wait for each target, and for each effect [default: 10s]
+    #[arg(long, value_name = "DURATION")]
+    timeout: Option<String>,
+    /// Hand out one gate at a time, for an agent with its own computer-use tools
+    #[arg(long)]
+    step: bool,
+    /// The gate that the evidence is for
+    #[arg(long, value_name = "N", requires_all = ["step", "evidence"])]
+    gate: Option<usize>,
+    /// The text on the screen after doing the gate; `-` reads stdin
+    #[arg(long, value_name = "TEXT", requires = "gate")]
+    evidence: Option<String>,
+}
+
+pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
+    if !args.allow.is_empty() {
+        wb_cli::grant::require_person(&context.config, "--allow")?;
+    }
+    let (values, timeout) =
+        (operand::values(&args.variables)?, args.timeout.as_deref().map(when::duration).transpose()?);
+    let options = Options {
+        values,
+        allow: args.allow.into_iter().collect(),
+        until: args.until,
+        url: args.url,
+        headless: args.headless,
+        timeout,
+    };
+    let library = Library::new(&context.places);
+    let id = args.workflow.as_deref().unwrap_or_default();
+    let gates = if args.gate.is_some() || (args.step && id.starts_with('p') && !id.contains(['/', '.'])) {
+        let text = args.evidence.map(|text| if text == "-" { input::text() } else { Ok(text) }).transpose()?;
+        step::advance(library, id, options, args.gate.zip(text.as_deref()).map(|(gate, text)| Evidence { gate, text }))?
+    } else {
+        let mut plan = Plan::new(operand::workflow(args.workflow.as_deref(), context)?, options)?;
+        for variable in plan.missing().into_iter().filter(|_| !input::is_piped() && !args.dry_run) {
+            plan.options.values.extend(ask(&variable)?.map(|value| (variable.name, value)));
+        }
+        if args.dry_run {
+            plan.missing().iter().for_each(|variable| wb_cli::warn(format!("{} has no value yet", variable.name)));
+            plan.dry_run()
+        } else if args.step {
+            vec![step::begin(library, &plan)?]
+        } else {
+            return replay::run(library, &context.config, &plan, |gate| print::gate(gate, &mut context.out));
+        }
+    };
+    gates.iter().for_each(|gate| print::gate(gate, &mut context.out));
+    Ok(gates.iter().map(|gate| gate.status.exit()).max().unwrap_or_default())
+}
+
+/// Asks on the terminal, without echo for a secret. `None` at the end of input.
+fn ask(variable: &Variable) -> Result<Option<String>> {
+    let stdin = std::io::stdin();
+    let usual = tcgetattr(&stdin).map_err(std::io::Error::from)?;
+    let mut modes = usual.clone();
+    if variable.field.is_secret() {
+        modes.local_modes = (modes.local_modes - LocalModes::ECHO) | LocalModes::ECHONL;
+    }
+    tcsetattr(&stdin, OptionalActions::Now, &modes).map_err(std::io::Error::from)?;
+    let answer = write!(std::io::stderr(), "{}: ", wb_cli::neutralise(&variable.name))
+        .and_then(|()| stdin.lines().next().transpose());
+    tcsetattr(std::io::stdin(), OptionalActions::Now, &usual).map_err(std::io::Error::from)?;
+    Ok(answer?)
+}

@@ -1,0 +1,59 @@
+use wb_cli::Context;
+use wb_core::{Exit, Result};
+
+use crate::capture::control::{self, Plan};
+use crate::library::{Library, Manifest, Provenance};
+use crate::model::Surface;
+use crate::rules::{address, scope::Scope};
+use crate::settings::Settings;
+
+const LONGEST: std::time::Duration = std::time::Duration::from_secs(12 * 3600);
+
+/// Start recording your own actions: events only, with no pictures or sound
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  wb-record start --title 'File an expense' --browser https://expenses.example.com")]
+pub struct Args {
+    /// What the task is
+    #[arg(long, value_name = "TEXT")]
+    title: String,
+    /// Open this page in a browser of our own, and record there
+    #[arg(long, value_name = "URL", required_unless_present = "desktop", conflicts_with = "desktop")]
+    browser: Option<String>,
+    /// Record the desktop (not supported)
+    #[arg(long)]
+    desktop: bool,
+    /// Keep what is typed into search and address boxes
+    #[arg(long)]
+    keep_search: bool,
+    /// End by itself after this long, at most 12h [default: 30m]
+    #[arg(long, value_name = "DURATION")]
+    limit: Option<String>,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
+    wb_cli::grant::require_person(&context.config, "starting a recording")?;
+    let settings = Settings::load(&context.config)?;
+    let limit = wb_cli::when::duration(args.limit.as_deref().or(settings.limit.as_deref()).unwrap_or("30m"))?;
+    if limit > LONGEST {
+        return Err(
+            wb_core::Error::new("usage", "a recording lasts at most 12 hours").with_hint("give a shorter --limit")
+        );
+    }
+    let url = args.browser.as_deref().map(address::parse).transpose()?.map(String::from);
+    if args.desktop {
+        return Err(crate::desktop::unsupported());
+    }
+    let manifest = Manifest::new(&args.title, Surface::Browser, Provenance::Captured, wb_store::now());
+    let plan = Plan { manifest, url, scope: settings.scope(args.scope), keep_search: args.keep_search, limit };
+    let recording = control::start(Library::new(&context.places), &plan)?;
+    if !context.out.is_text() || !context.out.on_terminal() {
+        // A pipe must not make it silent.
+        let end = recording.limit_at.map(wb_cli::when::minute).unwrap_or_default();
+        wb_cli::warn(format!("recording has started, until `wb-record stop` or {end}"));
+    }
+    super::print::recording(recording, &mut context.out);
+    Ok(Exit::Yes)
+}

@@ -1,0 +1,88 @@
+//! A Workflow as Chrome DevTools Recorder JSON.
+
+use serde_json::{Value, json};
+use wb_core::{Error, Result};
+
+use crate::library::Workflow;
+use crate::model::{Action, Effect, Step, Surface, Target, Values};
+use crate::rules::address;
+
+/// A variable with neither a value nor a default stays as `{{name}}`. The format has no guards.
+pub fn export(workflow: &Workflow, mut values: Values) -> Result<Value> {
+    if workflow.surface != Surface::Browser {
+        return Err(Error::refused(
+            "not-a-browser-workflow",
+            format!("{} is of a desktop, and Recorder JSON is for pages", workflow.id),
+        ));
+    }
+    for (name, default) in
+        workflow.variables.iter().filter_map(|variable| Some((&variable.name, variable.default.clone()?)))
+    {
+        values.entry(name.clone()).or_insert(default);
+    }
+    let steps: Vec<Value> = workflow.gates.iter().flat_map(|step| items(step, &values)).collect();
+    Ok(json!({ "title": workflow.title, "steps": steps }))
+}
+
+fn items(step: &Step, values: &Values) -> Vec<Value> {
+    let selectors = json!([[step.target.as_ref().map(|target| selector(target, values))]]);
+    let click =
+        |kind, button| json!({ "type": kind, "selectors": selectors, "button": button, "offsetX": 4, "offsetY": 4 });
+    let change = |value| json!({ "type": "change", "selectors": selectors, "value": value });
+    let is_plain = step.location.tab == 0
+        && step.target.as_ref().is_none_or(|target| target.frame.is_empty() && target.role != "dialog");
+    let mut items = match &step.action {
+        Action::Open if is_plain => {
+            vec![json!({ "type": "navigate", "url": address::fill(&step.location.url, values) })]
+        }
+        Action::Click if is_plain => vec![click("click", "primary")],
+        Action::RightClick if is_plain => vec![click("click", "secondary")],
+        Action::DoubleClick if is_plain => vec![click("doubleClick", "primary")],
+        Action::Hover if is_plain => vec![json!({ "type": "hover", "selectors": selectors })],
+        Action::Wait if is_plain => vec![json!({ "type": "waitForElement", "selectors": selectors })],
+        Action::Type { variable, .. } if is_plain => {
+            vec![change(values.get(variable).cloned().unwrap_or_else(|| format!("{{{{{variable}}}}}")))]
+        }
+        Action::Select { option } if is_plain => vec![change(option.fill(values))],
+        Action::Key { key } if is_plain => {
+            let down = key.split('+').map(|key| json!({ "type": "keyDown", "key": key }));
+            down.chain(key.rsplit('+').map(|key| json!({ "type": "keyUp", "key": key }))).collect()
+        }
+        _ => {
+            return vec![json!({ "type": "customStep", "name": "by-hand", "parameters": { "text": step.to_string() } })];
+        }
+    };
+    if let Some(url) = step.effects.iter().find(|effect| matches!(effect, Effect::Page { .. })).and_then(Effect::text) {
+        items[0]["assertedEvents"] = json!([{ "type": "navigation", "url": address::fill(url, values) }]);
+    }
+    items
+}
+
+/// The Recorder takes the first match, so a target that needs its row or its heading must carry it in the selector.
+fn selector(target: &Target, values: &Values) -> String {
+    let name = target.name.fill(values);
+    let scope = match (&target.selector, target.row.first()) {
+        (Some(selector), _) => return selector.fill(values),
+        (_, Some(text)) => format!(
+            "//*[self::li or self::tr or self::article or @role='row'][.//text()[normalize-space()={}]]/descendant::",
+            quote(&text.fill(values))
+        ),
+        _ if target.twins => format!(
+            "//*[text()[normalize-space()={0}] or @aria-label={0}]/following::",
+            quote(&target.group.fill(values))
+        ),
+        _ if target.role == "text" => return format!("text/{name}"),
+        _ if target.role.is_empty() => return format!("aria/{name}"),
+        _ => return format!("aria/{name}[role=\"{}\"]", target.role),
+    };
+    let test = match name.as_str() {
+        "" => format!("@type={0} or @role={0} or local-name()={0}", quote(&target.role)),
+        name => format!("text()[normalize-space()={0}] or @aria-label={0}", quote(name)),
+    };
+    format!("xpath/{scope}*[{test}][1]")
+}
+
+/// XPath has no escapes.
+fn quote(text: &str) -> String {
+    if text.contains('"') { format!("concat(\"{}\")", text.replace('"', "\",'\"',\"")) } else { format!("\"{text}\"") }
+}

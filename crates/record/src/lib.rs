@@ -1,0 +1,39 @@
+//! Show a task once, keep no secrets, replay it with every step verified.
+//!
+//! A back end (the browser, or an import) sends raw signals to a capture session, which
+//! redacts them into [`model::Event`]s before anything is written. The [`Library`] keeps each [`Recording`] with its
+//! History and its [`Candidate`], and makes a [`Workflow`] of a completed one. [`replay`] takes a Workflow through its
+//! [`replay::Gate`]s, by itself or hand in hand with an agent. [`agent`] and [`doctor`] hold what `wb` offers of this.
+
+pub mod agent;
+mod browser;
+mod capture;
+mod commands;
+mod desktop;
+pub mod doctor;
+pub mod interchange;
+mod library;
+pub mod model;
+pub mod replay;
+mod rules;
+mod settings;
+
+pub use library::{Candidate, Library, Listing, Provenance, Recording, Status, Workflow};
+pub use rules::steps::Variable;
+use wb_core::Schema;
+
+pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "record", command: commands::command, run: commands::run, schemas };
+
+fn schemas() -> Vec<Schema> {
+    vec![
+        Schema::of::<Recording>(),
+        Schema::of::<library::Manifest>(),
+        Schema::of::<model::Event>(),
+        Schema::of::<Candidate>(),
+        Schema::of::<Workflow>(),
+        Schema::of::<replay::Gate>(),
+        Schema::of::<replay::Progress>(),
+        Schema::of::<library::Sweep>(),
+        Schema::of::<browser::Logins>(),
+    ]
+}

@@ -1,0 +1,63 @@
+//! Codex's Skysight summaries and Memmy's Histories. They are read where they lie, and never written.
+
+use std::path::Path;
+
+use wb_core::{Observed, Result, Scheme, SourceRef, Time};
+use wb_store::{Places, env_path, read};
+
+use super::{FILE_LIMIT, Provenance, Recording, Status};
+
+pub fn all(places: &Places) -> Vec<Result<Recording>> {
+    let codex = env_path("CODEX_HOME").unwrap_or_else(|| places.home.join(".codex"));
+    let folders = [
+        (Provenance::Skysight, codex.join("memories/extensions/skysight/resources")),
+        (Provenance::Memmy, places.home.join(".memmy/computer-history/histories")),
+    ];
+    let mut found = Vec::new();
+    for (origin, folder) in folders {
+        match read::names_in(&folder) {
+            Ok(names) => found.extend(
+                names.iter().filter_map(|name| name.strip_suffix(".md")).map(|stem| one(origin, &folder, stem)),
+            ),
+            Err(error) => found.push(Err(error)),
+        }
+    }
+    found
+}
+
+fn one(origin: Provenance, folder: &Path, stem: &str) -> Result<Recording> {
+    let name = format!("{stem}.md");
+    let path = folder.join(&name);
+    let text = read::text(&path, FILE_LIMIT)?;
+    let modified = fs_err::metadata(&path)?.modified()?.duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
+    // Skysight's names begin 2026-03-10T09-00-00.
+    let named = stem
+        .split_once('T')
+        .and_then(|(day, rest)| format!("{day}T{}Z", rest.get(..8)?.replace('-', ":")).parse().ok());
+    Ok(Recording {
+        id: format!("{origin}:{stem}"),
+        title: front_matter(&text, "title").unwrap_or_else(|| stem.to_owned()),
+        origin,
+        surface: None,
+        status: front_matter(&text, "status").and_then(|status| status.parse().ok()).unwrap_or(Status::Completed),
+        started_at: named.unwrap_or(Time::EPOCH.plus(modified)),
+        limit_at: None,
+        stopped_at: None,
+        reason: None,
+        steps: 0,
+        gaps: 0,
+        raw_events: false,
+        path: path.display().to_string(),
+        root: Some(folder.display().to_string()),
+        score: None,
+        observed: Observed::file(SourceRef::new(Scheme::File, name), wb_store::now()).of_text(&text),
+        text,
+    })
+}
+
+/// Skysight quotes nothing, so a title with a colon is not YAML. A line at a time reads both programs.
+fn front_matter(text: &str, key: &str) -> Option<String> {
+    let mut lines = text.trim_start().strip_prefix("---")?.lines().take_while(|line| *line != "---");
+    let value = lines.find_map(|line| line.strip_prefix(key)?.strip_prefix(':'))?.trim();
+    Some(serde_json::from_str(value).unwrap_or_else(|_| value.to_owned())).filter(|value| !value.is_empty())
+}

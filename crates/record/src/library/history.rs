@@ -1,0 +1,73 @@
+//! The Markdown History. The same events always give the same text.
+
+use std::time::Duration;
+
+use wb_core::Time;
+
+use super::{Manifest, Status};
+use crate::model::{Action, Event, Step};
+use crate::rules::{effect, guard};
+
+const WINDOW: Duration = Duration::from_secs(600);
+
+pub fn render(manifest: &Manifest, events: &[Event], steps: &[Step], damaged: usize) -> String {
+    let title = serde_json::Value::from(manifest.title.as_str());
+    let mut lines = vec![
+        format!(
+            "---\nid: {}\ntitle: {title}\nstatus: {}\nsurface: {}\nstarted: {}\n---\n",
+            manifest.id, manifest.status, manifest.surface, manifest.started_at
+        ),
+        format!("# {}\n", plain(&manifest.title)),
+    ];
+    let ending = match (manifest.status, &manifest.reason) {
+        (Status::Incomplete, _) | (_, None) => "Still recording.".to_owned(),
+        (Status::Completed, Some(reason)) => format!("Ended: {}.", plain(reason)),
+        (Status::Interrupted, Some(reason)) => {
+            format!("Interrupted: {}. Its last moments may be missing.", plain(reason))
+        }
+    };
+    let count = wb_cli::table::count;
+    lines.push(format!(
+        "{}, {} and {}. {ending}",
+        count(events.len(), "event"),
+        count(steps.len(), "step"),
+        count(manifest.gaps, "gap")
+    ));
+    if damaged > 0 {
+        lines.push(format!("{} of the events could not be read.", count(damaged, "line")));
+    }
+    if !steps.is_empty() {
+        lines.push("\n## Steps\n".to_owned());
+        lines.extend(steps.iter().zip(1..).map(|(step, number)| format!("{number}. {}", sentence(step))));
+    }
+    let window = |time: Time| time.millis() / (WINDOW.as_millis() as i64);
+    for part in events.chunk_by(|a, b| window(a.time) == window(b.time)) {
+        let start = Time::from_millis(window(part[0].time) * WINDOW.as_millis() as i64).unwrap_or(part[0].time);
+        let (from, to) =
+            (start.timestamp().strftime("%Y-%m-%d %H:%M"), start.plus(WINDOW).timestamp().strftime("%H:%M"));
+        lines.push(format!("\n## {from} to {to} UTC\n"));
+        for event in part.iter().filter(|event| event.step.action != Action::Scroll) {
+            lines.push(format!("- {} {}", event.time.timestamp().strftime("%H:%M:%S"), plain(&event.text)));
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+/// A step with what must follow it, and what it needs to be allowed.
+pub fn sentence(step: &Step) -> String {
+    let mut sentence = format!("{step}.");
+    let expected = effect::expectation(step);
+    if !expected.is_empty() && !matches!(step.action, Action::Type { .. } | Action::Select { .. } | Action::Open) {
+        sentence += &format!(" Then {expected}.");
+    }
+    if !step.guards.is_empty() {
+        sentence += &format!(" Needs --allow {}.", guard::list(&step.guards, ","));
+    }
+    plain(&sentence)
+}
+
+/// Keeps a page's text from becoming a link, an image, HTML or a line of its own.
+pub fn plain(text: &str) -> String {
+    let line = crate::model::tidy(&wb_cli::neutralise(text));
+    line.replace('\\', "\\\\").replace('<', "\\<").replace('[', "\\[").replace('`', "\\`")
+}

@@ -1,0 +1,71 @@
+//! Writes one recording. It takes only steps that are already redacted.
+
+use wb_core::{Grade, Result, Time};
+use wb_store::{Durability, Log, atomic, document};
+
+use super::{Candidate, Library, Manifest, Provenance, Status, history, witnessed};
+use crate::model::{Action, Event, Step};
+use crate::rules::steps;
+
+/// Its owner holds the recording's lock.
+pub struct Writer<'a> {
+    library: Library<'a>,
+    pub manifest: Manifest,
+    events: Vec<Event>,
+    damaged: usize,
+}
+
+impl<'a> Writer<'a> {
+    /// The recording is not visible until it is published.
+    pub fn new(library: Library<'a>, manifest: Manifest) -> Self {
+        Self { library, manifest, events: Vec::new(), damaged: 0 }
+    }
+
+    /// Brings the History of a dead recorder up to its last event.
+    pub(super) fn salvage(library: Library<'a>, mut manifest: Manifest) -> Result<Manifest> {
+        let listing = library.events(&manifest.id)?;
+        manifest.stopped_at = Some(listing.items.last().map_or(manifest.started_at, |event| event.time));
+        let mut writer = Self { library, manifest, events: listing.items, damaged: listing.damage.len() };
+        writer.publish()?;
+        Ok(writer.manifest)
+    }
+
+    pub fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    pub fn append(&mut self, steps: Vec<(Time, Step)>) -> Result<()> {
+        let grade = if self.manifest.origin == Provenance::Captured { Grade::Observed } else { Grade::Unknown };
+        let event = |((time, step), number): ((Time, Step), usize)| {
+            let (id, text) = (format!("{}#{number}", self.manifest.id), step.to_string());
+            Event { observed: witnessed(grade, &id, time).of_text(&text), id, time, step, text }
+        };
+        let events: Vec<Event> = steps.into_iter().zip(self.events.len() + 1..).map(event).collect();
+        let lines = events.iter().map(document::to_line).collect::<Result<Vec<_>>>()?.concat();
+        Log::new(self.library.file(&self.manifest.id, "events.jsonl")).append_lines(&lines, Durability::Synced)?;
+        self.events.extend(events);
+        Ok(())
+    }
+
+    pub fn end(&mut self, status: Status, reason: &str, at: Time) -> Result<()> {
+        (self.manifest.status, self.manifest.reason, self.manifest.stopped_at) =
+            (status, Some(reason.to_owned()), Some(at));
+        self.publish()
+    }
+
+    /// Writes the History, the Candidate of a completed recording, and last the manifest.
+    pub fn publish(&mut self) -> Result<()> {
+        let steps = steps::distil(self.events.iter().map(|event| event.step.clone()));
+        self.manifest.steps = steps.len();
+        self.manifest.gaps = steps.iter().filter(|step| matches!(step.action, Action::Gap { .. })).count();
+        let file = |name| self.library.file(&self.manifest.id, name);
+        atomic::write(
+            &file("history.md"),
+            history::render(&self.manifest, &self.events, &steps, self.damaged).as_bytes(),
+        )?;
+        if self.manifest.status == Status::Completed {
+            document::write(&file("candidate.json"), &Candidate::new(&self.manifest, steps))?;
+        }
+        document::write(&file("recording.json"), &self.manifest)
+    }
+}

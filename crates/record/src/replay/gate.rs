@@ -1,0 +1,118 @@
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wb_core::{Exit, Grade, Observed, Record};
+
+use super::Plan;
+use crate::library::witnessed;
+use crate::model::Guard;
+use crate::rules::effect;
+
+wb_core::words! {
+    pub enum GateStatus {
+        Passed = "passed",
+        /// A dry run would try it.
+        Planned = "planned",
+        /// It is the agent's turn to do it.
+        Open = "open",
+        NeedsAllow = "needs-allow",
+        NotFound = "not-found",
+        Ambiguous = "ambiguous",
+        Covered = "covered",
+        Disabled = "disabled",
+        /// The recording has a gap here.
+        NotRecorded = "not-recorded",
+        /// It was done, and what the recording saw did not follow.
+        NoEffect = "no-effect",
+        /// It may or may not have happened. It is never tried again.
+        Unknown = "unknown",
+    }
+}
+
+impl GateStatus {
+    pub fn exit(self) -> Exit {
+        match self {
+            Self::Passed | Self::Planned | Self::Open => Exit::Yes,
+            Self::Unknown => Exit::Unknown,
+            _ => Exit::No,
+        }
+    }
+}
+
+/// One step of one replay. It never holds a variable's value.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Gate {
+    pub id: String,
+    pub replay: String,
+    pub workflow: String,
+    /// Counted from 1.
+    pub gate: usize,
+    pub of: usize,
+    pub status: GateStatus,
+    /// What to do.
+    pub text: String,
+    /// The app or page to do it in.
+    pub place: String,
+    /// What must be seen afterwards. Empty if the recording saw nothing follow.
+    pub expect: String,
+    /// What was found instead.
+    pub found: Option<String>,
+    pub guards: BTreeSet<Guard>,
+    /// `VERIFIED` if we saw the effect ourselves; `INFERRED` if there was none to see, or an agent reported it.
+    pub observed: Observed,
+}
+
+impl Record for Gate {
+    const TYPE: &'static str = "record.gate";
+}
+
+/// How a gate ended.
+#[derive(Clone, Debug)]
+pub(super) struct Verdict {
+    pub status: GateStatus,
+    pub grade: Grade,
+    pub found: Option<String>,
+}
+
+impl Verdict {
+    pub fn plain(status: GateStatus, grade: Grade) -> Self {
+        Self { status, grade, found: None }
+    }
+
+    pub fn stop(status: GateStatus, found: impl Into<String>) -> Self {
+        let grade = if status == GateStatus::Unknown { Grade::Unknown } else { Grade::Observed };
+        Self { status, grade, found: Some(found.into()) }
+    }
+}
+
+impl Gate {
+    pub(super) fn new(plan: &Plan, replay: &str, index: usize, verdict: Verdict) -> Self {
+        let step = &plan.steps[index];
+        let (id, text) = (format!("{replay}#{}", index + 1), step.to_string());
+        Self {
+            observed: witnessed(verdict.grade, &id, wb_store::now()).of_text(&text),
+            id,
+            replay: replay.to_owned(),
+            workflow: plan.workflow.id.clone(),
+            gate: index + 1,
+            of: plan.steps.len(),
+            status: verdict.status,
+            text,
+            place: step.location.to_string(),
+            expect: effect::expectation(step),
+            found: verdict.found,
+            guards: step.guards.clone(),
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        format!(
+            "gate {} of {} ({}): {}",
+            self.gate,
+            self.of,
+            self.text,
+            self.found.as_deref().unwrap_or(self.status.as_str())
+        )
+    }
+}

@@ -1,0 +1,149 @@
+//! A replay by an agent with its own eyes and hands. It gets one gate at a time, and the next only on evidence.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wb_core::{Error, Grade, Record, Result};
+use wb_store::{Lock, document};
+
+use super::gate::Verdict;
+use super::unattended::keep;
+use super::{Gate, GateStatus, Options, Plan};
+use crate::library::{Library, Workflow, new_id};
+use crate::model::{Action, Effect, Guard, Part, Step, Template, Values, letters};
+use crate::rules::effect;
+
+/// How far a stepwise replay has come. It holds neither values nor evidence.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Progress {
+    pub id: String,
+    pub workflow: Workflow,
+    pub allow: BTreeSet<Guard>,
+    pub until: Option<usize>,
+    /// How many gates have passed.
+    pub passed: usize,
+}
+
+impl Record for Progress {
+    const TYPE: &'static str = "record.progress";
+}
+
+/// What the agent read from the screen after doing a gate.
+#[derive(Clone, Copy, Debug)]
+pub struct Evidence<'a> {
+    pub gate: usize,
+    pub text: &'a str,
+}
+
+/// Begins a stepwise replay, and gives its first gate.
+pub fn begin(library: Library, plan: &Plan) -> Result<Gate> {
+    plan.require_values()?;
+    let (workflow, Options { allow, until, .. }) = (plan.workflow.clone(), plan.options.clone());
+    let progress = Progress { id: new_id('p'), workflow, allow, until, passed: 0 };
+    document::write(&library.path("replays").join(&progress.id).join("progress.json"), &progress)?;
+    offer(library, plan, &progress)
+}
+
+/// Judges the evidence, if there is any, and gives the gate that is open now, if one is. `options` may add grants.
+pub fn advance(library: Library, replay: &str, mut options: Options, evidence: Option<Evidence>) -> Result<Vec<Gate>> {
+    let folder = library.path("replays").join(library.replay_id(replay)?);
+    let (_lock, file) = (Lock::acquire(&folder.join("lock"))?, folder.join("progress.json"));
+    let mut progress: Progress = document::read(&file)?.ok_or_else(|| {
+        Error::refused("not-stepwise", format!("the replay {replay} was unattended"))
+            .with_hint("begin one with `wb-record replay WORKFLOW --step`")
+    })?;
+    if !options.allow.is_subset(&progress.allow) {
+        progress.allow.append(&mut options.allow);
+        document::write(&file, &progress)?;
+    }
+    let plan = Plan::new(
+        progress.workflow.clone(),
+        Options { allow: progress.allow.clone(), until: progress.until, ..options },
+    )?;
+    let Some(step) = plan.steps.get(progress.passed) else {
+        return Err(Error::refused("replay-finished", format!("every gate of {} has passed", progress.id)));
+    };
+    let Some(evidence) = evidence.filter(|_| plan.ungranted(&step.guards).is_none()) else {
+        return Ok(vec![offer(library, &plan, &progress)?]);
+    };
+    if evidence.gate != progress.passed + 1 {
+        return Err(Error::refused(
+            "wrong-gate",
+            format!("the evidence is for gate {}, but gate {} is the open one", evidence.gate, progress.passed + 1),
+        ));
+    }
+    let verdict = judge(step, evidence.text, &plan.options.values)?;
+    let mut gates = vec![Gate::new(&plan, &progress.id, progress.passed, verdict)];
+    if gates[0].status == GateStatus::Passed {
+        progress.passed += 1;
+        document::write(&file, &progress)?;
+    }
+    keep(library, &plan, &gates[0])?;
+    if gates[0].status == GateStatus::Passed && progress.passed < plan.steps.len() {
+        gates.push(offer(library, &plan, &progress)?);
+    }
+    Ok(gates)
+}
+
+fn offer(library: Library, plan: &Plan, progress: &Progress) -> Result<Gate> {
+    let refusal = plan.ungranted(&plan.steps[progress.passed].guards);
+    let gate = Gate::new(
+        plan,
+        &progress.id,
+        progress.passed,
+        refusal.unwrap_or(Verdict::plain(GateStatus::Open, Grade::Inferred)),
+    );
+    if gate.status != GateStatus::Open {
+        keep(library, plan, &gate)?;
+    }
+    Ok(gate)
+}
+
+/// The evidence must show what the recording saw follow. Where it saw nothing that text can show, the evidence must
+/// at least be of the right app or control.
+fn judge(step: &Step, evidence: &str, values: &Values) -> Result<Verdict> {
+    let shows = |text: &Template| {
+        let parts = [Part::Anything].into_iter().chain(text.parts()).chain([Part::Anything]);
+        !text.is_empty() && Template::of(parts).matches(evidence, values)
+    };
+    let name = step.target.as_ref().map(|target| target.name.clone()).unwrap_or_default();
+    let app = Template::literal(step.location.app.rsplit('.').next().unwrap_or_default());
+    let landmarks: Vec<_> =
+        [&name, &step.location.title, &step.location.url, &app].into_iter().filter(|text| !text.is_empty()).collect();
+    let is_in_place =
+        !letters(evidence).is_empty() && (landmarks.is_empty() || landmarks.iter().any(|text| shows(text)));
+
+    let proof = effect::proof(step);
+    let typed = match &step.action {
+        Action::Type { variable, field, .. } if !field.is_secret() => Some(Template::of([Part::Whole(variable)])),
+        Action::Select { option } => Some(option.clone()),
+        _ => None,
+    };
+    let texts = typed.iter().chain(proof.effects.iter().filter_map(|effect| effect.text()));
+    if let Some(name) = texts.flat_map(Template::variables).find(|name| !values.contains_key(*name)) {
+        return Err(Error::new("missing-variable", format!("the evidence can't be judged without {name}"))
+            .with_hint("values are never stored, so give them with each call"));
+    }
+    let happened = |effect: &&Effect| match effect {
+        Effect::Gone { text } => is_in_place && !shows(text),
+        effect => effect.text().map_or(is_in_place, shows),
+    };
+    let holds = match typed {
+        Some(typed) => shows(&typed),
+        None if proof.effects.is_empty() => is_in_place,
+        None if proof.all => proof.effects.iter().all(happened),
+        None => proof.effects.iter().any(happened),
+    };
+    Ok(if holds {
+        Verdict::plain(GateStatus::Passed, Grade::Inferred)
+    } else {
+        let wanted = Some(effect::expectation(step))
+            .filter(|text| !text.is_empty())
+            .unwrap_or_else(|| format!("this is {}", step.location));
+        Verdict::stop(
+            GateStatus::NoEffect,
+            format!("the evidence does not show that {wanted}; look again, but don't act again"),
+        )
+    })
+}

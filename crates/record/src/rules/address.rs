@@ -1,0 +1,102 @@
+//! URLs: what is kept of them, and when two mean the same page.
+
+use url::Url;
+use wb_core::{Error, Result};
+
+use crate::model::{Part, Template, Values};
+
+/// A URL that a browser may be sent to. `example.com` is taken as HTTPS.
+pub fn parse(given: &str) -> Result<Url> {
+    let is_local = given.starts_with("localhost") || given.starts_with("127.");
+    let scheme = if given.contains("://") {
+        ""
+    } else if is_local {
+        "http://"
+    } else {
+        "https://"
+    };
+    Url::parse(&format!("{scheme}{given}")).ok().filter(is_page).ok_or_else(|| {
+        Error::new("bad-url", "the address is not an http, https or file URL")
+            .with_hint("write it like https://example.com/app")
+    })
+}
+
+fn is_page(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https" | "file")
+}
+
+/// The origin and the decoded path, without credentials, query, fragment or `;parameters`.
+pub fn split(url: &str) -> Option<(String, String)> {
+    let url = Url::parse(url).ok().filter(is_page)?;
+    let origin = if url.scheme() == "file" { "file://".to_owned() } else { url.origin().ascii_serialization() };
+    let path = url.path().split(';').next().unwrap_or_default();
+    let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
+    Some((origin, path.replace('%', "%25").replace('?', "%3F").replace('#', "%23")))
+}
+
+/// Empty for what is not a page.
+pub fn clean(url: &str) -> String {
+    split(url).map(|(origin, path)| origin + &path).unwrap_or_default()
+}
+
+pub fn origin(url: &str) -> Option<String> {
+    split(url).map(|(origin, _)| origin)
+}
+
+pub fn host(url: &str) -> Option<String> {
+    Url::parse(url).ok()?.host_str().map(str::to_owned)
+}
+
+/// The URL to open. A value can't add a segment, a query or a fragment.
+pub fn fill(url: &Template, values: &Values) -> String {
+    let encode = |value| percent_encoding::utf8_percent_encode(value, percent_encoding::NON_ALPHANUMERIC).to_string();
+    url.fill(&values.iter().map(|(name, value)| (name.clone(), encode(value))).collect())
+}
+
+/// Whether a live URL is the recorded page. Segments with digits are ids, which differ from run to run.
+pub fn is_same_page(recorded: &Template, live: &str, values: &Values) -> bool {
+    let live = clean(live);
+    let segments = |url: &str| url.trim_end_matches('/').split('/').map(str::to_owned).collect::<Vec<_>>();
+    let (wanted, found) = (segments(&recorded.fill(values)), segments(&live));
+    let is_id = |segment: &str| segment.contains(|c: char| c.is_ascii_digit());
+    let same = |(index, (a, b)): (usize, (&String, &String))| a == b || (index > 2 && is_id(a) && is_id(b));
+    recorded.matches(&live, values) || (wanted.len() == found.len() && wanted.iter().zip(&found).enumerate().all(same))
+}
+
+/// Moves a recorded URL along with the start of its Workflow, from `old` to `new`.
+pub fn rebase(url: &Template, old: &str, new: &str) -> Template {
+    let folder = |url: &str| url[..url.rfind('/').map_or(0, |at| at + 1)].to_owned();
+    let root = |url: &str| origin(url).unwrap_or_default() + "/";
+    let new = clean(new);
+    if url.as_str() == old {
+        return Template::literal(&new);
+    }
+    let parts = url.parts();
+    let [Part::Literal(head), rest @ ..] = &parts[..] else { return url.clone() };
+    let moved = [(folder(old), folder(&new)), (root(old), root(&new))]
+        .into_iter()
+        .find_map(|(old, new)| Some(new + head.strip_prefix(&old)?));
+    moved.map_or_else(
+        || url.clone(),
+        |head| Template::of([Part::Literal(&head)].into_iter().chain(rest.iter().copied())),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_page_is_kept() {
+        assert_eq!(clean("https://me:pw@a.test:8/x%20y;jsessionid=1?q=2#z"), "https://a.test:8/x y");
+        assert_eq!(clean("data:text/html,hello"), "");
+        assert!(parse("javascript://alert(1)").is_err());
+    }
+
+    #[test]
+    fn ids_may_differ_but_hosts_may_not() {
+        let same = |live| is_same_page(&Template::literal("http://a1.test/orders/17"), live, &Values::new());
+        assert!(same("http://a1.test/orders/204?new"));
+        assert!(!same("http://a1.test/orders/error") && !same("http://a2.test/orders/17"));
+    }
+}

@@ -1,0 +1,82 @@
+//! What a field is for, judged by the field itself and by what was typed into it.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::pattern;
+use crate::model::{FieldKind, Node, letters};
+
+static KINDS: LazyLock<[(FieldKind, Regex); 4]> = LazyLock::new(|| {
+    [
+        (FieldKind::Card, r"\bcc (number|num|csc|exp)|card ?(number|no\b)|(credit|debit) ?card|\b(cvv|cvc|csc|iban)\b|卡号|信用卡|安全码"),
+        (FieldKind::Code, r"one time|\b(t?otp|2fa|mfa)\b|two factor|(verification|security|sms|auth\w*|recovery|backup|digit) code|验证码|校验码|动态码"),
+        (FieldKind::Password, r"pass(word|wd|code|phrase)|\b(pwd|pin|secret|token)\b|api ?key|密码|口令|密钥"),
+        (FieldKind::Search, r"\b(search|searchbox|query|find)\b|address bar|location bar|搜索|检索|查找|地址栏"),
+    ]
+    .map(|(kind, words)| (kind, pattern(words)))
+});
+
+static DIGITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9](?:[ -]?[0-9]){12,18}"));
+
+pub fn kind(node: &Node, value: &str) -> FieldKind {
+    let hints = node.field.as_ref().map_or("", |field| &field.hints);
+    let words = format!("{} {} {hints}", node.role, node.name).to_lowercase().replace(['-', '_'], " ");
+    let labelled =
+        KINDS.iter().find(|(_, pattern)| pattern.is_match(&words)).map_or(FieldKind::Text, |(kind, _)| *kind);
+    let field = node.field.clone().unwrap_or_default();
+    if labelled.is_secret() {
+        labelled
+    } else if field.concealed || !wb_source::secrets::find(value).is_empty() {
+        FieldKind::Password
+    } else if card_numbers(value).next().is_some() {
+        FieldKind::Card
+    } else if field.multiline && node.role != "combobox" && node.role != "searchbox" {
+        FieldKind::Text
+    } else {
+        labelled
+    }
+}
+
+/// Whether it could be a one-time code that was typed into the wrong box.
+pub fn looks_like_code(value: &str) -> bool {
+    let value = letters(value);
+    (6..=8).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Runs of digits that pass the Luhn check.
+pub fn card_numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let passes = |number: &str| {
+        let digits = number.chars().rev().filter_map(|c| c.to_digit(10)).enumerate();
+        digits.map(|(place, digit)| if place % 2 == 1 { digit * 2 % 10 + digit / 5 } else { digit }).sum::<u32>() % 10
+            == 0
+    };
+    DIGITS.find_iter(text).filter(move |run| passes(run.as_str())).map(|run| run.range())
+}
+
+/// A variable's name from its field's label: `what_needs_to_be_done`.
+pub fn variable_name(label: &str, kind: FieldKind) -> String {
+    let label = label.to_lowercase();
+    let words: Vec<_> = label
+        .split(|c: char| !c.is_alphabetic() && !c.is_ascii_digit())
+        .filter(|word| !word.is_empty())
+        .take(5)
+        .collect();
+    let name = if words.is_empty() { kind.as_str().replace('-', "_") } else { words.join("_") };
+    wb_core::text::head(&name, 32).trim_end_matches('_').to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_secret_wins_over_a_search_box() {
+        let of = |name, value| kind(&Node::new("textbox", name), value);
+        assert_eq!(of("搜索订单", "tea"), FieldKind::Search);
+        assert_eq!(of("Search", "4242 4242 4242 4242"), FieldKind::Card);
+        assert_eq!(of("Find your verification code", "1"), FieldKind::Code);
+        assert_eq!([of("Research notes", ""), of("Shipping address", "")], [FieldKind::Text; 2]);
+    }
+}

@@ -1,0 +1,16 @@
+//! Every decision, as pure functions: what is private, what is guarded, which control is meant, what counts as proof.
+
+pub mod address;
+pub mod effect;
+pub mod field;
+pub mod guard;
+pub mod redact;
+pub mod scope;
+pub mod steps;
+pub mod target;
+pub mod terms;
+
+/// Compiles one of our own patterns.
+pub fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("our patterns are tested")
+}

@@ -1,0 +1,79 @@
+//! From events to the steps that carry the task.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Action, Effect, FieldKind, Step};
+
+/// Something that was typed, and must be given again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Variable {
+    pub name: String,
+    pub field: FieldKind,
+    /// Only with `--keep-search` or `--keep-values`, and never for a secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default: Option<String>,
+}
+
+/// Drops what only moved the focus or the view, and joins what was one action.
+pub fn distil(events: impl IntoIterator<Item = Step>) -> Vec<Step> {
+    let (mut steps, mut scrolled) = (Vec::<Step>::new(), false);
+    for mut step in events {
+        scrolled |= step.action == Action::Scroll;
+        if is_noise(&step) {
+            continue;
+        }
+        if let Some(earlier) = steps.pop_if(|earlier| is_part_of(earlier, &step)) {
+            scrolled |= earlier.scrolled;
+            step.guards.extend(earlier.guards);
+            step.target = earlier.target;
+        }
+        step.scrolled = std::mem::take(&mut scrolled);
+        steps.push(step);
+    }
+    steps
+}
+
+fn is_noise(step: &Step) -> bool {
+    let is_idle = step.effects.is_empty() && step.guards.iter().all(|guard| *guard == crate::model::Guard::Unnamed);
+    let role = step.target.as_ref().map_or("", |target| &target.role);
+    match &step.action {
+        Action::Visit | Action::Scroll => true,
+        Action::Click | Action::DoubleClick => {
+            is_idle && matches!(role, "text" | "generic" | "textbox" | "searchbox" | "image")
+        }
+        Action::Key { key } => is_idle && (key.ends_with("Tab") || key.starts_with("Page") || key == "Escape"),
+        _ => false,
+    }
+}
+
+fn is_part_of(earlier: &Step, step: &Step) -> bool {
+    let same_target = earlier.target == step.target;
+    match (&earlier.action, &step.action) {
+        (Action::Click, Action::DoubleClick) | (Action::Select { .. }, Action::Select { .. }) => same_target,
+        (Action::Click, Action::Type { .. }) => {
+            same_target && earlier.guards.is_empty() && earlier.effects.iter().all(|effect| *effect == Effect::Changed)
+        }
+        (Action::Type { variable: first, .. }, Action::Type { variable: second, .. }) => first == second && same_target,
+        (Action::Gap { reason: first }, Action::Gap { reason: second }) => first == second,
+        _ => false,
+    }
+}
+
+/// The variables that the steps use, in the order of their first use.
+pub fn variables(steps: &[Step]) -> Vec<Variable> {
+    let mut variables: Vec<Variable> = Vec::new();
+    for step in steps {
+        for name in step.variables() {
+            if variables.iter().all(|known| known.name != name) {
+                variables.push(Variable { name: name.to_owned(), field: FieldKind::Text, default: None });
+            }
+        }
+        if let Action::Type { variable, field, kept, .. } = &step.action
+            && let Some(known) = variables.iter_mut().find(|known| known.name == *variable)
+        {
+            (known.field, known.default) = (*field, kept.clone());
+        }
+    }
+    variables
+}

@@ -1,0 +1,28 @@
+use wb_test_support::Home;
+
+const FLOW: &str = r#"{"title":"导出报表 report","steps":[
+  {"type":"navigate","url":"https://app.test/login?token=canary-query"},
+  {"type":"change","selectors":[["aria/Password"]],"value":"canary-secret"},
+  {"type":"click","selectors":[["aria/Sign in[role=\"button\"]"]]}]}"#;
+
+#[test]
+fn schemas_are_current() {
+    wb_test_support::schemas::assert_current(&(wb_record::TOOL.schemas)());
+}
+
+#[test]
+fn an_import_keeps_no_secret_and_its_login_is_guarded() {
+    let home = Home::new();
+    home.run_with_input("wb-record import - --keep-values", FLOW).ok();
+    home.run("wb-record search invoice").exits(1);
+    let plan =
+        home.run("wb-record search 报表 | wb-record workflow - | wb-record replay - --dry-run --allow credentials");
+    assert_eq!(plan.exits(1).field("status"), ["planned", "planned", "needs-allow"]);
+    for (path, bytes) in home.files_under(".local") {
+        assert!(!String::from_utf8_lossy(&bytes).contains("canary"), "{}", path.display());
+    }
+    assert_eq!(
+        home.run("CLAUDECODE=1 wb-record replay w --allow login").exits(1).error()["code"],
+        "agent-may-not-grant"
+    );
+}
