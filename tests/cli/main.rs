@@ -11,6 +11,7 @@ mod memory;
 mod observe;
 mod packet;
 mod phone;
+mod record;
 mod shared;
 mod suite;
 mod thread;
