@@ -204,8 +204,10 @@ Object.assign(globalThis, { wb: (() => {
       const held = [ctrlKey && "Control+", altKey && "Alt+", shiftKey && "Shift+", metaKey && "Meta+"].filter(Boolean).join("");
       act(presses ? { kind: "click" } : { kind: "key", key: held + (isShortcut ? key.toLowerCase() : key) }, element === document.body ? undefined : node);
     },
-    beforeinput(_, element) {
-      if (typingIn === element) return;
+    beforeinput(event, element) {
+      // Enter in a box of one line announces a line break that never comes.
+      const isEnter = element instanceof HTMLInputElement && event instanceof InputEvent && event.inputType === "insertLineBreak";
+      if (isEnter || typingIn === element) return;
       [typingIn, valueBefore] = [element, fieldOf(element)?.value ?? ""];
       moment(element);
     },

@@ -103,6 +103,8 @@ impl Browser {
         while start.elapsed() < DEADLINE {
             if let Some(index) = self.tabs.iter().position(|tab| tab.target == reply["targetId"]) {
                 self.number(index);
+                // A navigation could overtake the tab's setup, and go unseen.
+                self.call(&self.tabs[index].session.clone(), "Page.getFrameTree", json!({}))?;
                 return Ok(index);
             }
             self.pump(Duration::from_millis(50))?;
