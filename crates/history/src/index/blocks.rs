@@ -7,7 +7,7 @@ use std::io;
 use std::ops::Range;
 
 use tantivy::HasLen;
-use tantivy::directory::{FileHandle, OwnedBytes};
+use tantivy::directory::{FileHandle, FileSlice, OwnedBytes};
 use zstd::bulk::{Compressor, Decompressor};
 
 const BLOCK: usize = 16 << 10;
@@ -33,7 +33,7 @@ pub fn pack(bytes: &[u8]) -> io::Result<Vec<u8>> {
 
 #[derive(Debug)]
 pub struct Packed {
-    pub bytes: OwnedBytes,
+    pub bytes: FileSlice,
     /// Of the file before it was packed.
     pub length: usize,
 }
@@ -43,20 +43,25 @@ impl Packed {
         self.length.saturating_sub(PLAIN_TAIL)
     }
 
-    fn block(&self, index: usize) -> Option<&[u8]> {
-        let end_of = |index: usize| Some(u32::from_le_bytes(*self.bytes.get(index * 4..)?.first_chunk()?) as usize);
+    fn stored(&self, range: Range<usize>) -> Option<OwnedBytes> {
+        (range.start <= range.end && range.end <= self.bytes.len()).then(|| self.bytes.read_bytes_slice(range).ok())?
+    }
+
+    fn block(&self, index: usize) -> Option<OwnedBytes> {
+        let end_of =
+            |index: usize| Some(u32::from_le_bytes(*self.stored(index * 4..index * 4 + 4)?.first_chunk()?) as usize);
         let start = index.checked_sub(1).map_or(Some(self.body_length().div_ceil(BLOCK) * 4), end_of)?;
-        self.bytes.get(start..end_of(index)?)
+        self.stored(start..end_of(index)?)
     }
 
     fn unpack(&self, range: &Range<usize>, decompressor: &mut Decompressor<'_>) -> Option<OwnedBytes> {
         let (body, mut plain) = (self.body_length(), Vec::new());
-        let tail = self.bytes.slice(self.bytes.len().checked_sub(self.length - body)?..self.bytes.len());
+        let tail = self.stored(self.bytes.len().checked_sub(self.length - body)?..self.bytes.len())?;
         if range.start >= body {
             return (range.end <= self.length).then(|| tail.slice(range.start - body..range.end - body));
         }
         for index in range.start / BLOCK..range.end.min(body).div_ceil(BLOCK) {
-            plain.extend(decompressor.decompress(self.block(index)?, BLOCK).ok()?);
+            plain.extend(decompressor.decompress(&self.block(index)?, BLOCK).ok()?);
         }
         plain.extend(&tail[..range.end.clamp(body, self.length) - body]);
         let start = range.start % BLOCK;
@@ -87,7 +92,7 @@ mod tests {
         #[test]
         fn any_range_reads_back(length in 0..BLOCK * 3, from in 0..=100_usize, to in 0..=100_usize) {
             let plain: Vec<u8> = (0..length).map(|index| (index * index / 7) as u8).collect();
-            let packed = Packed { bytes: OwnedBytes::new(pack(&plain).unwrap()), length };
+            let packed = Packed { bytes: pack(&plain).unwrap().into(), length };
             let range = length * from.min(to) / 100..length * from.max(to) / 100;
             proptest::prop_assert_eq!(&*packed.read_bytes(range.clone()).unwrap(), &plain[range]);
         }

@@ -40,6 +40,9 @@ pub struct Slot {
     pub pack: u64,
 }
 
+/// How many segments keep a file descriptor. macOS allows a process 256, and we may have three commits open.
+const OPEN_LIMIT: usize = 64;
+
 const SLOT_WORDS: usize = 6;
 
 /// An indexed transcript.
@@ -131,7 +134,12 @@ impl Catalogue {
         if rest.len() != length || count.saturating_mul(SLOT_WORDS * 8) > length {
             return Err(corrupt("the catalogue is cut short"));
         }
-        let segments = header.segments.iter().map(|info| Segment::open(folder, info)).collect::<Result<_>>()?;
+        let segments = header
+            .segments
+            .iter()
+            .enumerate()
+            .map(|(index, info)| Segment::open(folder, info, index < OPEN_LIMIT))
+            .collect::<Result<_>>()?;
         Ok(Some(Self { folder: folder.to_owned(), header, segments, table: (bytes.len() - length, count), bytes }))
     }
 

@@ -21,11 +21,15 @@ const STEP_BITS: u32 = 2;
 /// How many positions share one entry in the table that leads from a position to its message.
 const STRIDE: usize = 64;
 
+const BATCH: usize = 512;
+
 #[derive(Default)]
 pub struct Inverter {
     /// The number of each word. Short ones are packed into the key itself, after their tier.
     short: HashMap<u128, u32, BuildHasherDefault<Fold>>,
     long: HashMap<Vec<u8>, u32>,
+    /// Short words that have no number yet, each with the index of its token.
+    waiting: Vec<([u8; 16], usize)>,
     /// Each word's number and step, in the order of the text.
     tokens: Vec<u32>,
     /// Each message's tier and how many tokens it has.
@@ -36,18 +40,36 @@ impl Inverter {
     pub fn add(&mut self, tier: Tier, text: &str) {
         let (first, mut last_position) = (self.tokens.len(), 0);
         words::for_each(text, |word, folded| {
-            let next = (self.short.len() + self.long.len()) as u32;
-            let number = if folded.len() < 16 {
-                let key = folded.bytes().fold(tier as u128, |key, byte| key << 8 | u128::from(byte))
-                    << (8 * (15 - folded.len()));
-                *self.short.entry(key).or_insert(next)
+            let mut token = (word.position - std::mem::replace(&mut last_position, word.position)) as u32;
+            if folded.len() < 16 {
+                self.waiting.push(([0; 16], self.tokens.len()));
+                if let Some(([own_tier, letters @ ..], _)) = self.waiting.last_mut() {
+                    *own_tier = tier as u8;
+                    letters[..folded.len()].copy_from_slice(folded.as_bytes());
+                }
             } else {
-                *self.long.entry([&[tier as u8], folded.as_bytes()].concat()).or_insert(next)
-            };
-            self.tokens.push(number << STEP_BITS | (word.position - last_position) as u32);
-            last_position = word.position;
+                let next = (self.short.len() + self.long.len()) as u32;
+                token |= *self.long.entry([&[tier as u8], folded.as_bytes()].concat()).or_insert(next) << STEP_BITS;
+            }
+            self.tokens.push(token);
+            if self.waiting.len() == BATCH {
+                self.number_waiting_words();
+            }
         });
         self.messages.push((tier, (self.tokens.len() - first) as u32));
+    }
+
+    /// In a loop this tight the processor overlaps the cache misses of many look-ups.
+    fn number_waiting_words(&mut self) {
+        for (key, token) in self.waiting.drain(..) {
+            let key = u128::from_le_bytes(key);
+            let number = self.short.get(&key).copied().unwrap_or_else(|| {
+                let next = (self.short.len() + self.long.len()) as u32;
+                self.short.insert(key, next);
+                next
+            });
+            self.tokens[token] |= number << STEP_BITS;
+        }
     }
 
     /// The most that it will hold, in bytes, if it is written now.
@@ -56,12 +78,11 @@ impl Inverter {
     }
 
     /// Writes the segment's terms, postings, positions and field lengths.
-    pub fn write(self, segment: &Segment) -> tantivy::Result<()> {
-        let Self { short, long, tokens, messages } = self;
-        let mut terms: Vec<(Vec<u8>, u32)> = long.into_iter().collect();
-        terms.extend(short.into_iter().map(|(key, number)| {
-            (key.to_be_bytes()[..16 - key.trailing_zeros().min(120) as usize / 8].to_vec(), number)
-        }));
+    pub fn write(mut self, segment: &Segment) -> tantivy::Result<()> {
+        self.number_waiting_words();
+        let Self { short, long, tokens, messages, .. } = self;
+        let unpadded = |key: u128| key.to_le_bytes()[..16 - key.leading_zeros().min(120) as usize / 8].to_vec();
+        let mut terms: Vec<_> = short.into_iter().map(|(key, number)| (unpadded(key), number)).chain(long).collect();
         terms.sort_unstable();
         let occurrences = Occurrences::sort(&terms, tokens, &messages);
 

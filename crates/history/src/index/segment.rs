@@ -1,13 +1,16 @@
-//! A tantivy segment, built in memory and stored as one file, which makes it one `mmap` to open.
+//! A tantivy segment, built in memory and stored as one file, which makes it quick to open.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tantivy::directory::{Directory, FileHandle, OwnedBytes, RamDirectory};
+use tantivy::directory::{Directory, FileHandle, FileSlice, OwnedBytes, RamDirectory};
 use tantivy::index::SegmentId;
-use tantivy::{Index, IndexBuilder, IndexSettings};
+use tantivy::{HasLen, Index, IndexBuilder, IndexSettings};
 use wb_core::Result;
 use wb_store::atomic::Staged;
 
@@ -57,16 +60,45 @@ impl SegmentInfo {
 #[derive(Clone, Debug)]
 pub struct Segment {
     pub info: SegmentInfo,
-    bytes: OwnedBytes,
+    bytes: FileSlice,
 }
 
 impl Segment {
-    pub fn open(folder: &Path, info: &SegmentInfo) -> Result<Self> {
-        let bytes = map(folder, &info.file_name())?;
-        if bytes.len() != info.bytes() {
+    /// `keep_open` costs a file descriptor, and makes small reads faster.
+    pub fn open(folder: &Path, info: &SegmentInfo, keep_open: bool) -> Result<Self> {
+        let mapped = map(folder, &info.file_name())?;
+        if mapped.len() != info.bytes() {
             return Err(corrupt("a segment is cut short"));
         }
-        Ok(Self { info: info.clone(), bytes })
+        let file = keep_open.then(|| File::open(info.path(folder)).ok()).flatten();
+        Ok(Self { info: info.clone(), bytes: FileSlice::new(Arc::new(Stored { mapped, file })) })
+    }
+}
+
+/// A segment's file. A query makes a few dozen small reads all over it, and the page fault behind each was half of
+/// its time, so those are plain reads. Large ones, of which it uses little, come from the mapping.
+#[derive(Debug)]
+struct Stored {
+    mapped: OwnedBytes,
+    file: Option<File>,
+}
+
+const SMALL_READ: usize = 24 << 10;
+
+impl HasLen for Stored {
+    fn len(&self) -> usize {
+        self.mapped.len()
+    }
+}
+
+impl FileHandle for Stored {
+    fn read_bytes(&self, range: Range<usize>) -> io::Result<OwnedBytes> {
+        let Some(file) = self.file.as_ref().filter(|_| range.len() <= SMALL_READ) else {
+            return Ok(self.mapped.slice(range));
+        };
+        let mut bytes = vec![0; range.len()];
+        file.read_exact_at(&mut bytes, range.start as u64)?;
+        Ok(OwnedBytes::new(bytes))
     }
 }
 
