@@ -66,3 +66,11 @@ fn witnessed(id: &str) -> wb_core::Observed {
     let source = wb_core::SourceRef::new(wb_core::Scheme::Event, format!("phone/{id}"));
     wb_core::Observed::process(wb_core::Grade::Observed, source, wb_store::now())
 }
+
+/// Does both at once, the first on a thread of its own.
+fn side_by_side<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|scope| {
+        let (first, second) = (scope.spawn(first), second());
+        (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second)
+    })
+}

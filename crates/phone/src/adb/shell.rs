@@ -1,6 +1,6 @@
 //! Running a command line. Only an exit status proves that it ran: a stream also ends cleanly when adbd dies.
 
-use std::io::Read;
+use std::io::{self, Read};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,9 @@ use super::Fault;
 
 /// Above the largest frame that we take, as raw pixels.
 const OUTPUT_LIMIT: usize = 164_000_000;
+
+/// How much of an output that was read as it came is kept, for messages.
+const OPENING_LIMIT: usize = 1024;
 
 const EXIT_MARK: &str = "wb-exit:";
 
@@ -43,38 +46,89 @@ impl Shell {
     }
 
     pub fn finish(self, stream: impl Read) -> Result<Finished, Fault> {
-        match self {
-            Self::V2 => read_packets(stream),
-            Self::Legacy => read_marked(stream),
+        let mut stdout = Vec::new();
+        let (finished, read) = self.finish_through(stream, |output| output.read_to_end(&mut stdout))?;
+        read?;
+        Ok(Finished { stdout, ..finished })
+    }
+
+    /// Lets `consume` read stdout as it comes, and keeps only its opening. No result counts without an exit status.
+    pub fn finish_through<T>(
+        self,
+        stream: impl Read,
+        consume: impl FnOnce(&mut dyn Read) -> T,
+    ) -> Result<(Finished, T), Fault> {
+        if self == Self::Legacy {
+            let mut finished = read_marked(stream)?;
+            let result = consume(&mut finished.stdout.as_slice());
+            finished.stdout.truncate(OPENING_LIMIT);
+            return Ok((finished, result));
         }
+        let mut packets = Packets { stream, finished: Finished::default(), unread: 0, total: 0, end: None };
+        let result = consume(&mut packets);
+        io::copy(&mut packets, &mut io::sink())?;
+        packets.end.unwrap_or_else(|| Err(no_status())).map(|()| (packets.finished, result))
     }
 }
 
-fn read_packets(mut stream: impl Read) -> Result<Finished, Fault> {
-    let (mut finished, mut total) = (Finished::default(), 0_usize);
-    let mut other = Vec::new();
-    loop {
+/// Reads as a command's stdout, which simply ends if the stream fails. `end` tells the two apart.
+struct Packets<R> {
+    stream: R,
+    finished: Finished,
+    /// Of the present stdout packet.
+    unread: usize,
+    total: usize,
+    end: Option<Result<(), Fault>>,
+}
+
+impl<R: Read> Read for Packets<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        Ok(self.read_stdout(buffer).unwrap_or_else(|fault| {
+            self.end = Some(Err(fault));
+            0
+        }))
+    }
+}
+
+impl<R: Read> Packets<R> {
+    fn read_stdout(&mut self, buffer: &mut [u8]) -> Result<usize, Fault> {
+        while self.end.is_none() && self.unread == 0 {
+            self.next_packet()?;
+        }
+        if self.end.is_some() {
+            return Ok(0);
+        }
+        let count = buffer.len().min(self.unread);
+        self.stream.read_exact(&mut buffer[..count])?;
+        self.unread -= count;
+        let opening = &mut self.finished.stdout;
+        opening.extend_from_slice(&buffer[..count.min(OPENING_LIMIT - opening.len())]);
+        Ok(count)
+    }
+
+    fn next_packet(&mut self) -> Result<(), Fault> {
         let mut header = [0; 5];
-        stream.read_exact(&mut header)?;
+        self.stream.read_exact(&mut header)?;
         let [kind, length @ ..] = header;
         let length = u32::from_le_bytes(length) as usize;
-        total = total.saturating_add(length);
-        if total > OUTPUT_LIMIT {
+        self.total = self.total.saturating_add(length);
+        if self.total > OUTPUT_LIMIT {
             return Err(Fault::Broken("the command printed too much".into()));
         }
-        other.clear();
-        let into = match kind {
-            1 => &mut finished.stdout,
-            2 => &mut finished.stderr,
-            _ => &mut other,
-        };
-        into.reserve(length.min(1 << 20));
-        if stream.by_ref().take(length as u64).read_to_end(into)? < length {
+        if kind == 1 {
+            self.unread = length;
+            return Ok(());
+        }
+        let mut other = Vec::new();
+        let into = if kind == 2 { &mut self.finished.stderr } else { &mut other };
+        if self.stream.by_ref().take(length as u64).read_to_end(into)? < length {
             return Err(no_status());
         }
         if kind == 3 {
-            return Ok(Finished { status: *other.first().ok_or_else(no_status)?, ..finished });
+            self.finished.status = *other.first().ok_or_else(no_status)?;
+            self.end = Some(Ok(()));
         }
+        Ok(())
     }
 }
 
@@ -102,6 +156,7 @@ mod tests {
         for (shell, reply) in [(Shell::V2, packets), (Shell::Legacy, b"hiwb-exit:12\n")] {
             let finished = shell.finish(reply).unwrap();
             assert_eq!((finished.stdout.as_slice(), finished.status), (b"hi".as_slice(), 12));
+            assert!((0..reply.len()).all(|cut| shell.finish_through(&reply[..cut], |out| out.read(&mut [0])).is_err()));
             assert!((0..reply.len()).all(|cut| shell.finish(&reply[..cut]).is_err()));
         }
     }

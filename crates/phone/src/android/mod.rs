@@ -14,11 +14,11 @@ use wb_cli::shell_line;
 use wb_core::text::summary;
 use windows::Windows;
 
-use crate::Element;
 use crate::adb::{Fault, Finished, Server, Shell};
 use crate::failure::{Code, Failure, Result};
-use crate::picture::{Frame, Geometry, Size, Thumbnail};
+use crate::picture::{Format, Frame, Geometry, Size, Thumbnail};
 use crate::settings::{Capture, Settings};
+use crate::{Element, side_by_side};
 
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
 const RECONNECT_POLL: Duration = Duration::from_millis(250);
@@ -119,11 +119,7 @@ impl Handset<'_> {
 
     fn try_look(&self, display: Option<&str>) -> Result<Screen, Miss> {
         // The two take about as long as each other on a phone, so they run side by side.
-        let (described, mut frame) = std::thread::scope(|scope| {
-            let asking = scope.spawn(|| self.run(windows::QUESTION));
-            let frame = self.capture(display);
-            (asking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), frame)
-        });
+        let (described, mut frame) = side_by_side(|| self.run(windows::QUESTION), || self.capture(display));
         let (answer, connection) = described?;
         let windows = Windows::parse(&String::from_utf8_lossy(&answer.stdout));
         if windows.display.as_deref() != display {
@@ -132,7 +128,7 @@ impl Handset<'_> {
         let frame = frame?;
         let size = windows.size.map_or(frame.size, |size| size.turned_like(frame.size));
         Ok(Screen {
-            thumbnail: frame.thumbnail().map_err(Miss::Capture)?,
+            thumbnail: frame.thumbnail(),
             status_bar: windows.status_bar_share(Geometry { picture: frame.size, screen: size }),
             frame,
             size,
@@ -144,11 +140,14 @@ impl Handset<'_> {
     }
 
     fn capture(&self, display: Option<&str>) -> Result<Frame, Miss> {
-        let screencap = |format: Option<&str>| {
-            let words = ["screencap"].into_iter().chain(format).chain(display.into_iter().flat_map(|id| ["-d", id]));
-            match self.run(&shell_line(words))?.0 {
-                done if done.status == 0 && !done.stdout.is_empty() => Ok(done.stdout),
-                done => {
+        let screencap = |format: Format| -> Result<Result<Frame, String>, Miss> {
+            let flag = (format == Format::Png).then_some("-p");
+            let words = ["screencap"].into_iter().chain(flag).chain(display.into_iter().flat_map(|id| ["-d", id]));
+            let (mut stream, _) = self.server.reach(self.serial)?;
+            stream.request(&self.shell.service(&shell_line(words)))?;
+            match self.shell.finish_through(stream, |stdout| Frame::decode(format, stdout))? {
+                (done, frame) if done.status == 0 && !done.stdout.is_empty() => Ok(frame),
+                (done, _) => {
                     Err(Miss::Capture(format!("screencap exited {}: {}", done.status, summary(&done.words(), 200))))
                 }
             }
@@ -158,10 +157,10 @@ impl Handset<'_> {
             chosen => chosen == Capture::Raw,
         };
         // PNG also covers pixel formats that we don't know.
-        if raw && let Some(frame) = Frame::from_raw(screencap(None)?) {
+        if raw && let Ok(frame) = screencap(Format::Raw)? {
             return Ok(frame);
         }
-        Frame::from_png(&screencap(Some("-p"))?).map_err(Miss::Capture)
+        screencap(Format::Png)?.map_err(Miss::Capture)
     }
 
     fn run(&self, line: &str) -> Result<(Finished, u64), Fault> {

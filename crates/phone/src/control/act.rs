@@ -53,7 +53,7 @@ impl Control {
             };
             look().map_err(Failure::after_execution)
         };
-        self.operate((&task.id, slot), &request.action.to_string(), admit, work)
+        self.operate((&task.id, slot), &request.action.to_string(), admit, |_, plan| Ok(plan), work)
     }
 }
 

@@ -1,4 +1,4 @@
-use wb_store::now;
+use wb_store::{atomic, now};
 
 use super::Control;
 use super::open::TEXT_LIMIT;
@@ -40,6 +40,11 @@ impl Control {
         task.require_open()?;
         if request.outcome == Outcome::Completed {
             task.require_proof(&evidence, self.viewer.as_deref())?;
+            // An observation doesn't wait for its picture to reach the disk, but evidence must outlast a power cut.
+            for picture in evidence.iter().map(|observation| self.ledger.picture(&id, observation)) {
+                fs_err::File::open(&picture)?.sync_all()?;
+                atomic::sync_folder_of(&picture)?;
+            }
         } else {
             evidence.clear();
         }

@@ -2,12 +2,12 @@ use wb_core::{Fingerprint, Grade, Observed, Scheme, SourceRef};
 use wb_store::{atomic, now};
 
 use super::Control;
-use super::operation::Operation;
+use super::operation::{OBSERVE, Operation};
 use crate::android::Screen;
 use crate::failure::{Code, Failure, Result};
 use crate::picture::{Focus, Geometry};
 use crate::task::{Phone, Seen};
-use crate::{Element, Observation};
+use crate::{Element, Observation, side_by_side};
 
 /// An observation with its picture.
 #[derive(Clone, Debug)]
@@ -32,8 +32,8 @@ impl Control {
             None => (0..task.phones.len()).collect(),
         };
         let observe = |slot| {
-            let work = |operation: &Operation, ()| operation.keep(operation.look()?, None, with_elements);
-            self.operate((&task.id, slot), "observe", |_| Ok(()), work)
+            let keep = |operation: &Operation, screen| operation.keep(screen, None, with_elements);
+            self.operate((&task.id, slot), OBSERVE, |_| Ok(()), |operation, ()| operation.look(), keep)
         };
         Ok(slots.into_iter().map(observe).collect())
     }
@@ -44,11 +44,19 @@ impl Operation<'_> {
     pub fn keep(&self, screen: Screen, effect: Option<Effect>, with_elements: bool) -> Result<Sight> {
         let (ledger, task, before) = (&self.control.ledger, &self.task.id, self.phone().seen.as_ref());
         let captured_at = now();
-        let picture = screen.frame.picture().map_err(|why| Failure::new(Code::OperationFailed, why))?;
+        let compare = || match effect {
+            Some(effect) => effect.changed,
+            None => before.and_then(|before| self.differs_from(before, &screen, Focus::Nowhere)) == Some(true),
+        };
+        let id = wb_store::random_id()[..12].to_owned();
+        let store = || atomic::write_cache(&ledger.thumbnail(task, &id), &screen.thumbnail.to_bytes());
+        let ((has_moved_on, stored), picture) = side_by_side(|| (compare(), store()), || screen.frame.picture());
+        stored?;
+        let picture = picture.map_err(|why| Failure::new(Code::OperationFailed, why))?;
         let geometry = Geometry { picture: picture.size, screen: screen.size };
         let (elements, elements_problem) = if with_elements { self.elements(&screen, geometry)? } else { (None, None) };
         let seen = Seen {
-            id: wb_store::random_id()[..12].to_owned(),
+            id,
             task: task.clone(),
             usable: true,
             viewer: self.control.viewer.clone(),
@@ -81,18 +89,14 @@ impl Operation<'_> {
             elements_problem,
             observed: Observed::protocol(Grade::Observed, source, captured_at).with_fingerprint(seen.picture),
         };
-        let has_moved_on = match effect {
-            Some(effect) => effect.changed,
-            None => before.and_then(|before| self.differs_from(before, &screen, Focus::Nowhere)) == Some(true),
-        };
 
-        atomic::write(&path, &picture.jpeg)?;
-        atomic::write_cache(&ledger.thumbnail(task, &seen.id), &screen.thumbnail.to_bytes())?;
+        // No guard reads a picture. An action's is the record of what it did, and `close` syncs the evidence.
+        if effect.is_some() { atomic::write(&path, &picture.jpeg) } else { atomic::write_cache(&path, &picture.jpeg) }?;
         let record = |phone: &mut Phone| {
             (phone.seen, phone.doubt, phone.obstacle) = (Some(seen), None, None);
             phone.repeat.take_if(|_| has_moved_on);
         };
-        self.commit(record, || ())?;
+        self.permit(record)?;
         if let Some(before) = before {
             // One that stays behind only takes room until its task is deleted.
             let _ = fs_err::remove_file(ledger.thumbnail(&before.task, &before.id));

@@ -3,10 +3,13 @@
 use wb_store::{Durability, Lock, now};
 
 use super::{Control, Sight};
-use crate::Step;
 use crate::android::Handset;
 use crate::failure::{Code, Execution, Failure, Recovery, Result};
-use crate::task::{Phone, StoredTask};
+use crate::task::{Desk, Phone, StoredTask};
+use crate::{Step, side_by_side};
+
+/// The name of the step that only looks.
+pub(super) const OBSERVE: &str = "observe";
 
 /// One operation on one phone.
 pub(super) struct Operation<'a> {
@@ -26,12 +29,15 @@ impl Control {
     }
 
     /// Spends one operation and renews the lease. If `admit` agrees, it voids the phone's observation and does `work`.
-    pub(super) fn operate<Plan>(
+    ///
+    /// `look` runs while that is being written, so it may only read. `work` starts once it is on the disk.
+    pub(super) fn operate<Plan, Found>(
         &self,
         (id, slot): (&str, usize),
         name: &str,
         admit: impl FnOnce(&Phone) -> Result<Plan>,
-        work: impl FnOnce(&Operation, Plan) -> Result<Sight>,
+        look: impl FnOnce(&Operation, Plan) -> Result<Found>,
+        work: impl FnOnce(&Operation, Found) -> Result<Sight>,
     ) -> Result<Sight> {
         let desk = self.ledger.desk()?;
         // Read before the phone's lock is taken, which would make a dead process's action look alive.
@@ -51,11 +57,13 @@ impl Control {
         if renews {
             task.renewed_at = now();
         }
-        desk.save(&mut task)?;
-        drop(desk);
 
-        let operation = Operation { control: self, task, slot };
-        let outcome = plan.and_then(|plan| work(&operation, plan));
+        let operation = Operation { control: self, task: task.clone(), slot };
+        // The desk goes with the write, so it is free again however long the phone takes.
+        let save = move || desk.save(&mut task);
+        let (saved, found) = side_by_side(save, || plan.and_then(|plan| look(&operation, plan)));
+        saved?;
+        let outcome = found.and_then(|found| work(&operation, found));
         // The caller must learn the outcome even if it can't be logged.
         let _ = operation.conclude(name, &outcome);
         outcome
@@ -87,12 +95,23 @@ impl Operation<'_> {
 
     /// Changes the phone's record if the task is still open, then does `next` before any stop can come between.
     pub fn commit<T>(&self, change: impl FnOnce(&mut Phone), next: impl FnOnce() -> T) -> Result<T> {
+        let (desk, mut task) = self.change_open(change)?;
+        desk.save(&mut task)?;
+        Ok(next())
+    }
+
+    /// Like [`Self::commit`], for a change that only permits more, so that a power cut may safely undo it.
+    pub fn permit(&self, change: impl FnOnce(&mut Phone)) -> Result<()> {
+        let (desk, mut task) = self.change_open(change)?;
+        Ok(desk.save_undoably(&mut task)?)
+    }
+
+    fn change_open(&self, change: impl FnOnce(&mut Phone)) -> Result<(Desk<'_>, StoredTask)> {
         let desk = self.control.ledger.desk()?;
         let mut task = desk.task(&self.task.id)?;
         task.require_open()?;
         change(&mut task.phones[self.slot]);
-        desk.save(&mut task)?;
-        Ok(next())
+        Ok((desk, task))
     }
 
     fn conclude(&self, name: &str, outcome: &Result<Sight>) -> Result<()> {
@@ -120,6 +139,8 @@ impl Operation<'_> {
             observed: crate::witnessed(&id),
             id,
         };
-        Ok(self.control.ledger.steps(&self.task.id).append(&step, Durability::Synced)?)
+        // No guard reads the steps, and a look did nothing to the phone.
+        let durability = if name == OBSERVE { Durability::Unsynced } else { Durability::Synced };
+        Ok(self.control.ledger.steps(&self.task.id).append(&step, durability)?)
     }
 }

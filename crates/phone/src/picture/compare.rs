@@ -1,7 +1,5 @@
 use std::ops::Range;
 
-use fast_image_resize::FilterType;
-
 use super::{Frame, Size};
 
 const WIDTH: u32 = 256;
@@ -34,10 +32,13 @@ pub(crate) struct Thumbnail {
 }
 
 impl Frame {
-    pub fn thumbnail(&self) -> Result<Thumbnail, String> {
-        let size = self.size.times((f64::from(WIDTH) / f64::from(self.size.width)).min(1.0));
-        Ok(Thumbnail { size, pixels: self.scaled(size, FilterType::Box)? })
+    pub fn thumbnail(&self) -> Thumbnail {
+        Thumbnail { size: self.small.size, pixels: self.small.bytes.clone() }
     }
+}
+
+pub(super) fn thumbnail_size(frame: Size) -> Size {
+    frame.times((f64::from(WIDTH) / f64::from(frame.width)).min(1.0))
 }
 
 impl Thumbnail {

@@ -3,22 +3,31 @@
 mod compare;
 mod decode;
 mod geometry;
+mod jpeg;
+mod scale;
 
 pub(crate) use compare::{Focus, Thumbnail};
-use fast_image_resize::images::{Image, ImageRef};
-use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+pub(crate) use decode::Format;
 pub(crate) use geometry::{Geometry, Size};
 
-const QUALITY: u8 = 72;
 const LONG_EDGES: [u32; 4] = [1280, 1024, 800, 640];
 const BYTE_LIMIT: usize = 400_000;
 
-/// A capture, four bytes a pixel. The fourth means nothing.
+/// A capture. It is shrunk as it arrives, so its own megabytes are never held.
 #[derive(Debug)]
 pub(crate) struct Frame {
     pub size: Size,
-    /// The pixels are its tail, which saves moving megabytes to drop a header.
-    buffer: Vec<u8>,
+    /// At the size of the largest picture.
+    large: Pixels,
+    /// At the size of a thumbnail.
+    small: Pixels,
+}
+
+/// Four bytes a pixel. The fourth means nothing.
+#[derive(Debug)]
+struct Pixels {
+    size: Size,
+    bytes: Vec<u8>,
 }
 
 #[derive(Debug)]
@@ -41,26 +50,8 @@ impl Frame {
     }
 
     pub fn picture_within(&self, long_edge: u32) -> Result<Picture, String> {
-        let size = self.size.within(long_edge);
-        let pixels = self.scaled(size, FilterType::CatmullRom)?;
-        let mut jpeg = Vec::new();
-        jpeg_encoder::Encoder::new(&mut jpeg, QUALITY)
-            .encode(&pixels, size.width as u16, size.height as u16, jpeg_encoder::ColorType::Rgba)
-            .map_err(|error| error.to_string())?;
-        Ok(Picture { size, jpeg })
-    }
-
-    fn scaled(&self, size: Size, filter: FilterType) -> Result<Vec<u8>, String> {
-        let pixels = &self.buffer[self.buffer.len() - self.size.area() * 4..];
-        if size == self.size {
-            return Ok(pixels.to_vec());
-        }
-        let source = ImageRef::new(self.size.width, self.size.height, pixels, PixelType::U8x4);
-        let mut target = Image::new(size.width, size.height, PixelType::U8x4);
-        let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).use_alpha(false);
-        Resizer::new()
-            .resize(&source.map_err(|error| error.to_string())?, &mut target, &options)
-            .map_err(|error| error.to_string())?;
-        Ok(target.into_vec())
+        let size = self.size.within(long_edge.min(LONG_EDGES[0]));
+        let pixels = self.large.scaled(size).map_err(|error| error.to_string())?;
+        Ok(Picture { size, jpeg: jpeg::encode(&pixels, size)? })
     }
 }

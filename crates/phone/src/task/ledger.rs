@@ -173,13 +173,7 @@ impl Desk<'_> {
 
     /// Writes the task, and tells the activity log when its need for attention begins, changes or ends.
     pub fn save(&self, task: &mut StoredTask) -> Result<()> {
-        let concern = task.concern();
-        // First, so that a kill can repeat the event but not lose it. A log that can't be written must not hinder a stop.
-        if concern != task.alert
-            && self.ledger.activity.append(&[event(task, concern.as_deref())], Durability::Synced).is_ok()
-        {
-            task.alert = concern;
-        }
+        self.alert(task);
         let open_file = self.ledger.open_file(&task.id);
         if task.is_open() {
             return document::write(&open_file, task);
@@ -187,6 +181,25 @@ impl Desk<'_> {
         document::write(&self.ledger.ended_file(&task.id), task)?;
         atomic::remove(&open_file)?;
         Ok(())
+    }
+
+    /// Saves an open task without waiting for its folder. A power cut may bring back the version before, whole.
+    pub fn save_undoably(&self, task: &mut StoredTask) -> Result<()> {
+        self.alert(task);
+        let staged = atomic::Staged::holding(&self.ledger.open_file(&task.id), &document::to_line(task)?)?;
+        fs_err::File::open(staged.path())?.sync_all()?;
+        Ok(staged.replace_cache()?)
+    }
+
+    fn alert(&self, task: &mut StoredTask) {
+        let concern = task.concern();
+        // Before the write, so that a kill can repeat the event but not lose it.
+        // A log that can't be written must not hinder a stop.
+        if concern != task.alert
+            && self.ledger.activity.append(&[event(task, concern.as_deref())], Durability::Synced).is_ok()
+        {
+            task.alert = concern;
+        }
     }
 
     pub fn mark_stop(&self) -> Result<()> {
