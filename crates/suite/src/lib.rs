@@ -33,6 +33,7 @@ pub const TOOLS: &[Tool] = &[
     wb_thread::TOOL,
     wb_memory::TOOL,
     wb_phone::TOOL,
+    wb_record::TOOL,
 ];
 
 fn own_schemas() -> Vec<Schema> {

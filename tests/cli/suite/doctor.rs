@@ -110,3 +110,16 @@ fn it_checks_the_overlay_and_the_project_roots() {
     home.run("mv ~/lantern ~/moved").ok();
     assert_finds(&home, "project-roots", "FAIL", "wb profile rebind lantern");
 }
+
+#[test]
+fn it_looks_at_the_phone_and_the_recorder_only_once_they_are_wanted() {
+    let mut home = Home::new();
+    // A server of our own that hangs up, and a browser that is not there.
+    home.set_env("ANDROID_ADB_SERVER_PORT", super::port_that_hangs_up())
+        .write_config("[record]\nbrowser = '/nowhere'\n");
+    let ids = |line: &str| home.run(line).field("id").join(" ");
+    assert!(!ids("wb doctor").contains("phone") && ids("wb doctor --with phone").contains("phone.adb phone.scrcpy"));
+    home.run("wb setup --harness claude --with record").ok();
+    assert_finds(&home, "record.browser", "WARN", "nowhere");
+    assert_finds(&home, "record.library", "PASS", "0 recordings");
+}

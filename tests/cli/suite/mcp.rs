@@ -170,3 +170,23 @@ fn secrets_are_masked_even_where_an_excerpt_cuts_one() {
         assert!(text.contains("[REDACTED GitHub token]") && !text.contains("ghp_"), "{text}");
     }
 }
+
+#[test]
+fn an_agent_can_get_a_workflow_but_cannot_grant_itself_anything() {
+    let home = Home::new();
+    let flow = json!({ "title": "Export the report", "steps": [
+        { "type": "navigate", "url": "http://shop.invalid/" },
+        { "type": "click", "selectors": [["aria/Delete[role=\"button\"]"]], "offsetX": 1, "offsetY": 1 },
+    ] });
+    home.write("project/flow.json", flow.to_string());
+    home.run("wb record import flow.json").ok();
+
+    let mut client = Client::start(&home, &["--tools", "record"]);
+    let record = |text: String| serde_json::from_str::<Value>(text.lines().next().unwrap()).unwrap();
+    let recording = record(client.text("record_search", json!({ "query": "report" })));
+    let workflow = record(client.text("record_workflow", json!({ "id": recording["id"], "request": "Do it" })));
+    let gates = client.call("record_replay", json!({ "workflow": workflow["id"], "dryRun": true }));
+    assert!(gates["content"][0]["text"].as_str().unwrap().contains("Delete"), "{gates}");
+    let granted = client.failure("record_replay", json!({ "workflow": workflow["id"], "allow": ["delete"] }));
+    assert_eq!(granted["code"], "invalid-arguments");
+}

@@ -230,7 +230,7 @@ fn the_phone_and_the_recorder_come_and_go_only_when_asked() {
         assert!(commands(&json_in(&home, file), "PreToolUse").iter().any(|command| command.contains(" phone hook ")));
     }
     home.run("wb setup --remove --with phone").ok();
-    assert!(!home.path(".claude/skills/wb-phone").exists());
+    assert!(home.path(".claude/skills/wb-record/SKILL.md").exists() && !home.path(".claude/skills/wb-phone").exists());
     home.run("wb setup --remove --with record").ok();
     assert_eq!(foreign_files(&home), plain);
 }

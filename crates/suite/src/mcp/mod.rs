@@ -9,6 +9,7 @@ mod memory;
 mod operation;
 mod packet;
 mod phone;
+mod record;
 mod reply;
 mod server;
 mod thread;
@@ -39,7 +40,7 @@ impl Group {
             Self::Thread => thread::operations(),
             Self::Attention => attention::operations(),
             Self::Phone => phone::operations(),
-            Self::Record => Vec::new(),
+            Self::Record => record::operations(),
         }
     }
 }

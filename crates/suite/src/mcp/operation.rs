@@ -35,6 +35,8 @@ pub enum Effect {
     Reads,
     /// It looks at a device and changes nothing on it.
     Looks,
+    /// It adds to our own state.
+    Stores,
     /// It acts on a phone, a browser or the desktop.
     Acts,
 }

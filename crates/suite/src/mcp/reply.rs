@@ -71,6 +71,10 @@ impl Reply {
         self.text.trim_end_matches('\n')
     }
 
+    pub fn is_too_long(&self) -> bool {
+        self.as_text().len() > PAGE_BYTES
+    }
+
     /// The page that starts at `cursor`. The text was masked whole, so no secret can hide across two pages.
     pub(super) fn page(self, cursor: usize) -> Result<Self> {
         let Some(rest) = self.as_text().get(cursor..).filter(|rest| cursor == 0 || !rest.is_empty()) else {

@@ -80,8 +80,10 @@ impl ServerHandler for Server {
 }
 
 fn describe(operation: &Operation) -> Tool {
-    let (acts, reaches_out) = (operation.effect == Effect::Acts, operation.effect != Effect::Reads);
-    let hints = ToolAnnotations::new().read_only(!acts).destructive(acts).open_world(reaches_out);
+    let hints = ToolAnnotations::new()
+        .read_only(matches!(operation.effect, Effect::Reads | Effect::Looks))
+        .destructive(operation.effect == Effect::Acts)
+        .open_world(matches!(operation.effect, Effect::Looks | Effect::Acts));
     Tool::new(operation.name, operation.description, operation.input_schema.clone()).with_annotations(hints)
 }
 
