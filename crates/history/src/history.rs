@@ -94,6 +94,8 @@ impl<'a> History<'a> {
             },
         };
         history.unreadable = survey.unreadable.iter().map(|(path, error)| (path.clone(), error.to_string())).collect();
+        let missing_roots = survey.unreadable.iter().filter(|(_, error)| error.kind() == std::io::ErrorKind::NotFound);
+        history.warnings.extend(missing_roots.map(|(path, error)| format!("{}: {error}", path.display())));
         if history.changes != (0, 0)
             && !insists
             && history.scratch.is_none()

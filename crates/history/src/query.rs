@@ -91,7 +91,10 @@ impl Clause {
     pub fn parse(text: &str) -> Option<Self> {
         let mut names: Vec<(usize, String, Vec<String>)> = Vec::new();
         words::for_each(text, |word, folded| match names.last_mut() {
-            Some((.., parts)) if word.is_part => parts.push(folded.to_owned()),
+            // What comes after the parts that make up the whole is only another spelling of it.
+            Some((_, whole, parts)) if word.is_part => {
+                parts.extend((parts.concat() != *whole).then(|| folded.to_owned()))
+            }
             _ => names.push((word.position, folded.to_owned(), Vec::new())),
         });
         let is_prefix = text.trim_end().ends_with('*');

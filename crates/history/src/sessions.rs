@@ -7,6 +7,7 @@ use wb_core::{Error, Observed, Result, SessionId, Time, by_prefix};
 use wb_harness::transcript::{self, format_of};
 
 use crate::index::File;
+use crate::view::ShortIds;
 use crate::{Filter, History};
 
 /// The files of each session that has any message. The harness's own come first, the latest of them first.
@@ -47,6 +48,11 @@ impl History<'_> {
         let sessions =
             self.mending(|history| history.describe(history.catalogue.files()?, is_wanted, &HashMap::new()))?;
         Ok(sessions.into_iter().map(|session| (session.id.clone(), session)).collect())
+    }
+
+    /// Short forms of ids that [`Self::find_session`] takes back.
+    pub(crate) fn short_ids(&mut self) -> Result<ShortIds> {
+        Ok(ShortIds::among(group(self.mending(|history| history.catalogue.files())?).keys()))
     }
 
     /// The session whose id, with or without its harness, is `wanted` or starts with it.

@@ -100,6 +100,14 @@ impl<F: FnMut(&Word, &str)> Cutter<'_, F> {
         } else if is_camel {
             self.parts(start..end);
         }
+        // `sqlite3` and `OAuth2` are also known without their number.
+        if seen & DIGIT != 0 && seen != DIGIT {
+            let letters = bytes[start..end].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+            let number = &bytes[start + letters..end];
+            if letters >= 3 && number.len() <= 3 && number.iter().all(u8::is_ascii_digit) {
+                self.give_ascii(start..start + letters, seen, true);
+            }
+        }
         // In JSON that a tool printed, the `n` of `\n` is glued to the next word.
         if start > 0 && bytes[start - 1] == b'\\' && end - start > 2 && matches!(bytes[start], b'n' | b't' | b'r') {
             self.give_ascii(start + 1..end, seen, true);
@@ -118,7 +126,8 @@ impl<F: FnMut(&Word, &str)> Cutter<'_, F> {
         };
         let starts = (1..word.len()).filter(starts_part);
         let count = starts.clone().count();
-        if count == 0 || (count > 3 && word.len() < (count + 1) * 7 / 2) {
+        let is_choppy = count > 3 && word.len() < (count + 1) * 7 / 2;
+        if count == 0 || (is_choppy && word.iter().filter(|byte| byte.is_ascii_digit()).count() > 1) {
             return;
         }
         let mut from = 0;
@@ -194,8 +203,12 @@ fn escape_length(bytes: &[u8]) -> usize {
 fn blob_length(bytes: &[u8]) -> Option<usize> {
     let in_alphabet = |byte: &&u8| class(**byte) & ALPHANUMERIC != 0 || matches!(byte, b'+' | b'/');
     let sample = bytes.get(..BLOB_LENGTH).filter(|sample| sample.iter().all(|byte| in_alphabet(&byte)))?;
-    let capitals = sample.iter().filter(|byte| byte.is_ascii_uppercase()).count();
-    (capitals * 4 > BLOB_LENGTH).then(|| bytes.iter().take_while(in_alphabet).count())
+    let count = |test: fn(&u8) -> bool| sample.iter().filter(|byte| test(byte)).count();
+    // A path of capitalised names has more slashes than chance gives, and fewer digits.
+    let is_random = count(u8::is_ascii_uppercase) * 4 > BLOB_LENGTH
+        && count(u8::is_ascii_digit) > 1
+        && count(|byte| *byte == b'/') < 4;
+    is_random.then(|| bytes.iter().take_while(in_alphabet).count())
 }
 
 #[cfg(test)]
@@ -212,6 +225,11 @@ mod tests {
     fn names_are_cut_into_their_parts() {
         assert_eq!(words("parseHTTPConfig(x)"), "parsehttpconfig@0 parse@0 http@0 config@0 x@1");
         assert_eq!(words("src/load_URLs.rs"), "src@0 load@1 urls@2 rs@3");
+        assert_eq!(words("getApiKeyById"), "getapikeybyid@0 get@0 api@0 key@0 by@0 id@0");
+        assert_eq!(words("SQLite3"), "sqlite3@0 sq@0 lite3@0 sqlite@0");
+        assert!(
+            words("MyApp/UI/Views/HTTPClient/OAuthAPI/JSONRPC/URLSessionKit/TLSConfig").ends_with("tls@7 config@7")
+        );
         assert_eq!(words("C++ or c"), "c++@0 c@0 or@1 c@2");
     }
 

@@ -116,6 +116,7 @@ fn title_of(record: &Incoming) -> Option<String> {
             let day = record.string("time").map(|time| format!(", {}", text::head(time, 10))).unwrap_or_default();
             Some(format!("{} {kind}{day}", record.string("role")?))
         }
+        "history.touch" => Some(format!("{} on {}", record.string("tool")?, record.string("path")?)),
         "result" => Some(format!("Reply of run {}", record.string("run")?)),
         _ => None,
     };

@@ -160,6 +160,8 @@ fn roots_come_from_variables_and_from_the_config_file() {
     let moved = home.path("moved");
     home.set_env("CLAUDE_CONFIG_DIR", moved).write_config("[history.roots]\nclaude = [\"~/laptop\"]\n");
     assert_eq!(home.run("wb-history list").records().len(), 2);
+    home.write_config("[history.roots]\nclaude = [\"~/typo\"]\n");
+    assert!(home.run("wb-history list").ok().stderr.contains("typo: the config file names this root"));
     home.write_config("[history.roots]\nclod = [\"~/laptop\"]\n");
     assert_eq!(home.run("wb-history list").exits(2).error()["code"], "bad-config");
 }

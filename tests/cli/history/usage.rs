@@ -51,10 +51,10 @@ fn a_terminal_gets_bars() {
     insta::assert_snapshot!(captured().run("wb-history usage --by model --format text"), @r"
     $ wb-history usage --by model --format text
     model              input  output  cache read  cache write  total
-    claude-opus-5-6     1.9k     400         640          160   3.1k  ████████████████████
-    mock-model          1.2k     375         600            0   2.2k  █████████████▉
-    gpt-6.3-astra        480     150         240            0    870  █████▌
-    deepseek-v4-flash    360      75         120           30    585  ███▊
+    claude-opus-5-6     1.9k     400         640          160   3.1k  ████████████
+    mock-model          1.2k     375         600            0   2.2k  ████████▎
+    gpt-6.3-astra        480     150         240            0    870  ███▎
+    deepseek-v4-flash    360      75         120           30    585  ██▎
     all                 4.0k    1.0k        1.6k          190   6.8k
     ");
 }

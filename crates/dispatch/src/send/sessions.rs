@@ -41,7 +41,8 @@ fn native_id(places: &Places, harness: &Harness, given: &str) -> Result<String> 
 fn in_transcript_names(places: &Places, harness: &Harness) -> BTreeSet<String> {
     const UUID_LENGTH: usize = 36;
     let Ok(format) = transcript::format_of(harness) else { return BTreeSet::new() };
-    let roots: Vec<_> = format.roots(places).into_iter().map(|path| Root { format, path }).collect();
+    let roots: Vec<_> =
+        format.roots(places).into_iter().map(|path| Root { format, path, is_configured: false }).collect();
     let id_of = |transcript: transcript::Transcript| {
         let stem = transcript.name.file_stem()?.to_str()?;
         let id = transcript

@@ -43,7 +43,7 @@ impl Archive {
     }
 
     pub(super) fn discover(&self, format: &'static dyn Format, found: &mut Found) {
-        let root = Root { format, path: self.folder.join(format.harness().as_str()) };
+        let root = Root { format, path: self.folder.join(format.harness().as_str()), is_configured: false };
         // Side files and unfinished writes are no transcripts.
         let is_visible = |name: &Path| name.file_name().is_some_and(|file| !file.as_encoded_bytes().starts_with(b"."));
         let copies = found.walk_apart(&root, &["tool-results"], &is_visible);

@@ -19,6 +19,8 @@ const DEPTH_LIMIT: usize = 10;
 pub struct Root {
     pub format: &'static dyn Format,
     pub path: PathBuf,
+    /// The user named it, so it should exist.
+    pub is_configured: bool,
 }
 
 /// The config file's `[history]`.
@@ -33,11 +35,11 @@ struct Settings {
 pub fn roots(places: &Places, config: &Config) -> Result<Vec<Root>> {
     let mut roots = Vec::new();
     for &format in FORMATS {
-        roots.extend(format.roots(places).into_iter().map(|path| Root { format, path }));
+        roots.extend(format.roots(places).into_iter().map(|path| Root { format, path, is_configured: false }));
     }
     for (harness, paths) in config.section::<Settings>("history")?.roots {
         let format = format_of(&harness).map_err(|error| Error { code: "bad-config".into(), ..error })?;
-        roots.extend(paths.iter().map(|path| Root { format, path: places.expand(path) }));
+        roots.extend(paths.iter().map(|path| Root { format, path: places.expand(path), is_configured: true }));
     }
     Ok(roots)
 }
@@ -121,6 +123,11 @@ pub struct Found {
 pub fn discover(roots: &[Root], archive: &Archive) -> Found {
     let mut found = Found::default();
     for root in roots {
+        if root.is_configured && !root.path.exists() {
+            let cause =
+                io::Error::new(io::ErrorKind::NotFound, "the config file names this root, but it does not exist");
+            found.unreadable.push((root.path.clone(), cause));
+        }
         root.format.discover(root, &mut found);
     }
     let wanted = |format: &dyn Format| roots.iter().any(|root| root.format.harness() == format.harness());

@@ -35,7 +35,6 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     with_history(context, args.refresh, |history, out| {
         let filter = args.sessions.complete(filter, history)?;
         let mut sessions = history.sessions(&filter)?;
-        let short_ids = view::ShortIds::among(sessions.iter().map(|session| &session.id));
         sessions.retain(|session| args.all || filter.session.is_some() || session.parent.is_none());
         let found = sessions.len();
         sessions.truncate(limit_of(args.limit.unwrap_or(if args.all { 0 } else { RECENT })).unwrap_or(found));
@@ -46,6 +45,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
             sessions.iter().for_each(|session| out.record(session));
             return Ok(Exit::Yes);
         }
+        let short_ids = history.short_ids()?;
         let (mut table, now) = (Table::new().right([1, 3]).elastic(4), wb_store::now());
         for session in &sessions {
             let project = session.cwd.as_deref().and_then(|cwd| cwd.rsplit(['/', '\\']).find(|name| !name.is_empty()));

@@ -34,8 +34,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         let filter = args.sessions.complete(filter, history)?;
         let chosen = view::picker::pick(history, args.query.join(" "), filter)?;
         if out.is_text() {
-            let sessions = history.headings(chosen.iter().map(|hit| &hit.message.session))?;
-            view::hits::print(&chosen, &sessions, history.places, out);
+            view::hits::print(&chosen, history, out)?;
         } else {
             chosen.iter().for_each(|hit| out.record(&hit.message));
         }

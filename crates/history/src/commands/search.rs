@@ -80,8 +80,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
             );
         }
         if out.is_text() {
-            let sessions = history.headings(hits.iter().map(|hit| &hit.message.session))?;
-            view::hits::print(&hits, &sessions, history.places, out);
+            view::hits::print(&hits, history, out)?;
         } else {
             hits.iter().for_each(|hit| out.record(&hit.message));
         }

@@ -7,7 +7,7 @@ use super::filters::SessionFilters;
 use super::{Refresh, nothing, with_history};
 use crate::{Grouping, view};
 
-const BAR_COLUMNS: u128 = 20;
+const BAR_COLUMNS: u128 = 12;
 
 /// Add up tokens
 ///
@@ -43,15 +43,20 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         }
         let ids: Vec<_> =
             totals.iter().filter(|_| args.by == Grouping::Session).filter_map(|total| total.key.parse().ok()).collect();
-        let (sessions, short_ids) = (history.headings(&ids)?, view::ShortIds::among(&ids));
-        let figures =
-            |usage: Usage| [usage.input, usage.output, usage.cache_read, usage.cache_write, usage.total()].map(compact);
+        let (sessions, short_ids) = (history.headings(&ids)?, history.short_ids()?);
+        // Names need the room more than the parts of the total do.
+        let is_cramped = out.width() < 110 && matches!(args.by, Grouping::Session | Grouping::Project);
+        let left_out = if is_cramped { 4 } else { 0 };
+        let figures = |usage: Usage| {
+            [usage.input, usage.output, usage.cache_read, usage.cache_write, usage.total()]
+                .into_iter()
+                .skip(left_out)
+                .map(compact)
+        };
 
-        let (mut table, mut sum) = (Table::new().right(1..6).elastic(0), Usage::default());
-        table.row(
-            [args.by.as_str(), "input", "output", "cache read", "cache write", "total"]
-                .map(|name| Line::new().faint(name)),
-        );
+        let (mut table, mut sum) = (Table::new().right(1..6 - left_out).elastic(0), Usage::default());
+        let headings = ["input", "output", "cache read", "cache write", "total"].into_iter().skip(left_out);
+        table.row([args.by.as_str()].into_iter().chain(headings).map(|name| Line::new().faint(name)));
         for total in &totals {
             sum += total.usage;
             let name = match total.key.parse().ok().and_then(|id| sessions.get(&id)) {

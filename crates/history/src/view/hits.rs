@@ -4,23 +4,22 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use wb_cli::{Line, Output, Tone};
-use wb_core::SessionId;
-use wb_core::history::Session;
-use wb_store::Places;
+use wb_core::{Result, SessionId};
 
-use super::{ShortIds, age, speaker, speaker_tone, title};
-use crate::Hit;
+use super::{age, speaker, speaker_tone, title};
+use crate::{History, Hit};
 
 const SPEAKER_COLUMNS: usize = 14;
 
 /// Sessions come in the order of their best hits.
-pub fn print(hits: &[Hit], sessions: &HashMap<SessionId, Session>, places: &Places, out: &mut Output) {
+pub fn print(hits: &[Hit], history: &mut History<'_>, out: &mut Output) -> Result<()> {
+    let (sessions, places) = (history.headings(hits.iter().map(|hit| &hit.message.session))?, history.places);
     let mut order: HashMap<&SessionId, usize> = HashMap::new();
     let mut grouped: Vec<_> =
         hits.iter().enumerate().map(|(rank, hit)| (*order.entry(&hit.message.session).or_insert(rank), hit)).collect();
     grouped.sort_by_key(|(group, _)| *group);
 
-    let (short_ids, width, now) = (ShortIds::among(sessions.keys()), out.width().min(120), wb_store::now());
+    let (short_ids, width, now) = (history.short_ids()?, out.width().min(120), wb_store::now());
     let column = hits.iter().map(|hit| wb_cli::width(&speaker(&hit.message))).max().unwrap_or(0).min(SPEAKER_COLUMNS);
     for group in grouped.chunk_by(|a, b| a.0 == b.0) {
         let Some(session) = sessions.get(&group[0].1.message.session) else { continue };
@@ -46,6 +45,7 @@ pub fn print(hits: &[Hit], sessions: &HashMap<SessionId, Session>, places: &Plac
             out.line(Line::new().faint(format!("  $ {resume}")));
         }
     }
+    Ok(())
 }
 
 /// A hit's text on one line, with its matches marked.

@@ -74,7 +74,7 @@ pub fn fold(text: &str, lines: Option<usize>) -> (&str, Option<String>) {
     }
 }
 
-/// Session ids, cut to the shortest form that tells them from the others at hand.
+/// Session ids, cut to the shortest form that tells each from all the others.
 pub struct ShortIds(Vec<String>);
 
 impl ShortIds {
