@@ -55,10 +55,10 @@ impl Book {
     pub fn of(mut notes: Vec<Note>) -> Self {
         notes.sort_by(|a, b| (a.time, &a.id).cmp(&(b.time, &b.id)));
         let relations: Vec<_> =
-            notes.iter().map(|note| (note.fact(), note.supersedes.clone(), note.conflicts.clone())).collect();
+            notes.iter().map(|note| (note.fact.clone(), note.supersedes.clone(), note.conflicts.clone())).collect();
         let mut book = Self::default();
         for note in notes {
-            book.entries.entry(note.fact()).or_default().notes.push(note);
+            book.entries.entry(note.fact.clone()).or_default().notes.push(note);
         }
         for (fact, targets, _) in &relations {
             let targets = book.others(fact, targets);

@@ -45,7 +45,7 @@ impl Memory<'_> {
 
         let pins = pins::load_or_warn(self.places, &mut self.warnings);
         for note in &new {
-            let fact = note.fact();
+            let fact = note.fact.clone();
             if let Some(successor) = book.entries[&fact].superseded_by.first() {
                 self.warnings
                     .push(format!("{fact} is still superseded; add `--supersedes {successor}` to bring it back"));
@@ -56,7 +56,7 @@ impl Memory<'_> {
                     .push(format!("{old} was pinned, and is left out from now on; `wb-memory pin {fact}` pins this"));
             }
         }
-        let ids: Vec<_> = new.iter().map(|note| note.fact().to_string()).collect();
+        let ids: Vec<_> = new.iter().map(|note| note.fact.to_string()).collect();
         self.describe(&book, &find_all(&book, &ids)?)
     }
 
@@ -98,7 +98,7 @@ impl Memory<'_> {
     pub fn remove(&mut self, ids: &[String]) -> Result<Vec<Removal>> {
         let (writer, book) = self.write()?;
         let ids = find_all(&book, ids)?;
-        let (doomed, kept): (Vec<_>, Vec<_>) = book.notes().partition(|note| ids.contains(&note.fact()));
+        let (doomed, kept): (Vec<_>, Vec<_>) = book.notes().partition(|note| ids.contains(&note.fact));
 
         let mut pins = pins::load(self.places)?;
         pins.retain(|pin| !ids.contains(&pin.fact));
@@ -160,6 +160,7 @@ impl Draft {
             id: Id::of(&identity),
             kind: Kind::Fact,
             statement: book.entries.get(&fact).map_or(statement, |entry| entry.statement().to_owned()),
+            fact,
             time: after.map_or_else(wb_store::now, |after| after.max(wb_store::now())),
             marker: false,
             supersedes,

@@ -66,8 +66,11 @@ impl Marker {
     /// Copies of the message in forked sessions give the same note.
     pub fn into_note(self, message: &Message) -> Note {
         let when = message.time.map_or_else(|| message.id.to_string(), |time| time.to_string());
+        let id = Id::of(&format!("marker\n{when}\n{}", message.text));
         Note {
-            id: Id::of(&format!("marker\n{when}\n{}", message.text)),
+            // The same thing can happen twice, so each event is a fact of its own.
+            fact: if self.kind == Kind::Event { id.clone() } else { Id::of_statement(&self.statement) },
+            id,
             kind: self.kind,
             statement: self.statement,
             time: message.time.unwrap_or(message.observed.observed_at),

@@ -109,6 +109,8 @@ pub struct Note {
     pub id: Id,
     pub kind: Kind,
     pub statement: String,
+    /// The fact that it belongs to. It is stored, so that `wb purge` changing the statement breaks no relation or pin.
+    pub fact: Id,
     pub time: Time,
     /// It was typed into a conversation as a `[memory …]` marker, which is its evidence.
     #[serde(default, skip_serializing_if = "is_false")]
@@ -123,16 +125,6 @@ pub struct Note {
 
 impl Record for Note {
     const TYPE: &'static str = "memory.note";
-}
-
-impl Note {
-    /// The fact that it belongs to. The same thing can happen twice, so each event is one of its own.
-    pub fn fact(&self) -> Id {
-        match self.kind {
-            Kind::Fact => Id::of_statement(&self.statement),
-            Kind::Event => self.id.clone(),
-        }
-    }
 }
 
 pub fn one_line(words: &str) -> String {

@@ -8,7 +8,7 @@ use wb_core::{Error, Result};
 use wb_store::{Places, document};
 
 use crate::book::Book;
-use crate::{Note, Pin, note, pins, shelf};
+use crate::{Id, Note, Pin, note, pins, shelf};
 
 /// It holds the refs and fingerprints of transcripts and files, but none of their text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -48,7 +48,7 @@ pub fn preview_import(places: &Places, incoming: &Portable) -> Result<ImportPlan
             _ if note::statement(&note.statement).as_ref() != Ok(&note.statement) => {
                 plan.conflicts.push(format!("the statement of note {} is empty, too long or not one line", note.id));
             }
-            Some(own) if own.fact() == note.fact() => plan.same += 1,
+            Some(own) if Id::of_statement(&own.statement) == Id::of_statement(&note.statement) => plan.same += 1,
             Some(_) => plan.conflicts.push(format!("note {} says something else here", note.id)),
             None => {
                 here.notes.push(note.clone());

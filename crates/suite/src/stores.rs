@@ -17,7 +17,8 @@ pub fn files(places: &Places) -> impl Iterator<Item = io::Result<DirEntry>> {
         crate::setup::program::versions_folder(places),
     ];
     // The rest of a thread workspace may be HaL's own, with its credentials.
-    files_in(&places.state, elsewhere).chain(files_in(&places.threads.join("work"), Vec::new()))
+    let ours = ["work", "wb", "system/MEMORY.md"].map(|part| files_in(&places.threads.join(part), Vec::new()));
+    files_in(&places.state, elsewhere).chain(ours.into_iter().flatten())
 }
 
 pub fn other_programs_folder(places: &Places) -> PathBuf {

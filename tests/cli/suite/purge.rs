@@ -106,3 +106,16 @@ fn a_secret_that_is_nowhere_or_too_short_changes_nothing() {
     assert_eq!(home.run("wb purge --apply").exits(1).error()["code"], "no-input");
     assert_eq!(home.files_under("").len(), 0);
 }
+
+#[test]
+fn a_purged_fact_stays_superseded_and_the_workspaces_memory_page_is_cleaned() {
+    let mut home = Home::new();
+    home.set_env("SECRET", SECRET);
+    let page = home.write(home.state().join("threads/system/MEMORY.md"), SECRET);
+    let old = home.run(r#"wb memory note "Deploy with $SECRET""#).ok().field("id").remove(0);
+    home.run(&format!("wb memory note 'Deploy with the vault' --supersedes {old}")).ok();
+    home.run("printenv SECRET | wb purge --apply").ok();
+    assert!(!home.read(page).contains(WORD));
+    assert_eq!(home.run("wb memory search deploy").ok().records().len(), 1);
+    assert_eq!(home.run(&format!("wb memory gate {old}")).exits(1).field("verdict"), ["WRONG"]);
+}

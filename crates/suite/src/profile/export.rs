@@ -4,7 +4,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::{Fingerprint, Observed, Record, Result, Scheme};
-use wb_memory::{Note, Portable};
+use wb_memory::Portable;
 use wb_store::{Config, Places};
 
 use super::bundle::{Bundle, Draft, Project};
@@ -79,7 +79,7 @@ fn memory(Portable { mut notes, mut pins }: Portable, left_out: &mut Vec<String>
         left_out.extend(is_secret.then(|| format!("the note {}: it looks like a secret", note.id)));
         !is_secret
     });
-    let facts: BTreeSet<_> = notes.iter().map(Note::fact).collect();
+    let facts: BTreeSet<_> = notes.iter().map(|note| note.fact.clone()).collect();
     pins.retain(|pin| facts.contains(&pin.fact));
     Portable { notes, pins }
 }
