@@ -177,3 +177,15 @@ fn a_workspace_from_the_first_release_opens_whole_and_carries_on() {
     let episode = home.run("wb-thread brief tides").ok().field("text").remove(0);
     assert!(episode.contains("+- Check North Quay\n+- More\n"), "{episode}");
 }
+
+#[test]
+fn context_that_went_with_a_blocked_prompt_is_given_again() {
+    let home = workspace();
+    start(&home, "tides");
+    wb_test_support::stand_in::install(&home, "accept; fail 'Blocked by a hook.'");
+    home.run("wb-thread turn tides --to claude One").exits(1);
+    wb_test_support::stand_in::install(&home, "accept; finish Done.");
+    home.run("wb-thread turn tides Two").ok();
+    let given = home.run("wb-thread log tides --injected").ok().field("text");
+    assert_eq!(wb_test_support::stand_in::prompts(&home).last(), Some(&format!("{}\n\nTwo", given[1])));
+}

@@ -79,6 +79,8 @@ pub(crate) struct Running {
     pub calls: usize,
     /// What the conversation will hold if it takes the prompt.
     offered: Option<Held>,
+    /// What it held before.
+    held_before: Option<Held>,
 }
 
 impl State {
@@ -164,14 +166,19 @@ impl State {
 
     fn apply_to_running(&mut self, conversation: Option<&SessionId>, event: &Event, body: &Body) {
         let Some(running) = self.running.as_mut().filter(|running| running.turn == event.turn_id) else { return };
+        // A harness accepts a prompt that a hook then blocks, or that is too long. Its context must be given again.
+        if let (Body::TurnFailed { .. }, Some(id), 0) = (body, &running.conversation, running.calls)
+            && let Some(conversation) = self.conversations.get_mut(id).filter(|known| known.held.is_some())
+        {
+            conversation.held = running.held_before.take();
+        }
         match body {
             Body::Compiled { working_set, .. } => running.offered.clone_from(working_set),
             Body::Dispatched { run } => {
                 (running.run, running.conversation) = (Some(run.clone()), conversation.cloned());
-                if let Some((conversation, offered)) =
-                    conversation.and_then(|id| self.conversations.get_mut(id)).zip(running.offered.take())
-                {
-                    conversation.held = Some(offered);
+                if let Some(conversation) = conversation.and_then(|id| self.conversations.get_mut(id)) {
+                    running.held_before.clone_from(&conversation.held);
+                    conversation.held = running.offered.take().or(conversation.held.take());
                 }
             }
             Body::ToolCall { .. } => running.calls += 1,
