@@ -58,6 +58,9 @@ _wb() {
             wb,purge)
                 cmd="wb__subcmd__purge"
                 ;;
+            wb,record)
+                cmd="wb__subcmd__record"
+                ;;
             wb,schema)
                 cmd="wb__subcmd__schema"
                 ;;
@@ -280,6 +283,42 @@ _wb() {
             wb__subcmd__profile,rebind)
                 cmd="wb__subcmd__profile__subcmd__rebind"
                 ;;
+            wb__subcmd__record,capture)
+                cmd="wb__subcmd__record__subcmd__capture"
+                ;;
+            wb__subcmd__record,export)
+                cmd="wb__subcmd__record__subcmd__export"
+                ;;
+            wb__subcmd__record,gc)
+                cmd="wb__subcmd__record__subcmd__gc"
+                ;;
+            wb__subcmd__record,import)
+                cmd="wb__subcmd__record__subcmd__import"
+                ;;
+            wb__subcmd__record,list)
+                cmd="wb__subcmd__record__subcmd__list"
+                ;;
+            wb__subcmd__record,replay)
+                cmd="wb__subcmd__record__subcmd__replay"
+                ;;
+            wb__subcmd__record,search)
+                cmd="wb__subcmd__record__subcmd__search"
+                ;;
+            wb__subcmd__record,show)
+                cmd="wb__subcmd__record__subcmd__show"
+                ;;
+            wb__subcmd__record,start)
+                cmd="wb__subcmd__record__subcmd__start"
+                ;;
+            wb__subcmd__record,status)
+                cmd="wb__subcmd__record__subcmd__status"
+                ;;
+            wb__subcmd__record,stop)
+                cmd="wb__subcmd__record__subcmd__stop"
+                ;;
+            wb__subcmd__record,workflow)
+                cmd="wb__subcmd__record__subcmd__workflow"
+                ;;
             wb__subcmd__thread,brief)
                 cmd="wb__subcmd__thread__subcmd__brief"
                 ;;
@@ -326,7 +365,7 @@ _wb() {
 
     case "${cmd}" in
         wb)
-            opts="-C -h -V --format --help --version history observe packet dispatch attention thread memory phone demo setup mcp doctor profile purge schema validate completions man"
+            opts="-C -h -V --format --help --version history observe packet dispatch attention thread memory phone record demo setup mcp doctor profile purge schema validate completions man"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -437,7 +476,7 @@ _wb() {
             fi
             case "${prev}" in
                 --level)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "alert action review info" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -520,7 +559,7 @@ _wb() {
             fi
             case "${prev}" in
                 --level)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "alert action review info" -- "${cur}"))
                     return 0
                     ;;
                 --exec)
@@ -995,7 +1034,7 @@ _wb() {
             fi
             case "${prev}" in
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --forget)
@@ -1032,7 +1071,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1133,7 +1172,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1185,7 +1224,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1290,7 +1329,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1423,7 +1462,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1479,7 +1518,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -3067,6 +3106,423 @@ _wb() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        wb__subcmd__record)
+            opts="-C -h --format --help start stop status list show search workflow replay import export gc capture"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__capture)
+            opts="-C -h --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__export)
+            opts="-C -h --var --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --var)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__gc)
+            opts="-C -h --older-than --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --older-than)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__import)
+            opts="-C -h --keep-values --title --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --title)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__list)
+            opts="-C -h --workflows --since --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__replay)
+            opts="-C -h --var --allow --until --dry-run --headless --url --timeout --step --gate --evidence --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --var)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow)
+                    COMPREPLY=($(compgen -W "send save delete buy unnamed login pay credentials" -- "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --url)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --evidence)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__search)
+            opts="-n -C -h --limit --since --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__show)
+            opts="-C -h --events --candidate --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__start)
+            opts="-C -h --title --browser --desktop --keep-search --limit --allow-app --block-app --allow-domain --block-domain --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --title)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --browser)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-app)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --block-app)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-domain)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --block-domain)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__status)
+            opts="-C -h --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__stop)
+            opts="-C -h --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__workflow)
+            opts="-C -h --request --until --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --request)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         wb__subcmd__schema)
             opts="-C -h --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -3609,4 +4065,4 @@ _wb_tool() {
     local COMP_WORDS=(wb "${1##*wb-}" "${COMP_WORDS[@]:1}") COMP_CWORD=$((COMP_CWORD + 1))
     _wb wb "$2" "$3"
 }
-complete -F _wb_tool -o bashdefault -o default wb-history wb-observe wb-packet wb-dispatch wb-attention wb-thread wb-memory wb-phone
+complete -F _wb_tool -o bashdefault -o default wb-history wb-observe wb-packet wb-dispatch wb-attention wb-thread wb-memory wb-phone wb-record

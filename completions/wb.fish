@@ -37,6 +37,7 @@ complete -c wb -n "__fish_wb_needs_command" -f -a "attention" -d 'Know which age
 complete -c wb -n "__fish_wb_needs_command" -f -a "thread" -d 'Carry a piece of work across sessions and harnesses, in plain files'
 complete -c wb -n "__fish_wb_needs_command" -f -a "memory" -d 'Keep facts with their evidence, and know whether they still hold'
 complete -c wb -n "__fish_wb_needs_command" -f -a "phone" -d 'Let an agent drive Android phones, without ever acting blind or twice'
+complete -c wb -n "__fish_wb_needs_command" -f -a "record" -d 'Show a task once, keep no secrets, replay it with every step verified'
 complete -c wb -n "__fish_wb_needs_command" -f -a "demo" -d 'Show the main job on sample sessions: search, freeze, edit, check'
 complete -c wb -n "__fish_wb_needs_command" -f -a "setup" -d 'Register wb\'s hooks, MCP server and skill with your harnesses'
 complete -c wb -n "__fish_wb_needs_command" -f -a "mcp" -d 'Serve the tools to an agent, over MCP on stdio'
@@ -66,7 +67,13 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 time\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l session -d 'Only this session, without its subagents' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
-codex\t''"
+codex\t''
+copilot\t''
+cursor\t''
+deepseek\t''
+gemini\t''
+opencode\t''
+pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
@@ -93,7 +100,13 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -s n -l limit -d 'How many to show; 0 for all [default: 20, or all with --all]' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l session -d 'Only this session, without its subagents' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
-codex\t''"
+codex\t''
+copilot\t''
+cursor\t''
+deepseek\t''
+gemini\t''
+opencode\t''
+pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
@@ -130,7 +143,13 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l session -d 'Only this session, without its subagents' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
-codex\t''"
+codex\t''
+copilot\t''
+cursor\t''
+deepseek\t''
+gemini\t''
+opencode\t''
+pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
@@ -155,7 +174,13 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -s n -l limit -d 'How many to show, newest first; 0 for all' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l session -d 'Only this session, without its subagents' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
-codex\t''"
+codex\t''
+copilot\t''
+cursor\t''
+deepseek\t''
+gemini\t''
+opencode\t''
+pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
@@ -174,7 +199,13 @@ model\t''
 session\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l session -d 'Only this session, without its subagents' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
-codex\t''"
+codex\t''
+copilot\t''
+cursor\t''
+deepseek\t''
+gemini\t''
+opencode\t''
+pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
@@ -187,7 +218,13 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l session -d 'Only this session, without its subagents' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
-codex\t''"
+codex\t''
+copilot\t''
+cursor\t''
+deepseek\t''
+gemini\t''
+opencode\t''
+pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
@@ -210,7 +247,13 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l here -d 'The same for the project that you are in'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
-codex\t''"
+codex\t''
+copilot\t''
+cursor\t''
+deepseek\t''
+gemini\t''
+opencode\t''
+pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l forget -d 'Remove the copies of this session instead' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
@@ -492,7 +535,10 @@ complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_sub
 complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list status sessions watch dismiss hook" -f -a "watch" -d 'Print each item as it appears, or pass it to a command'
 complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list status sessions watch dismiss hook" -f -a "dismiss" -d 'Hide items until something newer happens to them'
 complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list status sessions watch dismiss hook" -f -a "hook" -d 'Take in one hook call of a session that you started yourself'
-complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from list" -l level -d 'Only this level and the more urgent ones: alert, action, review or info' -r
+complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from list" -l level -d 'Only this level and the more urgent ones' -r -f -a "alert\t''
+action\t''
+review\t''
+info\t''"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from list" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from list" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -509,7 +555,10 @@ text\t''"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from sessions" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from sessions" -l here -d 'Only this project, with all its worktrees'
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from sessions" -s h -l help -d 'Print help'
-complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from watch" -l level -d 'Only this level and the more urgent ones: alert, action, review or info' -r
+complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from watch" -l level -d 'Only this level and the more urgent ones' -r -f -a "alert\t''
+action\t''
+review\t''
+info\t''"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from watch" -l exec -d 'Run this with `sh -c` for each item, instead of printing it. The item is on its stdin, as one record' -r
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from watch" -l exec-timeout -d 'End a command that takes longer than this' -r
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from watch" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
@@ -767,6 +816,108 @@ complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from hook" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "start" -d 'Start recording your own actions: events only, with no pictures or sound'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "stop" -d 'Stop recording, and write the History and the Workflow Candidate'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "status" -d 'Say whether something is being recorded; exit 1 if not'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "list" -d 'List recordings, with Codex\'s Skysight summaries and Memmy\'s Histories, newest first'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "show" -d 'Show a recording\'s History, a Workflow, or how a replay went'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "search" -d 'Find recordings that have every word, in their Histories or raw events; exit 1 if none has'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "workflow" -d 'Make a replayable Workflow of a completed recording'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "replay" -d 'Replay a Workflow gate by gate; exit 1 at a gate that fails, 4 if its outcome is unknown'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "import" -d 'Read Chrome DevTools Recorder JSON or Memmy\'s events.jsonl as a recording'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "export" -d 'Write a browser Workflow as Chrome DevTools Recorder JSON, which has no guards'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "gc" -d 'Delete raw events that are over 48 hours old; Histories, Candidates and Workflows stay'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "capture" -d 'The recorder itself, which `start` runs'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l title -d 'What the task is' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l browser -d 'Open this page in a browser of our own, and record there' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l limit -d 'End by itself after this long, at most 12h [default: 30m]' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l allow-app -d 'Record only this desktop app: its window class, or on macOS its name or bundle id' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l block-app -d 'Never record this desktop app' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l allow-domain -d 'Record only pages of this domain and its subdomains' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l block-domain -d 'Never record pages or frames of this domain and its subdomains' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l desktop -d 'Record the desktop (not supported)'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l keep-search -d 'Keep what is typed into search and address boxes'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from stop" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from stop" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from stop" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from status" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from status" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from list" -l since -d 'Only from this time on: 3d, yesterday or a date' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from list" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from list" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from list" -l workflows -d 'List Workflows instead'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from show" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from show" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from show" -l events -d 'Show the raw events, while they last'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from show" -l candidate -d 'Show the Workflow Candidate'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from search" -s n -l limit -d 'At most this many' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from search" -l since -d 'Only from this time on: 3d, yesterday or a date' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from search" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from search" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from search" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from workflow" -l request -d 'What it is wanted for [default: the recording\'s title]' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from workflow" -l until -d 'Keep only the first N steps' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from workflow" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from workflow" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from workflow" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l var -d 'A variable\'s value; WB_VAR_NAME in the environment does the same' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l allow -d 'Allow steps of this kind; none implies another' -r -f -a "send\t''
+save\t''
+delete\t''
+buy\t''
+unnamed\t''
+login\t''
+pay\t''
+credentials\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l until -d 'Stop after gate N' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l url -d 'Start at this page, such as a staging copy, instead of the recorded one' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l timeout -d 'How long to wait for each target, and for each effect [default: 10s]' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l gate -d 'The gate that the evidence is for' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l evidence -d 'The text on the screen after doing the gate; `-` reads stdin' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l dry-run -d 'List the gates, and do nothing'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l headless -d 'Show no browser window'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l step -d 'Hand out one gate at a time, for an agent with its own computer-use tools'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from import" -l title -d 'Instead of the file\'s own title' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from import" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from import" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from import" -l keep-values -d 'Keep typed values as their variables\' defaults; secrets never are'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from import" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from export" -l var -d 'Put this value in, instead of {{NAME}}' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from export" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from export" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from export" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from gc" -l older-than -d 'Delete them sooner' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from gc" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from gc" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from gc" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from capture" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from capture" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from capture" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand demo" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand demo" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -854,3 +1005,4 @@ complete -c wb-attention -w 'wb attention'
 complete -c wb-thread -w 'wb thread'
 complete -c wb-memory -w 'wb memory'
 complete -c wb-phone -w 'wb phone'
+complete -c wb-record -w 'wb record'

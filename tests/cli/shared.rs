@@ -36,10 +36,12 @@ fn crates_depend_only_as_the_architecture_says() {
 
 #[test]
 fn every_link_in_the_manual_leads_somewhere() {
-    let link = regex::Regex::new(r"\]\(([A-Za-z./-]+)(#[^)]*)?\)").unwrap();
+    let link = regex::Regex::new(r"`[^`\n]*`|\]\(([A-Za-z./-]+)(#[^)]*)?\)").unwrap();
     let pages = wb_store::read::names_in(&repo_path("doc")).unwrap().into_iter().map(|name| format!("doc/{name}"));
     for page in pages.chain(["README.md".to_owned()]).map(|page| repo_path(&page)) {
-        for found in link.captures_iter(&fs_err::read_to_string(&page).unwrap()) {
+        // The first alternative passes over code, in which a link is only an example.
+        for found in link.captures_iter(&fs_err::read_to_string(&page).unwrap()).filter(|found| found.get(1).is_some())
+        {
             assert!(page.with_file_name(&found[1]).exists(), "{} links to {}", page.display(), &found[1]);
         }
     }

@@ -49,7 +49,9 @@ fn items(step: &Step, values: &Values) -> Vec<Value> {
             down.chain(key.rsplit('+').map(|key| json!({ "type": "keyUp", "key": key }))).collect()
         }
         _ => {
-            return vec![json!({ "type": "customStep", "name": "by-hand", "parameters": { "text": step.to_string() } })];
+            return vec![
+                json!({ "type": "customStep", "name": "by-hand", "parameters": { "text": step.to_string() } }),
+            ];
         }
     };
     if let Some(url) = step.effects.iter().find(|effect| matches!(effect, Effect::Page { .. })).and_then(Effect::text) {
