@@ -60,6 +60,21 @@ impl Replayer {
         )
     }
 
+    fn click(&mut self, node: &Node, button: &str, count: u8) -> Result<()> {
+        let moved = || Error::refused("moved", "it moved away from the pointer, so it was not clicked");
+        if self.is_blocked() || self.on_node(node, "expectPress", Value::Null).is_err() {
+            return Err(moved());
+        }
+        for (kind, count) in (1..=count).flat_map(|count| [("mousePressed", count), ("mouseReleased", count)]) {
+            if !self.is_blocked() {
+                self.mouse(kind, button, count)?;
+            }
+        }
+        // A page that can't answer has been left, which a click that was held back can't have caused.
+        let has_strayed = !self.is_blocked() && self.on_node(node, "strayed", Value::Null).is_ok_and(|is| is == true);
+        if has_strayed { Err(moved()) } else { Ok(()) }
+    }
+
     fn is_blocked(&self) -> bool {
         self.tab.is_none_or(|tab| self.browser.tabs[tab].dialog.is_some() || self.browser.tabs[tab].closed)
     }
@@ -152,13 +167,7 @@ impl Driver for Replayer {
                     return Err(Error::refused("page-unreachable", format!("the page did not load: {cause}")));
                 }
             }
-            Move::Click { count, right, .. } => {
-                for (kind, count) in (1..=count).flat_map(|count| [("mousePressed", count), ("mouseReleased", count)]) {
-                    if !self.is_blocked() {
-                        self.mouse(kind, if right { "right" } else { "left" }, count)?;
-                    }
-                }
-            }
+            Move::Click { node, count, right } => self.click(node, if right { "right" } else { "left" }, count)?,
             Move::Fill { node, text, append } => {
                 self.redactor.learn(None, text, false);
                 if node.handle == "dialog" {

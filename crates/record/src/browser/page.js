@@ -11,6 +11,7 @@ Object.assign(globalThis, { wb: (() => {
   const GROUPS = "dialog,form,fieldset,section,nav,[role=dialog],[role=alertdialog],[role=group],[role=region],[role=menu]";
   const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,[role=heading]";
   const NOT_TEXT = /^(button|submit|reset|image|checkbox|radio|file)$/;
+  const PRESSES = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
   const NODE_LIMIT = 20000;
 
   /** @type {WeakMap<Element, ShadowRoot>} */ const closedRoots = new WeakMap();
@@ -22,6 +23,8 @@ Object.assign(globalThis, { wb: (() => {
   /** @type {Element[]} */ let hosts = [];
   let [made, recording, watchUntil, timer, lastScroll, valueBefore] = [0, false, 0, 0, 0, ""];
   /** @type {Element | null} */ let typingIn = null;
+  /** @type {Element | null} */ let expected = null;
+  let strayed = false;
 
   const tidy = (/** @type {string | null | undefined} */ text) => (text ?? "").replace(/\s+/g, " ").trim().slice(0, 300).toWellFormed();
   const computed = (/** @type {Element} */ element, /** @type {string} */ what) => tidy(Reflect.get(element, `computed${what}`));
@@ -253,12 +256,25 @@ Object.assign(globalThis, { wb: (() => {
     return { cover: top ? `a ${top.localName} ${tidy(top instanceof HTMLElement ? top.innerText : "").slice(0, 80)}` : "the window's edge" };
   }
 
+  /** The page may move between aiming and pressing. A press that lands on anything else never reaches it. @param {Event} event */
+  function holdBackStray(event) {
+    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+    if (expected && event.type === "pointerdown") {
+      strayed = "cover" in reach(expected, event.clientX, event.clientY);
+      expected = null;
+    }
+    if (!strayed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+
   return {
     view,
     takeHosts: () => hosts.splice(0, 500),
     /** @param {boolean} listening */
     start(listening) {
       recording = listening;
+      for (const type of recording ? [] : PRESSES) addEventListener(type, holdBackStray, { capture: true });
       if (!recording) return;
       listen(window);
       for (const type of ["DOMContentLoaded", "load", "hashchange", "popstate"]) addEventListener(type, watch);
@@ -290,6 +306,11 @@ Object.assign(globalThis, { wb: (() => {
       const [box, style] = [owner.getBoundingClientRect(), getComputedStyle(owner)];
       return reach(owner, box.x + owner.clientLeft + parseFloat(style.paddingLeft) + point.x, box.y + owner.clientTop + parseFloat(style.paddingTop) + point.y);
     },
+    /** @param {string} handle */
+    expectPress(handle) {
+      [expected, strayed] = [get(handle), false];
+    },
+    strayed: () => strayed,
     hovered: (/** @type {string} */ handle) => get(handle).matches(":hover"),
     /** @param {string} handle @param {"all" | "end" | "keep"} selection */
     focus(handle, selection) {

@@ -67,9 +67,13 @@ pub fn row_anchor<'a>(target: &Target, scene: &'a Scene, values: &Values) -> Opt
     anchors.next().filter(|_| anchors.next().is_none())
 }
 
+/// The order counts: a row that says “Bo · Ada” is not the one that said “Ada · Bo”.
 fn row_test(target: &Target, values: &Values) -> impl Fn(&Node) -> bool + use<> {
     let texts: Vec<_> = target.row.iter().map(|text| text.matcher(values)).collect();
-    move |node| texts.iter().all(|wanted| node.row.iter().any(|text| wanted(text)))
+    move |node| {
+        let mut cells = node.row.iter();
+        texts.iter().all(|wanted| cells.any(|text| wanted(text)))
+    }
 }
 
 /// The selector with its values, unless one of them would be read as syntax.
