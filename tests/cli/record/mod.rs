@@ -1,9 +1,26 @@
+mod expiry;
+mod interchange;
+mod rig;
+mod step;
+
 use wb_test_support::Home;
 
 const FLOW: &str = r#"{"title":"导出报表 report","steps":[
   {"type":"navigate","url":"https://app.test/login?token=canary-query"},
   {"type":"change","selectors":[["aria/Password"]],"value":"canary-secret"},
   {"type":"click","selectors":[["aria/Sign in[role=\"button\"]"]]}]}"#;
+
+const REPORT: &str = r#"{"title":"Report","steps":[
+  {"type":"navigate","url":"https://app.test/reports?year=2026"},
+  {"type":"change","selectors":[["aria/Month"]],"value":"March"},
+  {"type":"click","selectors":[["aria/Save[role=\"button\"]"]],
+   "assertedEvents":[{"type":"navigation","url":"https://app.test/saved"}]}]}"#;
+
+/// Imports a file, and leaves its Workflow in workflow.json.
+#[track_caller]
+fn workflow_of(home: &Home, file: &str) -> serde_json::Value {
+    home.run_with_input("wb-record import - | wb-record workflow - | tee workflow.json", file).ok().record()
+}
 
 #[test]
 fn schemas_are_current() {
