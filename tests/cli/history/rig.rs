@@ -70,7 +70,7 @@ fn duckdb_loads_an_export_as_it_is() {
         "select count(*), count(distinct id), typeof(min(time)), min(observed.verification) from 'messages.jsonl'";
     let python = rig::installed("duckdb/bin/python");
     let run = home.run(&format!(
-        "{} -c \"import duckdb, sys; print(*duckdb.sql(sys.argv[1]).fetchone())\" \"{query}\"",
+        "{} -c \"import duckdb, sys; print(*duckdb.sql(sys.argv[1]).fetchall()[0])\" \"{query}\"",
         python.display()
     ));
     assert_eq!(run.ok().stdout, format!("{count} {count} TIMESTAMP OBSERVED\n"));

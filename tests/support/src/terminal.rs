@@ -51,6 +51,11 @@ impl<'a> Terminal<'a> {
         self.tmux(&["capture-pane", "-p"])
     }
 
+    /// The screen, with all that has scrolled off it.
+    pub fn scrollback(&self) -> String {
+        self.tmux(&["capture-pane", "-p", "-S", "-"])
+    }
+
     /// The screen, once it shows `text`.
     #[track_caller]
     pub fn wait_for(&self, text: &str) -> String {

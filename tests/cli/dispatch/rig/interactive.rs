@@ -26,7 +26,8 @@ fn leave(terminal: &Terminal<'_>) -> String {
     terminal.wait_for("/exit");
     eventually("the interface to close", || {
         terminal.press("Enter");
-        Some(terminal.screen()).filter(|screen| screen.lines().any(|line| line.starts_with("status=")))
+        // The shell gets the keys that were pressed while the harness was closing, and they scroll the status away.
+        Some(terminal.scrollback()).filter(|screen| screen.lines().any(|line| line.starts_with("status=")))
     })
 }
 
