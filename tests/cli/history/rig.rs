@@ -73,5 +73,5 @@ fn duckdb_loads_an_export_as_it_is() {
         "{} -c \"import duckdb, sys; print(*duckdb.sql(sys.argv[1]).fetchall()[0])\" \"{query}\"",
         python.display()
     ));
-    assert_eq!(run.ok().stdout, format!("{count} {count} TIMESTAMP OBSERVED\n"));
+    assert_eq!(run.ok().stdout, format!("{count} {count} TIMESTAMP WITH TIME ZONE OBSERVED\n"));
 }
