@@ -33,11 +33,6 @@ impl Incoming {
         Ok(record)
     }
 
-    /// One of our own records, as it would come back through a pipe.
-    pub fn from_record<R: Record>(record: &R) -> Result<Self> {
-        Self::new(1, serde_json::to_value(record.tagged()).map_err(|error| malformed(1, error))?)
-    }
-
     fn read_observed(&self) -> serde_json::Result<Option<Observed>> {
         self.fields.get("observed").map_or(Ok(None), serde::Deserialize::deserialize)
     }

@@ -8,7 +8,7 @@ use wb_core::{Error, MessageId, Observed, Result, SessionId, Time, by_prefix};
 use wb_harness::transcript::{self, Entry, Transcript};
 
 use crate::index::File;
-use crate::{Filter, History, sessions};
+use crate::{Filter, History};
 
 pub(crate) fn message_of(session: &SessionId, source: &Transcript, entry: &Entry<'_>, now: Time) -> Message {
     let id = MessageId { session: session.clone(), local: entry.local_id.to_owned() };
@@ -44,8 +44,7 @@ impl History<'_> {
         filter: &Filter,
         mut consumer: impl FnMut(Message) -> ControlFlow<()>,
     ) -> Result<()> {
-        let mut sessions: Vec<_> =
-            sessions::group(self.mending(|history| history.catalogue.files())?).into_iter().collect();
+        let mut sessions: Vec<_> = self.files_by_session()?.into_iter().collect();
         sessions.retain(|(_, files)| files.iter().any(|file| filter.admits_file(file)));
         sessions.sort_by_cached_key(|(_, files)| files[0].seniority());
 
@@ -75,7 +74,7 @@ impl History<'_> {
             Error::new("bad-id", format!("`{wanted}` is not a message id")).with_hint("it looks like claude:5b1e#9f2c")
         })?;
         let session = self.find_session(session)?;
-        let files = sessions::group(self.mending(|history| history.catalogue.files())?).remove(&session);
+        let files = self.files_by_session()?.remove(&session);
         let mut fitting = Vec::new();
         read_files(&files.unwrap_or_default(), &mut |_, entry| {
             if entry.local_id.starts_with(local) {
@@ -89,7 +88,7 @@ impl History<'_> {
 
     /// A message with up to `context` messages on either side that pass the filter.
     pub fn around(&mut self, id: &MessageId, context: usize, filter: &Filter) -> Result<Vec<Message>> {
-        let files = sessions::group(self.mending(|history| history.catalogue.files())?).remove(&id.session);
+        let files = self.files_by_session()?.remove(&id.session);
         let (admits, now) = (filter.entry_test(), wb_store::now());
         let (mut messages, mut still_wanted) = (std::collections::VecDeque::new(), None);
         read_files(&files.unwrap_or_default(), &mut |source, entry| {

@@ -50,14 +50,19 @@ impl History<'_> {
         Ok(sessions.into_iter().map(|session| (session.id.clone(), session)).collect())
     }
 
+    /// See [`group`].
+    pub(crate) fn files_by_session(&mut self) -> Result<BTreeMap<SessionId, Vec<File>>> {
+        self.mending(|history| history.catalogue.files()).map(group)
+    }
+
     /// Short forms of ids that [`Self::find_session`] takes back.
     pub(crate) fn short_ids(&mut self) -> Result<ShortIds> {
-        Ok(ShortIds::among(group(self.mending(|history| history.catalogue.files())?).keys()))
+        Ok(ShortIds::among(self.files_by_session()?.keys()))
     }
 
     /// The session whose id, with or without its harness, is `wanted` or starts with it.
     pub fn find_session(&mut self, wanted: &str) -> Result<SessionId> {
-        let sessions = group(self.mending(|history| history.catalogue.files())?);
+        let sessions = self.files_by_session()?;
         let spelling = |id: &&SessionId| if wanted.contains(':') { id.to_string() } else { id.native.clone() };
         // A subagent's id starts with its parent's, which must not make every prefix of the parent's ambiguous.
         let is_subagent = |id: &&SessionId| id.native.contains('/') && !wanted.contains('/');

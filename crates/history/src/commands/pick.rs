@@ -33,11 +33,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     with_history(context, args.refresh, |history, out| {
         let filter = args.sessions.complete(filter, history)?;
         let chosen = view::picker::pick(history, args.query.join(" "), filter)?;
-        if out.is_text() {
-            view::hits::print(&chosen, history, out)?;
-        } else {
-            chosen.iter().for_each(|hit| out.record(&hit.message));
-        }
+        view::hits::emit(&chosen, history, out)?;
         Ok(Exit::yes_if(!chosen.is_empty()))
     })
 }

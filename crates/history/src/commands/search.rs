@@ -79,11 +79,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
                 if is_empty { "No transcripts were found. `wb doctor` shows where we looked." } else { "No match." },
             );
         }
-        if out.is_text() {
-            view::hits::print(&hits, history, out)?;
-        } else {
-            hits.iter().for_each(|hit| out.record(&hit.message));
-        }
+        view::hits::emit(&hits, history, out)?;
         Ok(Exit::Yes)
     })
 }

@@ -11,8 +11,12 @@ use crate::{History, Hit};
 
 const SPEAKER_COLUMNS: usize = 14;
 
-/// Sessions come in the order of their best hits.
-pub fn print(hits: &[Hit], history: &mut History<'_>, out: &mut Output) -> Result<()> {
+/// Prints records, or on a terminal the sessions in the order of their best hits.
+pub fn emit(hits: &[Hit], history: &mut History<'_>, out: &mut Output) -> Result<()> {
+    if !out.is_text() {
+        hits.iter().for_each(|hit| out.record(&hit.message));
+        return Ok(());
+    }
     let (sessions, places) = (history.headings(hits.iter().map(|hit| &hit.message.session))?, history.places);
     let mut order: HashMap<&SessionId, usize> = HashMap::new();
     let mut grouped: Vec<_> =
