@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
-# A third-party web app, built with many frameworks, to record and replay.
+# Third-party web apps and desktop programs to record and replay, and a desktop with accessibility to run them on.
 # shellcheck source=tests/rig/lib.sh
 source "$(dirname "$0")/../lib.sh"
 
 npm_install todomvc todomvc@0.1.1
+npm_install swagger swagger-ui-dist@5.35.0
+apt_install xvfb xdotool openbox at-spi2-core dbus-x11 galculator mousepad zenity
