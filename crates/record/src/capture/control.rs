@@ -17,7 +17,10 @@ pub const PLAN_VARIABLE: &str = "WB_RECORD_PLAN";
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Plan {
     pub manifest: Manifest,
+    /// `None` records the desktop.
     pub url: Option<String>,
+    /// The user typed the command, so the window in front is their terminal.
+    pub from_terminal: bool,
     pub scope: Scope,
     pub keep_search: bool,
     pub limit: Duration,

@@ -38,6 +38,13 @@ pub enum Signal {
         place: Place,
         node: Node,
     },
+    /// The user typed this where no field showed it. It must not be stored if it turns up later.
+    Hidden {
+        text: String,
+        secret: bool,
+    },
+    /// What changes from now on is not the last action's doing.
+    Settled,
     /// A writing request left.
     Wrote {
         deletes: bool,

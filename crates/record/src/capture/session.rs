@@ -110,7 +110,8 @@ impl Session {
                 let url = self.redactor.url(&url);
                 self.amend(|pending| pending.step.effects.extend((!url.is_empty()).then_some(Effect::Page { url })));
             }
-            Signal::Closed => self.close(),
+            Signal::Hidden { text, secret } => self.redactor.learn(None, &text, secret),
+            Signal::Settled | Signal::Closed => self.close(),
         }
     }
 

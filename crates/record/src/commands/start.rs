@@ -1,3 +1,5 @@
+use std::io::IsTerminal;
+
 use wb_cli::Context;
 use wb_core::{Exit, Result};
 
@@ -47,7 +49,8 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
         return Err(crate::desktop::unsupported());
     }
     let manifest = Manifest::new(&args.title, Surface::Browser, Provenance::Captured, wb_store::now());
-    let plan = Plan { manifest, url, scope: settings.scope(args.scope), keep_search: args.keep_search, limit };
+    let (scope, from_terminal) = (settings.scope(args.scope), std::io::stderr().is_terminal());
+    let plan = Plan { manifest, url, from_terminal, scope, keep_search: args.keep_search, limit };
     let recording = control::start(Library::new(&context.places), &plan)?;
     if !context.out.is_text() || !context.out.on_terminal() {
         // A pipe must not make it silent.
