@@ -106,6 +106,9 @@ _wb() {
             wb__subcmd__dispatch,list)
                 cmd="wb__subcmd__dispatch__subcmd__list"
                 ;;
+            wb__subcmd__dispatch,rm)
+                cmd="wb__subcmd__dispatch__subcmd__rm"
+                ;;
             wb__subcmd__dispatch,send)
                 cmd="wb__subcmd__dispatch__subcmd__send"
                 ;;
@@ -639,7 +642,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__dispatch)
-            opts="-C -h --format --help send list show events wait answer cancel capabilities supervise"
+            opts="-C -h --format --help send list show events wait answer cancel rm capabilities supervise"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -792,7 +795,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__dispatch__subcmd__list)
-            opts="-n -C -h --limit --running --harness --since --format --help"
+            opts="-n -C -h --limit --running --harness --here --since --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -811,6 +814,35 @@ _wb() {
                     return 0
                     ;;
                 --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__dispatch__subcmd__rm)
+            opts="-C -h --older-than --force --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --older-than)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2063,13 +2095,13 @@ _wb() {
             return 0
             ;;
         wb__subcmd__observe__subcmd__overlay)
-            opts="-C -h --here --project --bodies --memory --format --help machine projects governance dialogues inbox memory harnesses"
+            opts="-C -h --here --project-id --bodies --memory --format --help machine projects governance dialogues inbox memory harnesses"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --project)
+                --project-id)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

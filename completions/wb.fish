@@ -295,7 +295,7 @@ complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from files" -l lists -d 'Also print a record for each folder or glob, which goes stale when a file is added to it or removed'
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from files" -l outside -d 'Allow paths outside the project'
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from files" -s h -l help -d 'Print help'
-complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from overlay" -l project -d 'Only this project' -r
+complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from overlay" -l project-id -d 'Only this project of the overlay' -r
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from overlay" -l memory -d 'Print this memory\'s body; may be repeated' -r
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from overlay" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
@@ -326,7 +326,7 @@ dot\t''
 jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from graph" -l since -d 'Only runs and packets since then: 3d, yesterday or a date' -r
-complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from graph" -s n -l limit -d 'Draw at most this many runs, and this many packets that none of them used, the newest first' -r
+complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from graph" -s n -l limit -d 'Draw at most this many runs, and this many packets that none of them used, the newest first; 0 for all' -r
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from graph" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from graph" -l here -d 'Only this project'
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from graph" -s h -l help -d 'Print help'
@@ -374,7 +374,7 @@ complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from freeze" -l files-from -d 'Add the files in a list such as `rg -l`, `rg -n` or `git diff --name-only` prints; `-` is stdin' -r -F
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from freeze" -l context -d 'With `rg -n` output, take only the matching lines and N lines round them' -r
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from freeze" -l task -d 'What the agent is to do' -r
-complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from freeze" -l budget -d 'Turn unpinned items into references until it fits N tokens, such as 8000 or 50k' -r
+complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from freeze" -l budget -d 'Turn unpinned items into references until it fits this many tokens, such as 8000 or 50k' -r
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from freeze" -l trim -d 'Which items a budget takes first [default: last]' -r -f -a "last\t''
 oldest\t''"
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from freeze" -l max-bytes -d 'Refuse a packet larger than this, such as 20M [default: 5M]' -r
@@ -421,7 +421,7 @@ complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from diff" -l outside -d 'Let a frozen file name paths outside its project'
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from diff" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from refresh" -l task -d 'What the agent is to do' -r
-complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from refresh" -l budget -d 'Turn unpinned items into references until it fits N tokens, such as 8000 or 50k' -r
+complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from refresh" -l budget -d 'Turn unpinned items into references until it fits this many tokens, such as 8000 or 50k' -r
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from refresh" -l trim -d 'Which items a budget takes first [default: last]' -r -f -a "last\t''
 oldest\t''"
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from refresh" -l max-bytes -d 'Refuse a packet larger than this, such as 20M [default: 5M]' -r
@@ -441,19 +441,20 @@ text\t''"
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from rm" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from rm" -l all-versions -d 'Delete every version of these packets'
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from rm" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel capabilities supervise" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel capabilities supervise" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel capabilities supervise" -s h -l help -d 'Print help'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel capabilities supervise" -f -a "send" -d 'Give a packet or some text to a harness, and print the receipt'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel capabilities supervise" -f -a "list" -d 'List runs, newest first'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel capabilities supervise" -f -a "show" -d 'Show a run: where it stands, what it waits for, its receipt and its result'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel capabilities supervise" -f -a "events" -d 'Print a run\'s events, or everything in the activity log'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel capabilities supervise" -f -a "wait" -d 'Wait for runs to end, and print each one\'s result'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel capabilities supervise" -f -a "answer" -d 'Allow or deny what a run asks to do, or answer its question'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel capabilities supervise" -f -a "cancel" -d 'Interrupt runs, end their processes, and print each one\'s result'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel capabilities supervise" -f -a "capabilities" -d 'Show which harnesses are installed, and what each can do'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel capabilities supervise" -f -a "supervise" -d 'Carry out a run. Only `send` starts this, with the run\'s lock as its stdin'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "send" -d 'Give a packet or some text to a harness, and print the receipt'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "list" -d 'List runs, newest first'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "show" -d 'Show a run: where it stands, what it waits for, its receipt and its result'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "events" -d 'Print a run\'s events, or everything in the activity log'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "wait" -d 'Wait for runs to end, and print each one\'s result'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "answer" -d 'Allow or deny what a run asks to do, or answer its question'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "cancel" -d 'Interrupt runs, end their processes, and print each one\'s result'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "rm" -d 'Delete runs that have ended'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "capabilities" -d 'Show which harnesses are installed, and what each can do'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "supervise" -d 'Carry out a run. Only `send` starts this, with the run\'s lock as its stdin'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l text -d 'Send this text, not a packet; `-` reads it from stdin' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l to -d 'claude, codex, deepseek, gemini, opencode, or an agent from the config file' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l resume -d 'Continue this session, also one that was started in a terminal' -r
@@ -477,13 +478,14 @@ complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcomma
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l trust-project -d 'Run in a project that the harness has not been told to trust'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l outside -d 'Let a packet file\'s sources lie outside the project'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from list" -s n -l limit -d 'How many; 0 is all' -r
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from list" -l harness -d 'Only this harness\'s' -r
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from list" -s n -l limit -d 'How many to show; 0 for all' -r
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from list" -l harness -d 'Only those sent to these harnesses' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from list" -l since -d 'Only those started since 3d, yesterday or a date' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from list" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from list" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from list" -l running -d 'Only those that have not ended'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from list" -l here -d 'Only this project, with all its worktrees'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from show" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
@@ -492,7 +494,7 @@ complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcomma
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from show" -l reply -d 'Print just the final reply; exit 4 while the run goes on'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from events" -l cursor -d 'Start after the event that had this cursor' -r
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from events" -s n -l limit -d 'Stop after N events; 0 is all' -r
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from events" -s n -l limit -d 'Stop after N events; 0 for all' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from events" -l since -d 'Only events since 3d, yesterday or a date' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from events" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
@@ -517,6 +519,12 @@ complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcomma
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from cancel" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from cancel" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from rm" -l older-than -d 'Every run that ended longer ago than this, such as 30d' -r
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from rm" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from rm" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from rm" -l force -d 'Delete those runs whole too. Their keys then refuse to send'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from rm" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from capabilities" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from capabilities" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -610,7 +618,7 @@ complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from list" -l open -d 'List the sessions that have not ended'
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from list" -l archived -d 'List sessions, with those that were archived in HaL'
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
-complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from show" -s n -l limit -d 'How many episodes, and how many sessions, to show' -r
+complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from show" -s n -l limit -d 'How many episodes, and how many sessions, to show; 0 for all' -r
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from show" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from show" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -630,7 +638,7 @@ complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from unmount" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from unmount" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from context" -l budget -d 'The most tokens that it may take [default: 4000, or `budget` in [thread]]' -r
+complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from context" -l budget -d 'The most tokens that it may take, such as 1500 or 8k [default: 4000, or `budget` in [thread]]' -r
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from context" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from context" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"

@@ -77,10 +77,9 @@ pub fn dismiss(places: &Places, config: &Config, ids: Option<&[String]>) -> Resu
     let mut items = Lookout::open(places, config)?.everything()?.items;
     let find = |id: &String| {
         let found = by_prefix(id, "item", &items, |item| item.id.clone());
-        found.map(|item| item.id.clone()).map_err(|error| match error.hint {
-            Some(_) => error,
-            None => error.with_hint("it may have cleared by itself; `wb-attention list` shows what is open"),
-        })
+        found
+            .map(|item| item.id.clone())
+            .map_err(|error| error.or_hint("it may have cleared by itself; `wb-attention list` shows what is open"))
     };
     let chosen: BTreeSet<String> = match ids {
         Some(ids) => ids.iter().map(find).collect::<Result<_>>()?,

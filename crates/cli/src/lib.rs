@@ -13,6 +13,7 @@ mod progress;
 mod style;
 pub mod table;
 mod tool;
+pub mod value;
 pub mod when;
 
 pub use output::{Format, Output, colour_allowed, warn};

@@ -1,5 +1,6 @@
 //! Times and durations, as people type and read them.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use jiff::tz::TimeZone;
@@ -47,8 +48,18 @@ pub fn duration(text: &str) -> Result<Duration> {
     duration.ok_or_else(|| Error::new("usage", format!("`{text}` is not a duration; try 90s, 10m or 2h")))
 }
 
+/// This machine's time zone.
+pub fn zone() -> &'static TimeZone {
+    // `TimeZone::system` first lists the whole zone database, which would be a large share of a hook's time.
+    static ZONE: LazyLock<TimeZone> = LazyLock::new(|| {
+        let from_file = || TimeZone::tzif("Local", &std::fs::read("/etc/localtime").ok()?).ok();
+        std::env::var_os("TZ").is_none().then(from_file).flatten().unwrap_or_else(TimeZone::system)
+    });
+    &ZONE
+}
+
 pub fn local(time: Time) -> ZonedDateTime {
-    time.timestamp().to_zoned_datetime(TimeZone::system())
+    time.timestamp().to_zoned_datetime(zone().clone())
 }
 
 /// `2026-03-10 09:00`, in local time.

@@ -73,6 +73,12 @@ impl Error {
         Self { hint: Some(hint.to_string()), ..self }
     }
 
+    /// Gives it this hint unless it has one.
+    #[must_use]
+    pub fn or_hint(self, hint: impl fmt::Display) -> Self {
+        if self.hint.is_some() { self } else { self.with_hint(hint) }
+    }
+
     #[must_use]
     pub fn with_exit(self, exit: Exit) -> Self {
         Self { exit, ..self }

@@ -3,50 +3,21 @@ use std::str::FromStr;
 
 use crate::{Error, Scheme, SourceRef};
 
-fn is_name(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'))
+/// Refuses what is not safe as a file name and inside other ids.
+fn check_plain(text: &str, what: &str) -> Result<(), Error> {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
+    if text.starts_with(|c: char| c.is_ascii_alphanumeric()) && text.chars().all(allowed) {
+        return Ok(());
+    }
+    Err(Error::new("bad-id", format!("`{text}` is not {what}"))
+        .with_hint("it holds only letters, digits, `-`, `_` and `.`"))
 }
 
-/// Defines a name that is safe as a file name and inside other ids.
-macro_rules! name {
-    ($(#[$meta:meta])* $type:ident, $what:literal) => {
-        $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $type(std::borrow::Cow<'static, str>);
-
-        impl $type {
-            pub fn as_str(&self) -> &str {
-                &self.0
-            }
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(&self.0)
-            }
-        }
-
-        impl FromStr for $type {
-            type Err = Error;
-
-            fn from_str(text: &str) -> Result<Self, Error> {
-                if is_name(text) {
-                    return Ok(Self(text.to_owned().into()));
-                }
-                Err(Error::new("bad-id", format!("`{text}` is not {}", $what))
-                    .with_hint("it holds only letters, digits, `-`, `_` and `.`"))
-            }
-        }
-
-        crate::serde_as_string!($type, { "pattern": "^[A-Za-z0-9][A-Za-z0-9._-]*$" });
-    };
-}
-
-name!(
+crate::name!(
     /// A harness's short name. The set is open, because the config file can name more agents.
     Harness,
-    "a harness name"
+    |text| check_plain(text, "a harness name"),
+    { "pattern": "^[A-Za-z0-9][A-Za-z0-9._-]*$" }
 );
 
 impl Harness {
@@ -65,10 +36,11 @@ impl Harness {
     }
 }
 
-name!(
+crate::name!(
     /// One dispatch of one prompt.
     RunId,
-    "a run id"
+    |text| check_plain(text, "a run id"),
+    { "pattern": "^[A-Za-z0-9][A-Za-z0-9._-]*$" }
 );
 
 /// A conversation, by the harness's own id: `<harness>:<nativeId>`.

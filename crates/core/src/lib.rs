@@ -15,6 +15,7 @@ pub mod handoff;
 pub mod history;
 mod ids;
 mod incoming;
+mod macros;
 mod problem;
 mod record;
 mod source_ref;

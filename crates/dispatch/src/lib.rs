@@ -35,6 +35,7 @@ fn schemas() -> Vec<Schema> {
         Schema::of::<Answer>(),
         Schema::of::<Request>(),
         Schema::of::<runs::Plan>(),
+        Schema::of::<runs::Removed>(),
         Schema::of::<runs::Dispatch>(),
         Schema::of::<send::KeyUse>(),
     ]

@@ -33,6 +33,8 @@ pub struct Order {
     pub retry_failed: bool,
     /// More words for the harness's command line.
     pub harness_arguments: Vec<String>,
+    /// A thread will name the run in its log, so removing old runs must leave its receipt and result.
+    pub for_thread: bool,
 }
 
 impl Order {
@@ -55,6 +57,7 @@ impl Order {
             key: None,
             retry_failed: false,
             harness_arguments: Vec::new(),
+            for_thread: false,
         }
     }
 }

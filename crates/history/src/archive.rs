@@ -9,10 +9,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use wb_core::{Error, Grade, Harness, Observed, Record, Result, Scheme, SessionId, SourceRef};
 use wb_harness::transcript::{self, Archive, Transcript};
+use wb_source::secrets::Blocklist;
 use wb_store::atomic::{self, Staged};
 use wb_store::{Config, Lock, Places, read};
-
-use crate::blocklist::Blocklist;
 
 const LEVEL: i32 = 6;
 

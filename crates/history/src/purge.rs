@@ -7,9 +7,9 @@ use memchr::memmem::Finder;
 use rayon::prelude::*;
 use wb_core::Result;
 use wb_harness::transcript::{self, Archive, Transcript};
+use wb_source::secrets::Blocklist;
 use wb_store::{Config, Places};
 
-use crate::blocklist::Blocklist;
 use crate::history::index_folder;
 use crate::{archive, index};
 
@@ -86,6 +86,8 @@ fn spellings(secret: &str) -> Vec<String> {
     };
     let mut spellings: Vec<_> = std::iter::successors(Some(secret.to_owned()), escape).take(3).collect();
     spellings.dedup();
+    // A title has its spaces folded.
+    spellings.extend(Some(wb_core::text::summary(secret, usize::MAX)).filter(|folded| folded != secret));
     spellings
 }
 

@@ -24,6 +24,13 @@ pub(crate) fn group(files: Vec<File>) -> BTreeMap<SessionId, Vec<File>> {
     sessions
 }
 
+/// What a terminal shows above messages.
+pub(crate) struct Headings {
+    pub sessions: HashMap<SessionId, Session>,
+    /// Of every session, since a short id must differ from all the others.
+    pub short_ids: ShortIds,
+}
+
 impl History<'_> {
     /// The sessions that pass the filter, subagents too, the most recently active first.
     pub fn sessions(&mut self, filter: &Filter) -> Result<Vec<Session>> {
@@ -32,22 +39,19 @@ impl History<'_> {
             let mut usage: HashMap<_, Usage> = HashMap::new();
             history.each_spend(&files, |file, spend| *usage.entry(file.id).or_default() += spend.usage)?;
             let mut sessions =
-                history.describe(files, |files| files.iter().any(|file| filter.admits_file(file)), &usage)?;
+                history.describe(group(files), |files| files.iter().any(|file| filter.admits_file(file)), &usage)?;
             sessions.sort_by_key(|session| std::cmp::Reverse(session.updated_at));
             Ok(sessions)
         })
     }
 
     /// Just these sessions, for headings. It is quick because it leaves their usage at zero.
-    pub(crate) fn headings<'s>(
-        &mut self,
-        ids: impl IntoIterator<Item = &'s SessionId>,
-    ) -> Result<HashMap<SessionId, Session>> {
-        let wanted: HashSet<_> = ids.into_iter().collect();
+    pub(crate) fn headings<'s>(&mut self, ids: impl IntoIterator<Item = &'s SessionId>) -> Result<Headings> {
+        let (wanted, all): (HashSet<_>, _) = (ids.into_iter().collect(), self.files_by_session()?);
+        let short_ids = ShortIds::among(all.keys());
         let is_wanted = |files: &[File]| files[0].session().is_some_and(|id| wanted.contains(&id));
-        let sessions =
-            self.mending(|history| history.describe(history.catalogue.files()?, is_wanted, &HashMap::new()))?;
-        Ok(sessions.into_iter().map(|session| (session.id.clone(), session)).collect())
+        let sessions = self.describe(all, is_wanted, &HashMap::new())?.into_iter();
+        Ok(Headings { sessions: sessions.map(|session| (session.id.clone(), session)).collect(), short_ids })
     }
 
     /// See [`group`].
@@ -66,17 +70,14 @@ impl History<'_> {
         let spelling = |id: &&SessionId| if wanted.contains(':') { id.to_string() } else { id.native.clone() };
         // A subagent's id starts with its parent's, which must not make every prefix of the parent's ambiguous.
         let is_subagent = |id: &&SessionId| id.native.contains('/') && !wanted.contains('/');
-        by_prefix(wanted, "session", sessions.keys().filter(|id| !is_subagent(id)), spelling).cloned().map_err(
-            |error| match error.hint {
-                None => error.with_hint("`wb-history list --all` shows the sessions"),
-                Some(_) => error,
-            },
-        )
+        by_prefix(wanted, "session", sessions.keys().filter(|id| !is_subagent(id)), spelling)
+            .cloned()
+            .map_err(|error| error.or_hint("`wb-history list --all` shows the sessions"))
     }
 
     fn describe(
         &self,
-        files: Vec<File>,
+        sessions: BTreeMap<SessionId, Vec<File>>,
         wanted: impl Fn(&[File]) -> bool,
         usage: &HashMap<u32, Usage>,
     ) -> Result<Vec<Session>> {
@@ -86,7 +87,7 @@ impl History<'_> {
             names.extend(named.map(|(native, name)| (SessionId::new(root.format.harness(), native), name)));
         }
         let now = wb_store::now();
-        let sessions = group(files).into_iter().filter(|(_, files)| wanted(files));
+        let sessions = sessions.into_iter().filter(|(_, files)| wanted(files));
         sessions
             .map(|(id, files)| {
                 let mut session = record_of(id, &files, now)?;

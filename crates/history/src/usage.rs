@@ -45,14 +45,16 @@ impl History<'_> {
     pub fn usage(&mut self, by: Grouping, filter: &Filter) -> Result<Vec<UsageTotal>> {
         let sums = self.mending(|history| {
             let mut sums: BTreeMap<String, (Usage, u64)> = BTreeMap::new();
-            let (mut projects, zone) = (HashMap::new(), jiff::tz::TimeZone::system());
+            let mut projects = HashMap::new();
             history.each_spend(&history.catalogue.files()?, |file, spend| {
                 let time = spend.time.and_then(Time::from_millis);
                 if !filter.admits_file(file) || !filter.admits_time(time) {
                     return;
                 }
                 let key = match by {
-                    Grouping::Day => time.map(|time| zone.to_datetime(time.timestamp()).date().to_string()),
+                    Grouping::Day => {
+                        time.map(|time| wb_cli::when::zone().to_datetime(time.timestamp()).date().to_string())
+                    }
                     Grouping::Project => file
                         .facts
                         .cwds

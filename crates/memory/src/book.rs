@@ -99,10 +99,9 @@ impl Book {
 
     /// The fact whose id is `wanted` or starts with it.
     pub fn find(&self, wanted: &str) -> Result<Id> {
-        by_prefix(wanted, "fact", self.entries.keys(), ToString::to_string).cloned().map_err(|error| match error.hint {
-            Some(_) => error,
-            None => error.with_hint("`wb-memory search --all` shows every fact"),
-        })
+        by_prefix(wanted, "fact", self.entries.keys(), ToString::to_string)
+            .cloned()
+            .map_err(|error| error.or_hint("`wb-memory search --all` shows every fact"))
     }
 
     /// The whole of a fact's file: all that a model should be told of it.

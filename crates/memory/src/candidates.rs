@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use wb_core::history::{Kind, Message, Role};
 use wb_core::{Observed, Record, Result, SessionId, Time};
 use wb_history::Filter;
+use wb_source::secrets::Blocklist;
 
 use crate::marker::Marker;
 use crate::matching::Words;
@@ -107,7 +108,8 @@ impl Memory<'_> {
             return Err(evidence::changed(source));
         }
         let evidence = vec![Evidence::read(&content, &resolver.project, wb_store::now())];
-        Ok(Draft { statement: candidate.text, evidence, ..Draft::default() })
+        let statement = Blocklist::load(self.places)?.masked(&candidate.text).into_owned();
+        Ok(Draft { statement, evidence, ..Draft::default() })
     }
 }
 

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Error, Grade, Observed, Record, Result, Scheme, SourceRef};
+use wb_source::threads;
 
 use crate::book::Book;
 use crate::memory::find_all;
@@ -69,11 +70,12 @@ impl Memory<'_> {
         self.describe(&book, &ids)
     }
 
-    /// Pins facts for one thread, or with `None` for all.
+    /// Pins facts for one thread, given by its slug or a prefix, or with `None` for all.
     pub fn pin(&mut self, ids: &[String], thread: Option<&str>) -> Result<Vec<Fact>> {
+        let thread = thread.map(|wanted| threads::find(self.places, wanted)).transpose()?;
         let (writer, book) = self.write()?;
         let (ids, mut pins) = (holding(&book, ids)?, pins::load(self.places)?);
-        let pin_of = |id: &Id| Pin { fact: id.clone(), thread: thread.map(str::to_owned) };
+        let pin_of = |id: &Id| Pin { fact: id.clone(), thread: thread.clone() };
         let new: Vec<_> = ids.iter().filter(|id| !pins.contains(&pin_of(id))).cloned().collect();
         pins.extend(new.iter().map(pin_of));
         pins::save(&writer, pins)?;
@@ -86,9 +88,12 @@ impl Memory<'_> {
     pub fn unpin(&mut self, ids: &[String], thread: Option<&str>) -> Result<Vec<Fact>> {
         let (writer, book) = self.write()?;
         let (ids, mut pins) = (find_all(&book, ids)?, pins::load(self.places)?);
-        pins.retain(|pin| {
-            !ids.contains(&pin.fact) || thread.is_some_and(|thread| pin.thread.as_deref() != Some(thread))
-        });
+        // A pin may have outlived its thread.
+        let has_pins = |slug: &str| pins.iter().any(|pin| pin.thread.as_deref() == Some(slug));
+        let find =
+            |wanted: &str| if has_pins(wanted) { Ok(wanted.to_owned()) } else { threads::find(self.places, wanted) };
+        let thread = thread.map(find).transpose()?;
+        pins.retain(|pin| !ids.contains(&pin.fact) || (thread.is_some() && pin.thread != thread));
         pins::save(&writer, pins)?;
         drop(writer);
         self.describe(&book, &ids)

@@ -3,6 +3,7 @@ use std::path::Path;
 use wb_core::history::{Kind as MessageKind, Message, Role};
 use wb_core::{Grade, Observed, Result, Validity};
 use wb_history::{Filter, Freshness, History, Search};
+use wb_source::secrets::Blocklist;
 use wb_store::{Config, Places};
 
 use crate::book::{Book, Entry};
@@ -103,11 +104,20 @@ impl<'a> Memory<'a> {
     /// Tool output, injected text and what a model told a subagent are of other roles or kinds, so never count.
     fn typed_markers(&mut self) -> Vec<Note> {
         let filter = Filter { roles: vec![Role::User], ..Filter::default() };
-        let found = self.with_history(|history| marked_messages(history, filter)).unwrap_or_else(|error| {
+        let found = self.with_history(|history| marked_messages(history, filter));
+        let notes = found.and_then(|found| {
+            let purged = Blocklist::load(self.places)?;
+            let note_of = |message: &Message| {
+                let mut note = Marker::parse(&message.text)?.into_note(message);
+                note.statement = purged.masked(&note.statement).into_owned();
+                Some(note)
+            };
+            Ok(found.iter().filter_map(note_of).collect())
+        });
+        notes.unwrap_or_else(|error| {
             self.warnings.push(format!("new markers are left out: {error}"));
             Vec::new()
-        });
-        found.iter().filter_map(|message| Some(Marker::parse(&message.text)?.into_note(message))).collect()
+        })
     }
 
     pub(crate) fn with_history<T>(&mut self, ask: impl FnOnce(&mut History) -> Result<T>) -> Result<T> {

@@ -1,6 +1,3 @@
-use std::fmt;
-use std::str::FromStr;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Error, Fingerprint, Record, Result, Scheme, SourceRef, Time, is_false, text};
@@ -10,22 +7,28 @@ use crate::Evidence;
 /// The characters of a statement. A fact is a sentence or two: longer text belongs in its evidence.
 pub const STATEMENT_LIMIT: usize = 2000;
 
-/// Names a fact or a note: twelve hexadecimal digits, which are safe as a file name.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Id(String);
+wb_core::name!(
+    /// Names a fact or a note: twelve hexadecimal digits, which are safe as a file name.
+    Id,
+    check_id,
+    { "pattern": "^[0-9a-f]{12}$" }
+);
+
+fn check_id(text: &str) -> Result<()> {
+    if text.len() == 12 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f')) {
+        return Ok(());
+    }
+    Err(Error::new("bad-id", format!("`{text}` is not twelve hexadecimal digits")))
+}
 
 impl Id {
     pub(crate) fn of(content: &str) -> Self {
-        Self(Fingerprint::of_bytes(content.as_bytes()).short())
+        Self(Fingerprint::of_bytes(content.as_bytes()).short().into())
     }
 
     /// The fact that says this, in whatever case and spacing.
     pub(crate) fn of_statement(statement: &str) -> Self {
         Self::of(&one_line(statement).to_lowercase())
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
     }
 
     /// A fact's plain file, relative to the state folder.
@@ -42,25 +45,6 @@ impl Id {
         source.without_fragment().as_str().strip_prefix("state:memory/facts/")?.strip_suffix(".md")?.parse().ok()
     }
 }
-
-impl fmt::Display for Id {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl FromStr for Id {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        if text.len() == 12 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f')) {
-            return Ok(Self(text.to_owned()));
-        }
-        Err(Error::new("bad-id", format!("`{text}` is not twelve hexadecimal digits")))
-    }
-}
-
-wb_core::serde_as_string!(Id, { "pattern": "^[0-9a-f]{12}$" });
 
 wb_core::words! {
     #[derive(Default)]

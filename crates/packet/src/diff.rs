@@ -36,7 +36,7 @@ pub struct Difference {
     pub title: String,
     /// Absent for the task.
     pub source_ref: Option<SourceRef>,
-    pub change: Change,
+    pub kind: Change,
     /// A unified diff, with secrets masked. Where there is no text to compare, a line above its header says so.
     pub text: String,
     pub observed: Observed,
@@ -96,7 +96,7 @@ impl<'a> Side<'a> {
 }
 
 impl Difference {
-    fn new(change: Change, title: &str, old: Option<Side>, new: Option<Side>, remark: Option<String>) -> Self {
+    fn new(kind: Change, title: &str, old: Option<Side>, new: Option<Side>, remark: Option<String>) -> Self {
         let name = |side: Option<Side>, mark| side.map_or("/dev/null".to_owned(), |side| side.name(mark));
         let mut text = format!("--- {}\n+++ {}\n", name(old, 'a'), name(new, 'b'));
         let comparable = [old, new].iter().flatten().all(|side| side.text.is_some());
@@ -117,14 +117,14 @@ impl Difference {
             id: format!("diff:{digits}"),
             title: format!("Diff of {title}"),
             source_ref: new.or(old).and_then(|side| side.source.cloned()),
-            change,
+            kind,
             observed: Observed::process(Grade::Observed, event, wb_store::now()).of_text(&text),
             text,
         }
     }
 
     pub fn exit(&self) -> Exit {
-        if self.change == Change::Unavailable { Exit::Invalid } else { Exit::No }
+        if self.kind == Change::Unavailable { Exit::Invalid } else { Exit::No }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use wb_core::{Error, Exit, Fingerprint, Incoming, Record, Result, by_prefix};
+use wb_core::{Check, Error, Exit, Fingerprint, Incoming, Record, Result, by_prefix};
 use wb_source::Project;
 
 use crate::frozen_file::{self, Bodies};
@@ -28,6 +28,19 @@ pub enum Located {
 pub enum Target {
     Packet(Located),
     Lockfile(PathBuf),
+}
+
+impl Target {
+    /// Refuses a lock file.
+    pub(crate) fn into_packet(self) -> Result<Located> {
+        match self {
+            Self::Packet(located) => Ok(located),
+            Self::Lockfile(path) => {
+                Err(Error::new("not-a-packet", format!("{} is a lock file, which holds no text", path.display()))
+                    .with_hint("`check` and `refresh` take it"))
+            }
+        }
+    }
 }
 
 impl From<Stored> for Located {
@@ -83,13 +96,7 @@ impl Located {
 impl<'a> Packets<'a> {
     /// Takes `NAME`, `NAME@2`, an id or a prefix of one, or a frozen file's path.
     pub fn find(&self, wanted: impl AsRef<OsStr>) -> Result<Located> {
-        match self.find_target(wanted)? {
-            Target::Packet(located) => Ok(located),
-            Target::Lockfile(path) => {
-                Err(Error::new("not-a-packet", format!("{} is a lock file, which holds no text", path.display()))
-                    .with_hint("`check` and `refresh` take it"))
-            }
-        }
+        self.find_target(wanted)?.into_packet()
     }
 
     /// Like [`Self::find`], and takes a lock file's path too. A name comes before a file, and that before an id.
@@ -121,12 +128,24 @@ impl<'a> Packets<'a> {
         if let Some(located) = at_path.filter(has_the_id) {
             return Ok(Some(located));
         }
-        let stored = self.by_id(id)?.ok_or_else(|| {
+        self.named_by(record, id).map(Some)
+    }
+
+    /// Like [`Self::find_record`], and also the packet or the lock file that a `check` record is about.
+    pub(crate) fn find_piped(&self, record: &Incoming) -> Result<Option<Target>> {
+        match record.string("subject").filter(|_| record.kind() == Some(Check::TYPE)) {
+            Some(id) if id.starts_with(ID_PREFIX) => Ok(Some(Target::Packet(self.named_by(record, id)?))),
+            Some(path) if Path::new(path).is_absolute() => self.by_path(Path::new(path)).map(Some),
+            _ => Ok(self.find_record(record)?.map(Target::Packet)),
+        }
+    }
+
+    fn named_by(&self, record: &Incoming, id: &str) -> Result<Located> {
+        self.by_id(id)?.map(Located::from).ok_or_else(|| {
             Error::new("not-found", format!("{id}, named on line {} of the input, is gone", record.line))
                 .with_exit(Exit::Invalid)
                 .with_hint("freeze it again")
-        });
-        Ok(Some(stored?.into()))
+        })
     }
 
     /// The tree in which a packet is checked, and in which a run of it starts.

@@ -3,7 +3,8 @@
 //! A [`Project`] is the tree that relative refs start from. A [`Resolver`] reads a ref into its [`Content`], compares
 //! one with a fingerprint, and turns the claims in a piped record into an [`Admitted`] text. It also expands what a user
 //! types into a [`Selection`] of files. [`git`] and [`overlay`] read their sources into [`Fact`]s, [`roots`] keeps where
-//! this user has put the overlay's projects, and [`secrets`] finds what must not be handed on.
+//! this user has put the overlay's projects, [`threads`] says which threads there are, and [`secrets`] finds what must not
+//! be handed on.
 
 mod admit;
 mod batch;
@@ -18,6 +19,7 @@ mod project;
 mod resolver;
 pub mod roots;
 pub mod secrets;
+pub mod threads;
 
 pub use admit::Admitted;
 pub use batch::Wanted;

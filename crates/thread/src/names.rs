@@ -2,57 +2,32 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::LazyLock;
 
 use jiff::civil;
-use jiff::tz::TimeZone;
+use wb_cli::when;
 use wb_core::{Error, Result, Time};
 
-/// Defines the name of one folder. Names come from logs and hand-written files too, so none may lead elsewhere.
-macro_rules! folder_name {
-    ($(#[$meta:meta])* $type:ident, $what:literal) => {
-        $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub struct $type(String);
-
-        impl $type {
-            pub fn as_str(&self) -> &str {
-                &self.0
-            }
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(&self.0)
-            }
-        }
-
-        impl FromStr for $type {
-            type Err = Error;
-
-            fn from_str(text: &str) -> Result<Self> {
-                if text.is_empty() || text.starts_with('.') || text.contains(|c: char| c == '/' || c.is_control()) {
-                    return Err(Error::new("bad-id", format!("`{text}` is not {}", $what))
-                        .with_hint("it names one folder, so it holds no `/` and does not start with `.`"));
-                }
-                Ok(Self(text.to_owned()))
-            }
-        }
-
-        wb_core::serde_as_string!($type, { "pattern": "^[^./][^/]*$" });
-    };
+/// Refuses what is not the name of one folder. Names come from logs and hand-written files too.
+fn check_folder(text: &str, what: &str) -> Result<()> {
+    if text.is_empty() || text.starts_with('.') || text.contains(|c: char| c == '/' || c.is_control()) {
+        return Err(Error::new("bad-id", format!("`{text}` is not {what}"))
+            .with_hint("it names one folder, so it holds no `/` and does not start with `.`"));
+    }
+    Ok(())
 }
 
-folder_name!(
+wb_core::name!(
     /// A thread, by the name of its folder.
     Slug,
-    "a thread's slug"
+    |text| check_folder(text, "a thread's slug"),
+    { "pattern": "^[^./][^/]*$" }
 );
 
-folder_name!(
+wb_core::name!(
     /// A session of a workspace: `s_<local time>_<8 hex digits>`. A harness's conversation is a `SessionId`.
     SessionName,
-    "a session id"
+    |text| check_folder(text, "a session id"),
+    { "pattern": "^[^./][^/]*$" }
 );
 
 impl Slug {
@@ -85,15 +60,9 @@ pub(crate) fn listed(items: impl IntoIterator<Item = impl fmt::Display>) -> Stri
 
 impl SessionName {
     pub(crate) fn generate(now: LocalTime) -> Self {
-        Self(format!("s_{}_{}", now.0.strftime("%Y%m%d%H%M%S"), &wb_store::random_id()[..8]))
+        Self(format!("s_{}_{}", now.0.strftime("%Y%m%d%H%M%S"), &wb_store::random_id()[..8]).into())
     }
 }
-
-/// `TimeZone::system` first lists the whole zone database, which would be a large share of a hook's time.
-static ZONE: LazyLock<TimeZone> = LazyLock::new(|| {
-    let from_file = || TimeZone::tzif("Local", &std::fs::read("/etc/localtime").ok()?).ok();
-    std::env::var_os("TZ").is_none().then(from_file).flatten().unwrap_or_else(TimeZone::system)
-});
 
 /// A time as HaL writes it: local, with microseconds and no offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,7 +70,7 @@ pub(crate) struct LocalTime(civil::DateTime);
 
 impl LocalTime {
     pub fn now() -> Self {
-        Self(ZONE.to_datetime(wb_store::now().timestamp()))
+        Self(when::zone().to_datetime(wb_store::now().timestamp()))
     }
 
     pub fn date(self) -> civil::Date {
@@ -110,7 +79,7 @@ impl LocalTime {
 
     /// The instant, supposing that it was written in this machine's time zone.
     pub fn instant(self) -> Time {
-        self.0.to_zoned_datetime(ZONE.clone()).map_or(Time::EPOCH, |zoned| zoned.timestamp().into())
+        self.0.to_zoned_datetime(when::zone().clone()).map_or(Time::EPOCH, |zoned| zoned.timestamp().into())
     }
 }
 
@@ -124,7 +93,7 @@ impl FromStr for LocalTime {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let with_offset = || text.parse::<Time>().map(|time| ZONE.to_datetime(time.timestamp()));
+        let with_offset = || text.parse::<Time>().map(|time| when::zone().to_datetime(time.timestamp()));
         text.parse::<civil::DateTime>().or_else(|_| with_offset()).map(Self)
     }
 }

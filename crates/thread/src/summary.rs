@@ -5,11 +5,11 @@ use std::path::Path;
 
 use serde::Serialize;
 use wb_core::{Fingerprint, Observed, Problem, Record, Result, Scheme, SessionId, SourceRef, Time};
-use wb_store::Places;
+use wb_store::{Places, read};
 
 use crate::names::LocalTime;
 use crate::session::Session;
-use crate::thread::Thread;
+use crate::thread::{PROSE_LIMIT, Thread};
 use crate::{Channel, SessionName, SessionStatus, Slug, Workspace};
 
 /// A piece of work that outlasts sessions.
@@ -33,6 +33,9 @@ pub struct ThreadSummary {
     /// The brief. Only `show` gives it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// Why the brief can't be read, although its file is there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
     /// The files that keep the briefs that were replaced, newest first. Only `show` gives them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub earlier_briefs: Vec<String>,
@@ -64,6 +67,12 @@ impl ThreadSummary {
             updated_at: modified.and_then(|time| jiff::Timestamp::try_from(time).ok()).map(Time::from),
             path: thread.dir.display().to_string(),
             text: None,
+            problem: thread
+                .brief
+                .is_none()
+                .then(|| read::text_if_exists(&thread.brief_file(), PROSE_LIMIT).err())
+                .flatten()
+                .map(|error| error.message),
             earlier_briefs: Vec::new(),
             observed,
         }
@@ -122,6 +131,7 @@ pub struct SessionSummary {
     pub channel: Option<Channel>,
     /// The harnesses' conversations that took part.
     pub conversations: Vec<SessionId>,
+    /// The requests that were made. Ending the session is none.
     pub turns: u64,
     pub started_at: Option<Time>,
     pub updated_at: Option<Time>,
@@ -149,7 +159,7 @@ impl SessionSummary {
             role: None,
             channel: state.channel.clone().zip(state.chat_id.clone()).map(|(name, chat)| Channel { name, chat }),
             conversations: state.conversations.keys().cloned().collect(),
-            turns: state.turn_count,
+            turns: state.turn_count.saturating_sub(state.command_count),
             started_at: state.created_at.map(LocalTime::instant),
             updated_at: state.updated_at.map(LocalTime::instant),
             ended_at: state.ended_at.map(LocalTime::instant),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use wb_core::{Problem, ProblemKind, Result, Scheme, SourceRef};
+use wb_source::threads;
 use wb_store::{Lock, Places, read};
 
 use crate::{SessionName, Slug, brief};
@@ -69,12 +70,12 @@ impl Workspace {
     }
 
     pub(crate) fn thread_dir(&self, slug: &Slug) -> PathBuf {
-        self.work().join("threads").join(slug.as_str())
+        threads::folder(&self.places).join(slug.as_str())
     }
 
     /// The thread in whose folder an absolute path lies.
     pub(crate) fn thread_at(&self, path: &str) -> Option<Slug> {
-        let inside = Path::new(path).strip_prefix(self.work().join("threads")).ok()?;
+        let inside = Path::new(path).strip_prefix(threads::folder(&self.places)).ok()?;
         inside.iter().next()?.to_str()?.parse().ok().filter(|slug| self.has_thread(slug))
     }
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use wb_test_support::terminal::Terminal;
-use wb_test_support::{Harness, Home, Model, Reply, eventually};
+use wb_test_support::{Harness, Home, Model, Reply, codex_hooks, eventually};
 
 use super::status;
 
@@ -112,19 +112,6 @@ fn codexs_hooks_raise_and_clear_items() {
     raises_and_clears(Harness::Codex, "codex --dangerously-bypass-hook-trust", "mock-model", "/quit");
 }
 
-/// Codex passes over a hook until its hash is in the config file, and its server has no flag to waive that.
-fn trust_codex_hooks(home: &Home) {
-    let initialize = json!({"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "t", "version": "1"}}});
-    let list = json!({"id": 2, "method": "hooks/list", "params": {}});
-    let ask = format!("coproc codex app-server; echo '{initialize}\n{list}' >&${{COPROC[1]}}");
-    let reply = home.run(&format!("{ask}; grep -m 1 currentHash <&${{COPROC[0]}}")).ok().record();
-    let mut config = home.read(".codex/config.toml");
-    for hook in reply["result"]["data"][0]["hooks"].as_array().unwrap() {
-        config += &format!("\n[hooks.state.{}]\ntrusted_hash = {}\n", hook["key"], hook["currentHash"]);
-    }
-    home.write(".codex/config.toml", config);
-}
-
 /// Sends a run to a harness that has the hooks too, and answers it with the command that its item gives.
 fn a_dispatched_run_counts_once(harness: Harness) {
     let model = Model::start();
@@ -134,7 +121,7 @@ fn a_dispatched_run_counts_once(harness: Harness) {
     let file = hooks_file(harness);
     home.write(file, home.read(file).replace(ours, spy));
     if harness == Harness::Codex {
-        trust_codex_hooks(&home);
+        codex_hooks::trust(&home);
     }
     model.script([Reply::shell_with_approval("touch made"), Reply::text("Made it.")]);
 

@@ -5,6 +5,7 @@ mod answers;
 mod crashes;
 mod guards;
 mod keys;
+mod removal;
 mod rig;
 mod runs;
 

@@ -102,3 +102,10 @@ fn the_list_reads_as_a_table() {
     … and 1 more; -n 0 shows them
     ");
 }
+
+#[test]
+fn an_empty_list_is_a_no_only_under_a_filter() {
+    let home = wb_test_support::Home::new();
+    assert_eq!(home.run("wb-history list").ok().stdout, "");
+    home.run("wb-history list --since 1d").exits(1);
+}

@@ -58,7 +58,9 @@ fn pins_reach_their_threads_until_they_are_superseded() {
     let home = Home::new();
     let [everywhere, tides] = ["Everywhere", "Tides"].map(|statement| note(&home, statement, ""));
     note(&home, "Loose", "");
-    home.run(&format!("wb-memory pin {everywhere} && wb-memory pin {tides} {everywhere} --thread tides")).ok();
+    assert_eq!(home.run(&format!("wb-memory pin {tides} --thread tides")).exits(2).error()["code"], "not-found");
+    home.run("wb-thread new tides --goal 'Print tide tables'").ok();
+    home.run(&format!("wb-memory pin {everywhere} && wb-memory pin {tides} {everywhere} --thread ti")).ok();
     let pinned = |thread: &str| wb_memory::pinned(&Places::in_home(home.root()), &[thread.to_owned()]).unwrap();
     let texts = |thread| pinned(thread).into_iter().map(|fact| fact.text).collect::<Vec<_>>();
     assert_eq!(texts("tides"), ["Everywhere", "Tides"]);
@@ -98,4 +100,14 @@ fn notes_and_pins_move_to_another_home() {
 
     portable.notes[0].statement = "Something else".into();
     assert_eq!(wb_memory::preview_import(&places, &portable).unwrap().conflicts.len(), 1);
+}
+
+#[test]
+fn a_pin_that_outlived_its_thread_can_be_removed() {
+    let home = Home::new();
+    let fact = note(&home, "Tides", "");
+    home.run(&format!("wb-thread new tides --goal Tables && wb-memory pin {fact} --thread tides")).ok();
+    home.run("rm -r ~/.local/state/wb/threads").ok();
+    home.run(&format!("wb-memory pin {fact} --thread tydes --remove")).exits(2);
+    assert_eq!(home.run(&format!("wb-memory pin {fact} --thread tides --remove")).ok().field("pinned"), ["false"]);
 }

@@ -9,8 +9,7 @@ use super::activity::{binding, dispatch, kill, log, write};
 /// Each collision's kind and grade.
 #[track_caller]
 fn found(home: &Home, flags: &str) -> Vec<String> {
-    let run = home.run(&format!("wb-observe collisions {flags}"));
-    let run = run.clone().exits(i32::from(run.stdout.is_empty()));
+    let run = home.run(&format!("wb-observe collisions {flags}")).ok();
     run.field("kind")
         .iter()
         .zip(run.field("observed/verification"))

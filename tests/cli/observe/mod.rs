@@ -64,7 +64,7 @@ fn nothing_changes_the_project_its_git_folder_or_the_overlay() {
     home.run("{ wb-observe git && wb-observe git --diff --untracked --log 3 && wb-observe files --lists && wb-observe overlay --bodies; } > ~/seen").ok();
     home.run("wb-observe check ~/seen").ok();
     home.run("wb-observe watch . - --timeout 0.3 < ~/seen").exits(4);
-    home.run("wb-observe collisions").exits(1);
+    assert_eq!(home.run("wb-observe collisions").ok().stdout, "");
     home.run("wb-observe graph").exits(1);
     assert!(before == snapshot());
 }

@@ -92,7 +92,7 @@ fn here_is_the_governance_of_this_project_in_any_worktree() {
     assert_eq!(run.field("text")[1..], ["审阅", "lead", "lead", "mira"]);
     assert_eq!(run.records()[0]["root"], json!(home.path("linked")));
     assert_eq!(home.run("wb-observe overlay dialogues --here").ok().records().len(), 3);
-    assert_eq!(home.run("wb-observe overlay dialogues --project ke").ok().field("role"), ["sketch"]);
+    assert_eq!(home.run("wb-observe overlay dialogues --project-id ke").ok().field("role"), ["sketch"]);
     assert_eq!(home.run("wb-observe overlay --here -C ~/tmp").exits(1).error()["code"], "no-project");
 }
 

@@ -43,7 +43,7 @@ fn claude_and_codex_collide_and_hand_over() {
     let relay =
         format!("wb-dispatch wait {first} | wb-packet freeze review - --task Review | wb-dispatch send --to codex");
     let third = home.run(&relay).ok().field("id").remove(0);
-    home.run("wb-observe collisions").exits(1);
+    assert_eq!(home.run("wb-observe collisions").ok().stdout, "");
     let edges = home.run("wb-observe graph --format jsonl").ok().field("id");
     assert!(edges.contains(&format!("handoff:run:{first}>run:{third}")), "{edges:#?}");
 }

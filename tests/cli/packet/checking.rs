@@ -70,3 +70,14 @@ fn the_last_check_of_a_newest_version_is_recorded() {
     home.run("wb-packet refresh p && wb-packet check p@1").exits(1);
     assert_eq!(lapsed(), []);
 }
+
+#[test]
+fn checks_can_be_piped_to_refresh() {
+    let home = project();
+    home.run("wb-packet freeze p src/auth.rs --lock p.lock && wb-packet freeze q src/main.rs").ok();
+    home.write("project/src/auth.rs", "changed\n");
+    let checks = home.run("wb-packet check p q p.lock").exits(1).stdout;
+    assert_eq!(home.run_with_input("wb-packet refresh -", &checks).ok().field("version"), ["2", "1", "null"]);
+    home.run("wb-packet check p q p.lock").ok();
+    assert_eq!(home.run_with_input("wb-packet rm -", &checks).exits(2).error()["code"], "not-a-packet");
+}

@@ -9,7 +9,7 @@ fn the_diff_since_a_freeze_is_a_patch_that_git_applies() {
     assert_eq!(home.run("wb-packet diff p").ok().stdout, "");
     home.write("project/src/auth.rs", numbered(1..=20).replace("line 9\n", "nine\n") + "no newline");
     home.write("project/src/潮 \"new\".rs", "new\n");
-    assert_eq!(home.run("wb-packet diff p").exits(1).field("change"), ["changed", "added"]);
+    assert_eq!(home.run("wb-packet diff p").exits(1).field("kind"), ["changed", "added"]);
 
     let patch = home.run("rm src/main.rs && wb-packet diff p --format text").exits(3).stdout;
     home.run_with_input("git apply -R", &patch).ok();
@@ -31,7 +31,7 @@ fn two_versions_differ_by_task_text_and_items() {
     home.run("wb-packet freeze p src/auth.rs src/main.rs --task One && echo more >> src/auth.rs").ok();
     home.run("wb-packet freeze p src/auth.rs --text note --task Two").ok();
     let diff = home.run("wb-packet diff p@1 p@2").exits(1);
-    assert_eq!(diff.field("change"), ["changed", "changed", "added", "removed"]);
+    assert_eq!(diff.field("kind"), ["changed", "changed", "added", "removed"]);
     for (text, line) in diff.field("text").iter().zip(["-One\n+Two\n", "+more\n", "+note\n", "-fn main() {}\n"]) {
         assert!(text.ends_with(line), "{text}");
     }

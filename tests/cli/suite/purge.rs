@@ -119,3 +119,46 @@ fn a_purged_fact_stays_superseded_and_the_workspaces_memory_page_is_cleaned() {
     assert_eq!(home.run("wb memory search deploy").ok().records().len(), 1);
     assert_eq!(home.run(&format!("wb memory gate {old}")).exits(1).field("verdict"), ["WRONG"]);
 }
+
+#[test]
+fn the_start_of_it_goes_from_titles_that_were_cut() {
+    let mut home = Home::new();
+    let secret = format!("{WORD}{}", "-41kx".repeat(60));
+    home.set_env("SECRET", &secret);
+    let prompt = format!("log in with {secret} please");
+    write_session(&home, "leak", &[&prompt]);
+    let submitted = json!({ "hook_event_name": "UserPromptSubmit", "session_id": "leak", "prompt": prompt });
+    home.run_with_input("wb attention hook --harness claude", submitted.to_string()).ok();
+    home.run("wb history list | wb validate && wb packet freeze other --text 'zq7wombXt is another word'").ok();
+    assert!(holders(&home).iter().any(|path| path.contains("/activity/")));
+
+    home.run("printenv SECRET | wb purge --apply && wb packet check other").ok();
+    assert!(home.run("wb history list").ok().field("title")[0].starts_with("log in with ****"));
+    assert_eq!(holders(&home), [""; 0]);
+    assert_eq!(super::finding(&home, "state.integrity")["status"], "PASS");
+}
+
+#[test]
+fn a_purged_secret_is_not_stored_again_from_the_harnesses_file() {
+    let mut home = Home::new();
+    home.set_env("SECRET", SECRET);
+    let prompts =
+        [format!("Always log in with {SECRET} please"), "Done.".into(), format!("[memory fact] It is {SECRET}")];
+    write_session(&home, "leak", &prompts.each_ref().map(String::as_str));
+    home.run("printenv SECRET | wb purge --apply").ok();
+
+    let frozen =
+        home.run(r#"wb history search please | wb packet freeze p - --task "Drop $SECRET" --allow-secrets"#).ok();
+    assert!(frozen.stderr.contains("masked a secret") && frozen.record()["items"][0]["redacted"] == true, "{frozen}");
+    assert!(
+        home.run("wb packet check p && wb packet render p")
+            .ok()
+            .stdout
+            .contains("with [REDACTED purged secret] please")
+    );
+    assert_eq!(home.run("wb packet refresh p").ok().field("version"), ["1"]);
+    home.run("wb history search please | wb packet freeze s - --snapshot && wb memory candidates | wb memory note -")
+        .ok();
+    assert_eq!(home.run("wb memory search").ok().records().len(), 2);
+    assert_eq!(holders(&home), [""; 0]);
+}

@@ -1,11 +1,8 @@
 //! `wb` with the real harnesses, the official MCP inspector and real shells.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
-
 use serde_json::{Value, json};
 use wb_test_support::terminal::Terminal;
-use wb_test_support::{Harness, Home, Model, Reply, repo_path, rig};
+use wb_test_support::{Harness, Home, Model, Reply, codex_hooks, repo_path, rig};
 
 use super::{finding, write_session};
 
@@ -47,23 +44,6 @@ fn claude_code_runs_our_hooks_server_and_skill() {
     assert!(!home.run("claude mcp list").stdout.contains("wb"));
 }
 
-/// The hooks as Codex itself lists them.
-fn codex_hooks(home: &Home) -> Vec<Value> {
-    let mut codex =
-        home.command("codex").arg("app-server").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let hello =
-        json!({ "id": 1, "method": "initialize", "params": { "clientInfo": { "name": "test", "version": "1" } } });
-    let list = json!({ "id": 2, "method": "hooks/list", "params": {} });
-    writeln!(codex.stdin.as_mut().unwrap(), "{hello}\n{{\"method\":\"initialized\"}}\n{list}").unwrap();
-    let lines = BufReader::new(codex.stdout.take().unwrap()).lines();
-    let reply =
-        lines.map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap()).find(|message| message["id"] == 2);
-    codex.wait().unwrap();
-    let listed = reply.unwrap()["result"]["data"][0].take();
-    assert_eq!((&listed["warnings"], &listed["errors"]), (&json!([]), &json!([])));
-    listed["hooks"].as_array().unwrap().clone()
-}
-
 #[test]
 #[ignore = "rig"]
 fn codex_runs_our_server_and_skill_and_our_hooks_once_the_user_trusts_them() {
@@ -79,19 +59,18 @@ fn codex_runs_our_server_and_skill_and_our_hooks_once_the_user_trusts_them() {
     let mut hooks = super::json_in(&home, ".codex/hooks.json");
     hooks["hooks"]["Stop"].as_array_mut().unwrap().push(json!({ "hooks": [{ "type": "command", "command": "true" }] }));
     home.write(".codex/hooks.json", hooks.to_string());
-    let trust = |hook: &Value| format!("\n[hooks.state.{}]\ntrusted_hash = {}\n", hook["key"], hook["currentHash"]);
-    let granted: String = codex_hooks(&home).iter().map(trust).collect();
-    home.write(".codex/config.toml", home.read(".codex/config.toml") + &granted);
+    codex_hooks::trust(&home);
     assert_eq!(finding(&home, "setup.codex.trust")["status"], "PASS");
 
     home.run("cp \"$(command -v wb)\" ~/bin/new && echo more >> ~/bin/new && new setup").ok();
-    assert!(codex_hooks(&home).iter().all(|hook| hook["trustStatus"] == "trusted"), "an upgrade costs no trust");
+    assert!(codex_hooks::list(&home).iter().all(|hook| hook["trustStatus"] == "trusted"), "an upgrade costs no trust");
     home.run("codex exec --skip-git-repo-check Again").ok();
     assert_eq!(home.run("wb attention sessions").ok().records().len(), 1);
     assert_eq!(finding(&home, "hooks.failures")["status"], "PASS");
 
     home.run("wb setup --remove").ok();
-    let left: Vec<_> = codex_hooks(&home).iter().map(|hook| json!([hook["command"], hook["trustStatus"]])).collect();
+    let left: Vec<_> =
+        codex_hooks::list(&home).iter().map(|hook| json!([hook["command"], hook["trustStatus"]])).collect();
     assert_eq!(left, [json!(["true", "trusted"])]);
 }
 

@@ -234,3 +234,14 @@ fn the_phone_and_the_recorder_come_and_go_only_when_asked() {
     home.run("wb setup --remove --with record").ok();
     assert_eq!(foreign_files(&home), plain);
 }
+
+#[test]
+fn removal_takes_the_folders_that_it_created_and_no_others() {
+    let home = home_with_harnesses();
+    home.run("mkdir ~/.codex/skills && wb setup --harness claude,codex,workbuddy --with phone").ok();
+    home.run("wb setup --remove --with phone").ok();
+    assert!(home.path(".claude/skills/wb/SKILL.md").exists());
+    home.run("wb setup --remove").ok();
+    let left = [".claude/skills", ".workbuddy", ".codex/skills/wb", ".codex/skills", ".claude"];
+    assert_eq!(left.map(|folder| home.path(folder).exists()), [false, false, false, true, true]);
+}

@@ -137,3 +137,28 @@ fn a_thread_with_no_brief_gets_its_first() {
             .starts_with("# tides\nStatus: active\n\n## Purpose\nPrint tide tables\n\n## Recent Episodes\n")
     );
 }
+
+#[test]
+fn show_tells_an_unreadable_brief_from_a_missing_one() {
+    let home = workspace();
+    home.write(BRIEF, b"# Mar\xe9es\n");
+    assert!(home.run("wb-thread show tides --format text").ok().stdout.contains("Its brief can't be read."));
+    assert!(home.run("wb-thread show tides").ok().field("problem")[0].contains("not UTF-8"));
+    home.run(&format!("rm ~/{BRIEF}")).ok();
+    assert!(home.run("wb-thread show tides --format text").ok().stdout.contains("It has no brief yet."));
+}
+
+#[test]
+fn ending_a_session_is_no_turn_and_a_limit_of_0_shows_all() {
+    let home = workspace();
+    for ending in ["brief", "drop"] {
+        let session = work_a_turn(&home);
+        assert_eq!(home.run(&format!("wb-thread {ending} tides")).ok().records().pop().unwrap()["turns"], 1);
+        assert_eq!(manifest(&home, &session)["turn_count"], 2, "HaL numbers its commands too");
+    }
+    assert_eq!(
+        home.run("wb-thread show tides -n 0").ok().field("type"),
+        ["thread", "thread.episode", "thread.session", "thread.session"]
+    );
+    home.run("wb-thread context tides --budget 2k").ok();
+}

@@ -4,6 +4,7 @@
 
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+pub mod codex_hooks;
 pub mod generated;
 pub mod harness;
 mod home;

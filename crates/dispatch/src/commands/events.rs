@@ -1,11 +1,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
+use wb_cli::value::only_one;
 use wb_cli::{Context, Output, when};
 use wb_core::activity::{Activity, ActivityKind};
 use wb_core::{Exit, Record, Result, Time};
 use wb_store::{ActivityLog, Cursor};
 
-use super::{named_runs, only_one, view};
+use super::{named_runs, view};
 use crate::runs::POLL;
 use crate::{Events, Run};
 
@@ -27,7 +28,7 @@ pub struct Args {
     /// Start after the event that had this cursor
     #[arg(long)]
     cursor: Option<Cursor>,
-    /// Stop after N events; 0 is all
+    /// Stop after N events; 0 for all
     #[arg(short = 'n', long = "limit", value_name = "N", default_value_t = 0)]
     limit: usize,
     /// Only events since 3d, yesterday or a date

@@ -1,6 +1,9 @@
+use std::path::Path;
+
 use wb_cli::table::Table;
-use wb_cli::{Context, Line, when};
+use wb_cli::{Context, Line, value, when};
 use wb_core::{Exit, Harness, Result, Time};
+use wb_source::Project;
 
 use super::view;
 use crate::Run;
@@ -12,15 +15,18 @@ Examples:
   wb-dispatch list --running
   wb-dispatch list --since yesterday -n 0 | jq -r 'select(.outcome == \"failed\") | .message'")]
 pub struct Args {
-    /// How many; 0 is all
+    /// How many to show; 0 for all
     #[arg(short = 'n', long = "limit", value_name = "N", default_value_t = 20)]
     limit: usize,
     /// Only those that have not ended
     #[arg(long)]
     running: bool,
-    /// Only this harness's
+    /// Only those sent to these harnesses
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    harness: Vec<Harness>,
+    /// Only this project, with all its worktrees
     #[arg(long)]
-    harness: Option<Harness>,
+    here: bool,
     /// Only those started since 3d, yesterday or a date
     #[arg(long, value_name = "WHEN", value_parser = when::since)]
     since: Option<Time>,
@@ -29,19 +35,21 @@ pub struct Args {
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let (runs, damage) = Run::all(&context.places)?;
     damage.iter().for_each(wb_cli::warn);
+    let trees = args.here.then(|| Project::around(&context.dir)).transpose()?.map(|project| project.worktrees());
     let wanted = runs.iter().filter(|run| {
         let intent = &run.plan().intent;
-        args.harness.as_ref().is_none_or(|harness| *harness == intent.harness)
+        (args.harness.is_empty() || args.harness.contains(&intent.harness))
+            && trees.as_ref().is_none_or(|trees| trees.iter().any(|tree| *tree == Path::new(&run.plan().root)))
             && args.since.is_none_or(|since| intent.created_at >= since)
             && (!args.running || run.is_alive().unwrap_or(true))
     });
     let readable = wanted.filter_map(|run| run.summary().inspect_err(|error| wb_cli::warn(error)).ok());
-    let summaries: Vec<_> = readable.take(if args.limit == 0 { usize::MAX } else { args.limit }).collect();
+    let summaries: Vec<_> = readable.take(value::most(args.limit)).collect();
 
     let (mut table, now) = (Table::new().elastic(5), wb_store::now());
     for summary in &summaries {
         context.out.emit(summary, |_| {
-            let folder = std::path::Path::new(&summary.root).file_name().unwrap_or_default();
+            let folder = Path::new(&summary.root).file_name().unwrap_or_default();
             table.row([
                 Line::new().accent(&summary.id),
                 view::state(summary),
@@ -56,5 +64,6 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     if summaries.is_empty() && context.out.is_text() {
         context.out.line(Line::new().faint("No runs."));
     }
-    Ok(Exit::yes_if(!summaries.is_empty()))
+    let is_filtered = args.running || args.here || !args.harness.is_empty() || args.since.is_some();
+    Ok(Exit::yes_if(!summaries.is_empty() || !is_filtered))
 }

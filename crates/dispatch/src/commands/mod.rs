@@ -5,6 +5,7 @@ mod cancel;
 mod capabilities;
 mod events;
 mod list;
+mod rm;
 mod send;
 mod show;
 mod supervise;
@@ -35,6 +36,7 @@ enum Subcommand {
     Wait(wait::Args),
     Answer(answer::Args),
     Cancel(cancel::Args),
+    Rm(rm::Args),
     Capabilities(capabilities::Args),
     #[command(hide = true)]
     Supervise(supervise::Args),
@@ -53,6 +55,7 @@ pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
         Subcommand::Wait(args) => wait::run(args, context),
         Subcommand::Answer(args) => answer::run(args, context),
         Subcommand::Cancel(args) => cancel::run(args, context),
+        Subcommand::Rm(args) => rm::run(args, context),
         Subcommand::Capabilities(args) => capabilities::run(&args, context),
         Subcommand::Supervise(args) => supervise::run(args, context),
     }
@@ -82,12 +85,5 @@ fn piped_ids() -> Result<Vec<String>> {
     input::records("record that names a run", |record| {
         let key = if matches!(record.kind(), Some("receipt" | "run")) { "id" } else { "run" };
         Ok(record.string(key).map(str::to_owned))
-    })
-}
-
-fn only_one<T>(mut found: Vec<T>, noun: &str) -> Result<T> {
-    let count = found.len();
-    found.pop().filter(|_| count == 1).ok_or_else(|| {
-        Error::new("usage", format!("{count} {noun}s were given, where one is needed")).with_hint("name one of them")
     })
 }

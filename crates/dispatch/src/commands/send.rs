@@ -1,13 +1,14 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
+use wb_cli::value::only_one;
 use wb_cli::{Context, input, when};
 use wb_core::handoff::ReceiptStatus;
 use wb_core::{Error, Exit, Harness, Result, SessionId};
 use wb_packet::Packets;
 use wb_store::Cursor;
 
-use super::{events, only_one, view, wait};
+use super::{events, view, wait};
 use crate::settings::Settings;
 use crate::{Content, OnApproval, Order, Parcel, Start};
 
@@ -46,7 +47,7 @@ pub struct Args {
     #[arg(long, value_name = "SESSION")]
     fork: Option<String>,
     /// The model, by the harness's name for it
-    #[arg(long)]
+    #[arg(long, value_name = "NAME")]
     model: Option<String>,
     /// Stop the run after this long, such as 90s or 30m
     #[arg(long, value_name = "DURATION", value_parser = when::duration)]

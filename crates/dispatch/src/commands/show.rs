@@ -1,9 +1,10 @@
 use wb_cli::table::Table;
+use wb_cli::value::only_one;
 use wb_cli::{Context, Line, Output, when};
 use wb_core::{Error, Exit, Result, text};
 use wb_store::Places;
 
-use super::{named_runs, only_one, view};
+use super::{named_runs, view};
 use crate::{Request, Summary};
 
 /// Show a run: where it stands, what it waits for, its receipt and its result

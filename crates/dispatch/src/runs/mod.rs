@@ -5,6 +5,7 @@
 
 mod journal;
 mod plan;
+mod removal;
 mod requests;
 mod summary;
 
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 
 pub use journal::{Ending, Event, Harvest, Journal};
 pub use plan::{Dispatch, Limits, Plan};
+pub use removal::Removed;
 pub use requests::{Answer, Decision, Question, Request, RequestKind};
 pub use summary::Summary;
 use wb_core::handoff::{Receipt, RunResult};
@@ -126,7 +128,11 @@ impl Run {
 
     /// Exactly what the harness was given, or `None` if it was given nothing.
     pub fn sent_text(&self) -> Result<Option<String>> {
-        self.dispatch()?.map(|_| self.prompt()).transpose()
+        self.dispatch()?.map(|_| self.prompt()).transpose().map_err(|error| match error.code.as_ref() {
+            "not-found" => Error::refused("prompt-removed", format!("the prompt of run {} was removed", self.id()))
+                .with_hint("the harness's transcript may still have it"),
+            _ => error,
+        })
     }
 
     /// `None` while it is not known whether the harness took the prompt.
@@ -187,6 +193,10 @@ impl Run {
             && let Some(end) = document::read(&self.path(RECEIPT))?.zip(document::read(&self.path(RESULT))?)
         {
             return Ok(Some(end));
+        }
+        // A run that was removed since it was opened is not lost.
+        if !self.path(PLAN).exists() {
+            return Err(no_such_run(self.id().as_str()));
         }
         Journal::finish_abandoned(self).map(Some)
     }

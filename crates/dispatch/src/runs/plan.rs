@@ -20,6 +20,9 @@ pub struct Plan {
     pub root: String,
     pub binding: Binding,
     pub key: Option<String>,
+    /// A thread's files name it.
+    #[serde(default, skip_serializing_if = "wb_core::is_false")]
+    pub for_thread: bool,
     /// The run's events lie after this place in the activity log.
     #[schemars(with = "std::collections::BTreeMap<String, u64>")]
     pub cursor: Cursor,

@@ -111,6 +111,7 @@ fn plan(
         root: project.root().display().to_string(),
         binding: git::binding(dir),
         key: order.key.clone(),
+        for_thread: order.for_thread,
         cursor: ActivityLog::new(places).end()?,
         dialect: agent.dialect,
         command: agent.command.iter().cloned().chain(serve).collect(),

@@ -39,7 +39,9 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         let found = sessions.len();
         sessions.truncate(limit_of(args.limit.unwrap_or(if args.all { 0 } else { RECENT })).unwrap_or(found));
         if sessions.is_empty() {
-            return nothing(out, "No sessions.");
+            // Only a filter can fail to match.
+            let is_filtered = filter.concerns_sessions() || filter.since.is_some() || filter.until.is_some();
+            return nothing(out, "No sessions.").map(|no| if is_filtered { no } else { Exit::Yes });
         }
         if !out.is_text() {
             sessions.iter().for_each(|session| out.record(session));

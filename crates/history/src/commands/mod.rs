@@ -60,7 +60,6 @@ fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
 fn schemas() -> Vec<Schema> {
     vec![
         Schema::of::<crate::archive::Change>(),
-        Schema::of::<crate::blocklist::Blocklist>(),
         Schema::of::<crate::IndexReport>(),
         Schema::of::<crate::Touch>(),
         Schema::of::<crate::UsageTotal>(),

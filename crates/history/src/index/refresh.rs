@@ -1,14 +1,16 @@
 //! Brings the index up to date: a [`Survey`] of the disk, a [`Plan`] of what differs, and one commit.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
-use wb_core::{Observed, Record, Result};
-use wb_harness::transcript::{self, Archive, Bookmark, Entry, Transcript};
+use wb_core::history::Role;
+use wb_core::{Observed, Record, Result, text};
+use wb_harness::transcript::{self, Archive, Bookmark, Entry, Facts, Transcript};
+use wb_source::secrets::Blocklist;
 use wb_store::atomic::Staged;
 use wb_store::{Config, Places};
 use xxhash_rust::xxh3::xxh3_64;
@@ -17,7 +19,6 @@ use super::catalogue::{Header, Shelf, Slot, key_of, pack_path};
 use super::segment::SegmentInfo;
 use super::writer::Writer;
 use super::{Catalogue, File, FileId, corrupt};
-use crate::blocklist::Blocklist;
 
 /// What all threads together may hold in unfinished segments.
 const MEMORY_BUDGET: usize = 128 << 20;
@@ -151,6 +152,21 @@ fn growth(transcript: &Transcript, slot: Option<Slot>) -> u64 {
     slot.and_then(|slot| size.checked_sub(slot.stamp.size)).unwrap_or(size)
 }
 
+/// The blocklist for one transcript's facts. A title that was cut may end in the start of a secret, which the list
+/// itself can't recognise.
+fn with_cut_secrets(blocklist: &Blocklist, secrets: &BTreeSet<String>, facts: &Facts) -> Blocklist {
+    let mut extended = blocklist.clone();
+    for secret in secrets.iter().map(|secret| text::summary(secret, usize::MAX)) {
+        for title in facts.first_prompt.iter().chain(&facts.name) {
+            let mut tails = title.char_indices().map(|(start, _)| &title[start..]);
+            let is_cut_secret =
+                |tail: &&str| tail.strip_suffix('…').is_some_and(|start| start.len() > 3 && secret.starts_with(start));
+            tails.find(is_cut_secret).into_iter().for_each(|tail| extended.add(tail.as_bytes()));
+        }
+    }
+    extended
+}
+
 /// What the threads of one refresh share.
 struct Job<'a> {
     plan: &'a Plan<'a>,
@@ -167,8 +183,14 @@ struct Job<'a> {
 impl Job<'_> {
     fn work(&self, mut writer: Writer<'_>) -> Result<Vec<SegmentInfo>> {
         while let Some((transcript, slot)) = self.plan.changed.get(self.next.fetch_add(1, Relaxed)) {
-            let (id, bookmark) = self.read(transcript, *slot, &mut writer)?;
-            self.record(transcript, id, &bookmark)?;
+            let mut purged = BTreeSet::new();
+            let (id, bookmark) = self.read(transcript, *slot, &mut writer, &mut purged)?;
+            self.record(
+                transcript,
+                id,
+                &bookmark,
+                &with_cut_secrets(&self.plan.survey.blocklist, &purged, bookmark.facts()),
+            )?;
             let bytes = growth(transcript, *slot);
             (self.progress)(self.done.fetch_add(bytes, Relaxed) + bytes);
         }
@@ -176,7 +198,14 @@ impl Job<'_> {
     }
 
     /// Reads only the tail, under the old id, if the old range is unchanged. Otherwise it reads all, under a new one.
-    fn read(&self, transcript: &Transcript, slot: Option<Slot>, writer: &mut Writer<'_>) -> Result<(FileId, Bookmark)> {
+    /// `purged` gains the purged secrets in its prompts.
+    fn read(
+        &self,
+        transcript: &Transcript,
+        slot: Option<Slot>,
+        writer: &mut Writer<'_>,
+        purged: &mut BTreeSet<String>,
+    ) -> Result<(FileId, Bookmark)> {
         let resumed = slot.zip(self.plan.old).and_then(|(slot, old)| {
             let bookmark = old.file(slot.id).and_then(|file| old.bookmark(&file)).ok()?;
             Some((slot.id, transcript::resume(transcript, bookmark)?))
@@ -184,6 +213,9 @@ impl Job<'_> {
         let id = resumed.as_ref().map_or_else(|| self.next_file.fetch_add(1, Relaxed), |(id, _)| *id);
         let mut outcome = Ok(());
         let mut add = |entry: &Entry<'_>| {
+            if entry.role == Role::User {
+                purged.extend(self.plan.survey.blocklist.found_in(entry.text).map(str::to_owned));
+            }
             if outcome.is_ok() {
                 outcome = writer.add(id, entry);
             }
@@ -195,8 +227,7 @@ impl Job<'_> {
         outcome.map(|()| (id, bookmark))
     }
 
-    fn record(&self, transcript: &Transcript, id: FileId, bookmark: &Bookmark) -> Result<()> {
-        let blocklist = &self.plan.survey.blocklist;
+    fn record(&self, transcript: &Transcript, id: FileId, bookmark: &Bookmark, blocklist: &Blocklist) -> Result<()> {
         let mut bytes = bookmark.to_bytes();
         blocklist.mask(&mut bytes);
         let bytes = zstd::bulk::compress(&bytes, 1)?;

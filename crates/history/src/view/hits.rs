@@ -7,6 +7,7 @@ use wb_cli::{Line, Output, Tone};
 use wb_core::{Result, SessionId};
 
 use super::{age, speaker, speaker_tone, title};
+use crate::sessions::Headings;
 use crate::{History, Hit};
 
 const SPEAKER_COLUMNS: usize = 14;
@@ -17,13 +18,13 @@ pub fn emit(hits: &[Hit], history: &mut History<'_>, out: &mut Output) -> Result
         hits.iter().for_each(|hit| out.record(&hit.message));
         return Ok(());
     }
-    let (sessions, places) = (history.headings(hits.iter().map(|hit| &hit.message.session))?, history.places);
+    let Headings { sessions, short_ids } = history.headings(hits.iter().map(|hit| &hit.message.session))?;
     let mut order: HashMap<&SessionId, usize> = HashMap::new();
     let mut grouped: Vec<_> =
         hits.iter().enumerate().map(|(rank, hit)| (*order.entry(&hit.message.session).or_insert(rank), hit)).collect();
     grouped.sort_by_key(|(group, _)| *group);
 
-    let (short_ids, width, now) = (history.short_ids()?, out.width().min(120), wb_store::now());
+    let (places, width, now) = (history.places, out.width().min(120), wb_store::now());
     let column = hits.iter().map(|hit| wb_cli::width(&speaker(&hit.message))).max().unwrap_or(0).min(SPEAKER_COLUMNS);
     for group in grouped.chunk_by(|a, b| a.0 == b.0) {
         let Some(session) = sessions.get(&group[0].1.message.session) else { continue };

@@ -80,7 +80,7 @@ impl Picker {
             whole: true,
             ..Search::new(query)
         })?;
-        self.sessions = history.headings(self.hits.iter().map(|hit| &hit.message.session))?;
+        self.sessions = history.headings(self.hits.iter().map(|hit| &hit.message.session))?.sessions;
         self.answered = Some(self.query.clone());
         self.move_to(0);
         Ok(())

@@ -19,6 +19,7 @@ Examples:
   wb-memory candidates --id 3f9a | wb-memory note \"We use pnpm, never npm\" -")]
 pub struct Args {
     /// Only those that hold all these words
+    #[arg(value_name = "WORD")]
     words: Vec<String>,
     /// Only the one with this id, or a unique prefix of it
     #[arg(long)]

@@ -15,6 +15,8 @@ Examples:
   wb-memory search 时区 --all
   wb-memory search --pinned | wb-packet add rules -")]
 pub struct Args {
+    /// What to look for
+    #[arg(value_name = "WORD")]
     words: Vec<String>,
     /// Show superseded facts too
     #[arg(long)]

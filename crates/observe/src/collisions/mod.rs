@@ -52,11 +52,11 @@ pub struct Participant {
     pub harness: Option<Harness>,
     pub title: Option<String>,
     pub pane: Option<String>,
-    /// Its lock shows that it lives. Otherwise that is inferred from `lastSeen`.
+    /// Its lock shows that it lives. Otherwise that is inferred from `lastSeenAt`.
     pub confirmed: bool,
-    pub last_seen: Time,
+    pub last_seen_at: Time,
     /// How many files it has written here.
-    pub written: usize,
+    pub files_written: usize,
 }
 
 impl Participant {
@@ -205,7 +205,7 @@ fn participant((worker, files): &Presence) -> Participant {
         title: worker.title.clone(),
         pane: worker.binding.as_ref().and_then(|binding| binding.pane.clone()),
         confirmed: worker.lock.is_some(),
-        last_seen: worker.last_seen,
-        written: files.len(),
+        last_seen_at: worker.last_seen,
+        files_written: files.len(),
     }
 }

@@ -11,7 +11,7 @@ use crate::{Collision, CollisionKind, Scope};
 /// Warn of live runs that write to one worktree or file
 #[derive(clap::Args)]
 #[command(after_help = "\
-Nothing is locked or stopped. As with grep, the exit status is 0 if there is a collision and 1 if there is none.
+Nothing is locked or stopped. It exits 0 whether or not there is a collision.
 
 Examples:
   wb-observe collisions
@@ -45,7 +45,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     if collisions.is_empty() && out.is_text() {
         out.line(Line::new().faint("No collisions."));
     }
-    Ok(Exit::yes_if(!collisions.is_empty()))
+    Ok(Exit::Yes)
 }
 
 fn show(out: &mut Output, places: &Places, collision: &Collision) {
@@ -62,11 +62,12 @@ fn show(out: &mut Output, places: &Places, collision: &Collision) {
     }
     let (mut table, now) = (Table::new().elastic(4), wb_store::now());
     for run in &collision.runs {
-        let life = if run.confirmed { "running".to_owned() } else { format!("seen {}", when::ago(run.last_seen, now)) };
+        let life =
+            if run.confirmed { "running".to_owned() } else { format!("seen {}", when::ago(run.last_seen_at, now)) };
         table.row([
             Line::new().plain("  ").accent(run.name()),
             Line::new().faint(life),
-            Line::new().faint(format!("wrote {}", count(run.written, "file"))),
+            Line::new().faint(format!("wrote {}", count(run.files_written, "file"))),
             Line::new().faint(run.pane.as_deref().unwrap_or_default()),
             Line::new().plain(run.title.as_deref().unwrap_or_default()),
         ]);

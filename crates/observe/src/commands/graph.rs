@@ -23,14 +23,14 @@ pub struct Args {
     /// Only runs and packets since then: 3d, yesterday or a date
     #[arg(long, value_name = "WHEN", value_parser = when::since)]
     since: Option<Time>,
-    /// Draw at most this many runs, and this many packets that none of them used, the newest first
+    /// Draw at most this many runs, and this many packets that none of them used, the newest first; 0 for all
     #[arg(short = 'n', long, value_name = "N", default_value_t = 50)]
     limit: usize,
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let project = args.here.then(|| Project::around(&context.dir)).transpose()?;
-    let extent = Extent { project, since: args.since.unwrap_or(Time::EPOCH), limit: args.limit };
+    let extent = Extent { project, since: args.since.unwrap_or(Time::EPOCH), limit: wb_cli::value::most(args.limit) };
     let graph = Graph::read(&context.places, &extent)?;
     graph.warnings.iter().for_each(warn);
     if graph.nodes.is_empty() {

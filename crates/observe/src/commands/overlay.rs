@@ -22,8 +22,8 @@ pub struct Args {
     /// Only the project that this folder belongs to
     #[arg(long, conflicts_with = "project")]
     here: bool,
-    /// Only this project
-    #[arg(long, value_name = "ID")]
+    /// Only this project of the overlay
+    #[arg(long = "project-id", value_name = "ID")]
     project: Option<String>,
     /// Give each memory entry its whole body, not just its line in the index
     #[arg(long)]

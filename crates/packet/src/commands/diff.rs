@@ -3,7 +3,7 @@ use std::ffi::OsString;
 use wb_cli::{Line, Output, Tone};
 use wb_core::{Exit, Result};
 
-use super::{located, only_one};
+use super::one_located;
 use crate::{Difference, Packets};
 
 /// Show what changed since the freeze, or between two versions, as a unified diff
@@ -28,7 +28,7 @@ pub struct Args {
 
 pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     let packets = packets.outside(args.outside);
-    let load = |operand: Option<OsString>| only_one(located(&packets, operand.into_iter().collect())?)?.load();
+    let load = |operand: Option<OsString>| one_located(&packets, operand)?.load();
     let packet = load(args.packet)?;
     let differences = match args.later {
         Some(later) => packet.diff_to(&load(Some(later))?),

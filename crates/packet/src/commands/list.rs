@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long)]
     newest: bool,
     /// Every project's packets
-    #[arg(long, alias = "all")]
+    #[arg(long)]
     all_projects: bool,
 }
 

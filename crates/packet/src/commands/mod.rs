@@ -18,7 +18,7 @@ mod view;
 use std::ffi::OsString;
 
 use clap::{ArgMatches, Command, CommandFactory, Parser};
-use wb_cli::{Context, input};
+use wb_cli::{Context, input, value};
 use wb_core::{Error, Exit, Result};
 
 pub use self::render::Rendered;
@@ -79,17 +79,13 @@ fn or_stdin(operands: Vec<OsString>) -> Result<Vec<OsString>> {
     }
 }
 
-fn piped(packets: &Packets) -> Result<Vec<Located>> {
-    input::records("packet record", |record| packets.find_record(&record))
+fn piped(packets: &Packets) -> Result<Vec<Target>> {
+    input::records("packet record", |record| packets.find_piped(&record))
 }
 
 /// The packets that some operands name.
 fn located(packets: &Packets, operands: Vec<OsString>) -> Result<Vec<Located>> {
-    let mut all = Vec::new();
-    for operand in or_stdin(operands)? {
-        all.extend(if operand == "-" { piped(packets)? } else { vec![packets.find(operand)?] });
-    }
-    Ok(all)
+    targets(packets, operands)?.into_iter().map(Target::into_packet).collect()
 }
 
 /// The packets and lock files that some operands name.
@@ -97,7 +93,7 @@ fn targets(packets: &Packets, operands: Vec<OsString>) -> Result<Vec<Target>> {
     let mut all = Vec::new();
     for operand in or_stdin(operands)? {
         if operand == "-" {
-            all.extend(piped(packets)?.into_iter().map(Target::Packet));
+            all.extend(piped(packets)?);
         } else {
             all.push(packets.find_target(operand)?);
         }
@@ -105,9 +101,7 @@ fn targets(packets: &Packets, operands: Vec<OsString>) -> Result<Vec<Target>> {
     Ok(all)
 }
 
-fn only_one(mut located: Vec<Located>) -> Result<Located> {
-    let count = located.len();
-    located.pop().filter(|_| count == 1).ok_or_else(|| {
-        Error::new("usage", format!("{count} packets were given, where one is needed")).with_hint("name one of them")
-    })
+/// The one packet that an operand names.
+fn one_located(packets: &Packets, operand: Option<OsString>) -> Result<Located> {
+    value::only_one(located(packets, operand.into_iter().collect())?, "packet")
 }

@@ -2,6 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wb_cli::grant;
+use wb_cli::value::amount;
 use wb_core::Result;
 use wb_store::Config;
 
@@ -12,14 +13,14 @@ pub struct Options {
     /// What the agent is to do
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub task: Option<String>,
-    /// Turn unpinned items into references until it fits N tokens, such as 8000 or 50k
-    #[arg(long, value_name = "N", value_parser = |text: &str| amount(text).map(|tokens| tokens as usize))]
+    /// Turn unpinned items into references until it fits this many tokens, such as 8000 or 50k
+    #[arg(long, value_name = "TOKENS", value_parser = amount)]
     budget: Option<usize>,
     /// Which items a budget takes first [default: last]
     #[arg(long, value_name = "END", value_parser = PossibleValuesParser::new(["last", "oldest"]).try_map(|word| word.parse::<Trim>()))]
     trim: Option<Trim>,
     /// Refuse a packet larger than this, such as 20M [default: 5M]
-    #[arg(long, value_name = "N", value_parser = |text: &str| amount(text.trim_end_matches('B')))]
+    #[arg(long, value_name = "N", value_parser = |text: &str| amount(text.trim_end_matches('B')).map(|bytes| bytes as u64))]
     max_bytes: Option<u64>,
     /// Mask secrets
     #[arg(long, conflicts_with = "allow_secrets")]
@@ -51,10 +52,4 @@ impl Options {
         let keep = (self.keep || self.no_keep).then_some(self.keep);
         Ok(Overrides { task, budget, trim, max_bytes, redact, secrets, snapshot, prune, keep })
     }
-}
-
-fn amount(text: &str) -> Result<u64, &'static str> {
-    let scaled = |suffixes, scale| text.strip_suffix::<[char; 2]>(suffixes).map(|digits| (digits, scale));
-    let (digits, scale) = scaled(['k', 'K'], 1000).or(scaled(['m', 'M'], 1_000_000)).unwrap_or((text, 1));
-    digits.parse::<u64>().ok().and_then(|number| number.checked_mul(scale)).ok_or("write it like 8000, 50k or 20M")
 }

@@ -16,9 +16,10 @@ use crate::{Packets, Target};
 Examples:
   wb-packet refresh auth
   wb-packet refresh auth --task \"Now add a test\" | wb-dispatch send --to codex
-  wb-packet refresh docs/store.lock --prune")]
+  wb-packet refresh docs/store.lock --prune
+  wb-packet check --all | wb-packet refresh -")]
 pub struct Args {
-    /// NAME, NAME@2, an id, a frozen file or a lock file; `-` takes packet records from stdin
+    /// NAME, NAME@2, an id, a frozen file or a lock file; `-` takes packet or check records from stdin
     #[arg(value_name = "PACKET")]
     packets: Vec<OsString>,
     #[command(flatten)]

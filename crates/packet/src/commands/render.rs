@@ -5,7 +5,7 @@ use serde::Serialize;
 use wb_cli::{Output, warn};
 use wb_core::{Exit, Grade, Observed, Record, Result, Scheme, SourceRef, Validity};
 
-use super::{located, only_one};
+use super::one_located;
 use crate::{Markup, Packets};
 
 /// Print exactly the text that is sent
@@ -40,7 +40,7 @@ impl Record for Rendered {
 }
 
 pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
-    let packet = only_one(located(&packets, args.packet.into_iter().collect())?)?.load()?;
+    let packet = one_located(&packets, args.packet)?.load()?;
     let validity = packets.check_loaded(&packet).validity;
     if validity != Validity::Current {
         warn(format_args!("{} is {validity}; `wb-packet check` says why", packet.manifest.title()));

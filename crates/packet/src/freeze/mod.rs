@@ -82,11 +82,14 @@ impl Packets<'_> {
         let mut notices = Vec::new();
         let rules = Rules { outside: tree.resolver.outside, ..request.rules };
         let max_bytes = rules.max_bytes.unwrap_or(DEFAULT_MAX_BYTES);
-        let mut leaks = Vec::new();
+        let (purged, mut leaks) = (secrets::Blocklist::load(self.places)?, Vec::new());
+        if request.task.as_mut().is_some_and(|task| purged.redact(task)) {
+            notices.push(Notice::Redacted("the task".to_owned()));
+        }
         let task = request.task.take().and_then(|task| clean_task(&task, rules.redact, &mut leaks));
 
         let expanded = expand(tree, std::mem::take(&mut request.entries), request.prune, &mut notices)?;
-        let mut pieces = piece::read(tree, &expanded.chosen, &request, max_bytes, &mut notices)?;
+        let mut pieces = piece::read(tree, &expanded.chosen, &request, &purged, max_bytes, &mut notices)?;
         if task.is_none() && pieces.is_empty() {
             return Err(Error::refused("empty-packet", format!("there is nothing to freeze as {}", request.name))
                 .with_hint("give files, `-` for piped records, --text or --task"));

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use wb_core::text::{self, NotText};
 use wb_core::{Error, Fingerprint, Result, Scheme, SourceRef};
 use wb_source::file::Probe;
+use wb_source::secrets::Blocklist;
 use wb_source::{Body, Content, Unavailable, secrets};
 
 use super::budget::Size;
@@ -65,17 +66,19 @@ impl Piece {
         Self { item, text, rendered_bytes: 0, findings: Vec::new() }
     }
 
-    fn scan(&mut self, redact: bool) {
+    /// A secret that was purged is always masked: its source still holds it, and no packet may again.
+    fn scan(&mut self, redact: bool, purged: &Blocklist) {
+        self.item.redacted = purged.redact(&mut self.text);
+        purged.redact(&mut self.item.title);
         self.findings = secrets::find(&self.text);
-        if !redact {
-            return;
+        if redact {
+            if !std::mem::take(&mut self.findings).is_empty() {
+                self.text = secrets::mask(&self.text).into_owned();
+                self.item.redacted = true;
+            }
+            self.item.title = secrets::mask(&self.item.title).into_owned();
         }
-        if !std::mem::take(&mut self.findings).is_empty() {
-            self.text = secrets::mask(&self.text).into_owned();
-            self.item.redacted = true;
-        }
-        self.item.title = secrets::mask(&self.item.title).into_owned();
-        if self.item.stands_alone() {
+        if (redact || self.item.redacted) && self.item.stands_alone() {
             // The masked text is all that a refresh will have, and it must give the same item.
             self.item.redacted = self.text.contains(secrets::MASK_START);
             (self.item.fingerprint, self.item.bytes) = (Fingerprint::of_text(&self.text), self.text.len() as u64);
@@ -115,6 +118,7 @@ pub fn read(
     tree: &Tree,
     chosen: &[Chosen],
     request: &Request,
+    purged: &Blocklist,
     max_bytes: u64,
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<Piece>> {
@@ -152,7 +156,7 @@ pub fn read(
         return Err(too_large(limit));
     }
     pieces.par_iter_mut().for_each(|piece| {
-        piece.scan(request.rules.redact);
+        piece.scan(request.rules.redact, purged);
         piece.set_size(Size::of(&render::block(&piece.item, &piece.text)));
     });
     Ok(pieces)

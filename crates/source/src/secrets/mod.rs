@@ -1,5 +1,6 @@
 //! Finds credentials in text, by shapes that ordinary source code does not have.
 
+mod blocklist;
 mod shapes;
 
 use std::borrow::Cow;
@@ -9,6 +10,8 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, MatchKind};
 
 use self::shapes::{SHAPES, Shape};
+
+pub use self::blocklist::Blocklist;
 
 /// How what [`mask`] writes in the place of a secret begins.
 pub const MASK_START: &str = "[REDACTED ";

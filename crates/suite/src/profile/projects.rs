@@ -95,7 +95,9 @@ pub fn land(places: &Places, root: &Path, draft: &bundle::Draft) -> Result<Landi
             let after = Content::Absent.replaced_by(document::to_line(&stored)?);
             Landing::New(Change { path, before: Content::Absent, after })
         }
-        Some(existing) if super::export::portable_part(&existing, &mut Vec::new()) == *draft => Landing::AlreadyThere,
+        Some(existing) if existing == stored || super::export::portable_part(&existing, &mut Vec::new()) == *draft => {
+            Landing::AlreadyThere
+        }
         Some(_) => Landing::Conflict,
     })
 }

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::{Error, Observed, Record, Result, by_prefix};
-use wb_packet::Name;
+use wb_packet::{Draft, Name};
 use wb_source::overlay::Adapter;
 use wb_source::{Project, roots};
 use wb_store::{Config, Places, atomic};
 
-use super::marks;
 use super::projects::{self, Known, Landing, Waiting};
-use crate::transaction::{Recovery, Transaction};
+use super::{bundle, marks};
+use crate::transaction::{Change, Content, Recovery, Transaction};
 
 /// A project that was bound to a folder on this machine, or forgotten.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -21,7 +21,7 @@ pub struct Rebound {
     pub root: Option<PathBuf>,
     /// Why the folder is taken to be this project.
     pub evidence: Option<String>,
-    /// The imported drafts that went into it, or were dropped.
+    /// The drafts that went into it, or were dropped.
     pub drafts: Vec<Name>,
     pub observed: Observed,
 }
@@ -30,7 +30,8 @@ impl Record for Rebound {
     const TYPE: &'static str = "profile.rebind";
 }
 
-/// Binds a project to a folder that proves to be it, and moves its waiting drafts in.
+/// Binds a project to a folder that proves to be it, and moves its drafts in: those that wait, and those of the
+/// folder where it was.
 pub fn rebind(
     places: &Places,
     config: &Config,
@@ -60,28 +61,60 @@ pub fn rebind(
             .with_hint("name the project's own clone; for an overlay's project, set GOV_OVERLAY")
     })?;
 
-    let (mut changes, mut drafts) = (Vec::new(), Vec::new());
-    if let Some(mut waiting) = waiting {
-        for draft in std::mem::take(&mut waiting.project.drafts) {
-            match projects::land(places, &root, &draft)? {
-                Landing::New(change) => changes.push(change),
-                Landing::AlreadyThere => {}
-                Landing::Conflict => {
-                    return Err(Error::refused(
-                        "conflict",
-                        format!("{} has another draft named {}", root.display(), draft.name),
-                    )
-                    .with_hint(format!("freeze that draft or clear it: `wb packet draft {} --clear`", draft.name)));
-                }
-            }
-            drafts.push(draft.name);
-        }
-        // The marks stay, so that the project can move again.
-        changes.push(waiting.store(places)?);
+    let mut arrivals = Arrivals { places, root: &root, changes: Vec::new(), names: Vec::new() };
+    if let Some(old) = known.bound.get(&id).map(PathBuf::as_path).or_else(|| known.adapter(&id)?.folder()) {
+        arrivals.bring_from(old)?;
     }
-    transaction.commit(&changes)?;
+    if let Some(mut waiting) = waiting {
+        std::mem::take(&mut waiting.project.drafts).into_iter().try_for_each(|draft| arrivals.add(draft))?;
+        // The marks stay, so that the project can move again.
+        arrivals.changes.push(waiting.store(places)?);
+    }
+    transaction.commit(&arrivals.changes)?;
+    let drafts = arrivals.names;
     let binding = roots::bind(places, &id, &root)?;
     Ok(Rebound { id, root: Some(binding.root), evidence: Some(evidence), drafts, observed: binding.observed })
+}
+
+/// The drafts that move into the project at `root`.
+struct Arrivals<'a> {
+    places: &'a Places,
+    root: &'a Path,
+    changes: Vec<Change>,
+    names: Vec<Name>,
+}
+
+impl Arrivals<'_> {
+    fn add(&mut self, draft: bundle::Draft) -> Result<()> {
+        match projects::land(self.places, self.root, &draft)? {
+            Landing::New(change) if !self.names.contains(&draft.name) => self.changes.push(change),
+            Landing::AlreadyThere => {}
+            _ => {
+                let message = format!("{} has another draft named {}", self.root.display(), draft.name);
+                return Err(Error::refused("conflict", message)
+                    .with_hint(format!("freeze that draft or clear it: `wb packet draft {} --clear`", draft.name)));
+            }
+        }
+        self.names.push(draft.name);
+        Ok(())
+    }
+
+    /// Takes the drafts away from the folder where the project was.
+    fn bring_from(&mut self, old: &Path) -> Result<()> {
+        let (before, now) = (Project::at(old), Project::around(self.root)?);
+        for Draft { name, root, task, entries } in Draft::all(self.places)?.into_iter().flatten() {
+            let home = Project::at(Path::new(&root));
+            // The drafts of a larger repository stay with it for as long as it is there.
+            let was_its =
+                home.identity() == before.identity() || (old.starts_with(home.root()) && !home.root().exists());
+            if was_its && home.identity() != now.identity() {
+                let path = Draft::path(self.places, &home, &name);
+                self.add(bundle::Draft { name, task, entries })?;
+                self.changes.push(Change { before: Content::at(&path)?, after: Content::Absent, path });
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Unbinds a project, and drops the drafts that still wait for it.

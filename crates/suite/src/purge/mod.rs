@@ -4,6 +4,7 @@
 //! files are only ever read.
 
 mod secret;
+mod spellings;
 
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter};
@@ -146,7 +147,7 @@ impl Purge<'_> {
         if extension(path) == "jsonl" {
             return Log::new(path).rewrite(|bytes| {
                 let mut scrubbed = Vec::with_capacity(bytes.len());
-                self.secret.scrub(Syntax::Json, bytes.as_slice(), &mut scrubbed).map_or(bytes, |()| scrubbed)
+                self.secret.scrub(Syntax::Json, bytes.as_slice(), &mut scrubbed).map_or(bytes, |_| scrubbed)
             });
         }
         let (file, _) = read::open_regular(path)?;

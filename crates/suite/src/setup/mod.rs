@@ -81,10 +81,12 @@ impl Record for Step {
     const TYPE: &'static str = "setup.step";
 }
 
-/// The settings files that set-up created. Only these are deleted when `--remove` leaves them empty.
+/// The settings files and the folders that set-up created. Only these are deleted when `--remove` leaves them empty.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Created {
     files: BTreeSet<PathBuf>,
+    #[serde(default)]
+    folders: BTreeSet<PathBuf>,
 }
 
 impl Record for Created {
@@ -135,6 +137,7 @@ pub fn run(places: &Places, targets: &[Target], request: &Request) -> Result<Rep
     let created_file = folder(places).join("created.json");
     let mut created = document::read::<Created>(&created_file)?.unwrap_or_default();
 
+    created.folders.retain(|folder| folder.is_dir());
     let mut edits = Vec::new();
     for target in targets {
         match writable_plan(places, target, request, &created) {
@@ -164,6 +167,9 @@ pub fn run(places: &Places, targets: &[Target], request: &Request) -> Result<Rep
             Action::Removed => created.files.remove(&edit.file.path),
             _ => false,
         };
+        if action == Action::Created {
+            created.folders.extend(missing_folders(&edit.file.path, targets));
+        }
         // Two harnesses may share a folder of skills through a link.
         if !changes.iter().any(|change| change.path == edit.change.path && change.after == edit.change.after) {
             changes.push(edit.change.clone());
@@ -179,11 +185,27 @@ pub fn run(places: &Places, targets: &[Target], request: &Request) -> Result<Rep
     if let Some((build, previous)) = build.zip(previous).filter(|(build, previous)| build != previous) {
         program::prune(places, &[&build, &previous]);
     }
-    for (_, edit) in edits.iter().filter(|(_, edit)| edit.part == Part::Skill && edit.change.after == Content::Absent) {
-        // A folder that holds anything else stays.
-        let _ = edit.file.path.parent().map(std::fs::remove_dir);
+    for (_, edit) in edits.iter().filter(|(_, edit)| edit.change.after == Content::Absent) {
+        remove_emptied_folders(edit, &created);
     }
     Ok(report)
+}
+
+/// The folders of a harness that writing this file will create.
+fn missing_folders(file: &Path, targets: &[Target]) -> Vec<PathBuf> {
+    let is_missing =
+        |folder: &&Path| !folder.exists() && targets.iter().any(|target| folder.starts_with(&target.folder));
+    file.ancestors().skip(1).take_while(is_missing).map(Path::to_owned).collect()
+}
+
+/// A skill's own folder is ours, and so are those that we created.
+fn remove_emptied_folders(removed: &Edit, created: &Created) {
+    for (height, folder) in removed.file.path.ancestors().enumerate().skip(1) {
+        if (height == 1 && removed.part == Part::Skill) || created.folders.contains(folder) {
+            // A folder that holds anything else stays.
+            let _ = std::fs::remove_dir(folder);
+        }
+    }
 }
 
 fn writable_plan(places: &Places, target: &Target, request: &Request, created: &Created) -> Result<Vec<Edit>> {

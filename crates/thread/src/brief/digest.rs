@@ -74,8 +74,9 @@ impl Digest {
         body += &list("Files changed", self.files.iter(), self.files.len());
         if let Some(reply) = self.last_reply.as_deref().map(secrets::mask) {
             let kept = text::head(&reply, REPLY_LIMIT);
-            let note = if kept.len() < reply.len() { "\nThe log has the rest.\n" } else { "" };
-            body += &format!("\n## Last reply\n{}{note}", fenced(kept));
+            // The ellipsis also lets `wb purge` recognise a secret that was cut.
+            let (mark, note) = if kept.len() < reply.len() { ("…", "\nThe log has the rest.\n") } else { ("", "") };
+            body += &format!("\n## Last reply\n{}{note}", fenced(&format!("{kept}{mark}")));
         }
         wb_cli::neutralise(&body).into_owned()
     }

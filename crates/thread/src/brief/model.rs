@@ -100,7 +100,7 @@ fn transcript(workspace: &Workspace, session: &Session) -> Result<String> {
             // Masked before it is cut, because half a secret is no longer recognised.
             let masked = secrets::mask(&whole);
             let kept = text::head(&masked, EVENT_LIMIT);
-            let line = format!("[{kind}] {kept}{}\n", if kept.len() < masked.len() { " [cut]" } else { "" });
+            let line = format!("[{kind}] {kept}{}\n", if kept.len() < masked.len() { "… [cut]" } else { "" });
             size += line.len();
             lines.push_back(line);
         }

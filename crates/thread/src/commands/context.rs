@@ -15,8 +15,8 @@ use crate::Workspace;
 pub(super) struct Args {
     /// A session's id, or a thread's slug
     session: String,
-    /// The most tokens that it may take [default: 4000, or `budget` in [thread]]
-    #[arg(long, value_name = "TOKENS")]
+    /// The most tokens that it may take, such as 1500 or 8k [default: 4000, or `budget` in [thread]]
+    #[arg(long, value_name = "TOKENS", value_parser = wb_cli::value::amount)]
     budget: Option<usize>,
 }
 

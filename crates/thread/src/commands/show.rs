@@ -1,5 +1,5 @@
 use wb_cli::table::count;
-use wb_cli::{Context, Line, Output};
+use wb_cli::{Context, Line, Output, value};
 use wb_core::{Exit, Result};
 
 use super::view;
@@ -13,7 +13,7 @@ use crate::{ThreadPage, Workspace};
 pub(super) struct Args {
     /// The thread
     slug: String,
-    /// How many episodes, and how many sessions, to show
+    /// How many episodes, and how many sessions, to show; 0 for all
     #[arg(short = 'n', long, value_name = "N", default_value_t = 10)]
     limit: usize,
 }
@@ -22,8 +22,8 @@ pub(super) fn run(args: &Args, workspace: &Workspace, cx: &mut Context) -> Resul
     let mut page = workspace.page(&workspace.find_thread(&args.slug)?)?;
     page.sessions.retain(|session| !session.archived);
     let totals = (page.episodes.len(), page.sessions.len());
-    page.episodes.truncate(args.limit);
-    page.sessions.truncate(args.limit);
+    page.episodes.truncate(value::most(args.limit));
+    page.sessions.truncate(value::most(args.limit));
     if cx.out.is_text() {
         describe(&page, totals, &cx.places.abbreviate(&page.thread.path), &mut cx.out);
     } else {
@@ -49,7 +49,8 @@ fn describe(page: &ThreadPage, (episodes, sessions): (usize, usize), folder: &st
         view::hanging(out, Line::new().faint(format!("{label:10}")), value);
     }
     out.blank();
-    view::hanging(out, Line::from("  "), thread.text.as_deref().unwrap_or("It has no brief yet."));
+    let absence = if thread.problem.is_some() { "Its brief can't be read." } else { "It has no brief yet." };
+    view::hanging(out, Line::from("  "), thread.text.as_deref().unwrap_or(absence));
 
     let heading = |out: &mut Output, title: &str, shown: usize, all: usize| {
         out.blank();

@@ -51,7 +51,10 @@ pub(crate) struct State {
     pub touched: BTreeSet<Slug>,
     /// Each brief as the session last saw it.
     pub briefs: BTreeMap<Slug, Option<Fingerprint>>,
+    /// As HaL counts and numbers them, with `/brief` and `/drop`.
     pub turn_count: u64,
+    /// The turns that were such commands, and went to no agent.
+    pub command_count: u64,
     pub last_seq: u64,
     pub conversations: BTreeMap<SessionId, Conversation>,
     /// The conversation of the latest turn that reached a harness.
@@ -70,6 +73,7 @@ pub(crate) struct Conversation {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Running {
     pub turn: Option<TurnId>,
     /// Known, like the conversation, once a harness has taken the prompt.
@@ -127,7 +131,9 @@ impl State {
                 if self.is_ours && harness_session.is_none() {
                     self.running = Some(Running { turn: event.turn_id.clone(), ..Running::default() });
                 }
-                if trigger != "command" {
+                if trigger == "command" {
+                    self.command_count += 1;
+                } else {
                     self.touched.extend(self.mounted.clone());
                 }
             }

@@ -31,6 +31,7 @@ impl Agent {
             model: self.model.clone(),
             timeout: self.timeout,
             read_only: true,
+            for_thread: true,
             ..Order::new(self.harness.clone(), Content::Text(prompt))
         };
         let result = result_of(&wb_dispatch::send(&workspace.places, config, &dir, &order)?.run)?;

@@ -58,6 +58,7 @@ impl Turn {
             on_approval: self.on_approval,
             trust_project: self.trust_project,
             allow_secrets: self.allow_secrets,
+            for_thread: true,
             ..Order::new(harness, Content::Text(prompt))
         }
     }

@@ -1,7 +1,7 @@
 //! Each failure gives a true receipt, and names its cause.
 
 use serde_json::{Value, json};
-use wb_test_support::{Harness, Reply, eventually};
+use wb_test_support::{Harness, Reply, codex_hooks, eventually};
 
 use super::Rig;
 use crate::dispatch::{assert_mentions, ends, events, first, kinds, text, wait};
@@ -78,24 +78,11 @@ fn a_prompt_blocked_by_a_hook(rig: &Rig) {
         "ACCEPTED"
     } else {
         rig.home.write(".codex/hooks.json", hooks);
-        trust_codex_hooks(rig);
+        codex_hooks::trust(&rig.home);
         "FAILED"
     };
     assert_eq!(fails(rig, "--text Go", "a hook blocked the prompt: Not on Fridays."), status);
     assert!(rig.model.requests().is_empty());
-}
-
-pub fn trust_codex_hooks(rig: &Rig) {
-    let ask = r#"coproc codex app-server
-        echo '{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}' >&${COPROC[1]}
-        echo '{"id":2,"method":"hooks/list","params":{}}' >&${COPROC[1]}
-        grep -m 1 currentHash <&${COPROC[0]}"#;
-    let listed = rig.home.run(ask).ok().record();
-    for hook in listed["result"]["data"][0]["hooks"].as_array().unwrap() {
-        rig.edit_codex_config(|config| {
-            format!("{config}\n[hooks.state.{}]\ntrusted_hash = {}\n", hook["key"], hook["currentHash"])
-        });
-    }
 }
 
 for_each!(an_oversized_prompt);

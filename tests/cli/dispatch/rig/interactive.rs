@@ -2,10 +2,9 @@
 
 use serde_json::json;
 use wb_test_support::terminal::Terminal;
-use wb_test_support::{Reply, eventually};
+use wb_test_support::{Reply, codex_hooks, eventually};
 
 use super::Rig;
-use super::failures::trust_codex_hooks;
 
 /// Opens the interface at the end of a pipe, and waits for the model's reply on the screen.
 fn open(rig: &Rig) -> Terminal<'_> {
@@ -51,7 +50,7 @@ for_each!(a_hook_is_evidence: codex = Codex);
 fn a_hook_is_evidence(rig: &Rig) {
     let hook = json!({"type": "command", "command": "wb-attention hook --harness codex"});
     rig.home.write(".codex/hooks.json", json!({"hooks": {"UserPromptSubmit": [{"hooks": [hook]}]}}).to_string());
-    trust_codex_hooks(rig);
+    codex_hooks::trust(&rig.home);
     assert!(leave(&open(rig)).contains("status=0"));
     assert_eq!(rig.home.run("cat ~/sent").field("observed/source")[0], "hook");
 }

@@ -9,7 +9,7 @@ use crate::profile;
 /// Say where an imported project, or one of the overlay's, lies on this machine
 ///
 /// The folder must prove to be that project: by a remote, a commit, its files, or the overlay's canonical file. The
-/// imported drafts that waited for it then move in.
+/// imported drafts that waited for it then move in, and so do those of the folder where it was.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   wb profile rebind tidepool ~/src/tidepool

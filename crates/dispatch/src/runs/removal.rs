@@ -1,0 +1,65 @@
+//! Deleting runs that have ended. A packet holds its own copy of a reply, so only keys and threads need a run to stay.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use wb_core::{Error, Grade, Observed, Record, Result, RunId, Scheme, SourceRef};
+use wb_store::{atomic, read};
+
+use super::{PLAN, PROMPT, Run};
+
+wb_core::words! {
+    /// What still needs a run's receipt and result.
+    pub enum Need {
+        /// A repeat under its key prints them.
+        Key = "key",
+        /// A thread's log or brief names the run.
+        Thread = "thread",
+    }
+}
+
+/// A run that was deleted, or only its prompt.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Removed {
+    pub id: String,
+    pub run: RunId,
+    pub title: String,
+    /// Why only the prompt went. Null if all of it did.
+    pub kept_for: Option<Need>,
+    pub observed: Observed,
+}
+
+impl Record for Removed {
+    const TYPE: &'static str = "dispatch.removed";
+}
+
+impl Run {
+    /// Deletes the run, or only its prompt if something needs the rest and `force` is not set.
+    pub(crate) fn remove(&self, force: bool) -> Result<Removed> {
+        // Asking for the result also logs the end of a run that was lost.
+        if self.result()?.is_none() {
+            return Err(Error::refused("still-running", format!("run {} has not ended", self.id()))
+                .with_hint(format!("wait for it, or run `wb-dispatch cancel {}`", self.id())));
+        }
+        let kept_for = self.need().filter(|_| !force);
+        // The prompt is most of a run's size, so it goes first. Without the plan, what a kill leaves is no run.
+        atomic::remove(&self.path(PROMPT))?;
+        if kept_for.is_none() {
+            atomic::remove(&self.path(PLAN))?;
+            read::if_exists(fs_err::remove_dir_all(&self.folder))?;
+        }
+        let id = format!("removed:{}", self.id());
+        let observed = Observed::process(Grade::Verified, SourceRef::new(Scheme::Event, &id), wb_store::now());
+        Ok(Removed { id, run: self.id().clone(), title: self.plan.title.clone(), kept_for, observed })
+    }
+
+    /// Whether [`Self::remove`] would delete anything without `force`.
+    pub(crate) fn has_anything_to_remove(&self) -> bool {
+        self.need().is_none() || self.path(PROMPT).exists()
+    }
+
+    fn need(&self) -> Option<Need> {
+        let key = self.plan.key.is_some().then_some(Need::Key);
+        key.or(self.plan.for_thread.then_some(Need::Thread))
+    }
+}
