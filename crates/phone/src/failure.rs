@@ -70,6 +70,9 @@ pub struct Failure {
     pub code: Code,
     pub execution: Execution,
     pub recovery: Recovery,
+    /// The phone that was being observed or acted on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
     pub message: String,
     /// What to do next, in words.
     pub hint: Option<String>,
@@ -85,7 +88,8 @@ impl Failure {
     pub(crate) fn new(code: Code, message: impl Display) -> Self {
         let (id, message) = (wb_store::random_id(), message.to_string());
         let observed = Box::new(crate::witnessed(&id));
-        Self { id, code, execution: Execution::NotExecuted, recovery: code.recovery(), message, hint: None, observed }
+        let (execution, recovery) = (Execution::NotExecuted, code.recovery());
+        Self { id, code, execution, recovery, device: None, message, hint: None, observed }
     }
 
     pub(crate) fn invalid(message: impl Display) -> Self {
@@ -98,6 +102,10 @@ impl Failure {
 
     pub(crate) fn with_recovery(self, recovery: Recovery) -> Self {
         Self { recovery, ..self }
+    }
+
+    pub(crate) fn on(self, serial: &str) -> Self {
+        Self { device: Some(serial.to_owned()), ..self }
     }
 
     /// The action was sent, and nothing proves what came of it.

@@ -14,6 +14,8 @@ mod commands;
 mod control;
 pub mod doctor;
 mod failure;
+#[doc(hidden)]
+pub mod fuzzing;
 mod host;
 pub mod mcp;
 mod mirror;
@@ -73,4 +75,17 @@ fn side_by_side<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnc
         let (first, second) = (scope.spawn(first), second());
         (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second)
     })
+}
+
+/// Does `work` on all the items at once, and keeps their order.
+fn each_at_once<T: Sync, R: Send>(items: &[T], work: &(impl Fn(&T) -> R + Sync)) -> Vec<R> {
+    match items {
+        [] => Vec::new(),
+        [only] => vec![work(only)],
+        [others @ .., last] => {
+            let (mut results, result) = side_by_side(|| each_at_once(others, work), || work(last));
+            results.push(result);
+            results
+        }
+    }
 }

@@ -86,7 +86,7 @@ pub struct Observation {
     pub height: u32,
     /// The package of the app in front.
     pub foreground: Option<String>,
-    /// After an action: whether the screen came to rest in time.
+    /// After an action, also one whose outcome is unknown: whether the screen came to rest in time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub settled: Option<bool>,
     /// After an action: whether the screen differs from before. A change is not success.
@@ -98,7 +98,7 @@ pub struct Observation {
     /// The picture is black: the app forbids capture, or the screen is off.
     #[serde(skip_serializing_if = "is_false")]
     pub blank: bool,
-    /// This is the first look since an action whose outcome is unknown.
+    /// No picture before this one has shown what came of an action whose outcome is unknown.
     #[serde(skip_serializing_if = "is_false")]
     pub after_unknown: bool,
     pub operations_left: u32,

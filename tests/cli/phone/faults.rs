@@ -16,7 +16,11 @@ fn an_action_without_an_exit_packet_is_unknown_until_the_phone_is_observed() {
         assert_eq!(failure(&close), "completion_unverified not_executed observe");
         assert_eq!((bench.phone().calls("input").len(), bench.activity()), (taps, vec!["phone-blocked".into()]));
 
-        assert_eq!(bench.run(&format!("observe {task}")).field("afterUnknown"), ["true"]);
+        bench.phone().state().screen.secure = true;
+        assert_eq!(bench.run(&format!("observe {task}")).field("blank"), ["true"], "this look settles nothing");
+        bench.phone().state().screen.secure = false;
+        let look = bench.run(&format!("observe {task}"));
+        assert_eq!([look.field("afterUnknown"), look.field("settled")], [["true"], ["true"]]);
         assert_eq!(bench.activity(), ["phone-blocked", "request-resolved"]);
     }
 }
@@ -93,4 +97,37 @@ fn a_capture_that_fails_after_the_action_says_that_the_action_ran() {
     let bench = Bench::new();
     bench.phone().state().input_breaks_capture = true;
     assert_eq!(failure(&bench.step(&bench.open(), ICON)), "operation_failed executed observe");
+}
+
+#[test]
+fn the_next_task_cannot_look_while_the_last_ones_action_is_on_its_way() {
+    let bench = Bench::new();
+    bench.home.write_config("[phone]\ncommand_seconds = 300\n");
+    let task = bench.open();
+    bench.phone().stage("input", Fault::Freeze);
+    let acting = bench.spawn(&format!("act {task} --seen {} {ICON}", bench.observe(&task)));
+    eventually("the tap", || bench.phone().state().frozen.then_some(()));
+    bench.run(&format!("close {task}")).ok();
+    let next = bench.open();
+    assert_eq!(failure(&bench.run(&format!("observe {next}"))), "device_busy not_executed wait");
+    bench.phone().thaw();
+    assert_eq!(record_of(acting)["execution"], "executed");
+    assert_eq!(bench.run(&format!("observe {next}")).field("foreground"), ["com.android.settings"]);
+}
+
+#[test]
+fn a_phone_that_hangs_holds_up_no_other_and_its_failure_names_it() {
+    let bench = Bench::with(&["a", "b"]);
+    bench.home.write_config("[phone]\ncommand_seconds = 300\n");
+    let task = id(&bench.run("open --objective x --device a --device b"));
+    bench.phone().state().capture_fails = true;
+    bench.phone().stage("screencap", Fault::Freeze);
+    let observing = bench.spawn(&format!("observe {task}"));
+    eventually("b's picture", || {
+        (bench.phone().state().frozen && !bench.phones[1].calls("screencap").is_empty()).then_some(())
+    });
+    bench.phone().thaw();
+    observing.wait_with_output().unwrap();
+    let both = bench.run(&format!("observe {task}")).exits(1);
+    assert_eq!([both.field("type"), both.field("device")], [["phone.error", "phone.observation"], ["a", "b"]]);
 }

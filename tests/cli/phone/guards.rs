@@ -159,3 +159,26 @@ fn old_tasks_are_deleted_with_their_pictures() {
     assert!(!std::path::Path::new(&picture).exists());
     assert_eq!(bench.run("status --all").ok().records().len(), 2);
 }
+
+#[test]
+fn a_stop_also_holds_back_an_agent_whose_task_spanned_a_prompt() {
+    let mut bench = Bench::new();
+    bench.home.set_env("CODEX_SESSION_ID", "s1");
+    bench.open();
+    bench.hook("codex", "UserPromptSubmit", json!({ "prompt": "and be quick" }));
+    assert_eq!(bench.run("stop").ok().field("outcome"), ["cancelled"]);
+    assert_eq!(failure(&bench.run("open --objective x")), "cancelled not_executed stop");
+}
+
+#[test]
+fn a_long_press_or_a_sideways_drag_minds_its_row_and_scrolling_does_not() {
+    let bench = Bench::new();
+    bench.phone().state().screen.page = Page::Settings;
+    let task = bench.open();
+    for (swipe, code) in [("221 115", "screen_changed"), ("20 115", "screen_changed"), ("221 400", "null")] {
+        let seen = bench.observe(&task);
+        bench.phone().state().screen.ticked ^= true;
+        assert_eq!(bench.act(&task, &seen, &format!("swipe 221 115 {swipe}")).field("code"), [code]);
+    }
+    assert_eq!(bench.phone().calls("input").len(), 1);
+}

@@ -26,6 +26,10 @@ fn each_harness_gets_its_own_reply_and_no_other_tool_is_touched() {
             assert_eq!(bind(harness, other, input.clone()), Value::Null);
         }
         assert_eq!(bind(harness, "mcp__wb__phone_act", json!([1]))["permissionDecision"], "deny");
+        for (tool, decision) in [("mcp__wb__phone_act", Some("deny")), ("Bash", None)] {
+            let nameless = bench.hook(harness, "PreToolUse", json!({ "tool_name": tool, "session_id": "" }));
+            assert_eq!(nameless["hookSpecificOutput"]["permissionDecision"].as_str(), decision);
+        }
     }
     let wrapped = bind("workbuddy", "DeferExecuteTool", json!({ "toolName": "phone_status", "arguments": "{}" }));
     assert!(wrapped["modifiedInput"]["arguments"].as_str().unwrap().starts_with(r#"{"hostContext":""#));

@@ -1,6 +1,7 @@
 //! Plain tests reach simulated phones through a stand-in for the adb server. `rig` uses the real one.
 
 mod devices;
+mod doctor;
 mod faults;
 mod guards;
 mod hooks;

@@ -26,6 +26,13 @@ fn a_foldable_shows_its_lit_panel() {
         assert_eq!([seen.field("width"), seen.field("blank")], [["250"], ["null"]]);
         assert_eq!(bench.phone().calls("screencap").len(), 2 + 3, "only the first capture tries the dark panel");
 
+        // Some list only the lit panel.
+        let lit = "mViewports=[DisplayViewport{displayId=0, uniqueId='local:4619827551948147201'}]";
+        bench.phone().state().canned_display = Some(lit.into());
+        bench.run("stop").ok();
+        let seen = bench.step(&bench.open(), TICK_BOX).ok();
+        assert_eq!([seen.field("width"), seen.field("changed")], [["250"], ["true"]]);
+
         // With no word on which is lit, the picture follows screencap's warning.
         bench.phone().state().canned_display = Some(String::new());
         assert_eq!(bench.run(&format!("observe {}", seen.field("task")[0])).ok().field("width"), ["400"]);
@@ -40,6 +47,10 @@ fn the_app_in_front_is_known_on_every_api_level() {
         bench.phone().state().api = api;
         assert_eq!(bench.run(&format!("observe {task}")).field("foreground"), ["com.android.launcher3"], "{api}");
     }
+    // The focus is in neither dump.
+    bench.phone().state().api = 28;
+    bench.phone().state().canned_windows = Some("  imeLayeringTarget in display# 0 Window{1 u0 org.a/org.a.B}".into());
+    assert_eq!(bench.run(&format!("observe {task}")).field("foreground"), ["org.a"]);
 }
 
 #[test]
@@ -57,8 +68,9 @@ fn a_black_picture_permits_only_what_is_not_blind() {
 
     let seen = id(&bench.run(&format!("observe {task} --elements")));
     let ticked = bench.act(&task, &seen, "tap --element 1 --elements").ok();
-    assert_eq!([ticked.field("elements/0/checked"), ticked.field("changed")], [["true"], ["null"]]);
-    bench.phone().state().tree = Tree::Canned("<hierarchy></hierarchy>".into());
+    assert_eq!([ticked.field("elements/0/checked"), ticked.field("changed")], [["true"], ["true"]]);
+    let relabelled = bench.phone().state().screen.tree().replace("Dark mode", "Pay now");
+    bench.phone().state().tree = Tree::Canned(relabelled);
     assert_eq!(failure(&bench.act(&task, &id(&ticked), "tap --element 1")), "screen_changed not_executed observe");
     assert_eq!(bench.step(&task, "key back").ok().field("blank"), ["null"]);
 }

@@ -52,3 +52,17 @@ fn other_text_is_pasted_by_scrcpy_or_refused_with_the_cure() {
     assert_eq!(failure(&type_in(&bench, &task, "潮")), "connection_lost outcome_unknown observe");
     assert_eq!((bench.phone().calls("paste").len(), bench.phone().calls("input").len()), (4, 0));
 }
+
+#[test]
+fn the_activity_log_cannot_confirm_a_guess_at_typed_text() {
+    let bench = Bench::new();
+    for (seen, text) in [("a", "1234"), ("a", "9999"), ("b", "1234")] {
+        let input = json!({ "task": "t", "seen": seen, "action": "text", "text": text });
+        let payload = json!({
+            "hook_event_name": "PermissionRequest", "session_id": "s1", "tool_name": "mcp__wb__phone_act", "tool_input": input,
+        });
+        bench.home.run_with_input("wb-attention hook --harness claude", payload.to_string()).ok();
+    }
+    let calls = bench.home.run("cat ~/.local/state/wb/activity/*.jsonl").field("request");
+    assert!(calls[0] == calls[1] && calls[0] != calls[2], "{calls:?}");
+}

@@ -117,7 +117,7 @@ impl Screen {
         pixels
     }
 
-    pub(crate) fn tree(&self) -> String {
+    pub fn tree(&self) -> String {
         let node = |area, class: &str, attributes: String, children: &str| {
             let [l, t, r, b] = scale(area, self.input_size());
             format!(

@@ -28,7 +28,7 @@ impl<'a> Call<'a> {
         let agent = self.payload.agent_id.as_deref().unwrap_or_default();
         let subject = match self.subject() {
             // Nothing else tells two calls of one MCP tool apart.
-            None if self.tool.starts_with("mcp__") => &self.payload.tool_input.to_string(),
+            None if self.tool.starts_with("mcp__") => &self.arguments(),
             subject => subject.unwrap_or_default(),
         };
         Fingerprint::of_bytes(format!("{agent}\n{}\n{subject}", self.tool).as_bytes()).short()
@@ -70,6 +70,15 @@ impl<'a> Call<'a> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// Without what wb-phone never stores: its hook's token, and typed text, which a hash would give away if it is a PIN.
+    fn arguments(&self) -> String {
+        let mut input = self.payload.tool_input.clone();
+        if let Some(arguments) = input.as_object_mut().filter(|_| self.tool.starts_with("mcp__wb__phone_")) {
+            arguments.retain(|name, _| name != "text" && name != "hostContext");
+        }
+        input.to_string()
     }
 
     fn subject(&self) -> Option<&str> {

@@ -32,7 +32,7 @@ impl Listed {
 }
 
 /// Serials and states can hold spaces, so only the short list's tab parts them. The long list adds the model.
-pub(super) fn parse(short: &str, long: &str) -> Vec<Listed> {
+pub(crate) fn parse(short: &str, long: &str) -> Vec<Listed> {
     let listed = |(serial, state): (&str, &str)| {
         let details = long.lines().find_map(|row| row.strip_prefix(serial)?.trim_start().strip_prefix(state));
         let model = details.and_then(|details| details.split_whitespace().find_map(|word| word.strip_prefix("model:")));

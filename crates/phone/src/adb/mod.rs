@@ -1,6 +1,6 @@
 //! The adb server's socket protocol. It knows nothing of Android's commands or of tasks, and retries nothing.
 
-mod devices;
+pub(crate) mod devices;
 mod push;
 mod shell;
 

@@ -113,7 +113,7 @@ impl<R: Read> Packets<R> {
         let length = u32::from_le_bytes(length) as usize;
         self.total = self.total.saturating_add(length);
         if self.total > OUTPUT_LIMIT {
-            return Err(Fault::Broken("the command printed too much".into()));
+            return Err(too_much());
         }
         if kind == 1 {
             self.unread = length;
@@ -134,12 +134,18 @@ impl<R: Read> Packets<R> {
 
 fn read_marked(stream: impl Read) -> Result<Finished, Fault> {
     let mut stdout = Vec::new();
-    stream.take(OUTPUT_LIMIT as u64).read_to_end(&mut stdout)?;
+    if stream.take(OUTPUT_LIMIT as u64 + 1).read_to_end(&mut stdout)? > OUTPUT_LIMIT {
+        return Err(too_much());
+    }
     let at = memchr::memmem::rfind(&stdout, EXIT_MARK.as_bytes()).ok_or_else(no_status)?;
     let digits = str::from_utf8(&stdout[at + EXIT_MARK.len()..]).ok().and_then(|rest| rest.strip_suffix('\n'));
     let status = digits.and_then(|digits| digits.trim().parse().ok()).ok_or_else(no_status)?;
     stdout.truncate(at);
     Ok(Finished { stdout, stderr: Vec::new(), status })
+}
+
+fn too_much() -> Fault {
+    Fault::Broken(format!("the command printed over {} MB", OUTPUT_LIMIT / 1_000_000))
 }
 
 fn no_status() -> Fault {

@@ -11,7 +11,7 @@ const LABEL_LIMIT: usize = 120;
 const DEPTH_LIMIT: usize = 256;
 
 /// The elements, with a note if some were left out. The dump can fail and still exit 0, so only its text tells.
-pub(super) fn parse(output: &str, geometry: Geometry) -> Result<(Vec<Element>, Option<String>), String> {
+pub(crate) fn parse(output: &str, geometry: Geometry) -> Result<(Vec<Element>, Option<String>), String> {
     const END: &str = "</hierarchy>";
     let Some(xml) = output.find("<hierarchy").and_then(|start| output.get(start..output.rfind(END)? + END.len()))
     else {
@@ -21,6 +21,10 @@ pub(super) fn parse(output: &str, geometry: Geometry) -> Result<(Vec<Element>, O
             said => format!("uiautomator says: {}", summary(said, 200)),
         });
     };
+    // uiautomator writes neither, and tags inside them would spoil the count of levels.
+    if xml.contains("<!") || xml.contains("<?") {
+        return Err("the UI tree is malformed: it holds a comment or a declaration".to_owned());
+    }
     if depth(xml) > DEPTH_LIMIT {
         return Err(format!("the UI tree is more than {DEPTH_LIMIT} levels deep"));
     }
@@ -35,12 +39,26 @@ fn depth(xml: &str) -> usize {
     let levels = xml.split('<').skip(1).scan(0_usize, |level, tag| {
         if tag.starts_with('/') {
             *level = level.saturating_sub(1);
-        } else if !tag.trim_end().ends_with("/>") {
+        } else if !closes_itself(tag) {
             *level += 1;
         }
         Some(*level)
     });
     levels.max().unwrap_or(0)
+}
+
+/// `tag` runs from after its `<` to the next one. It ends at the first `>` outside quotes.
+fn closes_itself(tag: &str) -> bool {
+    let mut quote = None;
+    let end = tag.bytes().position(|byte| {
+        match quote {
+            None if byte == b'"' || byte == b'\'' => quote = Some(byte),
+            Some(opening) if opening == byte => quote = None,
+            _ => {}
+        }
+        quote.is_none() && byte == b'>'
+    });
+    end.is_some_and(|end| tag[..end].ends_with('/'))
 }
 
 fn flag(node: &Node, name: &str) -> bool {
@@ -110,9 +128,13 @@ mod tests {
 
     #[test]
     fn huge_trees_are_bounded() {
-        let deep = format!("<hierarchy>{}{}</hierarchy>", "<node>".repeat(100_000), "</node>".repeat(100_000));
-        assert!(parse(&deep, HALF).unwrap_err().contains("levels deep"));
-        let button = r#"<node clickable="true" text="b" bounds="[0,0][9,9]" />"#;
+        for (level, problem) in
+            [("<node>", "deep"), ("<node>/>", "deep"), ("<node a='/>'>", "deep"), ("<node><!--</-->", "comment")]
+        {
+            let deep = format!("<hierarchy>{}</hierarchy>", level.repeat(100_000));
+            assert!(parse(&deep, HALF).unwrap_err().contains(problem), "{level}");
+        }
+        let button = r#"<node clickable="true" text="it's > 1" bounds="[0,0][9,9]" />"#;
         let (elements, note) = parse(&format!("<hierarchy>{}</hierarchy>", button.repeat(300)), HALF).unwrap();
         assert!(elements.len() == ELEMENT_LIMIT && note.is_some());
     }

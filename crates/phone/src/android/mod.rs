@@ -1,9 +1,9 @@
 //! One phone, and the commands that Android offers over adb. Reads are retried here; actions never are.
 
-mod elements;
+pub(crate) mod elements;
 mod input;
 mod paste;
-mod windows;
+pub(crate) mod windows;
 
 use std::io::Read;
 use std::time::{Duration, Instant};
@@ -16,7 +16,7 @@ use windows::Windows;
 
 use crate::adb::{Fault, Finished, Server, Shell};
 use crate::failure::{Code, Failure, Result};
-use crate::picture::{Format, Frame, Geometry, Size, Thumbnail};
+use crate::picture::{Format, Frame, Geometry, Size};
 use crate::settings::{Capture, Settings};
 use crate::{Element, side_by_side};
 
@@ -28,7 +28,6 @@ const TREE_LIMIT: u64 = 16 << 20;
 #[derive(Debug)]
 pub(crate) struct Screen {
     pub frame: Frame,
-    pub thumbnail: Thumbnail,
     /// In the pixels that input uses.
     pub size: Size,
     pub foreground: Option<String>,
@@ -91,10 +90,14 @@ impl Handset<'_> {
             stream.allow(self.settings.elements_timeout());
             stream.request("exec:uiautomator dump /dev/tty")?;
             let mut output = Vec::new();
-            stream.take(TREE_LIMIT).read_to_end(&mut output)?;
+            stream.take(TREE_LIMIT + 1).read_to_end(&mut output)?;
             Ok(output)
         };
-        elements::parse(&String::from_utf8_lossy(&dump().map_err(|fault| Failure::from(fault).message)?), geometry)
+        let output = dump().map_err(|fault| Failure::from(fault).message)?;
+        if output.len() as u64 > TREE_LIMIT {
+            return Err(format!("the UI tree is over {} MiB", TREE_LIMIT >> 20));
+        }
+        elements::parse(&String::from_utf8_lossy(&output), geometry)
     }
 
     fn patiently<T>(&self, wanted: &dyn Fn() -> Result<()>, read: impl Fn() -> Result<T, Miss>) -> Result<(T, bool)> {
@@ -122,31 +125,36 @@ impl Handset<'_> {
         let (described, mut frame) = side_by_side(|| self.run(windows::QUESTION), || self.capture(display));
         let (answer, connection) = described?;
         let windows = Windows::parse(&String::from_utf8_lossy(&answer.stdout));
-        if windows.display.as_deref() != display {
-            frame = self.capture(windows.display.as_deref());
+        // Some foldables list only the lit panel. Then screencap's warning tells, and it stops once a panel is named.
+        let was_warned = frame.as_ref().is_ok_and(|(_, was_warned)| *was_warned);
+        let lit = windows.display.clone().filter(|_| windows.lists_several_panels || was_warned || display.is_some());
+        if lit.as_deref() != display {
+            frame = self.capture(lit.as_deref());
         }
-        let frame = frame?;
+        let (frame, _) = frame?;
         let size = windows.size.map_or(frame.size, |size| size.turned_like(frame.size));
         Ok(Screen {
-            thumbnail: frame.thumbnail(),
             status_bar: windows.status_bar_share(Geometry { picture: frame.size, screen: size }),
             frame,
             size,
             foreground: windows.foreground,
-            display: windows.display,
+            display: lit,
             connection,
             reconnected: false,
         })
     }
 
-    fn capture(&self, display: Option<&str>) -> Result<Frame, Miss> {
-        let screencap = |format: Format| -> Result<Result<Frame, String>, Miss> {
+    /// The frame, and whether screencap warned of several displays.
+    fn capture(&self, display: Option<&str>) -> Result<(Frame, bool), Miss> {
+        let screencap = |format: Format| -> Result<Result<(Frame, bool), String>, Miss> {
             let flag = (format == Format::Png).then_some("-p");
             let words = ["screencap"].into_iter().chain(flag).chain(display.into_iter().flat_map(|id| ["-d", id]));
             let (mut stream, _) = self.server.reach(self.serial)?;
             stream.request(&self.shell.service(&shell_line(words)))?;
             match self.shell.finish_through(stream, |stdout| Frame::decode(format, stdout))? {
-                (done, frame) if done.status == 0 && !done.stdout.is_empty() => Ok(frame),
+                (done, frame) if done.status == 0 && !done.stdout.is_empty() => {
+                    Ok(frame.map(|frame| (frame, done.words().contains("Multiple displays"))))
+                }
                 (done, _) => {
                     Err(Miss::Capture(format!("screencap exited {}: {}", done.status, summary(&done.words(), 200))))
                 }

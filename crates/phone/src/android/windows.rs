@@ -3,20 +3,24 @@
 use crate::picture::{Geometry, Size};
 
 /// The focus is under `windows` up to API 28 and under `displays` after. The phone filters, since the dumps are long.
-pub(super) const QUESTION: &str = "d=$(dumpsys window displays); \
-    case $d in *mCurrentFocus*) ;; *) d=$(dumpsys window windows);; esac; \
-    echo \"$d\" | grep -E 'mCurrentFocus=|mFocusedApp=|type=(statusBars|ITYPE_STATUS_BAR) frame='; \
-    dumpsys display | grep mViewports=; wm size";
+pub(super) const QUESTION: &str = "{ d=$(dumpsys window displays); \
+    case $d in *mCurrentFocus*) echo \"$d\";; *) dumpsys window windows;; esac; dumpsys display; wm size; } | grep -F \
+    -e mCurrentFocus= -e mFocusedApp= -e 'Target in display# 0' -e mObscuringWindow= \
+    -e 'statusBars frame=' -e '_STATUS_BAR frame=' -e mViewports= -e 'Physical size:' -e 'Override size:'";
+
+/// Where the app in front is named, best first. The last two serve a phone that tells no focus.
+const FRONT: [&str; 4] = ["mCurrentFocus=", "mFocusedApp=", "Target in display# 0 ", "mObscuringWindow="];
 
 /// Before Android 11 the bar's height is not told. This share of the long edge covers its icons.
 const USUAL_STATUS_BAR: f64 = 0.04;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Windows {
+pub(crate) struct Windows {
     pub foreground: Option<String>,
     pub size: Option<Size>,
-    /// The lit panel, if there is more than one.
+    /// The lit panel.
     pub display: Option<String>,
+    pub lists_several_panels: bool,
     status_bar: Option<i32>,
 }
 
@@ -24,9 +28,10 @@ impl Windows {
     pub fn parse(answer: &str) -> Self {
         let values = |key| answer.lines().filter_map(move |line| Some(line.split_once(key)?.1));
         Self {
-            foreground: values("mCurrentFocus=").chain(values("mFocusedApp=")).find_map(package_in),
+            foreground: FRONT.into_iter().flat_map(values).find_map(package_in),
             size: values("Override size:").chain(values("Physical size:")).find_map(size_in),
             display: values("mViewports=").find_map(lit_panel),
+            lists_several_panels: values("mViewports=").any(|viewports| panels(viewports).count() > 1),
             status_bar: values("type=statusBars frame=").chain(values("_STATUS_BAR frame=")).find_map(bar_height),
         }
     }
@@ -52,11 +57,13 @@ fn size_in(text: &str) -> Option<Size> {
     Some(Size { width: edge(width)?, height: edge(height)? })
 }
 
+fn panels(viewports: &str) -> impl Iterator<Item = &str> {
+    viewports.split("DisplayViewport{").filter(|panel| panel.contains("'local:"))
+}
+
 fn lit_panel(viewports: &str) -> Option<String> {
-    let panels: Vec<_> = viewports.split("DisplayViewport{").filter(|panel| panel.contains("'local:")).collect();
-    let lit = panels.iter().find(|panel| panel.contains("displayId=0,") && !panel.contains("isActive=false"))?;
-    let (id, _) = lit.split_once("'local:")?.1.split_once('\'')?;
-    (panels.len() > 1).then(|| id.to_owned())
+    let lit = panels(viewports).find(|panel| panel.contains("displayId=0,") && !panel.contains("isActive=false"))?;
+    Some(lit.split_once("'local:")?.1.split_once('\'')?.0.to_owned())
 }
 
 /// From `[0,0][1080,63] visible=true`.
@@ -77,6 +84,16 @@ mod tests {
         assert_eq!(front(&folded).as_deref(), Some("org.front"));
         assert_eq!(front(&format!("mCurrentFocus=Window{{4 u0 PopupWindow:5}}\n{app}")).as_deref(), Some("org.behind"));
         assert_eq!(front("mCurrentFocus=null\nmFocusedApp=null"), None);
+    }
+
+    #[test]
+    fn without_a_focus_the_keyboards_target_or_the_covering_window_tells() {
+        let covering = "  mObscuringWindow=Window{1 u0 org.covering/org.covering.A}\n";
+        assert_eq!(Windows::parse(covering).foreground.as_deref(), Some("org.covering"));
+        for target in ["mInputMethodTarget", "imeLayeringTarget"] {
+            let answer = format!("{covering}  {target} in display# 0 Window{{2 u0 org.dialog/org.dialog.A}}\n");
+            assert_eq!(Windows::parse(&answer).foreground.as_deref(), Some("org.dialog"));
+        }
     }
 
     #[test]

@@ -24,14 +24,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args, control: &Control, context: &mut Context) -> Result<Exit> {
-    let mut outcomes = control.observe(&args.task, args.device.as_deref(), args.elements)?.into_iter().peekable();
-    let mut exit = Exit::Yes;
-    while let Some(outcome) = outcomes.next() {
+    let outcomes = control.observe(&args.task, args.device.as_deref(), args.elements)?;
+    let (is_alone, mut exit) = (outcomes.len() == 1, Exit::Yes);
+    for outcome in outcomes {
         match outcome {
             Ok(sight) => text::emit_observation(context, &sight.observation),
-            Err(failure) if outcomes.peek().is_none() => return Err(failure),
+            Err(failure) if is_alone => return Err(failure),
             Err(failure) => {
-                context.out.emit(&failure, |_| wb_cli::warn(&failure.message));
+                let phone = failure.device.as_deref().unwrap_or_default();
+                context.out.emit(&failure, |_| wb_cli::warn(format!("{phone}: {}", failure.message)));
                 exit = failure.exit();
             }
         }

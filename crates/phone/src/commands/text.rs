@@ -49,7 +49,7 @@ pub fn emit_observation(Context { out, places, .. }: &mut Context, seen: &Observ
         let warnings = [
             (seen.settled == Some(false)).then_some("The screen was still moving."),
             seen.blank.then_some("The picture is black: the app forbids capture, or the screen is off."),
-            seen.after_unknown.then_some("The last action may or may not have run. This picture tells."),
+            seen.after_unknown.then_some("An earlier action may or may not have run. Look before you repeat it."),
             seen.elements_problem.as_deref(),
         ];
         for warning in warnings.into_iter().flatten() {

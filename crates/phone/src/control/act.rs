@@ -1,13 +1,16 @@
 use std::time::{Duration, Instant};
 
+use wb_store::Lock;
+
 use super::observe::Effect;
 use super::operation::Operation;
+use super::plan::Plan;
 use super::{Control, Sight};
 use crate::Action;
-use crate::android::{Gesture, Ready, Screen};
+use crate::android::{Ready, Screen};
 use crate::failure::{Code, Execution, Failure, Result};
 use crate::picture::Focus;
-use crate::task::{Doubt, Phone, Seen};
+use crate::task::{Doubt, Outline, Phone};
 
 #[derive(Clone, Debug)]
 pub struct Act {
@@ -33,7 +36,7 @@ impl Control {
                 )
                 .with_hint("observe the phone, and act on what that picture shows")
             })?;
-        if task.mirrored && task.phones[slot].last_action.is_none() {
+        if task.mirrored {
             self.await_window(&task.phones[slot].serial, &|| self.ledger.read(&task.id)?.require_open())?;
         }
 
@@ -48,72 +51,14 @@ impl Control {
             operation.carry_out(&plan)?;
             let look = || {
                 let (screen, settled) = operation.settle(plan.focus)?;
-                let changed = operation.differs_from(&plan.seen, &screen, plan.focus).unwrap_or(true);
-                operation.keep(screen, Some(Effect { settled, changed }), request.elements)
+                let changed = operation.differs_from(&plan.seen, &screen, plan.focus);
+                operation.keep(screen, Effect { settled: Some(settled), changed }, request.elements)
             };
             look().map_err(Failure::after_execution)
         };
-        self.operate((&task.id, slot), &request.action.to_string(), admit, |_, plan| Ok(plan), work)
+        let outcome = self.operate((&task.id, slot), &request.action.to_string(), admit, |_, plan| Ok(plan), work);
+        outcome.map_err(|failure| failure.on(&task.phones[slot].serial))
     }
-}
-
-/// An action, checked against the observation that it rests on.
-struct Plan<'a> {
-    action: &'a Action,
-    seen: Seen,
-    /// `None` for a wait.
-    gesture: Option<Gesture<'a>>,
-    focus: Focus,
-    /// The same for actions that do the same, such as a tap on an element and on its middle.
-    identity: String,
-}
-
-impl<'a> Plan<'a> {
-    fn new(action: &'a Action, seen: Seen) -> Result<Self> {
-        let is_blind = match action {
-            Action::Tap { .. } | Action::Swipe { .. } => seen.blank,
-            Action::Text(_) | Action::Key(crate::Key::Enter) => seen.is_blind(),
-            _ => false,
-        };
-        if is_blind {
-            return Err(Failure::new(Code::ObservationRequired, "the picture is black, so this would be acting blind")
-                .with_hint("observe with elements and tap one of those, go back, or ask the user to wake the phone"));
-        }
-        let size = seen.geometry.picture;
-        let on_screen = |point: (i32, i32)| {
-            seen.geometry.to_screen(point).ok_or_else(|| {
-                Failure::invalid(format!("{},{} is not on the screen", point.0, point.1))
-                    .with_hint(format!("give pixels of the picture, which is {} by {}", size.width, size.height))
-            })
-        };
-        let tap = |(x, y): (i32, i32)| -> Result<_> {
-            let focus = Focus::Tap(f64::from(x) / f64::from(size.width), f64::from(y) / f64::from(size.height));
-            Ok((Some(Gesture::Tap(on_screen((x, y))?)), focus, Action::Tap { x, y }.to_string()))
-        };
-        let plain = |gesture, focus| (gesture, focus, action.to_string());
-        let (gesture, focus, identity) = match action {
-            Action::Tap { x, y } => tap((*x, *y))?,
-            Action::TapElement(number) => tap(middle_of(&seen, *number)?)?,
-            Action::Swipe { from, to, milliseconds } => {
-                plain(Some(Gesture::Swipe(on_screen(*from)?, on_screen(*to)?, *milliseconds)), Focus::Nowhere)
-            }
-            Action::Text(text) => plain(Some(Gesture::Text(text)), Focus::Typing),
-            Action::Key(key) => plain(Some(Gesture::Key(*key)), Focus::Nowhere),
-            Action::Launch(package) => plain(Some(Gesture::Launch(package)), Focus::Nowhere),
-            Action::Wait { .. } => plain(None, Focus::Nowhere),
-        };
-        Ok(Self { action, seen, gesture, focus, identity })
-    }
-}
-
-fn middle_of(seen: &Seen, number: usize) -> Result<(i32, i32)> {
-    let elements = seen.elements.as_ref().ok_or_else(|| {
-        Failure::new(Code::ObservationRequired, "that observation has no elements").with_hint("observe with elements")
-    })?;
-    let [left, top, right, bottom] = *number.checked_sub(1).and_then(|index| elements.get(index)).ok_or_else(|| {
-        Failure::invalid(format!("there is no element {number}: the observation has {}", elements.len()))
-    })?;
-    Ok((left.midpoint(right).cast_signed(), top.midpoint(bottom).cast_signed()))
 }
 
 impl Operation<'_> {
@@ -139,7 +84,7 @@ impl Operation<'_> {
         // Behind a black picture only the UI tree can show a change.
         let tree_differs = || {
             let now = self.handset().elements(seen.geometry).ok();
-            now.map(|(elements, _)| elements.iter().map(|element| element.bounds).collect()) != seen.elements
+            now.map(|(elements, _)| Outline::of(&elements, seen.blank)) != seen.elements
         };
         if self.differs_from(seen, screen, focus) != Some(false) || (seen.blank && !seen.is_blind() && tree_differs()) {
             return Err(Failure::new(Code::ScreenChanged, "the screen has changed since that observation")
@@ -149,6 +94,8 @@ impl Operation<'_> {
     }
 
     fn send_once(&self, plan: &Plan, mut ready: Ready) -> Result<()> {
+        // It outlasts a task that ends meanwhile, so the next one can't look before this action has landed.
+        let _sending = Lock::acquire(&self.control.ledger.sending_lock(&self.phone().serial))?;
         let announce = |phone: &mut Phone| {
             phone.note_sent(&plan.identity);
             phone.last_action = Some(plan.action.to_string());

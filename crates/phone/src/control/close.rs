@@ -73,6 +73,7 @@ impl Control {
             stop(task);
             desk.save(task)?;
         }
+        tasks.iter().try_for_each(|task| desk.count_in_turn(task))?;
         Ok(tasks.iter().map(|task| desk.record(task)).collect())
     }
 }

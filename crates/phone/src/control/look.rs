@@ -12,12 +12,11 @@ use crate::task::Seen;
 
 const SETTLE_STEP: Duration = Duration::from_millis(250);
 const SETTLE_LIMIT: Duration = Duration::from_secs(2);
-const THUMBNAIL_LIMIT: u64 = 32 << 20;
 
 impl Screen {
     pub(super) fn differs(&self, other: &Self, focus: Focus) -> bool {
         (self.size, &self.foreground) != (other.size, &other.foreground)
-            || self.thumbnail.differs(&other.thumbnail, self.status_bar, focus)
+            || self.frame.thumbnail.differs(&other.frame.thumbnail, self.status_bar, focus)
     }
 }
 
@@ -29,10 +28,10 @@ impl Operation<'_> {
 
     /// Whether the screen is no longer what was seen. `None` if there is nothing left to compare with.
     pub fn differs_from(&self, seen: &Seen, screen: &Screen, focus: Focus) -> Option<bool> {
-        let bytes = read::bytes(&self.control.ledger.thumbnail(&seen.task, &seen.id), THUMBNAIL_LIMIT).ok()?;
-        let before = Thumbnail::from_bytes(&bytes)?;
+        let (file, _) = read::open_regular(&self.control.ledger.thumbnail(&seen.task, &seen.id)).ok()?;
+        let before = Thumbnail::read_from(file)?;
         let is_elsewhere = (seen.geometry.screen, &seen.foreground) != (screen.size, &screen.foreground);
-        Some(is_elsewhere || screen.thumbnail.differs(&before, screen.status_bar, focus))
+        Some(is_elsewhere || screen.frame.thumbnail.differs(&before, screen.status_bar, focus))
     }
 
     /// Looks until two frames in a row agree, and says whether they did in time.

@@ -6,7 +6,10 @@ mod look;
 mod observe;
 mod open;
 mod operation;
+mod plan;
 mod report;
+
+use std::path::PathBuf;
 
 pub use act::Act;
 pub use close::{Close, Stop};
@@ -30,20 +33,22 @@ pub struct Control {
     pub(crate) caller: Caller,
     /// The MCP server process, whose observations die with it.
     viewer: Option<String>,
+    /// Where the caller's harness notes an interrupt of which it tells no hook.
+    pub(crate) transcript: Option<PathBuf>,
 }
 
 impl Control {
     pub fn new(places: &Places, config: &Config, caller: Caller) -> wb_core::Result<Self> {
         let settings: Settings = config.section("phone")?;
         let server = Server::from_env(settings.command_timeout())?;
-        Ok(Self { ledger: Ledger::new(places), server, settings, caller, viewer: None })
+        Ok(Self { ledger: Ledger::new(places), server, settings, caller, viewer: None, transcript: None })
     }
 
     /// Stopping speaks to no phone, so it needs no settings.
     pub(crate) fn for_stopping(places: &Places) -> Self {
         let settings = Settings::default();
         let server = Server { port: 0, timeout: settings.command_timeout() };
-        Self { ledger: Ledger::new(places), server, settings, caller: Caller::Person, viewer: None }
+        Self { ledger: Ledger::new(places), server, settings, caller: Caller::Person, viewer: None, transcript: None }
     }
 
     pub(crate) fn seen_through(self, viewer: &str) -> Self {

@@ -6,7 +6,7 @@ use super::operation::{OBSERVE, Operation};
 use crate::android::Screen;
 use crate::failure::{Code, Failure, Result};
 use crate::picture::{Focus, Geometry};
-use crate::task::{Phone, Seen};
+use crate::task::{Outline, Phone, Seen};
 use crate::{Element, Observation, side_by_side};
 
 /// An observation with its picture.
@@ -16,11 +16,11 @@ pub struct Sight {
     pub jpeg: Vec<u8>,
 }
 
-/// What an action did to the screen.
-#[derive(Clone, Copy)]
+/// What an action did to the screen, as far as is known.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Effect {
-    pub settled: bool,
-    pub changed: bool,
+    pub settled: Option<bool>,
+    pub changed: Option<bool>,
 }
 
 impl Control {
@@ -31,30 +31,44 @@ impl Control {
             Some(device) => vec![task.slot_of(device)?],
             None => (0..task.phones.len()).collect(),
         };
-        let observe = |slot| {
-            let keep = |operation: &Operation, screen| operation.keep(screen, None, with_elements);
-            self.operate((&task.id, slot), OBSERVE, |_| Ok(()), |operation, ()| operation.look(), keep)
+        let look = |operation: &Operation, ()| match operation.phone().doubt {
+            None => Ok((operation.look()?, Effect::default())),
+            // The action may be landing only now, and a picture from before that would invite a second one.
+            Some(_) => {
+                let (screen, settled) = operation.settle(Focus::Nowhere)?;
+                Ok((screen, Effect { settled: Some(settled), changed: None }))
+            }
         };
-        Ok(slots.into_iter().map(observe).collect())
+        let keep = |operation: &Operation, (screen, effect)| operation.keep(screen, effect, with_elements);
+        let observe = |slot: &usize| {
+            let outcome = self.operate((&task.id, *slot), OBSERVE, |_| Ok(()), look, keep);
+            outcome.map_err(|failure| failure.on(&task.phones[*slot].serial))
+        };
+        // At once, so that no picture grows old while another phone is awaited.
+        Ok(crate::each_at_once(&slots, &observe))
     }
 }
 
 impl Operation<'_> {
     /// Makes a screen the phone's newest observation.
-    pub fn keep(&self, screen: Screen, effect: Option<Effect>, with_elements: bool) -> Result<Sight> {
+    pub fn keep(&self, screen: Screen, effect: Effect, with_elements: bool) -> Result<Sight> {
         let (ledger, task, before) = (&self.control.ledger, &self.task.id, self.phone().seen.as_ref());
         let captured_at = now();
-        let compare = || match effect {
-            Some(effect) => effect.changed,
-            None => before.and_then(|before| self.differs_from(before, &screen, Focus::Nowhere)) == Some(true),
-        };
+        // Without an action, a change matters only to a record of fruitless ones.
+        let stuck_at = before.filter(|_| self.phone().repeat.is_some());
+        let compare = || effect.changed.or_else(|| self.differs_from(stuck_at?, &screen, Focus::Nowhere)) == Some(true);
         let id = wb_store::random_id()[..12].to_owned();
-        let store = || atomic::write_cache(&ledger.thumbnail(task, &id), &screen.thumbnail.to_bytes());
+        let store = || {
+            let mut staged = atomic::Staged::new(&ledger.thumbnail(task, &id))?;
+            screen.frame.thumbnail.write_to(&mut staged)?;
+            staged.replace_cache()
+        };
         let ((has_moved_on, stored), picture) = side_by_side(|| (compare(), store()), || screen.frame.picture());
         stored?;
         let picture = picture.map_err(|why| Failure::new(Code::OperationFailed, why))?;
         let geometry = Geometry { picture: picture.size, screen: screen.size };
         let (elements, elements_problem) = if with_elements { self.elements(&screen, geometry)? } else { (None, None) };
+        let blank = screen.frame.thumbnail.is_blank();
         let seen = Seen {
             id,
             task: task.clone(),
@@ -64,10 +78,11 @@ impl Operation<'_> {
             display: screen.display.clone(),
             geometry,
             foreground: screen.foreground.clone(),
-            blank: screen.thumbnail.is_blank(),
+            blank,
             picture: Fingerprint::of_bytes(&picture.jpeg),
-            elements: elements.as_ref().map(|all| all.iter().map(|element| element.bounds).collect()),
+            elements: elements.as_ref().map(|all| Outline::of(all, blank)),
         };
+        let has_moved_on = has_moved_on || before.is_some_and(|before| before.differs_in_the_dark(&seen));
         let path = ledger.picture(task, &seen.id);
         let source = SourceRef::new(Scheme::State, format!("phone/tasks/{task}/{}.jpg", seen.id));
         let observation = Observation {
@@ -78,9 +93,9 @@ impl Operation<'_> {
             width: picture.size.width,
             height: picture.size.height,
             foreground: seen.foreground.clone(),
-            settled: effect.map(|effect| effect.settled),
+            settled: effect.settled,
             // Two black pictures don't show that nothing happened.
-            changed: effect.map(|effect| effect.changed).filter(|changed| *changed || !seen.blank),
+            changed: effect.changed.map(|_| has_moved_on).filter(|changed| *changed || !seen.blank),
             unchanged_from: before.filter(|old| old.picture == seen.picture && !seen.blank).map(|old| old.id.clone()),
             blank: seen.blank,
             after_unknown: self.phone().doubt.is_some(),
@@ -91,9 +106,12 @@ impl Operation<'_> {
         };
 
         // No guard reads a picture. An action's is the record of what it did, and `close` syncs the evidence.
-        if effect.is_some() { atomic::write(&path, &picture.jpeg) } else { atomic::write_cache(&path, &picture.jpeg) }?;
+        let write = if effect.settled.is_some() { atomic::write } else { atomic::write_cache };
+        write(&path, &picture.jpeg)?;
         let record = |phone: &mut Phone| {
-            (phone.seen, phone.doubt, phone.obstacle) = (Some(seen), None, None);
+            // A picture that shows nothing settles nothing.
+            phone.doubt.take_if(|_| !seen.is_blind());
+            (phone.seen, phone.obstacle) = (Some(seen), None);
             phone.repeat.take_if(|_| has_moved_on);
         };
         self.permit(record)?;

@@ -41,6 +41,7 @@ impl Control {
             objective: request.objective.trim().to_owned(),
             success_criteria: request.success_criteria.clone(),
             owner: self.caller.owner().cloned(),
+            transcript: self.transcript.clone(),
             opened_at: now(),
             renewed_at: now(),
             phones: choose(&listed, &request.devices)?.into_iter().map(phone).collect::<Result<_>>()?,

@@ -48,6 +48,10 @@ impl Control {
                 .with_hint("wait for its result: one thing at a time on each phone")
         })?;
         let phone = &mut task.phones[slot];
+        if Lock::is_held(&self.ledger.sending_lock(&phone.serial))? {
+            let message = format!("an earlier task's action on {} is still under way", phone.serial);
+            return Err(Failure::new(Code::DeviceBusy, message).with_hint("observe the phone again shortly"));
+        }
         let spent = phone.spend();
         let renews = spent.is_ok();
         let plan = spent.and_then(|()| admit(phone));

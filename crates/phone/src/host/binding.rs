@@ -5,7 +5,7 @@ use wb_core::{Error, Harness, Result};
 use wb_harness::hook::{Payload, replace_input};
 
 use super::{TOKEN_KEY, Ticket};
-use crate::task::Ledger;
+use crate::task::{Ledger, interrupt};
 use crate::{Owner, mcp};
 
 /// WorkBuddy calls some tools through this one.
@@ -28,11 +28,21 @@ pub(super) fn bind(ledger: &Ledger, harness: &Harness, owner: Owner, payload: &P
     }
     .ok_or_else(|| Error::new("bad-hook-payload", format!("the arguments of {tool} are not a JSON object")))?;
 
+    let transcript = payload.transcript_path.as_deref().filter(|_| *harness == Harness::CLAUDE);
+    let transcript = transcript.map(|session| interrupt::transcript_of(session.as_ref(), owner.agent.as_deref()));
     // Whatever the model wrote there is overwritten.
-    let token = Ticket::issue(ledger, owner, tool, &arguments)?;
+    let token = Ticket::issue(ledger, owner, transcript, tool, &arguments)?;
     arguments.insert(TOKEN_KEY.to_owned(), token.into());
     *slot = if slot.is_string() { Value::from(arguments).to_string().into() } else { arguments.into() };
     Ok(Some(replace_input(harness, input)))
+}
+
+/// Whether a payload that can't be read is still plainly a call of one of our tools.
+pub(super) fn is_our_call(harness: &Harness, input: &[u8]) -> bool {
+    let payload: Value = serde_json::from_slice(input).unwrap_or_default();
+    let names = [&payload["tool_name"], &payload["tool_input"]["toolName"]];
+    payload["hook_event_name"] == "PreToolUse"
+        && names.iter().any(|name| our_tool(harness, name.as_str().unwrap_or_default()).is_some())
 }
 
 fn our_tool<'a>(harness: &Harness, name: &'a str) -> Option<&'a str> {

@@ -6,7 +6,7 @@ use wb_core::{Harness, Result};
 use wb_harness::hook::{self, Event, Payload};
 use wb_store::{atomic, now};
 
-use crate::task::{Ledger, StoredTask};
+use crate::task::{Ledger, StoredTask, interrupt};
 use crate::{Outcome, Owner};
 
 pub(super) fn react(
@@ -20,12 +20,12 @@ pub(super) fn react(
     // The main agent's end is its subagents' too.
     let all =
         |task: &StoredTask| if owner.agent.is_some() { own(task) } else { task.session() == owner.session.as_ref() };
-    let interrupted = (Outcome::Cancelled, "the user interrupted the agent");
+    let interrupted = (Outcome::Cancelled, interrupt::SUMMARY);
     match payload.event {
         Event::Stop => return send_back(ledger, harness, &own),
         Event::SubagentStop if owner.agent.is_some() => return send_back(ledger, harness, &own),
         Event::UserPromptSubmit if is_from_the_user(owner, payload) => {
-            // Claude Code has no hook for an interrupt between calls. The next prompt is the first sign of one.
+            // A task that the agent opened from its shell has no transcript, so this is the first sign of an interrupt.
             if *harness == Harness::CLAUDE {
                 end(ledger, &own, (Outcome::Cancelled, "the user gave a new prompt"))?;
             }

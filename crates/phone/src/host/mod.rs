@@ -33,7 +33,16 @@ pub(crate) fn shell_caller() -> Caller {
 
 /// Handles one hook call, and gives the reply if it needs one.
 pub(crate) fn hook(places: &Places, harness: &Harness, input: &[u8]) -> Result<Option<Value>> {
-    let (ledger, payload) = (Ledger::new(places), Payload::parse(input)?);
+    let deny = |error: Error| {
+        // The denial must reach the harness even if the log can't be written, which may be the very cause.
+        let _ = hook_failures::add(places, "phone", &error);
+        Ok(Some(wb_harness::hook::deny_tool(&format!("This phone call can't be tied to the session: {error}"))))
+    };
+    let payload = match Payload::parse(input) {
+        Err(error) if binding::is_our_call(harness, input) => return deny(error),
+        parsed => parsed?,
+    };
+    let ledger = Ledger::new(places);
     let owner = Owner {
         session: Some(payload.session(harness)),
         agent: payload.agent_id.clone().filter(|agent| !agent.is_empty()),
@@ -41,9 +50,5 @@ pub(crate) fn hook(places: &Places, harness: &Harness, input: &[u8]) -> Result<O
     if payload.event != Event::PreToolUse {
         return lifecycle::react(&ledger, harness, &owner, &payload, input);
     }
-    binding::bind(&ledger, harness, owner, &payload).or_else(|error: Error| {
-        // The denial must reach the harness even if the log can't be written, which may be the very cause.
-        let _ = hook_failures::add(places, "phone", &error);
-        Ok(Some(wb_harness::hook::deny_tool(&format!("This phone call can't be tied to the session: {error}"))))
-    })
+    binding::bind(&ledger, harness, owner, &payload).or_else(deny)
 }

@@ -22,7 +22,9 @@ const LIFETIME: Duration = Duration::from_secs(60);
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Ticket {
-    owner: Owner,
+    pub owner: Owner,
+    /// Where that agent's interrupts are noted, if no hook tells of them.
+    pub transcript: Option<PathBuf>,
     /// Of the token, the tool and its arguments. The token keeps typed text from being guessed.
     call: Fingerprint,
     issued_at: Time,
@@ -33,15 +35,21 @@ impl Record for Ticket {
 }
 
 impl Ticket {
-    pub fn issue(ledger: &Ledger, owner: Owner, tool: &str, arguments: &Map<String, Value>) -> wb_core::Result<String> {
+    pub fn issue(
+        ledger: &Ledger,
+        owner: Owner,
+        transcript: Option<PathBuf>,
+        tool: &str,
+        arguments: &Map<String, Value>,
+    ) -> wb_core::Result<String> {
         let token = crate::secret(32)?;
         remove_older(&ledger.root.join("tickets"), 10 * LIFETIME)?;
-        let ticket = Self { owner, call: fingerprint(&token, tool, arguments), issued_at: now() };
+        let ticket = Self { owner, transcript, call: fingerprint(&token, tool, arguments), issued_at: now() };
         atomic::write_cache(&file(ledger, &token), &document::to_line(&ticket)?)?;
         Ok(token)
     }
 
-    pub fn redeem(ledger: &Ledger, token: &str, tool: &str, arguments: &Map<String, Value>) -> Result<Owner> {
+    pub fn redeem(ledger: &Ledger, token: &str, tool: &str, arguments: &Map<String, Value>) -> Result<Self> {
         let invalid = |why| {
             Failure::new(Code::InvalidHostContext, format!("the call's {TOKEN_KEY} {why}"))
                 .with_hint(format!("make the call again without {TOKEN_KEY}: the host's hook adds it"))
@@ -58,7 +66,7 @@ impl Ticket {
         if ticket.call != fingerprint(token, tool, arguments) {
             return Err(invalid("was issued for another call"));
         }
-        Ok(ticket.owner)
+        Ok(ticket)
     }
 }
 

@@ -121,7 +121,8 @@ fn run(
     match arguments.remove(TOKEN_KEY).filter(|token| !token.is_null()) {
         Some(token) => {
             let token = token.as_str().unwrap_or_default();
-            control.caller = Caller::Agent(Ticket::redeem(&control.ledger, token, name, &arguments)?);
+            let ticket = Ticket::redeem(&control.ledger, token, name, &arguments)?;
+            (control.caller, control.transcript) = (Caller::Agent(ticket.owner), ticket.transcript);
         }
         None if name == DEVICES || !control.settings.require_hook => {}
         None => {

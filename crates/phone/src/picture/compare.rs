@@ -1,6 +1,9 @@
+use std::io::{self, Read, Write};
 use std::ops::Range;
 
-use super::{Frame, Size};
+use fast_image_resize::FilterType;
+
+use super::{Buffer, LONG_EDGES, Pixels, Size, scale};
 
 const WIDTH: u32 = 256;
 
@@ -25,49 +28,47 @@ pub(crate) enum Focus {
 }
 
 /// A frame shrunk for comparing.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Thumbnail {
-    size: Size,
-    pixels: Vec<u8>,
-}
-
-impl Frame {
-    pub fn thumbnail(&self) -> Thumbnail {
-        Thumbnail { size: self.small.size, pixels: self.small.bytes.clone() }
-    }
-}
-
-pub(super) fn thumbnail_size(frame: Size) -> Size {
-    frame.times((f64::from(WIDTH) / f64::from(frame.width)).min(1.0))
-}
+#[derive(Debug)]
+pub(crate) struct Thumbnail(Pixels);
 
 impl Thumbnail {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        [&self.size.width.to_le_bytes()[..], &self.size.height.to_le_bytes(), &self.pixels].concat()
+    pub(super) fn of(picture: &Pixels) -> scale::Result<Self> {
+        let size = picture.size.times((f64::from(WIDTH) / f64::from(picture.size.width)).min(1.0));
+        Ok(Self(picture.scaled(size, FilterType::Box)?))
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let (width, rest) = bytes.split_first_chunk()?;
-        let (height, pixels) = rest.split_first_chunk()?;
-        let size = Size { width: u32::from_le_bytes(*width), height: u32::from_le_bytes(*height) };
-        (size.area().checked_mul(4) == Some(pixels.len())).then(|| Self { size, pixels: pixels.to_vec() })
+    pub fn write_to(&self, file: &mut impl Write) -> io::Result<()> {
+        file.write_all([self.0.size.width, self.0.size.height].map(u32::to_le_bytes).as_flattened())?;
+        file.write_all(&self.0.bytes)
+    }
+
+    /// `None` if it is damaged.
+    pub fn read_from(mut file: impl Read) -> Option<Self> {
+        let mut header = [[0; 4]; 2];
+        file.read_exact(header.as_flattened_mut()).ok()?;
+        let [width, height] = header.map(u32::from_le_bytes);
+        let fits = (1..=WIDTH).contains(&width) && (1..=LONG_EDGES[0]).contains(&height);
+        let size = fits.then_some(Size { width, height })?;
+        let mut bytes = Buffer::new(size.area() * 4);
+        file.read_exact(&mut bytes).ok()?;
+        (file.read(&mut [0]).ok()? == 0).then_some(Self(Pixels { size, bytes }))
     }
 
     /// Black, apart from the system's bars along the edges, which a secure window leaves visible.
     pub fn is_blank(&self) -> bool {
-        let (across, down) = (span(0.08, 0.92, self.size.width), span(0.08, 0.92, self.size.height));
+        let (across, down) = (span(0.08, 0.92, self.0.size.width), span(0.08, 0.92, self.0.size.height));
         down.into_iter().all(|y| self.row(y, &across).iter().all(|[r, g, b, _]| r | g | b < 4))
     }
 
     /// `status_bar` is the share of the height, at the top, that doesn't count.
     pub fn differs(&self, other: &Self, status_bar: f64, focus: Focus) -> bool {
-        if self.size != other.size {
+        if self.0.size != other.0.size {
             return true;
         }
-        if self.pixels == other.pixels {
+        if *self.0.bytes == *other.0.bytes {
             return false;
         }
-        let Size { width, height } = self.size;
+        let Size { width, height } = self.0.size;
         let share = |left: f64, top: f64, right: f64, bottom: f64| {
             let mut down = span(top, bottom, height);
             down.start = down.start.max((status_bar * f64::from(height)).ceil() as usize);
@@ -96,7 +97,7 @@ impl Thumbnail {
     }
 
     fn row(&self, y: usize, across: &Range<usize>) -> &[[u8; 4]] {
-        &self.pixels.as_chunks().0[y * self.size.width as usize..][across.clone()]
+        &self.0.bytes.as_chunks().0[y * self.0.size.width as usize..][across.clone()]
     }
 }
 
@@ -112,11 +113,12 @@ mod tests {
     /// White, with a black square at each (x, y, side).
     fn screen(squares: &[(usize, usize, usize)]) -> Thumbnail {
         let size = Size { width: 256, height: 568 };
-        let mut pixels = vec![255; size.area() * 4];
+        let mut bytes = Buffer::new(size.area() * 4);
+        bytes.fill(255);
         for &(x, y, side) in squares {
-            (y..y + side).for_each(|y| pixels[(y * 256 + x) * 4..][..side * 4].fill(0));
+            (y..y + side).for_each(|y| bytes[(y * 256 + x) * 4..][..side * 4].fill(0));
         }
-        Thumbnail { size, pixels }
+        Thumbnail(Pixels { size, bytes })
     }
 
     #[test]
@@ -131,8 +133,11 @@ mod tests {
 
     #[test]
     fn a_damaged_thumbnail_is_not_read() {
-        let bytes = screen(&[]).to_bytes();
-        assert_eq!(Thumbnail::from_bytes(&bytes), Some(screen(&[])));
-        assert_eq!((Thumbnail::from_bytes(&bytes[1..]), Thumbnail::from_bytes(&[255; 8])), (None, None));
+        let (whole, mut bytes) = (screen(&[(9, 9, 9)]), Vec::new());
+        whole.write_to(&mut bytes).unwrap();
+        assert!(*Thumbnail::read_from(bytes.as_slice()).unwrap().0.bytes == *whole.0.bytes);
+        for damaged in [&bytes[1..], &bytes[..bytes.len() - 1], &[&bytes[..], &[0]].concat(), &[255; 8], &[0; 8]] {
+            assert!(Thumbnail::read_from(damaged).is_none());
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What `screencap` prints. A phone with several displays prints a warning first, on the same stream.
 
-use std::io::{Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
 use super::scale::Result;
 use super::{Frame, Size};
@@ -8,6 +8,9 @@ use super::{Frame, Size};
 const PIXEL_LIMIT: u64 = 40_000_000;
 const EDGE_LIMIT: u32 = 16_384;
 const WARNING_LIMIT: usize = 2048;
+
+/// How much of a PNG is decoded at a time, while the rest is on its way.
+const PNG_STEP: usize = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -26,23 +29,26 @@ impl Frame {
 }
 
 fn from_png(output: &mut dyn Read) -> Result<Frame> {
-    let mut bytes = Vec::new();
-    output.read_to_end(&mut bytes)?;
-    let head = &bytes[..bytes.len().min(WARNING_LIMIT)];
-    let start = memchr::memmem::find(head, b"\x89PNG\r\n\x1a\n").ok_or("it is not a picture")?;
-    let mut decoder = png::Decoder::new(Cursor::new(&bytes[start..]));
+    let head = head_of(output)?;
+    let start = memchr::memmem::find(&head, b"\x89PNG\r\n\x1a\n").ok_or("it is not a picture")?;
+    let mut decoder = png::Decoder::new(Unseekable(BufReader::with_capacity(PNG_STEP, head[start..].chain(output))));
     decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
     let mut reader = decoder.read_info()?;
     let size = checked(reader.info().width, reader.info().height).ok_or("it is over 40 megapixels")?;
     if reader.info().interlaced {
         return Err("it is interlaced".into());
     }
+    let is_grey = match reader.output_color_type() {
+        (png::ColorType::Rgba, png::BitDepth::Eight) => false,
+        (png::ColorType::GrayscaleAlpha, png::BitDepth::Eight) => true,
+        _ => return Err("its pixels are unusual".into()),
+    };
     Frame::from_rows(size, |rows| {
         for row in rows.chunks_mut(size.width as usize * 4) {
-            match reader.next_row()?.ok_or("it is cut short")?.data() {
-                rgba if rgba.len() == row.len() => row.copy_from_slice(rgba),
-                grey if grey.len() * 2 == row.len() => widen(grey, row, |[grey, _]| [grey; 4]),
-                _ => return Err("its pixels are unusual".into()),
+            if is_grey {
+                widen(reader.next_row()?.ok_or("it is cut short")?.data(), row, |[grey, _]| [grey; 4]);
+            } else {
+                reader.read_row(row)?.ok_or("it is cut short")?;
             }
         }
         Ok(())
@@ -51,8 +57,7 @@ fn from_png(output: &mut dyn Read) -> Result<Frame> {
 
 /// The header is three words, and from Android 9 a fourth. It must account for the whole length.
 fn from_raw(output: &mut dyn Read) -> Result<Frame> {
-    let mut head = Vec::new();
-    output.take(WARNING_LIMIT as u64).read_to_end(&mut head)?;
+    let head = head_of(output)?;
     let header_at = |at: usize| {
         let word = |index: usize| Some(u32::from_le_bytes(*head.get(at + 4 * index..)?.first_chunk()?));
         let (size, format) = (checked(word(0)?, word(1)?)?, word(2).filter(|format| (1..=5).contains(format))?);
@@ -79,6 +84,37 @@ fn from_raw(output: &mut dyn Read) -> Result<Frame> {
         Ok(())
     })?;
     if pixels.read(&mut [0])? == 0 { Ok(frame) } else { Err("it is longer than its header says".into()) }
+}
+
+fn head_of(output: &mut dyn Read) -> io::Result<Vec<u8>> {
+    let mut head = Vec::with_capacity(WARNING_LIMIT);
+    output.take(WARNING_LIMIT as u64).read_to_end(&mut head)?;
+    Ok(head)
+}
+
+/// The PNG decoder asks for a reader that can seek, but reads straight through.
+struct Unseekable<R>(BufReader<R>);
+
+impl<R: Read> Read for Unseekable<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl<R: Read> BufRead for Unseekable<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.0.fill_buf()
+    }
+
+    fn consume(&mut self, count: usize) {
+        self.0.consume(count);
+    }
+}
+
+impl<R> Seek for Unseekable<R> {
+    fn seek(&mut self, _: SeekFrom) -> io::Result<u64> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 }
 
 fn widen<const N: usize>(packed: &[u8], rows: &mut [u8], convert: impl Fn([u8; N]) -> [u8; 4]) {
@@ -112,6 +148,21 @@ mod tests {
             for frame in [raw("", &[1, 1, format], pixel), raw("[Warning] Multiple\n", &[1, 1, format, 1], pixel)] {
                 assert_eq!(frame.unwrap().large.bytes.last_chunk::<4>().unwrap()[..3], [255, 0, 0]);
             }
+        }
+    }
+
+    #[test]
+    fn every_png_form_is_read_and_none_that_is_cut() {
+        use png::ColorType::{Grayscale, Rgb, Rgba};
+        for (colour, pixel) in [(Rgba, &[9, 9, 9, 255][..]), (Rgb, &[9; 3]), (Grayscale, &[9])] {
+            let mut bytes = b"[Warning] Multiple\n".to_vec();
+            let mut encoder = png::Encoder::new(&mut bytes, 40, 300);
+            encoder.set_color(colour);
+            encoder.set_compression(png::Compression::NoCompression);
+            encoder.write_header().unwrap().write_image_data(&pixel.repeat(40 * 300)).unwrap();
+            let frame = Frame::decode(Format::Png, &mut bytes.as_slice()).unwrap();
+            assert!(frame.large.bytes.chunks(4).all(|pixel| pixel[..3] == [9; 3]), "{colour:?}");
+            assert!(Frame::decode(Format::Png, &mut &bytes[..bytes.len() - 100]).is_err());
         }
     }
 

@@ -1,11 +1,13 @@
-//! Frames as the phone sends them, the pictures that a model sees, and whether two screens differ. All of it is pure.
+//! Frames as the phone sends them, the pictures that a model sees, and whether two screens differ. It does no I/O of its own.
 
+mod buffer;
 mod compare;
 mod decode;
 mod geometry;
 mod jpeg;
 mod scale;
 
+use buffer::Buffer;
 pub(crate) use compare::{Focus, Thumbnail};
 pub(crate) use decode::Format;
 pub(crate) use geometry::{Geometry, Size};
@@ -19,15 +21,14 @@ pub(crate) struct Frame {
     pub size: Size,
     /// At the size of the largest picture.
     large: Pixels,
-    /// At the size of a thumbnail.
-    small: Pixels,
+    pub thumbnail: Thumbnail,
 }
 
 /// Four bytes a pixel. The fourth means nothing.
 #[derive(Debug)]
 struct Pixels {
     size: Size,
-    bytes: Vec<u8>,
+    bytes: Buffer,
 }
 
 #[derive(Debug)]
@@ -51,7 +52,8 @@ impl Frame {
 
     pub fn picture_within(&self, long_edge: u32) -> Result<Picture, String> {
         let size = self.size.within(long_edge.min(LONG_EDGES[0]));
-        let pixels = self.large.scaled(size).map_err(|error| error.to_string())?;
-        Ok(Picture { size, jpeg: jpeg::encode(&pixels, size)? })
+        let smaller = (size != self.large.size).then(|| self.large.scaled(size, scale::sharp()?));
+        let smaller = smaller.transpose().map_err(|error| error.to_string())?;
+        Ok(Picture { size, jpeg: jpeg::encode(&smaller.as_ref().unwrap_or(&self.large).bytes, size)? })
     }
 }

@@ -195,7 +195,12 @@ impl Phone {
 impl Seen {
     /// Neither its picture nor its elements show anything.
     pub fn is_blind(&self) -> bool {
-        self.blank && self.elements.as_ref().is_none_or(Vec::is_empty)
+        self.blank && self.elements.as_ref().is_none_or(|outline| outline.bounds.is_empty())
+    }
+
+    /// Whether the elements show a change that two black pictures can't.
+    pub fn differs_in_the_dark(&self, other: &Self) -> bool {
+        [self, other].iter().all(|seen| seen.blank && !seen.is_blind()) && self.elements != other.elements
     }
 }
 

@@ -6,7 +6,7 @@ use wb_core::activity::{Activity, ActivityKind};
 use wb_core::{Error, Result, SessionId, by_prefix};
 use wb_store::{ActivityLog, Durability, Lock, Log, Places, atomic, document, now, read};
 
-use super::{Doubt, Outcome, StoredTask, Turn};
+use super::{Doubt, Outcome, StoredTask, Turn, interrupt};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ledger {
@@ -55,6 +55,11 @@ impl Ledger {
     /// Held during an operation on one of a task's phones.
     pub fn phone_lock(&self, task: &str, slot: usize) -> PathBuf {
         self.folder(task).join(format!("{slot}.lock"))
+    }
+
+    /// Held from the sending of an action until its outcome, whatever becomes of its task.
+    pub fn sending_lock(&self, serial: &str) -> PathBuf {
+        self.root.join("sending").join(format!("{}.lock", crate::file_key(serial)))
     }
 
     /// The whole id of one of the task's observations, if `prefix` fits just one.
@@ -134,6 +139,10 @@ impl Ledger {
                 task.phones[slot].doubt = Some(Doubt::Unknown);
             }
         }
+        let transcript = task.transcript.as_deref().filter(|_| task.is_open());
+        if let Some(at) = transcript.and_then(interrupt::last_in).filter(|at| *at > task.opened_at) {
+            task.finish(Outcome::Cancelled, Some(interrupt::SUMMARY.to_owned()), at);
+        }
         if task.is_open() && now() > task.lease_end() {
             let why = "nothing was observed or done for 10 minutes".to_owned();
             task.finish(Outcome::Blocked, Some(why), task.lease_end());
@@ -204,6 +213,15 @@ impl Desk<'_> {
 
     pub fn mark_stop(&self) -> Result<()> {
         Ok(atomic::write(&self.ledger.root.join("last-stop"), wb_store::random_id().as_bytes())?)
+    }
+
+    /// Makes a task part of its session's present turn, even if it was opened before the user's last prompt.
+    pub fn count_in_turn(&self, task: &StoredTask) -> Result<()> {
+        let is_counted = || matches!(self.ledger.turn(task.session()), Ok(Some(turn)) if turn.first <= task.number);
+        if task.owner.is_none() || is_counted() {
+            return Ok(());
+        }
+        document::write(&self.ledger.turn_file(task.session()), &Turn { first: task.number })
     }
 
     pub fn record(&self, task: &StoredTask) -> crate::Task {

@@ -1,10 +1,11 @@
 //! Tasks as they are kept on disk. `guards` holds the rules, which are pure; the [`Ledger`] alone reads and writes.
 
 mod guards;
+pub(crate) mod interrupt;
 mod ledger;
 mod retention;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use guards::{BUDGET, MOST_PHONES};
@@ -16,7 +17,7 @@ use wb_core::{Fingerprint, Record, SessionId, Time};
 
 use crate::adb::Shell;
 use crate::picture::Geometry;
-use crate::{Task, TaskDevice};
+use crate::{Element, Task, TaskDevice};
 
 const LEASE: Duration = Duration::from_secs(600);
 
@@ -64,6 +65,8 @@ pub(crate) struct StoredTask {
     pub success_criteria: Option<String>,
     /// `null` for a person's task.
     pub owner: Option<Owner>,
+    /// Claude Code's transcript of that agent, which alone tells of an interrupt.
+    pub transcript: Option<PathBuf>,
     pub opened_at: Time,
     pub renewed_at: Time,
     pub phones: Vec<Phone>,
@@ -126,8 +129,28 @@ pub(crate) struct Seen {
     pub foreground: Option<String>,
     pub blank: bool,
     pub picture: Fingerprint,
-    /// Only their bounds: a label may be text that was typed.
-    pub elements: Option<Vec<[u32; 4]>>,
+    pub elements: Option<Outline>,
+}
+
+/// What is kept of an observation's elements. A label may be text that was typed, so none is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Outline {
+    pub bounds: Vec<[u32; 4]>,
+    /// Behind a black picture, a checksum of the labels and ticks, without those of text fields.
+    labels: Option<String>,
+}
+
+impl Outline {
+    pub fn of(elements: &[Element], is_blank: bool) -> Self {
+        let is_field = |element: &&Element| ["EditText", "AutoComplete"].iter().any(|kind| element.kind.contains(kind));
+        let checksum = || {
+            let fixed = elements.iter().filter(|element| !is_field(element));
+            let said: String = fixed.map(|element| format!("{:?} {}\n", element.checked, element.label)).collect();
+            // Enough to tell a change, and too little to confirm a guess at much.
+            Fingerprint::of_bytes(said.as_bytes()).hex()[..4].to_owned()
+        };
+        Self { bounds: elements.iter().map(|element| element.bounds).collect(), labels: is_blank.then(checksum) }
+    }
 }
 
 /// An action whose outcome nobody knows.

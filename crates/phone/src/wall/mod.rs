@@ -111,13 +111,7 @@ fn render(control: &Control) -> String {
         let handset = Handset { server, serial: &phone.serial, shell, settings: &control.settings };
         Ok(handset.glance().map_err(|failure| failure.message)?.frame.picture_within(PICTURE_EDGE)?.jpeg)
     };
-    let pictures: Vec<_> = std::thread::scope(|scope| {
-        let captures: Vec<_> = listed.iter().map(|phone| scope.spawn(|| picture(phone))).collect();
-        captures
-            .into_iter()
-            .map(|capture| capture.join().unwrap_or_else(|_| Err("the capture crashed".into())))
-            .collect()
-    });
+    let pictures = crate::each_at_once(&listed, &picture);
     let tasks = control.ledger.all_tasks().map(|found| found.tasks).unwrap_or_default();
     let tile = |(phone, picture): (Listed, _)| Tile {
         task: tasks.iter().rfind(|task| task.phone(&phone.serial).is_some()),

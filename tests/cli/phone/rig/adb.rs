@@ -48,6 +48,10 @@ fn a_cut_stream_a_frozen_phone_and_a_pulled_cable_never_repeat_an_action() {
 fn a_missing_server_is_started_if_adb_is_there() {
     let (home, port) = home_with_a_port();
     assert_eq!(failure(&home.run("ADB=no-adb wb-phone devices")), "connection_lost not_executed reconnect");
+    let bench = Bench { home, phones: Vec::new() };
+    // The doctor only looks, so its second visit finds no server either.
+    (0..2).for_each(|_| doctor::assert_finds(&bench, "phone.adb WARN", "`wb-phone devices` starts it"));
+    let home = bench.home;
     let listed = home.run("wb-phone devices");
     let was_started = TcpStream::connect(("127.0.0.1", port)).is_ok();
     home.run("adb kill-server").ok();

@@ -2,26 +2,26 @@ use wb_test_support::{Harness, Model, Reply};
 
 use super::*;
 
-const CLAUDE: &str = "claude -p 'Open the settings' --allowedTools mcp__wb";
-const CODEX: &str = "codex exec --skip-git-repo-check --dangerously-bypass-hook-trust \
+pub const CLAUDE: &str = "claude -p 'Open the settings' --allowedTools mcp__wb";
+pub const CODEX: &str = "codex exec --skip-git-repo-check --dangerously-bypass-hook-trust \
                      -c 'mcp_servers.wb.default_tools_approval_mode=\"approve\"' 'Open the settings'";
 
-fn set_up(harness: Harness) -> (Bench, Model) {
-    let (mut bench, model) = (Bench::new(), Model::start());
+pub fn set_up(harness: Harness) -> (Bench, Model) {
+    let (mut bench, model) = (Bench::with(&["a", "b"]), Model::start());
     harness.install(&mut bench.home, &model);
     bench.home.run(&format!("wb setup --harness {} --with phone", harness.name())).ok();
     (bench, model)
 }
 
 /// The id of the first record in a tool's result, however the harness wrapped its text.
-fn id_in(result: &Value) -> String {
+pub fn id_in(result: &Value) -> String {
     let text = result.to_string();
     let id = regex::Regex::new(r#"v\\+":1,\\+"id\\+":\\+"(\w+)"#).unwrap();
     id.captures(&text).map_or_else(|| text.clone(), |found| found[1].to_owned())
 }
 
-fn opening() -> Reply {
-    Reply::mcp("wb", "phone_open", json!({ "objective": "Open the settings" }))
+pub fn opening() -> Reply {
+    Reply::mcp("wb", "phone_open", json!({ "objective": "Open the settings", "devices": ["a"] }))
 }
 
 #[test]

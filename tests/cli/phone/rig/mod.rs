@@ -2,6 +2,7 @@
 
 mod adb;
 mod harnesses;
+mod sessions;
 mod watching;
 
 use std::net::{TcpListener, TcpStream};
