@@ -1,4 +1,4 @@
-//! What `wb doctor` reports of this tool. Nothing here starts a program.
+//! What `wb doctor` reports of this tool. Nothing here starts a browser or listens to the user.
 
 use wb_core::{Error, Result};
 use wb_store::{Config, Places};
@@ -35,10 +35,9 @@ pub fn checks(places: &Places, config: &Config) -> Vec<Finding> {
         ),
         Err(error) => finding("record-browser", Health::Broken, Err(error)),
     };
-    let desktop = Err(desktop::unsupported());
     vec![
         browser,
-        finding("record-desktop", Health::Unavailable, desktop),
+        finding("record-desktop", Health::Unavailable, desktop::examine()),
         finding("record-library", Health::Broken, library(places)),
     ]
 }

@@ -1,3 +1,4 @@
+mod desktop;
 mod expiry;
 mod interchange;
 mod rig;

@@ -35,7 +35,7 @@ impl<'a> Recorder<'a> {
         }
         let source: Box<dyn Source> = match &plan.url {
             Some(url) => Box::new(browser::Capture::start(library, settings, url)?),
-            None => return Err(desktop::unsupported()),
+            None => desktop::record(plan.scope.clone(), plan.from_terminal)?,
         };
         plan.manifest.limit_at = Some(wb_store::now().plus(plan.limit));
         let mut writer = Writer::new(library, plan.manifest);

@@ -21,7 +21,8 @@ use crate::Library;
 
 /// Show a task once, keep no secrets, replay it with every step verified.
 ///
-/// It records in its own Chrome or Chromium.
+/// It records in its own Chrome or Chromium, or on an X11 desktop. Its macOS desktop back end is type-checked, but has
+/// never been run.
 #[derive(Parser)]
 #[command(after_help = "Examples:
   wb-record start --title 'Export the report' --browser https://app.example.com

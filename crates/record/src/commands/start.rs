@@ -14,7 +14,8 @@ const LONGEST: std::time::Duration = std::time::Duration::from_secs(12 * 3600);
 /// Start recording your own actions: events only, with no pictures or sound
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  wb-record start --title 'File an expense' --browser https://expenses.example.com")]
+  wb-record start --title 'File an expense' --browser https://expenses.example.com
+  wb-record start --title 'Tidy the notes' --desktop --block-app keepassxc")]
 pub struct Args {
     /// What the task is
     #[arg(long, value_name = "TEXT")]
@@ -22,7 +23,7 @@ pub struct Args {
     /// Open this page in a browser of our own, and record there
     #[arg(long, value_name = "URL", required_unless_present = "desktop", conflicts_with = "desktop")]
     browser: Option<String>,
-    /// Record the desktop (not supported)
+    /// Record the desktop: X11 with AT-SPI on Linux. The macOS back end has never been run
     #[arg(long)]
     desktop: bool,
     /// Keep what is typed into search and address boxes
@@ -45,10 +46,8 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
         );
     }
     let url = args.browser.as_deref().map(address::parse).transpose()?.map(String::from);
-    if args.desktop {
-        return Err(crate::desktop::unsupported());
-    }
-    let manifest = Manifest::new(&args.title, Surface::Browser, Provenance::Captured, wb_store::now());
+    let surface = if args.desktop { crate::desktop::SURFACE } else { Surface::Browser };
+    let manifest = Manifest::new(&args.title, surface, Provenance::Captured, wb_store::now());
     let (scope, from_terminal) = (settings.scope(args.scope), std::io::stderr().is_terminal());
     let plan = Plan { manifest, url, from_terminal, scope, keep_search: args.keep_search, limit };
     let recording = control::start(Library::new(&context.places), &plan)?;

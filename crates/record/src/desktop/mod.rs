@@ -1,18 +1,20 @@
-//! Desktops. Their recordings can be imported and replayed stepwise; there is no back end that captures or drives one.
+//! Recording and driving a desktop.
+//!
+//! A system's layer implements [`desk::Desk`] and [`desk::Ears`], and only translates. All the rest is the same for
+//! every system: a [`view::View`] is what an app shows, and a [`watch::Watcher`] makes signals of what the user does to
+//! it. Only Linux also has hands.
 
-pub mod mac;
+mod desk;
+mod geometry;
+pub mod key;
+#[cfg(target_os = "linux")]
+mod linux;
+pub mod macos;
+mod scene;
+mod view;
+mod watch;
 
-use wb_core::Error;
-
-pub fn unsupported() -> Error {
-    Error::new("not-supported", "this wb can't record or drive a desktop")
-        .with_hint("record with --browser; an imported desktop recording replays with --step")
-}
-
-/// A key with Control, Alt, Shift and Meta held or not, as it is stored. `None` if it only types a character.
-pub fn chord(key: &str, held: [bool; 4]) -> Option<String> {
-    let is_named = matches!(key, "Enter" | "Tab" | "Escape") || key.starts_with("Arrow");
-    let names =
-        ["Control", "Alt", "Shift", "Meta"].into_iter().zip(held).filter_map(|(name, held)| held.then_some(name));
-    (is_named || held[0] || held[3]).then(|| names.chain([key]).collect::<Vec<_>>().join("+"))
-}
+#[cfg(target_os = "linux")]
+pub use linux::{SURFACE, drive, examine, record};
+#[cfg(target_os = "macos")]
+pub use macos::system::{SURFACE, drive, examine, record};

@@ -5,7 +5,8 @@ use wb_core::{Error, Result, Time};
 
 use super::{Import, malformed};
 use crate::capture::Signal;
-use crate::desktop::mac;
+use crate::desktop::key::{Held, Key};
+use crate::desktop::macos::names;
 use crate::library::Status;
 use crate::model::{Action, Field, Node, Place, Surface};
 
@@ -50,7 +51,7 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
                 let node = Node {
                     handle: number.to_string(),
                     group: of("ancestors/0/title").to_owned(),
-                    ..Node::new(mac::role(of("role"), of("subrole")), name)
+                    ..Node::new(names::role(of("role"), of("subrole")).aria().unwrap_or("element"), name)
                 };
                 let field = Field { concealed: of("subrole") == "AXSecureTextField", ..Field::default() };
                 focus = matches!(node.role.as_str(), "textbox" | "searchbox" | "combobox")
@@ -107,9 +108,11 @@ fn chord(keys: &str) -> Option<String> {
         ("down", "ArrowDown"),
     ];
     let last = *keys.last()?;
-    let key = named.iter().find(|(name, _)| *name == last).map_or(last, |(_, key)| key);
-    crate::desktop::chord(
-        key,
-        [held(["ctrl", "control"]), held(["option", "alt"]), held(["shift", "shift"]), held(["cmd", "command"])],
-    )
+    let name = named.iter().find(|(name, _)| *name == last).map_or(last, |(_, key)| key).to_owned();
+    let (control, meta) = (held(["ctrl", "control"]), held(["cmd", "command"]));
+    if name == last && !control && !meta {
+        return None;
+    }
+    let held = Held { control, alt: held(["option", "alt"]), shift: keys.contains(&"shift"), meta };
+    Some(Key { name, held }.chord())
 }

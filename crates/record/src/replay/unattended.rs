@@ -17,7 +17,11 @@ pub fn run(library: Library, config: &Config, plan: &Plan, mut on_gate: impl FnM
         Surface::Browser => {
             Box::new(browser::Replayer::start(library, &Settings::load(config)?, plan.options.headless)?)
         }
-        Surface::Linux => return Err(desktop::unsupported()),
+        Surface::Linux if plan.options.headless => {
+            return Err(Error::new("usage", "a desktop recording is replayed on a display")
+                .with_hint("leave out --headless, and use Xvfb where there is no screen"));
+        }
+        Surface::Linux => desktop::drive()?,
         Surface::Macos => {
             return Err(Error::refused("needs-step", "a macOS desktop recording can't be replayed unattended")
                 .with_hint("have an agent with computer-use tools run it with --step"));

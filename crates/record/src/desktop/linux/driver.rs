@@ -1,0 +1,186 @@
+//! Looks and acts on the Linux desktop.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use wb_core::{Error, Result};
+
+use super::{Desktop, hands};
+use crate::desktop::desk::{Desk, Pid, Role, Window};
+use crate::desktop::geometry::Point;
+use crate::desktop::key::Key;
+use crate::desktop::view::View;
+use crate::model::{Location, Node, Scene};
+use crate::replay::{Driver, Move};
+
+pub struct Replayer {
+    desktop: Desktop,
+    /// The app that was last looked at, with a view of each of its processes.
+    app: String,
+    views: BTreeMap<Pid, View>,
+    windows: Vec<Window>,
+}
+
+impl Replayer {
+    pub(super) fn new(desktop: Desktop) -> Self {
+        Self { desktop, app: String::new(), views: BTreeMap::new(), windows: Vec::new() }
+    }
+
+    fn locate(&self, node: &Node) -> Result<(Pid, &View, usize)> {
+        let mut views = self.views.iter();
+        views.find_map(|(pid, view)| Some((*pid, view, view.by_handle(&node.handle)?))).ok_or_else(gone)
+    }
+
+    /// The window that the node is drawn in, or for a menu's entry, that the menu came from.
+    fn window_of(&self, node: &Node) -> Result<&Window> {
+        let (pid, view, index) = self.locate(node)?;
+        let top = view.widget(view.items[index].top).bounds;
+        let own = self.windows.iter().filter(|window| window.pid == pid);
+        own.min_by_key(|window| window.bounds.distance(top)).ok_or_else(gone)
+    }
+
+    /// The window and the point at which a click reaches the node, or else what is in the way.
+    fn reach(&self, node: &Node) -> Result<Result<(u32, Point), String>> {
+        let (pid, view, index) = self.locate(node)?;
+        let item = &view.items[index];
+        if view.has_open_menu() && item.widget.role != Role::MenuItem {
+            return Ok(Err("an open menu".to_owned()));
+        }
+        let modal = view.tops().map(|top| view.widget(top)).find(|top| top.modal && top.role == Role::Dialog);
+        if let Some(dialog) = modal.filter(|_| !view.widget(item.top).modal && !item.in_menu) {
+            return Ok(Err(format!("the dialog “{}”", dialog.name)));
+        }
+        let point = item.visible.centre();
+        let Some(window) = self.windows.iter().find(|window| window.bounds.contains(point)) else {
+            return Ok(Err("the edge of the screen".to_owned()));
+        };
+        if window.pid != pid || !item.in_menu && window != self.window_of(node)? {
+            return Ok(Err(format!("a window of {}", window.app)));
+        }
+        // A row's middle is one of its cells, but it must not be one of its buttons.
+        Ok(match view.hit(window, point) {
+            Some(hit) if hit == index => Ok((window.id, point)),
+            Some(hit) if view.ancestors(hit).any(|outer| outer == index) && !view.widget(hit).role.is_pressed() => {
+                Ok((window.id, point))
+            }
+            other => Err(other
+                .and_then(|hit| view.node(hit))
+                .map_or("something".to_owned(), |cover| format!("the {} “{}”", cover.role, cover.name))),
+        })
+    }
+
+    fn click(&mut self, node: &Node, button: u8, count: u8) -> Result<()> {
+        let refusal = |cover| Error::refused("moved", format!("it came to be covered by {cover}, and was not clicked"));
+        let (window, point) = self.reach(node)?.map_err(refusal)?;
+        let live = self.desktop.describe(std::slice::from_ref(&node.handle)).map_err(not_done)?.pop();
+        let (_, view, index) = self.locate(node)?;
+        if live.is_none_or(|live| live.bounds != view.widget(index).bounds) {
+            return Err(Error::refused("moved", "it moved at the last moment, and was not clicked"));
+        }
+        self.desktop.screen.click(window, point, button, count)
+    }
+
+    fn focus(&self, node: &Node) -> Result<()> {
+        let (_, view, index) = self.locate(node)?;
+        // Taking the focus anew would select the field's text.
+        let has_focus = view.widget(index).focused
+            || self.desktop.bus.ask(&node.handle, "Component.GrabFocus", &()).answer().map_err(not_done)? == Some(true);
+        has_focus.then_some(()).ok_or_else(|| Error::refused("no-focus", "it does not take the focus"))
+    }
+
+    /// The text goes straight to the field: no keyboard has every character, and no other window can get it.
+    fn fill(&self, node: &Node, text: &str, append: bool) -> Result<()> {
+        self.focus(node)?;
+        let (bus, number) = (&self.desktop.bus, |count: usize| i32::try_from(count).unwrap_or(i32::MAX));
+        let start = if append { node.value().chars().count() } else { 0 };
+        let asked = if append {
+            // GTK counts the length in bytes, and Qt stops at the end.
+            bus.ask(&node.handle, "EditableText.InsertText", &(number(start), text, number(text.len())))
+        } else {
+            bus.ask(&node.handle, "EditableText.SetTextContents", &text)
+        };
+        if asked.answer()? != Some(true) {
+            return Err(Error::refused("not-editable", "the field does not let accessibility tools write in it"));
+        }
+        bus.ask(&node.handle, "Text.SetCaretOffset", &number(start + text.chars().count())).answer::<bool>().map(drop)
+    }
+
+    fn press(&self, node: Option<&Node>, chord: &str) -> Result<()> {
+        let own = || self.windows.iter().filter(|window| window.app == self.app);
+        let window = match node {
+            Some(node) => self.focus(node).and_then(|()| self.window_of(node))?,
+            None if self.views.len() > 1 => return Err(Error::refused("twins", format!("{} runs twice", self.app))),
+            None => own().find(|window| window.is_front).or(own().next()).ok_or_else(gone)?,
+        };
+        if !window.is_front {
+            self.desktop.screen.raise(window.id).map_err(not_done)?;
+        }
+        self.desktop.screen.press(window.id, &Key::parse(chord))
+    }
+}
+
+impl Driver for Replayer {
+    fn look(&mut self, at: &Location, _selector: Option<&str>) -> Result<Scene> {
+        self.windows = self.desktop.screen.windows()?;
+        let own = || self.windows.iter().filter(|window| window.app == at.app);
+        let (pids, front): (BTreeSet<Pid>, _) = (own().map(|w| w.pid).collect(), own().find(|w| w.is_front));
+        let Some(window) = front.or(own().next()).cloned() else {
+            // Quitting is an effect like any other.
+            let was_open = self.app == at.app;
+            self.views.clear();
+            let absent = Error::refused("no-app", format!("{} has no window on this desktop: start it first", at.app));
+            return was_open.then(Scene::default).ok_or(absent);
+        };
+        let views = pids.into_iter().map(|pid| Ok((pid, View::read(&mut self.desktop, pid)?)));
+        (self.views, self.app) = (views.collect::<Result<_>>()?, at.app.clone());
+        let mut scene = self.views[&window.pid].scene(&window);
+        let others = self.views.iter().filter(|(pid, _)| **pid != window.pid);
+        scene.nodes.extend(others.flat_map(|(_, view)| view.scene(&window).nodes));
+        Ok(scene)
+    }
+
+    /// The pointer stays where it is until the click, because pointing at a menu's entry can open it.
+    fn aim(&mut self, node: &Node) -> Result<Option<String>> {
+        let (window, has_menu) = (self.window_of(node)?, self.locate(node)?.1.has_open_menu());
+        if !has_menu && (!window.is_front || self.reach(node)?.is_err()) {
+            self.desktop.screen.raise(window.id)?;
+            self.windows = self.desktop.screen.windows()?;
+        }
+        Ok(self.reach(node)?.err())
+    }
+
+    /// Over the scroll bar, because the wheel changes the value of some controls.
+    fn scroll(&mut self) -> Result<bool> {
+        let Some(window) = self.windows.iter().find(|window| window.app == self.app) else { return Ok(false) };
+        let bars = self.views.get(&window.pid).into_iter().flat_map(|view| &view.items).filter(|item| {
+            let is_upright = item.visible.height() > item.visible.width();
+            item.widget.role == Role::Scrollbar && is_upright && window.content.contains(item.visible.centre())
+        });
+        let Some(bar) = bars.map(|bar| bar.visible).max_by_key(|bar| bar.height()) else { return Ok(false) };
+        self.desktop.screen.click(window.id, bar.centre(), hands::WHEEL_DOWN, 3).map(|()| true)
+    }
+
+    /// A choice on a desktop is two clicks, so no step asks for this.
+    fn options(&mut self, _node: &Node) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    fn act(&mut self, action: Move) -> Result<()> {
+        match action {
+            Move::Click { node, count, right } => {
+                self.click(node, if right { hands::RIGHT } else { hands::LEFT }, count)
+            }
+            Move::Fill { node, text, append } => self.fill(node, text, append),
+            Move::Press { node, key } => self.press(node, key),
+            _ => Err(Error::refused("bad-gate", "that is a step for a browser")),
+        }
+    }
+}
+
+fn gone() -> Error {
+    Error::refused("gone", "its window has gone")
+}
+
+/// Marks a failure that came before the action.
+fn not_done(error: Error) -> Error {
+    error.with_exit(wb_core::Exit::No)
+}

@@ -1,0 +1,100 @@
+//! Real input, through X11's XTEST extension, so that an app does just what it would do for the user.
+
+use std::time::{Duration, Instant};
+
+use wb_core::{Error, Result};
+use x11rb::errors::ReplyError;
+use x11rb::protocol::xproto::{self, ClientMessageEvent, ConnectionExt as _, EventMask};
+use x11rb::protocol::xtest::ConnectionExt as _;
+use x11rb::wrapper::ConnectionExt as _;
+
+use super::keymap::Keymap;
+use super::screen::{Screen, Server};
+use crate::desktop::geometry::Point;
+use crate::desktop::key::Key;
+
+pub const LEFT: u8 = 1;
+pub const RIGHT: u8 = 3;
+pub const WHEEL_DOWN: u8 = 5;
+/// Window managers obey a pager, where they might keep an app from taking the focus.
+const AS_A_PAGER: u32 = 2;
+
+impl Screen {
+    /// Asks for the window to come to the front, and gives the window manager a moment to see to it.
+    pub fn raise(&self, window: u32) -> Result<()> {
+        self.ask(move |server| {
+            let request =
+                ClientMessageEvent::new(32, window, server.atoms._NET_ACTIVE_WINDOW, [AS_A_PAGER, 0, 0, 0, 0]);
+            let to_manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+            server.connection.send_event(false, server.root, to_manager, request)?;
+            soon(|| Ok(server.front()? == Some(window))).map(drop)
+        })
+    }
+
+    /// Clicks only if the pointer, once there, is in that very window.
+    pub fn click(&self, window: u32, at: Point, button: u8, count: u8) -> Result<()> {
+        let refusal = || Error::refused("moved", "another window came under the pointer, so nothing was clicked");
+        let at = i16::try_from(at.x).ok().zip(i16::try_from(at.y).ok()).ok_or_else(refusal)?;
+        let is_done = self.ask(move |server| {
+            server.fake(xproto::MOTION_NOTIFY_EVENT, 0, at)?;
+            // A tooltip takes a moment to get out of the way.
+            soon(|| {
+                server.alone(|| {
+                    let pointer = server.connection.query_pointer(server.root)?.reply()?;
+                    let is_there = (pointer.root_x, pointer.root_y) == at
+                        && pointer.child != x11rb::NONE
+                        && server.client_in(pointer.child)? == window;
+                    for _ in (0..count).filter(|_| is_there) {
+                        server.fake(xproto::BUTTON_PRESS_EVENT, button, at)?;
+                        server.fake(xproto::BUTTON_RELEASE_EVENT, button, at)?;
+                    }
+                    Ok(is_there)
+                })
+            })
+        })?;
+        is_done.then_some(()).ok_or_else(refusal)
+    }
+
+    /// Presses only if that very window gets the keys.
+    pub fn press(&self, window: u32, key: &Key) -> Result<()> {
+        let codes = self.ask(|server| Keymap::load(&server.connection))?.codes(key);
+        let codes = codes.ok_or_else(|| Error::refused("no-key", "this keyboard has no such key"))?;
+        let is_done = self.ask(move |server| {
+            server.alone(|| {
+                if server.front()? != Some(window) {
+                    return Ok(false);
+                }
+                codes.iter().try_for_each(|code| server.fake(xproto::KEY_PRESS_EVENT, *code, (0, 0)))?;
+                codes.iter().rev().try_for_each(|code| server.fake(xproto::KEY_RELEASE_EVENT, *code, (0, 0)))?;
+                Ok(true)
+            })
+        })?;
+        is_done.then_some(()).ok_or_else(|| Error::refused("no-focus", "its window is not the one that gets the keys"))
+    }
+}
+
+impl Server {
+    fn fake(&self, kind: u8, detail: u8, (x, y): (i16, i16)) -> Result<(), ReplyError> {
+        self.connection.xtest_fake_input(kind, detail, x11rb::CURRENT_TIME, self.root, x, y, 0)?.check()
+    }
+
+    /// Holds up every other program for the instant between a check and the input that rests on it.
+    fn alone<T>(&self, call: impl FnOnce() -> Result<T, ReplyError>) -> Result<T, ReplyError> {
+        self.connection.grab_server()?;
+        let outcome = call();
+        self.connection.ungrab_server()?;
+        self.connection.sync()?;
+        outcome
+    }
+}
+
+fn soon(mut is_so: impl FnMut() -> Result<bool, ReplyError>) -> Result<bool, ReplyError> {
+    let start = Instant::now();
+    while !is_so()? {
+        if start.elapsed() > Duration::from_secs(1) {
+            return Ok(false);
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    Ok(true)
+}

@@ -1,0 +1,133 @@
+//! A listen-only event tap, on a thread of its own. Its callback only copies, so that it never holds up the user.
+
+#![expect(unsafe_code, reason = "Core Graphics is a C library")]
+
+use std::cell::OnceCell;
+use std::ffi::c_void;
+use std::ptr::NonNull;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use objc2_core_foundation::{CFMachPort, CFRetained, CFRunLoop, kCFRunLoopCommonModes};
+use objc2_core_graphics::{
+    CGEvent, CGEventField, CGEventFlags, CGEventTapLocation, CGEventTapOptions, CGEventTapPlacement, CGEventTapProxy,
+    CGEventType,
+};
+use wb_core::{Error, Result};
+
+use super::names;
+use crate::desktop::desk::{Button, Ears, Input};
+use crate::desktop::geometry::Point;
+use crate::desktop::key::{Held, Key};
+
+const WANTED: [CGEventType; 8] = [
+    CGEventType::LeftMouseDown,
+    CGEventType::LeftMouseUp,
+    CGEventType::RightMouseDown,
+    CGEventType::RightMouseUp,
+    CGEventType::OtherMouseDown,
+    CGEventType::MouseMoved,
+    CGEventType::ScrollWheel,
+    CGEventType::KeyDown,
+];
+
+pub struct Tap(Receiver<Input>);
+
+struct Listener {
+    inputs: Sender<Input>,
+    port: OnceCell<CFRetained<CFMachPort>>,
+}
+
+impl Tap {
+    pub fn open() -> Result<Self> {
+        let ((inputs, heard), (ready, started)) = (mpsc::channel(), mpsc::channel());
+        std::thread::Builder::new().spawn(move || {
+            let listener = Listener { inputs, port: OnceCell::new() };
+            if listener.attach().is_some() && ready.send(()).is_ok() {
+                CFRunLoop::run();
+            }
+        })?;
+        started.recv_timeout(Duration::from_secs(5)).map(|()| Self(heard)).map_err(|_| stopped())
+    }
+}
+
+impl Ears for Tap {
+    fn next(&mut self, patience: Duration) -> Result<Option<Input>> {
+        match self.0.recv_timeout(patience) {
+            Ok(input) => Ok(Some(input)),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            Err(RecvTimeoutError::Disconnected) => Err(stopped()),
+        }
+    }
+}
+
+impl Listener {
+    fn attach(&self) -> Option<()> {
+        let mask = WANTED.iter().fold(0, |mask, kind| mask | 1 << kind.0);
+        let (place, last) = (CGEventTapLocation::SessionEventTap, CGEventTapPlacement::TailAppendEventTap);
+        let listener = std::ptr::from_ref(self).cast_mut().cast();
+        // SAFETY: the callback runs only inside this thread's run loop, which `self` outlives.
+        let port =
+            unsafe { CGEvent::tap_create(place, last, CGEventTapOptions::ListenOnly, mask, Some(hear), listener) }?;
+        let source = CFMachPort::new_run_loop_source(None, Some(&port), 0)?;
+        // SAFETY: a constant of the framework.
+        CFRunLoop::current()?.add_source(Some(&source), unsafe { kCFRunLoopCommonModes });
+        self.port.set(port).ok()
+    }
+}
+
+unsafe extern "C-unwind" fn hear(
+    _: CGEventTapProxy,
+    kind: CGEventType,
+    event: NonNull<CGEvent>,
+    listener: *mut c_void,
+) -> *mut CGEvent {
+    // SAFETY: it is the pointer that `attach` gave.
+    let listener = unsafe { &*listener.cast::<Listener>() };
+    let input = if matches!(kind, CGEventType::TapDisabledByTimeout | CGEventType::TapDisabledByUserInput) {
+        listener.port.get().inspect(|port| CGEvent::tap_enable(port, true));
+        Some(Input::Missed)
+    } else {
+        // SAFETY: the system lends the event for the length of this call.
+        translate(kind, unsafe { event.as_ref() })
+    };
+    input.map(|input| listener.inputs.send(input));
+    event.as_ptr()
+}
+
+fn translate(kind: CGEventType, event: &CGEvent) -> Option<Input> {
+    let location = CGEvent::location(Some(event));
+    let at = Point { x: location.x as i64, y: location.y as i64 };
+    let press = |button| Input::Press { at, button, time: Instant::now() };
+    Some(match kind {
+        CGEventType::LeftMouseDown => press(Button::Left),
+        CGEventType::RightMouseDown => press(Button::Right),
+        CGEventType::OtherMouseDown => press(Button::Other),
+        CGEventType::LeftMouseUp | CGEventType::RightMouseUp => Input::Release(at),
+        CGEventType::MouseMoved => Input::Pointer(at),
+        CGEventType::ScrollWheel => Input::Wheel(at),
+        CGEventType::KeyDown => Input::Key(key(event)),
+        _ => return None,
+    })
+}
+
+/// The character comes from the event itself: asking the keyboard layout, off the main thread, aborts the process.
+fn key(event: &CGEvent) -> Key {
+    let (mut units, mut length) = ([0; 4], 0);
+    // SAFETY: it writes at most as many units as it is told there is room for.
+    unsafe { CGEvent::keyboard_get_unicode_string(Some(event), units.len() as _, &raw mut length, units.as_mut_ptr()) };
+    let typed = String::from_utf16_lossy(&units[..units.len().min(length as usize)]);
+    let flags = CGEvent::flags(Some(event));
+    let held = Held {
+        control: flags.contains(CGEventFlags::MaskControl),
+        alt: flags.contains(CGEventFlags::MaskAlternate),
+        shift: flags.contains(CGEventFlags::MaskShift),
+        meta: flags.contains(CGEventFlags::MaskCommand),
+    };
+    names::key(CGEvent::integer_value_field(Some(event), CGEventField::KeyboardEventKeycode), &typed, held)
+}
+
+fn stopped() -> Error {
+    Error::new("no-event-tap", "macOS does not let us listen to the mouse and keyboard")
+        .with_hint("allow your terminal under System Settings > Privacy & Security > Input Monitoring")
+}

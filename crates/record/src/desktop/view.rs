@@ -1,0 +1,121 @@
+//! What one process shows, as a tree of widgets, and what lies where in it.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use wb_core::{Error, Result};
+
+use super::desk::{Desk, Pid, Role, Widget, Window};
+use super::geometry::{Point, Rect};
+
+const MOST_WIDGETS: usize = 5000;
+const DEEPEST: usize = 100;
+const LONGEST_READ: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    /// Each parent comes before its children.
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub widget: Widget,
+    pub parent: Option<usize>,
+    /// The top-level widget that it is in, or is.
+    pub top: usize,
+    /// The part of it that is not scrolled out of sight.
+    pub visible: Rect,
+    /// It is an entry of a menu that has dropped down.
+    pub in_menu: bool,
+}
+
+impl View {
+    /// Reads a level at a time, so that a system which can answer many questions at once gets them at once.
+    pub fn read(desk: &mut impl Desk, pid: Pid) -> Result<Self> {
+        let (start, tops) = (Instant::now(), desk.tops(pid)?);
+        let (mut widgets, mut level) = (HashMap::new(), tops.clone());
+        while !level.is_empty() {
+            if widgets.len() + level.len() > MOST_WIDGETS || start.elapsed() > LONGEST_READ {
+                // Half a window could hide a target's twin.
+                return Err(Error::refused("too-big", "the app shows too much to be read in time"));
+            }
+            let found = desk.describe(&level)?;
+            level = found.iter().flat_map(|widget| widget.children.clone()).collect();
+            widgets.extend(found.into_iter().map(|widget| (widget.handle.clone(), widget)));
+            level.retain(|handle| !widgets.contains_key(handle));
+        }
+        let mut view = Self::default();
+        for top in tops {
+            view.place(&top, None, None, &mut widgets);
+        }
+        Ok(view)
+    }
+
+    fn place(&mut self, handle: &str, parent: Option<usize>, clip: Option<Rect>, rest: &mut HashMap<String, Widget>) {
+        let Some(widget) = rest.remove(handle) else { return };
+        let index = self.items.len();
+        let in_menu =
+            widget.role == Role::MenuItem && parent.is_none_or(|parent| self.widget(parent).role != Role::MenuBar);
+        // A menu has a window of its own, which may reach beyond its parent's.
+        let visible = clip.filter(|_| !in_menu).map_or(widget.bounds, |clip| widget.bounds.within(clip));
+        let clip = if parent.is_none() || widget.role == Role::Viewport { Some(visible) } else { clip };
+        let (top, children) = (parent.map_or(index, |parent| self.items[parent].top), widget.children.clone());
+        self.items.push(Item { widget, parent, top, visible, in_menu });
+        if self.ancestors(index).count() < DEEPEST {
+            children.iter().for_each(|child| self.place(child, Some(index), clip, rest));
+        }
+    }
+
+    pub fn widget(&self, index: usize) -> &Widget {
+        &self.items[index].widget
+    }
+
+    pub fn find(&self, test: impl Fn(&Item) -> bool) -> Option<usize> {
+        self.items.iter().position(test)
+    }
+
+    pub fn by_handle(&self, handle: &str) -> Option<usize> {
+        self.find(|item| item.widget.handle == handle)
+    }
+
+    /// From its parent outwards.
+    pub fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.items[index].parent, |index| self.items[*index].parent)
+    }
+
+    pub fn descendants(&self, index: usize) -> impl Iterator<Item = usize> {
+        (index + 1..self.items.len()).take_while(move |next| self.items[*next].parent >= Some(index))
+    }
+
+    pub fn tops(&self) -> impl Iterator<Item = usize> {
+        (0..self.items.len()).filter(|index| self.items[*index].parent.is_none())
+    }
+
+    pub fn has_open_menu(&self) -> bool {
+        self.items.iter().any(|item| item.in_menu)
+    }
+
+    /// Whether it is a menu's title or entry whose own menu has dropped down.
+    pub fn is_unfolded(&self, index: usize) -> bool {
+        self.widget(index).role == Role::MenuItem && self.descendants(index).any(|inner| self.items[inner].in_menu)
+    }
+
+    /// What a click at this point of this window lands on.
+    pub fn hit(&self, window: &Window, point: Point) -> Option<usize> {
+        let here = || (0..self.items.len()).rev().filter(|index| self.items[*index].visible.contains(point));
+        if let Some(entry) = here().find(|index| self.items[*index].in_menu) {
+            return Some(entry);
+        }
+        let top = here()
+            .filter(|index| self.items[*index].parent.is_none())
+            .min_by_key(|top| self.widget(*top).bounds.distance(window.bounds))?;
+        let is_something = |role| !matches!(role, Role::Pane | Role::Viewport | Role::Group | Role::MenuBar);
+        let inner = here().find(|index| self.items[*index].top == top && is_something(self.widget(*index).role))?;
+        let owner = self.ancestors(inner).find(|outer| {
+            let Widget { role, bounds, field, .. } = self.widget(*outer);
+            bounds.contains(point) && (role.is_pressed() || *role == Role::Combobox && field.is_none())
+        });
+        Some(owner.filter(|_| self.widget(inner).field.is_none()).unwrap_or(inner))
+    }
+}
