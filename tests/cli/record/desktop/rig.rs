@@ -38,7 +38,7 @@ fn galculator_replays_in_a_moved_window_and_stops_when_covered_or_absent() {
     let moved = session.open("galculator", 600, 300);
     session.user(&format!("windowsize {} 520 480", moved.id));
     let cover = session.open("xterm -geometry 120x50", 500, 200);
-    session.user(&format!("set_window --overrideredirect 1 {0} windowunmap --sync {0} windowmap --sync {0}", cover.id));
+    session.home.run(&format!("wmctrl -i -r {} -b add,above", cover.id)).ok();
     assert_eq!(session.replay("--timeout 1s").exits(1).field("status"), ["covered"]);
     session.close(&cover);
 
@@ -55,7 +55,7 @@ fn mousepad_takes_other_text_and_saves_only_with_leave_and_only_its_own_document
     let first = session.open("mousepad --disable-server notes.txt", 20, 30);
     session.record("");
     session.click(&first, (300, 300));
-    session.user("type 'zqxfirstjv\nzqxsecondjv'");
+    session.user("type 'zqxfirstjv\rzqxsecondjv'");
     session.click(&first, FILE_MENU);
     // Passing over Open Recent opens it, which replays as a click.
     session.point(&first, (60, 138));
