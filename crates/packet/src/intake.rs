@@ -117,6 +117,7 @@ fn title_of(record: &Incoming) -> Option<String> {
             Some(format!("{} {kind}{day}", record.string("role")?))
         }
         "history.touch" => Some(format!("{} on {}", record.string("tool")?, record.string("path")?)),
+        "thread" => Some(format!("Brief of {}", record.id()?)),
         "result" => Some(format!("Reply of run {}", record.string("run")?)),
         _ => None,
     };

@@ -1,3 +1,4 @@
+use serde_json::json;
 use wb_test_support::Home;
 
 use super::Transcript;
@@ -108,4 +109,15 @@ fn an_empty_list_is_a_no_only_under_a_filter() {
     let home = wb_test_support::Home::new();
     assert_eq!(home.run("wb-history list").ok().stdout, "");
     home.run("wb-history list --since 1d").exits(1);
+}
+
+#[test]
+fn a_threads_log_leads_to_each_of_its_conversations_once() {
+    let home = conversation();
+    home.run("wb-thread new pump --goal Pump ").ok();
+    for prompt in ["One", "Two"] {
+        let payload = json!({ "hook_event_name": "UserPromptSubmit", "session_id": "5b2f0000", "prompt": prompt });
+        home.run_with_input("WB_THREAD=pump wb-thread hook --harness claude", payload.to_string()).ok();
+    }
+    assert_eq!(home.run("wb-thread log pump | wb-history show").ok().field("text"), ["Other"]);
 }

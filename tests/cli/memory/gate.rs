@@ -60,3 +60,13 @@ fn lines_of_a_file_are_checked_in_their_own_project_wherever_they_have_moved() {
     home.write("clone/units.rs", "m\n");
     assert_eq!(verdict(&home, &format!("wb-memory -C ~/clone gate {id}")), "PARTIAL REFRESH_SOURCE");
 }
+
+#[test]
+fn the_fact_can_come_from_a_search() {
+    let home = Home::new();
+    note(&home, "Tides turn twice", "");
+    note(&home, "Tides follow the moon", "");
+    assert_eq!(home.run("wb-memory search moon | wb-memory gate -").ok().field("verdict"), ["SUFFICIENT"]);
+    home.run("wb-memory search tides | wb-memory gate -").exits(2);
+    home.run("wb-memory search moon | wb-memory gate - -").exits(2);
+}

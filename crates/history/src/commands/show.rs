@@ -1,4 +1,4 @@
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::ops::ControlFlow;
 
 use wb_cli::{Context, Output, input, one_of};
@@ -58,6 +58,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
+    let mut seen = HashSet::new();
     let ids = match args.id.as_deref() {
         Some(id) if id != "-" => vec![id.to_owned()],
         None if !input::is_piped() => {
@@ -66,8 +67,13 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
             );
         }
         _ => input::records("session or message", |record| {
-            let names_history = record.kind().is_some_and(|kind| kind.starts_with("history."));
-            Ok(if names_history { record.id() } else { record.string("session") }.map(str::to_owned))
+            let id = match record.kind().and_then(|kind| kind.split_once('.')) {
+                Some(("history", _)) => record.id(),
+                // A thread's `session` is its own, and no harness's.
+                Some(("thread", _)) => record.string("conversation"),
+                _ => record.string("session"),
+            };
+            Ok(id.map(str::to_owned).filter(|id| seen.insert(id.clone())))
         })?,
     };
     with_history(context, args.refresh, |history, out| {

@@ -1,6 +1,7 @@
-use wb_cli::{Line, Output, Tone, input};
-use wb_core::{Exit, Result};
+use wb_cli::{Line, Output, Tone, input, value};
+use wb_core::{Error, Exit, Result};
 
+use super::Facts;
 use crate::{Memory, Strategy, Verdict};
 
 /// Judge whether a fact may be relied on: SUFFICIENT (exit 0), PARTIAL or WRONG (exit 1)
@@ -12,7 +13,7 @@ Examples:
   wb-memory gate 3f9a && wb-memory use 3f9a
   wb-history search UTC -n 2 | wb-memory gate 3f9a -")]
 pub struct Args {
-    /// A fact's id, or a unique prefix of it
+    /// A fact's id, or a unique prefix of it, or `-` for the one fact on stdin
     id: String,
     /// Judge the records on stdin
     #[arg(value_name = "-", value_parser = ["-"], hide_possible_values = true)]
@@ -20,9 +21,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, memory: &mut Memory, out: &mut Output) -> Result<Exit> {
+    if args.id == "-" && args.stdin.is_some() {
+        return Err(
+            Error::new("usage", "stdin can't hold both the fact and its evidence").with_hint("give the fact's id")
+        );
+    }
+    let id = value::only_one(Facts { ids: vec![args.id.clone()] }.ids()?, "fact")?;
     let read = |_| input::records("record with text", |record| Ok(record.text().is_some().then_some(record)));
     let supplied = args.stdin.as_ref().map(read).transpose()?;
-    let judgement = memory.gate(&args.id, supplied.as_deref())?;
+    let judgement = memory.gate(&id, supplied.as_deref())?;
     out.emit(&judgement, |out| {
         let tone = match judgement.verdict {
             Verdict::Sufficient => Tone::Good,

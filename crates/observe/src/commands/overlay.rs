@@ -126,7 +126,7 @@ fn chosen_project(overlay: &Overlay, args: &Args, context: &Context) -> Result<O
     if args.here {
         let adapter = overlay.project_at(&context.dir).ok_or_else(|| {
             Error::refused("no-project", format!("the overlay has no project at {}", context.dir.display()))
-                .with_hint("tie one to this folder with `wb profile rebind`, or name one with --project")
+                .with_hint("tie one to this folder with `wb profile rebind`, or name one with --project-id")
         })?;
         return Ok(Some(adapter.id().to_owned()));
     }

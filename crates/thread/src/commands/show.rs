@@ -36,7 +36,8 @@ pub(super) fn run(args: &Args, workspace: &Workspace, cx: &mut Context) -> Resul
 
 fn describe(page: &ThreadPage, (episodes, sessions): (usize, usize), folder: &str, out: &mut Output) {
     let thread = &page.thread;
-    out.line(Line::new().strong(&thread.name).plain("  ").accent(&thread.id).plain("  ").faint(view::standing(thread)));
+    let name = if thread.name == thread.id.as_str() { String::new() } else { format!("{}  ", thread.name) };
+    out.line(Line::new().strong(name).accent(&thread.id).plain("  ").faint(view::standing(thread)));
     let related = crate::names::listed(&thread.related);
     let facts = [
         ("Goal", thread.goal.as_str()),
