@@ -19,12 +19,14 @@ mod status;
 mod view;
 mod watch;
 
-pub use hook::{CLAUDE_HOOK_EVENTS, CODEX_HOOK_EVENTS, hook, hook_events};
+use hook::hook;
+pub use hook::hook_events;
 pub use item::{Item, Kind, Level, Place};
-pub use operations::{Filter, Listing, Sessions, dismiss, list, sessions, status};
-pub use session::Session;
-pub use status::Status;
-pub use watch::Watcher;
+pub use operations::{Filter, Listing, list};
+use operations::{dismiss, sessions, status};
+use session::Session;
+use status::Status;
+use watch::Watcher;
 use wb_core::Schema;
 
 pub const TOOL: wb_cli::Tool =

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use wb_core::Result;
 use wb_store::Config;
 
@@ -9,7 +9,7 @@ use wb_store::Config;
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// How long a session may say nothing before its state is unknown.
-    #[serde(deserialize_with = "duration")]
+    #[serde(deserialize_with = "wb_cli::when::duration_setting")]
     pub silent_after: Duration,
 }
 
@@ -23,8 +23,4 @@ impl Settings {
     pub fn load(config: &Config) -> Result<Self> {
         config.section("attention")
     }
-}
-
-fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
-    wb_cli::when::duration(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
 }

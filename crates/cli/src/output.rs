@@ -1,6 +1,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::{Child, Command, Stdio};
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use wb_core::{Error, Record, Result};
 
 use crate::{Line, Tone, neutralise};
@@ -108,6 +109,25 @@ impl Output {
         if self.on_terminal { self.write(neutralise(text).as_bytes()) } else { self.write(text.as_bytes()) }
     }
 
+    /// Prints a unified diff: in colour on a terminal, and elsewhere byte for byte, so that it still applies.
+    pub fn diff(&mut self, diff: &str) {
+        if !self.on_terminal {
+            return self.exact(diff);
+        }
+        let mut in_header = true;
+        for line in diff.lines() {
+            in_header = line.starts_with("diff ") || (in_header && !line.starts_with("@@"));
+            let tone = match line.as_bytes().first() {
+                _ if in_header => Tone::Strong,
+                Some(b'@') => Tone::Accent,
+                Some(b'+') => Tone::Good,
+                Some(b'-') => Tone::Bad,
+                _ => Tone::Plain,
+            };
+            self.line(Line::new().toned(tone, line.replace('\t', "    ")));
+        }
+    }
+
     /// Call this before waiting, and after each record of a stream.
     pub fn flush(&mut self) {
         if self.failure.is_none() {
@@ -118,6 +138,14 @@ impl Output {
     /// Whether nobody reads any more.
     pub fn is_closed(&self) -> bool {
         self.failure.is_some()
+    }
+
+    /// Whether stdout's reader has left, found without a write. Otherwise `watch | head -1` would stay for a second record.
+    pub fn reader_has_gone(&self) -> bool {
+        let stdout = io::stdout();
+        let mut polled = [PollFd::new(&stdout, PollFlags::OUT)];
+        let answered = poll(&mut polled, Some(&Timespec::default())).is_ok();
+        self.is_closed() || (answered && polled[0].revents().intersects(PollFlags::ERR | PollFlags::HUP))
     }
 
     /// Sends the rest through `WB_PAGER`, `PAGER` or `less`, on a terminal only. An empty variable turns paging off.

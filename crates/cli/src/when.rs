@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use jiff::tz::TimeZone;
 use jiff::{Span, ZonedDateTime, civil};
+use serde::{Deserialize, Deserializer};
 use wb_core::{Error, Result, Time};
 
 /// For `--since`: `3d`, `yesterday`, a date or an RFC 3339 time. A day counts from its start, in local time.
@@ -76,6 +77,11 @@ pub fn ago(time: Time, now: Time) -> String {
         seconds @ 86_400..2_592_000 => format!("{}d ago", seconds / 86_400),
         _ => local(time).date().to_string(),
     }
+}
+
+/// A [`duration`] in the config file, for `deserialize_with`.
+pub fn duration_setting<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+    duration(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
 }
 
 #[cfg(test)]

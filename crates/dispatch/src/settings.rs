@@ -59,7 +59,7 @@ pub struct Span(pub Duration);
 
 impl<'de> Deserialize<'de> for Span {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        wb_cli::when::duration(&String::deserialize(deserializer)?).map(Self).map_err(serde::de::Error::custom)
+        wb_cli::when::duration_setting(deserializer).map(Self)
     }
 }
 

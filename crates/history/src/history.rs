@@ -47,7 +47,7 @@ impl<'a> History<'a> {
     }
 
     /// `progress` is told the bytes read so far and the bytes to read.
-    pub fn open_with_progress(
+    pub(crate) fn open_with_progress(
         places: &'a Places,
         config: &'a Config,
         freshness: Freshness,

@@ -24,12 +24,13 @@ mod search;
 mod shelf;
 mod uses;
 
-pub use candidates::{Candidate, Cue};
-pub use edit::Draft;
-pub use evidence::{Evidence, Exhibit};
+use candidates::{Candidate, Cue};
+use edit::Draft;
+pub use evidence::Evidence;
+use evidence::Exhibit;
 pub use fact::{Citation, Fact, Status};
 pub use gate::{Judgement, Strategy, Verdict};
-pub use memory::Memory;
+use memory::Memory;
 pub use note::{Details, Id, Kind, Note};
 pub use pins::{Pin, Pinned, pinned};
 pub use portable::{ImportPlan, Portable, export, preview_import};

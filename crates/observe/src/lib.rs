@@ -11,11 +11,11 @@ mod files;
 mod graph;
 mod watch;
 
-pub use check::check;
-pub use collisions::{Collision, CollisionKind, Participant, Scope, collisions};
-pub use files::{File, FileList};
-pub use graph::{Edge, EdgeKind, Extent, Graph, Node, NodeKind, RunState};
-pub use watch::{Change, ChangeKind, Watch};
+use check::check;
+use collisions::{Collision, CollisionKind, Scope, collisions};
+use files::{File, FileList};
+use graph::{Edge, Extent, Graph, Node};
+use watch::{Change, Watch};
 use wb_core::Schema;
 use wb_source::{Fact, git, overlay, roots};
 

@@ -6,14 +6,14 @@
 //! and [`schemas`] checks records. Set-up and profiles change files through one journalled `transaction`.
 
 mod commands;
-pub mod doctor;
+mod doctor;
 mod entry;
 mod foreign_file;
-pub mod mcp;
-pub mod profile;
-pub mod purge;
+mod mcp;
+mod profile;
+mod purge;
 pub mod schemas;
-pub mod setup;
+mod setup;
 mod stores;
 mod transaction;
 

@@ -3,7 +3,6 @@ use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 use wb_cli::{Context, when};
 use wb_core::{Error, Result};
@@ -12,7 +11,7 @@ use wb_store::document;
 use super::{FilterArgs, render};
 use crate::{Item, Watcher};
 
-const PAUSE: Timespec = Timespec { tv_sec: 0, tv_nsec: 250_000_000 };
+const PAUSE: Duration = Duration::from_millis(250);
 
 /// Print each item as it appears, or pass it to a command
 ///
@@ -58,23 +57,11 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
             }
         }
         context.out.flush();
-        if context.out.is_closed() || pause_finds_stdout_closed() {
+        if context.out.reader_has_gone() {
             return Ok(());
         }
+        std::thread::sleep(PAUSE);
     }
-}
-
-/// Waits a little. Without this test, `watch | head -1` would end only at the second item.
-fn pause_finds_stdout_closed() -> bool {
-    let stdout = std::io::stdout();
-    let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
-    let woke_early = poll(&mut watched, Some(&PAUSE)).is_ok_and(|ready| ready > 0);
-    let closed = watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP);
-    if woke_early && !closed {
-        // macOS can't poll every kind of file.
-        let _ = poll(&mut [], Some(&PAUSE));
-    }
-    closed
 }
 
 fn execute(command: &str, item: &Item, timeout: Duration) -> Result<()> {

@@ -1,9 +1,9 @@
 use wb_cli::table::{Table, compact};
-use wb_cli::{Context, Line};
+use wb_cli::{Context, Line, value};
 use wb_core::{Exit, Result};
 
 use super::filters::SessionFilters;
-use super::{Refresh, limit_of, nothing, with_history};
+use super::{Refresh, nothing, with_history};
 use crate::view;
 
 const RECENT: usize = 20;
@@ -37,7 +37,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         let mut sessions = history.sessions(&filter)?;
         sessions.retain(|session| args.all || filter.session.is_some() || session.parent.is_none());
         let found = sessions.len();
-        sessions.truncate(limit_of(args.limit.unwrap_or(if args.all { 0 } else { RECENT })).unwrap_or(found));
+        sessions.truncate(value::most(args.limit.unwrap_or(if args.all { 0 } else { RECENT })));
         if sessions.is_empty() {
             // Only a filter can fail to match.
             let is_filtered = filter.concerns_sessions() || filter.since.is_some() || filter.until.is_some();

@@ -97,11 +97,6 @@ fn with_history(
     outcome
 }
 
-/// `-n`'s value, where 0 means all.
-fn limit_of(count: usize) -> Option<usize> {
-    (count > 0).then_some(count)
-}
-
 /// Ends a command that found nothing: a clean no, with a word for people.
 fn nothing(out: &mut Output, text: &str) -> Result<Exit> {
     if out.is_text() {

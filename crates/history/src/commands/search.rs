@@ -2,7 +2,7 @@ use wb_cli::{Context, input, one_of};
 use wb_core::{Error, Exit, Result};
 
 use super::filters::{MessageFilters, SessionFilters};
-use super::{Refresh, limit_of, nothing, with_history};
+use super::{Refresh, nothing, with_history};
 use crate::query::Query;
 use crate::{Order, Search, view};
 
@@ -67,7 +67,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
             query,
             regex: args.regex,
             filter,
-            limit: limit_of(args.limit),
+            limit: (args.limit > 0).then_some(args.limit),
             order: args.sort,
             whole: args.full,
         };

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use wb_cli::{Context, Line, Output, Tone, when};
+use wb_cli::{Context, Line, Output, Tone, value, when};
 use wb_core::{Exit, Result, text};
 
 use super::filters::SessionFilters;
-use super::{Refresh, limit_of, nothing, with_history};
+use super::{Refresh, nothing, with_history};
 use crate::{Access, Touch, view};
 
 const FOLDED_LINES: usize = 8;
@@ -47,7 +47,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     with_history(context, args.refresh, |history, out| {
         let filter = args.sessions.complete(filter, history)?;
         let mut touches = history.touched(&path, args.reads, &filter)?;
-        touches.truncate(limit_of(args.limit).unwrap_or(usize::MAX));
+        touches.truncate(value::most(args.limit));
         if touches.is_empty() {
             return nothing(out, "No session touched it.");
         }

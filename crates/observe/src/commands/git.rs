@@ -123,20 +123,9 @@ fn show_log(out: &mut Output, commits: &[Fact<Commit>]) {
 }
 
 fn show_diff(out: &mut Output, diff: &Fact<Diff>) {
+    out.diff(&diff.text);
     if !out.on_terminal() {
-        return out.exact(&diff.text);
-    }
-    let mut in_header = false;
-    for line in diff.text.lines() {
-        in_header = line.starts_with("diff ") || (in_header && !line.starts_with("@@"));
-        let tone = match line.as_bytes().first() {
-            _ if in_header => Tone::Strong,
-            Some(b'@') => Tone::Accent,
-            Some(b'+') => Tone::Good,
-            Some(b'-') => Tone::Bad,
-            _ => Tone::Plain,
-        };
-        out.line(Line::new().toned(tone, line));
+        return;
     }
     let Diff { files, insertions, deletions, .. } = &diff.detail;
     out.line(Line::new().faint(format!("{}, +{insertions} -{deletions}", count(files.len(), "file"))));

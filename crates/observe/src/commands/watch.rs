@@ -5,7 +5,6 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use wb_cli::table::count;
 use wb_cli::{Context, Line, Output, when};
 use wb_core::{Error, Exit, Result, Scheme};
@@ -65,7 +64,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
             exit = Exit::Yes;
         }
         out.flush();
-        if out.is_closed() || reader_has_gone() || (args.once && exit == Exit::Yes) {
+        if out.reader_has_gone() || (args.once && exit == Exit::Yes) {
             return Ok(Exit::Yes);
         }
         if left.is_zero() {
@@ -78,14 +77,6 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
 fn is_stdout(path: &Path) -> bool {
     let stdout = io::stdout().as_fd().try_clone_to_owned().and_then(|fd| std::fs::File::from(fd).metadata());
     stdout.ok().zip(path.metadata().ok()).is_some_and(|(a, b)| (a.dev(), a.ino()) == (b.dev(), b.ino()))
-}
-
-/// Without this, `watch | head -1` would stay until the next change.
-fn reader_has_gone() -> bool {
-    let stdout = io::stdout();
-    let mut polled = [PollFd::new(&stdout, PollFlags::OUT)];
-    poll(&mut polled, Some(&Timespec::default())).is_ok()
-        && polled[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
 }
 
 fn show(out: &mut Output, change: &Change) {

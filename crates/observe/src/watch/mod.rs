@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use source::Source;
-pub use source::{Change, ChangeKind};
+pub use source::Change;
 use waker::Waker;
 use wb_core::{Fingerprint, Incoming, Result, SourceRef};
 use wb_source::{Admitted, Project, Resolver, Selection};

@@ -1,6 +1,6 @@
 use std::ffi::OsString;
 
-use wb_cli::{Line, Output, Tone};
+use wb_cli::Output;
 use wb_core::{Exit, Result};
 
 use super::one_located;
@@ -39,23 +39,8 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     }
     for difference in &differences {
         out.emit(difference, |out| {
-            if out.on_terminal() { colour(out, &difference.text) } else { out.exact(&difference.text) }
+            out.diff(&difference.text);
         });
     }
     Ok(differences.iter().map(Difference::exit).max().unwrap_or_default())
-}
-
-fn colour(out: &mut Output, diff: &str) {
-    let mut in_hunks = false;
-    for line in diff.split_terminator('\n') {
-        in_hunks |= line.starts_with("@@");
-        let tone = match line.as_bytes().first() {
-            _ if !in_hunks => Tone::Strong,
-            Some(b'@') => Tone::Accent,
-            Some(b'+') => Tone::Good,
-            Some(b'-') => Tone::Bad,
-            _ => Tone::Plain,
-        };
-        out.line(Line::new().toned(tone, line.replace('\t', "    ")));
-    }
 }

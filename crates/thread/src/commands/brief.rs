@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use wb_cli::{Context, Line, Output, Tone, when};
+use wb_cli::{Context, Line, Output, when};
 use wb_core::{Exit, Harness, Result};
 
 use crate::{Agent, Author, Change, Supplied, Workspace};
@@ -78,15 +78,6 @@ pub(super) fn run(args: Args, workspace: &Workspace, cx: &mut Context) -> Result
 }
 
 fn diff(out: &mut Output, change: &Change) {
-    for (number, line) in change.text.lines().enumerate() {
-        let tone = match line.chars().next() {
-            _ if number < 2 => Tone::Strong,
-            Some('+') => Tone::Good,
-            Some('-') => Tone::Bad,
-            Some('@') => Tone::Faint,
-            _ => Tone::Plain,
-        };
-        out.line(Line::new().toned(tone, line));
-    }
+    out.diff(&change.text);
     out.blank();
 }
