@@ -4013,7 +4013,7 @@ _wb() {
                     return 0
                     ;;
                 --on-approval)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "wait deny allow" -- "${cur}"))
                     return 0
                     ;;
                 --format)

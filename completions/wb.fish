@@ -646,7 +646,9 @@ complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from turn" -l to -d 'The harness [default: that of the latest turn]' -r
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from turn" -l model -d 'The model, by the harness\'s name for it' -r
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from turn" -l timeout -d 'Stop the run after this long, such as 10m' -r
-complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from turn" -l on-approval -d 'What becomes of a call that needs approval: wait, deny or allow [default: wait]' -r
+complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from turn" -l on-approval -d 'What becomes of a call that needs approval [default: wait]' -r -f -a "wait\t''
+deny\t''
+allow\t''"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from turn" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from turn" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -850,7 +852,7 @@ complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l desktop -d 'Record the desktop (not supported)'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l desktop -d 'Record the desktop: X11 with AT-SPI on Linux. The macOS back end has never been run'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l keep-search -d 'Keep what is typed into search and address boxes'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from stop" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''

@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 use wb_core::{Error, Incoming, Result, text};
 use wb_store::read;
 
@@ -46,20 +47,41 @@ pub fn parse(text: &str) -> Result<Vec<Incoming>> {
 pub fn values(text: &str) -> impl Iterator<Item = Result<(usize, Value)>> {
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Value>();
     let (mut line, mut counted) = (1, 0);
+    let mut line_at = move |offset: usize| {
+        line += text[counted..offset].matches('\n').count();
+        counted = offset;
+        line
+    };
     let top_level = std::iter::from_fn(move || {
         let start = text.len() - text[stream.byte_offset()..].trim_start().len();
-        line += text[counted..start].matches('\n').count();
-        counted = start;
         Some(match stream.next()? {
-            Ok(Value::Array(items)) => items.into_iter().map(|item| Ok((line, item))).collect(),
-            Ok(value) => vec![Ok((line, value))],
-            Err(error) => {
-                vec![Err(Error::new("malformed-input", format!("line {line} of the input is not JSON: {error}"))
-                    .with_hint(r#"give one JSON object a line, such as {"text":"…"}"#))]
+            Ok(Value::Array(items)) => {
+                let starts = item_offsets(&text[start..stream.byte_offset()]);
+                starts.into_iter().zip(items).map(|(offset, item)| Ok((line_at(start + offset), item))).collect()
             }
+            Ok(value) => vec![Ok((line_at(start), value))],
+            Err(error) => vec![Err(not_json(line_at(start), &text[start..], &error))],
         })
     });
     top_level.flatten()
+}
+
+/// Where each item begins, in an array that is known to parse.
+fn item_offsets(array: &str) -> Vec<usize> {
+    let items: Vec<&RawValue> = serde_json::from_str(array).unwrap_or_default();
+    items.iter().map(|item| item.get().as_ptr().addr() - array.as_ptr().addr()).collect()
+}
+
+fn not_json(line: usize, rest: &str, error: &serde_json::Error) -> Error {
+    let (cause, hint) = if rest.starts_with('\u{feff}') {
+        (
+            "it starts with a BOM, as when files are joined".to_owned(),
+            "give one file at a time, or save them with no BOM",
+        )
+    } else {
+        (error.to_string(), r#"give one JSON object a line, such as {"text":"…"}"#)
+    };
+    Error::new("malformed-input", format!("line {line} of the input is not JSON: {cause}")).with_hint(hint)
 }
 
 #[cfg(test)]
@@ -69,9 +91,9 @@ mod tests {
     #[test]
     fn jsonl_pretty_json_and_an_array_are_all_records() {
         let records =
-            parse("{\"text\":\"a\"}\n\n{\n  \"text\": \"b\"\n}\n[{\"text\":\"c\"},{\"text\":\"d\"}]").unwrap();
+            parse("{\"text\":\"a\"}\n\n{\n  \"text\": \"b\"\n}\n[{\"text\":\"c\"},\n{\"text\":\"d\"}]").unwrap();
         let found: Vec<_> = records.iter().map(|record| (record.line, record.text().unwrap())).collect();
-        assert_eq!(found, [(1, "a"), (3, "b"), (6, "c"), (6, "d")]);
+        assert_eq!(found, [(1, "a"), (3, "b"), (6, "c"), (7, "d")]);
     }
 
     #[test]
@@ -80,5 +102,6 @@ mod tests {
             let error = parse(&format!("{{}}\n{bad}\n")).unwrap_err();
             assert!(error.message.starts_with("line 2 of the input"), "{error}");
         }
+        assert!(parse("{}\n\u{feff}{}").unwrap_err().message.contains("BOM"));
     }
 }

@@ -16,6 +16,7 @@ mod tool;
 pub mod value;
 pub mod when;
 
+pub use clap;
 pub use output::{Format, Output, colour_allowed, warn};
 pub use progress::Progress;
 pub use style::{Line, Tone, neutralise, shell_line, width};

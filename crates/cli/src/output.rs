@@ -4,6 +4,7 @@ use std::process::{Child, Command, Stdio};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use wb_core::{Error, Record, Result};
 
+use crate::style::is_obeyed;
 use crate::{Line, Tone, neutralise};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,8 +89,7 @@ impl Output {
     /// Prints any value as one line of JSON: a hook's reply, or another program's record passed along.
     pub fn json(&mut self, value: &impl serde::Serialize) {
         match serde_json::to_string(value) {
-            Ok(json) if self.on_terminal => self.write(escape_for_terminal(&json).as_bytes()),
-            Ok(json) => self.write(json.as_bytes()),
+            Ok(json) => self.write(escape_for_terminal(json).as_bytes()),
             Err(error) => self.failure = self.failure.take().or(Some(error.into())),
         }
         self.write(b"\n");
@@ -104,9 +104,15 @@ impl Output {
         self.write(b"\n");
     }
 
+    /// Prints text of several lines for people to read. Its control characters are made harmless even in a pipe, which
+    /// may well end in a pager.
+    pub fn prose(&mut self, text: &str) {
+        self.write(neutralise(text).as_bytes());
+    }
+
     /// Prints text byte for byte into a pipe or file. On a terminal its control characters are made harmless.
     pub fn exact(&mut self, text: &str) {
-        if self.on_terminal { self.write(neutralise(text).as_bytes()) } else { self.write(text.as_bytes()) }
+        if self.on_terminal { self.prose(text) } else { self.write(text.as_bytes()) }
     }
 
     /// Prints a unified diff: in colour on a terminal, and elsewhere byte for byte, so that it still applies.
@@ -186,17 +192,21 @@ impl Output {
     }
 }
 
-/// JSON escapes only the C0 controls, but terminals obey DEL and the C1 controls too.
-fn escape_for_terminal(json: &str) -> String {
-    let mut escaped = String::with_capacity(json.len());
-    for character in json.chars() {
-        if character.is_control() {
-            escaped.push_str(&format!("\\u{:04x}", u32::from(character)));
-        } else {
-            escaped.push(character);
+/// JSON escapes only the C0 controls, but terminals obey more, and piped records reach one through `head` or `grep`.
+fn escape_for_terminal(json: String) -> String {
+    // Every such character starts with one of these bytes. A fold has no early exit, so it is vectorised.
+    let is_suspect = |byte: u8| matches!(byte, 0x7f | 0xc2 | 0xe2);
+    if !json.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
+        return json;
+    }
+    let (mut escaped, mut copied) = (String::with_capacity(json.len()), 0);
+    for (at, _) in json.bytes().enumerate().filter(|(_, byte)| is_suspect(*byte)) {
+        if let Some(character) = json[at..].chars().next().filter(|character| is_obeyed(*character)) {
+            escaped.extend([&json[copied..at], &format!("\\u{:04x}", u32::from(character))]);
+            copied = at + character.len_utf8();
         }
     }
-    escaped
+    escaped + &json[copied..]
 }
 
 /// Tells the user something on stderr, without stopping.
@@ -206,7 +216,7 @@ pub fn warn(message: impl std::fmt::Display) {
 
 pub(crate) fn report(error: &Error, format: Format) {
     match (format, serde_json::to_string(&error.tagged())) {
-        (Format::Jsonl, Ok(json)) => to_stderr(&escape_for_terminal(&json)),
+        (Format::Jsonl, Ok(json)) => to_stderr(&escape_for_terminal(json)),
         _ => {
             labelled("error", Tone::Bad, &error.message);
             if let Some(hint) = &error.hint {
@@ -225,4 +235,17 @@ fn labelled(label: &str, tone: Tone, message: &str) {
 fn to_stderr(line: &str) {
     // One write, so that the stages of a pipeline don't mix their lines. There is nowhere to report its failure.
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_holds_nothing_that_a_terminal_obeys_and_loses_nothing() {
+        let text: String = ('\0'..='\u{ffff}').collect();
+        let json = escape_for_terminal(serde_json::to_string(&text).unwrap());
+        assert!(!json.contains(is_obeyed) && json.contains('…'));
+        assert_eq!(serde_json::from_str::<String>(&json).unwrap(), text);
+    }
 }

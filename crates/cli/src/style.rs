@@ -166,10 +166,14 @@ pub fn width(text: &str) -> usize {
     text.width()
 }
 
+/// Whether a terminal would obey it and not show it: a control, a line separator, or what reorders the text after it.
+pub(crate) fn is_obeyed(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Replaces what a terminal would obey, other than newlines and tabs, with a visible stand-in.
 pub fn neutralise(text: &str) -> Cow<'_, str> {
-    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}');
-    let harmful = |c: char| (c.is_control() && !matches!(c, '\n' | '\t')) || reorders(c);
+    let harmful = |c: char| is_obeyed(c) && !matches!(c, '\n' | '\t');
     if !text.contains(harmful) {
         return text.into();
     }
@@ -181,12 +185,16 @@ pub fn neutralise(text: &str) -> Cow<'_, str> {
     text.replace("\r\n", "\n").chars().map(stand_in).collect::<String>().into()
 }
 
-/// A command line that a POSIX shell reads back as exactly these words.
+/// A command line that a POSIX shell, or fish, reads back as exactly these words.
+///
+/// Backslashes go outside the quotes, because fish obeys them inside.
 pub fn shell_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
     let safe = |c: char| c.is_alphanumeric() || "_-./:@%+,".contains(c);
     let quote = |word: &str| match word {
         word if !word.is_empty() && word.chars().all(safe) => word.to_owned(),
-        word => format!("'{}'", word.replace('\'', r"'\''")),
+        word => {
+            format!("'{}'", word.split('\\').map(|part| part.replace('\'', r"'\''")).collect::<Vec<_>>().join(r"'\\'"))
+        }
     };
     words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
 }
@@ -210,7 +218,7 @@ mod tests {
 
     #[test]
     fn a_shell_reads_our_words_back() {
-        let words = ["plain", "", "it's $(x) `y` \"z\"", "a b\nc", "*", "#1", "~"];
+        let words = ["plain", "", "it's $(x) `y` \"z\"", "a b\nc", "*", "#1", "~", r"a\'; b\"];
         assert_eq!(shlex::split(&shell_line(words)).unwrap(), words);
     }
 }

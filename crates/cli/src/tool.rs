@@ -9,6 +9,7 @@ use wb_core::{Error, Exit, Result, Schema};
 use wb_store::{Config, Places, hook_failures};
 
 use crate::output::{self, Format, Output};
+use crate::style::is_obeyed;
 
 /// One of our programs, as both its own binary and `wb` see it.
 #[derive(Clone, Copy, Debug)]
@@ -104,6 +105,7 @@ pub fn main(tool: &Tool) -> ExitCode {
 /// Runs a tool on these arguments. `called_as` is how help names it: `wb-history` or `wb history`.
 pub fn run(tool: &Tool, called_as: &str, arguments: Vec<OsString>) -> ExitCode {
     let is_hook = subcommand_of(&arguments).is_some_and(|name| name == "hook");
+    let is_plain = !arguments.iter().any(|argument| argument.to_string_lossy().contains(is_obeyed));
     let line = std::iter::once(called_as.into()).chain(arguments);
     let parsed = tool.full_command().bin_name(called_as).try_get_matches_from(line);
 
@@ -121,7 +123,8 @@ pub fn run(tool: &Tool, called_as: &str, arguments: Vec<OsString>) -> ExitCode {
             }
         }
         Err(error) if is_hook && error.use_stderr() => Err(usage_error(&error)),
-        Err(error) if format == Format::Text || shows_help(&error) => {
+        // clap repeats a bad argument as it is, control characters and all.
+        Err(error) if (format == Format::Text && is_plain) || shows_help(&error) => {
             // If even this can't be printed, the status is all that we can give.
             let _ = error.print();
             Ok(if error.use_stderr() { Exit::Error } else { Exit::Yes })

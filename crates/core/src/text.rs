@@ -5,7 +5,7 @@ use std::borrow::Cow;
 /// Why some bytes can't be read as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NotText {
-    #[error("it is binary")]
+    #[error("it is binary, or UTF-16 with no BOM")]
     Binary,
     #[error("line {line} is not UTF-8 (it may be GBK, Latin-1 or another legacy encoding)")]
     Legacy { line: usize },
@@ -19,12 +19,12 @@ impl From<NotText> for crate::Error {
     }
 }
 
-/// Reads UTF-8 or UTF-16 and gives [`normalise`]d text. Legacy encodings can't be told apart, so they are refused.
+/// Reads UTF-8, or the UTF-16 that a BOM announces, and gives [`normalise`]d text. No other encoding is guessed at.
 pub fn decode(bytes: Vec<u8>) -> Result<String, NotText> {
     let text = match bytes.as_slice() {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        all if memchr::memchr(0, all).is_some() => unmarked_utf16(all).ok_or(NotText::Binary)?,
+        all if memchr::memchr(0, all).is_some() => return Err(NotText::Binary),
         _ => String::from_utf8(bytes).map_err(|error| why_not_utf8(error.as_bytes(), error.utf8_error()))?,
     };
     Ok(match normalise(&text) {
@@ -41,18 +41,6 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, NotText> {
         Ok(text) => Ok(text),
         Err(_) => Err(NotText::BrokenUtf16),
     }
-}
-
-/// UTF-16 without a BOM is known only when nearly all of it is printable ASCII.
-fn unmarked_utf16(bytes: &[u8]) -> Option<String> {
-    let printable = |unit: u16| matches!(unit, 9 | 10 | 13 | 32..=126);
-    let (sample, _) = bytes[..bytes.len().min(4096)].as_chunks::<2>();
-    [u16::from_le_bytes, u16::from_be_bytes]
-        .into_iter()
-        .find(|unit| {
-            sample.len() > 3 && sample.iter().filter(|pair| printable(unit(**pair))).count() * 10 > sample.len() * 9
-        })
-        .and_then(|unit| utf16(bytes, unit).ok())
 }
 
 fn why_not_utf8(bytes: &[u8], error: std::str::Utf8Error) -> NotText {
@@ -102,11 +90,10 @@ mod tests {
     #[test]
     fn every_unicode_form_gives_the_same_text() {
         let units = || "plain text, and 潮\r\n".encode_utf16();
-        let forms: [Vec<u8>; 4] = [
+        let forms: [Vec<u8>; 3] = [
             "\u{feff}plain text, and 潮\r\n".into(),
             [0xfeff].into_iter().chain(units()).flat_map(u16::to_le_bytes).collect(),
             [0xfeff].into_iter().chain(units()).flat_map(u16::to_be_bytes).collect(),
-            units().flat_map(u16::to_le_bytes).collect(),
         ];
         for form in forms {
             assert_eq!(decode(form).as_deref(), Ok("plain text, and 潮\n"));
@@ -117,6 +104,7 @@ mod tests {
     fn other_bytes_are_refused_by_name() {
         assert_eq!(decode(b"one\ncaf\xe9\n".into()), Err(NotText::Legacy { line: 2 }));
         assert_eq!(decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR".into()), Err(NotText::Binary));
+        assert_eq!(decode(b"n\0o\0 \0B\0O\0M\0".into()), Err(NotText::Binary));
         assert_eq!(decode(b"\xff\xfea".into()), Err(NotText::BrokenUtf16));
     }
 

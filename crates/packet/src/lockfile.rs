@@ -80,7 +80,8 @@ impl Lockfile {
         let mut start = Vec::new();
         read::open_regular(path)?.0.take(LIMIT).read_to_end(&mut start)?;
         let is_frozen = start.starts_with(br#"{"type":"packet.seal""#);
-        Ok(!is_frozen && text::decode(start).is_ok_and(|text| text.contains(r#""packet.lock""#)))
+        let says_so = |bytes: &[u8]| memchr::memmem::find(bytes, br#""packet.lock""#).is_some();
+        Ok(!is_frozen && (says_so(&start) || text::decode(start).is_ok_and(|text| says_so(text.as_bytes()))))
     }
 
     pub fn read(path: &Path) -> Result<Self> {

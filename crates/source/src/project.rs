@@ -24,7 +24,8 @@ impl Project {
 
     /// The project whose root a record or packet carries. It does not look upwards, and the folder may be gone.
     pub fn at(root: &Path) -> Self {
-        let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+        let real = root.canonicalize().ok().or_else(|| with_lost_bytes(root)?.canonicalize().ok());
+        let root = real.unwrap_or_else(|| root.to_owned());
         Self::repository_at(&root).unwrap_or_else(|| Self::folder(root))
     }
 
@@ -93,6 +94,17 @@ impl Project {
         };
         Ok(SourceRef::new(Scheme::File, name.as_os_str().as_bytes()))
     }
+}
+
+/// JSON can't hold bytes that aren't UTF-8, so a record has U+FFFD for them. This finds the one path that reads so.
+fn with_lost_bytes(path: &Path) -> Option<PathBuf> {
+    path.iter().try_fold(PathBuf::new(), |folder, name| {
+        let Some(shown) = name.to_str().filter(|name| name.contains(char::REPLACEMENT_CHARACTER)) else {
+            return Some(folder.join(name));
+        };
+        let mut alike = folder.read_dir().ok()?.flatten().filter(|entry| entry.file_name().to_string_lossy() == shown);
+        alike.next().filter(|_| alike.next().is_none()).map(|entry| entry.path())
+    })
 }
 
 /// The path in one of Git's one-line files.

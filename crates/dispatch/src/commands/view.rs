@@ -23,8 +23,8 @@ pub fn receipt(out: &mut Output, receipt: &Receipt) {
 pub fn result(out: &mut Output, result: &RunResult) {
     if !result.text.is_empty() {
         out.blank();
-        out.exact(result.text.trim_end());
-        out.exact("\n\n");
+        out.prose(result.text.trim_end());
+        out.prose("\n\n");
     }
     outcome(out, result);
 }

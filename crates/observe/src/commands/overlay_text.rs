@@ -47,7 +47,7 @@ pub fn print(shown: &Shown, places: &Places, out: &mut Output) {
             out.blank();
         }
         out.line(Line::new().accent(&body.detail.name));
-        out.exact(body.text.trim_end());
+        out.prose(body.text.trim_end());
         out.blank();
     }
 }

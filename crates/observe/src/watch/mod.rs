@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use source::Source;
 pub use source::Change;
+use source::Source;
 use waker::Waker;
 use wb_core::{Fingerprint, Incoming, Result, SourceRef};
 use wb_source::{Admitted, Project, Resolver, Selection};

@@ -33,8 +33,8 @@ pub(super) struct Args {
     /// Stop the run after this long, such as 10m
     #[arg(long, value_name = "DURATION", value_parser = when::duration)]
     timeout: Option<Duration>,
-    /// What becomes of a call that needs approval: wait, deny or allow [default: wait]
-    #[arg(long, value_name = "POLICY")]
+    /// What becomes of a call that needs approval [default: wait]
+    #[arg(long, value_name = "POLICY", value_parser = wb_cli::one_of(OnApproval::ALL))]
     on_approval: Option<OnApproval>,
     /// Run in a project that you have not trusted in that harness
     #[arg(long)]
