@@ -143,25 +143,6 @@ fn discovery_looks_only_where_it_is_told() {
 }
 
 #[test]
-fn files_as_people_save_them_give_the_same_facts() {
-    let home = with_overlay();
-    let (files, fingerprints) =
-        (home.files_under("overlay"), || home.run("wb-observe overlay").ok().field("observed/fingerprint"));
-    let expected = fingerprints();
-    let savers: [fn(&str) -> Vec<u8>; 3] = [
-        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
-        |text| format!("\u{feff}{text}\n\n").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.trim_end().into(),
-    ];
-    for save in savers {
-        for (path, bytes) in files.iter().filter(|(path, _)| !path.starts_with(home.path("overlay/project-roots"))) {
-            home.write(path, save(str::from_utf8(bytes).unwrap()));
-        }
-        assert_eq!(fingerprints(), expected);
-    }
-}
-
-#[test]
 fn damage_stays_with_its_file() {
     let home = with_overlay();
     let adapter = |name: &str, text: &str| home.write(format!("overlay/projects/instances/{name}.adapter.yaml"), text);

@@ -2,7 +2,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::{Value, json};
-use wb_test_support::{Home, generated};
+use wb_test_support::Home;
 
 use super::{github_token, write_session};
 
@@ -55,7 +55,7 @@ impl Client {
         serde_json::from_str(result["content"][0]["text"].as_str().unwrap()).unwrap()
     }
 
-    fn tools(&mut self) -> Vec<Value> {
+    pub fn tools(&mut self) -> Vec<Value> {
         self.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap().clone()
     }
 }
@@ -65,12 +65,6 @@ impl Drop for Client {
         // Waiting closes its stdin, which is how a server is told to end.
         assert!(self.server.wait().unwrap().success() || std::thread::panicking());
     }
-}
-
-#[test]
-fn the_tool_list_is_as_pinned() {
-    let tools = Client::start(&Home::new(), &["--with", "phone,record"]).tools();
-    generated::assert_current("tests/cli/suite/interface/mcp-tools.json", &format!("{:#}\n", Value::from(tools)));
 }
 
 #[test]

@@ -3,8 +3,9 @@
 mod doctor;
 mod entry;
 mod generated;
+mod interface;
 mod manual;
-mod mcp;
+pub mod mcp;
 mod profile;
 mod purge;
 mod rig;

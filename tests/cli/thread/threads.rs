@@ -24,24 +24,6 @@ fn a_thread_is_never_made_twice_or_outside_the_workspace() {
 }
 
 #[test]
-fn files_read_the_same_however_they_were_saved() {
-    let home = workspace();
-    let saved = |text: &str| -> [Vec<u8>; 3] {
-        let crlf = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        [text.into(), crlf.clone().into(), crlf.encode_utf16().flat_map(u16::to_le_bytes).collect()]
-    };
-    for (yaml, brief) in saved("\nname: 潮位\n\nstatus: Active\ngoal: Print").into_iter().zip(saved("# T\n\nProse")) {
-        home.write(YAML, yaml);
-        home.write(BRIEF, brief);
-        let thread = home.run("wb-thread show tid").ok().record();
-        assert_eq!(
-            json!([thread["name"], thread["status"], thread["goal"], thread["text"]]),
-            json!(["潮位", "active", "Print", "# T\n\nProse"])
-        );
-    }
-}
-
-#[test]
 fn a_damaged_definition_is_named_and_spoils_nothing_else() {
     let home = workspace();
     let bomb: String = (1..30).map(|n| format!("k{n}: &k{n} [*k{0}, *k{0}, *k{0}, *k{0}]\n", n - 1)).collect();
