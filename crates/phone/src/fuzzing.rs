@@ -34,6 +34,6 @@ pub fn windows(answer: &str, frame: [u32; 2]) -> (Option<String>, f64) {
 
 /// The size and the JPEG of the picture that a model would see.
 pub fn picture(is_png: bool, mut capture: &[u8]) -> Result<([u32; 2], Vec<u8>), String> {
-    let picture = Frame::decode(if is_png { Format::Png } else { Format::Raw }, &mut capture)?.picture()?;
+    let picture = Frame::decode(if is_png { Format::Png } else { Format::Raw }, &mut capture)?.picture;
     Ok(([picture.size.width, picture.size.height], picture.jpeg))
 }

@@ -4,10 +4,10 @@ use wb_store::{atomic, now};
 use super::Control;
 use super::operation::{OBSERVE, Operation};
 use crate::android::Screen;
-use crate::failure::{Code, Failure, Result};
-use crate::picture::{Focus, Geometry};
+use crate::failure::Result;
+use crate::picture::{Focus, Frame, Geometry};
 use crate::task::{Outline, Phone, Seen};
-use crate::{Element, Observation, side_by_side};
+use crate::{Element, Observation};
 
 /// An observation with its picture.
 #[derive(Clone, Debug)]
@@ -54,23 +54,12 @@ impl Operation<'_> {
     pub fn keep(&self, screen: Screen, effect: Effect, with_elements: bool) -> Result<Sight> {
         let (ledger, task, before) = (&self.control.ledger, &self.task.id, self.phone().seen.as_ref());
         let captured_at = now();
-        // Without an action, a change matters only to a record of fruitless ones.
-        let stuck_at = before.filter(|_| self.phone().repeat.is_some());
-        let compare = || effect.changed.or_else(|| self.differs_from(stuck_at?, &screen, Focus::Nowhere)) == Some(true);
-        let id = wb_store::random_id()[..12].to_owned();
-        let store = || {
-            let mut staged = atomic::Staged::new(&ledger.thumbnail(task, &id))?;
-            screen.frame.thumbnail.write_to(&mut staged)?;
-            staged.replace_cache()
-        };
-        let ((has_moved_on, stored), picture) = side_by_side(|| (compare(), store()), || screen.frame.picture());
-        stored?;
-        let picture = picture.map_err(|why| Failure::new(Code::OperationFailed, why))?;
+        let Frame { picture, thumbnail, .. } = &screen.frame;
         let geometry = Geometry { picture: picture.size, screen: screen.size };
         let (elements, elements_problem) = if with_elements { self.elements(&screen, geometry)? } else { (None, None) };
-        let blank = screen.frame.thumbnail.is_blank();
+        let blank = thumbnail.is_blank();
         let seen = Seen {
-            id,
+            id: wb_store::random_id()[..12].to_owned(),
             task: task.clone(),
             usable: true,
             viewer: self.control.viewer.clone(),
@@ -82,7 +71,10 @@ impl Operation<'_> {
             picture: Fingerprint::of_bytes(&picture.jpeg),
             elements: elements.as_ref().map(|all| Outline::of(all, blank)),
         };
-        let has_moved_on = has_moved_on || before.is_some_and(|before| before.differs_in_the_dark(&seen));
+        // Without an action, a change matters only to a record of fruitless ones.
+        let stuck_at = before.filter(|_| self.phone().repeat.is_some());
+        let changed = effect.changed.or_else(|| self.differs_from(stuck_at?, &screen, Focus::Nowhere));
+        let has_moved_on = changed == Some(true) || before.is_some_and(|before| before.differs_in_the_dark(&seen));
         let path = ledger.picture(task, &seen.id);
         let source = SourceRef::new(Scheme::State, format!("phone/tasks/{task}/{}.jpg", seen.id));
         let observation = Observation {
@@ -107,19 +99,25 @@ impl Operation<'_> {
 
         // No guard reads a picture. An action's is the record of what it did, and `close` syncs the evidence.
         let write = if effect.settled.is_some() { atomic::write } else { atomic::write_cache };
-        write(&path, &picture.jpeg)?;
+        let thumbnail_path = ledger.thumbnail(task, &seen.id);
+        let write_files = || {
+            let mut staged = atomic::Staged::new(&thumbnail_path)?;
+            thumbnail.write_to(&mut staged)?;
+            staged.replace_cache()?;
+            write(&path, &picture.jpeg)
+        };
         let record = |phone: &mut Phone| {
             // A picture that shows nothing settles nothing.
             phone.doubt.take_if(|_| !seen.is_blind());
             (phone.seen, phone.obstacle) = (Some(seen), None);
             phone.repeat.take_if(|_| has_moved_on);
         };
-        self.permit(record)?;
+        self.permit(record, write_files)?;
         if let Some(before) = before {
             // One that stays behind only takes room until its task is deleted.
             let _ = fs_err::remove_file(ledger.thumbnail(&before.task, &before.id));
         }
-        Ok(Sight { observation, jpeg: picture.jpeg })
+        Ok(Sight { observation, jpeg: screen.frame.picture.jpeg })
     }
 
     /// A dump takes seconds, so its elements count only if the screen is still the one in the picture.

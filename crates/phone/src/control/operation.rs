@@ -1,5 +1,7 @@
 //! What observing and acting share: one phone's lock, the budget, and the step that is logged however they end.
 
+use std::io;
+
 use wb_store::{Durability, Lock, now};
 
 use super::{Control, Sight};
@@ -105,9 +107,14 @@ impl Operation<'_> {
     }
 
     /// Like [`Self::commit`], for a change that only permits more, so that a power cut may safely undo it.
-    pub fn permit(&self, change: impl FnOnce(&mut Phone)) -> Result<()> {
+    /// It takes effect only if `write_files` succeeds.
+    pub fn permit(
+        &self,
+        change: impl FnOnce(&mut Phone),
+        write_files: impl FnOnce() -> io::Result<()> + Send,
+    ) -> Result<()> {
         let (desk, mut task) = self.change_open(change)?;
-        Ok(desk.save_undoably(&mut task)?)
+        Ok(desk.save_undoably(&mut task, write_files)?)
     }
 
     fn change_open(&self, change: impl FnOnce(&mut Phone)) -> Result<(Desk<'_>, StoredTask)> {

@@ -3,8 +3,8 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
 
-/// Enough for the two frames that are compared while a screen settles.
-const MOST_SPARE: usize = 6;
+/// What a PNG's capture holds at once, and the thumbnail that it is compared with.
+const MOST_SPARE: usize = 8;
 
 static SPARE: Mutex<Vec<Vec<u8>>> = Mutex::new(Vec::new());
 

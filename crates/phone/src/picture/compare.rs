@@ -1,9 +1,7 @@
 use std::io::{self, Read, Write};
 use std::ops::Range;
 
-use fast_image_resize::FilterType;
-
-use super::{Buffer, LONG_EDGES, Pixels, Size, scale};
+use super::{Buffer, LONG_EDGES, Pixels, Size};
 
 const WIDTH: u32 = 256;
 
@@ -29,12 +27,11 @@ pub(crate) enum Focus {
 
 /// A frame shrunk for comparing.
 #[derive(Debug)]
-pub(crate) struct Thumbnail(Pixels);
+pub(crate) struct Thumbnail(pub(super) Pixels);
 
 impl Thumbnail {
-    pub(super) fn of(picture: &Pixels) -> scale::Result<Self> {
-        let size = picture.size.times((f64::from(WIDTH) / f64::from(picture.size.width)).min(1.0));
-        Ok(Self(picture.scaled(size, FilterType::Box)?))
+    pub(super) fn size_for(picture: Size) -> Size {
+        picture.times((f64::from(WIDTH) / f64::from(picture.width)).min(1.0))
     }
 
     pub fn write_to(&self, file: &mut impl Write) -> io::Result<()> {

@@ -1,9 +1,11 @@
 //! What `screencap` prints. A phone with several displays prints a warning first, on the same stream.
 
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::sync::mpsc;
 
-use super::scale::Result;
-use super::{Frame, Size};
+use super::scale::{BAND_ROWS, Result};
+use super::{Buffer, Frame, Size};
+use crate::side_by_side;
 
 const PIXEL_LIMIT: u64 = 40_000_000;
 const EDGE_LIMIT: u32 = 16_384;
@@ -43,16 +45,31 @@ fn from_png(output: &mut dyn Read) -> Result<Frame> {
         (png::ColorType::GrayscaleAlpha, png::BitDepth::Eight) => true,
         _ => return Err("its pixels are unusual".into()),
     };
-    Frame::from_rows(size, |rows| {
-        for row in rows.chunks_mut(size.width as usize * 4) {
-            if is_grey {
-                widen(reader.next_row()?.ok_or("it is cut short")?.data(), row, |[grey, _]| [grey; 4]);
-            } else {
-                reader.read_row(row)?.ok_or("it is cut short")?;
+    // Inflating is most of the work, so the rest is done beside it.
+    let (sender, bands) = mpsc::sync_channel::<Buffer>(1);
+    let make_frame = move || {
+        Frame::from_rows(size, |rows| Ok(bands.recv().map(|band| rows.copy_from_slice(&band[..rows.len()]))?))
+    };
+    let inflate = move || -> Result<()> {
+        let (row_bytes, height) = (size.width as usize * 4, size.height as usize);
+        for top in (0..height).step_by(BAND_ROWS) {
+            let mut band = Buffer::new(BAND_ROWS * row_bytes);
+            for row in band.chunks_mut(row_bytes).take(height - top) {
+                if is_grey {
+                    widen(reader.next_row()?.ok_or("it is cut short")?.data(), row, |[grey, _]| [grey; 4]);
+                } else {
+                    reader.read_row(row)?.ok_or("it is cut short")?;
+                }
+            }
+            // If the other side has failed, it says why.
+            if sender.send(band).is_err() {
+                break;
             }
         }
         Ok(())
-    })
+    };
+    let (frame, inflated) = side_by_side(make_frame, inflate);
+    inflated.and(frame)
 }
 
 /// The header is three words, and from Android 9 a fourth. It must account for the whole length.
@@ -146,7 +163,7 @@ mod tests {
             [(1, &[255, 0, 0, 255]), (2, &[255, 0, 0, 0]), (3, &[255, 0, 0]), (4, &[0, 0xf8]), (5, &[0, 0, 255, 255])];
         for (format, pixel) in forms {
             for frame in [raw("", &[1, 1, format], pixel), raw("[Warning] Multiple\n", &[1, 1, format, 1], pixel)] {
-                assert_eq!(frame.unwrap().large.bytes.last_chunk::<4>().unwrap()[..3], [255, 0, 0]);
+                assert_eq!(frame.unwrap().thumbnail.0.bytes.last_chunk::<4>().unwrap()[..3], [255, 0, 0]);
             }
         }
     }
@@ -161,7 +178,7 @@ mod tests {
             encoder.set_compression(png::Compression::NoCompression);
             encoder.write_header().unwrap().write_image_data(&pixel.repeat(40 * 300)).unwrap();
             let frame = Frame::decode(Format::Png, &mut bytes.as_slice()).unwrap();
-            assert!(frame.large.bytes.chunks(4).all(|pixel| pixel[..3] == [9; 3]), "{colour:?}");
+            assert!(frame.thumbnail.0.bytes.chunks(4).all(|pixel| pixel[..3] == [9; 3]), "{colour:?}");
             assert!(Frame::decode(Format::Png, &mut &bytes[..bytes.len() - 100]).is_err());
         }
     }
@@ -182,7 +199,7 @@ mod tests {
         #[test]
         fn whatever_decodes_can_be_shown(header in [0..4_u32, 0..4, 0..7], length in 0..40_usize) {
             if let Some(frame) = raw("", &header, &vec![7; length]) {
-                proptest::prop_assert!(frame.picture().is_ok());
+                proptest::prop_assert!(frame.picture.jpeg.starts_with(&[0xff, 0xd8]));
             }
         }
     }

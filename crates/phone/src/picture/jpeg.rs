@@ -1,53 +1,76 @@
-//! Encoding a picture's two halves at once. A restart marker makes them independent, so they join into one JPEG.
+//! Encoding a picture strip by strip, as its rows arrive. Restart markers make the strips independent, so they join
+//! into one JPEG.
 
 use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
 
-use super::Size;
-use crate::side_by_side;
+use super::scale::Result;
+use super::{Picture, Size};
 
 const QUALITY: u8 = 72;
 
 /// The side of a coded unit, when colour has half the resolution.
 const UNIT: u32 = 16;
 
+const STRIP_ROWS: u32 = 4 * UNIT;
+
 const START_OF_FRAME: u8 = 0xc0;
 const START_OF_SCAN: u8 = 0xda;
-const FIRST_RESTART: [u8; 2] = [0xff, 0xd0];
+const FIRST_RESTART: u8 = 0xd0;
 const END: [u8; 2] = [0xff, 0xd9];
 
-/// For edges up to 4,096, since the units in one half are counted in 16 bits.
-pub(super) fn encode(pixels: &[u8], size: Size) -> Result<Vec<u8>, String> {
-    let (rows, units) = upper_half(size);
-    if rows >= size.height {
-        return encode_rows(pixels, size.width, 0);
+/// A picture of which the first strips are encoded.
+pub(super) struct Strips {
+    size: Size,
+    done: u32,
+    /// Without its end marker.
+    jpeg: Vec<u8>,
+}
+
+impl Strips {
+    pub fn new(size: Size) -> Self {
+        Self { size, done: 0, jpeg: Vec::new() }
     }
-    let (upper, lower) = pixels.split_at((rows * size.width) as usize * 4);
-    let (upper, lower) = side_by_side(|| encode_rows(upper, size.width, units), || encode_rows(lower, size.width, 0));
-    join(upper?, &lower?, size.height as u16).ok_or_else(|| "the picture can't be encoded".to_owned())
+
+    /// `rows` is the picture from its top, as far as it is ready.
+    pub fn advance(&mut self, rows: &[u8]) -> Result<()> {
+        let Size { width, height } = self.size;
+        let offset = |strips: u32| height.min(strips * STRIP_ROWS) as usize * width as usize * 4;
+        while let Some(pixels @ [_, ..]) = rows.get(offset(self.done)..offset(self.done + 1)) {
+            self.append(&encode(pixels, width)?).ok_or("the picture can't be encoded")?;
+            self.done += 1;
+        }
+        Ok(())
+    }
+
+    /// Once it has been given all the rows.
+    pub fn finish(mut self) -> Picture {
+        self.jpeg.extend(END);
+        Picture { size: self.size, jpeg: self.jpeg }
+    }
+
+    /// The first strip gives the header, and the others only their data.
+    fn append(&mut self, strip: &[u8]) -> Option<()> {
+        let strip = strip.strip_suffix(&END)?;
+        if let Some(restarts) = self.done.checked_sub(1) {
+            self.jpeg.extend([0xff, FIRST_RESTART + (restarts % 8) as u8]);
+            self.jpeg.extend(strip.get(segment(strip, START_OF_SCAN)?.1..)?);
+        } else {
+            self.jpeg.extend(strip);
+            // The height follows the marker, the length and the precision.
+            let (frame, _) = segment(strip, START_OF_FRAME)?;
+            self.jpeg.get_mut(frame + 5..frame + 7)?.copy_from_slice(&(self.size.height as u16).to_be_bytes());
+        }
+        Some(())
+    }
 }
 
-/// Its rows and its coded units. It is never the smaller half, so one restart is enough.
-fn upper_half(size: Size) -> (u32, u16) {
-    let down = size.height.div_ceil(2 * UNIT);
-    (down * UNIT, (down * size.width.div_ceil(UNIT)) as u16)
-}
-
-fn encode_rows(pixels: &[u8], width: u32, restart_interval: u16) -> Result<Vec<u8>, String> {
+fn encode(pixels: &[u8], width: u32) -> Result<Vec<u8>> {
     let mut jpeg = Vec::new();
     let mut encoder = Encoder::new(&mut jpeg, QUALITY);
     encoder.set_sampling_factor(SamplingFactor::F_2_2);
-    encoder.set_restart_interval(restart_interval);
-    let height = pixels.len() / 4 / width as usize;
-    encoder.encode(pixels, width as u16, height as u16, ColorType::Rgba).map_err(|error| error.to_string())?;
+    encoder.set_restart_interval((STRIP_ROWS / UNIT * width.div_ceil(UNIT)) as u16);
+    encoder.encode(pixels, width as u16, (pixels.len() / 4 / width as usize) as u16, ColorType::Rgba)?;
     Ok(jpeg)
-}
-
-fn join(mut upper: Vec<u8>, lower: &[u8], height: u16) -> Option<Vec<u8>> {
-    // The height follows the marker, the length and the precision.
-    let (frame, _) = segment(&upper, START_OF_FRAME)?;
-    upper.get_mut(frame + 5..frame + 7)?.copy_from_slice(&height.to_be_bytes());
-    let (_, scan) = segment(lower, START_OF_SCAN)?;
-    Some([upper.strip_suffix(&END)?, &FIRST_RESTART, lower.get(scan..)?].concat())
 }
 
 /// Where the header's segment with this marker begins and ends.
@@ -68,14 +91,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_halves_join_into_what_one_encoder_would_write() {
-        for (width, height) in [(576, 1280), (1280, 575), (1, 17), (33, 32), (17, 33), (5, 49)] {
+    fn the_strips_join_into_what_one_encoder_would_write() {
+        for (width, height) in [(576, 1280), (1280, 575), (1, 17), (33, 64), (17, 65), (5, 129)] {
             let size = Size { width, height };
             let pixels: Vec<u8> = (0..size.area() * 4).map(|at| (at * at % 251) as u8).collect();
-            assert!(
-                encode(&pixels, size).unwrap() == encode_rows(&pixels, width, upper_half(size).1).unwrap(),
-                "{size:?}"
-            );
+            let mut strips = Strips::new(size);
+            for rows in (0..height).step_by(50).chain([height, height]) {
+                strips.advance(&pixels[..(rows * width * 4) as usize]).unwrap();
+            }
+            assert!(strips.finish().jpeg == encode(&pixels, width).unwrap(), "{size:?}");
         }
     }
 }

@@ -1,19 +1,20 @@
-//! Shrinking a frame band by band, while the rest of it is still on its way.
+//! Making a picture and a thumbnail of a frame band by band, while the rest of it is still on its way.
 
 use std::error::Error;
 
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{Filter, FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 
-use super::{Buffer, Frame, LONG_EDGES, Pixels, Size, Thumbnail};
+use super::jpeg::Strips;
+use super::{BYTE_LIMIT, Buffer, Frame, LONG_EDGES, Picture, Pixels, Size, Thumbnail};
 
-pub(super) type Result<T> = std::result::Result<T, Box<dyn Error>>;
+pub(super) type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// Small enough to stay in the cache. It is fixed, so that the same screen always gives the same bytes.
-const BAND_ROWS: usize = 128;
+pub(super) const BAND_ROWS: usize = 128;
 
 /// Hermite's curve keeps text about as sharp as a bicubic filter does, and reads half as many pixels.
-pub(super) fn sharp() -> Result<FilterType> {
+fn sharp() -> Result<FilterType> {
     let weight = |distance: f64| {
         let distance = distance.abs().min(1.0);
         (2.0 * distance - 3.0) * distance * distance + 1.0
@@ -22,33 +23,56 @@ pub(super) fn sharp() -> Result<FilterType> {
 }
 
 impl Frame {
-    /// `read` fills its buffer with the frame's next rows, at four bytes a pixel.
-    pub(super) fn from_rows(size: Size, mut read: impl FnMut(&mut [u8]) -> Result<()>) -> Result<Self> {
-        let mut large = Shrinking::new(size, size.within(LONG_EDGES[0]), sharp()?);
-        let (row_bytes, height) = (size.width as usize * 4, size.height as usize);
-        // The window holds the frame's rows from `top` to `bottom`: a band, and what is still needed of the last.
-        let mut window = Buffer::new(height.min(BAND_ROWS + large.most_held_back()) * row_bytes);
-        let (mut top, mut bottom) = (0, 0);
-        while bottom < height {
-            let held = (bottom - top) * row_bytes;
-            bottom = height.min(top + window.len() / row_bytes);
-            let end = (bottom - top) * row_bytes;
-            read(&mut window[held..end])?;
-            let rows = ImageRef::new(size.width, (bottom - top) as u32, &window[..end], PixelType::U8x4)?;
-            let needed = large.advance(&rows, top)?;
-            window.copy_within((needed - top) * row_bytes..end, 0);
-            top = needed;
+    /// `read` fills its buffer with the frame's next band, at four bytes a pixel.
+    pub(super) fn from_rows(size: Size, read: impl FnMut(&mut [u8]) -> Result<()>) -> Result<Self> {
+        let largest = size.within(LONG_EDGES[0]);
+        let mut small = Shrinking::new(largest, Thumbnail::size_for(largest), FilterType::Box);
+        let mut strips = Strips::new(largest);
+        let large = shrink(size, largest, read, |ready| {
+            small.advance(ready, 0)?;
+            strips.advance(ready)
+        })?;
+        let mut picture = strips.finish();
+        for edge in &LONG_EDGES[1..] {
+            if picture.jpeg.len() > BYTE_LIMIT {
+                picture = large.picture_at(size.within(*edge))?;
+            }
         }
-        Ok(Self { size, thumbnail: Thumbnail::of(&large.target)?, large: large.target })
+        Ok(Self { size, picture, thumbnail: Thumbnail(small.target) })
     }
 }
 
+/// After each band, `pass_on` gets the result from its top, as far as it is ready.
+fn shrink(
+    size: Size,
+    target: Size,
+    mut read: impl FnMut(&mut [u8]) -> Result<()>,
+    mut pass_on: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<Pixels> {
+    let mut shrinking = Shrinking::new(size, target, sharp()?);
+    let (row_bytes, height) = (size.width as usize * 4, size.height as usize);
+    // The window holds the frame's rows from `top` to `bottom`: a band, and what is still needed of the last.
+    let mut window = Buffer::new(height.min(BAND_ROWS + shrinking.most_held_back()) * row_bytes);
+    let (mut top, mut bottom) = (0, 0);
+    while bottom < height {
+        let held = (bottom - top) * row_bytes;
+        bottom = height.min(bottom + BAND_ROWS);
+        let end = (bottom - top) * row_bytes;
+        read(&mut window[held..end])?;
+        let needed = shrinking.advance(&window[..end], top)?;
+        pass_on(&shrinking.target.bytes[..shrinking.done * target.width as usize * 4])?;
+        window.copy_within((needed - top) * row_bytes..end, 0);
+        top = needed;
+    }
+    Ok(shrinking.target)
+}
+
 impl Pixels {
-    pub(super) fn scaled(&self, size: Size, filter: FilterType) -> Result<Self> {
-        let whole = ImageRef::new(self.size.width, self.size.height, &self.bytes, PixelType::U8x4)?;
-        let mut shrinking = Shrinking::new(self.size, size, filter);
-        shrinking.advance(&whole, 0)?;
-        Ok(shrinking.target)
+    fn picture_at(&self, size: Size) -> Result<Picture> {
+        let (mut shrinking, mut strips) = (Shrinking::new(self.size, size, sharp()?), Strips::new(size));
+        shrinking.advance(&self.bytes, 0)?;
+        strips.advance(&shrinking.target.bytes)?;
+        Ok(strips.finish())
     }
 }
 
@@ -83,11 +107,12 @@ impl Shrinking {
     }
 
     /// Makes what it can of the source's `rows`, which begin at `top`. Gives the first row that it still needs.
-    fn advance(&mut self, rows: &ImageRef, top: usize) -> Result<usize> {
+    fn advance(&mut self, rows: &[u8], top: usize) -> Result<usize> {
         let (Size { width, height }, step, reach) = (self.target.size, self.step(), self.reach());
         // In 65,536ths of a row, which add up exactly, so the last strip can't end past the frame.
         let in_source = |row: usize| (row as f64 * step * 65_536.0).round() / 65_536.0;
-        let bottom = top as u32 + rows.height();
+        let count = (rows.len() / 4 / self.source.width as usize) as u32;
+        let bottom = top as u32 + count;
         let ready =
             if bottom == self.source.height { height as usize } else { ((f64::from(bottom) - reach) / step) as usize };
         if ready > self.done {
@@ -95,7 +120,11 @@ impl Shrinking {
             let mut strip = Image::from_slice_u8(width, (ready - self.done) as u32, bytes, PixelType::U8x4)?;
             let (from, to) = (in_source(self.done), in_source(ready));
             let options = self.options.crop(0.0, from - top as f64, self.source.width.into(), to - from);
-            self.resizer.resize(rows, &mut strip, &options)?;
+            self.resizer.resize(
+                &ImageRef::new(self.source.width, count, rows, PixelType::U8x4)?,
+                &mut strip,
+                &options,
+            )?;
             self.done = ready;
         }
         Ok((in_source(self.done) - reach) as usize)
@@ -108,20 +137,42 @@ mod tests {
 
     use super::*;
 
+    fn noise(size: Size) -> Vec<u8> {
+        let next = |seed: &u32| Some(seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223));
+        std::iter::successors(Some(1), next).map(|seed| (seed >> 24) as u8).take(size.area() * 4).collect()
+    }
+
+    fn frame_of(size: Size, mut bytes: &[u8]) -> Frame {
+        Frame::from_rows(size, |rows| Ok(bytes.read_exact(rows)?)).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_as_if_at_once(banded: &Pixels, (size, bytes): (Size, &[u8]), filter: FilterType) {
+        let whole = ImageRef::new(size.width, size.height, bytes, PixelType::U8x4).unwrap();
+        let mut at_once = Image::new(banded.size.width, banded.size.height, PixelType::U8x4);
+        let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).use_alpha(false);
+        Resizer::new().resize(&whole, &mut at_once, &options).unwrap();
+        let worst = banded.bytes.iter().zip(at_once.buffer()).map(|(a, b)| a.abs_diff(*b)).max();
+        assert!(worst <= Some(1), "{size:?}: {worst:?}");
+    }
+
     #[test]
     fn bands_leave_no_seams() {
         for (width, height) in [(540, 2400), (61, 1171), (3000, 2), (3, 1281), (2001, 385), (9, 16_384), (4000, 300)] {
             let size = Size { width, height };
-            let bytes: Vec<u8> = (0..size.area() * 4).map(|at| (at * at % 251) as u8).collect();
+            let bytes = noise(size);
             let mut rest = bytes.as_slice();
-            let frame = Frame::from_rows(size, |rows| Ok(rest.read_exact(rows)?)).unwrap();
-            let whole = ImageRef::new(width, height, &bytes, PixelType::U8x4).unwrap();
-            let banded = frame.large;
-            let mut at_once = Image::new(banded.size.width, banded.size.height, PixelType::U8x4);
-            let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(sharp().unwrap())).use_alpha(false);
-            Resizer::new().resize(&whole, &mut at_once, &options).unwrap();
-            let worst = banded.bytes.iter().zip(at_once.buffer()).map(|(a, b)| a.abs_diff(*b)).max();
-            assert!(worst <= Some(1), "{size:?}: {worst:?}");
+            let large = shrink(size, size.within(1280), |rows| Ok(rest.read_exact(rows)?), |_| Ok(())).unwrap();
+            assert_as_if_at_once(&large, (size, &bytes), sharp().unwrap());
+            assert_as_if_at_once(&frame_of(size, &bytes).thumbnail.0, (large.size, &large.bytes), FilterType::Box);
         }
+    }
+
+    #[test]
+    fn a_picture_of_too_many_bytes_is_made_smaller() {
+        let size = Size { width: 800, height: 1280 };
+        let picture = frame_of(size, &noise(size)).picture;
+        assert_eq!(picture.size, Size { width: 640, height: 1024 });
+        assert!(picture.jpeg.len() <= BYTE_LIMIT);
     }
 }

@@ -1,5 +1,6 @@
 //! `open/ID.json` is an open task, and holds its phones. It moves to `tasks/ID/task.json` when it ends.
 
+use std::io;
 use std::path::PathBuf;
 
 use wb_core::activity::{Activity, ActivityKind};
@@ -193,11 +194,26 @@ impl Desk<'_> {
     }
 
     /// Saves an open task without waiting for its folder. A power cut may bring back the version before, whole.
-    pub fn save_undoably(&self, task: &mut StoredTask) -> Result<()> {
-        self.alert(task);
-        let staged = atomic::Staged::holding(&self.ledger.open_file(&task.id), &document::to_line(task)?)?;
-        fs_err::File::open(staged.path())?.sync_all()?;
-        Ok(staged.replace_cache()?)
+    ///
+    /// `write_files` runs while the disk is awaited, and the task is saved only if it succeeds.
+    pub fn save_undoably(
+        &self,
+        task: &mut StoredTask,
+        write_files: impl FnOnce() -> io::Result<()> + Send,
+    ) -> Result<()> {
+        let stage = |task: &StoredTask| -> Result<_> {
+            let staged = atomic::Staged::holding(&self.ledger.open_file(&task.id), &document::to_line(task)?)?;
+            fs_err::File::open(staged.path())?.sync_all()?;
+            Ok(staged)
+        };
+        // An alert can't be taken back, so it waits for the files.
+        if task.concern() != task.alert {
+            write_files()?;
+            return self.save(task);
+        }
+        let (written, staged) = crate::side_by_side(write_files, || stage(task));
+        written?;
+        Ok(staged?.replace_cache()?)
     }
 
     fn alert(&self, task: &mut StoredTask) {

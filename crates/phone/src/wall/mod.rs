@@ -14,8 +14,6 @@ use crate::adb::{Listed, Server};
 use crate::android::Handset;
 use crate::{Control, Failure};
 
-const PICTURE_EDGE: u32 = 960;
-
 /// A frozen phone holds the page up for no longer than this.
 const CAPTURE_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(5);
 
@@ -109,7 +107,7 @@ fn render(control: &Control) -> String {
         }
         let shell = server.shell_of(&phone.serial).map_err(|fault| Failure::from(fault).message)?;
         let handset = Handset { server, serial: &phone.serial, shell, settings: &control.settings };
-        Ok(handset.glance().map_err(|failure| failure.message)?.frame.picture_within(PICTURE_EDGE)?.jpeg)
+        Ok(handset.glance().map_err(|failure| failure.message)?.frame.picture.jpeg)
     };
     let pictures = crate::each_at_once(&listed, &picture);
     let tasks = control.ledger.all_tasks().map(|found| found.tasks).unwrap_or_default();

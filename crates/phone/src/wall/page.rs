@@ -50,7 +50,7 @@ fn task_part(task: &StoredTask, phone: &Phone) -> String {
     };
     format!(
         "<p><span class=\"state {class}\">{state}</span> {}</p><p>Last action: <code>{}</code></p>\
-         <p class=\"faint\">Task {} · {} of {BUDGET} operations · {}</p>",
+         <p class=\"faint\">Task {} · {} of {BUDGET} operations<br>Opened by {}</p>",
         escape(&summary(&task.objective, 160)),
         escape(phone.last_action.as_deref().unwrap_or("none")),
         escape(&task.id),

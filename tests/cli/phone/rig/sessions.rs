@@ -124,6 +124,14 @@ fn a_subagent_has_its_own_task_and_is_sent_back_to_it() {
         assert_eq!(end_of(&bench, 1), "cancelled: by the subagent", "{harness:?}");
         let tasks = bench.run("status --all").records();
         assert!(tasks[0]["session"] == tasks[1]["session"] && tasks[1]["agent"].is_string(), "{tasks:?}");
+        if harness == Harness::Claude {
+            let stored =
+                bench.home.run(&format!("cat {}/task.json", tasks[1]["path"].as_str().unwrap())).field("transcript");
+            assert!(
+                bench.home.read(&stored[0]).contains("HELPER of"),
+                "its interrupts are looked for in its own transcript"
+            );
+        }
         let refused = |request: &wb_test_support::model::Request| {
             request.contains("foreign_task") && request.contains("device_busy")
         };
