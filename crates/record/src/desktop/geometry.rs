@@ -48,6 +48,11 @@ impl Rect {
         (self.left..self.right).contains(&point.x) && (self.top..self.bottom).contains(&point.y)
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn moved_by(self, Point { x, y }: Point) -> Self {
+        Self { left: self.left + x, top: self.top + y, right: self.right + x, bottom: self.bottom + y }
+    }
+
     pub fn within(self, other: Self) -> Self {
         Self {
             left: self.left.max(other.left),
@@ -61,6 +66,11 @@ impl Rect {
     pub fn distance(self, other: Self) -> i64 {
         let edges = |rect: Self| [rect.left, rect.top, rect.right, rect.bottom];
         edges(self).into_iter().zip(edges(other)).map(|(a, b)| (a - b).abs()).sum()
+    }
+
+    /// How far outside it the point is.
+    pub fn gap_to(self, Point { x, y }: Point) -> i64 {
+        [self.left - x, x - self.right, self.top - y, y - self.bottom].into_iter().fold(0, i64::max)
     }
 
     pub fn is_level_with(self, other: Self) -> bool {

@@ -9,6 +9,7 @@ use super::desk::{Desk, Pid, Role, Widget, Window};
 use super::geometry::{Point, Rect};
 
 const MOST_WIDGETS: usize = 5000;
+const CELL_SPACING: i64 = 4;
 const DEEPEST: usize = 100;
 const LONGEST_READ: Duration = Duration::from_secs(10);
 
@@ -101,6 +102,23 @@ impl View {
         self.widget(index).role == Role::MenuItem && self.descendants(index).any(|inner| self.items[inner].in_menu)
     }
 
+    /// Qt says that several widgets have the focus, and names the pane inside a field rather than the field.
+    pub fn focus(&self) -> Option<usize> {
+        let focused = (0..self.items.len()).filter(|index| self.widget(*index).focused);
+        focused.map(|index| self.field_around(index)).max_by_key(|index| self.widget(*index).field.is_some())
+    }
+
+    pub fn field_around(&self, index: usize) -> usize {
+        let parent = self.items[index].parent.filter(|_| self.widget(index).role == Role::Pane);
+        parent.filter(|parent| self.widget(*parent).field.is_some()).unwrap_or(index)
+    }
+
+    /// Whether something is in another place than it was, as while a list is still gliding.
+    pub fn has_moved_since(&self, old: &Self) -> bool {
+        let places: HashMap<_, _> = old.items.iter().map(|item| (&item.widget.handle, item.widget.bounds)).collect();
+        self.items.iter().any(|item| places.get(&item.widget.handle).is_some_and(|was| *was != item.widget.bounds))
+    }
+
     /// What a click at this point of this window lands on.
     pub fn hit(&self, window: &Window, point: Point) -> Option<usize> {
         let here = || (0..self.items.len()).rev().filter(|index| self.items[*index].visible.contains(point));
@@ -112,6 +130,12 @@ impl View {
             .min_by_key(|top| self.widget(*top).bounds.distance(window.bounds))?;
         let is_something = |role| !matches!(role, Role::Pane | Role::Viewport | Role::Group | Role::MenuBar);
         let inner = here().find(|index| self.items[*index].top == top && is_something(self.widget(*index).role))?;
+        if self.widget(inner).role == Role::Table {
+            // The spacing between cells belongs to them.
+            let cells = self.descendants(inner).filter(|cell| self.widget(*cell).role == Role::Cell);
+            let gaps = cells.map(|cell| (self.items[cell].visible.gap_to(point), cell));
+            return Some(gaps.filter(|(gap, _)| *gap <= CELL_SPACING).min().map_or(inner, |(_, cell)| cell));
+        }
         let owner = self.ancestors(inner).find(|outer| {
             let Widget { role, bounds, field, .. } = self.widget(*outer);
             bounds.contains(point) && (role.is_pressed() || *role == Role::Combobox && field.is_none())

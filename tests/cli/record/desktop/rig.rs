@@ -1,4 +1,4 @@
-//! Real GTK apps under Xvfb. Each outcome is read from the app itself, not from our gates.
+//! Real GTK and Qt apps under Xvfb. Each outcome is read from the app itself, not from our gates.
 
 use wb_test_support::eventually;
 
@@ -110,6 +110,50 @@ fn a_form_keeps_only_the_search_and_its_password_needs_leave() {
     session.wait_until_gone(&moved);
     eventually("the answer", || (session.home.read("project/answer") == "Bo|teapots|hjyotherfq\n").then_some(()));
     assert_nowhere(&session, &["zqxnamejv", "kwpsecretvb", "hjyotherfq"]);
+}
+
+#[test]
+#[ignore = "rig"]
+fn a_row_is_found_again_in_a_list_that_was_reordered_and_has_to_be_scrolled() {
+    let list = |order| format!("zenity --list --checklist --height 250 --column '' --column Name $({order}) > answer");
+    let mut session = Session::new();
+    let first = session.open(&list("seq -f 'FALSE Name%g' 30"), 20, 30);
+    session.record("");
+    session.point(&first, (27, 95));
+    session.user("click --repeat 3 5");
+    session.user("click 1");
+    session.click(&first, (185, 226));
+    session.wait_until_gone(&first);
+    let steps = session.stop();
+    let picked = session.home.read("project/answer");
+    assert!(steps[0].contains(&format!("in the row “{}”", picked.trim())), "{steps:?} {picked}");
+
+    let second = session.open(&list("seq -f 'FALSE Name%g' 30 -1 1"), 600, 400);
+    session.replay("--timeout 60s").ok();
+    session.wait_until_gone(&second);
+    eventually("the answer", || (session.home.read("project/answer") == picked).then_some(()));
+}
+
+#[test]
+#[ignore = "rig"]
+fn a_qt_editor_replays_typing_and_a_shortcut() {
+    let mut session = Session::new();
+    let editor = "env QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1 featherpad --standalone notes.txt";
+    session.home.write("project/notes.txt", "");
+    let first = session.open(editor, 20, 30);
+    session.record("");
+    session.click(&first, (300, 300));
+    session.user("type zqxfirstjv");
+    session.user("key ctrl+s");
+    let steps = session.stop();
+    assert!(steps.last().unwrap().starts_with("Press Control+s"), "{steps:?}");
+    session.close(&first);
+
+    session.home.write("project/notes.txt", "");
+    session.open(editor, 500, 300);
+    session.replay("--var text=另一个 --allow save --timeout 60s").ok();
+    assert_eq!(session.home.read("project/notes.txt").trim(), "另一个");
+    assert_nowhere(&session, &["zqx"]);
 }
 
 #[test]

@@ -32,6 +32,8 @@ impl Session {
         session.home.set_env("DISPLAY", format!(":{display}"));
         let bus = session.first_line("dbus-daemon --session --nofork --print-address --address unix:runtime=yes");
         session.home.set_env("DBUS_SESSION_BUS_ADDRESS", bus);
+        session.spawn("/usr/libexec/at-spi-bus-launcher --launch-immediately");
+        eventually("the accessibility bus", || session.try_run("xprop -root AT_SPI_BUS | grep unix:"));
         session.spawn("openbox");
         eventually("the window manager", || session.try_run("xdotool get_num_desktops"));
         session

@@ -120,7 +120,7 @@ impl Replayer {
 
 impl Driver for Replayer {
     fn look(&mut self, at: &Location, _selector: Option<&str>) -> Result<Scene> {
-        self.windows = self.desktop.screen.windows()?;
+        self.windows = self.desktop.windows(Point::default())?;
         let own = || self.windows.iter().filter(|window| window.app == at.app);
         let (pids, front): (BTreeSet<Pid>, _) = (own().map(|w| w.pid).collect(), own().find(|w| w.is_front));
         let Some(window) = front.or(own().next()).cloned() else {
@@ -143,7 +143,7 @@ impl Driver for Replayer {
         let (window, has_menu) = (self.window_of(node)?, self.locate(node)?.1.has_open_menu());
         if !has_menu && (!window.is_front || self.reach(node)?.is_err()) {
             self.desktop.screen.raise(window.id)?;
-            self.windows = self.desktop.screen.windows()?;
+            self.windows = self.desktop.windows(Point::default())?;
         }
         Ok(self.reach(node)?.err())
     }

@@ -1,6 +1,7 @@
 //! X11 says where windows are and what the user does; AT-SPI says what is in the windows.
 
 mod bus;
+mod desktop;
 mod driver;
 mod ears;
 mod hands;
@@ -13,8 +14,7 @@ use std::time::Duration;
 
 use wb_core::{Error, Result};
 
-use super::desk::{Desk, Handle, Pid, Widget, Window};
-use super::geometry::Point;
+use self::desktop::Desktop;
 use super::watch::Watcher;
 use crate::capture::Source;
 use crate::model::Surface;
@@ -27,7 +27,7 @@ const DEADLINE: Duration = Duration::from_secs(5);
 pub fn record(scope: Scope, from_terminal: bool) -> Result<Box<dyn Source>> {
     let screen = screen::Screen::connect()?;
     let (ears, bus) = ears::Ears::open(&screen)?;
-    Ok(Box::new(Watcher::start(Desktop { screen, bus }, ears, scope, from_terminal)?))
+    Ok(Box::new(Watcher::start(Desktop::new(screen, bus), ears, scope, from_terminal)?))
 }
 
 pub fn drive() -> Result<Box<dyn Driver>> {
@@ -37,31 +37,6 @@ pub fn drive() -> Result<Box<dyn Driver>> {
 /// Says whether a recording could start here.
 pub fn examine() -> Result<String> {
     Desktop::connect().map(|_| "X11 and AT-SPI answer".to_owned())
-}
-
-struct Desktop {
-    screen: screen::Screen,
-    bus: bus::Bus,
-}
-
-impl Desktop {
-    fn connect() -> Result<Self> {
-        Ok(Self { screen: screen::Screen::connect()?, bus: bus::Bus::connect(|_| {})? })
-    }
-}
-
-impl Desk for Desktop {
-    fn windows(&mut self, _pointer: Point) -> Result<Vec<Window>> {
-        self.screen.windows()
-    }
-
-    fn tops(&mut self, pid: Pid) -> Result<Vec<Handle>> {
-        widgets::tops(&self.bus, pid)
-    }
-
-    fn describe(&mut self, handles: &[Handle]) -> Result<Vec<Widget>> {
-        widgets::describe(&self.bus, handles)
-    }
 }
 
 /// Gives a deadline to calls that have none of their own. One that is given up on may still take effect.

@@ -14,6 +14,7 @@ use crate::desktop::geometry::Rect;
 
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
+        _GTK_FRAME_EXTENTS,
         _NET_ACTIVE_WINDOW,
         _NET_WM_NAME,
         _NET_WM_PID,
@@ -98,8 +99,8 @@ impl Server {
             pid: self.number(id, self.atoms._NET_WM_PID)?.unwrap_or_default(),
             app: if class.is_empty() { "unknown".to_owned() } else { class },
             title: title.map_or_else(|| self.text(id, AtomEnum::WM_NAME.into()), Ok)?,
-            bounds: self.bounds(frame)?,
-            content: self.bounds(id)?,
+            bounds: self.without_shadow(id, self.bounds(frame)?)?,
+            content: self.without_shadow(id, self.bounds(id)?)?,
             is_front: front == Some(id),
         }))
     }
@@ -125,6 +126,19 @@ impl Server {
         let corner = self.connection.translate_coordinates(window, self.root, 0, 0)?.reply()?;
         size.reply()
             .map(|size| Rect::new(corner.dst_x.into(), corner.dst_y.into(), size.width.into(), size.height.into()))
+    }
+
+    /// A window that draws its own frame also draws its shadow, which clicks pass through.
+    fn without_shadow(&self, window: u32, whole: Rect) -> Result<Rect, ReplyError> {
+        let reply = self.connection.get_property(false, window, self.atoms._GTK_FRAME_EXTENTS, AtomEnum::ANY, 0, 4)?;
+        let margins: Vec<i64> = reply.reply()?.value32().into_iter().flatten().map(i64::from).collect();
+        let [left, right, top, bottom] = margins[..] else { return Ok(whole) };
+        Ok(Rect {
+            left: whole.left + left,
+            top: whole.top + top,
+            right: whole.right - right,
+            bottom: whole.bottom - bottom,
+        })
     }
 
     fn text(&self, window: u32, property: Atom) -> Result<String, ReplyError> {

@@ -11,15 +11,14 @@ use crate::desktop::geometry::Rect;
 use crate::model::Field;
 
 const REGISTRY: &str = "org.a11y.atspi.Registry/org/a11y/atspi/accessible/root";
-const PROPERTIES: &str = "org.freedesktop.DBus.Properties.GetAll";
 const ON_SCREEN: u32 = 0;
+const IN_WINDOW: u32 = 1;
 const LABELLED_BY: u32 = 2;
 /// A spreadsheet has two billion children, and would try to list them.
 const MOST_CHILDREN: i32 = 2000;
 const LONGEST_LABEL: usize = 200;
 
 type Reference = (String, OwnedObjectPath);
-type Properties = HashMap<String, OwnedValue>;
 
 /// Numbered as in `AtspiStateType`.
 #[derive(Clone, Copy)]
@@ -33,7 +32,9 @@ enum State {
     Selected = 23,
     Sensitive = 24,
     Showing = 25,
+    Visible = 30,
     IsDefault = 39,
+    Checkable = 41,
 }
 
 #[derive(Clone, Copy)]
@@ -87,48 +88,69 @@ fn handles(references: Option<Vec<Reference>>) -> Vec<Handle> {
     references.unwrap_or_default().iter().map(|(app, path)| bus::handle(app, path.as_str())).collect()
 }
 
-pub fn tops(bus: &Bus, pid: Pid) -> Result<Vec<Handle>> {
-    let mut tops = Vec::new();
-    for root in handles(bus.ask(REGISTRY, "Accessible.GetChildren", &()).answer()?) {
-        // The bus knows each app's process, so no other app is asked anything, and one that hangs holds up nothing.
-        let app = bus::app_of(&root);
-        if bus.pids.get(app).is_none()
-            && let Some(owner) =
-                bus.ask(bus::DAEMON, "org.freedesktop.DBus.GetConnectionUnixProcessID", &app).answer()?
-        {
-            bus.pids.set(app, owner);
-        }
-        if bus.pids.get(app) == Some(pid) {
-            tops.extend(handles(bus.ask(&root, "Accessible.GetChildren", &()).answer()?));
-        }
-    }
-    Ok(tops)
+/// GTK 4 does not know where its windows are, nor say which widgets are on the screen, and names those that have no
+/// label after their class.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Toolkit {
+    Gtk4,
+    Other,
 }
 
-/// In three rounds, each of which tells what is worth asking in the next.
-pub fn describe(bus: &Bus, handles: &[Handle]) -> Result<Vec<Widget>> {
+/// The root objects of a process's apps.
+pub fn roots(bus: &Bus, pid: Pid) -> Result<Vec<Handle>> {
+    let mut roots = children(bus, REGISTRY)?;
+    // The bus knows each app's process, so no other app is asked anything, and one that hangs holds up nothing.
+    for app in roots.iter().map(|root| bus::app_of(root)).filter(|app| bus.pids.get(app).is_none()) {
+        if let Some(owner) = bus.ask(bus::DAEMON, "org.freedesktop.DBus.GetConnectionUnixProcessID", &app).answer()? {
+            bus.pids.set(app, owner);
+        }
+    }
+    roots.retain(|root| bus.pids.get(bus::app_of(root)) == Some(pid));
+    Ok(roots)
+}
+
+pub fn children(bus: &Bus, parent: &str) -> Result<Vec<Handle>> {
+    bus.ask(parent, "Accessible.GetChildren", &()).answer().map(handles)
+}
+
+pub fn toolkit(bus: &Bus, root: &str) -> Result<Toolkit> {
+    let (name, version) = (property(bus, root, "Application.ToolkitName"), property(bus, root, "Application.Version"));
+    let is_gtk4 = value::<String>(name)?.eq_ignore_ascii_case("gtk") && value::<String>(version)?.starts_with("4.");
+    Ok(if is_gtk4 { Toolkit::Gtk4 } else { Toolkit::Other })
+}
+
+/// In three rounds, each of which tells what is worth asking in the next. GTK 4's bounds are within their window.
+pub fn describe(bus: &Bus, handles: &[Handle], toolkit: Toolkit) -> Result<Vec<Widget>> {
+    let (shown, frame) =
+        if toolkit == Toolkit::Gtk4 { (State::Visible, IN_WINDOW) } else { (State::Showing, ON_SCREEN) };
     let asked: Vec<_> = handles.iter().map(|handle| bus.ask(handle, "Accessible.GetState", &())).collect();
     let mut outlines = Vec::new();
     for (handle, states) in handles.iter().zip(asked) {
         let words: Vec<u32> = states.answer()?.unwrap_or_default();
         let states = States(words.iter().take(2).rev().fold(0, |all, word| all << 32 | u64::from(*word)));
-        outlines.extend(states.have(State::Showing).then(|| Outline::ask(bus, handle, states)));
+        outlines.extend(states.have(shown).then(|| Outline::ask(bus, handle, states, frame)));
     }
-    let details: Vec<_> = outlines.into_iter().map(|outline| outline.ask_details(bus)).collect::<Result<_>>()?;
+    let details = outlines.into_iter().map(|outline| outline.ask_details(bus, toolkit)).collect::<Result<Vec<_>>>()?;
     details.into_iter().flatten().map(|details| details.finish(bus)).collect()
+}
+
+fn is_class_name(name: &str) -> bool {
+    let kind = name.strip_prefix("Gtk").or(name.strip_prefix("Adw"));
+    kind.is_some_and(|kind| kind.starts_with(char::is_uppercase) && !kind.contains(' '))
 }
 
 struct Outline<'a> {
     handle: &'a Handle,
     states: States,
     role: Asked<'a>,
-    properties: Asked<'a>,
+    name: Asked<'a>,
+    child_count: Asked<'a>,
     extents: Asked<'a>,
 }
 
 struct Details<'a> {
     widget: Widget,
-    description: String,
+    description: Option<Asked<'a>>,
     children: Option<Asked<'a>>,
     text: Option<Asked<'a>>,
     relations: Option<Asked<'a>>,
@@ -137,23 +159,24 @@ struct Details<'a> {
 }
 
 impl<'a> Outline<'a> {
-    fn ask(bus: &'a Bus, handle: &'a Handle, states: States) -> Self {
+    fn ask(bus: &'a Bus, handle: &'a Handle, states: States, frame: u32) -> Self {
         Self {
             handle,
             states,
             role: bus.ask(handle, "Accessible.GetRole", &()),
-            properties: bus.ask(handle, PROPERTIES, &"org.a11y.atspi.Accessible"),
-            extents: bus.ask(handle, "Component.GetExtents", &ON_SCREEN),
+            name: property(bus, handle, "Accessible.Name"),
+            child_count: property(bus, handle, "Accessible.ChildCount"),
+            extents: bus.ask(handle, "Component.GetExtents", &frame),
         }
     }
 
-    fn ask_details(self, bus: &'a Bus) -> Result<Option<Details<'a>>> {
+    fn ask_details(self, bus: &'a Bus, toolkit: Toolkit) -> Result<Option<Details<'a>>> {
         let Self { handle, states, .. } = self;
         let Some(number) = self.role.answer::<u32>()? else { return Ok(None) };
-        let properties: Properties = self.properties.answer()?.unwrap_or_default();
         let (x, y, width, height) = self.extents.answer()?.unwrap_or_default();
-        let child_count = properties.get("ChildCount").and_then(|count| count.downcast_ref().ok()).unwrap_or(0);
-        let name = string(&properties, "Name");
+        let child_count: i32 = value(self.child_count)?;
+        let name = Some(value::<String>(self.name)?).filter(|name| toolkit != Toolkit::Gtk4 || !is_class_name(name));
+        let name = name.unwrap_or_default();
 
         let has_text = number::TEXTS.contains(&number);
         let role = match role_of(number) {
@@ -165,6 +188,9 @@ impl<'a> Outline<'a> {
         };
         let is_field = matches!(role, Role::Textbox | Role::Spinbutton);
         let on = match role {
+            // In GTK a list's check box is a cell with no name.
+            Role::Cell if name.is_empty() => Some(states.have(State::Checked)),
+            Role::Row | Role::Cell if states.have(State::Checkable) => Some(states.have(State::Checked)),
             Role::Tab | Role::Row | Role::Cell => Some(states.have(State::Selected)),
             Role::Checkbox | Role::Radio => Some(states.have(State::Checked)),
             _ => (number == number::TOGGLE_BUTTON).then(|| states.have(State::Checked) || states.have(State::Pressed)),
@@ -189,9 +215,10 @@ impl<'a> Outline<'a> {
         };
         let ask = |is_needed: bool, method| is_needed.then(|| bus.ask(handle, method, &()));
         let text_end = if is_field { -1 } else { LONGEST_LABEL as i32 };
+        let lacks_label = widget.name.trim().is_empty() && (is_field || role.is_pressed());
         Ok(Some(Details {
             widget,
-            description: string(&properties, "Description"),
+            description: lacks_label.then(|| property(bus, handle, "Accessible.Description")),
             children: ask((1..=MOST_CHILDREN).contains(&child_count), "Accessible.GetChildren"),
             text: (has_text || is_field).then(|| bus.ask(handle, "Text.GetText", &(0, text_end))),
             relations: ask(is_field || role == Role::Combobox, "Accessible.GetRelationSet"),
@@ -214,8 +241,7 @@ impl Details<'_> {
         let relations: Vec<(u32, Vec<Reference>)> = answer(self.relations)?.unwrap_or_default();
         if let Some(label) = handles(relations.into_iter().find(|(kind, _)| *kind == LABELLED_BY).map(|r| r.1)).first()
         {
-            let properties = bus.ask(label, PROPERTIES, &"org.a11y.atspi.Accessible").answer()?;
-            widget.name = string(&properties.unwrap_or_default(), "Name");
+            widget.name = value(property(bus, label, "Accessible.Name"))?;
         }
         match (&mut widget.field, text) {
             (Some(field), text) => {
@@ -226,8 +252,8 @@ impl Details<'_> {
             (None, Some(text)) if !text.is_empty() => widget.name = text,
             _ => {}
         }
-        if widget.name.trim().is_empty() && (widget.field.is_some() || widget.role.is_pressed()) {
-            widget.name = attributes.remove("placeholder-text").unwrap_or(self.description);
+        if let Some(description) = self.description.filter(|_| widget.name.trim().is_empty()) {
+            widget.name = attributes.remove("placeholder-text").map_or_else(|| value(description), Ok)?;
         }
         widget.name = wb_core::text::head(&widget.name, LONGEST_LABEL).to_owned();
         Ok(widget)
@@ -238,6 +264,12 @@ fn answer<T: serde::de::DeserializeOwned + zbus::zvariant::Type>(asked: Option<A
     asked.map_or(Ok(None), Asked::answer)
 }
 
-fn string(properties: &Properties, key: &str) -> String {
-    properties.get(key).and_then(|value| value.downcast_ref().ok()).unwrap_or_default()
+/// One at a time, because asking a Qt 5 app for all of an object's properties crashes it.
+fn property<'a>(bus: &'a Bus, handle: &str, name: &str) -> Asked<'a> {
+    let (interface, name) = name.split_once('.').unwrap_or_default();
+    bus.ask(handle, "org.freedesktop.DBus.Properties.Get", &(format!("org.a11y.atspi.{interface}"), name))
+}
+
+fn value<T: TryFrom<OwnedValue> + Default>(property: Asked) -> Result<T> {
+    Ok(property.answer::<OwnedValue>()?.and_then(|value| value.try_into().ok()).unwrap_or_default())
 }

@@ -38,7 +38,7 @@ struct Run {
 }
 
 impl Keyboard {
-    pub fn focus_on(&mut self, handle: Handle) {
+    fn focus_on(&mut self, handle: Handle) {
         (self.focus, self.is_focus_in_doubt) = (Some(handle), false);
     }
 
@@ -113,6 +113,12 @@ impl<D: Desk, E: Ears> Watcher<D, E> {
         Ok(())
     }
 
+    pub(super) fn follow_focus(&mut self, handle: Handle) {
+        let mut views = self.screen.views.values();
+        let known = views.find_map(|view| Some(view.widget(view.field_around(view.by_handle(&handle)?))));
+        self.keyboard.focus_on(known.map_or(handle, |widget| widget.handle.clone()));
+    }
+
     fn command(&mut self, window: &Window, chord: &str) {
         let Some(view) = self.screen.views.get(&window.pid).filter(|view| !view.items.is_empty()) else {
             return self.gap(window, "a key in an app that had not been read");
@@ -181,9 +187,8 @@ impl<D: Desk, E: Ears> Watcher<D, E> {
     /// Finds in a new reading the typing that no app told of.
     pub(super) fn notice_typing(&mut self, old: &Screen) {
         let view = self.screen.front().and_then(|front| self.screen.views.get(&front.pid));
-        let focused = view.and_then(|view| view.items.iter().rfind(|item| item.widget.focused));
-        (self.keyboard.focus, self.keyboard.is_focus_in_doubt) =
-            (focused.map(|item| item.widget.handle.clone()), false);
+        self.keyboard.focus = view.and_then(|view| Some(view.widget(view.focus()?).handle.clone()));
+        self.keyboard.is_focus_in_doubt = false;
         let Some(run) = &self.keyboard.run else { return };
         let value_in = |screen| focused_node(screen, &run.window, self.keyboard.focus.as_ref());
         let before = value_in(old).map(|node| node.value().to_owned()).or_else(|| {

@@ -127,7 +127,7 @@ impl<D: Desk, E: Ears> Watcher<D, E> {
                 return Ok(());
             }
             Input::Changed { moved, .. } => self.is_outdated |= moved,
-            Input::Focused(handle) => self.keyboard.focus_on(handle),
+            Input::Focused(handle) => self.follow_focus(handle),
             Input::Edited { handle, at, removed, inserted, .. } => self.edit(&handle, at, removed, &inserted),
             Input::Missed => self.signals.push(Signal::gap(Place::default(), "the system held back some events")),
         }
@@ -190,7 +190,11 @@ impl<D: Desk, E: Ears> Watcher<D, E> {
     fn accept(&mut self, screen: Screen) {
         let old = std::mem::replace(&mut self.screen, screen);
         let now = Instant::now();
-        (self.is_outdated, self.is_restacked) = (false, false);
+        // Nothing announces the end of an animation, so it is read until two readings agree.
+        let mut views = self.screen.views.iter();
+        let is_moving = views.any(|(pid, view)| old.views.get(pid).is_some_and(|old| view.has_moved_since(old)));
+        self.stirred = self.stirred.or(is_moving.then_some((now, now)));
+        (self.is_outdated, self.is_restacked) = (is_moving, false);
         self.follow_ups.retain(|due| *due > now);
         // These edits are in what was just read, or else will be in the next reading.
         for input in &mut self.heard {
