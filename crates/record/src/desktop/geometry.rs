@@ -70,7 +70,7 @@ impl Rect {
 
     /// How far outside it the point is.
     pub fn gap_to(self, Point { x, y }: Point) -> i64 {
-        [self.left - x, x - self.right, self.top - y, y - self.bottom].into_iter().fold(0, i64::max)
+        [self.left - x, x + 1 - self.right, self.top - y, y + 1 - self.bottom].into_iter().fold(0, i64::max)
     }
 
     pub fn is_level_with(self, other: Self) -> bool {

@@ -131,10 +131,12 @@ impl View {
         let is_something = |role| !matches!(role, Role::Pane | Role::Viewport | Role::Group | Role::MenuBar);
         let inner = here().find(|index| self.items[*index].top == top && is_something(self.widget(*index).role))?;
         if self.widget(inner).role == Role::Table {
-            // The spacing between cells belongs to them.
+            // The spacing between two cells is shared out between them.
             let cells = self.descendants(inner).filter(|cell| self.widget(*cell).role == Role::Cell);
-            let gaps = cells.map(|cell| (self.items[cell].visible.gap_to(point), cell));
-            return Some(gaps.filter(|(gap, _)| *gap <= CELL_SPACING).min().map_or(inner, |(_, cell)| cell));
+            let mut gaps: Vec<_> = cells.map(|cell| (self.items[cell].visible.gap_to(point), cell)).collect();
+            gaps.sort_unstable();
+            let is_nearest = |gap: i64| gap <= CELL_SPACING && gaps.get(1).is_none_or(|(next, _)| *next > gap);
+            return Some(gaps.first().filter(|(gap, _)| is_nearest(*gap)).map_or(inner, |(_, cell)| *cell));
         }
         let owner = self.ancestors(inner).find(|outer| {
             let Widget { role, bounds, field, .. } = self.widget(*outer);

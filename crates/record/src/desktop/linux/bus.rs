@@ -17,6 +17,7 @@ use zbus::zvariant::{self, DynamicType};
 use super::{DEADLINE, in_time, silent};
 use crate::desktop::desk::{Handle, Pid};
 
+pub const REGISTRY: &str = "org.a11y.atspi.Registry";
 pub const DAEMON: &str = "org.freedesktop.DBus/org/freedesktop/DBus";
 
 pub struct Bus {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use wb_core::{Error, Result};
 
+use super::widgets::{self, Toolkit};
 use super::{Desktop, hands};
 use crate::desktop::desk::{Desk, Pid, Role, Window};
 use crate::desktop::geometry::Point;
@@ -91,17 +92,19 @@ impl Replayer {
     fn fill(&self, node: &Node, text: &str, append: bool) -> Result<()> {
         self.focus(node)?;
         let (bus, number) = (&self.desktop.bus, |count: usize| i32::try_from(count).unwrap_or(i32::MAX));
-        let start = if append { node.value().chars().count() } else { 0 };
+        let is_qt = widgets::toolkit(bus, &node.handle).map_err(not_done)? == Toolkit::Qt;
+        let count = |text: &str| if is_qt { text.encode_utf16().count() } else { text.chars().count() };
+        let start = if append { count(node.value()) } else { 0 };
         let asked = if append {
-            // GTK counts the length in bytes, and Qt stops at the end.
-            bus.ask(&node.handle, "EditableText.InsertText", &(number(start), text, number(text.len())))
+            let length = if is_qt { count(text) } else { text.len() };
+            bus.ask(&node.handle, "EditableText.InsertText", &(number(start), text, number(length)))
         } else {
             bus.ask(&node.handle, "EditableText.SetTextContents", &text)
         };
         if asked.answer()? != Some(true) {
             return Err(Error::refused("not-editable", "the field does not let accessibility tools write in it"));
         }
-        bus.ask(&node.handle, "Text.SetCaretOffset", &number(start + text.chars().count())).answer::<bool>().map(drop)
+        bus.ask(&node.handle, "Text.SetCaretOffset", &number(start + count(text))).answer::<bool>().map(drop)
     }
 
     fn press(&self, node: Option<&Node>, chord: &str) -> Result<()> {

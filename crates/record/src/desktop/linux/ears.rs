@@ -119,8 +119,8 @@ fn listen_to_apps(inputs: Sender<Result<Input>>) -> Result<Bus> {
     let rule = "type='signal',interface='org.a11y.atspi.Event.Object'";
     bus.ask(bus::DAEMON, "org.freedesktop.DBus.AddMatch", &rule).answer::<()>()?;
     for event in WANTED {
-        let registry = "org.a11y.atspi.Registry/org/a11y/atspi/registry";
-        bus.ask(registry, "Registry.RegisterEvent", &(event, Vec::<String>::new(), "")).answer::<()>()?;
+        let registry = bus::handle(bus::REGISTRY, "/org/a11y/atspi/registry");
+        bus.ask(&registry, "Registry.RegisterEvent", &(event, Vec::<String>::new(), "")).answer::<()>()?;
     }
     Ok(bus)
 }

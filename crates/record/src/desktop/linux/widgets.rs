@@ -10,7 +10,7 @@ use crate::desktop::desk::{Handle, Pid, Role, Widget};
 use crate::desktop::geometry::Rect;
 use crate::model::Field;
 
-const REGISTRY: &str = "org.a11y.atspi.Registry/org/a11y/atspi/accessible/root";
+const ROOT: &str = "/org/a11y/atspi/accessible/root";
 const ON_SCREEN: u32 = 0;
 const IN_WINDOW: u32 = 1;
 const LABELLED_BY: u32 = 2;
@@ -88,17 +88,20 @@ fn handles(references: Option<Vec<Reference>>) -> Vec<Handle> {
     references.unwrap_or_default().iter().map(|(app, path)| bus::handle(app, path.as_str())).collect()
 }
 
-/// GTK 4 does not know where its windows are, nor say which widgets are on the screen, and names those that have no
-/// label after their class.
+/// Those that need care of their own.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Toolkit {
+    /// It does not know where its windows are, nor say which widgets are on the screen, and names those that have no
+    /// label after their class.
     Gtk4,
+    /// It counts text in UTF-16, and pads what it is told is longer with garbage.
+    Qt,
     Other,
 }
 
 /// The root objects of a process's apps.
 pub fn roots(bus: &Bus, pid: Pid) -> Result<Vec<Handle>> {
-    let mut roots = children(bus, REGISTRY)?;
+    let mut roots = children(bus, &bus::handle(bus::REGISTRY, ROOT))?;
     // The bus knows each app's process, so no other app is asked anything, and one that hangs holds up nothing.
     for app in roots.iter().map(|root| bus::app_of(root)).filter(|app| bus.pids.get(app).is_none()) {
         if let Some(owner) = bus.ask(bus::DAEMON, "org.freedesktop.DBus.GetConnectionUnixProcessID", &app).answer()? {
@@ -113,10 +116,16 @@ pub fn children(bus: &Bus, parent: &str) -> Result<Vec<Handle>> {
     bus.ask(parent, "Accessible.GetChildren", &()).answer().map(handles)
 }
 
-pub fn toolkit(bus: &Bus, root: &str) -> Result<Toolkit> {
-    let (name, version) = (property(bus, root, "Application.ToolkitName"), property(bus, root, "Application.Version"));
-    let is_gtk4 = value::<String>(name)?.eq_ignore_ascii_case("gtk") && value::<String>(version)?.starts_with("4.");
-    Ok(if is_gtk4 { Toolkit::Gtk4 } else { Toolkit::Other })
+/// Of the app that this object belongs to.
+pub fn toolkit(bus: &Bus, object: &str) -> Result<Toolkit> {
+    let root = bus::handle(bus::app_of(object), ROOT);
+    let (name, version) =
+        (property(bus, &root, "Application.ToolkitName"), property(bus, &root, "Application.Version"));
+    Ok(match value::<String>(name)?.to_lowercase().as_str() {
+        "gtk" if value::<String>(version)?.starts_with("4.") => Toolkit::Gtk4,
+        "qt" => Toolkit::Qt,
+        _ => Toolkit::Other,
+    })
 }
 
 /// In three rounds, each of which tells what is worth asking in the next. GTK 4's bounds are within their window.
