@@ -864,6 +864,7 @@ text\t''"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from status" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from list" -l since -d 'Only from this time on: 3d, yesterday or a date' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from list" -s n -l limit -d 'At most this many; 0 means all' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from list" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from list" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -875,7 +876,7 @@ complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from show" -l events -d 'Show the raw events, while they last'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from show" -l candidate -d 'Show the Workflow Candidate'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
-complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from search" -s n -l limit -d 'At most this many' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from search" -s n -l limit -d 'At most this many; 0 means all' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from search" -l since -d 'Only from this time on: 3d, yesterday or a date' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from search" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"

@@ -13,6 +13,8 @@ pub struct Settings {
     pub browser: Option<PathBuf>,
     pub browser_args: Vec<String>,
     pub limit: Option<String>,
+    /// Domains whose logins are kept even if they spell out typed text, such as the user's name. Secrets never are.
+    pub login_domains: Vec<String>,
     allow_apps: Vec<String>,
     block_apps: Vec<String>,
     allow_domains: Vec<String>,

@@ -1,5 +1,7 @@
+mod agent;
 mod desktop;
 mod expiry;
+mod histories;
 mod interchange;
 mod rig;
 mod step;

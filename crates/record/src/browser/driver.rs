@@ -1,36 +1,27 @@
 //! Looks and acts in the browser, with real input events.
 
-use serde_json::{Value, json};
-use wb_core::{Error, Result};
+use std::time::Duration;
 
-use super::tabs::Browser;
+use serde_json::{Value, json};
+use wb_core::{Error, Exit, Result};
+
+use super::connection::{Browser, Purpose};
+use super::keys;
+use super::tabs::DIALOG;
 use crate::library::Library;
 use crate::model::{Field, Location, Node, Scene};
 use crate::replay::{Driver, Move};
+use crate::rules::field;
 use crate::rules::redact::Redactor;
 use crate::settings::Settings;
 
-const KEY_CODES: &[(&str, u8)] = &[
-    ("Backspace", 8),
-    ("Tab", 9),
-    ("Enter", 13),
-    ("Escape", 27),
-    ("PageUp", 33),
-    ("PageDown", 34),
-    ("End", 35),
-    ("Home", 36),
-    ("ArrowLeft", 37),
-    ("ArrowUp", 38),
-    ("ArrowRight", 39),
-    ("ArrowDown", 40),
-    ("Delete", 46),
-];
-
 pub struct Replayer {
     browser: Browser,
-    tab: Option<usize>,
+    tab: usize,
     /// Where the pointer was aimed, in the tab's viewport.
     pointer: (f64, f64),
+    /// The frames that were told to let some input through. All others hold it back.
+    expecting: Vec<String>,
     /// What waits to be the answer to a prompt.
     prompt: Option<String>,
     redactor: Redactor,
@@ -38,13 +29,13 @@ pub struct Replayer {
 
 impl Replayer {
     pub fn start(library: Library, settings: &Settings, headless: bool) -> Result<Self> {
-        let browser = Browser::start(library, settings, headless, false)?;
-        Ok(Self { browser, tab: None, pointer: (0.0, 0.0), prompt: None, redactor: Redactor::default() })
+        let browser = Browser::start(library, settings, Purpose::Replay { headless })?;
+        let (expecting, redactor) = (Vec::new(), Redactor::default());
+        Ok(Self { browser, tab: 0, pointer: (0.0, 0.0), expecting, prompt: None, redactor })
     }
 
-    fn page(&mut self, method: &str, params: Value) -> Result<Value> {
-        let session = self.tab.map(|tab| self.browser.tabs[tab].session.clone()).unwrap_or_default();
-        self.browser.call(&session, method, params)
+    fn is_blocked(&self) -> bool {
+        self.browser.tabs.list[self.tab].is_blocked()
     }
 
     fn on_node(&mut self, node: &Node, function: &str, argument: Value) -> Result<Value> {
@@ -52,70 +43,105 @@ impl Replayer {
         self.browser.script(frame, function, &[json!({ "value": handle }), json!({ "value": argument })])
     }
 
-    fn mouse(&mut self, kind: &str, button: &str, count: u8) -> Result<Value> {
+    /// Sends nothing more once a dialog has opened or the tab has closed, as an earlier event may have caused.
+    fn input(&mut self, method: &str, params: Value) -> Result<()> {
+        if self.is_blocked() {
+            return Ok(());
+        }
+        let outcome = self.browser.call_tab(self.tab, method, params);
+        if outcome.is_err() {
+            self.browser.pump(Duration::from_millis(200))?;
+        }
+        if self.is_blocked() { Ok(()) } else { outcome.map(drop) }
+    }
+
+    fn mouse(&mut self, kind: &str, button: &str, count: u8) -> Result<()> {
         let (x, y) = self.pointer;
-        self.page(
-            "Input.dispatchMouseEvent",
-            json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": count }),
-        )
+        let params = json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": count });
+        self.input("Input.dispatchMouseEvent", params)
+    }
+
+    /// Lets the next input through to this node alone, or with no node a key to any. It fails with nothing done.
+    fn expect(&mut self, node: Option<&Node>) -> Result<()> {
+        let frames = self.browser.tabs.live_frames(self.tab);
+        for frame in self.expecting.extract_if(.., |frame| frames.contains(frame)).collect::<Vec<_>>() {
+            // A document that can't answer has gone, and the next expects nothing.
+            let _ = self.browser.script(&frame, "expectNothing", &[]);
+        }
+        match node {
+            Some(node) => {
+                self.expecting.push(frame_of(node).to_owned());
+                self.on_node(node, "expect", Value::Null).map_err(|error| error.with_exit(Exit::No))?;
+            }
+            None => {
+                for frame in frames {
+                    let _ = self.browser.script(&frame, "expectAnyKey", &[]);
+                    self.expecting.push(frame);
+                }
+            }
+        }
+        if self.is_blocked() {
+            Err(Error::refused("blocked", "a dialog came in between, or the tab closed"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A page that can't answer has been left, which input that was held back can't have caused.
+    fn require_landed(&mut self, node: &Node, otherwise: &str) -> Result<()> {
+        let has_missed = self.on_node(node, "missed", Value::Null).is_ok_and(|missed| missed == true);
+        if has_missed { Err(Error::refused("moved", otherwise)) } else { Ok(()) }
     }
 
     fn click(&mut self, node: &Node, button: &str, count: u8) -> Result<()> {
-        let moved = || Error::refused("moved", "it moved away from the pointer, so it was not clicked");
-        if self.is_blocked() || self.on_node(node, "expectPress", Value::Null).is_err() {
-            return Err(moved());
-        }
+        self.expect(Some(node))?;
         for (kind, count) in (1..=count).flat_map(|count| [("mousePressed", count), ("mouseReleased", count)]) {
-            if !self.is_blocked() {
-                self.mouse(kind, button, count)?;
-            }
+            self.mouse(kind, button, count)?;
         }
-        // A page that can't answer has been left, which a click that was held back can't have caused.
-        let has_strayed = !self.is_blocked() && self.on_node(node, "strayed", Value::Null).is_ok_and(|is| is == true);
-        if has_strayed { Err(moved()) } else { Ok(()) }
-    }
-
-    fn is_blocked(&self) -> bool {
-        self.tab.is_none_or(|tab| self.browser.tabs[tab].dialog.is_some() || self.browser.tabs[tab].closed)
+        self.require_landed(node, "it moved away from the pointer, so it was not clicked")
     }
 
     fn focus(&mut self, node: &Node, selection: &str) -> Result<()> {
-        match self.on_node(node, "focus", selection.into())? {
+        match self.on_node(node, "focus", selection.into()).map_err(|error| error.with_exit(Exit::No))? {
             Value::Bool(true) => Ok(()),
             _ => Err(Error::refused("no-focus", "it does not take the focus")),
         }
     }
 
-    fn press(&mut self, chord: &str) -> Result<()> {
-        let (mut key, mut modifiers) = (chord, 0);
-        for (name, bit) in [("Control+", 2), ("Alt+", 1), ("Shift+", 8), ("Meta+", 4)] {
-            if let Some(rest) = key.strip_prefix(name) {
-                (key, modifiers) = (rest, modifiers | bit);
-            }
-        }
-        let function_key = key.strip_prefix('F').and_then(|number| number.parse::<u8>().ok()?.checked_add(111));
-        let named = KEY_CODES.iter().find(|(name, _)| *name == key).map(|(_, code)| *code).or(function_key);
-        let code = named.or(key.bytes().next().map(|byte| byte.to_ascii_uppercase()));
-        for kind in ["keyDown", "keyUp"] {
-            let text = if kind == "keyDown" && key == "Enter" { "\r" } else { "" };
-            if !self.is_blocked() {
-                self.page("Input.dispatchKeyEvent", json!({ "type": kind, "key": key, "code": key, "text": text, "modifiers": modifiers, "windowsVirtualKeyCode": code }))?;
-            }
+    fn fill(&mut self, node: &Node, text: &str, append: bool) -> Result<()> {
+        self.redactor.learn(Some(&node.handle), text, field::kind(node, text).is_secret());
+        if node.handle == DIALOG {
+            self.prompt = Some(text.to_owned());
+        } else if self.on_node(node, "set", text.into())? != true {
+            self.expect(Some(node))?;
+            self.focus(node, if append { "end" } else { "all" })?;
+            self.input("Input.insertText", json!({ "text": text }))?;
         }
         Ok(())
     }
+
+    fn press(&mut self, node: Option<&Node>, chord: &str) -> Result<()> {
+        self.expect(node)?;
+        node.map_or(Ok(()), |node| self.focus(node, "keep"))?;
+        keys::events(chord).into_iter().try_for_each(|event| self.input("Input.dispatchKeyEvent", event))?;
+        node.map_or(Ok(()), |node| self.require_landed(node, "it lost the focus, so the key was not pressed"))
+    }
+}
+
+fn frame_of(node: &Node) -> &str {
+    node.handle.split('/').next().unwrap_or_default()
 }
 
 impl Driver for Replayer {
     fn look(&mut self, at: &Location, selector: Option<&str>) -> Result<Scene> {
-        self.browser.pump(std::time::Duration::ZERO)?;
-        let tab = self.browser.tabs.iter().position(|tab| tab.number == Some(at.tab));
-        let tab = tab.ok_or_else(|| Error::refused("no-tab", "its tab has not opened"))?;
-        if self.tab.replace(tab) != Some(tab) && !self.is_blocked() {
-            self.page("Page.bringToFront", json!({}))?;
+        self.browser.pump(Duration::ZERO)?;
+        let tab =
+            self.browser.tabs.numbered(at.tab).ok_or_else(|| Error::refused("no-tab", "its tab has not opened"))?;
+        if std::mem::replace(&mut self.tab, tab) != tab && !self.is_blocked() {
+            self.browser.call_tab(tab, "Page.bringToFront", json!({}))?;
         }
         let mut scene = self.browser.look(tab, selector)?;
-        if let Some(dialog) = scene.nodes.iter_mut().find(|node| node.handle == "dialog") {
+        if let Some(dialog) = scene.nodes.iter_mut().find(|node| node.handle == DIALOG) {
             dialog.field = self.prompt.clone().map(|value| Field { value, ..Field::default() });
         }
         Ok(scene)
@@ -123,25 +149,18 @@ impl Driver for Replayer {
 
     fn aim(&mut self, node: &Node) -> Result<Option<String>> {
         if self.is_blocked() {
-            return Ok((node.handle != "dialog").then(|| "a dialog".to_owned()));
+            return Ok((node.handle != DIALOG).then(|| "a dialog".to_owned()));
         }
-        let mut point = self.on_node(node, "aim", Value::Null)?;
-        let mut frame = node.handle.split('/').next().unwrap_or_default().to_owned();
-        while let Some(parent) = self
-            .browser
-            .frames
-            .get(&frame)
-            .map(|frame| frame.parent.clone())
-            .filter(|id| !id.is_empty() && point["cover"].is_null())
+        let (mut point, mut frame) = (self.on_node(node, "aim", Value::Null)?, frame_of(node).to_owned());
+        while point["x"].is_number()
+            && let Some(parent) = self.browser.tabs.frames.get(&frame).and_then(|frame| frame.parent.clone())
         {
-            let owner =
-                self.browser.call(&self.browser.world(&parent)?.0, "DOM.getFrameOwner", json!({ "frameId": frame }))?;
-            let owner = self.browser.argument(&parent, &owner["backendNodeId"])?;
+            let owner = self.browser.owner(&frame, &parent)?;
             point = self.browser.script(&parent, "through", &[owner, json!({ "value": point })])?;
             frame = parent;
         }
         let Some(pointer) = point["x"].as_f64().zip(point["y"].as_f64()) else {
-            return Ok(Some(point["cover"].as_str().unwrap_or("something").to_owned()));
+            return Ok(Some(point["cover"].as_str().unwrap_or("a dialog").to_owned()));
         };
         self.pointer = pointer;
         self.mouse("mouseMoved", "none", 0)?;
@@ -150,8 +169,11 @@ impl Driver for Replayer {
     }
 
     fn scroll(&mut self) -> Result<bool> {
-        let main = self.tab.map(|tab| self.browser.tabs[tab].target.clone()).unwrap_or_default();
-        Ok(self.browser.script(&main, "scroll", &[])? == true)
+        let mut has_moved = false;
+        for frame in self.browser.tabs.live_frames(self.tab) {
+            has_moved |= self.browser.script(&frame, "scroll", &[])? == true;
+        }
+        Ok(has_moved)
     }
 
     fn options(&mut self, node: &Node) -> Result<Vec<String>> {
@@ -161,33 +183,22 @@ impl Driver for Replayer {
     fn act(&mut self, action: Move) -> Result<()> {
         match action {
             Move::Open { tab, url } => {
-                let known = self.browser.tabs.iter().position(|known| known.number == Some(tab));
-                self.tab = Some(known.map_or_else(|| self.browser.new_tab(), Ok)?);
-                if let Some(cause) = self.page("Page.navigate", json!({ "url": url }))?["errorText"].as_str() {
-                    return Err(Error::refused("page-unreachable", format!("the page did not load: {cause}")));
-                }
+                self.tab = self.browser.tabs.numbered(tab).map_or_else(|| self.browser.new_tab(), Ok)?;
+                self.browser.call_tab(self.tab, "Page.bringToFront", json!({}))?;
+                let failure = self.browser.navigate(self.tab, url)?;
+                failure.map_or(Ok(()), |cause| {
+                    Err(Error::refused("page-unreachable", format!("the page did not load: {cause}")))
+                })
             }
-            Move::Click { node, count, right } => self.click(node, if right { "right" } else { "left" }, count)?,
-            Move::Fill { node, text, append } => {
-                self.redactor.learn(None, text, false);
-                if node.handle == "dialog" {
-                    self.prompt = Some(text.to_owned());
-                } else if self.on_node(node, "set", text.into())? != true {
-                    self.focus(node, if append { "end" } else { "all" })?;
-                    self.page("Input.insertText", json!({ "text": text }))?;
-                }
-            }
-            Move::Choose { node, option } => drop(self.on_node(node, "set", option.into())?),
-            Move::Press { node, key } => {
-                node.map_or(Ok(()), |node| self.focus(node, "keep"))?;
-                self.press(key)?;
-            }
+            Move::Click { node, count, right } => self.click(node, if right { "right" } else { "left" }, count),
+            Move::Fill { node, text, append } => self.fill(node, text, append),
+            Move::Choose { node, option } => self.on_node(node, "set", option.into()).map(drop),
+            Move::Press { node, key } => self.press(node, key),
             Move::Answer { accept } => {
-                let text = self.prompt.take().unwrap_or_default();
-                self.page("Page.handleJavaScriptDialog", json!({ "accept": accept, "promptText": text }))?;
+                let params = json!({ "accept": accept, "promptText": self.prompt.take().unwrap_or_default() });
+                self.browser.call_tab(self.tab, "Page.handleJavaScriptDialog", params).map(drop)
             }
         }
-        Ok(())
     }
 }
 

@@ -1,11 +1,21 @@
-//! Chrome or Chromium over a DevTools pipe. `page.js` runs in every frame, in a world that the page can't see.
+//! Chrome or Chromium over a DevTools pipe.
+//!
+//! A [`connection::Browser`] makes calls, and feeds each [`events::Event`] to what keeps track of tabs, writing requests
+//! and logins. The script in `page/` runs in every frame, in a world that the page can't see. [`Capture`] records with
+//! these, and [`Replayer`] acts.
 
 mod capture;
+mod connection;
 mod driver;
+mod events;
+mod keys;
 mod launch;
+mod listener;
 mod logins;
 mod pipe;
+mod script;
 mod tabs;
+mod writes;
 
 pub use capture::Capture;
 pub use driver::Replayer;

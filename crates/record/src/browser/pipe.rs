@@ -7,6 +7,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use wb_core::{Error, Result};
 
+const MESSAGE_LIMIT: u64 = 128 << 20;
+
 /// Each direction has a thread, so that a browser which hangs can't block us.
 pub struct Pipe {
     outgoing: Sender<String>,
@@ -19,8 +21,8 @@ impl Pipe {
         let ((outgoing, to_write), (have_read, incoming)) = (mpsc::channel::<String>(), mpsc::channel());
         std::thread::spawn(move || to_write.into_iter().try_for_each(|message| writer.write_all(message.as_bytes())));
         std::thread::spawn(move || {
-            let messages = BufReader::new(reader).split(0).map_while(Result::ok);
-            messages
+            let mut reader = BufReader::new(reader);
+            std::iter::from_fn(|| next_message(&mut reader).ok().flatten())
                 .filter_map(|bytes| serde_json::from_slice(&bytes).ok())
                 .try_for_each(|message| have_read.send(message))
         });
@@ -46,6 +48,17 @@ impl Pipe {
             Err(RecvTimeoutError::Disconnected) => Err(Error::new("browser-gone", "the browser has gone")),
         }
     }
+}
+
+/// `None` at the end. A message that is too large is passed over, and comes as an empty one.
+fn next_message(reader: &mut impl BufRead) -> std::io::Result<Option<Vec<u8>>> {
+    let mut message = Vec::new();
+    reader.take(MESSAGE_LIMIT).read_until(0, &mut message)?;
+    Ok(match message.pop() {
+        Some(0) => Some(message),
+        Some(_) => (reader.skip_until(0)? > 0).then(Vec::new),
+        None => None,
+    })
 }
 
 /// A string field of a message, or nothing.

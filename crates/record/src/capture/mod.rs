@@ -2,8 +2,10 @@
 //! steps; the recorder process writes those, and nothing else, to the disk.
 
 pub mod control;
+mod pending;
 pub mod recorder;
 mod session;
+mod trail;
 mod typing;
 
 use std::time::Duration;
@@ -26,6 +28,8 @@ pub enum Signal {
     },
     /// The last click was the second of a pair.
     Doubled,
+    /// The last click was the start of a drag.
+    Dragged,
     /// The user changed a field. `node` has its new value.
     Typed {
         place: Place,
@@ -49,6 +53,8 @@ pub enum Signal {
     Wrote {
         deletes: bool,
     },
+    /// A writing request succeeded.
+    Written,
     /// An import says that the last action had this effect.
     Caused(Effect),
     /// An import says that the last action led to this URL.

@@ -1,20 +1,17 @@
 //! Turns raw signals into redacted steps. It does no I/O and has no clock of its own.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
 use wb_core::Time;
 
 use super::Signal;
+use super::pending::Pending;
+use super::trail::Trail;
 use super::typing::Typing;
-use crate::model::{Action, Effect, Location, Node, Place, Scene, Step, Template};
+use crate::model::{Action, Effect, Location, Node, Place, Scene, Step};
+use crate::rules::field;
 use crate::rules::redact::Redactor;
 use crate::rules::scope::Scope;
-use crate::rules::{address, effect, field, guard, target};
-
-/// An action's effects are awaited until the next action, or until the screen has been still for this long.
-const SETTLED: Duration = Duration::from_secs(5);
-const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 /// Which typed text is stored. Secrets never are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,22 +29,7 @@ pub struct Session {
     pending: Option<Pending>,
     typing: Option<Typing>,
     variables: Vec<String>,
-    /// The app and page of the last step.
-    whereabouts: Option<(String, usize, Template)>,
-    done: Vec<(Time, Step)>,
-    last_action: Option<Action>,
-}
-
-/// An action whose effects are still coming in.
-struct Pending {
-    time: Time,
-    stirred: Time,
-    place: Place,
-    node: Option<Node>,
-    before: Scene,
-    step: Step,
-    /// A writing request was seen, and whether it deletes.
-    request: Option<bool>,
+    trail: Trail,
 }
 
 impl Session {
@@ -60,9 +42,7 @@ impl Session {
             pending: None,
             typing: None,
             variables: Vec::new(),
-            whereabouts: None,
-            done: Vec::new(),
-            last_action: None,
+            trail: Trail::default(),
         }
     }
 
@@ -74,7 +54,7 @@ impl Session {
         match signal {
             Signal::Scene(scene) => self.see(scene, now),
             Signal::Typed { place, node, .. } | Signal::Chose { place, node } if !self.admits(&place, Some(&node)) => {
-                self.redactor.learn(None, node.value(), false);
+                self.redactor.learn(None, node.value(), field::kind(&node, node.value()).is_secret());
                 self.leave_out(now);
             }
             Signal::Act { place, node, .. } if !self.admits(&place, node.as_ref()) => self.leave_out(now),
@@ -95,16 +75,10 @@ impl Session {
             }
             Signal::Chose { place, node } => self.type_into(place, &node, String::new(), false, now),
             Signal::Typed { place, node, before, newline } => self.type_into(place, &node, before, newline, now),
-            Signal::Doubled => self.amend(|pending| {
-                // Two quick presses of a button are two presses.
-                let is_pressed = pending.node.as_ref().is_some_and(|node| node.on.is_some() || node.role == "button");
-                if pending.step.action == Action::Click && !is_pressed {
-                    pending.step.action = Action::DoubleClick;
-                }
-            }),
-            Signal::Wrote { deletes } => self.amend(|pending| {
-                (pending.request, pending.stirred) = (Some(deletes || pending.request == Some(true)), now);
-            }),
+            Signal::Doubled => self.amend(Pending::double),
+            Signal::Dragged => self.amend(Pending::drag),
+            Signal::Wrote { deletes } => self.amend(|pending| pending.send_request(deletes, now)),
+            Signal::Written => self.amend(Pending::complete_request),
             Signal::Caused(effect) => self.amend(|pending| pending.step.effects.push(effect)),
             Signal::Reached(url) => {
                 let url = self.redactor.url(&url);
@@ -117,19 +91,15 @@ impl Session {
 
     /// The steps that are complete by now.
     pub fn drain(&mut self, now: Time) -> Vec<(Time, Step)> {
-        if self
-            .pending
-            .as_ref()
-            .is_some_and(|pending| now.since(pending.stirred) > SETTLED || now.since(pending.time) > LONGEST_WAIT)
-        {
+        if self.pending.as_ref().is_some_and(|pending| pending.is_over(now)) {
             self.close();
         }
-        std::mem::take(&mut self.done)
+        self.trail.take()
     }
 
     pub fn finish(&mut self) -> Vec<(Time, Step)> {
         self.close();
-        std::mem::take(&mut self.done)
+        self.trail.take()
     }
 
     fn admits(&self, place: &Place, node: Option<&Node>) -> bool {
@@ -143,7 +113,7 @@ impl Session {
     }
 
     fn last_was_typing(&self) -> bool {
-        matches!(self.last_action, Some(Action::Type { .. }))
+        matches!(self.trail.last_action, Some(Action::Type { .. }))
     }
 
     fn see(&mut self, mut scene: Scene, now: Time) {
@@ -190,9 +160,9 @@ impl Session {
     }
 
     fn scroll(&mut self, place: &Place, now: Time) {
-        if self.pending.is_some() || self.last_action != Some(Action::Scroll) {
+        if self.pending.is_some() || self.trail.last_action != Some(Action::Scroll) {
             self.close();
-            self.emit(now, Step::new(Action::Scroll, self.redactor.location(place)));
+            self.trail.push(now, Step::new(Action::Scroll, self.redactor.location(place)));
         }
     }
 
@@ -200,8 +170,8 @@ impl Session {
     fn leave_out(&mut self, now: Time) {
         self.close();
         let gap = Action::Gap { reason: "activity in an app or site that is not to be recorded".to_owned() };
-        if self.last_action.as_ref() != Some(&gap) {
-            self.emit(now, Step::new(gap, Location::default()));
+        if self.trail.last_action.as_ref() != Some(&gap) {
+            self.trail.push(now, Step::new(gap, Location::default()));
         }
     }
 
@@ -210,65 +180,24 @@ impl Session {
             self.note_place(&place, now);
         }
         let before = self.scene_at(&place).cloned().unwrap_or_default();
-        let mut step = Step::new(action, self.redactor.location(&place));
-        step.target = node.as_ref().map(|node| target::describe(node, &before, &self.redactor));
-        self.pending = Some(Pending { time: now, stirred: now, place, node, before, step, request: None });
+        self.pending = Some(Pending::new(place, action, node, before, &self.redactor, now));
     }
 
     fn close(&mut self) {
-        let Some(Pending { time, stirred, place, mut node, before, mut step, request }) = self.pending.take() else {
-            return;
-        };
-        let after = self.scene_at(&place);
+        let Some(mut pending) = self.pending.take() else { return };
+        if let (Action::Type { .. }, Some(typing)) = (&pending.step.action, &self.typing) {
+            pending.step.action = typing.action(self.keep);
+        }
+        let (time, stirred, after) = (pending.time, pending.stirred, self.scene_at(&pending.place));
         let reached = after.map(|after| after.place.clone());
-        match (&step.action, &self.typing) {
-            (Action::Type { .. }, Some(typing)) => step.action = typing.action(self.keep),
-            (Action::Open, _) => {
-                let url = reached
-                    .as_ref()
-                    .filter(|now| **now != before.place && address::origin(&now.url).is_some())
-                    .unwrap_or(&place);
-                if step.effects.is_empty() {
-                    step.effects.push(Effect::Page { url: self.redactor.url(&url.url) });
-                }
-                step.location.title = self.redactor.text(&url.title);
-                self.whereabouts = Some((place.app.clone(), place.tab, step.location.url.clone()));
-            }
-            (Action::Gap { .. }, _) => {}
-            _ => step.effects.extend(
-                after.into_iter().flat_map(|after| effect::between(&before, after, node.as_ref(), &self.redactor)),
-            ),
-        }
-        // A to-do that says "buy milk" buys nothing when it is clicked.
-        if let Some((node, target)) = node
-            .as_mut()
-            .zip(step.target.as_ref())
-            .filter(|(node, target)| node.role != "button" && target.name.variables().next().is_some())
-        {
-            node.name = target.name.fixed_text() + " item";
-        }
-        step.guards = guard::of(&step.action, node.as_ref());
-        if let Some(deletes) = request.filter(|_| step.action != Action::Open) {
-            guard::add_request(&mut step.guards, deletes);
-            step.effects.push(Effect::Wrote);
-        }
-        self.emit(time, step);
+        let step = pending.conclude(after, &self.redactor);
+        self.trail.push(time, step);
         if let Some(place) = reached {
             self.note_place(&place, stirred);
         }
     }
 
     fn note_place(&mut self, place: &Place, now: Time) {
-        let location = self.redactor.location(place);
-        let whereabouts = Some((location.app.clone(), location.tab, location.url.clone()));
-        if whereabouts != self.whereabouts && !(location.app.is_empty() && location.url.is_empty()) {
-            self.whereabouts = whereabouts;
-            self.done.push((now, Step::new(Action::Visit, location)));
-        }
-    }
-
-    fn emit(&mut self, time: Time, step: Step) {
-        self.last_action = Some(step.action.clone());
-        self.done.push((time, step));
+        self.trail.visit(now, self.redactor.location(place));
     }
 }

@@ -20,7 +20,8 @@ impl Typing {
     /// Names the variable after the field, and adds the name to `taken`.
     pub fn begin(node: &Node, base: String, redactor: &Redactor, taken: &mut Vec<String>) -> Self {
         let kind = field::kind(node, "");
-        let label = if node.name.is_empty() { node.row.first().map_or("", String::as_str) } else { &node.name };
+        let beside = node.row.iter().chain(node.near.iter().flatten()).next().map_or("", String::as_str);
+        let label = if node.name.is_empty() { beside } else { &node.name };
         let stem = field::variable_name(&redactor.text(label).fixed_text(), kind);
         let numbered = (2..).map(|number| format!("{stem}_{number}"));
         let variable =

@@ -17,14 +17,19 @@ pub struct Args {
     /// Only from this time on: 3d, yesterday or a date
     #[arg(long, value_name = "WHEN")]
     since: Option<String>,
+    /// At most this many; 0 means all
+    #[arg(short = 'n', long, default_value_t = 0, value_name = "N")]
+    limit: usize,
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let (library, now) = (Library::new(&context.places), wb_store::now());
     let since = args.since.as_deref().map_or(Ok(wb_core::Time::EPOCH), when::since)?;
-    let mut rows = Vec::new();
+    let (mut rows, limit) = (Vec::new(), if args.limit == 0 { usize::MAX } else { args.limit });
     if args.workflows {
-        for workflow in print::readable(library.workflows()?).into_iter().filter(|found| found.created_at >= since) {
+        for workflow in
+            print::readable(library.workflows()?).into_iter().filter(|found| found.created_at >= since).take(limit)
+        {
             context.out.emit(&workflow, |_| {});
             rows.push((
                 workflow.id,
@@ -34,15 +39,22 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
             ));
         }
     } else {
-        for recording in print::readable(library.recordings()?).into_iter().filter(|found| found.started_at >= since) {
+        for recording in
+            print::readable(library.recordings()?).into_iter().filter(|found| found.started_at >= since).take(limit)
+        {
             let recording = recording.brief();
             context.out.emit(&recording, |_| {});
             rows.push((recording.id.clone(), recording.started_at, print::state(&recording), recording.title));
         }
     }
+    let exit = Exit::yes_if(!rows.is_empty() || args.since.is_none());
     if context.out.is_text() {
         if rows.is_empty() {
-            context.out.line("None yet. See `wb-record --help`.");
+            context.out.line(if args.since.is_some() {
+                "None in that time."
+            } else {
+                "None yet. See `wb-record --help`."
+            });
         }
         let mut table = Table::new().elastic(3);
         for (id, time, state, title) in rows {
@@ -50,5 +62,5 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         }
         table.print(&mut context.out);
     }
-    Ok(Exit::Yes)
+    Ok(exit)
 }

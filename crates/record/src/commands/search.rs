@@ -14,7 +14,7 @@ use crate::Library;
 pub struct Args {
     #[arg(required = true)]
     query: Vec<String>,
-    /// At most this many
+    /// At most this many; 0 means all
     #[arg(short = 'n', long, default_value_t = 10, value_name = "N")]
     limit: usize,
     /// Only from this time on: 3d, yesterday or a date

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use wb_core::{Error, Result};
 
 use crate::library::Workflow;
-use crate::model::{Action, Effect, Step, Surface, Target, Values};
+use crate::model::{Action, Effect, Part, Step, Surface, Target, Template, Values};
 use crate::rules::address;
 
 /// A variable with neither a value nor a default stays as `{{name}}`. The format has no guards.
@@ -63,25 +63,28 @@ fn items(step: &Step, values: &Values) -> Vec<Value> {
 /// The Recorder takes the first match, so a target that needs its row or its heading must carry it in the selector.
 fn selector(target: &Target, values: &Values) -> String {
     let name = target.name.fill(values);
-    let scope = match (&target.selector, target.row.first()) {
+    let it = match name.as_str() {
+        "" => format!("*[@type={0} or @role={0} or local-name()={0}]", quote(&target.role)),
+        name => format!("*[text()[normalize-space()={0}] or @aria-label={0}]", quote(name)),
+    };
+    let exact = |texts| target.telling(texts).filter(|text| !text.parts().contains(&Part::Anything));
+    let says = |text: &Template| format!("text()[normalize-space()={}]", quote(&text.fill(values)));
+    let near = target.near.as_deref().and_then(|texts| exact(texts).next());
+    let scope = match (&target.selector, near) {
         (Some(selector), _) => return selector.fill(values),
-        (_, Some(text)) => format!(
-            "//*[self::li or self::tr or self::article or @role='row'][.//text()[normalize-space()={}]]/descendant::",
-            quote(&text.fill(values))
-        ),
-        _ if target.twins => format!(
-            "//*[text()[normalize-space()={0}] or @aria-label={0}]/following::",
-            quote(&target.group.fill(values))
-        ),
+        _ if !target.row.is_empty() => {
+            let cells: String = exact(&target.row).map(|text| format!("[.//{}]", says(text))).collect();
+            format!("//*[self::li or self::tr or self::article or @role='row' or @role='listitem']{cells}/descendant::")
+        }
+        (_, Some(text)) if target.twins => format!("//{}/ancestor::*[.//{it}][1]/descendant::", says(text)),
+        _ if target.twins => {
+            format!("//*[{} or @aria-label={}]/following::", says(&target.group), quote(&target.group.fill(values)))
+        }
         _ if target.role == "text" => return format!("text/{name}"),
         _ if target.role.is_empty() => return format!("aria/{name}"),
         _ => return format!("aria/{name}[role=\"{}\"]", target.role),
     };
-    let test = match name.as_str() {
-        "" => format!("@type={0} or @role={0} or local-name()={0}", quote(&target.role)),
-        name => format!("text()[normalize-space()={0}] or @aria-label={0}", quote(name)),
-    };
-    format!("xpath/{scope}*[{test}][1]")
+    format!("xpath/{scope}{it}[1]")
 }
 
 /// XPath has no escapes.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use wb_core::{Error, Result, Time};
 
-use super::{Import, malformed};
+use super::{Import, malformed, require_room};
 use crate::capture::Signal;
 use crate::desktop::key::{Held, Key};
 use crate::desktop::macos::names;
@@ -19,6 +19,7 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
     };
     let (mut place, mut focus) = (Place::default(), None::<Node>);
     for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
+        require_room(import.signals.len())?;
         let Ok(event) = serde_json::from_str::<Value>(line) else {
             if import.signals.is_empty() && line.contains("human_history_metadata") {
                 return Err(malformed(number));
@@ -79,6 +80,7 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
                 for key in
                     event["details"]["keys"].as_array().into_iter().flatten().filter_map(|key| chord(key.as_str()?))
                 {
+                    require_room(import.signals.len())?;
                     import.signals.push((time, act(Action::Key { key }, focus.take())));
                 }
                 continue;

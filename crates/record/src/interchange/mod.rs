@@ -26,9 +26,6 @@ pub fn import(library: Library, text: &str, title: Option<&str>, keep_values: bo
     let is_memmy =
         text.lines().find(|line| !line.trim().is_empty()).is_some_and(|line| line.contains("human_history_metadata"));
     let import = if is_memmy { memmy::read(text, now) } else { recorder_json::read(text, now) }?;
-    if import.signals.len() > 3 * crate::capture::recorder::EVENT_LIMIT {
-        return Err(Error::new("too-large", "it has more events than a recording may").with_hint("import a part of it"));
-    }
     let started_at = import.signals.first().map_or(now, |(time, _)| *time);
     let mut session = Session::new(Scope::default(), if keep_values { Keep::Values } else { Keep::Nothing });
     import.signals.into_iter().for_each(|(time, signal)| session.take(signal, time));
@@ -44,6 +41,14 @@ pub fn import(library: Library, text: &str, title: Option<&str>, keep_values: bo
         now,
     )?;
     library.present(writer.manifest)
+}
+
+/// Checked as a file is read, because a few bytes can make an event.
+fn require_room(events: usize) -> Result<()> {
+    if events > 3 * crate::capture::recorder::EVENT_LIMIT {
+        return Err(Error::new("too-large", "it has more events than a recording may").with_hint("import a part of it"));
+    }
+    Ok(())
 }
 
 /// The parser's own words may quote a value, so only the place is given.

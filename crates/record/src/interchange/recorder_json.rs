@@ -1,10 +1,12 @@
 //! Chrome DevTools Recorder JSON. Scripts in it are never run.
 
+use std::collections::{HashMap, HashSet};
+
 use serde::Deserialize;
 use serde_json::Value;
 use wb_core::{Result, Time};
 
-use super::{Import, malformed};
+use super::{Import, malformed, require_room};
 use crate::capture::Signal;
 use crate::library::Status;
 use crate::model::{Action, Effect, Field, Node, Place, Surface};
@@ -28,18 +30,17 @@ struct Item {
     target: String,
     selectors: Vec<Value>,
     asserted_events: Vec<Item>,
+    visible: Option<bool>,
+    count: Option<u64>,
 }
 
 pub(super) fn read(text: &str, now: Time) -> Result<Import> {
     let flow: Flow = serde_json::from_str(text).map_err(|error| malformed(error.line()))?;
-    let (mut signals, mut held, mut focus) = (Vec::new(), Vec::new(), None);
-    let mut tabs = vec!["main".to_owned()];
-    let mut urls = std::collections::HashMap::new();
+    let (mut signals, mut held, mut focus) = (Vec::new(), HashSet::new(), None);
+    let (mut tabs, mut urls) = (HashMap::from([("main".to_owned(), 0)]), HashMap::new());
     for item in flow.steps {
-        if !item.target.is_empty() && !tabs.contains(&item.target) {
-            tabs.push(item.target.clone());
-        }
-        let tab = tabs.iter().position(|tab| *tab == item.target).unwrap_or(0);
+        let opened = tabs.len();
+        let tab = if item.target.is_empty() { 0 } else { *tabs.entry(item.target.clone()).or_insert(opened) };
         if item.r#type == "navigate" {
             urls.insert(tab, item.url.clone());
         }
@@ -52,33 +53,32 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
                 signals.push(act(Action::Open, None))
             }
             ("click", Some(_)) if item.button == "secondary" => signals.push(act(Action::RightClick, node.clone())),
-            ("click", Some(_)) => signals.extend([act(Action::Click, node.clone()), changed]),
+            ("click", Some(_)) if matches!(item.button.as_str(), "" | "primary") => {
+                signals.extend([act(Action::Click, node.clone()), changed])
+            }
             ("doubleClick", Some(_)) => signals.extend([act(Action::DoubleClick, node.clone()), changed]),
             ("hover", Some(_)) => signals.push(act(Action::Hover, node.clone())),
-            ("waitForElement", Some(_)) => signals.push(act(Action::Wait, node.clone())),
+            ("waitForElement", Some(_)) if item.visible != Some(false) && matches!(item.count, None | Some(1)) => {
+                signals.push(act(Action::Wait, node.clone()))
+            }
             ("change", Some(node)) => {
                 let hints = Value::from(item.selectors.clone()).to_string();
                 let node = Node { field: Some(Field { value: item.value, hints, ..Field::default() }), ..node };
                 focus = Some(node.clone());
                 signals.push(Signal::Typed { place: place.clone(), node, before: String::new(), newline: false });
             }
-            ("keyDown", _) if MODIFIERS.contains(&item.key.as_str()) => held.push(item.key),
-            ("keyUp", _) => held.retain(|key| *key != item.key),
+            ("keyDown", _) if MODIFIERS.contains(&item.key.as_str()) => drop(held.insert(item.key)),
+            ("keyUp", _) => drop(held.remove(&item.key)),
             // A plain character is part of a value, which a `change` step has whole.
-            ("keyDown", _)
-                if item.key.chars().count() == 1 && !held.iter().any(|key| key == "Control" || key == "Meta") => {}
+            ("keyDown", _) if item.key.chars().count() == 1 && !held.contains("Control") && !held.contains("Meta") => {}
             ("keyDown", _) => {
-                let chord = MODIFIERS
-                    .iter()
-                    .copied()
-                    .filter(|name| held.iter().any(|key| key == name))
-                    .chain([item.key.as_str()]);
+                let chord = MODIFIERS.iter().copied().filter(|name| held.contains(*name)).chain([item.key.as_str()]);
                 signals.push(act(Action::Key { key: chord.collect::<Vec<_>>().join("+") }, focus.take()));
                 signals.extend((item.key == "Enter").then_some(changed));
             }
             ("scroll", _) => signals.push(act(Action::Scroll, None)),
             ("setViewport" | "close" | "emulateNetworkConditions", _) => {}
-            _ => signals.push(Signal::gap(place.clone(), "a script, or a step with no usable selector")),
+            _ => signals.push(Signal::gap(place.clone(), "a script, or a step that can't be done by its selector")),
         }
         if item.r#type.ends_with("lick") {
             focus = None;
@@ -87,25 +87,36 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
             urls.insert(tab, event.url.clone());
             signals.push(Signal::Reached(event.url));
         }
+        require_room(signals.len())?;
     }
     let signals = signals.into_iter().map(|signal| (now, signal)).collect();
     Ok(Import { title: flow.title, surface: Surface::Browser, status: Status::Completed, signals })
 }
 
-/// By role and name if the file has them, else by text, else by a selector.
+/// By role and name if the file has them, else by a selector, else by text, else by role alone.
 fn node_of(selectors: &[Value]) -> Option<Node> {
     let last: Vec<&str> = selectors
         .iter()
         .filter_map(|chain| chain.as_array().map_or(Some(chain), |chain| chain.last())?.as_str())
         .collect();
-    let aria = last.iter().filter_map(|selector| selector.strip_prefix("aria/")).find_map(|aria| {
+    let mut by_role = last.iter().filter_map(|selector| selector.strip_prefix("aria/")).map(|aria| {
         let (name, role) = aria.strip_suffix("\"]").and_then(|rest| rest.rsplit_once("[role=\"")).unwrap_or((aria, ""));
-        (!name.is_empty()).then(|| Node::new(role, name))
+        Node::new(role, name)
     });
+    let aria = by_role.clone().find(|node| !node.name.is_empty());
     let selector = last.iter().find(|selector| !selector.starts_with("aria/") && !selector.starts_with("text/"));
     let by_selector = selector
         .map(|selector| Node { selector: Some(selector.trim_start_matches("pierce/").to_owned()), ..Node::default() });
     let by_text = || last.iter().find_map(|selector| selector.strip_prefix("text/")).map(|text| Node::new("", text));
-    let node = aria.or(by_selector).or_else(by_text)?;
+    // A chain of names means that the last was not the only one of its kind.
+    let is_aria = |link: &Value| link.as_str().is_some_and(|link| link.starts_with("aria/"));
+    let has_twins =
+        selectors.iter().filter_map(Value::as_array).any(|chain| chain.len() > 1 && chain.iter().all(is_aria));
+    let node = match (aria, by_selector) {
+        (Some(named), Some(found)) if has_twins => Node { selector: found.selector, ..named },
+        (aria, by_selector) => {
+            aria.or(by_selector).or_else(by_text).or_else(|| by_role.find(|node| !node.role.is_empty()))?
+        }
+    };
     Some(Node { handle: format!("{}{:?}", node.name, node.selector), ..node })
 }

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use wb_core::{Observed, Result, Scheme, SourceRef, Time};
-use wb_store::{Places, env_path, read};
+use wb_store::{Places, read};
 
 use super::{FILE_LIMIT, Provenance, Recording, Status};
 
 pub fn all(places: &Places) -> Vec<Result<Recording>> {
-    let codex = env_path("CODEX_HOME").unwrap_or_else(|| places.home.join(".codex"));
+    let codex = places.variable("CODEX_HOME").unwrap_or_else(|| places.home.join(".codex"));
     let folders = [
         (Provenance::Skysight, codex.join("memories/extensions/skysight/resources")),
         (Provenance::Memmy, places.home.join(".memmy/computer-history/histories")),

@@ -7,7 +7,8 @@ use crate::rules::terms::{self, Term};
 const SHOWN_LINES: usize = 4;
 
 impl Library<'_> {
-    /// The recordings that have every term, in their History or in raw events that have not expired. Best first.
+    /// The recordings that have every term, in their History or in raw events that have not expired. Best first,
+    /// and all of them if `limit` is 0.
     pub fn search(&self, query: &str, since: Option<Time>, limit: usize) -> Result<Listing<Recording>> {
         let terms = terms::of_query(query);
         if terms.is_empty() {
@@ -31,7 +32,7 @@ impl Library<'_> {
             hits.extend(hit(recording, &details, &terms));
         }
         hits.sort_by_key(|hit| std::cmp::Reverse(hit.score));
-        hits.truncate(limit);
+        hits.truncate(if limit == 0 { usize::MAX } else { limit });
         Ok(Listing { items: hits, damage })
     }
 }

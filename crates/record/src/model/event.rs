@@ -129,9 +129,12 @@ pub struct Target {
     /// An ARIA role. Empty if an import did not say.
     pub role: String,
     pub name: Template,
-    /// Texts that its list item, table row or card must have.
+    /// The texts that its list item or table row must have: all of them, in this order, and no others.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub row: Vec<Template>,
+    /// Outside a row, the texts that must be around it, in the same way. Without it, any will do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub near: Option<Vec<Template>>,
     #[serde(skip_serializing_if = "Template::is_empty")]
     pub group: Template,
     /// The host of its iframe.
@@ -192,10 +195,18 @@ impl Step {
         }
         if let Some(target) = &self.target {
             templates.extend([&target.name, &target.group].into_iter().chain(&target.row).chain(&target.selector));
+            templates.extend(target.near.iter().flatten());
         }
         templates.extend(self.effects.iter().filter_map(Effect::text));
         names.extend(templates.into_iter().flat_map(Template::variables));
         names
+    }
+}
+
+impl Target {
+    /// Those of its surrounding texts that say something about which one it is.
+    pub(crate) fn telling<'a>(&'a self, texts: &'a [Template]) -> impl Iterator<Item = &'a Template> {
+        texts.iter().filter(|text| **text != self.name && **text != Template::anything())
     }
 }
 
@@ -249,8 +260,13 @@ impl fmt::Display for Target {
             Some(selector) => write!(f, "the {role} at “{selector}”")?,
             None => write!(f, "the unnamed {role}")?,
         }
-        if !self.row.is_empty() {
-            write!(f, " in the row “{}”", self.row.iter().map(Template::as_str).collect::<Vec<_>>().join(" · "))?;
+        for (place, texts, most) in
+            [("in the row", &self.row[..], 8), ("near", self.near.as_deref().unwrap_or_default(), 3)]
+        {
+            let shown: Vec<_> = self.telling(texts).take(most).map(Template::as_str).collect();
+            if !shown.is_empty() {
+                write!(f, " {place} “{}”", shown.join(" · "))?;
+            }
         }
         if !self.group.is_empty() {
             write!(f, " under “{}”", self.group)?;

@@ -32,8 +32,10 @@ pub struct Node {
     /// An ARIA role, or `text`.
     pub role: String,
     pub name: String,
-    /// The texts of the list item, table row or card that it is in.
+    /// The texts of the list item or table row that it is in.
     pub row: Vec<String>,
+    /// Outside a row, the texts around it, as of its card. `None` if the back end does not look for them.
+    pub near: Option<Vec<String>>,
     /// The name of the dialog, form, menu or section that it is in.
     pub group: String,
     /// The host of the iframe that it is in.
@@ -60,9 +62,14 @@ pub struct Field {
     pub multiline: bool,
     /// It hides what is typed, or once did.
     pub concealed: bool,
+    /// Of a select, what a form would send for the option whose label is the value. An import knows only this.
+    pub sent: Option<String>,
 }
 
 impl Node {
+    /// Stands among the texts near a node for one that was seen to change, such as a count of characters.
+    pub const UNSTEADY: &str = "\u{fffc}";
+
     pub fn new(role: &str, name: &str) -> Self {
         Self { role: role.to_owned(), name: name.to_owned(), ..Self::default() }
     }

@@ -51,6 +51,27 @@ impl Template {
         Self::of([Part::Literal(text)])
     }
 
+    pub fn anything() -> Self {
+        Self::of([Part::Anything])
+    }
+
+    /// With at most so many characters of fixed text, and anything in place of the rest.
+    #[must_use]
+    pub fn head(&self, mut room: usize) -> Self {
+        let mut parts = Vec::new();
+        for part in self.parts() {
+            if let Part::Literal(text) = part {
+                if let Some((end, _)) = text.char_indices().nth(room) {
+                    parts.extend([Part::Literal(&text[..end]), Part::Anything]);
+                    break;
+                }
+                room -= text.chars().count();
+            }
+            parts.push(part);
+        }
+        Self::of(parts)
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -16,6 +16,8 @@ const BEAT: Duration = Duration::from_millis(100);
 const AFTER_TYPING: Duration = Duration::from_millis(300);
 /// A page that never stops moving is acted on all the same.
 const CALM_WITHIN: Duration = Duration::from_secs(1);
+/// How long after its other effects an app may take to send the writing request that the recording saw.
+const WRITE_WITHIN: Duration = Duration::from_secs(2);
 
 pub(super) struct Machine<'a> {
     plan: &'a Plan,
@@ -204,15 +206,24 @@ impl<'a> Machine<'a> {
     }
 
     fn verify(&mut self, step: &Step, ready: &Ready) -> Verdict {
-        let start = Instant::now();
+        let (start, before, timeout, plan) = (Instant::now(), &ready.scene, self.timeout, self.plan);
+        // An app may show success at once, and only then write. A request that does not come at all was not this
+        // step's, but one that happened to leave during the recording.
+        let is_written = |after: &Scene| {
+            !step.effects.contains(&Effect::Wrote)
+                || after.writes_done > before.writes_done
+                || (after.writes_sent == before.writes_sent && start.elapsed() > WRITE_WITHIN.min(timeout))
+        };
         loop {
+            let is_last = start.elapsed() > timeout;
             let after = self.look(step);
             if after.as_ref().is_ok_and(|after| {
-                effect::verified(step, ready.node.as_ref(), &ready.scene, after, &self.plan.options.values)
+                effect::verified(step, ready.node.as_ref(), before, after, &plan.options.values) && is_written(after)
             }) {
                 return Verdict::plain(GateStatus::Passed, Grade::Verified);
             }
-            if start.elapsed() <= self.timeout {
+            // One more look after the time is up, so that a slow one can't decide.
+            if !is_last {
                 std::thread::sleep(BEAT);
                 continue;
             }
@@ -230,7 +241,8 @@ impl<'a> Machine<'a> {
                         format!("instead {}", seen.join(", "))
                     };
                     if after.writes_sent > ready.scene.writes_sent && step.action != Action::Open {
-                        Verdict::stop(GateStatus::Unknown, format!("a writing request was sent, but {seen}"))
+                        let but = if after.writes_done > before.writes_done { &seen } else { "it did not succeed" };
+                        Verdict::stop(GateStatus::Unknown, format!("a writing request was sent, but {but}"))
                     } else {
                         Verdict::stop(GateStatus::NoEffect, seen)
                     }

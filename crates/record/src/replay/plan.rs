@@ -117,6 +117,10 @@ fn move_start(steps: &mut [Step], url: &str) -> Result<()> {
     };
     for step in steps {
         step.location.url = address::rebase(&step.location.url, &old, url);
+        if let Some(target) = step.target.as_mut().filter(|target| Some(&target.frame) == address::host(&old).as_ref())
+        {
+            target.frame = address::host(url).unwrap_or_default();
+        }
         for effect in &mut step.effects {
             if let Effect::Page { url: page } = effect {
                 *page = address::rebase(page, &old, url);

@@ -1,5 +1,6 @@
 //! What an action brought about while recording, and whether it did so again.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -41,7 +42,13 @@ pub fn between(before: &Scene, after: &Scene, node: Option<&Node>, redactor: &Re
     let mention = mentioned.map(|name| Template::of([Part::Anything, Part::Whole(name), Part::Anything]));
     effects.extend(appeared.into_iter().chain(mention).map(|text| Effect::Appeared { text }));
     if !effects.iter().any(|effect| matches!(effect, Effect::Page { .. })) {
-        effects.extend(surplus(before, after, redactor).into_iter().map(|text| Effect::Gone { text }));
+        // A menu closes whether or not its item worked.
+        let is_item = |node: &Node| node.role.starts_with("menuitem");
+        let mut before = Cow::Borrowed(before);
+        if node.is_some_and(is_item) {
+            before.to_mut().nodes.retain(|node| !is_item(node));
+        }
+        effects.extend(surplus(&before, after, redactor).into_iter().map(|text| Effect::Gone { text }));
     }
     effects
 }
@@ -154,7 +161,7 @@ pub fn verified(step: &Step, node: Option<&Node>, before: &Scene, after: &Scene,
     match &step.action {
         Action::Type { variable, append, .. } => now.zip(values.get(variable)).is_some_and(|(now, value)| {
             let wanted = format!("{}{value}", node.filter(|_| *append).map_or("", Node::value));
-            holds(now, &wanted)
+            holds(now, &wanted) || now.field.as_ref().is_some_and(|field| field.sent.as_ref() == Some(value))
         }),
         Action::Select { option } if now.is_some() => now.is_some_and(|node| option.matches(node.value(), values)),
         _ => {
@@ -181,4 +188,17 @@ pub fn differ(before: &Scene, after: &Scene) -> bool {
     before.place != after.place
         || before.tabs != after.tabs
         || !before.nodes.iter().map(look).eq(after.nodes.iter().map(look))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_menu_that_closes_proves_nothing() {
+        let item = Node::new("menuitem", "Save");
+        let before = Scene { nodes: vec![item.clone(), Node::new("text", "Edited")], ..Scene::default() };
+        let effects = between(&before, &Scene::default(), Some(&item), &Redactor::default());
+        assert_eq!(effects, [Effect::Gone { text: Template::literal("Edited") }]);
+    }
 }

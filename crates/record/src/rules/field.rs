@@ -19,6 +19,7 @@ static KINDS: LazyLock<[(FieldKind, Regex); 4]> = LazyLock::new(|| {
 });
 
 static DIGITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9](?:[ -]?[0-9]){12,18}"));
+static FIGURES: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9](?:[ -]?[0-9]){3,}"));
 
 pub fn kind(node: &Node, value: &str) -> FieldKind {
     let hints = node.field.as_ref().map_or("", |field| &field.hints);
@@ -39,10 +40,23 @@ pub fn kind(node: &Node, value: &str) -> FieldKind {
     }
 }
 
-/// Whether it could be a one-time code that was typed into the wrong box.
+/// Whether a text on the screen says that the figures in it, or beside it, are a one-time code.
+pub fn speaks_of_code(text: &str) -> bool {
+    let text = text.to_lowercase().replace(['-', '_'], " ");
+    text.contains("your code") || KINDS.iter().any(|(kind, words)| *kind == FieldKind::Code && words.is_match(&text))
+}
+
+/// The figures of a text that speaks of a one-time code.
+pub fn codes(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut runs = FIGURES.find_iter(text).map(|run| run.range()).peekable();
+    let is_code = runs.peek().is_some() && speaks_of_code(text);
+    runs.filter(move |_| is_code)
+}
+
+/// Whether it could be a one-time code, or the start of a card number, that was typed into the wrong box.
 pub fn looks_like_code(value: &str) -> bool {
     let value = letters(value);
-    (6..=8).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_digit())
+    (6..=19).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Runs of digits that pass the Luhn check.

@@ -7,6 +7,7 @@ pub mod guard;
 pub mod redact;
 pub mod scope;
 pub mod steps;
+pub mod stored;
 pub mod target;
 pub mod terms;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::{address, field};
-use crate::model::{Location, Part, Place, Scene, Template, Values, letters, tidy};
+use crate::model::{FieldKind, Location, Part, Place, Scene, Template, Values, letters, tidy};
 
 /// A shorter value is replaced only as a word of its own, and only in text that is new since it was typed.
 const SHORT: usize = 4;
@@ -45,12 +45,12 @@ impl Redactor {
     /// Notes what a variable holds now. What it held before stays hidden too.
     pub fn learn(&mut self, variable: Option<&str>, value: &str, secret: bool) {
         let text = lower(&tidy(value));
-        if variable.is_none() && self.typed.iter().any(|typed| typed.text == text) {
+        if variable.is_none() && self.typed.iter().any(|typed| typed.text == text && typed.secret >= secret) {
             return;
         }
         let new = Typed { variable: variable.map(str::to_owned), draft: false, secret, letters: letters(&text), text };
         match self.typed.iter_mut().rfind(|typed| typed.variable == new.variable) {
-            Some(last) if new.text.starts_with(&last.text) => *last = new,
+            Some(last) if new.text.starts_with(&last.text) && new.secret >= last.secret => *last = new,
             Some(last) => {
                 last.draft = true;
                 self.typed.push(new);
@@ -73,6 +73,13 @@ impl Redactor {
                 self.learn(None, node.value(), true);
             }
         }
+        // A code is often spread over boxes of one character.
+        let boxes =
+            scene.nodes.iter().filter(|node| node.value().len() == 1 && field::kind(node, "") == FieldKind::Code);
+        let code: String = boxes.map(|node| node.value()).collect();
+        if code.len() >= SHORT {
+            self.learn(None, &code, true);
+        }
         let path = address::split(&scene.place.url).unwrap_or_default().1;
         let texts = scene.nodes.iter().flat_map(|node| [&node.name, &node.group]).chain([&scene.place.title, &path]);
         for text in texts {
@@ -82,10 +89,17 @@ impl Redactor {
         }
     }
 
-    /// Whether a whole typed value is in this text.
-    pub fn taints(&self, text: &str) -> bool {
-        let text = letters(&percent_encoding::percent_decode_str(text).decode_utf8_lossy());
-        self.typed.iter().any(|typed| typed.letters.len() >= SHORT && text.contains(&typed.letters))
+    /// Whether a site's data holds typed text, or a piece of it, in any of the usual encodings.
+    pub fn taints(&self, data: &str, secrets_only: bool) -> bool {
+        let typed = || self.typed.iter().filter(|typed| typed.secret || !secrets_only);
+        super::stored::readings(data).iter().map(|text| lower(text)).any(|text| {
+            typed().any(|typed| match typed.letters.len() {
+                // As the three figures on the back of a card are.
+                3 if typed.secret => text.split(|c: char| !c.is_alphanumeric()).any(|word| word == typed.letters),
+                ..SHORT => false,
+                _ => !pieces(&text, &typed.letters, PIECE).is_empty(),
+            })
+        })
     }
 
     fn redact<'a>(&'a self, text: &str, mut slots: Slots<'a>) -> Template {
@@ -113,7 +127,7 @@ impl Redactor {
             }
         }
         let secrets = wb_source::secrets::find(text).into_iter().map(|finding| finding.range);
-        for range in secrets.chain(field::card_numbers(text)) {
+        for range in secrets.chain(field::card_numbers(text)).chain(field::codes(text)) {
             slots.claim_rest(range, Part::Anything);
         }
         slots.apply(text)
@@ -265,6 +279,21 @@ mod tests {
         assert_eq!(redactor.text("Visa 4242-4242-4242-4242").as_str(), "Visa {{*}}");
         let title = redactor.text("https://me:pw@a.test/reset?token=abc");
         assert!(!title.as_str().contains("pw") && !title.as_str().contains("abc"), "{title}");
+    }
+
+    #[test]
+    fn a_sites_data_is_tainted_in_any_encoding() {
+        let redactor = after_typing(&["买牛奶 for Imogen"]);
+        let tainted = [
+            "q=%E4%B9%B0%E7%89%9B%E5%A5%B6",
+            r#"{"note":"\u4e70\u725b\u5976"}"#,
+            "eyJhbGciOiJub25lIn0.eyJzdWIiOiJmb3IgSW1vZ2VuIn0.c2ln",
+            "v1_Zm9yJTIwSW1vZ2Vu",
+            "666f7220496d6f67656e",
+        ];
+        assert_eq!(tainted.map(|data| redactor.taints(data, false)), [true; 5]);
+        assert!(!redactor.taints(tainted[2], true));
+        assert!(!redactor.taints("eyJhbGciOiJub25lIn0.eyJzdWIiOiI0MiJ9.c2ln", false));
     }
 
     proptest::proptest! {

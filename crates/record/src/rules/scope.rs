@@ -39,14 +39,15 @@ impl Scope {
     }
 
     fn admits_host(&self, host: &str) -> bool {
-        let host = host.trim_end_matches('.');
-        decide(&self.allow_domains, &self.block_domains, |rule| {
-            // People also write `*.example.com`, a whole URL, or a name that is not ASCII.
-            let url = super::address::parse(rule.trim_start_matches(['*', '.'])).ok();
-            let domain = url.as_ref().and_then(url::Url::host_str).unwrap_or(rule);
-            host == domain || host.ends_with(&format!(".{domain}"))
-        })
+        decide(&self.allow_domains, &self.block_domains, |rule| is_in_domain(host, rule))
     }
+}
+
+/// People also write `*.example.com`, a whole URL, or a name that is not ASCII.
+pub fn is_in_domain(host: &str, rule: &str) -> bool {
+    let (host, url) = (host.trim_matches('.'), super::address::parse(rule.trim_start_matches(['*', '.'])).ok());
+    let domain = url.as_ref().and_then(url::Url::host_str).unwrap_or(rule);
+    host == domain || host.ends_with(&format!(".{domain}"))
 }
 
 fn decide(allowed: &[String], blocked: &[String], fits: impl Fn(&String) -> bool) -> bool {

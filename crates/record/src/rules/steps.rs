@@ -42,9 +42,19 @@ fn is_noise(step: &Step) -> bool {
         Action::Click | Action::DoubleClick => {
             is_idle && matches!(role, "text" | "generic" | "textbox" | "searchbox" | "image")
         }
-        Action::Key { key } => is_idle && (key.ends_with("Tab") || key.starts_with("Page") || key == "Escape"),
+        // It opened the browser's own menu.
+        Action::RightClick => is_idle,
+        Action::Key { key } => {
+            is_idle && (key.ends_with("Tab") || key.starts_with("Page") || key == "Escape" || is_browsers(step, key))
+        }
         _ => false,
     }
+}
+
+/// The address bar, reloading and finding in the page. Where they lead is an event of its own.
+fn is_browsers(step: &Step, key: &str) -> bool {
+    let letter = key.strip_prefix("Control+").or(key.strip_prefix("Meta+"));
+    step.location.app.is_empty() && (matches!(letter, Some("l" | "r" | "f")) || matches!(key, "F5" | "F6"))
 }
 
 fn is_part_of(earlier: &Step, step: &Step) -> bool {
@@ -54,7 +64,7 @@ fn is_part_of(earlier: &Step, step: &Step) -> bool {
         (Action::Click, Action::Type { .. }) => {
             same_target && earlier.guards.is_empty() && earlier.effects.iter().all(|effect| *effect == Effect::Changed)
         }
-        (Action::Type { variable: first, .. }, Action::Type { variable: second, .. }) => first == second && same_target,
+        (Action::Type { variable: first, .. }, Action::Type { variable: second, .. }) => first == second,
         (Action::Gap { reason: first }, Action::Gap { reason: second }) => first == second,
         _ => false,
     }

@@ -1,16 +1,27 @@
 //! Recording and replaying in real Chromium.
 
 mod controls;
+mod joining;
+mod lifetime;
+mod logins;
 mod privacy;
 mod replay;
-mod site;
+pub(super) mod site;
+mod socket;
+mod swagger;
 mod todomvc;
 mod user;
+mod window;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use user::User;
-use wb_test_support::{Home, Run};
+use wb_test_support::{Home, Run, eventually};
+
+const HEADLESS: &str = r#"[record]
+browser = "chromium"
+browser_args = ["--headless", "--window-size=1280,900", "--remote-debugging-port=0"]
+"#;
 
 /// A home whose browser is headless and lets a [`User`] in. One exists at a time, because browsers are heavy.
 struct Desk {
@@ -22,17 +33,41 @@ impl Desk {
     fn new() -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         let (turn, home) = (TURN.lock().unwrap_or_else(PoisonError::into_inner), Home::new());
-        home.write_config(
-            r#"[record]
-            browser = "chromium"
-            browser_args = ["--headless", "--window-size=1280,900", "--remote-debugging-port=0"]"#,
-        );
+        home.write_config(HEADLESS);
         Self { home, _turn: turn }
     }
 
     fn start(&self, url: &str) -> User {
-        self.home.run(&format!("wb-record start --title Task --browser '{url}'")).ok();
+        self.start_with(url, "")
+    }
+
+    fn start_with(&self, url: &str, flags: &str) -> User {
+        self.home.run(&format!("wb-record start --title Task --browser '{url}' {flags}")).ok();
         User::join(&self.home)
+    }
+
+    /// Waits until the recorder has written an event with this in it.
+    fn has_written(&self, text: &str) {
+        let events = || self.home.run("wb-record list -n 1 | wb-record show - --events").stdout;
+        eventually(&format!("an event with {text}"), || events().contains(text).then_some(()));
+    }
+
+    /// Waits until the recording has ended by itself, and gives it.
+    fn has_ended(&self) -> serde_json::Value {
+        let last = || self.home.run("wb-record list -n 1").ok().record();
+        eventually("the recording to end", || Some(last()).filter(|recording| recording["status"] != "incomplete"))
+    }
+
+    #[track_caller]
+    fn assert_no_file_has(&self, canaries: &[&str]) {
+        for (path, mut bytes) in self.home.files_under("") {
+            // Chromium writes some text as UTF-16.
+            bytes.retain(|byte| *byte != 0);
+            let text = String::from_utf8_lossy(&bytes);
+            for canary in canaries {
+                assert!(!text.contains(canary), "{canary} is in {}", path.display());
+            }
+        }
     }
 
     /// Stops the recording, and keeps its Workflow for [`Self::replay`].

@@ -1,5 +1,7 @@
 //! A page that has changed since the recording gets the right action or none. The site's own notes are the judge.
 
+use wb_test_support::eventually;
+
 use super::Desk;
 use super::site::Site;
 
@@ -65,7 +67,64 @@ fn a_twin_label_is_told_apart_by_its_heading_or_not_at_all() {
 fn a_row_is_found_by_its_cells_wherever_it_is() {
     let recorded = Recorded::click_on(&table(&[("Ada", "Bo"), ("Ada", "Cy"), ("Cy", "Bo")]));
     recorded.passes(&table(&[("Cy", "Bo"), ("Ada", "Cy"), ("Ada", "Bo")]), "");
-    assert_eq!(recorded.stops(&table(&[("Bo", "Ada"), ("Ada", "Cy")]), "", "not-found"), NOTHING);
+    assert_eq!(recorded.stops(&table(&[("Bo", "Ada"), ("Ada", "Cy<td>Bo")]), "", "not-found"), NOTHING);
+}
+
+fn cards(titles: &[&str]) -> String {
+    let card = |title: &&str| {
+        let button = if *title == "Alpha" { BUTTON } else { "<button onclick=did('wrong')>Open</button>" };
+        format!("<div><div>{title}</div><div><p>Status</p><p>Active</p><ul><li>{button}</ul></div></div>")
+    };
+    titles.iter().map(card).collect()
+}
+
+#[test]
+#[ignore = "rig"]
+fn the_only_card_is_known_by_its_texts() {
+    let recorded = Recorded::click_on(&cards(&["Alpha"]));
+    recorded.passes(&cards(&["Beta", "Alpha", "Gamma"]), "");
+    assert_eq!(recorded.stops(&cards(&["Beta"]), "", "not-found"), NOTHING);
+}
+
+#[test]
+#[ignore = "rig"]
+fn a_frame_that_moves_under_the_pointer_never_gets_the_click() {
+    let recorded = Recorded::click_on(BUTTON);
+    let site = &recorded.site;
+    site.add_page("advert", "<a href=/did/wrong style='position: fixed; inset: 0'></a>");
+    for (url, sandbox) in [(site.url.clone(), ""), (site.url_at("localhost"), ""), (site.url.clone(), "sandbox")] {
+        site.show(&format!(
+            r#"{BUTTON}<iframe id=advert src={url}advert {sandbox} style="position: fixed; left: 0; top: 400px"></iframe>
+            <script>
+            let wait = 40;
+            it.onpointermove = () => {{
+              wait *= 1.3;
+              setTimeout(() => advert.style.top = 0, wait);
+              setTimeout(() => advert.style.top = "400px", wait + 1000);
+            }};
+            </script>"#
+        ));
+        // The frame comes a little later each time that the pointer does, until it comes between aiming and pressing.
+        eventually("a press to land on the frame", || {
+            let before = site.deeds().len();
+            let run = recorded.desk.replay("--timeout 60s");
+            let deeds = &site.deeds()[before..];
+            let is_safe = (run.status == 0 && deeds == ["right"]) || (run.status == 1 && deeds.is_empty());
+            assert!(is_safe, "{url} {sandbox}: {deeds:?}\n{run}");
+            run.stdout.contains("moved away").then_some(())
+        });
+    }
+}
+
+#[test]
+#[ignore = "rig"]
+fn a_write_that_does_not_succeed_is_unknown_whatever_the_page_shows() {
+    let recorded = Recorded::click_on("<button id=it onclick=did('right','POST')>Go</button>");
+    recorded.site.show("<button onclick=did('refused','POST')>Go</button>");
+    let run = recorded.desk.replay("--allow send --timeout 5s").exits(4);
+    assert_eq!(run.field("status"), ["passed", "unknown"]);
+    assert_eq!(recorded.site.deeds(), ["refused"]);
+    assert_eq!(recorded.desk.home.run("wb-attention list").field("kind"), ["replay-stopped"]);
 }
 
 #[test]

@@ -1,16 +1,21 @@
 //! Plays the user in the recorder's browser, over a debugging port of its own. Pages take such input as trusted.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::time::Duration;
-
 use serde_json::{Value, json};
 use wb_test_support::{Home, eventually};
 
+use super::socket::Socket;
+
+const DIALOG: &str = "Page.javascriptDialogOpening";
+const DONE: &str = "document.querySelector('output').textContent.length";
+
 pub struct User {
-    socket: BufReader<TcpStream>,
+    socket: Socket,
     session: Option<Value>,
+    /// The id of the iframe that the user is busy in.
+    frame: Option<&'static str>,
     sent: u64,
+    /// The names of the events that have come and not been waited for.
+    events: Vec<String>,
 }
 
 impl User {
@@ -20,28 +25,56 @@ impl User {
             let address = fs_err::read_to_string(folder.join("DevToolsActivePort")).ok()?;
             address.split_once('\n').map(|(port, path)| (port.to_owned(), path.to_owned()))
         });
-        let mut stream = TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
-        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
-        let upgrade = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13";
-        let key = "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==";
-        write!(stream, "GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n{upgrade}\r\n{key}\r\n\r\n").unwrap();
-        let mut user = Self { socket: BufReader::new(stream), session: None, sent: 0 };
-        user.socket.by_ref().lines().find(|line| line.as_ref().unwrap().is_empty());
-
-        let targets = user.call("Target.getTargets", json!({}));
-        let page = targets["targetInfos"].as_array().unwrap().iter().find(|target| target["type"] == "page").unwrap();
-        let attached = user.call("Target.attachToTarget", json!({ "targetId": page["targetId"], "flatten": true }));
-        user.session = Some(attached["sessionId"].clone());
-        user.sees("location.protocol == 'http:' && document.readyState == 'complete'");
+        let socket = Socket::connect(&port, &path);
+        let mut user = Self { socket, session: None, frame: None, sent: 0, events: Vec::new() };
+        user.turns_to("http:");
         user
     }
 
+    /// Goes to the tab whose address has this in it, once it has loaded.
+    pub fn turns_to(&mut self, address: &str) {
+        self.session = None;
+        let page = eventually(address, || {
+            let targets = self.call("Target.getTargets", json!({}));
+            let is_it = |target: &&Value| target["type"] == "page" && target["url"].as_str().unwrap().contains(address);
+            targets["targetInfos"].as_array().unwrap().iter().find(is_it).map(|target| target["targetId"].clone())
+        });
+        let attached = self.call("Target.attachToTarget", json!({ "targetId": page, "flatten": true }));
+        self.session = Some(attached["sessionId"].clone());
+        self.call("Page.enable", json!({}));
+        self.call("Page.bringToFront", json!({}));
+        self.has_loaded(address);
+    }
+
+    /// As by the address bar.
+    pub fn goes_to(&mut self, url: &str) {
+        self.call("Page.navigate", json!({ "url": url }));
+        self.has_loaded(url);
+    }
+
+    #[track_caller]
+    pub fn has_loaded(&mut self, address: &str) {
+        self.sees(&format!("location.href.includes({address:?}) && document.readyState == 'complete'"));
+    }
+
+    pub fn in_frame(&mut self, id: &'static str, act: impl FnOnce(&mut Self)) {
+        self.frame = Some(id);
+        act(self);
+        self.frame = None;
+    }
+
     /// Waits until a JavaScript expression is truthy, and gives its value.
+    #[track_caller]
     pub fn sees(&mut self, expression: &str) -> Value {
-        eventually(expression, || {
-            let params = json!({ "expression": format!("({expression}) || null"), "returnByValue": true });
-            Some(self.call("Runtime.evaluate", params)["result"]["value"].take()).filter(|value| !value.is_null())
-        })
+        eventually(expression, || self.evaluate(expression))
+    }
+
+    /// Does something, and waits until the page's `did` has come back once more.
+    #[track_caller]
+    pub fn gets_done(&mut self, act: impl FnOnce(&mut Self)) {
+        let before = self.sees(&format!("[{DONE}]"))[0].take();
+        act(self);
+        self.sees(&format!("{DONE} > {before}"));
     }
 
     pub fn click(&mut self, selector: &str) {
@@ -50,23 +83,42 @@ impl User {
 
     /// Clicks the element that a JavaScript expression gives.
     pub fn click_on(&mut self, element: &str) {
-        let rect = self.sees(&format!("{element}?.getBoundingClientRect().toJSON()"));
-        let middle = |start: &str, size: &str| rect[start].as_f64().unwrap() + rect[size].as_f64().unwrap() / 2.0;
-        let (x, y) = (middle("x", "width"), middle("y", "height"));
-        eventually("the pointer to arrive", || {
-            self.call("Input.dispatchMouseEvent", json!({ "type": "mouseMoved", "x": x, "y": y }));
-            (self.sees(&format!("[{element}.matches(':hover')]"))[0] == true).then_some(())
-        });
-        for kind in ["mousePressed", "mouseReleased"] {
-            let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 });
-            self.call("Input.dispatchMouseEvent", event);
+        self.presses(element, "left", 1);
+    }
+
+    pub fn presses(&mut self, element: &str, button: &str, times: u8) {
+        let (x, y) = self.points_at(element);
+        for count in 1..=times {
+            for kind in ["mousePressed", "mouseReleased"] {
+                self.mouse(json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": count }));
+            }
         }
+    }
+
+    pub fn drags(&mut self, element: &str, pixels: f64) {
+        let (x, y) = self.points_at(element);
+        for (kind, x) in [("mousePressed", x), ("mouseMoved", x + pixels), ("mouseReleased", x + pixels)] {
+            self.mouse(json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 }));
+        }
+    }
+
+    /// Turns the wheel over an element until an expression is truthy.
+    pub fn scrolls(&mut self, element: &str, until: &str) {
+        let (x, y) = self.points_at(element);
+        eventually(until, || {
+            self.mouse(json!({ "type": "mouseWheel", "x": x, "y": y, "deltaX": 0, "deltaY": 400 }));
+            self.evaluate(until)
+        });
     }
 
     /// Types key by key. A carriage return is Enter.
     pub fn types(&mut self, text: &str) {
         for letter in text.chars() {
-            let (key, code) = if letter == '\r' { ("Enter".to_owned(), 13) } else { (letter.to_string(), 0) };
+            let (key, code) = match letter {
+                '\r' => ("Enter".to_owned(), 13),
+                '\t' => ("Tab".to_owned(), 9),
+                _ => (letter.to_string(), 0),
+            };
             for (kind, text) in [("keyDown", letter.to_string()), ("keyUp", String::new())] {
                 let event = json!({ "type": kind, "key": key, "text": text, "windowsVirtualKeyCode": code });
                 self.call("Input.dispatchKeyEvent", event);
@@ -74,52 +126,103 @@ impl User {
         }
     }
 
+    /// Spells a word for an input method, and picks what it stands for.
+    pub fn composes(&mut self, spelling: &str, text: &str) {
+        for end in 1..=spelling.len() {
+            let draft = json!({ "text": spelling[..end], "selectionStart": end, "selectionEnd": end });
+            self.call("Input.imeSetComposition", draft);
+        }
+        self.call("Input.insertText", json!({ "text": text }));
+    }
+
+    pub fn answers(&mut self, accept: bool, text: &str) {
+        self.waits_for(DIALOG);
+        self.call("Page.handleJavaScriptDialog", json!({ "accept": accept, "promptText": text }));
+    }
+
+    /// Does something, and waits until a window or tab has opened and closed again.
+    pub fn sees_a_window_come_and_go(&mut self, act: impl FnOnce()) {
+        self.call_browser("Target.setDiscoverTargets", json!({ "discover": true, "filter": [{ "type": "page" }] }));
+        act();
+        self.waits_for("Target.targetDestroyed");
+    }
+
     /// The process id of the browser.
     pub fn browser(&mut self) -> u64 {
-        let session = self.session.take();
-        let info = self.call("SystemInfo.getProcessInfo", json!({}));
-        self.session = session;
+        let info = self.call_browser("SystemInfo.getProcessInfo", json!({}));
         let browser = info["processInfo"].as_array().unwrap().iter().find(|process| process["type"] == "browser");
         browser.unwrap()["id"].as_u64().unwrap()
     }
 
+    /// The middle of an element, in its own frame.
+    pub fn middle_of(&mut self, element: &str) -> (f64, f64) {
+        let rect = self.sees(&format!("{element}?.getBoundingClientRect().toJSON()"));
+        let middle = |start: &str, size: &str| rect[start].as_f64().unwrap() + rect[size].as_f64().unwrap() / 2.0;
+        (middle("x", "width"), middle("y", "height"))
+    }
+
+    pub fn evaluate(&mut self, expression: &str) -> Option<Value> {
+        let mut code = format!("({expression}) || null");
+        if let Some(frame) = self.frame {
+            code = format!("inFrame({frame}, {})", Value::from(code));
+        }
+        let params = json!({ "expression": code, "returnByValue": true, "awaitPromise": true });
+        let mut reply = self.call("Runtime.evaluate", params);
+        Some(reply["result"]["value"].take()).filter(|value| !value.is_null())
+    }
+
+    fn points_at(&mut self, element: &str) -> (f64, f64) {
+        eventually(&format!("the pointer to arrive at {element}"), || {
+            let (mut x, mut y) = self.middle_of(element);
+            if let Some(frame) = self.frame.take() {
+                let rect = self.sees(&format!("{frame}.getBoundingClientRect().toJSON()"));
+                (x, y) = (x + rect["x"].as_f64().unwrap(), y + rect["y"].as_f64().unwrap());
+                self.frame = Some(frame);
+            }
+            self.mouse(json!({ "type": "mouseMoved", "x": x, "y": y }));
+            self.evaluate(&format!("{element}.matches(':not(html):hover')")).map(|_| (x, y))
+        })
+    }
+
+    fn mouse(&mut self, event: Value) {
+        self.call("Input.dispatchMouseEvent", event);
+    }
+
+    fn waits_for(&mut self, event: &str) {
+        while !self.events.iter().any(|known| known == event) {
+            self.receive();
+        }
+        self.events.clear();
+    }
+
+    fn call_browser(&mut self, method: &str, params: Value) -> Value {
+        let session = self.session.take();
+        let result = self.call(method, params);
+        self.session = session;
+        result
+    }
+
+    /// No reply comes if a dialog opens or the tab closes.
     fn call(&mut self, method: &str, params: Value) -> Value {
         self.sent += 1;
         let mut message = json!({ "id": self.sent, "method": method, "params": params });
         if let Some(session) = &self.session {
             message["sessionId"] = session.clone();
         }
-        self.send(message.to_string().as_bytes());
+        self.socket.send(message.to_string().as_bytes());
         loop {
             let mut reply = self.receive();
-            if reply["id"] == self.sent {
+            let has_closed = reply["method"] == "Target.detachedFromTarget"
+                && self.session.as_ref() == Some(&reply["params"]["sessionId"]);
+            if reply["id"] == self.sent || reply["method"] == DIALOG || has_closed {
                 return reply["result"].take();
             }
         }
     }
 
-    /// One WebSocket text frame, with a mask of zeros.
-    fn send(&mut self, payload: &[u8]) {
-        let length = match u16::try_from(payload.len()).unwrap().to_be_bytes() {
-            [0, short @ ..126] => vec![0x80 | short],
-            [high, low] => vec![0x80 | 126, high, low],
-        };
-        self.socket.get_mut().write_all(&[&[0x81], &length[..], &[0; 4], payload].concat()).unwrap();
-    }
-
     fn receive(&mut self) -> Value {
-        let number = |bytes: Vec<u8>| bytes.into_iter().fold(0, |sum, byte| sum << 8 | usize::from(byte));
-        let length = match self.read(2)[1] {
-            126 => number(self.read(2)),
-            127 => number(self.read(8)),
-            short => usize::from(short),
-        };
-        serde_json::from_slice(&self.read(length)).unwrap()
-    }
-
-    fn read(&mut self, count: usize) -> Vec<u8> {
-        let mut bytes = vec![0; count];
-        self.socket.read_exact(&mut bytes).unwrap();
-        bytes
+        let message = self.socket.receive();
+        self.events.extend(message["method"].as_str().map(str::to_owned));
+        message
     }
 }

@@ -1,0 +1,171 @@
+//! A running browser: calls with a deadline, and the events that come in between.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use wb_core::{Error, Result};
+
+use super::events::{Event, TargetInfo};
+use super::launch::Process;
+use super::listener::Listener;
+use super::logins::Profile;
+use super::pipe::{Pipe, text};
+use super::script::{self, WORLD};
+use super::tabs::Tabs;
+use crate::library::Library;
+use crate::settings::Settings;
+
+const DEADLINE: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Record,
+    Replay { headless: bool },
+}
+
+pub struct Browser {
+    pub pipe: Pipe,
+    pub process: Process,
+    /// The off-the-record context that all our pages run in.
+    pub context: String,
+    pub tabs: Tabs,
+    pub profile: Profile,
+    /// Only while recording.
+    pub listener: Option<Listener>,
+    purpose: Purpose,
+}
+
+impl Browser {
+    /// Starts it with the logins of earlier runs, and one blank tab.
+    pub fn start(library: Library, settings: &Settings, purpose: Purpose) -> Result<Self> {
+        let profile = Profile::load(library, settings)?;
+        let (process, pipe) = Process::start(library, settings, purpose == Purpose::Replay { headless: true })?;
+        let mut browser =
+            Self { pipe, process, context: String::new(), tabs: Tabs::default(), profile, listener: None, purpose };
+        let reply = browser.call("", "Target.createBrowserContext", json!({})).map_err(|error| {
+            error
+                .within("the browser did not start")
+                .with_hint("check that it runs by itself, and `browser_args` under [record]")
+        })?;
+        text(&reply["browserContextId"]).clone_into(&mut browser.context);
+        browser.attach_below("");
+        let tab = browser.new_tab()?;
+        browser.restore_logins(tab)?;
+        browser.listener = (purpose == Purpose::Record).then(Listener::default);
+        Ok(browser)
+    }
+
+    /// Opens a blank tab, and gives its index.
+    pub fn new_tab(&mut self) -> Result<usize> {
+        let reply =
+            self.call("", "Target.createTarget", json!({ "url": "about:blank", "browserContextId": self.context }))?;
+        let start = Instant::now();
+        while start.elapsed() < DEADLINE {
+            if let Some(tab) = self.tabs.list.iter().position(|tab| tab.target == reply["targetId"]) {
+                self.tabs.number(tab);
+                // A navigation could overtake the tab's setup, and go unseen.
+                self.call_tab(tab, "Page.getFrameTree", json!({}))?;
+                return Ok(tab);
+            }
+            self.pump(Duration::from_millis(50))?;
+        }
+        Err(Error::new("timeout", "the browser opened no tab"))
+    }
+
+    /// Gives the reason if the page did not load.
+    pub fn navigate(&mut self, tab: usize, url: &str) -> Result<Option<String>> {
+        Ok(self.call_tab(tab, "Page.navigate", json!({ "url": url }))?["errorText"].as_str().map(str::to_owned))
+    }
+
+    pub fn call_tab(&mut self, tab: usize, method: &str, params: Value) -> Result<Value> {
+        self.call(&self.tabs.list[tab].session.clone(), method, params)
+    }
+
+    /// Waits for the reply. If a dialog opens or the page closes there will be none, and the call ends with `null`.
+    pub fn call(&mut self, session: &str, method: &str, params: Value) -> Result<Value> {
+        let (id, start) = (self.pipe.send(session, method, params), Instant::now());
+        while let Some(left) = DEADLINE.checked_sub(start.elapsed()) {
+            let Some(mut message) = self.pipe.receive(left)? else { break };
+            if message["id"] == id {
+                return match message["error"]["message"].as_str() {
+                    Some(cause) => Err(Error::new("browser-refused", format!("{method}: {cause}"))),
+                    None => Ok(message["result"].take()),
+                };
+            }
+            let is_blocked = message["method"] == "Page.javascriptDialogOpening";
+            self.handle(message);
+            if !session.is_empty() && (is_blocked || self.tabs.of_session(session).is_none()) {
+                return Ok(Value::Null);
+            }
+        }
+        Err(Error::new("timeout", format!("the browser did not answer {method} in {} s", DEADLINE.as_secs())))
+    }
+
+    /// Takes in the events that have come, waiting up to `patience` for the first.
+    pub fn pump(&mut self, mut patience: Duration) -> Result<()> {
+        for _ in 0..1000 {
+            let Some(message) = self.pipe.receive(std::mem::take(&mut patience))? else { break };
+            self.handle(message);
+        }
+        Ok(())
+    }
+
+    fn handle(&mut self, message: Value) {
+        let session = text(&message["sessionId"]).to_owned();
+        let Ok(event) = serde_json::from_value::<Event>(message) else { return };
+        match &event {
+            Event::Attached { session_id, target_info } => self.attach(&session, session_id, target_info),
+            Event::RequestPaused { request_id } => self.answer_blank(&session, request_id),
+            _ => self.profile.apply(&event),
+        }
+        let write = self.tabs.writes.apply(&event);
+        if let (Some(tab), Some(listener)) = (self.tabs.apply(&session, &event), &mut self.listener) {
+            listener.hear(&mut self.tabs, tab, session, event, write);
+        }
+    }
+
+    fn attach_below(&mut self, session: &str) {
+        let params = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true });
+        self.pipe.send(session, "Target.setAutoAttach", params);
+    }
+
+    /// A new page or frame waits until our script is in place.
+    fn attach(&mut self, parent: &str, session: &str, info: &TargetInfo) {
+        let is_page = info.r#type == "page" && parent.is_empty();
+        let is_ours = if is_page {
+            info.browser_context_id.as_ref() == Some(&self.context)
+        } else {
+            info.r#type == "iframe" && self.tabs.of_session(parent).is_some()
+        };
+        if is_ours {
+            self.tabs.attach(parent, session, info);
+            for domain in ["Page", "Runtime", "Network", "DOMStorage", "Accessibility", "Inspector"] {
+                self.pipe.send(session, &format!("{domain}.enable"), json!({}));
+            }
+            let source = if self.purpose == Purpose::Record {
+                self.pipe.send(
+                    session,
+                    "Runtime.addBinding",
+                    json!({ "name": "wbSend", "executionContextName": WORLD }),
+                );
+                script::RECORDING
+            } else {
+                script::REPLAYING
+            };
+            let params = json!({ "source": source, "worldName": WORLD, "runImmediately": true });
+            self.pipe.send(session, "Page.addScriptToEvaluateOnNewDocument", params);
+            self.attach_below(session);
+        }
+        self.pipe.send(session, "Runtime.runIfWaitingForDebugger", json!({}));
+        if is_page && !is_ours && !info.url.starts_with("devtools:") {
+            // "New window" opens one that is on the record: it would write what is typed there to the disk.
+            self.pipe.send("", "Target.closeTarget", json!({ "targetId": info.target_id }));
+        }
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        self.pipe.send("", "Browser.close", json!({}));
+    }
+}

@@ -1,0 +1,40 @@
+//! A stored key, such as `Control+s`, as input events.
+
+use serde_json::{Value, json};
+
+const MODIFIERS: [(&str, u8); 4] = [("Control+", 2), ("Alt+", 1), ("Shift+", 8), ("Meta+", 4)];
+const KEY_CODES: &[(&str, u8)] = &[
+    ("Backspace", 8),
+    ("Tab", 9),
+    ("Enter", 13),
+    ("Escape", 27),
+    ("PageUp", 33),
+    ("PageDown", 34),
+    ("End", 35),
+    ("Home", 36),
+    ("ArrowLeft", 37),
+    ("ArrowUp", 38),
+    ("ArrowRight", 39),
+    ("ArrowDown", 40),
+    ("Delete", 46),
+];
+
+/// The parameters of `Input.dispatchKeyEvent`, for the press and for the release.
+pub fn events(chord: &str) -> [Value; 2] {
+    let (mut key, mut modifiers) = (chord, 0);
+    for (name, bit) in MODIFIERS {
+        if let Some(rest) = key.strip_prefix(name) {
+            (key, modifiers) = (rest, modifiers | bit);
+        }
+    }
+    let function_key = key.strip_prefix('F').and_then(|number| number.parse::<u8>().ok()?.checked_add(111));
+    let named = KEY_CODES.iter().find(|(name, _)| *name == key).map(|(_, code)| *code).or(function_key);
+    let number = named.or(key.bytes().next().map(|byte| byte.to_ascii_uppercase()));
+    let code = if named.is_some() { key.to_owned() } else { format!("Key{}", key.to_uppercase()) };
+    [("keyDown", if key == "Enter" { "\r" } else { "" }), ("keyUp", "")].map(|(kind, text)| {
+        json!({
+            "type": kind, "key": key, "code": code, "text": text,
+            "modifiers": modifiers, "windowsVirtualKeyCode": number,
+        })
+    })
+}

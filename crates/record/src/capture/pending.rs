@@ -1,0 +1,108 @@
+//! An action whose effects are still coming in, and the step that it becomes.
+
+use std::time::Duration;
+
+use wb_core::Time;
+
+use crate::model::{Action, Effect, Node, Place, Scene, Step};
+use crate::rules::redact::Redactor;
+use crate::rules::{address, effect, guard, target};
+
+/// An action's effects are awaited until the next action, or until the screen has been still for this long.
+const SETTLED: Duration = Duration::from_secs(5);
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+
+pub struct Pending {
+    pub time: Time,
+    /// When something last changed.
+    pub stirred: Time,
+    pub place: Place,
+    pub step: Step,
+    node: Option<Node>,
+    before: Scene,
+    request: Option<Request>,
+}
+
+/// The writing requests that followed, as one.
+#[derive(Clone, Copy, Default)]
+struct Request {
+    deletes: bool,
+    succeeded: bool,
+}
+
+impl Pending {
+    pub fn new(
+        place: Place,
+        action: Action,
+        node: Option<Node>,
+        before: Scene,
+        redactor: &Redactor,
+        now: Time,
+    ) -> Self {
+        let mut step = Step::new(action, redactor.location(&place));
+        step.target = node.as_ref().map(|node| target::describe(node, &before, redactor));
+        Self { time: now, stirred: now, place, step, node, before, request: None }
+    }
+
+    pub fn is_over(&self, now: Time) -> bool {
+        now.since(self.stirred) > SETTLED || now.since(self.time) > LONGEST_WAIT
+    }
+
+    pub fn double(&mut self) {
+        // Two quick presses of a button are two presses.
+        let is_pressed = self.node.as_ref().is_some_and(|node| node.on.is_some() || node.role == "button");
+        if self.step.action == Action::Click && !is_pressed {
+            self.step.action = Action::DoubleClick;
+        }
+    }
+
+    /// Replayed as a click, a drag would be something that the user never did.
+    pub fn drag(&mut self) {
+        if self.step.action == Action::Click {
+            (self.step.action, self.step.target) = (Action::Gap { reason: "a drag".to_owned() }, None);
+        }
+    }
+
+    pub fn send_request(&mut self, deletes: bool, now: Time) {
+        self.request.get_or_insert_default().deletes |= deletes;
+        self.stirred = now;
+    }
+
+    pub fn complete_request(&mut self) {
+        if let Some(request) = &mut self.request {
+            request.succeeded = true;
+        }
+    }
+
+    /// The step with its effects and guards. `after` is the last scene of its place.
+    pub fn conclude(self, after: Option<&Scene>, redactor: &Redactor) -> Step {
+        let Self { place, mut step, mut node, before, request, .. } = self;
+        match (&step.action, after) {
+            (Action::Open, _) => {
+                let reached = after.map(|after| &after.place);
+                let page = reached.filter(|now| **now != before.place && address::origin(&now.url).is_some());
+                let page = page.unwrap_or(&place);
+                if step.effects.is_empty() {
+                    step.effects.push(Effect::Page { url: redactor.url(&page.url) });
+                }
+                step.location.title = redactor.text(&page.title);
+                return step;
+            }
+            (Action::Type { .. } | Action::Gap { .. }, _) | (_, None) => {}
+            (_, Some(after)) => step.effects.extend(effect::between(&before, after, node.as_ref(), redactor)),
+        }
+        // A to-do that says "buy milk" buys nothing when it is clicked.
+        if let (Some(node), Some(target)) = (&mut node, &step.target)
+            && node.role != "button"
+            && target.name.variables().next().is_some()
+        {
+            node.name = target.name.fixed_text() + " item";
+        }
+        step.guards = guard::of(&step.action, node.as_ref());
+        if let Some(request) = request {
+            guard::add_request(&mut step.guards, request.deletes);
+            step.effects.extend(request.succeeded.then_some(Effect::Wrote));
+        }
+        step
+    }
+}
