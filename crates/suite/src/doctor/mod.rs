@@ -53,7 +53,8 @@ impl Finding {
     }
 
     fn with_hint(self, hint: impl ToString) -> Self {
-        Self { hint: Some(safe(&hint.to_string())), ..self }
+        // It may be a command, whose spaces count.
+        Self { hint: Some(secrets::mask(&hint.to_string()).into_owned()), ..self }
     }
 }
 
