@@ -69,6 +69,7 @@ impl Release {
         home.copy_fixture(&format!("releases/{}/home", self.version), "");
         let clock = self.written_at() + 60 + days * 86_400 - wb_store::now().millis() / 1000;
         home.set_env("WB_FAULT_CLOCK", clock.to_string());
+        home.set_env("ADB", "no-adb").set_env("ANDROID_ADB_SERVER_PORT", wb_phone_sim::server::listen(&[]).to_string());
         // A thread's `updatedAt` is the time of its files, which Git does not keep.
         let written = UNIX_EPOCH + Duration::from_secs(self.written_at().unsigned_abs());
         for path in home.files_under(home.state().join("threads")).keys() {
