@@ -23,6 +23,12 @@ mkdir -p "$out" "$root"/{bin,share/{bash-completion/completions,zsh/site-functio
 for source in bin/*.rs; do
   program=$(basename "$source" .rs)
   cp "$built/$program" "$root/bin/"
+  # A debug build must have it, which shows that this test can see it.
+  case $profile:$(LC_ALL=C grep -ac WB_FAULT "$built/$program" || true) in
+    dev:0) echo "$program is a debug build, yet has no fault injection" >&2 && exit 1 ;;
+    dev:* | *:0) ;;
+    *) echo "$program holds fault injection: turn debug assertions off" >&2 && exit 1 ;;
+  esac
   # bash loads completions by the command's name, and one script serves them all.
   [[ $program == wb ]] || ln -s wb "$root/share/bash-completion/completions/$program"
 done

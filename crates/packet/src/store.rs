@@ -147,15 +147,8 @@ impl Shelf {
         if new == old { Ok(()) } else { document::write(&self.folder.join("series.json"), &new) }
     }
 
-    /// Only the holder writes here, so any unfinished file was left by a process that died.
     fn lock(&self) -> Result<Lock> {
-        let lock = Lock::acquire(&self.folder.join(".lock"))?;
-        for entry in fs_err::read_dir(&self.folder)?.flatten() {
-            if entry.file_name().as_encoded_bytes().starts_with(atomic::Staged::PREFIX.as_bytes()) {
-                atomic::remove(&entry.path())?;
-            }
-        }
-        Ok(lock)
+        Ok(Lock::acquire(&self.folder.join(".lock"))?)
     }
 
     /// Gives `manifest` the next number and writes it. If the newest version is equal and whole, `manifest` becomes

@@ -1,13 +1,19 @@
 //! Writes that happen whole or not at all: a hidden temporary file beside the target, an fsync, then a rename.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use crate::fault;
+use crate::{fault, read};
 
 /// Creates a folder and its parents, private to the user.
 pub fn create_dir(path: &Path) -> io::Result<()> {
+    fault::step().and_then(|()| make_folders(path))
+}
+
+fn make_folders(path: &Path) -> io::Result<()> {
     std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path).map_err(|error| {
         io::Error::new(error.kind(), format!("failed to create the folder `{}`: {error}", path.display()))
     })
@@ -15,10 +21,18 @@ pub fn create_dir(path: &Path) -> io::Result<()> {
 
 /// Opens a file with `options`, creating it and its folder as private if need be.
 pub(crate) fn open_private(path: &Path, options: &mut fs_err::OpenOptions) -> io::Result<fs_err::File> {
+    match options.open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => create_private(path, options.create(true)),
+        opened => opened,
+    }
+}
+
+fn create_private(path: &Path, options: &mut fs_err::OpenOptions) -> io::Result<fs_err::File> {
+    fault::step()?;
     options.options_mut().mode(0o600);
     match options.open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            create_dir(folder_of(path))?;
+            make_folders(folder_of(path))?;
             options.open(path)
         }
         opened => opened,
@@ -50,8 +64,37 @@ pub fn remove(path: &Path) -> io::Result<bool> {
     }
 }
 
+/// Deletes a file or a folder that only takes room. If that fails, or a power cut undoes it, nothing is lost.
+pub fn discard(path: &Path) {
+    let _ = fault::step().and_then(|()| std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path)));
+}
+
+/// Deletes the unfinished files that dead processes left in a folder. A living writer holds a lock on its own.
+pub fn sweep(folder: &Path) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let id = name.to_str().and_then(|name| name.strip_prefix(Staged::PREFIX));
+        if id.is_some_and(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            && let Ok((file, _)) = read::open_regular(&entry.path())
+            && file.file().try_lock_shared().is_ok()
+        {
+            // What stays only takes room, and the next writer tries again.
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// Once for each folder, or writing many files into one would take quadratic time.
+fn sweep_once(folder: &Path) {
+    static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if SWEPT.lock().is_ok_and(|mut swept| swept.insert(folder.to_owned())) {
+        sweep(folder);
+    }
+}
+
 /// Makes the creation, renaming or removal of `path` survive a power cut.
 pub fn sync_folder_of(path: &Path) -> io::Result<()> {
+    fault::kill_point();
     fs_err::File::open(folder_of(path))?.sync_all()
 }
 
@@ -68,14 +111,20 @@ pub struct Staged {
 }
 
 impl Staged {
-    /// How the names of unfinished writes begin. Only a killed process leaves one.
+    /// How the names of unfinished writes begin. Only a killed process leaves one, and the next write there deletes it.
     pub const PREFIX: &str = ".wb-tmp-";
 
     pub fn new(target: &Path) -> io::Result<Self> {
-        fault::step()?;
-        let temporary = folder_of(target).join(format!("{}{}", Self::PREFIX, crate::random_id()));
-        let file = open_private(&temporary, fs_err::OpenOptions::new().write(true).create_new(true))?;
-        Ok(Self { file, temporary, target: target.to_owned() })
+        let folder = folder_of(target);
+        sweep_once(folder);
+        loop {
+            let temporary = folder.join(format!("{}{}", Self::PREFIX, crate::random_id()));
+            let file = create_private(&temporary, fs_err::OpenOptions::new().write(true).create_new(true))?;
+            // Where a file system has no locks, no sweep gets one either. Elsewhere one may have come before ours.
+            if file.file().lock().is_err() || file.metadata()?.nlink() > 0 {
+                return Ok(Self { file, temporary, target: target.to_owned() });
+            }
+        }
     }
 
     pub fn holding(target: &Path, bytes: &[u8]) -> io::Result<Self> {
@@ -94,6 +143,10 @@ impl Staged {
         self.file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(mode))
     }
 
+    pub fn set_modified(&self, time: std::time::SystemTime) -> io::Result<()> {
+        self.file.file().set_modified(time)
+    }
+
     pub fn replace(self) -> io::Result<()> {
         self.sync()?;
         fs_err::rename(&self.temporary, &self.target)?;
@@ -103,7 +156,9 @@ impl Staged {
     /// Like [`Self::replace`], but does not wait for the disk. See [`write_cache`].
     pub fn replace_cache(self) -> io::Result<()> {
         fault::step()?;
-        fs_err::rename(&self.temporary, &self.target)
+        fs_err::rename(&self.temporary, &self.target)?;
+        fault::kill_point();
+        Ok(())
     }
 
     /// Like [`Self::replace`], but leaves an existing file alone and returns `false`.
@@ -156,6 +211,17 @@ mod tests {
         assert_eq!((mode(&path), mode(&root.path().join("a"))), (0o600, 0o700));
         assert_eq!(fs_err::read(&path).unwrap(), b"two");
         assert_eq!(fs_err::read_dir(folder_of(&path)).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_write_deletes_what_a_dead_writer_left_and_spares_a_living_one() {
+        let root = tempfile::tempdir().unwrap();
+        let dead = root.path().join(format!("{}{}", Staged::PREFIX, crate::random_id()));
+        fs_err::write(&dead, "half").unwrap();
+        let living = Staged::holding(&root.path().join("file"), b"whole").unwrap();
+        assert!(!dead.exists());
+        sweep(root.path());
+        living.replace().unwrap();
     }
 
     #[test]

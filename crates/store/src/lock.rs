@@ -63,7 +63,11 @@ impl Lock {
 }
 
 fn open(path: &Path) -> io::Result<std::fs::File> {
-    open_private(path, fs_err::OpenOptions::new().read(true).write(true).create(true)).map(fs_err::File::into_file)
+    // NFS locks only what is open for writing. On a read-only disk, a reader must still be able to wait its turn.
+    match open_private(path, fs_err::OpenOptions::new().read(true).write(true)) {
+        Err(error) if error.kind() == io::ErrorKind::ReadOnlyFilesystem => std::fs::File::open(path).map_err(|_| error),
+        opened => opened.map(fs_err::File::into_file),
+    }
 }
 
 fn attempt(outcome: Result<(), TryLockError>) -> io::Result<bool> {

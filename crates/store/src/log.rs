@@ -1,11 +1,11 @@
 use std::collections::HashSet;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::marker::PhantomData;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use wb_core::{Error, ProblemKind, Record, Result};
 
 use crate::{atomic, document, fault, read};
@@ -50,25 +50,45 @@ impl Log {
             let cause = format!("a record of {} MiB or more can't be logged", LINE_LIMIT >> 20);
             return Err(Error::new("too-large", cause).within(self.path.display()));
         }
-        fault::step()?;
         let mut file = self.open_locked()?;
         let length = file.metadata()?.len();
-        let mut last = [b'\n'];
-        if let Some(offset) = length.checked_sub(1) {
-            file.file().read_exact_at(&mut last, offset)?;
-        }
-        // A writer that died left a torn tail. Ending its line keeps it from spoiling ours.
-        let separator: &[u8] = if last == [b'\n'] { b"" } else { b"\n" };
-        if let Err(error) = file.write_all(&[separator, lines].concat()) {
-            // On a full disk, half a record would be reported as damage for ever.
+        let separator: &[u8] = if starts_line(&file, length)? {
+            b""
+        } else {
+            self.blank_torn_tail(&file, length)?;
+            b"\n"
+        };
+        let written = fault::write_lines(&mut file, &[separator, lines].concat());
+        if let Err(error) = written.and_then(|()| self.sync(&file, length == 0, durability)) {
+            // An error must mean that nothing was logged.
             let _ = file.set_len(length);
             return Err(error.into());
         }
+        fault::kill_point();
+        Ok(())
+    }
+
+    fn sync(&self, file: &fs_err::File, is_new: bool, durability: Durability) -> io::Result<()> {
         if durability == Durability::Synced {
             file.sync_data()?;
-            if length == 0 {
+            if is_new {
                 atomic::sync_folder_of(&self.path)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Turns the half record that a killed writer left into spaces, or it would be reported as damage for ever.
+    /// Cutting it off would move the offsets that readers hold. Any other tail may be somebody's edit, and stays.
+    fn blank_torn_tail(&self, file: &fs_err::File, length: u64) -> io::Result<()> {
+        let mut end = vec![0; length.min(LINE_LIMIT) as usize];
+        file.file().read_exact_at(&mut end, length.saturating_sub(LINE_LIMIT))?;
+        let tail = &end[memchr::memrchr(b'\n', &end).map_or(0, |newline| newline + 1)..];
+        if is_half_a_record(tail) {
+            fault::step()?;
+            // A file that is open for appending ignores the offset.
+            let in_place = fs_err::OpenOptions::new().write(true).open(&self.path)?;
+            in_place.file().write_all_at(&vec![b' '; tail.len()], length - tail.len() as u64)?;
         }
         Ok(())
     }
@@ -83,8 +103,7 @@ impl Log {
 
     fn open_locked(&self) -> io::Result<fs_err::File> {
         loop {
-            let file =
-                atomic::open_private(&self.path, fs_err::OpenOptions::new().read(true).append(true).create(true))?;
+            let file = atomic::open_private(&self.path, fs_err::OpenOptions::new().read(true).append(true))?;
             file.file().lock()?;
             // If it was rewritten while we waited, this is no longer the log.
             if file.metadata()?.nlink() > 0 {
@@ -108,6 +127,20 @@ impl Log {
             record: PhantomData,
         })
     }
+}
+
+fn is_half_a_record(line: &[u8]) -> bool {
+    let ends_early = |json: &[u8]| serde_json::from_slice::<IgnoredAny>(json).is_err_and(|error| error.is_eof());
+    // Cut after its sign, point or `e`, a number reads as wrong and not as unfinished.
+    line.starts_with(b"{") && (ends_early(line) || ends_early(&[line, b"0"].concat()))
+}
+
+fn starts_line(file: &fs_err::File, offset: u64) -> io::Result<bool> {
+    let mut before = [b'\n'];
+    if let Some(offset) = offset.checked_sub(1) {
+        file.file().read_exact_at(&mut before, offset)?;
+    }
+    Ok(before == [b'\n'])
 }
 
 /// A line of a log that was passed over.
@@ -179,6 +212,11 @@ impl<R: Record + DeserializeOwned> LogReader<R> {
         }
     }
 
+    /// A log's length, taken while a write is under way, lies inside a line. The rest of that line is no damage.
+    fn is_inside_line(&self, offset: u64) -> bool {
+        self.file.as_ref().is_some_and(|file| starts_line(file.get_ref(), offset).is_ok_and(|starts| !starts))
+    }
+
     fn parse_line(&mut self) -> Result<Option<R>, (ProblemKind, String)> {
         if self.line.trim_ascii().is_empty() {
             return Ok(None);
@@ -224,6 +262,7 @@ impl<R: Record + DeserializeOwned> Iterator for LogReader<R> {
             match outcome {
                 Ok(None) => {}
                 Ok(Some(record)) => return Some(Ok(record)),
+                Err((ProblemKind::Malformed, _)) if self.is_inside_line(offset) => {}
                 Err((kind, cause)) => return Some(Err(Damage { kind, path: self.path.clone(), offset, cause })),
             }
         }
@@ -232,6 +271,8 @@ impl<R: Record + DeserializeOwned> Iterator for LogReader<R> {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use wb_core::activity::Activity;
 
     use super::*;
@@ -256,7 +297,33 @@ mod tests {
         log.append(&event("b"), Durability::Unsynced).unwrap();
         log.append(&event("a"), Durability::Unsynced).unwrap();
         log.append(&event("c"), Durability::Unsynced).unwrap();
-        assert_eq!(ids(&mut reader), ["malformed", "b", "duplicate", "c"]);
+        assert_eq!(ids(&mut reader), ["b", "duplicate", "c"]);
+    }
+
+    #[test]
+    fn of_all_tails_without_a_newline_only_half_a_record_is_blanked() {
+        let root = tempfile::tempdir().unwrap();
+        let log = Log::new(root.path().join("log.jsonl"));
+        let after_append = |tail: &[u8]| {
+            fs_err::write(log.path(), [b"{}\n", tail].concat()).unwrap();
+            log.append_lines(b"{}\n", Durability::Unsynced).unwrap();
+            fs_err::read_to_string(log.path()).unwrap()
+        };
+        let record = r#"{"text":"潮 \" \u0007","list":[-1.5e-7,true,null]}"#;
+        for cut in 1..record.len() {
+            assert_eq!(after_append(&record.as_bytes()[..cut]), format!("{{}}\n{}\n{{}}\n", " ".repeat(cut)));
+        }
+        for kept in [record, "a remark", "{not json"] {
+            assert_eq!(after_append(kept.as_bytes()), format!("{{}}\n{kept}\n{{}}\n"));
+        }
+    }
+
+    #[test]
+    fn reading_from_inside_a_line_begins_at_the_next() {
+        let root = tempfile::tempdir().unwrap();
+        let log = Log::new(root.path().join("log.jsonl"));
+        ["a", "b"].iter().for_each(|id| log.append(&event(id), Durability::Unsynced).unwrap());
+        assert_eq!(ids(&mut log.read_from(9).unwrap()), ["b"]);
     }
 
     #[test]

@@ -126,10 +126,7 @@ impl Transaction {
     /// Waits for other runs that use `folder`, and undoes one that did not finish.
     pub fn begin(folder: &Path) -> Result<(Self, Recovery)> {
         let transaction = Self { _lock: Lock::acquire(&folder.join("lock"))?, folder: folder.to_owned() };
-        // Only the holder writes here, so an unfinished file is a journal that never came to count.
-        for unfinished in unfinished_in(folder) {
-            atomic::remove(&unfinished)?;
-        }
+        atomic::sweep(folder);
         let recovery = transaction.roll_back()?;
         Ok((transaction, recovery))
     }
@@ -166,7 +163,8 @@ impl Transaction {
         let Some(journal) = document::read::<Journal>(&journal_in(&self.folder))? else { return Ok(recovery) };
         for entry in journal.entries.iter().rev() {
             let now = Content::at(&entry.path)?;
-            remove_litter(entry);
+            entry.path.parent().into_iter().for_each(atomic::sweep);
+            atomic::discard(&ready_path(&entry.path));
             match (now.mark(), entry.original()) {
                 (mark, _) if mark == entry.before => {}
                 (mark, Some(original)) if mark == entry.after => {
@@ -178,7 +176,7 @@ impl Transaction {
         }
         for folder in journal.folders.iter().rev() {
             // This fails if someone has put something there, which is as it should be.
-            let _ = std::fs::remove_dir(folder);
+            let _ = fault::step().and_then(|()| std::fs::remove_dir(folder));
         }
         atomic::remove(&journal_in(&self.folder))?;
         Ok(recovery)
@@ -195,8 +193,7 @@ impl Transaction {
     fn expire_backups(&self) {
         let folder = self.folder.join("backups");
         for name in read::names_in(&folder).unwrap_or_default().iter().skip(1).rev().skip(KEPT_BACKUPS) {
-            // The change is committed; a backup that stays only takes room.
-            let _ = std::fs::remove_dir_all(folder.join(name));
+            atomic::discard(&folder.join(name));
         }
     }
 }
@@ -260,24 +257,10 @@ fn switch(path: &Path, expected: &Content, content: &Content) -> Result<()> {
     Ok(atomic::sync_folder_of(path)?)
 }
 
+/// Its name is no [`Staged`] file's, so no sweep takes it.
 fn ready_path(path: &Path) -> PathBuf {
     let name = Fingerprint::of_bytes(path.as_os_str().as_encoded_bytes()).short();
-    path.with_file_name(format!("{}{name}", Staged::PREFIX))
-}
-
-fn unfinished_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(Staged::PREFIX)).map(|entry| entry.path())
-}
-
-/// Deletes the temporary files that a kill left beside an entry's file. Other processes' are known by their content.
-fn remove_litter(entry: &Entry) {
-    for path in entry.path.parent().into_iter().flat_map(unfinished_in) {
-        let mark = Content::at(&path).map(|content| content.mark());
-        if path == ready_path(&entry.path) || mark.is_ok_and(|mark| mark == entry.after || mark == entry.before) {
-            let _ = std::fs::remove_file(path);
-        }
-    }
+    path.with_file_name(format!("{}ready-{name}", Staged::PREFIX))
 }
 
 #[cfg(test)]

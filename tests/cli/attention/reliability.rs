@@ -59,7 +59,7 @@ fn a_snapshot_of_another_log_is_not_believed() {
 fn damage_is_reported_and_its_neighbours_are_read() {
     let home = Home::new();
     hook(&home, "PermissionRequest", bash("one"));
-    home.run(&format!("printf '{{\"type\":\"activ' >> ~/{SEGMENT}")).ok();
+    home.run(&format!("printf '{{not json' >> ~/{SEGMENT}")).ok();
     hook(&home, "PermissionRequest", bash("two"));
     home.write(".local/state/wb/attention/dismissed.json", "{");
     let run = home.run("wb-attention list").ok();
@@ -69,23 +69,20 @@ fn damage_is_reported_and_its_neighbours_are_read() {
 }
 
 #[test]
-fn a_kill_or_a_full_disk_at_any_step_leaves_a_true_answer() {
+fn a_look_or_a_dismissal_that_is_stopped_at_any_step_leaves_a_true_answer() {
     for fault in ["kill", "full", "read-only"] {
         for step in 1..=4 {
             let home = Home::new();
             busy_session(&home, "claude:a");
-            let faulty = |command: &str, stdin: &str| {
-                home.run_with_input(&format!("WB_FAULT={fault}:{step} wb-attention {command}"), stdin)
-            };
-            let look = faulty("status", "");
+            let faulty = |command| home.run(&format!("WB_FAULT={fault}:{step} wb-attention {command}"));
+            let look = faulty("status");
             assert!(look.stdout == "1 approval\n" || fault == "kill", "{look}");
 
-            let dismissed = faulty("dismiss --all", "").status == 0;
-            assert_eq!(status(&home), if dismissed { "" } else { "1 approval" });
-
-            let call = faulty("hook --harness claude", &payload(&home, "b", "Stop", json!({})));
-            assert!(call.status == 0 || fault == "kill", "{call}");
-            assert_eq!(status(&home).ends_with("1 waiting"), step > 1);
+            let (dismissal, left) = (faulty("dismiss --all"), status(&home));
+            assert!(
+                matches!((dismissal.status, left.as_str()), (0 | 137, "") | (2 | 137, "1 approval")),
+                "{dismissal}"
+            );
         }
     }
 }

@@ -64,7 +64,7 @@ fn wait_takes_receipts_and_gives_the_worst_status() {
 fn events_are_paged_by_cursor_and_damage_stays_local() {
     let home = home_with("accept; finish Fine.");
     home.run("wb-dispatch send --text one --wait").ok();
-    home.run("for log in ~/.local/state/wb/activity/*.jsonl; do printf '{\"torn' >> $log; done").ok();
+    home.run("for log in ~/.local/state/wb/activity/*.jsonl; do printf '{not json' >> $log; done").ok();
     home.run("wb-dispatch send --text two --wait").ok();
     let whole = home.run("wb-dispatch events").ok();
     assert!(whole.stderr.contains("warning") && whole.records().len() == 12, "{whole}");

@@ -73,7 +73,7 @@ fn unknown_keys_and_events_survive_and_damage_stays_local() {
     home.write(format!("{WORK}/sessions/{session}/manifest.json"), edited.to_string());
     let unknown =
         json!({ "v": 1, "seq": 7, "ts": "2026-03-02T09:15:02", "type": "x.y", "payload": { "content": [1] } });
-    let before = format!("{}not json\n{unknown}\n{{\"v\":1,\"seq\":8,\"ts", home.read(log_file(&session)));
+    let before = format!("{}not json\n{unknown}\n{{no newline either", home.read(log_file(&session)));
     home.write(log_file(&session), &before);
 
     home.run("wb-thread mount tides boats").ok();
@@ -140,7 +140,8 @@ fn a_turn_that_no_harness_took_injects_nothing_and_keeps_no_secret() {
 fn a_turn_that_was_killed_before_its_receipt_ends_as_unknown() {
     let home = workspace();
     let session = start(&home, "tides");
-    home.run("WB_FAULT=kill:4 wb-thread turn tides --to claude Hello").exits(137);
+    wb_test_support::stand_in::install(&home, "kill -9 $(cat ~/turn)");
+    home.run("echo $$ > ~/turn; exec wb-thread turn tides --to claude Hello").exits(137);
     home.run("wb-thread drop tides").ok();
     let failed = events(&home, &session).into_iter().find(|event| event["type"] == "turn.failed").unwrap();
     assert!(failed["payload"]["error"].as_str().unwrap().starts_with("the outcome is unknown"), "{failed}");

@@ -5,7 +5,7 @@ use std::path::Path;
 use wb_core::activity::{Activity, ActivityKind};
 use wb_core::handoff::{Denial, NotAccepted, Outcome, Receipt, ReceiptStatus, RunResult, Witness};
 use wb_core::history::Usage;
-use wb_core::{Grade, Observed, Result, SessionId, text};
+use wb_core::{Error, Grade, Observed, Result, SessionId, text};
 use wb_source::secrets;
 use wb_store::{ActivityLog, Durability, Lock, atomic, document, now, random_id};
 
@@ -138,15 +138,23 @@ impl<'a> Journal<'a> {
 
     /// Does what a dead supervisor left undone. If the state can't be written, it still gives the true answer.
     pub(super) fn finish_abandoned(run: &'a Run) -> Result<(Receipt, RunResult)> {
-        let turn = Lock::acquire(&run.path("finish.lock"));
+        let turn = Lock::acquire(&run.path("finish.lock")).map_err(Error::from);
         let mut journal =
             Self { dispatch: run.dispatch()?, receipt: document::read(&run.path(RECEIPT))?, ..Self::new(run) };
         let (receipt, result) = match journal.receipt.clone().zip(document::read(&run.path(RESULT))?) {
             Some(stored) => stored,
             None => {
-                let stored = turn.as_ref().ok().and_then(|_| journal.conclude(&Ending::Lost, Harvest::default()).ok());
-                let Some(stored) = stored else { return Ok(journal.verdict(&Ending::Lost, Harvest::default())) };
-                stored
+                let turn = turn.as_ref().map_err(Error::clone);
+                match turn.and_then(|_| journal.conclude(&Ending::Lost, Harvest::default())) {
+                    Ok(stored) => stored,
+                    Err(error) => {
+                        // Most likely the same stopped the supervisor, which then had no way to say so.
+                        let (receipt, result) = journal.verdict(&Ending::Lost, Harvest::default());
+                        let message =
+                            result.message.map(|cause| format!("{cause}; the state can't be written: {error}"));
+                        return Ok((receipt, RunResult { message, ..result }));
+                    }
+                }
             }
         };
         if turn.is_ok() && !run.path(CLOSED).exists() {

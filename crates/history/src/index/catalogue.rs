@@ -166,8 +166,7 @@ impl Catalogue {
         named.sort();
         for path in fs_err::read_dir(folder)?.flatten().map(|entry| entry.path()) {
             if named.binary_search(&path).is_err() && path.extension().is_none_or(|extension| extension != "lock") {
-                // What can't be deleted now only takes room, and is tried again at the next commit.
-                let _ = std::fs::remove_file(path);
+                atomic::discard(&path);
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use wb_core::{Fingerprint, Result};
-use wb_store::atomic::Staged;
+use wb_store::atomic::{self, Staged};
 use wb_store::{Places, read};
 
 use crate::transaction::{Change, Content};
@@ -55,19 +55,16 @@ pub fn switch_to(places: &Places, build: &str) -> Result<Change> {
 
 /// Copies the running program, unless that build is there already. Nothing uses it until the link is switched.
 pub fn copy_running(places: &Places, build: &str) -> Result<()> {
-    let folder = versions_folder(places).join(build);
-    let copy = folder.join("wb");
+    let copy = versions_folder(places).join(build).join("wb");
     if copy.is_file() {
         return Ok(());
     }
-    // Whatever is there was left by a copy that was killed.
-    read::if_exists(fs_err::remove_dir_all(&folder))?;
     let mut original = fs_err::File::open(std::env::current_exe()?)?;
     let mut staged = Staged::new(&copy)?;
     std::io::copy(&mut original, &mut staged)?;
     staged.set_mode(0o500)?;
-    staged.replace()?;
-    Ok(fs_err::File::open(&copy)?.file().set_modified(original.metadata()?.modified()?)?)
+    staged.set_modified(original.metadata()?.modified()?)?;
+    Ok(staged.replace()?)
 }
 
 /// Keeps the running program's copy from being deleted, for as long as the file is held.
@@ -81,7 +78,7 @@ pub fn prune(places: &Places, kept: &[&str]) {
     for build in read::names_in(&folder).unwrap_or_default().iter().filter(|build| !kept.contains(&build.as_str())) {
         let in_use = std::fs::File::open(folder.join(build).join("wb")).is_ok_and(|file| file.try_lock().is_err());
         if !in_use {
-            let _ = std::fs::remove_dir_all(folder.join(build));
+            atomic::discard(&folder.join(build));
         }
     }
 }

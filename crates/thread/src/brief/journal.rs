@@ -1,7 +1,7 @@
 //! Writing a brief's files all or not at all.
 //!
-//! The journal lists them before any is touched. The log's `session.ended` is the commit: whoever finds a journal
-//! undoes its writes if the session is still open, and otherwise finishes the manifest and refs.
+//! The journal lists them before any is touched. The log's `brief.completed` is the commit: whoever finds a journal
+//! undoes its writes if that is missing, and otherwise ends the session and finishes the manifest and refs.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, Record, Result};
 use wb_store::atomic::{self, Staged};
-use wb_store::{document, read};
+use wb_store::{Durability, document, read};
 
 use super::plan::{Write, conflict};
+use crate::session::Writer;
 use crate::thread::PROSE_LIMIT;
 use crate::{SessionName, Workspace};
 
@@ -132,6 +133,13 @@ pub(super) fn recover_locked(workspace: &Workspace) -> Result<()> {
     if workspace.read_session(&journal.session)?.state.briefed_at.is_none() {
         return journal.undo(workspace);
     }
+    let mut writer = Writer::lock(workspace, &journal.session)?;
+    if writer.session.is_writable() {
+        // The kill came in the middle of the append.
+        writer.end_as_briefed()?;
+        writer.commit(Durability::Synced)?;
+    }
+    drop(writer);
     workspace.restore(&journal.session)?;
     Ok(atomic::remove(&file(workspace)).map(drop)?)
 }

@@ -76,7 +76,7 @@ impl Workspace {
             };
             writer.command_turn("brief", Some(Body::BriefStarted { user_prompt: guidance }))?;
             writer.add(completed)?;
-            writer.add(Body::Ended { reason: "brief_completed".to_owned() })?;
+            writer.end_as_briefed()?;
             journal::transact(self, name, &writes, || writer.commit(Durability::Synced).map(drop))?;
         }
         Ok(Briefed { changes, session: SessionSummary::of(&writer.session) })

@@ -8,7 +8,10 @@ mod refs;
 mod state;
 mod writer;
 
+use std::io::{BufReader, Read};
+
 use wb_core::{Error, Result, by_prefix};
+use wb_store::read;
 
 pub(crate) use self::checkpoint::Checkpoint;
 pub use self::lifecycle::NewSession;
@@ -69,11 +72,14 @@ impl Workspace {
         Session { name: name.clone(), state, manifest }
     }
 
-    /// A process that died before its first write leaves a folder that is no session.
+    /// A process that died before the end of its first line leaves a folder that is no session.
     fn session_names(&self) -> Result<Vec<SessionName>> {
-        let has_log = |name: &SessionName| self.log_file(name).metadata().is_ok_and(|log| log.len() > 0);
+        let has_line = |name: &SessionName| {
+            let Ok((log, _)) = read::open_regular(&self.log_file(name)) else { return self.log_file(name).exists() };
+            BufReader::new(log).bytes().map_while(Result::ok).any(|byte| byte == b'\n')
+        };
         let names = self.names("sessions")?.into_iter();
-        Ok(names.filter(|name| has_log(name) || Manifest::file(self, name).exists()).collect())
+        Ok(names.filter(|name| Manifest::file(self, name).exists() || has_line(name)).collect())
     }
 
     /// Newest first. One that can't be read is reported and left out.

@@ -70,6 +70,8 @@ pub(crate) struct Conversation {
     /// Its latest turn.
     pub turn: Option<TurnId>,
     pub held: Option<Held>,
+    /// What it will hold once the injection is logged too. A kill can come between the two lines.
+    offered: Option<Held>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
@@ -128,7 +130,7 @@ impl State {
             Body::ScopeUpdated { briefs, .. } => self.briefs.extend(briefs),
             Body::TurnStarted { trigger, .. } => {
                 self.turn_count += 1;
-                if self.is_ours && harness_session.is_none() {
+                if self.is_ours && harness_session.is_none() && trigger != "command" {
                     self.running = Some(Running { turn: event.turn_id.clone(), ..Running::default() });
                 }
                 if trigger == "command" {
@@ -145,7 +147,10 @@ impl State {
             Body::ToolCall { args, .. } if !self.is_ours => {
                 self.touched.extend(args.path.as_deref().and_then(Slug::in_path))
             }
-            Body::BriefStarted { .. } if self.status.is_open() => self.status = SessionStatus::Briefing,
+            // We log a brief's start together with its end, so one that stands alone was killed and undone.
+            Body::BriefStarted { .. } if self.status.is_open() && !self.is_ours => {
+                self.status = SessionStatus::Briefing
+            }
             Body::BriefCompleted { .. } => self.briefed_at = Some(event.ts),
             Body::Ended { reason } => {
                 let dropped = matches!(reason.as_str(), "user_drop" | "dropped");
@@ -161,7 +166,9 @@ impl State {
         match body {
             Body::Bound { cwd } => conversation.cwd.clone_from(cwd),
             Body::Compacted {} => conversation.held = None,
-            Body::Compiled { working_set, .. } => conversation.held.clone_from(working_set),
+            Body::Compiled { working_set, message_injects: 0 } => conversation.held.clone_from(working_set),
+            Body::Compiled { working_set, .. } => conversation.offered.clone_from(working_set),
+            Body::Injected { .. } => conversation.held = conversation.offered.take().or(conversation.held.take()),
             Body::TurnStarted { .. } | Body::Dispatched { .. } => {
                 conversation.turn.clone_from(&event.turn_id);
                 self.current = Some(id.clone());

@@ -101,6 +101,10 @@ impl<'a> Writer<'a> {
         self.add(Body::TurnCompleted { output_chars: Some(reply.chars().count()), command: None })
     }
 
+    pub fn end_as_briefed(&mut self) -> Result<()> {
+        self.add(Body::Ended { reason: "brief_completed".to_owned() })
+    }
+
     /// Appends the gathered events, and gives them back. An error means that none was logged.
     ///
     /// The manifest and refs only repeat the log, so a failure to write them is reported and fails nothing.
