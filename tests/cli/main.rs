@@ -13,6 +13,7 @@ mod packet;
 mod phone;
 mod record;
 mod releases;
+mod reliability;
 mod shared;
 mod story;
 mod suite;

@@ -1,6 +1,6 @@
-//! Kills, a full disk and a clock that steps back.
+//! A supervisor that dies, and a clock that steps back. `reliability` has the kills at every step.
 
-use wb_test_support::{Home, stand_in};
+use wb_test_support::stand_in;
 
 use super::{ends, events, home_with, kinds, start, text, wait};
 
@@ -26,64 +26,6 @@ fn a_crash_between_sending_and_the_receipt_is_unknown_and_never_resent() {
         assert_eq!((text(&receipt["status"]), text(&result["outcome"])), ("UNKNOWN", "lost"));
     }
     assert_eq!(stand_in::prompts(&home), ["Go"]);
-}
-
-/// After any fault, every run has ended exactly once, and repeating the command has sent the prompt at most once.
-fn assert_recovers(home: &Home, context: &str) {
-    let repeat = home.run("wb-dispatch send --text Go --key k --wait");
-    let (receipt, _) = ends(&repeat);
-    let sent = stand_in::prompts(home).len();
-    assert!(sent == 1 || (sent == 0 && receipt["status"] == "UNKNOWN"), "{context}: sent {sent} times\n{repeat}");
-    let listed = home.run("wb-dispatch list | wb-dispatch wait --timeout 100");
-    assert_eq!(listed.stderr, "", "{context}");
-    for run in listed.field("run") {
-        let log = home.run("wb-dispatch events").ok().records();
-        let is_end = |event: &&serde_json::Value| event["run"] == *run && text(&event["kind"]).starts_with("run-");
-        assert_eq!(log.iter().filter(is_end).count(), 1, "{context}: {:?}", kinds(&log));
-    }
-}
-
-/// Each process counts its own write steps, so the supervisor's are reached by giving the fault to it alone.
-fn at_every_write_step(fault: &str, only_supervisor: bool) {
-    for step in 1.. {
-        let home = home_with("accept; finish Fine.");
-        let plan = format!("{fault}:{step}");
-        let mut line = format!("WB_FAULT={plan} wb-dispatch send --text Go --key k --wait");
-        if only_supervisor {
-            let real = wb_test_support::bin_dir().join("wb-dispatch");
-            // A sender by another name starts the `wb-dispatch` that lies beside it.
-            let sender = home.path("bin/sender");
-            fs_err::hard_link(&real, &sender)
-                .unwrap_or_else(|_| drop(home.run(&format!("cp {real:?} {sender:?}")).ok()));
-            home.install_script("wb-dispatch", &format!("WB_FAULT={plan} {real:?} \"$@\" || touch ~/faulted"));
-            line = "sender send --text Go --key k --wait".to_owned();
-        }
-        let first = home.run(&line);
-        assert_recovers(&home, &plan);
-        if first.status == 0 && !home.path("faulted").exists() {
-            return assert!(step > 5, "faults are injected");
-        }
-    }
-}
-
-#[test]
-fn a_kill_at_any_write_of_the_sender_loses_nothing() {
-    at_every_write_step("kill", false);
-}
-
-#[test]
-fn a_kill_at_any_write_of_the_supervisor_loses_nothing() {
-    at_every_write_step("kill", true);
-}
-
-#[test]
-fn a_disk_that_fills_under_the_sender_loses_nothing() {
-    at_every_write_step("full", false);
-}
-
-#[test]
-fn a_disk_that_fills_under_the_supervisor_loses_nothing() {
-    at_every_write_step("full", true);
 }
 
 #[test]

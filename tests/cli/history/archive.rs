@@ -77,25 +77,6 @@ fn every_harness_reads_the_same_from_its_copy_and_no_credential_is_copied() {
 }
 
 #[test]
-fn a_kill_or_a_full_disk_never_spoils_a_copy() {
-    for fault in ["kill", "full"] {
-        let failures = (1..).take_while(|step| {
-            let home = Home::new();
-            let mut transcript = Transcript::new(&home, "s1");
-            transcript.user("quince one");
-            home.run("wb-history archive").ok();
-            transcript.user("quince two");
-            let failed = home.run(&format!("WB_FAULT={fault}:{step} wb-history archive")).status != 0;
-            home.run("rm -r ~/.claude").ok();
-            assert!(found(&home, "quince").len() >= if failed { 1 } else { 2 });
-            assert_eq!(home.run("wb-history problems").stdout, "");
-            failed
-        });
-        assert!(failures.count() >= 2);
-    }
-}
-
-#[test]
 fn a_purged_secret_stays_out_of_the_index_and_the_archive() {
     let (home, secret) = (Home::new(), "zq7canary\"word9");
     let mut transcript = Transcript::new(&home, "s1");

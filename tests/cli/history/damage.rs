@@ -59,23 +59,6 @@ fn a_damaged_index_or_one_of_another_version_is_built_again() {
 }
 
 #[test]
-fn a_kill_or_a_full_disk_at_any_step_of_indexing_loses_nothing() {
-    for fault in ["kill", "full"] {
-        let failures = (1..).take_while(|step| {
-            let home = Home::new();
-            let mut transcript = Transcript::new(&home, "s1");
-            transcript.user("quince one");
-            found(&home, "quince");
-            transcript.user("quince two");
-            let failed = home.run(&format!("WB_FAULT={fault}:{step} wb-history index")).status != 0;
-            assert_eq!(found(&home, "quince --sort time"), ["quince two", "quince one"]);
-            failed
-        });
-        assert!(failures.count() >= 4);
-    }
-}
-
-#[test]
 fn a_search_works_without_a_writable_cache() {
     let mut home = Home::new();
     Transcript::new(&home, "s1").user("quince");

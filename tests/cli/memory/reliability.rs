@@ -1,4 +1,4 @@
-//! Crowds, kills and damage.
+//! Crowds and damage.
 
 use wb_test_support::Home;
 
@@ -13,26 +13,6 @@ fn many_writers_at_once_lose_nothing() {
     home.run(&format!("seq 16 | xargs -P 16 -n 1 sh -c '{one}'")).ok();
     assert_eq!(found(&home, "--pinned").len(), 16);
     assert_eq!(show(&home, &id)["uses"], 16);
-}
-
-#[test]
-fn after_a_kill_or_a_full_disk_at_any_step_facts_and_packets_agree() {
-    for fault in ["kill", "full"] {
-        for step in 1.. {
-            let home = Home::new();
-            let old = note(&home, "Tabs", "");
-            home.run("wb-memory search tabs | wb-packet freeze p -").ok();
-            let run = home.run(&format!("WB_FAULT={fault}:{step} wb-memory note Spaces --supersedes {old}"));
-            let holding = found(&home, "");
-            assert!(holding == ["Spaces"] || (holding == ["Tabs"] && run.status != 0), "{run}");
-            home.run("wb-packet check p").exits((holding == ["Spaces"]).into());
-            assert_eq!(show(&home, &old)["uses"], 1);
-            if run.status == 0 {
-                assert!(step > 4, "no fault was injected");
-                break;
-            }
-        }
-    }
 }
 
 #[test]

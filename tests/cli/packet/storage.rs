@@ -1,4 +1,4 @@
-//! Damage, deletion, crowds and kills.
+//! Damage, deletion and crowds.
 
 use super::*;
 
@@ -58,22 +58,6 @@ fn twenty_freezes_at_once_get_twenty_versions() {
     assert_eq!(list.field("version"), (1..=20).map(|number| number.to_string()).collect::<Vec<_>>());
     assert_eq!(list.field("hash").into_iter().collect::<std::collections::HashSet<_>>().len(), 20);
     home.run("wb-packet list | wb-packet check -").ok();
-}
-
-#[test]
-fn a_kill_or_a_full_disk_at_any_step_leaves_only_whole_versions() {
-    for (fault, status) in [("kill", 137), ("full", 2)] {
-        let home = project();
-        home.run("wb-packet freeze p --text first").ok();
-        let attempt = |step| home.run(&format!("WB_FAULT={fault}:{step} wb-packet freeze p --text 'step {step}'"));
-        let failed = (1..).map(attempt).take_while(|run| run.status != 0).map(|run| {
-            assert_eq!(run.exits(status).stdout, "");
-            assert!(home.run("wb-packet list").ok().field("type").iter().all(|kind| kind == "packet"));
-            home.run("wb-packet list | wb-packet check -").ok();
-        });
-        assert!(failed.count() >= 4);
-        assert!(home.files_under(".local").keys().all(|path| !path.to_string_lossy().contains(".wb-tmp-")));
-    }
 }
 
 /// The fixture was written by the first release. It must open for as long as the format's version is 1.

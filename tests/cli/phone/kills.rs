@@ -7,31 +7,6 @@ fn at_every_step(kind: &str, mut attempt: impl FnMut(&str) -> bool) {
 }
 
 #[test]
-fn an_action_is_never_sent_twice_or_forgotten() {
-    for kind in ["kill", "full"] {
-        let bench = Bench::new();
-        bench.phone().state().screen.page = wb_phone_sim::Page::Settings;
-        at_every_step(kind, |faulty| {
-            let task = bench.open();
-            let (seen, before) = (bench.observe(&task), bench.phone().calls("input").len());
-            let run = bench.home.run(&format!("{faulty} act {task} --seen {seen} {TICK_BOX}"));
-            let sent = || bench.phone().calls("input").len() - before;
-            if run.stdout.contains("not_executed") {
-                assert_eq!(sent(), 0, "{run}");
-            }
-            if sent() > 0 {
-                assert_eq!(bench.task(&task)["devices"][0]["lastAction"], TICK_BOX);
-            }
-            bench.act(&task, &seen, TICK_BOX);
-            assert!(sent() <= 1, "{run}");
-            bench.run("stop").ok();
-            run.status == 0
-        });
-        assert!(bench.activity().contains(&"phone-blocked".to_owned()), "an unfinished action is an unknown outcome");
-    }
-}
-
-#[test]
 fn opening_and_stopping_leave_no_lock_wherever_they_die() {
     let mut bench = Bench::new();
     for kind in ["kill", "read-only"] {

@@ -145,25 +145,6 @@ fn a_conflict_or_a_changed_preview_imports_nothing() {
 }
 
 #[test]
-fn an_import_that_is_killed_or_fails_at_any_step_is_undone_whole() {
-    let (laptop, _) = laptop();
-    for fault in ["kill", "full"] {
-        let home = desktop(&laptop);
-        home.write_config("# Mine.\n");
-        let (before, apply) = (contents(&home), apply_command(&home, "bundle.json"));
-        let mut step = 1;
-        while home.run(&format!("WB_FAULT={fault}:{step} {apply}")).status != 0 {
-            // This undoes the last run, and is then refused.
-            home.run("wb profile import bundle.json --apply 00000000").exits(1);
-            assert_eq!(contents(&home), before, "after {fault}:{step}");
-            step += 1;
-        }
-        assert!(step > 10);
-        home.run("wb memory search UTC").ok();
-    }
-}
-
-#[test]
 fn an_altered_bundle_is_refused_even_with_a_new_digest() {
     let (laptop, _) = laptop();
     let home = desktop(&laptop);

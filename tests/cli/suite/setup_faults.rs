@@ -1,4 +1,4 @@
-//! Set-up, stopped at each of its writes.
+//! Set-up among other writers, and its first run. `reliability` has the kills at every step.
 
 use wb_test_support::Home;
 
@@ -17,33 +17,13 @@ fn warm_home() -> Home {
 }
 
 #[test]
-fn a_kill_or_a_full_disk_at_any_step_is_undone_whole() {
-    for fault in ["kill", "full"] {
-        let home = warm_home();
-        let before = foreign_files(&home);
-        home.run(SETUP).ok();
-        let after = foreign_files(&home);
-        home.run("wb setup --remove").ok();
-
-        let mut steps = 0;
-        while home.run(&format!("WB_FAULT={fault}:{} {SETUP}", steps + 1)).status != 0 {
-            steps += 1;
-            for (path, text) in foreign_files(&home) {
-                let is_whole = [&before, &after].iter().any(|files| files.get(&path) == Some(&text));
-                assert!(is_whole || path.to_string_lossy().contains("/.wb-tmp-"), "{fault}:{steps} spoilt {path:?}");
-            }
-            home.run(RECOVER).ok();
-            assert_eq!(foreign_files(&home), before, "after {fault}:{steps}");
-        }
-        assert!(steps > 10, "only {steps} steps could fail");
-        assert_eq!(foreign_files(&home), after);
-    }
-}
-
-#[test]
 fn a_first_run_that_is_killed_while_copying_the_program_leaves_no_part_of_it() {
     let home = home_with_harnesses();
-    home.run(&format!("WB_FAULT=kill:2 {SETUP}; exit")).exits(137);
+    let is_copying = |step: &u32| {
+        home.run(&format!("WB_FAULT=kill:{step} {SETUP}; exit")).exits(137);
+        home.state().join("setup/versions").exists()
+    };
+    (1..).find(is_copying);
     home.run(&format!("{SETUP} && ~/.local/state/wb/setup/current/wb --version")).ok();
     assert_eq!(home.run("ls -A ~/.local/state/wb/setup/current/").stdout, "wb\n");
 }

@@ -20,7 +20,7 @@ pub struct Run {
 
 impl Run {
     #[track_caller]
-    pub(crate) fn new(line: String, home: &Path, output: Output) -> Self {
+    pub fn new(line: String, home: &Path, output: Output) -> Self {
         let run = Self {
             line,
             home: home.display().to_string(),

@@ -1,0 +1,59 @@
+use wb_test_support::{Home, Run, stand_in};
+
+use crate::reliability::{Scenario, cleanly, ordeals};
+
+ordeals!(send: Send);
+
+struct Send;
+
+impl Scenario for Send {
+    const LOOK: &str = "wb-dispatch list";
+    const DELEGATES: bool = true;
+    const ABANDONS: Option<&str> = Some("dispatch/runs");
+
+    fn set_up(home: &mut Home) -> Self {
+        stand_in::install(home, "accept; finish Fine.");
+        cleanly(home, "wb-dispatch send --to claude --text Before --wait");
+        Self
+    }
+
+    fn command(&self) -> String {
+        "wb-dispatch send --to claude --text Go --key k --wait".to_owned()
+    }
+
+    /// The receipt is an acknowledgement too, and `check` holds the state to it.
+    fn is_acknowledged(_: &Home, run: &Run) -> bool {
+        run.stdout.contains(r#""outcome":"completed""#)
+    }
+
+    fn check(&self, home: &Home, run: &Run, acknowledged: bool) {
+        let runs = cleanly(home, "wb-dispatch list").records();
+        let (earlier, ours) = runs.split_last().unwrap();
+        assert_eq!([&earlier["title"], &earlier["outcome"]], ["Before", "completed"]);
+        assert!(runs.iter().all(|run| run["outcome"].is_string()), "a run seems to go on: {runs:?}");
+        assert!(!acknowledged || ours[0]["outcome"] == "completed", "{runs:?}");
+
+        let stored = ours.first().and_then(|run| run["status"].as_str());
+        if let Some(receipt) = run.records().first() {
+            assert_eq!(receipt["status"].as_str(), stored);
+        }
+        let sent = stand_in::prompts(home).len() - 1;
+        assert!(matches!(
+            (stored, sent),
+            (Some("ACCEPTED"), 1) | (Some("UNKNOWN"), 0 | 1) | (Some("FAILED") | None, 0)
+        ));
+    }
+
+    fn carry_on(&self, home: &Home) {
+        let repeat = home.run(&self.command());
+        let (status, prompts) = (repeat.field("status").remove(0), stand_in::prompts(home));
+        assert!(prompts == ["Before", "Go"] || (prompts == ["Before"] && status == "UNKNOWN"), "{prompts:?}\n{repeat}");
+
+        let (mut runs, log) = (cleanly(home, "wb-dispatch list").field("id"), cleanly(home, "wb-dispatch events"));
+        let events = log.field("kind").into_iter().zip(log.field("run"));
+        let mut ended: Vec<_> = events.filter(|(kind, _)| kind.starts_with("run-")).map(|(_, run)| run).collect();
+        runs.sort();
+        ended.sort();
+        assert_eq!(ended, runs, "each run ends once");
+    }
+}

@@ -1,0 +1,11 @@
+//! One scenario for each command that writes.
+
+pub mod attention;
+mod dispatch;
+pub mod history;
+mod memory;
+mod packet;
+pub mod phone;
+pub mod record;
+pub mod suite;
+pub mod thread;
