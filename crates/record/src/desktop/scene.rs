@@ -26,7 +26,7 @@ impl View {
         if is_decoration || item.visible.area() == 0 {
             return None;
         }
-        let neighbours = || self.items.iter().filter(|other| other.top == item.top).map(|other| &other.widget);
+        let neighbours = || self.items.iter().filter(|other| other.page == item.page).map(|other| &other.widget);
         let default = neighbours().find(|other| other.is_default);
         let asks_password = neighbours().any(|other| other.field.as_ref().is_some_and(|field| field.concealed));
         let submits = widget.field.is_some() || widget.role == Role::Button && (widget.is_default || default.is_none());

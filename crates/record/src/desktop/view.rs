@@ -25,6 +25,8 @@ pub struct Item {
     pub parent: Option<usize>,
     /// The top-level widget that it is in, or is.
     pub top: usize,
+    /// The web page that it is in, else its top.
+    pub page: usize,
     /// The part of it that is not scrolled out of sight.
     pub visible: Rect,
     /// It is an entry of a menu that has dropped down.
@@ -62,7 +64,8 @@ impl View {
         let visible = clip.filter(|_| !in_menu).map_or(widget.bounds, |clip| widget.bounds.within(clip));
         let clip = if parent.is_none() || widget.role == Role::Viewport { Some(visible) } else { clip };
         let (top, children) = (parent.map_or(index, |parent| self.items[parent].top), widget.children.clone());
-        self.items.push(Item { widget, parent, top, visible, in_menu });
+        let page = parent.filter(|_| widget.url.is_empty()).map_or(index, |parent| self.items[parent].page);
+        self.items.push(Item { widget, parent, top, page, visible, in_menu });
         if self.ancestors(index).count() < DEEPEST {
             children.iter().for_each(|child| self.place(child, Some(index), clip, rest));
         }

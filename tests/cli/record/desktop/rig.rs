@@ -3,6 +3,7 @@
 use wb_test_support::eventually;
 
 use super::session::Session;
+use crate::record::rig::site::Site;
 
 const EIGHT_TIMES_NINE: [(u32, u32); 4] = [(100, 200), (230, 240), (165, 200), (295, 300)];
 const FILE_MENU: (u32, u32) = (19, 12);
@@ -154,6 +155,32 @@ fn a_qt_editor_replays_typing_and_a_shortcut() {
     session.replay("--var text=另一个 --allow save --timeout 60s").ok();
     assert_eq!(session.home.read("project/notes.txt").trim(), "另一个");
     assert_nowhere(&session, &["zqx"]);
+}
+
+#[test]
+#[ignore = "rig"]
+fn a_browser_on_the_desktop_is_typed_into_by_keys_and_a_blocked_domain_is_left_out() {
+    let page =
+        "<title>Notes</title><input aria-label=Note oninput='document.title = value' style='width:90vw;height:90vh'>";
+    let (mut session, site) = (Session::new(), Site::showing(page));
+    let browser = "env ACCESSIBILITY_ENABLED=1 chromium --no-sandbox --test-type --no-first-run --disable-gpu";
+    let window = session.open(&format!("{browser} --force-renderer-accessibility --app={}?zqxquery", site.url), 20, 30);
+    let title = || session.home.run(&format!("xdotool getwindowname {}", window.id)).stdout.trim().to_owned();
+    eventually("the page", || (title() == "Notes").then_some(()));
+    let record = |flags| {
+        session.record(flags);
+        session.click(&window, (200, 200));
+        session.user("type zqxnotejv");
+        session.stop()
+    };
+    assert_eq!(
+        record("--block-domain 127.0.0.1"),
+        ["Not captured: activity in an app or site that is not to be recorded"]
+    );
+    assert!(record("")[0].starts_with("Type {{note}} into the textbox “Note”"));
+    session.replay("--var note='Tea & 2 cakes!' --timeout 60s").ok();
+    eventually("the new title", || (title() == "Tea & 2 cakes!").then_some(()));
+    assert_nowhere(&session, &["zqxquery", "cakes"]);
 }
 
 #[test]

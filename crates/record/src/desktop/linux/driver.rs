@@ -88,7 +88,7 @@ impl Replayer {
         has_focus.then_some(()).ok_or_else(|| Error::refused("no-focus", "it does not take the focus"))
     }
 
-    /// The text goes straight to the field: no keyboard has every character, and no other window can get it.
+    /// If it can, the text goes straight to the field: no keyboard has every character, and no other window can get it.
     fn fill(&self, node: &Node, text: &str, append: bool) -> Result<()> {
         self.focus(node)?;
         let (bus, number) = (&self.desktop.bus, |count: usize| i32::try_from(count).unwrap_or(i32::MAX));
@@ -102,9 +102,21 @@ impl Replayer {
             bus.ask(&node.handle, "EditableText.SetTextContents", &text)
         };
         if asked.answer()? != Some(true) {
-            return Err(Error::refused("not-editable", "the field does not let accessibility tools write in it"));
+            return self.type_keys(node, text, append);
         }
         bus.ask(&node.handle, "Text.SetCaretOffset", &number(start + count(text))).answer::<bool>().map(drop)
+    }
+
+    /// For a field that accessibility tools can't write in, as in Chromium. No key types a line break: it might send.
+    fn type_keys(&self, node: &Node, text: &str, append: bool) -> Result<()> {
+        let live = widgets::describe(&self.desktop.bus, std::slice::from_ref(&node.handle), Toolkit::Other);
+        if !live.map_err(not_done)?.pop().is_some_and(|field| field.focused) {
+            return Err(Error::refused("no-focus", "it does not take the focus"));
+        }
+        let first: &[&str] = if append { &["Control+End"] } else { &["Control+a", "Backspace"] };
+        let characters = text.chars().map(|character| Key { name: character.to_string(), ..Key::default() });
+        let keys: Vec<Key> = first.iter().map(|chord| Key::parse(chord)).chain(characters).collect();
+        self.desktop.screen.press(self.window_of(node)?.id, &keys)
     }
 
     fn press(&self, node: Option<&Node>, chord: &str) -> Result<()> {
@@ -117,7 +129,7 @@ impl Replayer {
         if !window.is_front {
             self.desktop.screen.raise(window.id).map_err(not_done)?;
         }
-        self.desktop.screen.press(window.id, &Key::parse(chord))
+        self.desktop.screen.press(window.id, &[Key::parse(chord)])
     }
 }
 

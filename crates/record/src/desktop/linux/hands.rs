@@ -55,17 +55,20 @@ impl Screen {
         is_done.then_some(()).ok_or_else(refusal)
     }
 
-    /// Presses only if that very window gets the keys.
-    pub fn press(&self, window: u32, key: &Key) -> Result<()> {
-        let codes = self.ask(|server| Keymap::load(&server.connection))?.codes(key);
-        let codes = codes.ok_or_else(|| Error::refused("no-key", "this keyboard has no such key"))?;
+    /// Presses all the keys or none, and only if that very window gets them.
+    pub fn press(&self, window: u32, keys: &[Key]) -> Result<()> {
+        let keymap = self.ask(|server| Keymap::load(&server.connection))?;
+        let chords: Option<Vec<_>> = keys.iter().map(|key| keymap.codes(key)).collect();
+        let chords = chords.ok_or_else(|| Error::refused("no-key", "this keyboard lacks a key that it takes"))?;
         let is_done = self.ask(move |server| {
             server.alone(|| {
                 if server.front()? != Some(window) {
                     return Ok(false);
                 }
-                codes.iter().try_for_each(|code| server.fake(xproto::KEY_PRESS_EVENT, *code, (0, 0)))?;
-                codes.iter().rev().try_for_each(|code| server.fake(xproto::KEY_RELEASE_EVENT, *code, (0, 0)))?;
+                for codes in &chords {
+                    codes.iter().try_for_each(|code| server.fake(xproto::KEY_PRESS_EVENT, *code, (0, 0)))?;
+                    codes.iter().rev().try_for_each(|code| server.fake(xproto::KEY_RELEASE_EVENT, *code, (0, 0)))?;
+                }
                 Ok(true)
             })
         })?;

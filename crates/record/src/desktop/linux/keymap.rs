@@ -87,13 +87,16 @@ impl Keymap {
         let character = key.character().map(u32::from).map(|code| if code > 0xff { code + UNICODE } else { code });
         let symbol = named.or(function.map(|number| BEFORE_F1 + u32::from(number))).or(character)?;
         let Held { control, alt, shift, meta } = key.held;
-        [(CONTROL, control), (ALT, alt), (SHIFT, shift), (SUPER, meta), (symbol, true)]
+        let shift = shift || self.code(symbol, 0).is_none();
+        let modifiers = [(CONTROL, control), (ALT, alt), (SHIFT, shift), (SUPER, meta)]
             .into_iter()
             .filter(|(_, is_down)| *is_down)
-            .map(|(symbol, _)| {
-                let row = self.rows.iter().position(|row| row.first() == Some(&symbol))?;
-                self.first_code.checked_add(u8::try_from(row).ok()?)
-            })
-            .collect()
+            .map(|(modifier, _)| self.code(modifier, 0));
+        modifiers.chain([self.code(symbol, 0).or(self.code(symbol, 1))]).collect()
+    }
+
+    fn code(&self, symbol: u32, column: usize) -> Option<u8> {
+        let row = self.rows.iter().position(|row| row.get(column) == Some(&symbol))?;
+        self.first_code.checked_add(u8::try_from(row).ok()?)
     }
 }

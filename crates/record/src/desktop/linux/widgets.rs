@@ -250,7 +250,8 @@ impl Details<'_> {
         let relations: Vec<(u32, Vec<Reference>)> = answer(self.relations)?.unwrap_or_default();
         if let Some(label) = handles(relations.into_iter().find(|(kind, _)| *kind == LABELLED_BY).map(|r| r.1)).first()
         {
-            widget.name = value(property(bus, label, "Accessible.Name"))?;
+            let label: String = value(property(bus, label, "Accessible.Name"))?;
+            widget.name = if label.is_empty() { widget.name } else { label };
         }
         match (&mut widget.field, text) {
             (Some(field), text) => {
