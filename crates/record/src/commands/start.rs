@@ -4,6 +4,7 @@ use wb_cli::Context;
 use wb_core::{Exit, Result};
 
 use crate::capture::control::{self, Plan};
+use crate::desktop;
 use crate::library::{Library, Manifest, Provenance};
 use crate::model::Surface;
 use crate::rules::{address, scope::Scope};
@@ -46,7 +47,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
         );
     }
     let url = args.browser.as_deref().map(address::parse).transpose()?.map(String::from);
-    let surface = if args.desktop { crate::desktop::SURFACE } else { Surface::Browser };
+    let surface = if args.desktop { desktop::examine().map(|_| desktop::SURFACE)? } else { Surface::Browser };
     let manifest = Manifest::new(&args.title, surface, Provenance::Captured, wb_store::now());
     let (scope, from_terminal) = (settings.scope(args.scope), std::io::stderr().is_terminal());
     let plan = Plan { manifest, url, from_terminal, scope, keep_search: args.keep_search, limit };

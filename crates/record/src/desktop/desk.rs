@@ -30,6 +30,7 @@ pub trait Ears {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(dead_code, reason = "each system tells of only some of these")]
 pub enum Input {
     Pointer(Point),
     Press {
@@ -57,7 +58,6 @@ pub enum Input {
         inserted: String,
     },
     /// The system did not tell us of some events.
-    #[cfg_attr(not(target_os = "macos"), expect(dead_code, reason = "X11 drops no events"))]
     Missed,
 }
 
@@ -122,6 +122,7 @@ pub enum Role {
     Combobox,
     Textbox,
     Searchbox,
+    #[cfg_attr(target_os = "macos", allow(dead_code, reason = "there its field and its arrows are apart"))]
     Spinbutton,
     Scrollbar,
     Table,

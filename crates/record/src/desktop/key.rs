@@ -31,6 +31,7 @@ pub enum Stroke {
 
 impl Key {
     /// The reverse of [`Self::chord`].
+    #[cfg(any(target_os = "linux", test))]
     pub fn parse(chord: &str) -> Self {
         let mut name = chord;
         let mut take = |prefix| name.strip_prefix(prefix).map(|rest| name = rest).is_some();

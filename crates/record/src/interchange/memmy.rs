@@ -49,10 +49,13 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
                 let of = |key: &str| string(&format!("/details/accessibility/{key}"));
                 let name =
                     [of("title"), of("description")].into_iter().find(|name| !name.is_empty()).unwrap_or_default();
+                // Memmy saw no effects, and a click on mere text that has none would be dropped as noise.
+                let role =
+                    names::role(of("role"), of("subrole")).aria().filter(|role| !matches!(*role, "text" | "image"));
                 let node = Node {
                     handle: number.to_string(),
                     group: of("ancestors/0/title").to_owned(),
-                    ..Node::new(names::role(of("role"), of("subrole")).aria().unwrap_or("element"), name)
+                    ..Node::new(role.unwrap_or("element"), name)
                 };
                 let field = Field { concealed: of("subrole") == "AXSecureTextField", ..Field::default() };
                 focus = matches!(node.role.as_str(), "textbox" | "searchbox" | "combobox")

@@ -98,9 +98,11 @@ impl<D: Desk, E: Ears> Watcher<D, E> {
         };
         let screen = watcher.read()?;
         let is_terminal = |window: &&Window| {
-            screen.views.get(&window.pid).is_none_or(|view| {
-                view.items.is_empty() || view.find(|item| item.widget.role == Role::Terminal).is_some()
-            })
+            // macOS has no role by which to know one.
+            cfg!(target_os = "macos")
+                || screen.views.get(&window.pid).is_none_or(|view| {
+                    view.items.is_empty() || view.find(|item| item.widget.role == Role::Terminal).is_some()
+                })
         };
         watcher.own_terminal = screen.front().filter(|_| from_terminal).filter(is_terminal).map(|window| window.id);
         watcher.accept(screen);
