@@ -160,13 +160,12 @@ fn a_qt_editor_replays_typing_and_a_shortcut() {
 #[test]
 #[ignore = "rig"]
 fn a_browser_on_the_desktop_is_typed_into_by_keys_and_a_blocked_domain_is_left_out() {
-    let page =
-        "<title>Notes</title><input aria-label=Note oninput='document.title = value' style='width:90vw;height:90vh'>";
+    let page = "<input aria-label=Note oninput='document.title = value' style='width:90vw;height:90vh'>";
     let (mut session, site) = (Session::new(), Site::showing(page));
     let browser = "env ACCESSIBILITY_ENABLED=1 chromium --no-sandbox --test-type --no-first-run --disable-gpu";
     let window = session.open(&format!("{browser} --force-renderer-accessibility --app={}?zqxquery", site.url), 20, 30);
     let title = || session.home.run(&format!("xdotool getwindowname {}", window.id)).stdout.trim().to_owned();
-    eventually("the page", || (title() == "Notes").then_some(()));
+    eventually("the page", || (title() == "Desk").then_some(()));
     let record = |flags| {
         session.record(flags);
         session.click(&window, (200, 200));
