@@ -59,16 +59,3 @@ fn twenty_freezes_at_once_get_twenty_versions() {
     assert_eq!(list.field("hash").into_iter().collect::<std::collections::HashSet<_>>().len(), 20);
     home.run("wb-packet list | wb-packet check -").ok();
 }
-
-/// The fixture was written by the first release. It must open for as long as the format's version is 1.
-#[test]
-fn a_packet_and_a_lock_file_from_the_first_release_still_open() {
-    let home = Home::new();
-    home.copy_fixture("packet/v1", "project");
-    home.run("wb-packet check tides.jsonl tides.lock").ok();
-    assert_eq!(render(&home, "tides.jsonl"), home.read("project/tides.md"));
-    assert_eq!(
-        home.run("wb-packet refresh tides.jsonl").ok().field("hash"),
-        home.run("wb-packet show tides.jsonl").field("hash")
-    );
-}

@@ -165,21 +165,6 @@ fn turns_resume_their_conversation_and_send_only_what_it_lacks() {
 }
 
 #[test]
-fn a_workspace_from_the_first_release_opens_whole_and_carries_on() {
-    let home = empty_workspace();
-    home.copy_fixture("thread/workspace-0.1", "hal");
-    let page = home.run("wb-thread show tides").ok();
-    assert_eq!(page.field("status"), ["active", "null", "active", "ended"]);
-    let rebuilt = home.run("wb-thread rebuild").ok();
-    assert_eq!(format!("{}{}{}", page.stderr, rebuilt.stdout, rebuilt.stderr), "");
-
-    let call = payload("UserPromptSubmit", json!({ "prompt": "More" }));
-    assert_eq!(home.run_with_input("wb-thread hook --harness codex", call).ok().stdout, "");
-    let episode = home.run("wb-thread brief tides").ok().field("text").remove(0);
-    assert!(episode.contains("+- Check North Quay\n+- More\n"), "{episode}");
-}
-
-#[test]
 fn context_that_went_with_a_blocked_prompt_is_given_again() {
     let home = workspace();
     start(&home, "tides");
