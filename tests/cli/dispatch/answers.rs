@@ -1,7 +1,7 @@
 //! Approvals, decided from other processes or by a policy.
 
 use serde_json::json;
-use wb_test_support::{Home, stand_in};
+use wb_test_support::{Home, eventually, stand_in};
 
 use super::{assert_mentions, ends, events, first, home_with, kinds, requests, start, text, wait};
 
@@ -83,4 +83,15 @@ fn an_agent_cannot_approve_itself() {
     home.run("wb-dispatch send --text Go --wait").ok();
     assert!(home.read("refusal").contains("agent-may-not-grant"));
     assert_eq!(verdicts(&home), ["build deny"]);
+}
+
+#[test]
+fn events_say_how_to_answer_only_while_a_request_is_open() {
+    let home = home_with("accept; ask build; hear; finish Done.");
+    let run = start(&home, "--text Go");
+    let hints =
+        || home.run(&format!("wb-dispatch events {run} --format text")).ok().stdout.contains("wb-dispatch answer");
+    eventually("the request is announced", || hints().then_some(()));
+    home.run(&format!("wb-dispatch answer {run} --allow")).ok();
+    assert!(!hints());
 }

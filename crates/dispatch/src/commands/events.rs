@@ -64,6 +64,13 @@ impl<'a> Reading<'a> {
         Self { run: Some(run), follow: true, limit: 0, since: None, brief: true }
     }
 
+    /// How to answer the request that an event announces, while it is open and one run is being read.
+    fn answer_command(&self, event: &Activity) -> Option<String> {
+        let (run, id) = (self.run?, event.request.as_ref()?);
+        let request = run.requests().ok()?.into_iter().find(|request| request.id == *id)?;
+        Some(view::answer_command(run.id(), id, request.kind))
+    }
+
     fn wants(&self, event: &Activity) -> bool {
         use ActivityKind::{ApprovalRequired, FileChange, HarnessError, NeedsUserInput, RequestResolved, ToolStarted};
         let is_news = matches!(
@@ -97,7 +104,10 @@ pub fn print(out: &mut Output, mut events: Events, reading: &Reading<'_>) -> Res
             match item {
                 Ok(event) if reading.wants(&event) => {
                     let placed = Placed { event: &event, cursor: events.cursor().to_string() };
-                    out.emit(&placed, |out| view::event(out, &event, reading.run.is_none()));
+                    out.emit(&placed, |out| {
+                        view::event(out, &event, reading.run.is_none());
+                        reading.answer_command(&event).iter().for_each(|command| view::next_step(out, command));
+                    });
                     printed += 1;
                     if printed == reading.limit || out.is_closed() {
                         return Ok(printed);

@@ -70,11 +70,10 @@ fn outcome_tone(outcome: Outcome) -> Tone {
 /// `among_others` adds the day, and whose event it is.
 pub fn event(out: &mut Output, event: &Activity, among_others: bool) {
     use ActivityKind as Kind;
-    let (tone, waits_for) = match event.kind {
-        Kind::ApprovalRequired => (Tone::Warning, Some(RequestKind::Approval)),
-        Kind::NeedsUserInput => (Tone::Warning, Some(RequestKind::Question)),
-        Kind::HandoffFailed | Kind::TurnError | Kind::HarnessError | Kind::RunLost => (Tone::Bad, None),
-        _ => (Tone::Faint, None),
+    let tone = match event.kind {
+        Kind::ApprovalRequired | Kind::NeedsUserInput => Tone::Warning,
+        Kind::HandoffFailed | Kind::TurnError | Kind::HarnessError | Kind::RunLost => Tone::Bad,
+        _ => Tone::Faint,
     };
     let time = when::local(event.time);
     let mut line = Line::new().faint(time.strftime(if among_others { "%m-%d %H:%M:%S  " } else { "%H:%M:%S  " }));
@@ -90,9 +89,6 @@ pub fn event(out: &mut Output, event: &Activity, among_others: bool) {
         line = line.faint(format_args!("{tool}: "));
     }
     out.line(line.plain(text::summary(&event.text, 400)).fit(out.width()));
-    if let (Some(kind), Some(run), Some(request), false) = (waits_for, &event.run, &event.request, among_others) {
-        next_step(out, &answer_command(run, request, kind));
-    }
 }
 
 pub fn answer_command(run: &RunId, request: &str, kind: RequestKind) -> String {
