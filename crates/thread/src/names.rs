@@ -1,11 +1,11 @@
-//! The names and times in a workspace's files.
+//! The names in a workspace's files.
 
 use std::fmt;
 use std::str::FromStr;
 
-use jiff::civil;
-use wb_cli::when;
-use wb_core::{Error, Result, Time};
+use wb_core::{Error, Result};
+
+use crate::log::LocalTime;
 
 /// Refuses what is not the name of one folder. Names come from logs and hand-written files too.
 fn check_folder(text: &str, what: &str) -> Result<()> {
@@ -60,45 +60,9 @@ pub(crate) fn listed(items: impl IntoIterator<Item = impl fmt::Display>) -> Stri
 
 impl SessionName {
     pub(crate) fn generate(now: LocalTime) -> Self {
-        Self(format!("s_{}_{}", now.0.strftime("%Y%m%d%H%M%S"), &wb_store::random_id()[..8]).into())
+        Self(format!("s_{}_{}", now.digits(), &wb_store::random_id()[..8]).into())
     }
 }
-
-/// A time as HaL writes it: local, with microseconds and no offset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct LocalTime(civil::DateTime);
-
-impl LocalTime {
-    pub fn now() -> Self {
-        Self(when::zone().to_datetime(wb_store::now().timestamp()))
-    }
-
-    pub fn date(self) -> civil::Date {
-        self.0.date()
-    }
-
-    /// The instant, supposing that it was written in this machine's time zone.
-    pub fn instant(self) -> Time {
-        self.0.to_zoned_datetime(when::zone().clone()).map_or(Time::EPOCH, |zoned| zoned.timestamp().into())
-    }
-}
-
-impl fmt::Display for LocalTime {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.6}", self.0)
-    }
-}
-
-impl FromStr for LocalTime {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let with_offset = || text.parse::<Time>().map(|time| when::zone().to_datetime(time.timestamp()));
-        text.parse::<civil::DateTime>().or_else(|_| with_offset()).map(Self)
-    }
-}
-
-wb_core::serde_as_string!(LocalTime, { "description": "Local time, without an offset." });
 
 /// Where a chat bridge routes a session's messages. It is never an identity.
 #[derive(Clone, Debug, PartialEq, Eq)]

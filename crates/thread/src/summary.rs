@@ -7,7 +7,7 @@ use serde::Serialize;
 use wb_core::{Fingerprint, Observed, Problem, Record, Result, Scheme, SessionId, SourceRef, Time};
 use wb_store::{Places, read};
 
-use crate::names::LocalTime;
+use crate::log::LocalTime;
 use crate::session::Session;
 use crate::thread::{PROSE_LIMIT, Thread};
 use crate::{Channel, SessionName, SessionStatus, Slug, Workspace};

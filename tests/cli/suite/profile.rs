@@ -208,3 +208,21 @@ fn a_copy_of_the_state_folder_works_in_another_home() {
     new.run(&format!("wb packet check {id} -C ~/clone && ~/.local/state/wb/setup/current/wb --version")).ok();
     assert_eq!(finding(&new, "state.integrity")["status"], "PASS");
 }
+
+#[test]
+fn drafts_follow_a_project_that_moves_again() {
+    let (laptop, _) = laptop();
+    let home = desktop(&laptop);
+    home.run(&apply_command(&home, "bundle.json")).ok();
+    home.run("wb profile rebind project ~/clone && wb packet add later --text Mine -C ~/clone && mv ~/clone ~/moved")
+        .ok();
+    let drafts = |folder: &str| home.run(&format!("wb packet draft -C ~/{folder}")).ok().field("name");
+    assert_eq!(home.run("wb profile rebind project ~/moved").ok().record()["drafts"], json!(["auth", "later"]));
+    assert_eq!(home.run("wb profile rebind project ~/moved").ok().record()["drafts"], json!([]));
+
+    home.run("git clone -q ~/moved ~/second && wb packet add later --text Other -C ~/second").ok();
+    assert_eq!(home.run("wb profile rebind project ~/second").exits(1).error()["code"], "conflict");
+    assert_eq!(drafts("moved"), ["auth", "later"]);
+    home.run("wb packet draft later --clear -C ~/second && wb profile rebind project ~/second").ok();
+    assert_eq!((drafts("moved").len(), drafts("second").len()), (0, 2));
+}

@@ -6,7 +6,7 @@ use serde::Serialize;
 use wb_core::{Error, Fingerprint, Grade, Observed, Record, Result, Scheme, SourceRef, text};
 use wb_store::read;
 
-use crate::names::LocalTime;
+use crate::log::LocalTime;
 use crate::thread::{PROSE_LIMIT, markdown};
 use crate::{SessionName, Slug, Workspace};
 

@@ -2,8 +2,10 @@
 
 mod entry;
 mod event;
+mod local_time;
 mod reader;
 
 pub use entry::{Entries, LogEntry};
 pub(crate) use event::{Body, Event, Refs, ToolArgs, TurnId};
+pub(crate) use local_time::LocalTime;
 pub(crate) use reader::Reader;

@@ -108,10 +108,9 @@ impl Workspace {
         if !wanted.starts_with("s_") {
             return self.find_thread(wanted).map(Target::Thread);
         }
-        match by_prefix(wanted, "session", self.session_names()?, SessionName::to_string) {
-            Err(error) if error.hint.is_none() => Err(error.with_hint("see `wb-thread list --sessions`")),
-            found => found.map(Target::Session),
-        }
+        by_prefix(wanted, "session", self.session_names()?, SessionName::to_string)
+            .map(Target::Session)
+            .map_err(|error| error.or_hint("see `wb-thread list --sessions`"))
     }
 
     /// The one open session of a thread, if it has any. With several, we don't guess.

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, RunId, SessionId, text};
 
 use crate::context::Held;
-use crate::log::{Body, Event, Refs, TurnId};
-use crate::names::LocalTime;
+use crate::log::{Body, Event, LocalTime, Refs, TurnId};
 use crate::{Role, Slug};
 
 /// The `engine` in the first event of our own sessions.

@@ -150,7 +150,7 @@ impl<'a> Writer<'a> {
 
 fn bounded(message: &str) -> String {
     match text::head(message, MESSAGE_LIMIT) {
-        head if head.len() < message.len() => format!("{head}\n[the rest is over the log's limit]"),
+        head if head.len() < message.len() => format!("{head}…\n[the rest is over the log's limit]"),
         whole => whole.to_owned(),
     }
 }
