@@ -26,11 +26,10 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 BINARIES = Path(sys.argv[1]).resolve() if sys.argv[1:] else REPOSITORY / "target/release"
 RIG = Path(os.environ.get("WB_RIG", REPOSITORY / "target/rig"))
 RIVAL = RIG / "mobile-mcp/node_modules/@mobilenext/mobile-mcp/lib/index.js"
-BUILD = "cargo build --release --workspace --bins --example phone-sim"
 NEEDS = {
-    BINARIES / "wb": BUILD,
-    BINARIES / "wb-phone": BUILD,
-    BINARIES / "examples/phone-sim": BUILD,
+    BINARIES / "wb": "cargo build --release",
+    BINARIES / "wb-phone": "cargo build --release",
+    BINARIES / "examples/phone-sim": "cargo build --release -p wb-phone-sim --example phone-sim",
     RIVAL: f"npm install --ignore-scripts --prefix {RIG}/mobile-mcp @mobilenext/mobile-mcp@1.0.4",
 }
 ROUNDS = 60
@@ -46,7 +45,9 @@ Contender = Callable[[], tuple[float, int]]
 def conversation(command: list[str], env: dict[str, str]) -> Iterator[Ask]:
     """Runs a program, and gives a function that sends it some text and reads one line."""
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, env=env, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, bufsize=1 << 20) as child:
+    with subprocess.Popen(
+        command, env=env, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, bufsize=1 << 20
+    ) as child:
 
         def ask(text: bytes) -> bytes:
             assert child.stdin and child.stdout

@@ -6,6 +6,7 @@ mod faults;
 mod guards;
 mod hooks;
 mod kills;
+mod mcp;
 mod mirror;
 mod rig;
 mod screens;

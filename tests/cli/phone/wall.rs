@@ -26,7 +26,7 @@ impl Drop for Wall {
 #[test]
 fn the_wall_is_read_only_private_and_keeps_text_as_text() {
     let bench = Bench::new();
-    let task = id(&bench.run("open --objective '<script>alert(1)</script>'"));
+    let task = id(&bench.run("open --objective '<script>alert(1)</script>\u{202e}'"));
     bench.step(&task, ICON).ok();
     let wall = Wall::start(&bench);
     let (host, token) = wall.url.strip_prefix("http://").unwrap().split_once('/').unwrap();
@@ -54,5 +54,7 @@ fn the_wall_is_read_only_private_and_keeps_text_as_text() {
     for part in ["no-store", "data:image/jpeg", "&lt;script&gt;", ICON, "Sim Phone"] {
         assert!(page.contains(part), "{part}");
     }
-    assert!(!page.contains("<script") && bench.home.files_under(".local/state") == before);
+    assert!(
+        !page.contains("<script") && !page.contains('\u{202e}') && bench.home.files_under(".local/state") == before
+    );
 }

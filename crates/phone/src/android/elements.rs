@@ -77,7 +77,7 @@ fn element(node: Node, geometry: Geometry) -> Option<Element> {
     let mut words: Vec<_> = parts.iter().filter_map(words_of).collect();
     words.dedup();
     let label = match summary(&words.join(", "), LABEL_LIMIT) {
-        label if label.is_empty() => node.attribute("resource-id")?.rsplit('/').next()?.to_owned(),
+        label if label.is_empty() => summary(node.attribute("resource-id")?.rsplit('/').next()?, LABEL_LIMIT),
         label => label,
     };
     (left < right && top < bottom && !label.is_empty()).then(|| Element {
@@ -134,6 +134,9 @@ mod tests {
             let deep = format!("<hierarchy>{}</hierarchy>", level.repeat(100_000));
             assert!(parse(&deep, HALF).unwrap_err().contains(problem), "{level}");
         }
+        let named = format!(r#"<node clickable="true" resource-id="a/{}" bounds="[0,0][9,9]"/>"#, "x&#10;".repeat(999));
+        let label = parse(&format!("<hierarchy>{named}</hierarchy>"), HALF).unwrap().0.remove(0).label;
+        assert!(label.chars().count() <= LABEL_LIMIT && !label.contains('\n'));
         let button = r#"<node clickable="true" text="it's > 1" bounds="[0,0][9,9]" />"#;
         let (elements, note) = parse(&format!("<hierarchy>{}</hierarchy>", button.repeat(300)), HALF).unwrap();
         assert!(elements.len() == ELEMENT_LIMIT && note.is_some());

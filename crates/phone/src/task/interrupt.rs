@@ -1,4 +1,4 @@
-//! Claude Code tells no hook of an interrupt. It only writes a line into its transcript, so that is where we look.
+//! Between calls, Claude Code tells no hook of an interrupt. It writes a line into its transcript, so we look there.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
