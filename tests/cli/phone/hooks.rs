@@ -33,6 +33,9 @@ fn each_harness_gets_its_own_reply_and_no_other_tool_is_touched() {
     }
     let wrapped = bind("workbuddy", "DeferExecuteTool", json!({ "toolName": "phone_status", "arguments": "{}" }));
     assert!(wrapped["modifiedInput"]["arguments"].as_str().unwrap().starts_with(r#"{"hostContext":""#));
+    let nameless =
+        json!({ "session_id": "", "tool_name": "DeferExecuteTool", "tool_input": { "toolName": "phone_act" } });
+    assert_eq!(bench.hook("workbuddy", "PreToolUse", nameless)["hookSpecificOutput"]["permissionDecision"], "deny");
     let payload = r#"{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"mcp__wb__phone_act"}"#;
     let no_room = bench.home.run_with_input("WB_FAULT=full:1 wb-phone hook --harness codex", payload).ok();
     assert_eq!(no_room.field("hookSpecificOutput/permissionDecision"), ["deny"]);

@@ -114,8 +114,7 @@ impl Operation<'_> {
         };
         self.permit(record, write_files)?;
         if let Some(before) = before {
-            // One that stays behind only takes room until its task is deleted.
-            let _ = fs_err::remove_file(ledger.thumbnail(&before.task, &before.id));
+            atomic::discard(&ledger.thumbnail(&before.task, &before.id));
         }
         Ok(Sight { observation, jpeg: screen.frame.picture.jpeg })
     }

@@ -1,8 +1,10 @@
 //! `PreToolUse`: adds a token to a call of one of our tools, and says nothing about any other.
 
+use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use wb_core::{Error, Harness, Result};
-use wb_harness::hook::{Payload, replace_input};
+use wb_harness::hook::{Event, Payload, replace_input};
 
 use super::{TOKEN_KEY, Ticket};
 use crate::task::{Ledger, interrupt};
@@ -39,10 +41,24 @@ pub(super) fn bind(ledger: &Ledger, harness: &Harness, owner: Owner, payload: &P
 
 /// Whether a payload that can't be read is still plainly a call of one of our tools.
 pub(super) fn is_our_call(harness: &Harness, input: &[u8]) -> bool {
-    let payload: Value = serde_json::from_slice(input).unwrap_or_default();
-    let names = [&payload["tool_name"], &payload["tool_input"]["toolName"]];
-    payload["hook_event_name"] == "PreToolUse"
-        && names.iter().any(|name| our_tool(harness, name.as_str().unwrap_or_default()).is_some())
+    // The arguments are passed over, since their size may be the reason.
+    #[derive(Deserialize)]
+    struct Call<'a> {
+        hook_event_name: Event,
+        tool_name: String,
+        #[serde(borrow)]
+        tool_input: Option<&'a RawValue>,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Wrapped {
+        tool_name: String,
+    }
+    let Ok(call) = serde_json::from_slice::<Call>(input) else { return false };
+    let wrapped = call.tool_input.filter(|_| call.tool_name == WRAPPER);
+    let wrapped = wrapped.and_then(|input| serde_json::from_str::<Wrapped>(input.get()).ok());
+    let name = wrapped.map_or(call.tool_name, |wrapped| wrapped.tool_name);
+    call.hook_event_name == Event::PreToolUse && our_tool(harness, &name).is_some()
 }
 
 fn our_tool<'a>(harness: &Harness, name: &'a str) -> Option<&'a str> {

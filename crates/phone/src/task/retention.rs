@@ -26,7 +26,7 @@ impl Desk<'_> {
                 fs_err::rename(self.ledger.folder(&task.id), trash.join(&task.id))?;
             }
         }
-        read::if_exists(fs_err::remove_dir_all(trash))?;
+        atomic::discard(&trash);
         remove_older(&self.ledger.root.join("turns"), Duration::from_secs(7 * 24 * 3600))
     }
 }
