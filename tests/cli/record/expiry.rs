@@ -28,6 +28,16 @@ fn gc_takes_raw_events_after_two_days_and_leaves_the_rest() {
 }
 
 #[test]
+fn search_covers_raw_events_while_they_last() {
+    let mut home = Home::new();
+    // A History leaves scrolling out.
+    workflow_of(&home, &REPORT.replace(r#"{"type":"change""#, r#"{"type":"scroll"},{"type":"change""#));
+    home.run("wb-record search scroll").ok();
+    set_hours_later(&mut home, 49);
+    home.run("wb-record search scroll").exits(1);
+}
+
+#[test]
 fn raw_events_also_expire_in_passing() {
     let mut home = Home::new();
     workflow_of(&home, REPORT);

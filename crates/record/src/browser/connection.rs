@@ -48,6 +48,13 @@ impl Browser {
                 .with_hint("check that it runs by itself, and `browser_args` under [record]")
         })?;
         text(&reply["browserContextId"]).clone_into(&mut browser.context);
+        let folder = (purpose != Purpose::Record).then(|| library.places.home.join("Downloads"));
+        let mut params = json!({ "behavior": "default", "browserContextId": browser.context, "eventsEnabled": true });
+        if let Some(folder) = &folder {
+            (params["behavior"], params["downloadPath"]) = ("allowAndName".into(), folder.to_string_lossy().into());
+        }
+        browser.call("", "Browser.setDownloadBehavior", params)?;
+        browser.tabs.downloads.folder = folder;
         browser.attach_below("");
         let tab = browser.new_tab()?;
         browser.restore_logins(tab)?;
@@ -118,8 +125,9 @@ impl Browser {
             Event::RequestPaused { request_id } => self.answer_blank(&session, request_id),
             _ => self.profile.apply(&event),
         }
-        let write = self.tabs.writes.apply(&event);
-        if let (Some(tab), Some(listener)) = (self.tabs.apply(&session, &event), &mut self.listener) {
+        self.tabs.downloads.apply(&event);
+        let (write, tab) = (self.tabs.writes.apply(&event), self.tabs.apply(&session, &event));
+        if let Some(listener) = &mut self.listener {
             listener.hear(&mut self.tabs, tab, session, event, write);
         }
     }

@@ -46,6 +46,11 @@ pub enum Event {
     #[serde(rename = "Fetch.requestPaused")]
     RequestPaused { request_id: String },
 
+    #[serde(rename = "Browser.downloadWillBegin")]
+    DownloadBegan { guid: String, suggested_filename: String },
+    #[serde(rename = "Browser.downloadProgress")]
+    DownloadWent { guid: String, state: String },
+
     #[serde(rename = "DOMStorage.domStorageItemAdded", alias = "DOMStorage.domStorageItemUpdated")]
     Stored { storage_id: StorageId, key: String, new_value: String },
     #[serde(rename = "DOMStorage.domStorageItemRemoved")]

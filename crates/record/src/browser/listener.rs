@@ -8,7 +8,7 @@ use super::events::Event;
 use super::tabs::{Tabs, View, World};
 use super::writes::Write;
 use crate::capture::Signal;
-use crate::model::{Action, Field, Node, Place};
+use crate::model::{Action, Effect, Field, Node, Place};
 use crate::rules::address;
 
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub struct Listener {
     pub stirred: BTreeSet<usize>,
     navigations: HashMap<usize, Navigation>,
     dialogs: HashMap<usize, Node>,
+    /// The tab and frame of the last action, and when it was by the pages' clock.
+    last_act: Option<(usize, String, u64)>,
 }
 
 /// What is known of a tab's next page. If a page asked for it, it is an effect and not an action.
@@ -40,11 +42,11 @@ impl Navigation {
 
 /// What the script sends.
 #[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 enum Report {
-    View { view: View },
+    View { view: View, changed_at: u64 },
     Suspects,
-    Act { action: Action, node: Option<Node> },
+    Act { action: Action, node: Option<Node>, at: u64 },
     Doubled,
     Dragged,
     Typed { node: Node, before: String, newline: bool },
@@ -53,11 +55,13 @@ enum Report {
 
 impl Listener {
     /// `tabs` have taken the event in already.
-    pub fn hear(&mut self, tabs: &mut Tabs, tab: usize, session: String, event: Event, write: Option<Write>) {
+    pub fn hear(&mut self, tabs: &mut Tabs, tab: Option<usize>, session: String, event: Event, write: Option<Write>) {
         self.signals.extend(write.map(|write| match write {
             Write::Sent { deletes } => Signal::Wrote { deletes },
             Write::Done => Signal::Written,
         }));
+        self.signals.extend(matches!(event, Event::DownloadBegan { .. }).then_some(Signal::Caused(Effect::Download)));
+        let Some(tab) = tab else { return };
         let main = &tabs.list[tab].target;
         match event {
             Event::Reported { execution_context_id: context, payload } if tabs.list[tab].number.is_some() => {
@@ -84,7 +88,8 @@ impl Listener {
                 self.navigations.entry(tab).or_default().started = Some(address::clean(&url));
             }
             Event::Navigated { frame } if frame.id == *main && address::origin(&frame.url).is_some() => {
-                if !self.navigations.remove(&tab).is_some_and(|navigation| navigation.is_by_page()) {
+                let navigation = self.navigations.remove(&tab).unwrap_or_default();
+                if !navigation.is_by_page() {
                     let place = Place { tab: tabs.number(tab), url: frame.url, ..Place::default() };
                     self.signals.push(Signal::Act { place, action: Action::Open, node: None });
                 }
@@ -114,13 +119,23 @@ impl Listener {
     fn report(&mut self, tabs: &mut Tabs, tab: usize, frame: String, payload: &str) {
         let (place, own) = (tabs.place(tab), |node| tabs.own(&frame, node));
         let signal = match serde_json::from_str(payload) {
-            Ok(Report::View { view }) => {
+            Ok(Report::View { view, changed_at }) => {
+                // Each frame reports by itself, so its news may be older than an action in another.
+                let is_earlier = self
+                    .last_act
+                    .as_ref()
+                    .is_some_and(|(in_tab, in_frame, at)| *in_tab == tab && *in_frame != frame && changed_at < *at);
+                let old = is_earlier.then(|| tabs.nodes(&frame));
                 self.suspicious.extend(view.suspects.then(|| frame.clone()));
                 tabs.take_view(&frame, view);
+                self.signals.extend(old.map(|old| Signal::Earlier { old, new: tabs.nodes(&frame) }));
                 return self.signals.push(Signal::Scene(tabs.scene(tab)));
             }
             Ok(Report::Suspects) => return self.suspicious.extend([frame]),
-            Ok(Report::Act { action, node }) => Signal::Act { place, action, node: node.map(own) },
+            Ok(Report::Act { action, node, at }) => {
+                self.last_act = Some((tab, frame.clone(), at));
+                Signal::Act { place, action, node: node.map(own) }
+            }
             Ok(Report::Doubled) => Signal::Doubled,
             Ok(Report::Dragged) => Signal::Dragged,
             Ok(Report::Typed { node, before, newline }) => Signal::Typed { place, node: own(node), before, newline },

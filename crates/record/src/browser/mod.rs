@@ -6,6 +6,7 @@
 
 mod capture;
 mod connection;
+mod downloads;
 mod driver;
 mod events;
 mod keys;

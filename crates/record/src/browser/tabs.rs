@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Deserialize;
 
+use super::downloads::Downloads;
 use super::events::{Event, TargetInfo};
 use super::script::WORLD;
 use super::writes::Writes;
@@ -18,6 +19,7 @@ pub struct Tabs {
     pub list: Vec<Tab>,
     pub frames: BTreeMap<String, Frame>,
     pub writes: Writes,
+    pub downloads: Downloads,
     /// The tab of each session: a page has one, and so has each frame from another site.
     sessions: HashMap<String, usize>,
 }
@@ -157,6 +159,10 @@ impl Tabs {
         self.frame(id, tab).nodes = view.nodes.into_iter().map(|node| placed(node, id, &host)).collect();
     }
 
+    pub fn nodes(&self, frame: &str) -> Vec<Node> {
+        self.frames.get(frame).map(|frame| frame.nodes.clone()).unwrap_or_default()
+    }
+
     /// A node that the script has described, as the rest of wb-record knows it.
     pub fn own(&self, frame: &str, node: Node) -> Node {
         placed(node, frame, &self.host(frame))
@@ -171,7 +177,14 @@ impl Tabs {
         let frames = self.frames.values().filter(|frame| frame.tab == tab && !self.list[tab].closed);
         let nodes = frames.flat_map(|frame| &frame.nodes).chain(&self.list[tab].dialog).cloned().collect();
         let (writes_sent, writes_done) = (self.writes.sent, self.writes.done);
-        Scene { place: self.place(tab), nodes, tabs: self.count(), writes_sent, writes_done }
+        Scene {
+            place: self.place(tab),
+            nodes,
+            tabs: self.count(),
+            writes_sent,
+            writes_done,
+            downloads: self.downloads.done,
+        }
     }
 
     fn count(&self) -> usize {

@@ -20,6 +20,11 @@ use crate::rules::redact::Redactor;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Signal {
     Scene(Scene),
+    /// These nodes had already given way to those when the last action was done.
+    Earlier {
+        old: Vec<Node>,
+        new: Vec<Node>,
+    },
     /// Anything but typing and choosing.
     Act {
         place: Place,
@@ -55,7 +60,7 @@ pub enum Signal {
     },
     /// A writing request succeeded.
     Written,
-    /// An import says that the last action had this effect.
+    /// The last action had this effect, which no scene shows.
     Caused(Effect),
     /// An import says that the last action led to this URL.
     Reached(String),

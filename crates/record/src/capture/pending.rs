@@ -1,5 +1,6 @@
 //! An action whose effects are still coming in, and the step that it becomes.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use wb_core::Time;
@@ -48,6 +49,12 @@ impl Pending {
         now.since(self.stirred) > SETTLED || now.since(self.time) > LONGEST_WAIT
     }
 
+    pub fn correct_before(&mut self, old: &[Node], new: Vec<Node>) {
+        let gone: HashSet<_> = old.iter().map(|node| &node.handle).collect();
+        self.before.nodes.retain(|node| !gone.contains(&node.handle));
+        self.before.nodes.extend(new);
+    }
+
     pub fn double(&mut self) {
         // Two quick presses of a button are two presses.
         let is_pressed = self.node.as_ref().is_some_and(|node| node.on.is_some() || node.role == "button");
@@ -82,6 +89,8 @@ impl Pending {
                 let reached = after.map(|after| &after.place);
                 let page = reached.filter(|now| **now != before.place && address::origin(&now.url).is_some());
                 let page = page.unwrap_or(&place);
+                // Opening a page is checked by its address alone.
+                step.effects.retain(|effect| *effect != Effect::Download);
                 if step.effects.is_empty() {
                     step.effects.push(Effect::Page { url: redactor.url(&page.url) });
                 }
@@ -104,5 +113,22 @@ impl Pending {
             step.effects.extend(request.succeeded.then_some(Effect::Wrote));
         }
         step
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Template;
+
+    #[test]
+    fn what_changed_before_an_action_is_not_its_effect() {
+        let text = |name: &str| Node { handle: name.to_owned(), ..Node::new("text", name) };
+        let scene = |nodes| Scene { nodes, ..Scene::default() };
+        let (before, redactor) = (scene(vec![text("Loading")]), Redactor::default());
+        let mut pending = Pending::new(Place::default(), Action::Click, None, before, &redactor, Time::EPOCH);
+        pending.correct_before(&[text("Loading")], vec![text("Ready")]);
+        let step = pending.conclude(Some(&scene(vec![text("Ready"), text("Sent")])), &redactor);
+        assert_eq!(step.effects, [Effect::Appeared { text: Template::literal("Sent") }]);
     }
 }

@@ -75,6 +75,10 @@ impl Session {
             }
             Signal::Chose { place, node } => self.type_into(place, &node, String::new(), false, now),
             Signal::Typed { place, node, before, newline } => self.type_into(place, &node, before, newline, now),
+            Signal::Earlier { old, mut new } => {
+                new.retain(|node| self.scope.admits_frame(&node.frame));
+                self.amend(|pending| pending.correct_before(&old, new));
+            }
             Signal::Doubled => self.amend(Pending::double),
             Signal::Dragged => self.amend(Pending::drag),
             Signal::Wrote { deletes } => self.amend(|pending| pending.send_request(deletes, now)),

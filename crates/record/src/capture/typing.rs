@@ -1,8 +1,8 @@
 //! A run of typing in one field, and the variable that it becomes.
 
 use crate::model::{Action, FieldKind, Node};
-use crate::rules::field;
 use crate::rules::redact::Redactor;
+use crate::rules::{address, field};
 
 use super::Keep;
 
@@ -71,10 +71,7 @@ impl Typing {
         };
         // An address box may hold a URL, which loses the same parts as any other.
         let kept =
-            (is_kept && !typed.is_empty() && !field::looks_like_code(typed)).then(|| match typed.split_once("://") {
-                Some(_) if !typed.contains(' ') => crate::rules::address::clean(typed),
-                _ => typed.to_owned(),
-            });
+            address::clean_typed(typed).filter(|_| is_kept && !typed.is_empty() && !field::looks_like_code(typed));
         Action::Type { variable: self.variable.clone(), field: self.kind, kept, append: self.appends() }
     }
 }

@@ -160,6 +160,7 @@ pub enum Effect {
         url: Template,
     },
     NewTab,
+    Download,
     Appeared {
         text: Template,
     },
@@ -280,6 +281,7 @@ impl fmt::Display for Effect {
         match self {
             Self::Turned { on } => write!(f, "it turns {}", if *on { "on" } else { "off" }),
             Self::Page { url } => write!(f, "the page is {url}"),
+            Self::Download => f.write_str("a file is downloaded"),
             Self::NewTab => f.write_str("a tab opens"),
             Self::Appeared { text } => write!(f, "“{text}” appears"),
             Self::Gone { text } => write!(f, "“{text}” goes"),

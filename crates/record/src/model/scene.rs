@@ -21,6 +21,8 @@ pub struct Scene {
     /// How many writing requests have been sent so far, and how many of them succeeded.
     pub writes_sent: usize,
     pub writes_done: usize,
+    /// How many files have been downloaded to their end.
+    pub downloads: usize,
 }
 
 /// A control or a piece of text.

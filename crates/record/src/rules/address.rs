@@ -1,5 +1,8 @@
 //! URLs: what is kept of them, and when two mean the same page.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use url::Url;
 use wb_core::{Error, Result};
 
@@ -37,6 +40,21 @@ pub fn split(url: &str) -> Option<(String, String)> {
 /// Empty for what is not a page.
 pub fn clean(url: &str) -> String {
     split(url).map(|(origin, path)| origin + &path).unwrap_or_default()
+}
+
+/// Typed text in which each address, with or without its scheme, has lost the same parts. `None` if it has a word like
+/// `from:ada@example.com`, which could as well be a user, a password and a host.
+pub fn clean_typed(text: &str) -> Option<String> {
+    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+        let (whole, bare) =
+            (r"(\w[\w+.-]*://)(?:[^\s/]*@)?([^\s?#;]*)\S*", r"(?:[^\s/?#;:@]+[.:/]|localhost)[^\s?#;]*");
+        super::pattern(&format!(r"{whole}|({bare})[?#;]\S+"))
+    });
+    let text = ADDRESS.replace_all(text, "$1$2$3");
+    let has_password = |word: &str| {
+        word.split('/').next().and_then(|start| start.split_once(':')).is_some_and(|(_, rest)| rest.contains('@'))
+    };
+    (!text.split_whitespace().any(has_password)).then(|| text.into_owned())
 }
 
 pub fn origin(url: &str) -> Option<String> {
@@ -91,6 +109,19 @@ mod tests {
         assert_eq!(clean("https://me:pw@a.test:8/x%20y;jsessionid=1?q=2#z"), "https://a.test:8/x y");
         assert_eq!(clean("data:text/html,hello"), "");
         assert!(parse("javascript://alert(1)").is_err());
+    }
+
+    #[test]
+    fn a_typed_address_loses_the_same_without_its_scheme() {
+        for (typed, kept) in [
+            ("example.com/p?token=x", "example.com/p"),
+            ("localhost:8080#key", "localhost:8080"),
+            ("is C# in ada@example.com? why?", "is C# in ada@example.com? why?"),
+            ("see https://me@a.test/x?q=a@b#z now", "see https://a.test/x now"),
+        ] {
+            assert_eq!(clean_typed(typed).unwrap(), kept);
+        }
+        assert_eq!(clean_typed("me:pw@a.test/x?y"), None);
     }
 
     #[test]

@@ -102,7 +102,7 @@ pub struct Proof<'a> {
 /// because the rest of a page differs from day to day.
 pub fn proof(step: &Step) -> Proof<'_> {
     let rank = |effect: &Effect| match effect {
-        Effect::Turned { .. } | Effect::Page { .. } | Effect::NewTab => 0,
+        Effect::Turned { .. } | Effect::Page { .. } | Effect::NewTab | Effect::Download => 0,
         Effect::Appeared { text } | Effect::Gone { text } if text.is_variable() => 0,
         Effect::Appeared { .. } => 1,
         Effect::Wrote => 3,
@@ -149,6 +149,7 @@ pub fn verified(step: &Step, node: Option<&Node>, before: &Scene, after: &Scene,
             address::is_same_page(url, &after.place.url, values)
                 && (step.action == Action::Open || before.place.url != after.place.url)
         }
+        Effect::Download => after.downloads > before.downloads,
         Effect::NewTab => after.tabs > before.tabs,
         Effect::Appeared { text } => grew(text, before, after),
         Effect::Gone { text } => grew(text, after, before),

@@ -118,6 +118,25 @@ fn a_frame_that_moves_under_the_pointer_never_gets_the_click() {
 
 #[test]
 #[ignore = "rig"]
+fn a_download_is_verified_and_overwrites_nothing() {
+    let link = "<a id=it href=/report download=report.html onclick=did('right')>Export</a>";
+    let (desk, site) = (Desk::new(), Site::showing(link));
+    site.add_page("report", "Quarterly figures");
+    let mut user = desk.start(&site.url);
+    user.click("#it");
+    desk.has_written(r#""kind":"download""#);
+    desk.stop();
+
+    desk.home.write("Downloads/report.html", "Last year's");
+    desk.replay("--timeout 60s").ok();
+    assert_eq!(desk.home.read("Downloads/report.html"), "Last year's");
+    assert!(desk.home.read("Downloads/report (1).html").ends_with("Quarterly figures"));
+    let dead = link.replace("onclick=did('right')", r#"onclick="did('dead'); return false""#);
+    assert_eq!(Recorded { desk, site }.stops(&dead, "", "no-effect"), ["dead"]);
+}
+
+#[test]
+#[ignore = "rig"]
 fn a_write_that_does_not_succeed_is_unknown_whatever_the_page_shows() {
     let recorded = Recorded::click_on("<button id=it onclick=did('right','POST')>Go</button>");
     recorded.site.show("<button onclick=did('refused','POST')>Go</button>");

@@ -1,24 +1,24 @@
 // While recording: reports what the user does, each time with the view as it was before the page could react.
 
-/** For how long after an action the page's changes are reported, and how often. */
-const [WATCH_MS, BEAT_MS] = [15000, 300];
+/** For how long after an action the page's changes are reported, and how often once the first few have been. */
+const [WATCH_MS, BEAT_MS, PROMPT_VIEWS] = [15000, 300, 3];
 /** A pointer that travels further between press and release has dragged. */
 const DRAG_PIXELS = 24;
 const SHADOW_HOSTS = "div,span,p,section,article,aside,header,footer,nav,main";
 
-let [watchUntil, viewTimer, hasChanged, lastScroll] = [0, 0, false, -Infinity];
+let [watchUntil, viewTimer, hasChanged, changedAt, promptViews, lastScroll] = [0, 0, false, 0, 0, -Infinity];
 /** @type {{element: Element, node: Described | undefined, before: string} | null} */ let typing = null;
 /** Where the press was that was reported as a click. @type {MouseEvent | null} */ let lastPress = null;
 /** @type {WeakSet<Event>} */ const heard = new WeakSet();
 /** @type {WeakMap<Element, string>} */ const lastTexts = new WeakMap();
 
 const send = (/** @type {object} */ report) => Reflect.get(globalThis, "wbSend")(JSON.stringify(report));
-const act = (/** @type {object} */ action, /** @type {Described | undefined} */ node = undefined) => send({ kind: "act", action, node });
+const act = (/** @type {object} */ action, /** @type {Described | undefined} */ node = undefined) => send({ kind: "act", action, node, at: Date.now() });
 const gap = (/** @type {string} */ reason) => act({ kind: "gap", reason });
 
 const observer = new MutationObserver((changes) => {
   for (const change of changes) if (change.attributeName === "type" && change.oldValue === "password") concealed.add(change.target);
-  hasChanged = true;
+  [hasChanged, changedAt] = [true, Date.now()];
   reportSoon();
 });
 
@@ -37,7 +37,7 @@ function sendView(element) {
   }
   const holders = upFrom(element ?? null).map((at) => survey.nodes.get((at instanceof HTMLLabelElement && at.control) || at));
   const node = holders.find((found) => found && !/^(text|generic)$/.test(found.role)) ?? (element && survey.nodes.get(element));
-  send({ kind: "view", view: survey.view((other) => other.role === node?.role && other.name === node.name) });
+  send({ kind: "view", changedAt, view: survey.view((other) => other.role === node?.role && other.name === node.name) });
   return node;
 }
 
@@ -49,7 +49,8 @@ function moment(element) {
     gap("the page is too large to describe");
     return undefined;
   } finally {
-    typing = null;
+    clearTimeout(viewTimer);
+    [typing, viewTimer, promptViews] = [null, 0, PROMPT_VIEWS];
     watch();
   }
 }
@@ -57,7 +58,7 @@ function moment(element) {
 /** Follows the page for a while, and costs nothing otherwise. @param {unknown} isStale Whether a view is due even if no element changes. */
 function watch(isStale = true) {
   watchUntil = performance.now() + WATCH_MS;
-  hasChanged ||= Boolean(isStale);
+  if (isStale) [hasChanged, changedAt] = [true, Date.now()];
   reportSoon();
 }
 
@@ -66,7 +67,7 @@ function reportSoon() {
   viewTimer = setTimeout(() => {
     viewTimer = 0;
     sendView();
-  }, BEAT_MS);
+  }, promptViews-- > 0 ? 0 : BEAT_MS);
 }
 
 /** The next action may be in another frame or tab, and must not be credited with what happened here. @param {Event} event */
