@@ -643,7 +643,7 @@ complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from context" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from context" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from turn" -l to -d 'The harness [default: that of the latest turn]' -r
+complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from turn" -l to -d 'The harness [default: that of the latest turn, or `to` under [dispatch] in the config file]' -r
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from turn" -l model -d 'The model, by the harness\'s name for it' -r
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from turn" -l timeout -d 'Stop the run after this long, such as 10m' -r
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from turn" -l on-approval -d 'What becomes of a call that needs approval [default: wait]' -r -f -a "wait\t''

@@ -23,6 +23,7 @@ pub use events::Events;
 pub use order::{Content, OnApproval, Order, Parcel, Start};
 pub use runs::{Answer, Decision, Question, Request, RequestKind, Run, Summary};
 pub use send::{Sent, send};
+pub use settings::default_harness;
 use wb_core::Schema;
 
 pub const TOOL: wb_cli::Tool =

@@ -53,6 +53,11 @@ impl Settings {
     }
 }
 
+/// The harness that the user chose for when none is named.
+pub fn default_harness(config: &Config) -> Result<Option<Harness>> {
+    Ok(Settings::load(config)?.to)
+}
+
 /// A duration, written as on the command line.
 #[derive(Clone, Copy, Debug)]
 pub struct Span(pub Duration);

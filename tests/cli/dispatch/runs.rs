@@ -139,3 +139,10 @@ fn capabilities_tell_what_is_installed() {
     assert_eq!(found.field("abilities/fork"), ["yes", "unknown"]);
     assert_eq!(home.run("wb-dispatch capabilities nothing").exits(2).error()["code"], "unknown-harness");
 }
+
+#[test]
+fn a_threads_first_turn_takes_the_configured_harness() {
+    let home = home_with("accept; finish Fine.");
+    home.run("wb-thread new t --goal Tables && wb-thread start t").ok();
+    assert_eq!(home.run("wb-thread turn t Go").ok().records().pop().unwrap()["text"], "Fine.");
+}

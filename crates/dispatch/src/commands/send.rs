@@ -9,8 +9,7 @@ use wb_packet::Packets;
 use wb_store::Cursor;
 
 use super::{events, view, wait};
-use crate::settings::Settings;
-use crate::{Content, OnApproval, Order, Parcel, Start};
+use crate::{Content, OnApproval, Order, Parcel, Start, default_harness};
 
 /// Give a packet or some text to a harness, and print the receipt
 ///
@@ -139,7 +138,7 @@ fn harness(args: &Args, context: &Context) -> Result<Harness> {
             Err(Error::new("usage", format!("{session} is not a session of {to}"))
                 .with_hint("to hand its work to another harness, freeze a packet from it"))
         }
-        (to, session) => to.or(session.map(|session| session.harness)).or(Settings::load(&context.config)?.to).ok_or_else(|| {
+        (to, session) => to.or(session.map(|session| session.harness)).or(default_harness(&context.config)?).ok_or_else(|| {
             Error::new("usage", "no harness was chosen")
                 .with_hint("give --to claude, codex, deepseek, gemini or opencode, or set `to` under [dispatch] in the config file")
         }),

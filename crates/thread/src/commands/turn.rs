@@ -21,7 +21,7 @@ pub(super) struct Args {
     session: String,
     /// What to say, or - to read it from stdin
     text: Option<String>,
-    /// The harness [default: that of the latest turn]
+    /// The harness [default: that of the latest turn, or `to` under [dispatch] in the config file]
     #[arg(long, value_name = "HARNESS")]
     to: Option<Harness>,
     /// Start a new conversation, even with the same harness

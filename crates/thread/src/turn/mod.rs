@@ -23,7 +23,7 @@ use crate::{LogEntry, SessionName, Workspace, binding};
 #[derive(Clone, Debug)]
 pub struct Turn {
     pub text: String,
-    /// The harness of the latest turn, if none is given.
+    /// If none is given, the harness of the latest turn, or else the one that dispatch would take.
     pub to: Option<Harness>,
     /// Starts a new conversation even if the harness is the same.
     pub fresh: bool,
@@ -39,9 +39,9 @@ pub struct Turn {
 
 impl Turn {
     /// The harness, and the conversation that it resumes.
-    fn destination(&self, state: &State) -> Result<(Harness, Option<SessionId>)> {
+    fn destination(&self, state: &State, config: &Config) -> Result<(Harness, Option<SessionId>)> {
         let harness = self.to.clone().or_else(|| state.current.as_ref().map(|current| current.harness.clone()));
-        let harness = harness.ok_or_else(|| {
+        let harness = harness.or(wb_dispatch::default_harness(config)?).ok_or_else(|| {
             Error::new("usage", "this session has used no harness yet").with_hint("name one, as in --to claude")
         })?;
         let resumed = state.current.clone().filter(|current| current.harness == harness && !self.fresh);
@@ -79,7 +79,7 @@ impl Workspace {
         let settings = Settings::load(config, None)?;
         let _idle = self.require_idle(name)?;
         let mut writer = Writer::open(self, name)?;
-        let (harness, resumed) = turn.destination(writer.state())?;
+        let (harness, resumed) = turn.destination(writer.state(), config)?;
         let known = resumed.as_ref().and_then(|id| writer.state().conversations.get(id)).cloned().unwrap_or_default();
         let dir = known.cwd.filter(|_| !turn.dir_was_chosen).map_or_else(|| turn.dir.clone(), PathBuf::from);
 
