@@ -35,3 +35,9 @@ pub const TOOL: wb_cli::Tool =
 fn schemas() -> Vec<Schema> {
     vec![Schema::of::<Item>(), Schema::of::<Session>(), Schema::of::<Status>(), Schema::of::<dismissals::Dismissals>()]
 }
+
+/// For `tests/fuzz`. This is no part of the interface.
+#[doc(hidden)]
+pub mod fuzzing {
+    pub use crate::hook::hook;
+}

@@ -36,3 +36,10 @@ pub use rank::Order;
 pub use search::{Hit, Search};
 pub use touched::{Access, Touch};
 pub use usage::{Grouping, UsageTotal};
+
+/// For `tests/fuzz`. This is no part of the interface.
+#[doc(hidden)]
+pub mod fuzzing {
+    pub use crate::excerpt::{choose, highlights};
+    pub use crate::query::Query;
+}

@@ -58,3 +58,9 @@ fn own_schemas() -> Vec<Schema> {
 fn observed_now(id: &str) -> Observed {
     Observed::process(Grade::Observed, SourceRef::new(Scheme::Event, id), wb_store::now())
 }
+
+/// For `tests/fuzz`. This is no part of the interface.
+#[doc(hidden)]
+pub mod fuzzing {
+    pub use crate::profile::Bundle;
+}

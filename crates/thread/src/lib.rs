@@ -48,3 +48,9 @@ fn schemas() -> Vec<Schema> {
         Schema::of::<session::Checkpoint>(),
     ]
 }
+
+/// For `tests/fuzz`. This is no part of the interface.
+#[doc(hidden)]
+pub mod fuzzing {
+    pub use crate::thread::markdown::{escape, fenced, titles, with_episode, with_note};
+}

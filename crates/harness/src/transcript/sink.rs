@@ -66,7 +66,7 @@ pub struct Position {
     pub block: u16,
     /// A hash of its text.
     pub check: u32,
-    /// Its native id was already taken by other text, so it is known by its ordinal.
+    /// Its usual id was already taken by other text, so its id does not follow from its record alone.
     pub renamed: bool,
 }
 
@@ -212,7 +212,7 @@ impl<'a> Sink<'a> {
         });
     }
 
-    /// Sets the local id, and says whether the native one had to be given up. `None` for an exact repeat.
+    /// Sets the local id, and says whether the usual one had to be given up. `None` for an exact repeat.
     fn name(&mut self, native: Option<&str>, index: usize, check: u32) -> Option<bool> {
         self.local_id.clear();
         if let Some(native) = native {
@@ -227,7 +227,14 @@ impl<'a> Sink<'a> {
             }
         }
         let _ = write!(self.local_id, "{}{}.{index}", self.ordinal_prefix, self.ordinal);
-        Some(native.is_some())
+        // A native id may be a number too, and in a message of very many blocks two may have one index.
+        let mut renamed = native.is_some();
+        while self.memory.seen.contains_key(&hash(&self.local_id)) {
+            self.local_id.insert(0, '0');
+            renamed = true;
+        }
+        self.memory.seen.insert(hash(&self.local_id), check);
+        Some(renamed)
     }
 
     /// Offers a text as the title. The first counts.

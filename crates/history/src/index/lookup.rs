@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use tantivy::query::{
-    Bm25StatisticsProvider, BooleanQuery, BoostQuery, DisjunctionMaxQuery, EnableScoring, Occur, PhrasePrefixQuery,
-    PhraseQuery, Query as TantivyQuery, TermQuery,
+    Bm25StatisticsProvider, BooleanQuery, BoostQuery, ConstScoreQuery, DisjunctionMaxQuery, EnableScoring, Occur,
+    PhrasePrefixQuery, PhraseQuery, Query as TantivyQuery, RegexPhraseQuery, TermQuery,
 };
 use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::{DocSet, ReloadPolicy, SegmentReader, TERMINATED, Term};
@@ -105,7 +105,16 @@ impl Translator<'_> {
     fn phrase(&self, phrase: &Phrase) -> Translated {
         let mut terms: Vec<_> =
             phrase.words.iter().map(|(distance, word)| (*distance, Term::from_field_text(self.field, word))).collect();
+        // After two words or more, tantivy's prefix query takes its last word to come next, whatever its distance.
+        let has_odd_step = matches!(phrase.words[..], [.., _, (before, _), (last, _)] if last != before + 1);
         Ok(match phrase.words.last() {
+            Some((_, prefix)) if phrase.is_prefix && has_odd_step => {
+                let mut patterns: Vec<_> = phrase.words.iter().map(|(at, word)| (*at, regex::escape(word))).collect();
+                patterns[terms.len() - 1].1.push_str(".*");
+                let mut query = RegexPhraseQuery::new_with_offset(self.field, patterns);
+                query.set_max_expansions(self.expansions(prefix)? + terms.len() as u32);
+                Box::new(ConstScoreQuery::new(Box::new(query), 1.0))
+            }
             Some((_, prefix)) if phrase.is_prefix => {
                 let mut query = PhrasePrefixQuery::new_with_offset(terms);
                 query.set_max_expansions(self.expansions(prefix)?);

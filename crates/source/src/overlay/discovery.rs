@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use wb_core::{Error, Result};
-use wb_store::{Config, Places, env_path, read};
+use wb_store::{Config, Places, read};
 
 wb_core::words! {
     /// What named the overlay.
@@ -33,9 +33,9 @@ struct Settings {
 
 /// Finds the overlay where the user said to look, and nowhere else. `None` if they have said nothing.
 pub fn discover(places: &Places, config: &Config) -> Result<Option<Location>> {
-    let search_root = env_path("WB_OVERLAY_SEARCH_ROOT");
+    let search_root = places.variable("WB_OVERLAY_SEARCH_ROOT");
     let configured = config.section::<Settings>("observe")?.overlay.filter(|_| search_root.is_none());
-    let named = (env_path("GOV_OVERLAY").map(|path| (path, FoundBy::Variable)))
+    let named = (places.variable("GOV_OVERLAY").map(|path| (path, FoundBy::Variable)))
         .or_else(|| Some((places.expand(&configured?), FoundBy::Config)))
         .or_else(|| Some((desktop_selection(places)?, FoundBy::Desktop)));
     let (path, found_by) = match (named, search_root) {

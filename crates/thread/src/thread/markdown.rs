@@ -47,7 +47,7 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 /// Each `# ` heading: the line's number, the whole line and the title in it.
-pub(crate) fn titles(text: &str) -> impl Iterator<Item = (usize, &str, &str)> {
+pub fn titles(text: &str) -> impl Iterator<Item = (usize, &str, &str)> {
     lines(text).filter_map(|line| match line.heading()? {
         (1, title) if !title.is_empty() => Some((line.number, line.text, title)),
         _ => None,
@@ -70,7 +70,7 @@ pub(super) fn goal(text: &str) -> Option<&str> {
 }
 
 /// The brief with an episode at the end of its list. Nothing else in it changes.
-pub(crate) fn with_episode(brief: &str, title: &str, file: &str) -> String {
+pub fn with_episode(brief: &str, title: &str, file: &str) -> String {
     let target: String = file
         .chars()
         .map(|c| if " ()<>#%?\\".contains(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() })
@@ -88,7 +88,7 @@ pub(crate) fn with_episode(brief: &str, title: &str, file: &str) -> String {
 }
 
 /// The brief with a one-line note after its prose, which is before its list of episodes.
-pub(crate) fn with_note(brief: &str, note: &str) -> String {
+pub fn with_note(brief: &str, note: &str) -> String {
     let end = lines(brief).find(|line| line.is_section(EPISODES)).map_or(brief.len(), |line| line.start);
     let (prose, list) = brief.split_at(end);
     format!("{}{note}\n{}{list}", ending_in_a_gap(prose), if list.is_empty() { "" } else { "\n" })
@@ -101,7 +101,7 @@ fn ending_in_a_gap(text: &str) -> String {
 }
 
 /// One line that can make no link, picture, code span or HTML. What is escaped already stays so.
-pub(crate) fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let special = |c: char| "\\[]<`".contains(c);
     let line = text::summary(text, usize::MAX);
     let (mut escaped, mut rest) = (String::new(), line.chars().peekable());
@@ -115,7 +115,7 @@ pub(crate) fn escape(text: &str) -> String {
 }
 
 /// The text in a code fence that nothing in it can close.
-pub(crate) fn fenced(text: &str) -> String {
+pub fn fenced(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}\n{}\n{fence}\n", text.trim_end_matches('\n'))
