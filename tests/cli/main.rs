@@ -7,6 +7,7 @@
 mod attention;
 mod dispatch;
 mod history;
+mod limits;
 mod memory;
 mod observe;
 mod packet;

@@ -8,6 +8,7 @@ use wb_core::{Error, Incoming, Result, text};
 use wb_store::read;
 
 const LIMIT: u64 = 256 << 20;
+const RECORD_LIMIT: usize = 1_000_000;
 
 /// Whether stdin may stand in for a missing operand.
 pub fn is_piped() -> bool {
@@ -38,7 +39,25 @@ pub fn records<T>(wanted: &str, pick: impl FnMut(Incoming) -> Result<Option<T>>)
 }
 
 pub fn parse(text: &str) -> Result<Vec<Incoming>> {
+    check_size(text)?;
     values(text).map(|item| item.and_then(|(line, value)| Incoming::new(line, value))).collect()
+}
+
+/// Counts before anything is built, because the refusal must come before memory runs out.
+fn check_size(text: &str) -> Result<()> {
+    if text.len() <= RECORD_LIMIT {
+        return Ok(());
+    }
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>();
+    for _ in 0..=RECORD_LIMIT {
+        let rest = text[stream.byte_offset()..].trim_start();
+        read::check_json_size(rest.as_bytes()).map_err(|error| {
+            let line = text[..text.len() - rest.len()].matches('\n').count() + 1;
+            error.within(format_args!("line {line} of the input")).with_hint("give one record a line: `jq -c '.[]'`")
+        })?;
+        let Some(Ok(_)) = stream.next() else { return Ok(()) };
+    }
+    Err(Error::new("too-large", "the input is over the limit of 1,000,000 records").with_hint("give less at a time"))
 }
 
 /// Each JSON value with the line where it begins. Takes JSONL, and what `jq` leaves: pretty objects, or an array.

@@ -114,6 +114,7 @@ impl From<io::Error> for Error {
             PermissionDenied => ("permission-denied", "check who owns the path, and its mode"),
             StorageFull | QuotaExceeded => ("disk-full", "free some space, then run the command again"),
             ReadOnlyFilesystem => ("read-only", "use a writable folder; WB_STATE_DIR moves the state"),
+            io::ErrorKind::FileTooLarge => ("too-large", "leave the file out, or move it away"),
             _ => ("io", "check the path, then run the command again"),
         };
         Self::new(code, error).with_hint(hint)

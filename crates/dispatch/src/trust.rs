@@ -61,5 +61,6 @@ fn potent_setting(settings: &Value) -> Option<&'static str> {
 
 fn json(path: &Path) -> Option<Value> {
     let text = read::text(path, FILE_LIMIT).ok()?;
+    read::check_json_size(text.as_bytes()).ok()?;
     if text.trim().is_empty() { Some(Value::Null) } else { serde_json::from_str(&text).ok() }
 }

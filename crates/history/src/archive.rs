@@ -116,7 +116,7 @@ fn copy(archive: &Archive, blocklist: &Blocklist, original: &Transcript) -> io::
         copies.last().map_or((Action::Added, 1), |(last, _)| (Action::KeptBoth, last + 1));
     for (number, copy) in &copies {
         // A copy that can't be read is never replaced: it may be all that is left of something.
-        match compare(copy.open_at(0)?, blocklist.masking(original.open_at(0)?)).unwrap_or(None) {
+        match compare(decompress(&copy.path)?, blocklist.masking(original.open_at(0)?)).unwrap_or(None) {
             Some(Ordering::Equal | Ordering::Greater) => return Ok(None),
             Some(Ordering::Less) => (action, generation) = (Action::Extended, *number),
             None => {}

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 use wb_core::{Error, Scheme, SourceRef};
 
 use crate::{Content, Project, Unavailable};
@@ -13,6 +13,9 @@ const SPECIAL: &[u8] = b"*?[]{}\\";
 
 /// Past this a walk stops, so that a slip such as `--outside /` ends quickly.
 const FILE_LIMIT: usize = 500_000;
+
+/// Compiling a pattern recurses into its braces.
+const PATTERN_LIMIT: usize = 4096;
 
 /// What a `glob:` ref matches now.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,13 +75,17 @@ pub(crate) fn source_ref(folder: &SourceRef, pattern: &[u8]) -> SourceRef {
 }
 
 /// As in a shell, `*` stays within one folder and `**` crosses them.
-pub(crate) fn matcher(pattern: &[u8]) -> Result<GlobMatcher, Error> {
+pub(crate) fn matcher(pattern: &[u8]) -> Result<GlobSet, Error> {
     let bad = |cause: &dyn std::fmt::Display| {
         Error::new("bad-glob", cause).with_hint("write it like 'src/**/*.rs'; a backslash escapes a wildcard")
     };
     let pattern = str::from_utf8(pattern).map_err(|_| bad(&"a pattern must be UTF-8"))?;
+    if pattern.len() > PATTERN_LIMIT {
+        return Err(bad(&format_args!("the pattern is over the limit of {PATTERN_LIMIT} bytes")));
+    }
     let glob = GlobBuilder::new(pattern).literal_separator(true).backslash_escape(true).build();
-    Ok(glob.map_err(|error| bad(&error))?.compile_matcher())
+    // A lone glob's matcher panics where a set gives an error, as on braces that are nested too deeply.
+    glob.and_then(|glob| GlobSet::builder().add(glob).build()).map_err(|error| bad(&error))
 }
 
 /// Walks the project as ignore files allow. Hidden files count; `.git` never does.

@@ -6,8 +6,23 @@ use std::path::Path;
 
 use wb_core::{Error, Result, text};
 
+/// Even in bounded memory, a larger file (a sparse disk image, say) would take minutes to get through.
+const FILE_LIMIT: u64 = 64 << 30;
+
+/// A parsed value takes up to a hundred times the room of its text, so a limit on bytes does not bound memory.
+const JSON_VALUE_LIMIT: usize = 1_000_000;
+
 /// Opens a regular file, and gives its length too.
 pub fn open_regular(path: &Path) -> io::Result<(fs_err::File, u64)> {
+    let (file, length) = open_any_size(path)?;
+    if length > FILE_LIMIT {
+        let message = format!("{} is over the limit of {} GiB", path.display(), FILE_LIMIT >> 30);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok((file, length))
+}
+
+fn open_any_size(path: &Path) -> io::Result<(fs_err::File, u64)> {
     let mut options = fs_err::OpenOptions::new();
     // Opening a FIFO would wait for a writer. The flag changes nothing for a regular file.
     options.read(true).options_mut().custom_flags(rustix::fs::OFlags::NONBLOCK.bits().cast_signed());
@@ -21,7 +36,7 @@ pub fn open_regular(path: &Path) -> io::Result<(fs_err::File, u64)> {
 
 /// A regular file's bytes, if there are at most `limit`.
 pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let (file, length) = open_regular(path)?;
+    let (file, length) = open_any_size(path)?;
     if length > limit {
         return Err(too_large(limit).within(path.display()));
     }
@@ -46,6 +61,38 @@ pub fn text_if_exists(path: &Path, limit: u64) -> Result<Option<String>> {
     if_exists(text(path, limit))
 }
 
+/// Refuses JSON whose first value holds too many others to be parsed. Bad syntax is left for the parser to name.
+pub fn check_json_size(json: &[u8]) -> Result<()> {
+    if json.len() <= JSON_VALUE_LIMIT {
+        return Ok(());
+    }
+    let (mut at, mut depth, mut values) = (0, 0_usize, 0);
+    while values <= JSON_VALUE_LIMIT {
+        match json.get(at) {
+            None => return Ok(()),
+            Some(b'{' | b'[') => (depth, values) = (depth + 1, values + 1),
+            Some(b'}' | b']') if depth > 1 => depth -= 1,
+            Some(b',') if depth > 0 => values += 1,
+            Some(b'"') if depth > 0 => at = end_of_string(json, at),
+            Some(byte) if depth == 0 && !byte.is_ascii_whitespace() => return Ok(()),
+            Some(b'}' | b']') => return Ok(()),
+            Some(_) => {}
+        }
+        at += 1;
+    }
+    // After a torn record the count runs on into its neighbours.
+    if serde_json::from_slice::<serde::de::IgnoredAny>(&json[..at]).is_err_and(|error| !error.is_eof()) {
+        return Ok(());
+    }
+    Err(Error::new("too-large", "it is over the limit of 1,000,000 JSON values").with_hint("give less at a time"))
+}
+
+fn end_of_string(json: &[u8], opening: usize) -> usize {
+    let is_closing = |quote: &usize| json[..*quote].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 0;
+    let quotes = memchr::memchr_iter(b'"', &json[opening + 1..]);
+    quotes.map(|found| opening + 1 + found).find(is_closing).unwrap_or(json.len())
+}
+
 /// Turns "no such file" into `None`.
 pub fn if_exists<T>(outcome: Result<T, impl Into<Error>>) -> Result<Option<T>> {
     match outcome.map_err(Into::into) {
@@ -68,4 +115,20 @@ pub fn names_in(folder: &Path) -> Result<Vec<String>> {
 fn too_large(limit: u64) -> Error {
     let size = if limit >= 1 << 20 { format!("{} MiB", limit >> 20) } else { format!("{limit} bytes") };
     Error::new("too-large", format!("it is over the limit of {size}")).with_hint("give less at a time")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_values_of_the_first_document_count() {
+        let zeros = "0,".repeat(JSON_VALUE_LIMIT);
+        let is_refused = |json: String| check_json_size(json.as_bytes()).is_err();
+        assert!(is_refused(format!(r#" {{"\\":[{zeros}0]}}"#)) && is_refused(format!("[{zeros}")));
+        assert!(!is_refused(format!("[{}0]", &zeros[2..])));
+        assert!(!is_refused(format!(r#"["\",{zeros}"]"#)));
+        assert!(!is_refused(format!("{{}}\n[{zeros}0]")));
+        assert!(!is_refused(format!("{{\"torn\":1\n[{zeros}0]")));
+    }
 }

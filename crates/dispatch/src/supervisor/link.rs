@@ -129,6 +129,9 @@ fn read_messages(mut stdout: impl BufRead, heard: &SyncSender<Heard>) -> Option<
 }
 
 fn parse(line: &str) -> Heard {
+    if let Err(error) = wb_store::read::check_json_size(line.as_bytes()) {
+        return Heard::Garbage(error.within("a line").message);
+    }
     match serde_json::from_str(line).or_else(|_| serde_json::from_str(&without_lone_surrogates(line))) {
         Ok(message @ Value::Object(_)) => Heard::Message(message),
         _ => Heard::Garbage(line.to_owned()),

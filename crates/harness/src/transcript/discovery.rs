@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use wb_core::{Error, Harness, Result};
 use wb_store::{Config, Places, read};
 
+use super::expanding::Expanding;
 use super::{Archive, FORMATS, Format, format_of};
 
 /// No harness nests its files this deep, and a root that is set too high must not have us walk a whole disk.
@@ -90,7 +91,7 @@ impl Transcript {
         } else if self.part.is_some() {
             self.format.export(self)?
         } else {
-            Box::new(zstd::Decoder::new(read::open_regular(&self.path)?.0)?)
+            Box::new(Expanding::new(read::open_regular(&self.path)?.0)?)
         };
         io::copy(&mut stream.by_ref().take(offset), &mut io::sink())?;
         Ok(stream)

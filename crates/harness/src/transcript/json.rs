@@ -7,6 +7,9 @@ use std::borrow::Cow;
 
 const DEPTH_LIMIT: usize = 200;
 
+/// Each takes twelve bytes here, and as few as two in the record.
+const NODE_LIMIT: usize = 8_000_000;
+
 /// One value: its bytes, and the index of the node after it and all that it holds.
 #[derive(Clone, Copy, Debug)]
 struct Node {
@@ -19,6 +22,7 @@ struct Node {
 #[derive(Debug, Default)]
 pub struct Parser {
     nodes: Vec<Node>,
+    exceeded: Option<&'static str>,
 }
 
 impl Parser {
@@ -26,8 +30,15 @@ impl Parser {
     pub fn prefix<'a>(&'a mut self, bytes: &'a [u8]) -> Result<Json<'a>, usize> {
         self.nodes.clear();
         let bytes = &bytes[..bytes.len().min(u32::MAX as usize)];
-        Scan { bytes, at: 0, nodes: &mut self.nodes }.value(0)?;
-        Ok(Json { bytes, nodes: &self.nodes, index: 0 })
+        let mut scan = Scan { bytes, at: 0, nodes: &mut self.nodes, exceeded: None };
+        let outcome = scan.value(0);
+        self.exceeded = scan.exceeded;
+        outcome.map(|()| Json { bytes, nodes: &self.nodes, index: 0 })
+    }
+
+    /// The limit that stopped the last parse, in words, if one did.
+    pub(super) fn exceeded(&self) -> Option<&'static str> {
+        self.exceeded
     }
 
     /// Parses `bytes` if they are exactly one value.
@@ -41,6 +52,7 @@ struct Scan<'a> {
     bytes: &'a [u8],
     at: usize,
     nodes: &'a mut Vec<Node>,
+    exceeded: Option<&'static str>,
 }
 
 impl Scan<'_> {
@@ -57,15 +69,25 @@ impl Scan<'_> {
     fn value(&mut self, depth: usize) -> Result<(), usize> {
         let first = self.peek()?;
         let (start, index) = (self.at, self.nodes.len());
+        if index == NODE_LIMIT {
+            return self.exceed("8,000,000 JSON keys and values");
+        }
         self.nodes.push(Node { start: 0, end: 0, next: 0 });
         match first {
             b'"' => self.string()?,
-            b'{' if depth < DEPTH_LIMIT => self.container(b'}', depth)?,
-            b'[' if depth < DEPTH_LIMIT => self.container(b']', depth)?,
+            b'{' | b'[' if depth == DEPTH_LIMIT => return self.exceed("200 levels of nesting"),
+            b'{' => self.container(b'}', depth)?,
+            b'[' => self.container(b']', depth)?,
             _ => self.scalar()?,
         }
         self.nodes[index] = Node { start: start as u32, end: self.at as u32, next: self.nodes.len() as u32 };
         Ok(())
+    }
+
+    #[cold]
+    fn exceed(&mut self, limit: &'static str) -> Result<(), usize> {
+        self.exceeded = Some(limit);
+        Err(self.at)
     }
 
     fn string(&mut self) -> Result<(), usize> {

@@ -10,6 +10,9 @@ use super::json::Parser;
 /// A longer line is one problem, and is never held in memory. The longest seen in real use, bar one, is 15 MB.
 pub const LINE_LIMIT: usize = 32 << 20;
 
+/// Past this many records and runs of NULs, the rest of a damaged line counts as torn.
+const PIECE_LIMIT: usize = 100_000;
+
 const CHUNK: usize = 128 << 10;
 
 pub(super) enum Line<'a> {
@@ -147,6 +150,10 @@ pub(super) enum Piece {
 pub(super) fn salvage(line: &[u8], parser: &mut Parser) -> Vec<Piece> {
     let (mut pieces, mut at) = (Vec::new(), 0);
     while at < line.len() {
+        if pieces.len() >= PIECE_LIMIT {
+            pieces.push(Piece::Torn(at..line.len()));
+            break;
+        }
         let rest = &line[at..];
         let nuls = rest.iter().take_while(|byte| **byte == 0).count();
         let length = if nuls > 0 { nuls } else { memchr::memchr(0, rest).unwrap_or(rest.len()) };
@@ -167,8 +174,11 @@ fn salvage_run(line: &[u8], start: usize, parser: &mut Parser, pieces: &mut Vec<
     if stop.is_none() {
         return;
     }
+    if pieces.len() >= PIECE_LIMIT {
+        return pieces.push(Piece::Torn(torn..line.len()));
+    }
     // A torn record holds whole objects too, but only a record that was written after it runs to the end of the line.
-    let mut budget = line.len() * 32;
+    let mut budget = (line.len() - start) * 32;
     for candidate in memchr::memmem::find_iter(&line[torn + 1..], b"{\"").map(|found| torn + 1 + found) {
         match records_from(line, candidate, parser) {
             (records, None) => {
@@ -191,7 +201,7 @@ fn records_from(line: &[u8], mut at: usize, parser: &mut Parser) -> (Vec<Range<u
         at = line.len() - rest.len();
         match parser.prefix(rest) {
             _ if rest.is_empty() => return (records, None),
-            Ok(record) if record.is_object() => {
+            Ok(record) if record.is_object() && records.len() < PIECE_LIMIT => {
                 records.push(at..at + record.raw().len());
                 at += record.raw().len();
             }

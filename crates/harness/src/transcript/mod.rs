@@ -10,6 +10,7 @@
 
 mod archive;
 mod discovery;
+mod expanding;
 mod facts;
 mod formats;
 pub mod json;

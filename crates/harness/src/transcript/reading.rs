@@ -57,9 +57,13 @@ impl Bookmark {
     /// The bookmark of a transcript that could not be opened.
     pub fn unreadable(error: &io::Error) -> Self {
         let mut bookmark = Self::default();
-        bookmark.memory.damage.push(Damage { kind: ProblemKind::Unreadable, line: None, cause: error.to_string() });
+        bookmark.memory.damage.push(Damage { kind: kind_of(error), line: None, cause: error.to_string() });
         bookmark
     }
+}
+
+fn kind_of(error: &io::Error) -> ProblemKind {
+    if error.kind() == io::ErrorKind::FileTooLarge { ProblemKind::TooLarge } else { ProblemKind::Unreadable }
 }
 
 /// Reads a whole transcript, giving each message to `consumer` in file order.
@@ -112,7 +116,7 @@ fn drive(
     };
     reader.finish(&mut sink);
     if let Err(error) = &outcome {
-        sink.damage(ProblemKind::Unreadable, format!("{error} (reading {} stopped here)", transcript.path.display()));
+        sink.damage(kind_of(error), format!("{error} (reading {} stopped here)", transcript.path.display()));
     }
     Bookmark {
         offset: lines.offset(),
@@ -158,6 +162,9 @@ fn read_line(line: &[u8], offset: u64, parser: &mut Parser, reader: &mut dyn Rea
     if read_record(0, line, parser, sink).is_some() {
         return;
     }
+    if let Some(limit) = parser.exceeded() {
+        return sink.damage(ProblemKind::TooLarge, format!("the line is over the limit of {limit}"));
+    }
     for piece in salvage(line, parser) {
         match piece {
             Piece::Record(range) => drop(read_record(range.start, &line[range], parser, sink)),
@@ -178,10 +185,13 @@ fn read_document(lines: &mut Lines<impl Read>, reader: &mut dyn Reader, sink: &m
         reader.text(&String::from_utf8_lossy(bytes), sink);
         return Ok(());
     }
-    match Parser::default().whole(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)) {
-        Some(document) => reader.record(document, sink),
-        None if bytes.trim_ascii().is_empty() => {}
-        None => sink.damage(ProblemKind::Malformed, "the file is not one whole JSON document"),
+    let mut parser = Parser::default();
+    if let Some(document) = parser.whole(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)) {
+        reader.record(document, sink);
+    } else if let Some(limit) = parser.exceeded() {
+        sink.damage(ProblemKind::TooLarge, format!("the document is over the limit of {limit}"));
+    } else if !bytes.trim_ascii().is_empty() {
+        sink.damage(ProblemKind::Malformed, "the file is not one whole JSON document");
     }
     Ok(())
 }

@@ -57,9 +57,6 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
             Error::new("no-query", "there is nothing to look for").with_hint("try `wb-history search refresh token`");
         return Err(if from_stdin { error.with_exit(Exit::No) } else { error });
     }
-    if !args.regex && Query::parse(&query).is_empty() {
-        wb_cli::warn("the index holds only words, and the query has none; --regex can look for punctuation");
-    }
     let filter = args.messages.narrow(args.sessions.read(context));
     with_history(context, args.refresh, |history, out| {
         let filter = args.sessions.complete(filter, history)?;
@@ -73,6 +70,9 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
         };
         let hits = history.search(&search)?;
         if hits.is_empty() {
+            if !args.regex && Query::parse(&search.query).is_empty() {
+                wb_cli::warn("the index holds only words, and the query has none; --regex can look for punctuation");
+            }
             let is_empty = history.catalogue.rows().len() == 0;
             return nothing(
                 out,

@@ -20,6 +20,8 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
     let (mut place, mut focus) = (Place::default(), None::<Node>);
     for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
         require_room(import.signals.len())?;
+        wb_store::read::check_json_size(line.as_bytes())
+            .map_err(|error| error.within(format_args!("line {number}")))?;
         let Ok(event) = serde_json::from_str::<Value>(line) else {
             if import.signals.is_empty() && line.contains("human_history_metadata") {
                 return Err(malformed(number));

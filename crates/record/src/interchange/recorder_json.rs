@@ -35,6 +35,7 @@ struct Item {
 }
 
 pub(super) fn read(text: &str, now: Time) -> Result<Import> {
+    wb_store::read::check_json_size(text.as_bytes())?;
     let flow: Flow = serde_json::from_str(text).map_err(|error| malformed(error.line()))?;
     let (mut signals, mut held, mut focus) = (Vec::new(), HashSet::new(), None);
     let (mut tabs, mut urls) = (HashMap::from([("main".to_owned(), 0)]), HashMap::new());

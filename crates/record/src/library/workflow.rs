@@ -170,6 +170,7 @@ impl Workflow {
     /// From a file, which people may have edited and saved in any way.
     pub fn read(path: &Path) -> Result<Self> {
         let text = read::text(path, FILE_LIMIT)?;
+        read::check_json_size(text.as_bytes()).map_err(|error| error.within(path.display()))?;
         if let Ok(candidate) = document::parse::<Candidate>(text.as_bytes()) {
             return Err(not_a_workflow(&candidate.id));
         }

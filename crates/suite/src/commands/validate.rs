@@ -62,6 +62,7 @@ fn check_all(text: &str) -> Result<(usize, Vec<Violation>)> {
     while violations.len() < VIOLATION_LIMIT && !rest.trim_start().is_empty() {
         let start = rest.trim_start();
         line += rest[..rest.len() - start.len()].matches('\n').count();
+        read::check_json_size(start.as_bytes()).map_err(|error| error.within(format_args!("line {line}")))?;
         let mut values = serde_json::Deserializer::from_str(start).into_iter::<serde_json::Value>();
         let length = match values.next() {
             Some(Ok(value)) => {
@@ -71,9 +72,11 @@ fn check_all(text: &str) -> Result<(usize, Vec<Violation>)> {
                 }
                 values.byte_offset()
             }
-            _ => {
+            failure => {
                 records += 1;
-                violations.push(Violation::new(line, "", "it is not JSON"));
+                let is_deep = matches!(failure, Some(Err(error)) if error.to_string().starts_with("recursion limit"));
+                let cause = if is_deep { "it is over the limit of 128 levels" } else { "it is not JSON" };
+                violations.push(Violation::new(line, "", cause));
                 start.find("\n{").unwrap_or(start.len())
             }
         };

@@ -93,6 +93,7 @@ impl Bundle {
 
     /// Reads a bundle of ours or of Yunmin Workbench's, with its digest. It must hold only what an export would put in.
     pub fn open(text: &str, overlay: Option<&Overlay>) -> Result<(Self, Fingerprint)> {
+        wb_store::read::check_json_size(text.as_bytes())?;
         let document: Value = serde_json::from_str(text).map_err(|error| bad(format!("it is not JSON: {error}")))?;
         let (bundle, digest) = if document["producer"] == yunmin::PRODUCER {
             yunmin::open(document, overlay)?

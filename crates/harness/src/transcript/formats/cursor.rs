@@ -74,10 +74,13 @@ impl Reader for CursorReader {
 
     /// The older form has `user:` or `assistant:` on a line of its own before each turn.
     fn text(&mut self, text: &str, sink: &mut Sink<'_>) {
-        let lines: Vec<_> = text.lines().collect();
-        for turn in lines.chunk_by(|_, next| !matches!(*next, "user:" | "assistant:")) {
-            let body = turn[usize::from(matches!(turn[0], "user:" | "assistant:"))..].join("\n");
-            if turn[0] == "user:" {
+        let is_speaker = |line: &&str| matches!(*line, "user:" | "assistant:");
+        let mut lines = text.lines().peekable();
+        while lines.peek().is_some() {
+            let speaker = lines.next_if(is_speaker);
+            let said = std::iter::from_fn(|| lines.next_if(|line| !is_speaker(line)));
+            let body: String = said.flat_map(|line| [line, "\n"]).collect();
+            if speaker == Some("user:") {
                 prompt(0, body.trim(), sink);
             } else {
                 sink.block(&Envelope::default(), Block::new(Role::Assistant, Kind::Text, 0, body.trim()));

@@ -17,6 +17,9 @@ use crate::transcript::{Found, Root, Stamp, Transcript};
 /// Beside `chats`, this holds the project's path.
 const PROJECT_ROOT: &str = ".project_root";
 
+/// All are held until the end, and each takes room beyond its bytes.
+const MESSAGE_LIMIT: usize = 1_000_000;
+
 #[derive(Debug)]
 pub struct Gemini;
 
@@ -131,11 +134,9 @@ impl GeminiReader {
 
         let place = self.places.get(id).copied().filter(|_| !id.is_empty());
         let held = self.held + message.raw().len() - place.map_or(0, |place| self.messages[place].len());
-        if held > DOCUMENT_LIMIT {
-            return sink.damage(
-                ProblemKind::TooLarge,
-                format!("the session is over the limit of {} MiB", DOCUMENT_LIMIT >> 20),
-            );
+        if held > DOCUMENT_LIMIT || (place.is_none() && self.messages.len() == MESSAGE_LIMIT) {
+            let cause = format!("the session is over the limit of {} MiB or 1,000,000 messages", DOCUMENT_LIMIT >> 20);
+            return sink.damage(ProblemKind::TooLarge, cause);
         }
         self.held = held;
         match place {
