@@ -23,9 +23,10 @@ pub fn kills<S: Scenario>() {
         let mut trial = Trial::<S>::new();
         let (moment, strangers) = (span.mul_f64(draw("moment", tries)), processes());
         let mut family = trial.start(&trial.inject("full", NEVER));
-        let hit_family =
-            S::DELEGATES && !family.ends_within(moment) && kill_some(&trial, &strangers, draw("victim", tries));
-        if !S::DELEGATES && !family.ends_within(moment) {
+        let is_in_time = !family.ends_within(moment);
+        let hit_family = is_in_time && S::DELEGATES && kill_some(&trial, &strangers, draw("victim", tries));
+        // Until its wrapper has run, the command does not bear the mark either.
+        if is_in_time && !hit_family {
             family.command.kill().unwrap();
         }
         trial.tell(format_args!("try {tries}, with SIGKILL after {moment:?}:"));
