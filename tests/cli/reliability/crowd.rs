@@ -86,7 +86,7 @@ const JOBS: &[Job] = &[
             let session = cleanly(home, "wb-thread start boats").field("id").remove(0);
             done(home, &format!("wb-thread brief {session} --episode {episode:?}"))
         },
-        kept: Some("wb-thread show boats | grep -F '\"thread.episode\"'"),
+        kept: Some("cat $WB_STATE_DIR/threads/work/threads/boats/BRIEF.md"),
     },
     Job {
         name: "note",
