@@ -71,13 +71,16 @@ impl<'a> History<'a> {
 
         let survey = Survey::take(places, config)?;
         let insists = matches!(freshness, Freshness::Waited | Freshness::Rebuilt);
+        let update = |folder: &Path, seen: Option<&Catalogue>, wait| {
+            update(folder, (&survey, seen), || Survey::take(places, config), freshness, wait, progress)
+        };
         let outdated = |last, cause: &str| {
             let warning = format!("{cause}, so this answer comes from the index as it was last written");
             Self { warnings: vec![warning], ..view(last) }
         };
         let mut history = match last {
             Some(last) if Plan::new(&survey, Some(&last)).is_empty() => view(last),
-            last => match (update(&folder, &survey, freshness, insists || last.is_none(), progress), last) {
+            last => match (update(&folder, last.as_ref(), insists || last.is_none()), last) {
                 (Ok(Some((catalogue, changes))), _) => Self { changes, ..view(catalogue) },
                 (Err(error), _) if insists => return Err(error),
                 (Ok(None), Some(last)) => outdated(last, "another process is updating the index"),
@@ -85,8 +88,7 @@ impl<'a> History<'a> {
                 (failure, None) => {
                     let cause = failure.err().unwrap_or_else(|| index::corrupt("it vanished"));
                     let scratch = tempfile::tempdir().map_err(|_| cause.clone())?;
-                    let (catalogue, changes) =
-                        update(scratch.path(), &survey, freshness, true, progress)?.ok_or(cause.clone())?;
+                    let (catalogue, changes) = update(scratch.path(), None, true)?.ok_or(cause.clone())?;
                     let warnings =
                         vec![format!("the index can't be stored ({cause}), so it was built for this answer alone")];
                     Self { warnings, changes, scratch: Some(scratch), ..view(catalogue) }
@@ -162,15 +164,19 @@ impl<'a> History<'a> {
 /// The new commit, with how many transcripts were read and removed. `None` if another process holds the lock.
 fn update(
     folder: &Path,
-    survey: &Survey,
+    (survey, seen_before_it): (&Survey, Option<&Catalogue>),
+    survey_again: impl FnOnce() -> Result<Survey>,
     freshness: Freshness,
     wait: bool,
     progress: Progress<'_>,
 ) -> Result<Option<(Catalogue, (usize, usize))>> {
     let Some(_lock) = index::lock_for_writing(folder, wait)? else { return Ok(None) };
-    // Whoever held the lock before us may have done the work.
-    let last = Catalogue::open(folder).ok().flatten().filter(|_| freshness != Freshness::Rebuilt);
-    let plan = Plan::new(survey, last.as_ref());
+    // Whoever held the lock before us may have done the work, and seen transcripts that our survey would take for gone.
+    let last = Catalogue::open(folder).ok().flatten();
+    let is_overtaken = last.as_ref().is_some_and(|last| seen_before_it.is_none_or(|seen| !seen.is_same_as(last)));
+    let newer = is_overtaken.then(survey_again).transpose()?;
+    let last = last.filter(|_| freshness != Freshness::Rebuilt);
+    let plan = Plan::new(newer.as_ref().unwrap_or(survey), last.as_ref());
     let changes = plan.counts();
     if !plan.is_empty() {
         plan.carry_out(folder, progress)?;
@@ -185,5 +191,25 @@ fn compact_in_background() {
     {
         // A long-lived caller, such as the MCP server, must not gather zombies.
         std::thread::spawn(move || child.wait());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_writer_that_was_overtaken_keeps_what_the_other_indexed() {
+        let home = tempfile::tempdir().unwrap();
+        let (places, config) = (Places::in_home(home.path()), Config::default());
+        let survey = || Survey::take(&places, &config);
+        let early = survey().unwrap();
+
+        let line = br#"{"type":"user","uuid":"u","sessionId":"s","message":{"role":"user","content":"quince"}}"#;
+        wb_store::atomic::write(&home.path().join(".claude/projects/p/s.jsonl"), line).unwrap();
+        let index = |taken| update(&index_folder(&places), (taken, None), survey, Freshness::Waited, true, &|_, _| {});
+        let late = survey().unwrap();
+        assert_eq!(index(&late).unwrap().unwrap().1, (1, 0));
+        assert_eq!(index(&early).unwrap().unwrap().1, (0, 0));
     }
 }

@@ -172,6 +172,10 @@ impl Catalogue {
         Ok(())
     }
 
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.bytes.as_slice() == other.bytes.as_slice()
+    }
+
     fn table(&self) -> &[[[u8; 8]; SLOT_WORDS]] {
         let (start, count) = self.table;
         &self.bytes[start..].as_chunks().0.as_chunks().0[..count]
