@@ -7,6 +7,7 @@ cargo build --release && tests/rig/offline tests/bench/record.py target/release/
 import argparse
 import json
 import os
+import signal
 import subprocess
 import tempfile
 import time
@@ -14,6 +15,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 # The script in a page follows it for 15 s after it loads, and a browser has work of its own to do as it starts.
@@ -32,7 +34,30 @@ def browser(_stack: ExitStack, home: Path, env: Environment) -> list[str]:
     return ["--browser", (home / "page.html").as_uri()]
 
 
-CASES: dict[str, Case] = {"browser": browser}
+def desktop(stack: ExitStack, home: Path, env: Environment) -> list[str]:
+    """An editor with a blinking cursor, in front on a display of its own."""
+
+    def spawn(*command: str) -> IO[str]:
+        process = subprocess.Popen(
+            command, env=env, text=True, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
+        )
+        stack.enter_context(process)
+        stack.callback(os.killpg, process.pid, signal.SIGTERM)
+        assert process.stdout
+        return process.stdout
+
+    env.update(XDG_RUNTIME_DIR=str(home), GSETTINGS_BACKEND="memory")
+    env["DISPLAY"] = ":" + spawn("Xvfb", "-displayfd", "1", "-noreset").readline().strip()
+    bus = spawn("dbus-daemon", "--session", "--nofork", "--print-address", "--address", "unix:runtime=yes")
+    env["DBUS_SESSION_BUS_ADDRESS"] = bus.readline().strip()
+    spawn("openbox")
+    spawn("mousepad", "--disable-server")
+    search = ["xdotool", "search", "--sync", "--onlyvisible", "--class", "mousepad"]
+    subprocess.run(search, env=env, check=True, capture_output=True, timeout=60)
+    return ["--desktop"]
+
+
+CASES: dict[str, Case] = {"browser": browser, "desktop": desktop}
 
 
 @dataclass(frozen=True)
