@@ -97,7 +97,7 @@ elements_seconds = 120
 [record]
 browser = "chromium"
 browser_args = ["--lang=en"]
-limit = "30m"
+time_limit = "30m"
 allow_apps = ["Mail"]
 block_apps = ["Keychain Access"]
 allow_domains = ["app.test"]

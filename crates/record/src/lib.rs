@@ -1,6 +1,6 @@
 //! Show a task once, keep no secrets, replay it with every step verified.
 //!
-//! A back end (the browser, or an import) sends raw signals to a capture session, which
+//! A back end (the browser, a desktop, or an import) sends raw signals to a capture session, which
 //! redacts them into [`model::Event`]s before anything is written. The [`Library`] keeps each [`Recording`] with its
 //! History and its [`Candidate`], and makes a [`Workflow`] of a completed one. [`replay`] takes a Workflow through its
 //! [`replay::Gate`]s, by itself or hand in hand with an agent. [`agent`] and [`doctor`] hold what `wb` offers of this.

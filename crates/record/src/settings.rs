@@ -12,7 +12,7 @@ use crate::rules::scope::Scope;
 pub struct Settings {
     pub browser: Option<PathBuf>,
     pub browser_args: Vec<String>,
-    pub limit: Option<String>,
+    pub time_limit: Option<String>,
     /// Domains whose logins are kept even if they spell out typed text, such as the user's name. Secrets never are.
     pub login_domains: Vec<String>,
     allow_apps: Vec<String>,

@@ -32,7 +32,7 @@ pub struct Args {
     keep_search: bool,
     /// End by itself after this long, at most 12h [default: 30m]
     #[arg(long, value_name = "DURATION")]
-    limit: Option<String>,
+    time_limit: Option<String>,
     #[command(flatten)]
     scope: Scope,
 }
@@ -40,10 +40,10 @@ pub struct Args {
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     wb_cli::grant::require_person(&context.config, "starting a recording")?;
     let settings = Settings::load(&context.config)?;
-    let limit = wb_cli::when::duration(args.limit.as_deref().or(settings.limit.as_deref()).unwrap_or("30m"))?;
+    let limit = wb_cli::when::duration(args.time_limit.as_deref().or(settings.time_limit.as_deref()).unwrap_or("30m"))?;
     if limit > LONGEST {
         return Err(
-            wb_core::Error::new("usage", "a recording lasts at most 12 hours").with_hint("give a shorter --limit")
+            wb_core::Error::new("usage", "a recording lasts at most 12 hours").with_hint("give a shorter --time-limit")
         );
     }
     let url = args.browser.as_deref().map(address::parse).transpose()?.map(String::from);

@@ -13,7 +13,7 @@ fn a_recording_is_announced_shown_and_ends_by_itself() {
     assert_eq!(home.run("wb-record list | wb-record workflow -").exits(1).error()["code"], "not-completed");
     home.run("wb-record stop").ok();
 
-    home.run(&format!("{start} --limit 1s")).ok();
+    home.run(&format!("{start} --time-limit 1s")).ok();
     let recording = desk.has_ended();
     assert_eq!([&recording["status"], &recording["reason"]], ["completed", "it reached its time limit"]);
     home.run("wb-record status").exits(1);

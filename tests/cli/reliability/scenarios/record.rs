@@ -121,7 +121,7 @@ impl Scenario for Recorder {
     }
 
     fn command(&self) -> String {
-        self.record("--title Second --limit 5s")
+        self.record("--title Second --time-limit 5s")
     }
 
     fn is_acknowledged(_: &Home, run: &Run) -> bool {
