@@ -3428,7 +3428,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__record__subcmd__start)
-            opts="-C -h --title --browser --desktop --keep-search --limit --allow-app --block-app --allow-domain --block-domain --format --help"
+            opts="-C -h --title --browser --desktop --keep-search --time-limit --allow-app --block-app --allow-domain --block-domain --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3442,7 +3442,7 @@ _wb() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --limit)
+                --time-limit)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

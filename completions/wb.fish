@@ -844,7 +844,7 @@ complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcom
 complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "capture" -d 'The recorder itself, which `start` runs'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l title -d 'What the task is' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l browser -d 'Open this page in a browser of our own, and record there' -r
-complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l limit -d 'End by itself after this long, at most 12h [default: 30m]' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l time-limit -d 'End by itself after this long, at most 12h [default: 30m]' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l allow-app -d 'Record only this desktop app: its window class, or on macOS its name or bundle id' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l block-app -d 'Never record this desktop app' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l allow-domain -d 'Record only pages of this domain and its subdomains' -r
