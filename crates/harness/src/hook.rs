@@ -37,6 +37,9 @@ pub enum Event {
     Other,
 }
 
+/// Claude Code's tools that write the file that their input names.
+pub const CLAUDE_EDITING_TOOLS: &[&str] = &["Write", "Edit", "MultiEdit", "NotebookEdit"];
+
 /// One hook call. Tool output is passed over unread: no hook of ours needs it, and none may store it.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Payload {
@@ -98,6 +101,24 @@ impl Payload {
             return Err(bad("its session_id is empty".to_owned()));
         }
         Ok(payload)
+    }
+
+    /// The files that the call of an editing tool names, as it gave them. What a shell command writes can't be known.
+    pub fn edited_paths(&self) -> Vec<&str> {
+        const PATCH_HEADERS: &[&str] = &["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+        const LIMIT: usize = 1000;
+        let input = |key: &str| self.tool_input.get(key).and_then(Value::as_str);
+        match self.tool_name.as_deref().unwrap_or_default() {
+            tool if CLAUDE_EDITING_TOOLS.contains(&tool) => {
+                ["file_path", "notebook_path", "path"].into_iter().find_map(input).into_iter().collect()
+            }
+            "apply_patch" => {
+                let lines = input("command").unwrap_or_default().lines();
+                let paths = lines.filter_map(|line| PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header)));
+                paths.map(str::trim).take(LIMIT).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     pub fn session(&self, harness: &Harness) -> SessionId {

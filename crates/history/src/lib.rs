@@ -6,7 +6,6 @@
 //! The index is only a cache. The one thing stored for good is the opt-in [`archive`].
 
 pub mod archive;
-mod blocklist;
 mod commands;
 mod excerpt;
 mod filter;

@@ -137,20 +137,11 @@ impl Workspace {
 fn tool_args(payload: &Payload) -> ToolArgs {
     let input = |key| payload.tool_input.get(key).and_then(Value::as_str);
     let path = input("file_path").or_else(|| input("notebook_path")).or_else(|| input("path"));
-    let changed: Vec<&str> = match payload.tool_name.as_deref() {
-        Some("Write" | "Edit" | "MultiEdit" | "NotebookEdit") => path.into_iter().collect(),
-        Some("apply_patch") => input("command").unwrap_or_default().lines().filter_map(patched_file).collect(),
-        _ => Vec::new(),
-    };
+    let changed = payload.edited_paths();
     let cwd = std::path::Path::new(payload.cwd.as_deref().unwrap_or_default());
     ToolArgs {
         command: input("command").filter(|_| changed.is_empty()).map(|command| text::summary(command, 200)),
         path: path.map(|path| text::summary(path, 4096)),
         files_changed: changed.into_iter().map(|path| cwd.join(path).display().to_string()).collect(),
     }
-}
-
-fn patched_file(line: &str) -> Option<&str> {
-    let (action, path) = line.strip_prefix("*** ")?.split_once(": ")?;
-    matches!(action, "Add File" | "Update File" | "Delete File" | "Move to").then(|| path.trim())
 }

@@ -8,8 +8,6 @@ use wb_harness::hook::Payload;
 
 /// The members that say what a call acts on, in the order in which they are looked for.
 const SUBJECTS: &[&str] = &["command", "file_path", "notebook_path", "url", "query", "pattern", "path"];
-const PATCH_HEADERS: &[&str] = &["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
-const PATH_LIMIT: usize = 1000;
 
 #[derive(Debug)]
 pub struct Call<'a> {
@@ -46,7 +44,7 @@ impl<'a> Call<'a> {
 
     /// `Bash: cargo publish`. The content of a file or a patch is left out.
     pub fn describe(&self) -> String {
-        match (self.named_paths(), self.subject()) {
+        match (self.payload.edited_paths(), self.subject()) {
             (paths, _) if !paths.is_empty() => format!("{}: {}", self.tool, paths.join(", ")),
             (_, Some(subject)) => format!("{}: {subject}", self.tool),
             (_, None) => self.tool.to_owned(),
@@ -57,19 +55,7 @@ impl<'a> Call<'a> {
     pub fn written_paths(&self) -> Vec<String> {
         let cwd = Path::new(self.payload.cwd.as_deref().unwrap_or("/"));
         let absolute = |path| cwd.join(path).components().collect::<std::path::PathBuf>().display().to_string();
-        self.named_paths().into_iter().map(absolute).collect()
-    }
-
-    fn named_paths(&self) -> Vec<&str> {
-        match self.tool {
-            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => self.subject().into_iter().collect(),
-            "apply_patch" => {
-                let lines = self.subject().unwrap_or_default().lines();
-                let paths = lines.filter_map(|line| PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header)));
-                paths.map(str::trim).take(PATH_LIMIT).collect()
-            }
-            _ => Vec::new(),
-        }
+        self.payload.edited_paths().into_iter().map(absolute).collect()
     }
 
     /// Without what wb-phone never stores: its hook's token, and typed text, which a hash would give away if it is a PIN.

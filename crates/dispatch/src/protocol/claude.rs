@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use uuid::Uuid;
 use wb_core::handoff::Denial;
 use wb_core::history::Usage;
+use wb_harness::hook::CLAUDE_EDITING_TOOLS;
 
 use super::{Ask, Call, Lenient, Protocol, Step, Steps, gist, questions, said, with_status};
 use crate::runs::{Ending, Plan};
@@ -13,7 +14,7 @@ use crate::{Decision, Start, agents};
 
 const HEADLESS: &str =
     "-p --input-format stream-json --output-format stream-json --verbose --permission-prompt-tool stdio";
-const EDITING_TOOLS: &[&str] = &["Write", "Edit", "MultiEdit", "NotebookEdit"];
+
 const HANDSHAKE: &str = "wb-initialize";
 
 pub struct Claude<'a> {
@@ -85,7 +86,7 @@ impl<'a> Claude<'a> {
                 "tool_use" => {
                     let (tool, input) = (block["name"].text(), &block["input"]);
                     let path = input["file_path"].owned().or_else(|| input["notebook_path"].owned());
-                    let paths = path.filter(|_| EDITING_TOOLS.contains(&tool)).into_iter().collect();
+                    let paths = path.filter(|_| CLAUDE_EDITING_TOOLS.contains(&tool)).into_iter().collect();
                     let call = Call { agent: agent.clone(), tool: tool.to_owned(), text: gist(input), paths };
                     steps.push(call.started());
                     self.calls.insert(block["id"].text().to_owned(), call);

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use wb_core::text;
+use wb_harness::hook::without_lone_surrogates;
 
 use super::family::{self, Family};
 
@@ -132,27 +133,10 @@ fn parse(line: &str) -> Heard {
     if let Err(error) = wb_store::read::check_json_size(line.as_bytes()) {
         return Heard::Garbage(error.within("a line").message);
     }
-    match serde_json::from_str(line).or_else(|_| serde_json::from_str(&without_lone_surrogates(line))) {
+    match serde_json::from_str(line).or_else(|_| serde_json::from_slice(&without_lone_surrogates(line.as_bytes()))) {
         Ok(message @ Value::Object(_)) => Heard::Message(message),
         _ => Heard::Garbage(line.to_owned()),
     }
-}
-
-/// JavaScript writes half a surrogate pair when it cuts a string in an emoji. Losing that line could lose the result.
-fn without_lone_surrogates(json: &str) -> String {
-    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
-    while let Some(at) = rest.find('\\') {
-        let (before, escape) = rest.split_at(at);
-        let (length, replacement) = match (unit(escape), escape.get(6..).and_then(unit)) {
-            (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => (12, None),
-            (Some(0xD800..0xE000), _) => (6, Some("\u{FFFD}")),
-            _ => (if escape.starts_with("\\\\") { 2 } else { 1 }, None),
-        };
-        mended.extend([before, replacement.unwrap_or(&escape[..length])]);
-        rest = &escape[length..];
-    }
-    mended + rest
 }
 
 /// The last few lines of a stream, on one line.

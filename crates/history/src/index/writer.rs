@@ -7,11 +7,11 @@ use tantivy::index::SegmentComponent;
 use tantivy::indexer::SingleSegmentIndexWriter;
 use wb_core::Result;
 use wb_harness::transcript::Entry;
+use wb_source::secrets::Blocklist;
 
 use super::inverter::Inverter;
 use super::segment::{self, SegmentInfo};
 use super::{FileId, corrupt, fields};
-use crate::blocklist::Blocklist;
 use crate::rank::Tier;
 
 pub struct Writer<'a> {

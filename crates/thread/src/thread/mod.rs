@@ -5,7 +5,8 @@ pub(crate) mod markdown;
 
 use std::path::PathBuf;
 
-use wb_core::{Error, Fingerprint, ProblemKind, Result, by_prefix, text};
+use wb_core::{Error, Fingerprint, ProblemKind, Result, text};
+use wb_source::threads;
 use wb_store::{atomic, read};
 
 use self::definition::Definition;
@@ -108,8 +109,7 @@ impl Thread {
 
 impl Workspace {
     pub(crate) fn has_thread(&self, slug: &Slug) -> bool {
-        let dir = self.thread_dir(slug);
-        ["THREAD.yaml", "BRIEF.md"].iter().any(|file| dir.join(file).exists())
+        threads::exists(&self.places, slug.as_str())
     }
 
     pub(crate) fn slugs(&self) -> Result<Vec<Slug>> {
@@ -121,15 +121,10 @@ impl Workspace {
         if let Some(slug) = wanted.parse().ok().filter(|slug| self.has_thread(slug)) {
             return Ok(slug);
         }
-        by_prefix(wanted, "thread", self.slugs()?, Slug::to_string).map_err(|error| match error.hint {
-            Some(_) => error,
-            None => {
-                error.within(self.root().display()).with_hint("see `wb-thread list`, or make it with `wb-thread new`")
-            }
-        })
+        threads::find(&self.places, wanted)?.parse()
     }
 
-    /// A file that can't be read is reported, and counts as missing.
+    /// A file that can't be read is reported, and left out.
     pub(crate) fn read_thread(&self, slug: &Slug) -> Thread {
         let (slug, dir) = (slug.clone(), self.thread_dir(slug));
         let mut thread = Thread { slug, dir, definition: Definition::default(), fingerprint: None, brief: None };

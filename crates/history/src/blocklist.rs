@@ -1,1 +1,0 @@
-pub use wb_source::secrets::Blocklist;
