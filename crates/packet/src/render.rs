@@ -131,14 +131,8 @@ pub fn notes(item: &Item) -> Vec<String> {
     [root, provenance.map(str::to_owned), redacted, reference].into_iter().flatten().collect()
 }
 
-/// In a fence longer than any run of backticks in the text, so that nothing inside can close it.
 fn fenced(text: &str) -> String {
-    let (mut longest, mut run, mut next) = (2, 0, 0);
-    for at in memchr::memchr_iter(b'`', text.as_bytes()) {
-        run = if at == next { run + 1 } else { 1 };
-        (longest, next) = (longest.max(run), at + 1);
-    }
-    let fence = "`".repeat(longest + 1);
+    let fence = wb_core::text::fence(text);
     let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
     [&fence, "\n", text, end, &fence, "\n"].concat()
 }

@@ -37,7 +37,7 @@ impl Page for Markdown {
             return out.exact(&format!("## {}{time}\n\n{quoted}\n", speaker(message)));
         }
         let (shown, hidden) = fold(body(message), (!self.full && !is_focus).then_some(FOLDED_LINES));
-        let fence = "`".repeat(shown.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+        let fence = wb_core::text::fence(shown);
         let note = hidden.map(|note| format!("{note}\n")).unwrap_or_default();
         out.exact(&format!("**{}**\n\n{fence}\n{shown}\n{note}{fence}\n\n", escape(&speaker(message))));
     }

@@ -116,8 +116,7 @@ pub fn escape(text: &str) -> String {
 
 /// The text in a code fence that nothing in it can close.
 pub fn fenced(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
+    let fence = wb_core::text::fence(text);
     format!("{fence}\n{}\n{fence}\n", text.trim_end_matches('\n'))
 }
 
