@@ -108,6 +108,7 @@ impl Pending {
             node.name = target.name.fixed_text() + " item";
         }
         step.guards = guard::of(&step.action, node.as_ref());
+        step.guards.extend(guard::of_mnemonic(&step.action, &before, after));
         if let Some(request) = request {
             guard::add_request(&mut step.guards, request.deletes);
             step.effects.extend(request.succeeded.then_some(Effect::Wrote));

@@ -62,7 +62,9 @@ impl Key {
             "Backspace" if in_field && !is_shortcut => Stroke::Erase,
             "Backspace" | "Delete" | "Insert" | "Home" | "End" | "ArrowLeft" | "ArrowRight" if in_field => Stroke::Edit,
             "ArrowUp" | "ArrowDown" | "PageUp" | "PageDown" if multiline == Some(true) => Stroke::Edit,
-            "a" | "v" | "x" | "y" | "z" if in_field && !alt && !shift => Stroke::Edit,
+            "a" | "x" | "y" if in_field && !alt && !shift => Stroke::Edit,
+            // With Shift, they paste as plain text and redo.
+            "v" | "z" if in_field && !alt => Stroke::Edit,
             _ => Stroke::Command(self.chord()),
         }
     }
@@ -78,7 +80,8 @@ mod tests {
         assert_eq!(in_field("Shift+P"), Stroke::Text(Some('P')));
         assert_eq!(in_field("Control+Shift+S"), Stroke::Command("Control+Shift+s".into()));
         assert_eq!(in_field("Control++"), Stroke::Command("Control++".into()));
-        assert_eq!([in_field("Control+v"), in_field("Alt+Tab")], [Stroke::Edit, Stroke::Switch]);
+        assert_eq!(["Control+v", "Control+Shift+v"].map(in_field), [Stroke::Edit, Stroke::Edit]);
+        assert_eq!(in_field("Alt+Tab"), Stroke::Switch);
         assert_eq!(Key::parse("Delete").stroke(None), Stroke::Command("Delete".into()));
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{Action, FieldKind, Guard, Node};
+use crate::model::{Action, FieldKind, Guard, Node, Scene};
 
 static LABELS: LazyLock<[(Guard, Regex); 6]> = LazyLock::new(|| {
     [
@@ -69,6 +69,21 @@ pub fn of(action: &Action, node: Option<&Node>) -> BTreeSet<Guard> {
     guards
 }
 
+/// Alt with a letter opens a menu, or else presses a button, which may be any that has the letter in its label.
+pub fn of_mnemonic(action: &Action, before: &Scene, after: Option<&Scene>) -> BTreeSet<Guard> {
+    let Action::Key { key } = action else { return BTreeSet::new() };
+    let letter = key.strip_prefix("Alt+").map(|rest| rest.trim_start_matches("Shift+").to_lowercase());
+    let entries = |scene: &Scene| scene.nodes.iter().filter(|node| node.role == "menuitem").count();
+    let opened_menu = after.is_some_and(|after| entries(after) > entries(before));
+    let Some(letter) = letter.filter(|letter| letter.chars().count() == 1 && !opened_menu) else {
+        return BTreeSet::new();
+    };
+    (before.nodes.iter())
+        .filter(|node| node.role == "button" && !node.disabled && node.name.to_lowercase().contains(&letter))
+        .flat_map(|button| of(&Action::Click, Some(button)))
+        .collect()
+}
+
 /// Adds what a writing request shows and the label did not.
 pub fn add_request(guards: &mut BTreeSet<Guard>, deletes: bool) {
     if deletes {
@@ -96,5 +111,16 @@ mod tests {
         let click = |name| list(&of(&Action::Click, Some(&Node::new("button", name))), " ");
         let labels = ["Sign-in", "立即支付", "Save and send", "删除Order", "", "\u{e001}", "Sender", "Display", "="];
         assert_eq!(labels.map(click), ["login", "pay", "send save", "delete", "unnamed", "unnamed", "", "", ""]);
+    }
+
+    #[test]
+    fn a_mnemonic_is_guarded_as_the_buttons_that_it_may_press() {
+        let buttons = ["Cancel", "Discard", "发送(S)"].map(|name| Node::new("button", name)).to_vec();
+        let dialog = Scene { nodes: buttons.clone(), ..Scene::default() };
+        let menu = Scene { nodes: [buttons, vec![Node::new("menuitem", "Find")]].concat(), ..Scene::default() };
+        let press = |key: &str, after| list(&of_mnemonic(&Action::Key { key: key.into() }, &dialog, after), " ");
+        let keys = ["Alt+d", "Alt+Shift+s", "Alt+n", "Alt+ArrowDown", "Control+d"];
+        assert_eq!(keys.map(|key| press(key, None)), ["delete", "send delete", "", "", ""]);
+        assert_eq!(press("Alt+s", Some(&menu)), "");
     }
 }

@@ -115,6 +115,23 @@ fn a_form_keeps_only_the_search_and_its_password_needs_leave() {
 
 #[test]
 #[ignore = "rig"]
+fn a_button_that_is_pressed_by_its_letter_needs_the_same_leave() {
+    let question = "zenity --question --ok-label _Delete --cancel-label _Keep";
+    let mut session = Session::new();
+    let first = session.open(question, 20, 30);
+    session.record("");
+    session.user("key alt+d");
+    session.wait_until_gone(&first);
+    session.stop();
+
+    let second = session.open(question, 500, 300);
+    assert_eq!(session.replay("--timeout 60s").exits(1).field("found"), ["it needs --allow delete"]);
+    session.replay("--allow delete --timeout 60s").ok();
+    session.wait_until_gone(&second);
+}
+
+#[test]
+#[ignore = "rig"]
 fn a_row_is_found_again_in_a_list_that_was_reordered_and_has_to_be_scrolled() {
     let list = |order| format!("zenity --list --checklist --height 250 --column '' --column Name $({order}) > answer");
     let mut session = Session::new();
