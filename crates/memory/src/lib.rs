@@ -35,6 +35,7 @@ pub use note::{Details, Id, Kind, Note};
 pub use pins::{Pin, Pinned, pinned};
 pub use portable::{ImportPlan, Portable, export, preview_import};
 pub use search::Query;
+pub use shelf::lock;
 use wb_core::{Incoming, Result, Schema};
 use wb_store::{Config, Places};
 

@@ -62,6 +62,11 @@ pub fn outdated_facts(places: &Places, book: &Book) -> impl Iterator<Item = (Pat
     files.filter(|(path, text)| !read::bytes(path, FACT_FILE_LIMIT).is_ok_and(|present| present == *text))
 }
 
+/// Keeps every memory command waiting. Whoever writes an [`crate::ImportPlan`] holds it from before making the plan.
+pub fn lock(places: &Places) -> Result<Lock> {
+    Ok(Lock::acquire(&path(places, "lock"))?)
+}
+
 /// The right to write here. Read the notes only after taking it.
 #[derive(Debug)]
 pub struct Writer<'a> {
@@ -71,7 +76,7 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn lock(places: &'a Places) -> Result<Self> {
-        Ok(Self { places, _lock: Lock::acquire(&path(places, "lock"))? })
+        Ok(Self { places, _lock: lock(places)? })
     }
 
     pub fn put(&self, note: &Note) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Staging: `drafts/<project>/<name>.json` holds locators and decisions, and no copy of a source's text.
 
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,10 @@ fn top(places: &Places) -> PathBuf {
     places.state.join("drafts")
 }
 
+fn lock_beside(draft: &Path) -> PathBuf {
+    draft.with_file_name(".lock")
+}
+
 impl Draft {
     pub fn new(project: &Project, name: Name) -> Self {
         Self { name, root: project.identity().display().to_string(), task: None, entries: Vec::new() }
@@ -38,6 +42,11 @@ impl Draft {
     /// Where it is stored, as a [`wb_store::document`].
     pub fn path(places: &Places, project: &Project, name: &Name) -> PathBuf {
         top(places).join(project.key()).join(format!("{name}.json"))
+    }
+
+    /// The lock that whoever writes this file must hold. `None` if it is no draft's file.
+    pub fn lock_file(places: &Places, file: &Path) -> Option<PathBuf> {
+        file.starts_with(top(places)).then(|| lock_beside(file))
     }
 
     /// Every project's drafts. A damaged one is an error in its place.
@@ -110,7 +119,7 @@ impl Packets<'_> {
     pub fn edit_draft(&self, name: &Name, change: impl FnOnce(&mut Draft) -> Result<()>) -> Result<Draft> {
         let project = self.project()?;
         let path = Draft::path(self.places, &project, name);
-        let _lock = Lock::acquire(&path.with_file_name(".lock"))?;
+        let _lock = Lock::acquire(&lock_beside(&path))?;
         let mut draft = self.draft(name)?.unwrap_or_else(|| Draft::new(&project, name.clone()));
         change(&mut draft)?;
         document::write(&path, &draft)?;
@@ -120,7 +129,7 @@ impl Packets<'_> {
     /// Deletes a draft, and says whether there was one.
     pub fn clear_draft(&self, name: &Name) -> Result<bool> {
         let path = Draft::path(self.places, &self.project()?, name);
-        let _lock = Lock::acquire(&path.with_file_name(".lock"))?;
+        let _lock = Lock::acquire(&lock_beside(&path))?;
         Ok(atomic::remove(&path)?)
     }
 

@@ -8,6 +8,8 @@
 mod crowd;
 mod injected;
 #[cfg(target_os = "linux")]
+mod locks;
+#[cfg(target_os = "linux")]
 mod random;
 mod rig;
 mod scenarios;

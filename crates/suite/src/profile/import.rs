@@ -71,6 +71,7 @@ pub fn preview(places: &Places, config: &Config, bundle: &str) -> Result<Preview
 /// Plans again, and carries the plan out if it is the one that has this digest. `recovered` hears of an earlier import
 /// that had to be undone first.
 pub fn apply(places: &Places, bundle: &str, digest: &str, recovered: impl FnOnce(&Recovery)) -> Result<Preview> {
+    let _memory = wb_memory::lock(places)?;
     let (transaction, recovery) = Transaction::begin(&super::folder(places))?;
     recovered(&recovery);
     let (preview, changes) = plan(places, &Config::load(places)?, bundle)?;
@@ -86,7 +87,7 @@ pub fn apply(places: &Places, bundle: &str, digest: &str, recovered: impl FnOnce
         )
         .with_hint("run the command without --apply, and pass the digest that it prints"));
     }
-    transaction.commit(&changes)?;
+    super::commit(places, &transaction, &changes)?;
     Ok(Preview { applied: true, ..preview })
 }
 

@@ -14,6 +14,7 @@ mod rebind;
 mod settings;
 mod yunmin;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 pub use bundle::Bundle;
@@ -21,8 +22,19 @@ pub use export::{Exported, export};
 pub use import::{Binding, Preview, apply, preview};
 pub use projects::Waiting;
 pub use rebind::{Rebound, forget, rebind};
-use wb_store::Places;
+use wb_core::Result;
+use wb_packet::Draft;
+use wb_store::{Lock, Places};
+
+use crate::transaction::{Change, Transaction};
 
 pub(crate) fn folder(places: &Places) -> PathBuf {
     places.state.join("profile")
+}
+
+/// Holds the drafts' locks meanwhile, so that an edit either stops the commit or comes after it.
+fn commit(places: &Places, transaction: &Transaction, changes: &[Change]) -> Result<()> {
+    let files: BTreeSet<_> = changes.iter().filter_map(|change| Draft::lock_file(places, &change.path)).collect();
+    let _locks = files.iter().map(|file| Lock::acquire(file)).collect::<std::io::Result<Vec<_>>>()?;
+    transaction.commit(changes).map(drop)
 }

@@ -7,7 +7,7 @@ use wb_core::{Error, Observed, Record, Result, by_prefix};
 use wb_packet::{Draft, Name};
 use wb_source::overlay::Adapter;
 use wb_source::{Project, roots};
-use wb_store::{Config, Places, atomic};
+use wb_store::{Config, Places, atomic, document};
 
 use super::projects::{self, Known, Landing, Waiting};
 use super::{bundle, marks};
@@ -70,7 +70,7 @@ pub fn rebind(
         // The marks stay, so that the project can move again.
         arrivals.changes.push(waiting.store(places)?);
     }
-    transaction.commit(&arrivals.changes)?;
+    super::commit(places, &transaction, &arrivals.changes)?;
     let drafts = arrivals.names;
     let binding = roots::bind(places, &id, &root)?;
     Ok(Rebound { id, root: Some(binding.root), evidence: Some(evidence), drafts, observed: binding.observed })
@@ -102,15 +102,18 @@ impl Arrivals<'_> {
     /// Takes the drafts away from the folder where the project was.
     fn bring_from(&mut self, old: &Path) -> Result<()> {
         let (before, now) = (Project::at(old), Project::around(self.root)?);
-        for Draft { name, root, task, entries } in Draft::all(self.places)?.into_iter().flatten() {
+        for Draft { name, root, .. } in Draft::all(self.places)?.into_iter().flatten() {
             let home = Project::at(Path::new(&root));
             // The drafts of a larger repository stay with it for as long as it is there.
             let was_its =
                 home.identity() == before.identity() || (old.starts_with(home.root()) && !home.root().exists());
             if was_its && home.identity() != now.identity() {
                 let path = Draft::path(self.places, &home, &name);
+                // Its bytes are noted before it is read, so that an edit at any later moment stops the move.
+                let before = Content::at(&path)?;
+                let Some(Draft { task, entries, .. }) = document::read(&path)? else { continue };
                 self.add(bundle::Draft { name, task, entries })?;
-                self.changes.push(Change { before: Content::at(&path)?, after: Content::Absent, path });
+                self.changes.push(Change { before, after: Content::Absent, path });
             }
         }
         Ok(())
