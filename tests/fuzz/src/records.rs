@@ -93,6 +93,6 @@ pub fn seeds() -> Vec<Vec<u8>> {
     };
     let mut seeds: Vec<_> = records.into_iter().map(complete).collect();
     seeds.push(b"\xef\xbb\xbf[{\"text\":\"a\"},\r\n {\"title\":\"b\",\"text\":\"\\u6f6e\"}]\r\n\r\n{}".to_vec());
-    seeds.extend(fixtures::pieces(&fixtures::read("packet/v1/tides.lock")));
+    seeds.extend(fixtures::pieces(&fixtures::read("releases/0.1.0/home/project/tides.lock")));
     seeds
 }
