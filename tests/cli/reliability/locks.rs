@@ -10,7 +10,7 @@ use super::cleanly;
 /// Holds the one lock that the pattern names until the kernel lists a waiter for it, and then lets the command finish.
 #[track_caller]
 fn assert_waits(home: &Home, lock: &str, line: &str) {
-    let file = std::path::PathBuf::from(cleanly(home, &format!("ls $WB_STATE_DIR/{lock}")).stdout.trim());
+    let file = home.state().join(cleanly(home, &format!("cd {:?} && ls {lock}", home.state())).stdout.trim());
     let (held, inode) = (Lock::acquire(&file).unwrap(), format!(":{} ", fs_err::metadata(&file).unwrap().ino()));
     std::thread::scope(|scope| {
         let command = scope.spawn(|| home.run(line));
