@@ -116,6 +116,7 @@ impl Desktop {
                 hints: element.string("AXIdentifier"),
                 multiline: kind == "AXTextArea",
                 concealed: subrole == "AXSecureTextField",
+                sent: None,
             }),
             url: if kind == "AXWebArea" { element.url() } else { String::new() },
             children: self.handles(if children.is_empty() { element.elements("AXChildren") } else { children }),
