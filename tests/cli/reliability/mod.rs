@@ -21,6 +21,7 @@ trait Scenario: Sized {
     /// A command that only reads, and so must answer while nothing can be written.
     const LOOK: &str;
     /// Whether the command leaves its work to other processes of ours, which kills must reach too.
+    #[cfg_attr(target_os = "macos", expect(dead_code, reason = "kills at random moments need Linux"))]
     const DELEGATES: bool = false;
     /// A folder in the state whose subfolders are each written by one command only. No later write sweeps them.
     const ABANDONS: Option<&str> = None;

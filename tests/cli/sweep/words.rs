@@ -1,6 +1,7 @@
 //! The whole story on a terminal, with odd words in every text and in the name of every folder.
 
 use std::ffi::{OsStr, OsString};
+#[cfg(target_os = "linux")]
 use std::os::unix::ffi::OsStrExt;
 
 use wb_phone_sim::{Phone, server};
