@@ -1,10 +1,13 @@
 //! Encoding a picture strip by strip, as its rows arrive. Restart markers make the strips independent, so they join
 //! into one JPEG.
 
+use std::sync::mpsc;
+
 use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
 
 use super::scale::Result;
 use super::{Picture, Size};
+use crate::side_by_side;
 
 const QUALITY: u8 = 72;
 
@@ -18,50 +21,49 @@ const START_OF_SCAN: u8 = 0xda;
 const FIRST_RESTART: u8 = 0xd0;
 const END: [u8; 2] = [0xff, 0xd9];
 
-/// A picture of which the first strips are encoded.
-pub(super) struct Strips {
+/// Encodes on another thread what `draw` makes. As often as it likes, and at its end, `draw` shows the picture from the
+/// top as far as it is ready.
+pub(super) fn encode_while<T>(
     size: Size,
-    done: u32,
-    /// Without its end marker.
-    jpeg: Vec<u8>,
+    draw: impl FnOnce(&mut dyn FnMut(&[u8])) -> Result<T>,
+) -> Result<(Picture, T)> {
+    let (sender, strips) = mpsc::channel::<Vec<u8>>();
+    let join_strips = move || -> Result<Picture> {
+        let mut jpeg = Vec::new();
+        for (number, pixels) in strips.iter().enumerate() {
+            append(&mut jpeg, number, &encode(&pixels, size.width)?, size).ok_or("the picture can't be encoded")?;
+        }
+        jpeg.extend(END);
+        Ok(Picture { size, jpeg })
+    };
+    let cut_strips = move || {
+        let offset = |strips: u32| size.height.min(strips * STRIP_ROWS) as usize * size.width as usize * 4;
+        let mut sent = 0;
+        draw(&mut |rows| {
+            while let Some(pixels @ [_, ..]) = rows.get(offset(sent)..offset(sent + 1)) {
+                // If the other side has failed, it says why.
+                let _ = sender.send(pixels.to_vec());
+                sent += 1;
+            }
+        })
+    };
+    let (picture, drawn) = side_by_side(join_strips, cut_strips);
+    drawn.and_then(|drawn| Ok((picture?, drawn)))
 }
 
-impl Strips {
-    pub fn new(size: Size) -> Self {
-        Self { size, done: 0, jpeg: Vec::new() }
+/// The first strip gives the header, and the others only their data.
+fn append(jpeg: &mut Vec<u8>, number: usize, strip: &[u8], whole: Size) -> Option<()> {
+    let strip = strip.strip_suffix(&END)?;
+    if let Some(restarts) = number.checked_sub(1) {
+        jpeg.extend([0xff, FIRST_RESTART + (restarts % 8) as u8]);
+        jpeg.extend(strip.get(segment(strip, START_OF_SCAN)?.1..)?);
+    } else {
+        jpeg.extend(strip);
+        // The height follows the marker, the length and the precision.
+        let (frame, _) = segment(strip, START_OF_FRAME)?;
+        jpeg.get_mut(frame + 5..frame + 7)?.copy_from_slice(&(whole.height as u16).to_be_bytes());
     }
-
-    /// `rows` is the picture from its top, as far as it is ready.
-    pub fn advance(&mut self, rows: &[u8]) -> Result<()> {
-        let Size { width, height } = self.size;
-        let offset = |strips: u32| height.min(strips * STRIP_ROWS) as usize * width as usize * 4;
-        while let Some(pixels @ [_, ..]) = rows.get(offset(self.done)..offset(self.done + 1)) {
-            self.append(&encode(pixels, width)?).ok_or("the picture can't be encoded")?;
-            self.done += 1;
-        }
-        Ok(())
-    }
-
-    /// Once it has been given all the rows.
-    pub fn finish(mut self) -> Picture {
-        self.jpeg.extend(END);
-        Picture { size: self.size, jpeg: self.jpeg }
-    }
-
-    /// The first strip gives the header, and the others only their data.
-    fn append(&mut self, strip: &[u8]) -> Option<()> {
-        let strip = strip.strip_suffix(&END)?;
-        if let Some(restarts) = self.done.checked_sub(1) {
-            self.jpeg.extend([0xff, FIRST_RESTART + (restarts % 8) as u8]);
-            self.jpeg.extend(strip.get(segment(strip, START_OF_SCAN)?.1..)?);
-        } else {
-            self.jpeg.extend(strip);
-            // The height follows the marker, the length and the precision.
-            let (frame, _) = segment(strip, START_OF_FRAME)?;
-            self.jpeg.get_mut(frame + 5..frame + 7)?.copy_from_slice(&(self.size.height as u16).to_be_bytes());
-        }
-        Some(())
-    }
+    Some(())
 }
 
 fn encode(pixels: &[u8], width: u32) -> Result<Vec<u8>> {
@@ -95,11 +97,13 @@ mod tests {
         for (width, height) in [(576, 1280), (1280, 575), (1, 17), (33, 64), (17, 65), (5, 129)] {
             let size = Size { width, height };
             let pixels: Vec<u8> = (0..size.area() * 4).map(|at| (at * at % 251) as u8).collect();
-            let mut strips = Strips::new(size);
-            for rows in (0..height).step_by(50).chain([height, height]) {
-                strips.advance(&pixels[..(rows * width * 4) as usize]).unwrap();
-            }
-            assert!(strips.finish().jpeg == encode(&pixels, width).unwrap(), "{size:?}");
+            let (picture, ()) = encode_while(size, |show| {
+                let ends = (0..height).step_by(50).chain([height, height]);
+                ends.for_each(|rows| show(&pixels[..(rows * width * 4) as usize]));
+                Ok(())
+            })
+            .unwrap();
+            assert!(picture.jpeg == encode(&pixels, width).unwrap(), "{size:?}");
         }
     }
 }

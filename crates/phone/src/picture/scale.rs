@@ -5,7 +5,7 @@ use std::error::Error;
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{Filter, FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 
-use super::jpeg::Strips;
+use super::jpeg;
 use super::{BYTE_LIMIT, Buffer, Frame, LONG_EDGES, Picture, Pixels, Size, Thumbnail};
 
 pub(super) type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
@@ -27,12 +27,12 @@ impl Frame {
     pub(super) fn from_rows(size: Size, read: impl FnMut(&mut [u8]) -> Result<()>) -> Result<Self> {
         let largest = size.within(LONG_EDGES[0]);
         let mut small = Shrinking::new(largest, Thumbnail::size_for(largest), FilterType::Box);
-        let mut strips = Strips::new(largest);
-        let large = shrink(size, largest, read, |ready| {
-            small.advance(ready, 0)?;
-            strips.advance(ready)
+        let (mut picture, large) = jpeg::encode_while(largest, |show| {
+            shrink(size, largest, read, |ready| {
+                show(ready);
+                small.advance(ready, 0).map(drop)
+            })
         })?;
-        let mut picture = strips.finish();
         for edge in &LONG_EDGES[1..] {
             if picture.jpeg.len() > BYTE_LIMIT {
                 picture = large.picture_at(size.within(*edge))?;
@@ -69,10 +69,10 @@ fn shrink(
 
 impl Pixels {
     fn picture_at(&self, size: Size) -> Result<Picture> {
-        let (mut shrinking, mut strips) = (Shrinking::new(self.size, size, sharp()?), Strips::new(size));
-        shrinking.advance(&self.bytes, 0)?;
-        strips.advance(&shrinking.target.bytes)?;
-        Ok(strips.finish())
+        let mut shrinking = Shrinking::new(self.size, size, sharp()?);
+        let draw =
+            |show: &mut dyn FnMut(&[u8])| shrinking.advance(&self.bytes, 0).map(|_| show(&shrinking.target.bytes));
+        Ok(jpeg::encode_while(size, draw)?.0)
     }
 }
 
