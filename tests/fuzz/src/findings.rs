@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::imports::{self, Import};
 use crate::{adb, queries, transcripts};
 
 #[test]
@@ -33,4 +34,10 @@ fn a_prefix_is_found_inside_a_longer_name_and_after_a_gap() {
 fn a_label_from_a_resource_id_is_one_short_line() {
     let node = format!(r#"<node clickable="true" resource-id="a/{}&#10;" bounds="[0,0][99,99]"/>"#, "x".repeat(200));
     adb::check(&adb::dump(&format!("<hierarchy>{node}</hierarchy>")));
+}
+
+#[test]
+fn a_title_puts_no_control_character_into_a_history() {
+    let head = json!({ "recordType": "human_history_metadata", "title": "a\u{7f}b\u{9b}c" });
+    imports::check(&imports::input(Import::Recording, head.to_string()));
 }

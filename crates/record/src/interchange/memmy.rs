@@ -17,7 +17,8 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
         status: Status::Interrupted,
         signals: Vec::new(),
     };
-    let (mut place, mut focus) = (Place::default(), None::<Node>);
+    // A line that tells no time has that of the line before it.
+    let (mut place, mut focus, mut time) = (Place::default(), None::<Node>, now);
     for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
         require_room(import.signals.len())?;
         wb_store::read::check_json_size(line.as_bytes())
@@ -26,7 +27,7 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
             if import.signals.is_empty() && line.contains("human_history_metadata") {
                 return Err(malformed(number));
             }
-            import.signals.push((now, Signal::gap(place.clone(), &format!("line {number} of the file is damaged"))));
+            import.signals.push((time, Signal::gap(place.clone(), &format!("line {number} of the file is damaged"))));
             continue;
         };
         let string = |pointer: &str| event.pointer(pointer).and_then(Value::as_str).unwrap_or_default();
@@ -40,7 +41,7 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
         if !app.is_empty() && app != place.app {
             (place, focus) = (Place { app: app.to_owned(), ..Place::default() }, None);
         }
-        let time = string("/timestamp").parse().unwrap_or(now);
+        time = string("/timestamp").parse().or_else(|_| string("/createdAt").parse()).unwrap_or(time);
         let act = |action, node| Signal::Act { place: place.clone(), action, node };
         let signal = match string("/eventType") {
             "page_context" => {

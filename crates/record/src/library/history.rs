@@ -11,7 +11,8 @@ use crate::rules::{effect, guard};
 const WINDOW: Duration = Duration::from_secs(600);
 
 pub fn render(manifest: &Manifest, events: &[Event], steps: &[Step], damaged: usize) -> String {
-    let title = serde_json::Value::from(manifest.title.as_str());
+    // A JSON string is YAML too, but for the control characters that JSON lets through.
+    let title = serde_json::Value::from(wb_cli::neutralise(&manifest.title));
     let mut lines = vec![
         format!(
             "---\nid: {}\ntitle: {title}\nstatus: {}\nsurface: {}\nstarted: {}\n---\n",
