@@ -76,7 +76,8 @@ fn a_memmy_file_that_ends_badly_yields_no_workflow() {
     for (file, gaps) in [(&*memmy("helper_exit:9"), 0), (&whole[..whole.len() - 20], 1)] {
         let recording = home.run_with_input("wb-record import -", file).ok().record();
         assert_eq!((&recording["status"], &recording["gaps"]), (&json!("interrupted"), &json!(gaps)));
-        let windows = recording["text"].as_str().unwrap().lines().filter(|line| line.ends_with(" UTC"));
+        let history = home.run_with_input("wb-record show -", recording.to_string()).ok().field("text").remove(0);
+        let windows = history.lines().filter(|line| line.ends_with(" UTC"));
         assert_eq!(windows.collect::<Vec<_>>(), ["## 2026-03-10 09:00 to 09:10 UTC"]);
         home.run_with_input("wb-record workflow -", recording.to_string()).exits(1);
     }
