@@ -73,6 +73,7 @@ pub struct TargetInfo {
 #[serde(rename_all = "camelCase")]
 pub struct FrameInfo {
     pub id: String,
+    pub parent_id: Option<String>,
     pub url: String,
     #[serde(default)]
     pub url_fragment: String,

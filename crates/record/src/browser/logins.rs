@@ -20,7 +20,7 @@ use crate::rules::redact::Redactor;
 use crate::rules::{address, scope, stored};
 use crate::settings::Settings;
 
-/// Each costs a page load at every start.
+/// Each costs a page load at every start, and one at the end of a run that has been there.
 const STORAGE_ORIGINS: usize = 20;
 const BLANK_PAGE: &str = "<link rel=icon href=data:,>";
 
@@ -51,6 +51,8 @@ pub struct Profile {
     restored: Logins,
     /// Local storage can be read only while its page is open, so it is followed as it changes.
     storage: Vec<Storage>,
+    /// Origins to read again at the end, the latest first: a change just before a navigation may go unannounced.
+    visited: Vec<String>,
     login_domains: Vec<String>,
 }
 
@@ -60,7 +62,8 @@ impl Profile {
         let restored: Logins = document::read(&path)
             .map_err(|error| error.with_hint(format!("delete {}, and log in again", path.display())))?
             .unwrap_or_default();
-        Ok(Self { path, storage: restored.storage.clone(), restored, login_domains: settings.login_domains.clone() })
+        let (storage, login_domains) = (restored.storage.clone(), settings.login_domains.clone());
+        Ok(Self { path, restored, storage, visited: Vec::new(), login_domains })
     }
 
     pub fn apply(&mut self, event: &Event) {
@@ -72,6 +75,9 @@ impl Profile {
                 self.change(storage_id, |entries| drop(entries.remove(key)));
             }
             Event::StorageCleared { storage_id } => self.change(storage_id, BTreeMap::clear),
+            Event::Navigated { frame } if frame.parent_id.is_none() => {
+                self.visit(&address::split(&frame.url).unwrap_or_default().0);
+            }
             _ => {}
         }
     }
@@ -81,9 +87,26 @@ impl Profile {
         let origin =
             id.storage_key.strip_suffix('/').filter(|origin| id.is_local_storage && origin.starts_with("http"));
         let Some(origin) = origin else { return };
-        let known = self.storage.iter().position(|site| site.origin == origin);
-        let mut entries = known.map(|at| self.storage.remove(at).entries).unwrap_or_default();
+        self.visit(origin);
+        let mut entries = self.entries(origin).cloned().unwrap_or_default();
         change(&mut entries);
+        self.replace(origin, entries);
+    }
+
+    fn visit(&mut self, origin: &str) {
+        if origin.starts_with("http") {
+            self.visited.retain(|known| known != origin);
+            self.visited.insert(0, origin.to_owned());
+            self.visited.truncate(STORAGE_ORIGINS);
+        }
+    }
+
+    fn entries(&self, origin: &str) -> Option<&BTreeMap<String, String>> {
+        self.storage.iter().find(|site| site.origin == origin).map(|site| &site.entries)
+    }
+
+    fn replace(&mut self, origin: &str, entries: BTreeMap<String, String>) {
+        self.storage.retain(|site| site.origin != origin);
         if !entries.is_empty() {
             self.storage.insert(0, Storage { origin: origin.to_owned(), entries });
         }
@@ -130,10 +153,8 @@ impl Browser {
         }
         self.call_tab(tab, "Fetch.enable", json!({}))?;
         for Storage { origin, entries } in sites.into_iter().rev().filter(|site| site.origin.starts_with("http")) {
-            let key = format!("{origin}/");
-            self.navigate(tab, &key)?;
+            let id = self.open_storage(tab, &origin)?;
             for (name, value) in entries {
-                let id = json!({ "storageKey": key, "isLocalStorage": true });
                 // A login that can't be put back is asked for again.
                 let params = json!({ "storageId": id, "key": name, "value": value });
                 let _ = self.call_tab(tab, "DOMStorage.setDOMStorageItem", params);
@@ -143,7 +164,37 @@ impl Browser {
         self.call_tab(tab, "Fetch.disable", json!({}))?;
         // Only so that Back leads nowhere.
         let _ = self.call_tab(tab, "Page.resetNavigationHistory", json!({}));
+        self.profile.visited.clear();
         Ok(())
+    }
+
+    /// Reads the local storage of the origins that this run has been to, in a tab that visits them in the same way.
+    fn reread_storage(&mut self) -> Result<()> {
+        let origins = std::mem::take(&mut self.profile.visited);
+        if origins.is_empty() {
+            return Ok(());
+        }
+        let tab = self.new_tab()?;
+        self.call_tab(tab, "Fetch.enable", json!({}))?;
+        // A service worker would answer before we do, and the site's own page would run.
+        self.call_tab(tab, "Network.setBypassServiceWorker", json!({ "bypass": true }))?;
+        for origin in origins.iter().rev() {
+            let id = self.open_storage(tab, origin)?;
+            let mut reply = self.call_tab(tab, "DOMStorage.getDOMStorageItems", json!({ "storageId": id }))?;
+            let Ok(all) = serde_json::from_value::<Vec<(String, String)>>(reply["entries"].take()) else { continue };
+            let entries = all.into_iter().filter(|(key, value)| stored::is_login(key, value)).collect();
+            if self.profile.entries(origin) != Some(&entries) {
+                self.profile.replace(origin, entries);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the tab to an origin, and gives the id of its local storage.
+    fn open_storage(&mut self, tab: usize, origin: &str) -> Result<Value> {
+        let key = format!("{origin}/");
+        self.navigate(tab, &key)?;
+        Ok(json!({ "storageKey": key, "isLocalStorage": true }))
     }
 
     pub(super) fn answer_blank(&mut self, session: &str, request: &str) {
@@ -158,6 +209,8 @@ impl Browser {
 
     pub(super) fn save_logins(&mut self, redactor: &Redactor) -> Result<()> {
         let mut reply = self.call("", "Storage.getCookies", json!({ "browserContextId": self.context }))?;
+        // Failing that, the changes that were announced are the best that we know.
+        let _ = self.reread_storage();
         self.profile.save(serde_json::from_value(reply["cookies"].take()).unwrap_or_default(), redactor)
     }
 }
