@@ -76,7 +76,7 @@ impl Profile {
             }
             Event::StorageCleared { storage_id } => self.change(storage_id, BTreeMap::clear),
             Event::Navigated { frame } if frame.parent_id.is_none() => {
-                self.visit(&address::split(&frame.url).unwrap_or_default().0);
+                self.visit(&address::origin(&frame.url).unwrap_or_default());
             }
             _ => {}
         }
@@ -88,9 +88,7 @@ impl Profile {
             id.storage_key.strip_suffix('/').filter(|origin| id.is_local_storage && origin.starts_with("http"));
         let Some(origin) = origin else { return };
         self.visit(origin);
-        let mut entries = self.entries(origin).cloned().unwrap_or_default();
-        change(&mut entries);
-        self.replace(origin, entries);
+        self.edit(origin, change);
     }
 
     fn visit(&mut self, origin: &str) {
@@ -105,8 +103,10 @@ impl Profile {
         self.storage.iter().find(|site| site.origin == origin).map(|site| &site.entries)
     }
 
-    fn replace(&mut self, origin: &str, entries: BTreeMap<String, String>) {
-        self.storage.retain(|site| site.origin != origin);
+    fn edit(&mut self, origin: &str, change: impl FnOnce(&mut BTreeMap<String, String>)) {
+        let known = self.storage.iter().position(|site| site.origin == origin);
+        let mut entries = known.map(|at| self.storage.remove(at).entries).unwrap_or_default();
+        change(&mut entries);
         if !entries.is_empty() {
             self.storage.insert(0, Storage { origin: origin.to_owned(), entries });
         }
@@ -184,7 +184,7 @@ impl Browser {
             let Ok(all) = serde_json::from_value::<Vec<(String, String)>>(reply["entries"].take()) else { continue };
             let entries = all.into_iter().filter(|(key, value)| stored::is_login(key, value)).collect();
             if self.profile.entries(origin) != Some(&entries) {
-                self.profile.replace(origin, entries);
+                self.profile.edit(origin, |known| *known = entries);
             }
         }
         Ok(())
