@@ -15,8 +15,8 @@ fn crates_depend_only_as_the_architecture_says() {
     let may_use = |name: &str, other: &str| match name {
         "core" => false,
         "store" => other == "core",
-        "cli" | "harness" => ["core", "store"].contains(&other),
-        "source" => ["core", "store", "harness"].contains(&other),
+        "harness" => ["core", "store"].contains(&other),
+        "cli" | "source" => ["core", "store", "harness"].contains(&other),
         "suite" => true,
         _ if SHARED.contains(&other) || other == "packet" => true,
         "memory" => other == "history",

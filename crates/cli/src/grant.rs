@@ -4,18 +4,6 @@ use serde::Deserialize;
 use wb_core::{Error, Result};
 use wb_store::Config;
 
-/// What our own runs and the harnesses set in the shells that they give an agent.
-const AGENT_VARIABLES: &[&str] = &[
-    "WB_RUN",
-    "CLAUDECODE",
-    "CLAUDE_CODE_SESSION_ID",
-    "CODEX_THREAD_ID",
-    "CODEX_SESSION_ID",
-    "GEMINI_CLI",
-    "OPENCODE",
-    "CURSOR_AGENT",
-];
-
 /// The config file's `[agents]`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -23,9 +11,10 @@ struct Agents {
     may_grant: bool,
 }
 
-/// The variable that shows this process to be in an agent's shell.
+/// The variable that shows this process to be in an agent's shell: that of our own runs, or one of a harness.
 pub fn agent_variable() -> Option<&'static str> {
-    AGENT_VARIABLES.iter().copied().find(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
+    let mut variables = std::iter::once("WB_RUN").chain(wb_harness::shell_variables());
+    variables.find(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
 }
 
 /// Refuses `what`, such as `--allow-secrets`, inside an agent's shell, unless the config file permits it.

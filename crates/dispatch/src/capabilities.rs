@@ -14,15 +14,15 @@ use crate::protocol::acp::{Offer, initialize_params};
 use crate::runs::POLL;
 use crate::settings::Settings;
 use crate::supervisor::link::{Heard, Link};
-use crate::{Abilities, Dialect, Support};
+use crate::{Abilities, ProtocolKind, Support};
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Capabilities {
     /// The harness.
     pub id: Harness,
-    pub protocol: Dialect,
+    pub protocol: ProtocolKind,
     /// Null if it is not installed.
     pub program: Option<String>,
     pub version: Option<String>,
@@ -63,7 +63,7 @@ fn probe(places: &Places, agent: &Agent) -> Capabilities {
     let source = SourceRef::new(Scheme::Event, format!("capabilities/{}", agent.harness));
     Capabilities {
         id: agent.harness.clone(),
-        protocol: agent.dialect,
+        protocol: agent.protocol,
         program: program.map(|program| program.display().to_string()),
         version,
         abilities,
@@ -94,7 +94,7 @@ fn by_handshake(command: Command, assumed: Abilities) -> Option<(Option<String>,
 
 fn first_heard<T>(mut link: Link, pick: impl Fn(Heard) -> Option<T>) -> Option<T> {
     let (start, mut found) = (Instant::now(), None);
-    while found.is_none() && start.elapsed() < PATIENCE {
+    while found.is_none() && start.elapsed() < PROBE_TIMEOUT {
         match link.listen(POLL) {
             Heard::Gone(_) => break,
             heard => found = pick(heard),

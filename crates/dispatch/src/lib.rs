@@ -17,14 +17,14 @@ mod settings;
 mod supervisor;
 mod trust;
 
-pub use agents::{Abilities, Dialect, Support};
 pub use capabilities::{Capabilities, capabilities};
 pub use events::Events;
-pub use order::{Content, OnApproval, Order, Parcel, Start};
+pub use order::{Content, OnApproval, Order, Parcel};
 pub use runs::{Answer, Decision, Question, Request, RequestKind, Run, Summary};
 pub use send::{Sent, send};
 pub use settings::default_harness;
 use wb_core::Schema;
+pub use wb_harness::launch::{Abilities, ProtocolKind, Start, Support};
 
 pub const TOOL: wb_cli::Tool =
     wb_cli::Tool { name: "dispatch", command: commands::command, run: commands::run, schemas };

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use wb_core::{Check, Exit, Harness, Result};
+use wb_harness::launch::Start;
 use wb_packet::{Located, Markup, Packets};
 
 /// One prompt for one harness. What is `None` comes from the config file.
@@ -117,15 +116,6 @@ impl Parcel {
             check,
         })
     }
-}
-
-/// Which conversation the prompt goes into. A session is given by its native id, or a unique prefix of that.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "mode", content = "session", rename_all = "kebab-case")]
-pub enum Start {
-    New,
-    Resume(String),
-    Fork(String),
 }
 
 wb_core::words! {

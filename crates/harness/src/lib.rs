@@ -1,8 +1,21 @@
 //! What we know of each harness. This crate only reads, and knows nothing of indexes or packets.
 //!
-//! [`transcript`] finds session files and turns them into messages, [`hook`] reads the payloads that harnesses send to
-//! hooks and writes the replies, and [`settings`] says where their own files are.
+//! Each harness has one [`Description`], in `harnesses/`. Other crates name no harness: they ask [`describe`] about
+//! one, or derive their lists from [`ALL`]. The other modules hold the parts of a description and what acts on them:
+//! [`transcript`] finds session files and turns them into messages, [`launch`] says how a harness is started, and
+//! [`hook`] reads what harnesses send to hooks and writes the replies.
 
+mod description;
+mod harnesses;
 pub mod hook;
+pub mod launch;
+mod location;
+pub mod overlay;
 pub mod settings;
 pub mod transcript;
+
+pub use description::{CommandLine, Description, Expiry, Transcripts};
+pub use harnesses::{
+    ALL, EXAMPLE, describe, folders, location_variables, names_where, resume_command, shell_session, shell_variables,
+};
+pub use location::Location;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use wb_core::history::{Session, Usage};
 use wb_core::{Error, Observed, Result, SessionId, Time, by_prefix};
-use wb_harness::transcript::{self, format_of};
+use wb_harness::transcript;
 
 use crate::index::File;
 use crate::view::ShortIds;
@@ -103,7 +103,8 @@ fn record_of(id: SessionId, files: &[File], now: Time) -> Result<Session, Error>
     let (main, all) = (&files[0], || files.iter().map(|file| &file.facts));
     let relative = |native: &Option<String>| native.as_ref().map(|native| SessionId::new(id.harness.clone(), native));
     let cwd = all().find_map(|facts| facts.cwds.first().cloned());
-    let resume = format_of(&id.harness)?.resume_command(&id.native).filter(|_| !main.archived).map(wb_cli::shell_line);
+    let resume =
+        wb_harness::resume_command(&id).filter(|_| !main.archived).map(|command| wb_cli::shell_line(command.words()));
     Ok(Session {
         harness: id.harness.clone(),
         native_id: id.native.clone(),

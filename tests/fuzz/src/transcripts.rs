@@ -192,6 +192,6 @@ pub(crate) fn input(ending: &str, bytes: impl AsRef<[u8]>) -> Vec<u8> {
 #[test]
 fn every_harness_has_a_layout_and_every_layout_a_seed() {
     let (harnesses, seeds) = (LAYOUTS.iter().map(|(harness, _)| *harness).collect::<HashSet<_>>(), seeds());
-    assert!(transcript::FORMATS.iter().all(|format| harnesses.contains(format.harness().as_str())));
+    assert!(transcript::formats().all(|format| harnesses.contains(format.harness().as_str())));
     assert_eq!(seeds.iter().map(|seed| seed[0]).collect::<HashSet<_>>().len(), LAYOUTS.len());
 }

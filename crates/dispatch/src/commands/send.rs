@@ -9,6 +9,7 @@ use wb_packet::Packets;
 use wb_store::Cursor;
 
 use super::{events, view, wait};
+use crate::agents::built_in_names;
 use crate::{Content, OnApproval, Order, Parcel, Start, default_harness};
 
 /// Give a packet or some text to a harness, and print the receipt
@@ -30,8 +31,7 @@ pub struct Args {
     /// Send this text, not a packet; `-` reads it from stdin
     #[arg(long, conflicts_with = "packet", allow_hyphen_values = true)]
     text: Option<String>,
-    /// claude, codex, deepseek, gemini, opencode, or an agent from the config file
-    #[arg(long, value_name = "HARNESS")]
+    #[arg(long, value_name = "HARNESS", help = format!("{}, or an agent from the config file", built_in_names()))]
     to: Option<Harness>,
     /// Go on to the end of the run, and print its result last
     #[arg(long)]
@@ -138,10 +138,14 @@ fn harness(args: &Args, context: &Context) -> Result<Harness> {
             Err(Error::new("usage", format!("{session} is not a session of {to}"))
                 .with_hint("to hand its work to another harness, freeze a packet from it"))
         }
-        (to, session) => to.or(session.map(|session| session.harness)).or(default_harness(&context.config)?).ok_or_else(|| {
-            Error::new("usage", "no harness was chosen")
-                .with_hint("give --to claude, codex, deepseek, gemini or opencode, or set `to` under [dispatch] in the config file")
-        }),
+        (to, session) => {
+            to.or(session.map(|session| session.harness)).or(default_harness(&context.config)?).ok_or_else(|| {
+                Error::new("usage", "no harness was chosen").with_hint(format!(
+                    "give --to {}, or set `to` under [dispatch] in the config file",
+                    built_in_names()
+                ))
+            })
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use wb_harness::hook::CLAUDE_EDITING_TOOLS;
 
 use super::{Ask, Call, Lenient, Protocol, Step, Steps, gist, questions, said, with_status};
 use crate::runs::{Ending, Plan};
-use crate::{Decision, Start, agents};
+use crate::{Decision, Start};
 
 const HEADLESS: &str =
     "-p --input-format stream-json --output-format stream-json --verbose --permission-prompt-tool stdio";
@@ -172,7 +172,7 @@ fn control_response(response: Value) -> Step {
 
 impl Protocol for Claude<'_> {
     fn arguments(&self) -> Vec<String> {
-        HEADLESS.split(' ').map(str::to_owned).chain(agents::claude_arguments(self.plan, &self.session)).collect()
+        HEADLESS.split(' ').map(str::to_owned).chain(self.plan.options(&self.session).claude_flags()).collect()
     }
 
     fn environment(&self) -> &'static [(&'static str, &'static str)] {

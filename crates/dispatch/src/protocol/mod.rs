@@ -9,8 +9,8 @@ use serde_json::Value;
 use wb_core::activity::ActivityKind;
 use wb_core::handoff::Denial;
 use wb_core::history::Usage;
+use wb_harness::launch::ProtocolKind;
 
-use crate::agents::Dialect;
 use crate::runs::{Ending, Event, Plan};
 use crate::{Decision, Question};
 
@@ -36,9 +36,9 @@ pub trait Protocol {
 
 pub fn start<'a>(plan: &'a Plan, prompt: &'a str) -> Box<dyn Protocol + 'a> {
     match plan.dialect {
-        Dialect::StreamJson => Box::new(claude::Claude::new(plan, prompt)),
-        Dialect::AppServer => Box::new(codex::Codex::new(plan, prompt)),
-        Dialect::Acp => Box::new(acp::Acp::new(plan, prompt)),
+        ProtocolKind::StreamJson => Box::new(claude::Claude::new(plan, prompt)),
+        ProtocolKind::AppServer => Box::new(codex::Codex::new(plan, prompt)),
+        ProtocolKind::Acp => Box::new(acp::Acp::new(plan, prompt)),
     }
 }
 

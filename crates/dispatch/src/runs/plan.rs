@@ -5,9 +5,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::handoff::{Dispatched, Draft, Intent};
 use wb_core::{Binding, Record, SessionId};
+use wb_harness::launch::RunOptions;
 use wb_store::Cursor;
 
-use crate::{Dialect, OnApproval, Start};
+use crate::{OnApproval, ProtocolKind, Start};
 
 /// All that a supervisor needs to carry out an order, with the settings already applied.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -26,7 +27,7 @@ pub struct Plan {
     /// The run's events lie after this place in the activity log.
     #[schemars(with = "std::collections::BTreeMap<String, u64>")]
     pub cursor: Cursor,
-    pub dialect: Dialect,
+    pub dialect: ProtocolKind,
     /// The program and its first arguments.
     pub command: Vec<String>,
     pub harness_arguments: Vec<String>,
@@ -55,13 +56,14 @@ pub struct Limits {
     pub retry: Duration,
 }
 
-/// What would make the new agent take itself for the one whose shell started it.
-const INHERITED_IDENTITY: &[&str] =
-    &["WB_THREAD", "CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SESSION_ID"];
-
 impl Plan {
     pub fn program(&self) -> &str {
         self.command.first().map_or("", String::as_str)
+    }
+
+    /// What a harness may need on its command line. `session` is the id that the conversation will have.
+    pub fn options<'a>(&'a self, session: &'a str) -> RunOptions<'a> {
+        RunOptions { start: &self.start, session, model: self.model.as_deref(), read_only: self.read_only }
     }
 
     /// The harness's command, with `arguments` before the user's own.
@@ -69,7 +71,8 @@ impl Plan {
         let mut command = Command::new(self.program());
         command.args(self.command.iter().skip(1).chain(arguments).chain(&self.harness_arguments));
         command.current_dir(&self.binding.cwd).env("PWD", &self.binding.cwd).env("WB_RUN", self.intent.id.as_str());
-        for name in INHERITED_IDENTITY {
+        // These would make the new agent take itself for the one whose shell started it.
+        for name in wb_harness::shell_variables().chain(["WB_THREAD"]) {
             command.env_remove(name);
         }
         command

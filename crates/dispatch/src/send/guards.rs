@@ -9,7 +9,7 @@ use wb_store::{Config, Places};
 
 use crate::agents::Agent;
 use crate::runs::{PROMPT_LIMIT, Plan};
-use crate::{Content, Dialect, OnApproval, Order, Parcel, Start, Support, trust};
+use crate::{Content, OnApproval, Order, Parcel, ProtocolKind, Start, Support, trust};
 
 /// Linux passes no longer argument, and an interface takes its first prompt as one.
 const ARGUMENT_LIMIT: usize = 127 << 10;
@@ -41,13 +41,13 @@ pub fn objection(places: &Places, agent: &Agent, plan: &Plan, order: &Order) -> 
         return Some(objection);
     }
     let dir = Path::new(&plan.binding.cwd);
-    let needs_trust = agent.dialect == Dialect::StreamJson && !plan.trust_project && !plan.interactive;
+    let needs_trust = !plan.trust_project && !plan.interactive;
     let cause = (!dir.is_dir())
         .then(|| format!("the folder {} is gone; choose another with -C", dir.display()))
         .or_else(|| inability(agent, order).map(|what| format!("{} can't {what}", agent.harness)))
         .or_else(|| oversize(order))
         .or_else(|| secret(order))
-        .or_else(|| needs_trust.then(|| trust::claude_objection(places, dir, &plan.trust_paths))?);
+        .or_else(|| needs_trust.then(|| trust::objection(places, &agent.harness, dir, &plan.trust_paths))?);
     cause.map(|cause| Error::refused("rejected", cause))
 }
 
@@ -72,7 +72,7 @@ fn outdated(parcel: &Parcel, allow_stale: bool) -> Option<Error> {
 
 /// Completes "it can't …". What is not known yet is left to the handshake.
 fn inability(agent: &Agent, order: &Order) -> Option<&'static str> {
-    let (can, is_acp) = (agent.abilities, agent.dialect == Dialect::Acp);
+    let (can, is_acp) = (agent.abilities, agent.protocol == ProtocolKind::Acp);
     let is_forked = matches!(order.start, Start::Fork(_));
     let needs = [
         (is_forked && can.fork == Support::No, "fork a session"),

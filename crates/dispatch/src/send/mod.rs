@@ -113,7 +113,7 @@ fn plan(
         key: order.key.clone(),
         for_thread: order.for_thread,
         cursor: ActivityLog::new(places).end()?,
-        dialect: agent.dialect,
+        dialect: agent.protocol,
         command: agent.command.iter().cloned().chain(serve).collect(),
         harness_arguments: order.harness_arguments.clone(),
         start: sessions::resolve(places, &agent.harness, &order.start)?,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use uuid::Uuid;
 use wb_core::{Error, Harness, Result, by_prefix};
-use wb_harness::transcript::{self, Archive, Root};
+use wb_harness::transcript::{self, Archive};
 use wb_store::Places;
 
 use crate::{Run, Start};
@@ -40,9 +40,7 @@ fn native_id(places: &Places, harness: &Harness, given: &str) -> Result<String> 
 /// The UUIDs that end the names of a harness's transcripts.
 fn in_transcript_names(places: &Places, harness: &Harness) -> BTreeSet<String> {
     const UUID_LENGTH: usize = 36;
-    let Ok(format) = transcript::format_of(harness) else { return BTreeSet::new() };
-    let roots: Vec<_> =
-        format.roots(places).into_iter().map(|path| Root { format, path, is_configured: false }).collect();
+    let roots = transcript::own_roots(places, harness);
     let id_of = |transcript: transcript::Transcript| {
         let stem = transcript.name.file_stem()?.to_str()?;
         let id = transcript

@@ -10,15 +10,16 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use wb_core::activity::ActivityKind;
 use wb_core::handoff::Witness;
 use wb_core::history::{Kind, Role};
-use wb_core::{Error, Harness, Origin, Result, SessionId, Time, text};
+use wb_core::{Error, Origin, Result, SessionId, Time, text};
+use wb_harness::launch::Launch;
 use wb_harness::transcript;
 use wb_store::{Config, Cursor};
 
 use super::family::Family;
 use super::{claim_session, flag_on, not_started};
-use crate::runs::{Ending, Harvest, Journal, POLL, Plan};
+use crate::runs::{Ending, Harvest, Journal, POLL};
 use crate::settings::Span;
-use crate::{Events, Run, Start, agents};
+use crate::{Events, Run, Start};
 
 /// The user's terminal, even if stdin or stdout is a pipe.
 pub struct Terminal(OwnedFd);
@@ -52,11 +53,17 @@ pub fn supervise(run: &Run, config: &Config, terminal: &Terminal) -> Result<()> 
 
 fn attend(run: &Run, config: &Config, terminal: &Terminal, journal: &mut Journal<'_>) -> Result<(Ending, Harvest)> {
     let (plan, prompt) = (run.plan(), run.prompt()?);
+    let launch = wb_harness::describe(&plan.intent.harness).and_then(|harness| harness.launch);
+    let Some(Launch { interface: Some(interface), takes_session_id, .. }) = launch else {
+        return Ok((Ending::Rejected(format!("{} has no interface", plan.intent.harness)), Harvest::default()));
+    };
     let native = match &plan.start {
         Start::Resume(session) => Some(session.clone()),
-        _ => (plan.intent.harness == Harness::CLAUDE).then(|| uuid::Uuid::new_v4().to_string()),
+        _ => takes_session_id.then(|| uuid::Uuid::new_v4().to_string()),
     };
-    let command = command_line(plan, native.as_deref().unwrap_or_default(), &prompt);
+    let arguments = interface(&plan.options(native.as_deref().unwrap_or_default()), &prompt);
+    let mut command = plan.harness_command(&arguments.first);
+    command.args(arguments.last);
     let session = native.map(|native| SessionId::new(plan.intent.harness.clone(), native));
     let _session_lock = match session.as_ref().map(|session| claim_session(run, session)).transpose()?.transpose() {
         Ok(lock) => lock,
@@ -104,37 +111,6 @@ fn attend(run: &Run, config: &Config, terminal: &Terminal, journal: &mut Journal
         child.wait()?;
     }
     Ok((ending, Harvest { reply: watch.look(journal)?, ..Harvest::default() }))
-}
-
-fn command_line(plan: &Plan, session: &str, prompt: &str) -> Command {
-    let model = plan.model.iter().map(|model| format!("--model={model}"));
-    let words = |list: &[&str]| list.iter().map(ToString::to_string).collect::<Vec<_>>();
-    let (arguments, last) = match (plan.intent.harness.as_str(), &plan.start) {
-        ("claude", _) => (agents::claude_arguments(plan, session), words(&["--", prompt])),
-        ("codex", start) => {
-            let (mut arguments, last) = match start {
-                Start::New => (Vec::new(), words(&["--", prompt])),
-                Start::Resume(old) => (words(&["resume"]), words(&["--", old, prompt])),
-                Start::Fork(old) => (words(&["fork"]), words(&["--", old, prompt])),
-            };
-            // The shared daemon would not see this run's environment, or would keep it for later sessions.
-            arguments.extend(model.chain(["--no-daemon".to_owned()]));
-            (arguments, last)
-        }
-        (harness, start) => {
-            let (resume, first_prompt) =
-                if harness == "gemini" { ("resume", "prompt-interactive") } else { ("session", "prompt") };
-            let old = match start {
-                Start::New => Vec::new(),
-                Start::Resume(old) => vec![format!("--{resume}={old}")],
-                Start::Fork(old) => vec![format!("--{resume}={old}"), "--fork".to_owned()],
-            };
-            (model.chain(old).collect(), vec![format!("--{first_prompt}={prompt}")])
-        }
-    };
-    let mut command = plan.harness_command(&arguments);
-    command.args(last);
-    command
 }
 
 /// Looks for evidence that the harness took the prompt. It never guesses a session from a folder or a time.

@@ -6,11 +6,10 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Harness, Result};
-use wb_store::{Config, Places, read};
+use wb_store::read;
 
 use super::expanding::Expanding;
-use super::{Archive, FORMATS, Format, format_of};
+use super::{Archive, Format};
 
 /// No harness nests its files this deep, and a root that is set too high must not have us walk a whole disk.
 const DEPTH_LIMIT: usize = 10;
@@ -22,27 +21,6 @@ pub struct Root {
     pub path: PathBuf,
     /// The user named it, so it should exist.
     pub is_configured: bool,
-}
-
-/// The config file's `[history]`.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Settings {
-    /// More folders for each harness, such as transcripts copied from other machines.
-    roots: BTreeMap<Harness, Vec<PathBuf>>,
-}
-
-/// Every harness's own roots, and those that the config file adds. They need not exist.
-pub fn roots(places: &Places, config: &Config) -> Result<Vec<Root>> {
-    let mut roots = Vec::new();
-    for &format in FORMATS {
-        roots.extend(format.roots(places).into_iter().map(|path| Root { format, path, is_configured: false }));
-    }
-    for (harness, paths) in config.section::<Settings>("history")?.roots {
-        let format = format_of(&harness).map_err(|error| Error { code: "bad-config".into(), ..error })?;
-        roots.extend(paths.iter().map(|path| Root { format, path: places.expand(path), is_configured: true }));
-    }
-    Ok(roots)
 }
 
 /// A cheap sign of a transcript's state. If it is the same, nothing changed; if not, the hash of the old range decides.
@@ -131,8 +109,8 @@ pub fn discover(roots: &[Root], archive: &Archive) -> Found {
         }
         root.format.discover(root, &mut found);
     }
-    let wanted = |format: &dyn Format| roots.iter().any(|root| root.format.harness() == format.harness());
-    for &format in FORMATS.iter().filter(|format| wanted(**format)) {
+    let formats: BTreeMap<_, _> = roots.iter().map(|root| (root.format.harness(), root.format)).collect();
+    for format in formats.into_values() {
         archive.discover(format, &mut found);
     }
     found

@@ -6,24 +6,26 @@
 //! [`read`] drives them and yields each [`Entry`]. It returns a [`Bookmark`], from which a later call reads only what
 //! was appended. [`reread`] gets one entry's text back from its [`Position`], so an index need not copy any text.
 //!
-//! To add a harness, write one module in `formats/` and add it to [`FORMATS`].
+//! To add a harness, write one module in `formats/` and name it in the harness's description.
 
 mod archive;
 mod discovery;
 mod expanding;
 mod facts;
-mod formats;
+pub(crate) mod formats;
 pub mod json;
 mod lines;
 mod reading;
+mod roots;
 mod session;
 mod sink;
 
 pub use archive::Archive;
-pub use discovery::{Found, Root, Stamp, Transcript, discover, roots};
+pub use discovery::{Found, Root, Stamp, Transcript, discover};
 pub use facts::{Damage, Facts, Spend};
-pub use formats::{FORMATS, Format, format_of};
+pub use formats::Format;
 pub use lines::LINE_LIMIT;
 pub use reading::{Bookmark, Resumed, read, reread, resume};
+pub use roots::{format_of, formats, own_roots, roots};
 pub use session::{read_session, transcripts_of};
 pub use sink::{Entry, Position};

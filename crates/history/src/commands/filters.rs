@@ -6,7 +6,7 @@ use clap::ValueHint;
 use wb_cli::{Context, one_of, when};
 use wb_core::history::{Kind, Role};
 use wb_core::{Harness, Result, Time};
-use wb_harness::transcript::{FORMATS, format_of};
+use wb_harness::transcript::{format_of, formats};
 
 use crate::{Filter, History};
 
@@ -71,7 +71,7 @@ pub struct MessageFilters {
 
 pub fn harness_parser() -> impl clap::builder::TypedValueParser<Value = Harness> {
     use clap::builder::{PossibleValuesParser, TypedValueParser};
-    PossibleValuesParser::new(FORMATS.iter().map(|format| format.harness().to_string()))
+    PossibleValuesParser::new(formats().map(|format| format.harness().to_string()))
         .try_map(|name| format_of(&name.parse()?).map(|format| format.harness()))
 }
 

@@ -6,29 +6,19 @@ mod ticket;
 
 use serde_json::Value;
 pub(crate) use ticket::{TOKEN_KEY, Ticket};
-use wb_core::{Error, Harness, Result, SessionId};
+use wb_core::{Error, Harness, Result};
 use wb_harness::hook::{Event, Payload};
 use wb_store::{Places, hook_failures};
 
 use crate::task::Ledger;
 use crate::{Caller, Owner};
 
-/// The variables in which harnesses give their session to an agent's shell. A subagent's thread is not its session.
-const SESSION_VARIABLES: [(&str, Harness); 3] = [
-    ("CLAUDE_CODE_SESSION_ID", Harness::CLAUDE),
-    ("CODEX_SESSION_ID", Harness::CODEX),
-    ("CODEX_THREAD_ID", Harness::CODEX),
-];
-
 /// Whose shell this command runs in.
 pub(crate) fn shell_caller() -> Caller {
     if wb_cli::grant::agent_variable().is_none() {
         return Caller::Person;
     }
-    let session = SESSION_VARIABLES.into_iter().find_map(|(name, harness)| {
-        Some(SessionId::new(harness, std::env::var(name).ok().filter(|id| !id.is_empty())?))
-    });
-    Caller::Agent(Owner { session, agent: None })
+    Caller::Agent(Owner { session: wb_harness::shell_session(), agent: None })
 }
 
 /// Handles one hook call, and gives the reply if it needs one.

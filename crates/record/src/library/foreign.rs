@@ -8,11 +8,9 @@ use wb_store::{Places, read};
 use super::{FILE_LIMIT, Provenance, Recording, Status};
 
 pub fn all(places: &Places) -> Vec<Result<Recording>> {
-    let codex = places.variable("CODEX_HOME").unwrap_or_else(|| places.home.join(".codex"));
-    let folders = [
-        (Provenance::Skysight, codex.join("memories/extensions/skysight/resources")),
-        (Provenance::Memmy, places.home.join(".memmy/computer-history/histories")),
-    ];
+    let skysight = wb_harness::ALL.iter().filter_map(|harness| harness.screen_summaries);
+    let mut folders: Vec<_> = skysight.map(|folder| (Provenance::Skysight, folder.path(places))).collect();
+    folders.push((Provenance::Memmy, places.home.join(".memmy/computer-history/histories")));
     let mut found = Vec::new();
     for (origin, folder) in folders {
         match read::names_in(&folder) {

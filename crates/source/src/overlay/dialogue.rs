@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::{ProblemKind, SourceRef};
+use wb_harness::overlay::Platform;
 
 use super::reader::{Reader, items, string};
 use crate::fact::labelled;
@@ -29,15 +30,6 @@ pub struct Dialogue {
 
 impl Detail for Dialogue {
     const TYPE: &'static str = "overlay.dialogue";
-}
-
-wb_core::words! {
-    pub enum Platform {
-        Claude = "claude",
-        Codex = "codex",
-        Deepseek = "deepseek",
-        Other = "other",
-    }
 }
 
 wb_core::words! {

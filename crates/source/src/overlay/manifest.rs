@@ -4,12 +4,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 use wb_core::SourceRef;
+use wb_harness::overlay::Platform;
 
 use super::reader::{Reader, entries, items, string};
 use crate::fact::labelled;
 use crate::{Detail, Fact};
-
-const HARNESSES: [&str; 3] = ["claude", "codex", "deepseek"];
 
 /// What the manifest says of one harness. It is not compared with the harness's own settings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -53,7 +52,8 @@ pub(super) fn read(reader: &mut Reader, source: &SourceRef) -> Vec<Fact<HarnessS
         let source = source.with_fragment(format!("harness/{name}"));
         Fact::new(format!("harness:{name}"), format!("Harness: {name}"), source, &text, setup)
     };
-    HARNESSES.into_iter().filter(is_named).map(fact).collect()
+    let harnesses = Platform::ALL.iter().filter(|platform| **platform != Platform::Other);
+    harnesses.map(|platform| platform.as_str()).filter(is_named).map(fact).collect()
 }
 
 fn setup(document: &Value, name: &'static str) -> HarnessSetup {

@@ -16,7 +16,7 @@ mod resolve;
 use std::path::{Path, PathBuf};
 
 pub use adapter::{Adapter, CanonicalSource, Gate, ProjectEntry, Role, Trust};
-pub use dialogue::{Claim, Dialogue, Lifecycle, Platform};
+pub use dialogue::{Claim, Dialogue, Lifecycle};
 pub use discovery::{FoundBy, Location, discover};
 pub use inbox::InboxItem;
 pub use machine::Machine;

@@ -3,17 +3,13 @@
 use std::time::Duration;
 
 use wb_cli::table::{bytes, count};
-use wb_core::Harness;
-use wb_harness::settings;
 use wb_history::{Health, IndexState};
-use wb_store::{Config, Places, read};
+use wb_store::{Config, Places};
 
 use super::{Finding, Status, and_more};
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
-/// Claude Code's default for `cleanupPeriodDays`.
-const CLAUDE_KEEPS_DAYS: u32 = 30;
 const NOTICE_DAYS: u32 = 7;
 
 pub fn check(places: &Places, config: &Config) -> Vec<Finding> {
@@ -35,7 +31,7 @@ fn roots(places: &Places, health: &Health) -> Finding {
         used.map(|(_, path, transcripts)| format!("{transcripts} in {}", places.abbreviate(path))).collect();
     if used.is_empty() {
         return Finding::new(id, Status::Warn, "no transcript was found")
-            .with_hint("if they are elsewhere, set WB_CLAUDE_HISTORY_ROOT or WB_CODEX_HISTORY_ROOT");
+            .with_hint("if they are elsewhere, name their folders under [history.roots] in the config file");
     }
     Finding::new(id, Status::Pass, format!("transcripts: {}", used.join(", ")))
 }
@@ -73,20 +69,15 @@ fn lines(health: &Health) -> Finding {
 
 fn expiry(places: &Places, health: &Health) -> Finding {
     let id = "history.expiry";
-    let settings = read::text(&settings::claude_dir(places).join("settings.json"), 16 << 20).unwrap_or_default();
-    let chosen =
-        serde_json::from_str::<serde_json::Value>(&settings).ok().and_then(|json| json["cleanupPeriodDays"].as_u64());
-    let days = chosen.map_or(CLAUDE_KEEPS_DAYS, |days| u32::try_from(days).unwrap_or(u32::MAX));
-    let is_due = |(harness, age): &&(Harness, Duration)| {
-        *harness == Harness::CLAUDE && *age >= DAY * days.saturating_sub(NOTICE_DAYS)
-    };
-    match health.unarchived.iter().filter(is_due).count() {
-        0 => Finding::new(id, Status::Pass, "no transcript is about to be lost"),
-        due => Finding::new(
-            id,
-            Status::Warn,
-            format!("Claude Code will delete {} within a week", count(due, "transcript")),
-        )
-        .with_hint("`wb history archive` keeps a copy, or raise cleanupPeriodDays in its settings"),
+    for harness in wb_harness::ALL {
+        let Some(expiry) = harness.transcripts.and_then(|transcripts| transcripts.expiry) else { continue };
+        let warning_age = DAY * expiry.days(places).saturating_sub(NOTICE_DAYS);
+        let due = health.unarchived.iter().filter(|(owner, age)| owner == harness.id && *age >= warning_age).count();
+        if due > 0 {
+            let message = format!("{} will delete {} within a week", harness.title, count(due, "transcript"));
+            let hint = format!("`wb history archive` keeps a copy, or raise {} in its settings", expiry.setting);
+            return Finding::new(id, Status::Warn, message).with_hint(hint);
+        }
     }
+    Finding::new(id, Status::Pass, "no transcript is about to be lost")
 }

@@ -6,7 +6,6 @@
 mod secret;
 mod spellings;
 
-use std::collections::BTreeSet;
 use std::io::{self, BufWriter};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -16,7 +15,6 @@ pub use secret::Secret;
 use secret::Syntax;
 use serde::Serialize;
 use wb_core::{Error, Observed, Record, Result};
-use wb_harness::settings;
 use wb_store::atomic::{self, Staged};
 use wb_store::{Config, Log, Places, read};
 
@@ -75,14 +73,8 @@ pub fn run(places: &Places, config: &Config, secret: &Secret, apply: bool) -> Re
 }
 
 fn foreign_roots(places: &Places) -> Vec<PathBuf> {
-    let mut roots = BTreeSet::from([
-        settings::claude_dir(places),
-        settings::claude_state_file(places),
-        settings::codex_dir(places),
-        stores::other_programs_folder(places),
-        places.config_file.clone(),
-    ]);
-    roots.extend(settings::workbuddy_dirs(places));
+    let mut roots = wb_harness::folders(places);
+    roots.extend([stores::other_programs_folder(places), places.config_file.clone()]);
     roots.iter().filter(|root| !roots.iter().any(|outer| outer != *root && root.starts_with(outer))).cloned().collect()
 }
 

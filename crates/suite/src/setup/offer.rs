@@ -8,7 +8,7 @@ use wb_harness::hook::Event;
 use super::Extra;
 use super::hooks::Hook;
 
-/// Where our stores and the transcripts are.
+/// Where our own stores are, and which run and thread the agent works in.
 const VARIABLES: &[&str] = &[
     "WB_STATE_DIR",
     "WB_CACHE_DIR",
@@ -16,16 +16,10 @@ const VARIABLES: &[&str] = &[
     "WB_RUN",
     "WB_THREAD",
     "WB_THREAD_ROOT",
-    "WB_CLAUDE_HISTORY_ROOT",
-    "WB_CODEX_HISTORY_ROOT",
-    "WB_CODEX_ARCHIVED_HISTORY_ROOT",
     "WB_OVERLAY_SEARCH_ROOT",
     "GOV_OVERLAY",
-    "CLAUDE_CONFIG_DIR",
-    "CODEX_HOME",
     "XDG_CACHE_HOME",
     "XDG_CONFIG_HOME",
-    "XDG_DATA_HOME",
     "XDG_STATE_HOME",
 ];
 
@@ -59,7 +53,10 @@ pub fn variables(extras: &BTreeSet<Extra>) -> Vec<&'static str> {
         Extra::Phone => wb_phone::setup::MCP_VARIABLES,
         Extra::Record => RECORDER_VARIABLES,
     };
-    VARIABLES.iter().chain(extras.iter().flat_map(of_extra)).copied().collect()
+    let mut variables = wb_harness::location_variables();
+    variables.extend(VARIABLES);
+    variables.extend(extras.iter().flat_map(of_extra));
+    variables.into_iter().collect()
 }
 
 fn hook(tool: &'static str, event: Event, matcher: Option<&'static str>) -> Hook {

@@ -80,7 +80,7 @@ impl<'a> Codex<'a> {
             }
             Purpose::OpenThread if !self.trusted && result["sandbox"]["type"] != "readOnly" => {
                 let risk = "Codex is set to a writable sandbox, which would mark this project as trusted";
-                steps.push(Step::rejected(trust::refusal(risk, "codex")));
+                steps.push(Step::rejected(trust::refusal(risk, &self.plan.intent.harness)));
             }
             Purpose::OpenThread => {
                 self.thread = result["thread"]["id"].text().to_owned();

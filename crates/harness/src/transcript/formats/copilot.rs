@@ -1,10 +1,7 @@
 //! Copilot CLI: a log of events for each session, with its subagents' events inline.
 
-use std::path::PathBuf;
-
 use wb_core::Harness;
 use wb_core::history::{Kind, Role, Usage};
-use wb_store::Places;
 
 use super::content::{text_of, tool_call, tool_result};
 use super::{Format, Reader};
@@ -20,10 +17,6 @@ impl Format for Copilot {
         Harness::COPILOT
     }
 
-    fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        vec![places.variable("COPILOT_HOME").unwrap_or_else(|| places.home.join(".copilot")).join("session-state")]
-    }
-
     fn discover(&self, root: &Root, found: &mut Found) {
         found.walk(root, &["files", "checkpoints"], &|name| {
             name.ends_with("events.jsonl")
@@ -35,10 +28,6 @@ impl Format for Copilot {
         let folder = transcript.name.parent().filter(|_| transcript.file_name() == "events.jsonl");
         let id = folder.unwrap_or(&transcript.name).file_stem().map(|name| name.to_string_lossy().into_owned());
         Box::new(CopilotReader { id, state: State::default() })
-    }
-
-    fn resume_command(&self, native_id: &str) -> Option<Vec<String>> {
-        Some(["copilot", "--resume", native_id].map(String::from).into())
     }
 }
 

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use wb_core::Harness;
 use wb_core::history::{Kind, Role};
-use wb_store::Places;
 
 use super::content::{PREAMBLE, inside, model_block, parts, text_of, tool_result};
 use super::{Format, Layout, Reader};
@@ -20,10 +19,6 @@ impl Format for Cursor {
         Harness::CURSOR
     }
 
-    fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        vec![places.home.join(".cursor/projects")]
-    }
-
     fn discover(&self, root: &Root, found: &mut Found) {
         found.walk(root, &["agent-tools", "terminals", "mcps", "assets"], &|name| {
             let in_place = || root.path.join(name).iter().any(|folder| folder == "agent-transcripts");
@@ -33,11 +28,6 @@ impl Format for Cursor {
 
     fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
         Box::new(CursorReader { name: transcript.name.clone() })
-    }
-
-    /// These sessions belong to the editor, which has no command for reopening one.
-    fn resume_command(&self, _: &str) -> Option<Vec<String>> {
-        None
     }
 }
 

@@ -1,12 +1,11 @@
 //! DeepSeek Harness: a log of events for each session, usually in many zstd frames.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use wb_core::Harness;
 use wb_core::history::{Kind, Role, Usage};
-use wb_store::Places;
 
 use super::content::{model_block, parts, text_of, tool_result};
 use super::{Format, Reader};
@@ -20,10 +19,6 @@ pub struct DeepSeek;
 impl Format for DeepSeek {
     fn harness(&self) -> Harness {
         Harness::DEEPSEEK
-    }
-
-    fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        vec![places.variable("DSH_HOME").unwrap_or_else(|| places.home.join(".dsh")).join("sessions")]
     }
 
     /// A migration leaves the older generations beside the new one, and only the newest counts.
@@ -42,11 +37,6 @@ impl Format for DeepSeek {
     fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
         let id = transcript.name.parent().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
         Box::new(DeepSeekReader { id, state: State::default() })
-    }
-
-    /// Its sessions are resumed over ACP.
-    fn resume_command(&self, native_id: &str) -> Option<Vec<String>> {
-        Some(["wb-dispatch", "send", "--to", "deepseek", "--resume", native_id].map(String::from).into())
     }
 }
 

@@ -1,11 +1,11 @@
 //! Gemini CLI: one rewritten document, or a log whose later lines revise and rewind earlier ones.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use wb_core::history::{Kind, Role, Usage};
 use wb_core::{Harness, ProblemKind};
-use wb_store::{Places, read};
+use wb_store::read;
 
 use super::content::{flatten, opening_tag, parts, text_of, tool_call, tool_result};
 use super::{Format, Layout, Reader, header_id};
@@ -28,10 +28,6 @@ impl Format for Gemini {
         Harness::GEMINI
     }
 
-    fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        vec![places.variable("GEMINI_CLI_HOME").unwrap_or_else(|| places.home.clone()).join(".gemini/tmp")]
-    }
-
     /// Resuming a `.json` writes a `.jsonl` beside it, which then counts alone.
     fn discover(&self, root: &Root, found: &mut Found) {
         let is_chat = |name: &Path| {
@@ -47,10 +43,6 @@ impl Format for Gemini {
 
     fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
         Box::new(GeminiReader { transcript: transcript.clone(), messages: Vec::new(), places: HashMap::new(), held: 0 })
-    }
-
-    fn resume_command(&self, native_id: &str) -> Option<Vec<String>> {
-        Some(["gemini", "--resume", native_id].map(String::from).into())
     }
 
     /// A file's name has only the first eight characters of the id.

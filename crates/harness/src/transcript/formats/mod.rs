@@ -11,50 +11,31 @@ mod opencode;
 mod pi;
 
 use std::io::{self, Read};
-use std::path::PathBuf;
 
-use wb_core::{Error, Harness, Result};
-use wb_store::Places;
+use wb_core::Harness;
 
 use super::json::Json;
 use super::sink::Sink;
 use super::{Found, Root, Transcript};
 
-/// Every harness whose transcripts we read.
-pub const FORMATS: &[&dyn Format] = &[
-    &claude::Claude,
-    &codex::Codex,
-    &copilot::Copilot,
-    &cursor::Cursor,
-    &deepseek::DeepSeek,
-    &gemini::Gemini,
-    &opencode::OpenCode,
-    &pi::Pi,
-];
-
-pub fn format_of(harness: &Harness) -> Result<&'static dyn Format> {
-    FORMATS.iter().copied().find(|format| format.harness() == *harness).ok_or_else(|| {
-        let known: Vec<_> = FORMATS.iter().map(|format| format.harness().to_string()).collect();
-        Error::new("unknown-harness", format!("there is no transcript reader for `{harness}`"))
-            .with_hint(format!("the harnesses are {}", known.join(", ")))
-    })
-}
+pub const CLAUDE: &dyn Format = &claude::Claude;
+pub const CODEX: &dyn Format = &codex::Codex;
+pub const COPILOT: &dyn Format = &copilot::Copilot;
+pub const CURSOR: &dyn Format = &cursor::Cursor;
+pub const DEEPSEEK: &dyn Format = &deepseek::DeepSeek;
+pub const GEMINI: &dyn Format = &gemini::Gemini;
+pub const OPENCODE: &dyn Format = &opencode::OpenCode;
+pub const PI: &dyn Format = &pi::Pi;
 
 /// How one harness stores its sessions.
 #[expect(private_interfaces, reason = "readers are an internal matter, which also keeps other crates from adding one")]
 pub trait Format: std::fmt::Debug + Sync {
     fn harness(&self) -> Harness;
 
-    /// Where the harness keeps them, by its own variables and ours.
-    fn roots(&self, places: &Places) -> Vec<PathBuf>;
-
     /// Adds the transcripts under one root.
     fn discover(&self, root: &Root, found: &mut Found);
 
     fn reader(&self, transcript: &Transcript) -> Box<dyn Reader>;
-
-    /// The harness's command line that reopens a session.
-    fn resume_command(&self, native_id: &str) -> Option<Vec<String>>;
 
     /// Whether a transcript's name suggests that it holds this session. Reading it then decides.
     fn is_named_for(&self, transcript: &Transcript, native_id: &str) -> bool {

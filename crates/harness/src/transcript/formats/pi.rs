@@ -1,10 +1,9 @@
 //! Pi: a header, then entries that form a tree. Every branch is read.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use wb_core::Harness;
 use wb_core::history::{Kind, Role, Usage};
-use wb_store::Places;
 
 use super::content::{model_block, parts, text_of, tool_call, tool_result};
 use super::{Format, Reader, header_id};
@@ -20,21 +19,12 @@ impl Format for Pi {
         Harness::PI
     }
 
-    fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        let agent = || places.variable("PI_CODING_AGENT_DIR").unwrap_or_else(|| places.home.join(".pi/agent"));
-        vec![places.variable("PI_CODING_AGENT_SESSION_DIR").unwrap_or_else(|| agent().join("sessions"))]
-    }
-
     fn discover(&self, root: &Root, found: &mut Found) {
         found.walk(root, &[], &|name| name.extension().is_some_and(|extension| extension == "jsonl"));
     }
 
     fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
         Box::new(PiReader { id: id_in_name(&transcript.name) })
-    }
-
-    fn resume_command(&self, native_id: &str) -> Option<Vec<String>> {
-        Some(["pi", "--session", native_id].map(String::from).into())
     }
 
     fn id_in_header(&self, transcript: &Transcript) -> Option<String> {

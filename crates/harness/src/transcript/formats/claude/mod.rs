@@ -6,10 +6,8 @@ mod reader;
 use std::path::{Path, PathBuf};
 
 use wb_core::Harness;
-use wb_store::Places;
 
 use super::{Format, Reader};
-use crate::settings;
 use crate::transcript::discovery::is_compressed;
 use crate::transcript::{Found, Root, Stamp, Transcript};
 
@@ -24,14 +22,6 @@ impl Format for Claude {
         Harness::CLAUDE
     }
 
-    fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        if let Some(root) = places.variable("WB_CLAUDE_HISTORY_ROOT") {
-            return vec![root];
-        }
-        let older_default = places.variable("CLAUDE_CONFIG_DIR").is_none().then(|| places.home.join(".config/claude"));
-        [settings::claude_dir(places)].into_iter().chain(older_default).map(|dir| dir.join("projects")).collect()
-    }
-
     fn discover(&self, root: &Root, found: &mut Found) {
         found.walk(root, &[TOOL_RESULTS, "memory"], &|name| {
             let file = name.file_name().and_then(|file| file.to_str()).unwrap_or_default();
@@ -42,11 +32,6 @@ impl Format for Claude {
 
     fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
         Box::new(reader::ClaudeReader::new(transcript))
-    }
-
-    fn resume_command(&self, native_id: &str) -> Option<Vec<String>> {
-        let session = native_id.split('/').next()?;
-        Some(["claude", "--resume", session].map(String::from).into())
     }
 
     fn is_named_for(&self, transcript: &Transcript, native_id: &str) -> bool {

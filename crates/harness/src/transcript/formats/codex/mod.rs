@@ -5,13 +5,9 @@ mod tools;
 mod twins;
 mod usage;
 
-use std::path::PathBuf;
-
 use wb_core::Harness;
-use wb_store::Places;
 
 use super::{Format, Reader, header_id};
-use crate::settings;
 use crate::transcript::json::Parser;
 use crate::transcript::{Found, LINE_LIMIT, Root, Transcript};
 
@@ -21,14 +17,6 @@ pub struct Codex;
 impl Format for Codex {
     fn harness(&self) -> Harness {
         Harness::CODEX
-    }
-
-    fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        [("WB_CODEX_HISTORY_ROOT", "sessions"), ("WB_CODEX_ARCHIVED_HISTORY_ROOT", "archived_sessions")]
-            .map(|(variable, folder)| {
-                places.variable(variable).unwrap_or_else(|| settings::codex_dir(places).join(folder))
-            })
-            .into()
     }
 
     fn discover(&self, root: &Root, found: &mut Found) {
@@ -44,10 +32,6 @@ impl Format for Codex {
 
     fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
         Box::new(reader::CodexReader::new(transcript))
-    }
-
-    fn resume_command(&self, native_id: &str) -> Option<Vec<String>> {
-        Some(["codex", "resume", native_id].map(String::from).into())
     }
 
     fn id_in_header(&self, transcript: &Transcript) -> Option<String> {

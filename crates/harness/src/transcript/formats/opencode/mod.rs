@@ -8,10 +8,9 @@ mod files;
 mod reader;
 
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use wb_core::Harness;
-use wb_store::Places;
 
 use super::{Format, Reader};
 use crate::transcript::{Found, Root, Stamp, Transcript};
@@ -22,15 +21,6 @@ pub struct OpenCode;
 impl Format for OpenCode {
     fn harness(&self) -> Harness {
         Harness::OPENCODE
-    }
-
-    fn roots(&self, places: &Places) -> Vec<PathBuf> {
-        let folder =
-            places.variable("XDG_DATA_HOME").unwrap_or_else(|| places.home.join(".local/share")).join("opencode");
-        let chosen = std::env::var_os("OPENCODE_DB")
-            .filter(|path| places.heeds_env && !path.is_empty())
-            .map(|path| folder.join(path));
-        chosen.into_iter().chain([folder]).collect()
     }
 
     /// A root is OpenCode's data folder, or one database.
@@ -63,10 +53,6 @@ impl Format for OpenCode {
 
     fn reader(&self, _: &Transcript) -> Box<dyn Reader> {
         Box::new(reader::OpenCodeReader::default())
-    }
-
-    fn resume_command(&self, native_id: &str) -> Option<Vec<String>> {
-        Some(["opencode", "--session", native_id].map(String::from).into())
     }
 
     fn export(&self, transcript: &Transcript) -> io::Result<Box<dyn Read>> {

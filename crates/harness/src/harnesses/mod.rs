@@ -1,0 +1,103 @@
+//! One description for each harness, and the lists that are derived from them all.
+
+mod claude;
+mod codex;
+mod copilot;
+mod cursor;
+mod deepseek;
+mod gemini;
+mod opencode;
+mod pi;
+mod workbuddy;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use wb_core::{Harness, SessionId};
+use wb_store::Places;
+
+use crate::description::{CommandLine, Description};
+use crate::location::Location;
+
+/// Every harness that we know, in the order of their ids.
+pub static ALL: &[&Description] = &[
+    &claude::DESCRIPTION,
+    &codex::DESCRIPTION,
+    &copilot::DESCRIPTION,
+    &cursor::DESCRIPTION,
+    &deepseek::DESCRIPTION,
+    &gemini::DESCRIPTION,
+    &opencode::DESCRIPTION,
+    &pi::DESCRIPTION,
+    &workbuddy::DESCRIPTION,
+];
+
+/// The harness that a hint names when it needs an example.
+pub const EXAMPLE: Harness = Harness::CLAUDE;
+
+/// `None` for a name that only the config file knows.
+pub fn describe(harness: &Harness) -> Option<&'static Description> {
+    ALL.iter().copied().find(|description| description.id == harness)
+}
+
+/// The ids of some harnesses, for a message: `claude, codex or gemini`.
+pub fn names_where(wanted: impl Fn(&Description) -> bool) -> String {
+    let names: Vec<_> = ALL.iter().filter(|harness| wanted(harness)).map(|harness| harness.id.as_str()).collect();
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// Every harness's own folders, and its files that lie outside them. They need not exist, and one may hold another.
+pub fn folders(places: &Places) -> BTreeSet<PathBuf> {
+    ALL.iter().flat_map(|harness| harness.folder_paths(places)).collect()
+}
+
+/// Every variable that moves something of a harness. A process needs them all to find what its parent would find.
+pub fn location_variables() -> BTreeSet<&'static str> {
+    ALL.iter().flat_map(|harness| harness.locations()).flat_map(Location::variables).collect()
+}
+
+/// Every variable that a harness sets in the shells that it gives its agent.
+pub fn shell_variables() -> impl Iterator<Item = &'static str> {
+    ALL.iter().flat_map(|harness| harness.shell_marks.iter().chain(harness.session_variables)).copied()
+}
+
+/// The session whose agent's shell this process runs in, if its harness tells.
+pub fn shell_session() -> Option<SessionId> {
+    let value_of = |name: &&str| std::env::var(name).ok().filter(|id| !id.is_empty());
+    ALL.iter().find_map(|harness| {
+        let native = harness.session_variables.iter().find_map(value_of)?;
+        Some(SessionId::new(harness.id.clone(), native))
+    })
+}
+
+/// The command that reopens a session, if its harness has one. It should run in the session's folder.
+pub fn resume_command(session: &SessionId) -> Option<CommandLine> {
+    describe(&session.harness)?.resume.map(|command| command(&session.native))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::launch::Support;
+
+    #[test]
+    fn each_description_agrees_with_itself() {
+        assert!(ALL.is_sorted_by(|a, b| a.id < b.id));
+        for harness in ALL {
+            assert!(!harness.folders.is_empty(), "purge would not look at {}", harness.id);
+            assert!(harness.transcripts.is_none_or(|transcripts| transcripts.format.harness() == *harness.id));
+            if let Some(launch) = harness.launch {
+                assert_eq!(launch.interface.is_some(), launch.abilities.interactive == Support::Yes, "{}", harness.id);
+            }
+        }
+    }
+
+    #[test]
+    fn a_subagent_is_resumed_through_its_parent() {
+        let command = resume_command(&"claude:parent/agent".parse().unwrap()).unwrap();
+        assert_eq!(command.words().collect::<Vec<_>>(), ["claude", "--resume", "parent"]);
+    }
+}

@@ -1,0 +1,10 @@
+//! The harnesses that the overlay's files can name. That format fixes the list, so it does not grow with ours.
+
+wb_core::words! {
+    pub enum Platform {
+        Claude = "claude",
+        Codex = "codex",
+        Deepseek = "deepseek",
+        Other = "other",
+    }
+}

@@ -1,0 +1,49 @@
+//! Which formats there are and where to look for each, by the harnesses' descriptions and the config file.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use wb_core::{Error, Harness, Result};
+use wb_store::{Config, Places};
+
+use super::{Format, Root};
+use crate::harnesses::{ALL, describe};
+
+/// The config file's `[history]`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    /// More folders for each harness, such as transcripts copied from other machines.
+    roots: BTreeMap<Harness, Vec<PathBuf>>,
+}
+
+/// The format of every harness whose transcripts we read.
+pub fn formats() -> impl Iterator<Item = &'static dyn Format> {
+    ALL.iter().filter_map(|harness| Some(harness.transcripts?.format))
+}
+
+pub fn format_of(harness: &Harness) -> Result<&'static dyn Format> {
+    formats().find(|format| format.harness() == *harness).ok_or_else(|| {
+        let known: Vec<_> = formats().map(|format| format.harness().to_string()).collect();
+        Error::new("unknown-harness", format!("there is no transcript reader for `{harness}`"))
+            .with_hint(format!("the harnesses are {}", known.join(", ")))
+    })
+}
+
+/// Where one harness keeps its transcripts, by its own variables and ours. The roots need not exist.
+pub fn own_roots(places: &Places, harness: &Harness) -> Vec<Root> {
+    let Some(transcripts) = describe(harness).and_then(|harness| harness.transcripts) else { return Vec::new() };
+    let root = |path| Root { format: transcripts.format, path, is_configured: false };
+    transcripts.root_paths(places).into_iter().map(root).collect()
+}
+
+/// Every harness's own roots, and those that the config file adds. They need not exist.
+pub fn roots(places: &Places, config: &Config) -> Result<Vec<Root>> {
+    let mut roots: Vec<_> = ALL.iter().flat_map(|harness| own_roots(places, harness.id)).collect();
+    for (harness, paths) in config.section::<Settings>("history")?.roots {
+        let format = format_of(&harness).map_err(|error| Error { code: "bad-config".into(), ..error })?;
+        roots.extend(paths.iter().map(|path| Root { format, path: places.expand(path), is_configured: true }));
+    }
+    Ok(roots)
+}
