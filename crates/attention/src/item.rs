@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Binding, Fingerprint, Harness, Observed, Record, RunId, SessionId, Time, is_false};
+use wb_core::{Binding, Fingerprint, Harness, Observed, Record, RecordPath, RunId, SessionId, Time, is_false};
 
 wb_core::words! {
     /// How urgent an item is, most urgent first.
@@ -90,7 +90,7 @@ pub struct Place {
     pub harness: Option<Harness>,
     /// A run's title, a session's first prompt or a packet's name.
     pub title: Option<String>,
-    pub cwd: Option<String>,
+    pub cwd: Option<RecordPath>,
     pub branch: Option<String>,
     /// The tmux pane, such as `%3`.
     pub pane: Option<String>,

@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use wb_core::{Result, Time, by_prefix};
+use wb_core::{Partial, Result, Time, by_prefix};
 use wb_packet::Lapse;
 use wb_source::{Project, git, secrets};
 use wb_store::{Config, Lock, Places};
@@ -24,23 +24,8 @@ pub struct Filter {
     pub dismissed: bool,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Listing {
-    /// Most urgent first.
-    pub items: Vec<Item>,
-    /// Damage that was passed over.
-    pub warnings: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Sessions {
-    /// Running ones first, then the latest.
-    pub sessions: Vec<Session>,
-    pub warnings: Vec<String>,
-}
-
-/// What needs a person now. Packets are checked again.
-pub fn list(places: &Places, config: &Config, filter: &Filter) -> Result<Listing> {
+/// What needs a person now, most urgent first. Packets are checked again.
+pub fn list(places: &Places, config: &Config, filter: &Filter) -> Result<Partial<Vec<Item>>> {
     let mut lookout = Lookout::open(places, config)?;
     lookout.check_packets()?;
     lookout.list(filter)
@@ -49,14 +34,20 @@ pub fn list(places: &Places, config: &Config, filter: &Filter) -> Result<Listing
 /// The items in one line, by the packet checks that were last recorded.
 pub fn status(places: &Places, config: &Config) -> Result<Status> {
     let mut lookout = Lookout::open(places, config)?;
-    let mut items = lookout.everything()?.items;
+    let mut items = lookout.everything()?.value;
     items.retain(|item| !item.dismissed);
     let recording = lookout.snapshot.board.recordings.iter().any(|(_, lock)| is_held(places, lock));
     Ok(Status::of(&items, recording, wb_store::now()))
 }
 
 /// The runs and sessions that are running or ask for something, and those heard from at `since` or later.
-pub fn sessions(places: &Places, config: &Config, since: Time, project: Option<&Path>) -> Result<Sessions> {
+/// Running ones come first, then the latest.
+pub fn sessions(
+    places: &Places,
+    config: &Config,
+    since: Time,
+    project: Option<&Path>,
+) -> Result<Partial<Vec<Session>>> {
     let is_inside = inside(project)?;
     let mut lookout = Lookout::open(places, config)?;
     let mut sessions = lookout.view()?.sessions();
@@ -66,7 +57,7 @@ pub fn sessions(places: &Places, config: &Config, since: Time, project: Option<&
     });
     sessions.sort_by_key(|session| Reverse((session.running, session.updated_at)));
     sessions.iter_mut().filter_map(|session| session.place.title.as_mut()).for_each(mask);
-    Ok(Sessions { sessions, warnings: lookout.snapshot.warnings().collect() })
+    Ok(Partial { value: sessions, warnings: lookout.snapshot.warnings().collect() })
 }
 
 /// Hides the items with these ids, or with `None` all, until something newer happens to them. It gives those items.
@@ -74,7 +65,7 @@ pub fn sessions(places: &Places, config: &Config, since: Time, project: Option<&
 /// If an id fits no item, nothing is dismissed.
 pub fn dismiss(places: &Places, config: &Config, ids: Option<&[String]>) -> Result<Vec<Item>> {
     let _lock = Dismissals::lock(places)?;
-    let mut items = Lookout::open(places, config)?.everything()?.items;
+    let mut items = Lookout::open(places, config)?.everything()?.value;
     let find = |id: &String| {
         let found = by_prefix(id, "item", &items, |item| item.id.clone());
         found
@@ -117,28 +108,28 @@ impl<'a> Lookout<'a> {
         Ok(())
     }
 
-    pub fn list(&mut self, filter: &Filter) -> Result<Listing> {
+    pub fn list(&mut self, filter: &Filter) -> Result<Partial<Vec<Item>>> {
         let is_inside = inside(filter.project.as_deref())?;
         let mut listing = self.everything()?;
-        listing.items.retain(|item| {
+        listing.value.retain(|item| {
             (filter.dismissed || !item.dismissed)
                 && filter.level.is_none_or(|level| item.level <= level)
                 && is_inside(&item.place)
         });
-        present(&mut listing.items);
+        present(&mut listing.value);
         Ok(listing)
     }
 
-    fn everything(&mut self) -> Result<Listing> {
+    fn everything(&mut self) -> Result<Partial<Vec<Item>>> {
         let mut items = self.view()?.items();
         items.extend(packets::items(&self.lapses, &self.snapshot.board));
-        let mut listing = Listing { items, warnings: self.snapshot.warnings().collect() };
+        let mut listing = Partial { value: items, warnings: self.snapshot.warnings().collect() };
         // To show too much is the safe way to fail.
         let dismissals = Dismissals::load(self.places).unwrap_or_else(|error| {
             listing.warnings.push(format!("dismissed items are shown again: {error}"));
             Dismissals::default()
         });
-        for item in &mut listing.items {
+        for item in &mut listing.value {
             item.dismissed = dismissals.hides(item);
         }
         Ok(listing)
@@ -168,7 +159,7 @@ fn is_held(places: &Places, lock: &str) -> bool {
 fn inside(project: Option<&Path>) -> Result<impl Fn(&Place) -> bool + use<>> {
     let roots = project.map(Project::around).transpose()?.map(|project| project.worktrees());
     Ok(move |place: &Place| {
-        let holds = |root: &PathBuf| place.cwd.as_ref().is_some_and(|cwd| Path::new(cwd).starts_with(root));
+        let holds = |root: &PathBuf| place.cwd.as_ref().is_some_and(|cwd| cwd.starts_with(root));
         roots.as_ref().is_none_or(|roots| roots.iter().any(holds))
     })
 }
@@ -178,7 +169,7 @@ fn present(items: &mut [Item]) {
     Item::sort(items);
     for item in items {
         if let (Some(_), Some(root)) = (&item.packet, &item.place.cwd) {
-            item.place.branch = git::branch(&Project::at(Path::new(root)));
+            item.place.branch = git::branch(&Project::at(root.as_ref()));
         }
         mask(&mut item.text);
         item.place.title.iter_mut().for_each(mask);

@@ -1,7 +1,7 @@
 //! Items for the packets that are still meant for use.
 
 use wb_cli::shell_line;
-use wb_core::{Grade, Observed, Result, Scheme, SourceRef, Validity, text};
+use wb_core::{Grade, Observed, RecordPath, Result, Scheme, SourceRef, Validity, text};
 use wb_packet::{Lapse, Packets, Stored};
 use wb_store::{Config, Places};
 
@@ -29,7 +29,7 @@ pub fn check(places: &Places, config: &Config, board: &Board) -> Result<Vec<Laps
             reasons: check.reasons.len(),
             validity: check.validity,
             since: earlier.map_or(check.observed.observed_at, |lapse| lapse.since),
-            root: stored.manifest().ok().map(|manifest| manifest.root().display().to_string()),
+            root: stored.manifest().ok().map(|manifest| RecordPath::lossy(manifest.root())),
             kept: stored.kept(),
             id: stored.id,
             project: stored.project,

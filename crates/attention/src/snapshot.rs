@@ -9,7 +9,7 @@ use wb_store::{ActivityLog, Cursor, Places, atomic, read};
 use crate::board::Board;
 
 /// Raise this when the reducer's rules or its state change, so that older snapshots are made anew.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 const SIZE_LIMIT: u64 = 64 << 20;
 /// Reading fewer events than this again costs less than saving.
 const WORTH_SAVING: usize = 32;

@@ -70,7 +70,7 @@ impl View<'_> {
         }
         // A hook's name for a request is our own invention, which no command takes.
         let in_terminal = concern.track.is_some() && observed.origin() == wb_core::Origin::Hook;
-        item.request = concern.request.clone().filter(|request| !in_terminal && !request.is_empty());
+        item.request = concern.request.clone().filter(|_| !in_terminal);
         (item.agent, item.count) = (concern.agent.clone(), concern.count);
         let usual = if in_terminal { go_to_pane(place) } else { dispatch_command(&item) };
         let is_past_answering = item.unconfirmed || !kind.is_request();

@@ -1,11 +1,11 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use wb_core::Result;
+use wb_core::{Partial, Result};
 use wb_store::{Config, Places};
 
 use crate::operations::Lookout;
-use crate::{Filter, Item, Kind, Listing};
+use crate::{Filter, Item, Kind};
 
 /// A script's session ends a moment after its turn, and a hook may send an agent back to work. Neither is waiting.
 const SETTLING: Duration = Duration::from_secs(2);
@@ -49,22 +49,22 @@ impl<'a> Watcher<'a> {
 
     /// Takes what is open now as known.
     pub fn skip_open(&mut self) -> Result<()> {
-        self.announced = self.look()?.items.iter().map(Occurrence::of).collect();
+        self.announced = self.look()?.value.iter().map(Occurrence::of).collect();
         Ok(())
     }
 
     /// The items and warnings that are new since the last call.
-    pub fn poll(&mut self) -> Result<Listing> {
+    pub fn poll(&mut self) -> Result<Partial<Vec<Item>>> {
         let mut listing = self.look()?;
-        let open: HashSet<_> = listing.items.iter().map(Occurrence::of).collect();
+        let open: HashSet<_> = listing.value.iter().map(Occurrence::of).collect();
         self.announced.retain(|occurrence| open.contains(occurrence));
         self.settling.retain(|(occurrence, _)| open.contains(occurrence));
-        listing.items.retain(|item| self.has_settled(item) && self.announced.insert(Occurrence::of(item)));
+        listing.value.retain(|item| self.has_settled(item) && self.announced.insert(Occurrence::of(item)));
         listing.warnings.retain(|warning| self.warned.insert(warning.clone()));
         Ok(listing)
     }
 
-    fn look(&mut self) -> Result<Listing> {
+    fn look(&mut self) -> Result<Partial<Vec<Item>>> {
         let start = Instant::now();
         if start >= self.next_check {
             self.lookout.check_packets()?;

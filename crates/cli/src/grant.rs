@@ -1,7 +1,7 @@
 //! Flags that grant something are for people. This guards against accidents and is no sandbox.
 
 use serde::Deserialize;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::Config;
 
 /// The config file's `[agents]`.
@@ -21,7 +21,7 @@ pub fn agent_variable() -> Option<&'static str> {
 pub fn require_person(config: &Config, what: &str) -> Result<()> {
     match agent_variable() {
         Some(variable) if !config.section::<Agents>("agents")?.may_grant => Err(Error::refused(
-            "agent-may-not-grant",
+            ErrorCode::AgentMayNotGrant,
             format!("{what} is refused inside an agent's shell ({variable} is set)"),
         )
         .with_hint("ask the user to run it in their own terminal")),

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use serde_json::Value;
 use serde_json::value::RawValue;
-use wb_core::{Error, Incoming, Result, text};
+use wb_core::{Error, ErrorCode, Incoming, Result, text};
 use wb_store::read;
 
 const LIMIT: u64 = 256 << 20;
@@ -32,7 +32,7 @@ pub fn text() -> Result<String> {
 pub fn records<T>(wanted: &str, pick: impl FnMut(Incoming) -> Result<Option<T>>) -> Result<Vec<T>> {
     let picked = parse(&text()?)?.into_iter().map(pick).filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
     if picked.is_empty() {
-        return Err(Error::refused("no-input", format!("stdin holds no {wanted}"))
+        return Err(Error::refused(ErrorCode::NoInput, format!("stdin holds no {wanted}"))
             .with_hint("run the command before the pipe alone, to see what it prints"));
     }
     Ok(picked)
@@ -57,7 +57,8 @@ fn check_size(text: &str) -> Result<()> {
         })?;
         let Some(Ok(_)) = stream.next() else { return Ok(()) };
     }
-    Err(Error::new("too-large", "the input is over the limit of 1,000,000 records").with_hint("give less at a time"))
+    Err(Error::new(ErrorCode::TooLarge, "the input is over the limit of 1,000,000 records")
+        .with_hint("give less at a time"))
 }
 
 /// Each JSON value with the line where it begins. Takes JSONL, and what `jq` leaves: pretty objects, or an array.
@@ -100,7 +101,7 @@ fn not_json(line: usize, rest: &str, error: &serde_json::Error) -> Error {
     } else {
         (error.to_string(), r#"give one JSON object a line, such as {"text":"…"}"#)
     };
-    Error::new("malformed-input", format!("line {line} of the input is not JSON: {cause}")).with_hint(hint)
+    Error::new(ErrorCode::MalformedInput, format!("line {line} of the input is not JSON: {cause}")).with_hint(hint)
 }
 
 #[cfg(test)]

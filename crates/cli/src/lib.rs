@@ -3,10 +3,13 @@
 //! A [`Tool`] is a clap command and the function that runs it. [`main`] parses the command line, builds the
 //! [`Context`], runs the tool and maps its outcome to an exit status, in this one place. A command writes through
 //! [`Output`], which prints records when piped and [`Line`]s on a terminal; a `Line` can't carry a control character.
-//! [`input`] reads the records that another command printed.
+//! [`input`] reads the records that another command printed. [`mcp`] and [`doctor`] have the types in which a tool
+//! offers its operations to agents and its findings to `wb doctor`.
 
+pub mod doctor;
 pub mod grant;
 pub mod input;
+pub mod mcp;
 mod output;
 pub mod process;
 mod progress;

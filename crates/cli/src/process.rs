@@ -5,7 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 /// A command that runs one of our tools from the installation that this process belongs to.
 pub fn tool_command(tool: &str) -> Result<Command> {
@@ -15,7 +15,9 @@ pub fn tool_command(tool: &str) -> Result<Command> {
         return Ok(Command::new(own));
     }
     if !is_executable(&suite) {
-        return Err(Error::new("not-installed", format!("{} is missing", own.display())).with_hint("install wb again"));
+        return Err(
+            Error::new(ErrorCode::NotInstalled, format!("{} is missing", own.display())).with_hint("install wb again")
+        );
     }
     let mut command = Command::new(suite);
     command.arg(tool);

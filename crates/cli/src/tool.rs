@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Command, FromArgMatches, ValueHint};
-use wb_core::{Error, Exit, Result, Schema};
+use wb_core::{Error, ErrorCode, Exit, Result, Schema};
 use wb_store::{Config, Places, hook_failures};
 
 use crate::output::{self, Format, Output};
@@ -64,7 +64,7 @@ impl Context {
     pub fn new(places: Places, chosen_dir: Option<&Path>, out: Output) -> Result<Self> {
         let dir = match chosen_dir {
             Some(dir) => dir.canonicalize().ok().filter(|dir| dir.is_dir()).ok_or_else(|| {
-                Error::new("not-found", format!("{} is not a folder", dir.display()))
+                Error::new(ErrorCode::NotFound, format!("{} is not a folder", dir.display()))
                     .with_hint("check the path after -C")
             })?,
             // A folder that was deleted under us must not stop commands that don't need one.
@@ -117,7 +117,8 @@ pub fn run(tool: &Tool, called_as: &str, arguments: Vec<OsString>) -> ExitCode {
             if is_hook {
                 // A harness must not see a crash as a verdict.
                 let attempt = std::panic::AssertUnwindSafe(|| execute(tool, &matches, out));
-                std::panic::catch_unwind(attempt).unwrap_or_else(|_| Err(Error::new("internal", "the hook crashed")))
+                std::panic::catch_unwind(attempt)
+                    .unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "the hook crashed")))
             } else {
                 execute(tool, &matches, out)
             }
@@ -185,5 +186,5 @@ fn shows_help(error: &clap::Error) -> bool {
 fn usage_error(error: &clap::Error) -> Error {
     let text = error.render().to_string();
     let cause = text.split("\n\nUsage:").next().and_then(|text| text.split("\n\nFor more").next()).unwrap_or_default();
-    Error::new("usage", wb_core::text::summary(cause.trim_start_matches("error: "), 500))
+    Error::new(ErrorCode::Usage, wb_core::text::summary(cause.trim_start_matches("error: "), 500))
 }

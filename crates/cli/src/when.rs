@@ -6,7 +6,7 @@ use std::time::Duration;
 use jiff::tz::TimeZone;
 use jiff::{Span, ZonedDateTime, civil};
 use serde::{Deserialize, Deserializer};
-use wb_core::{Error, Result, Time};
+use wb_core::{Error, ErrorCode, Result, Time};
 
 /// For `--since`: `3d`, `yesterday`, a date or an RFC 3339 time. A day counts from its start, in local time.
 pub fn since(text: &str) -> Result<Time> {
@@ -33,9 +33,9 @@ fn moment(text: &str, now: &ZonedDateTime, days_later: i64) -> Result<Time> {
             Err(_) => text.parse::<civil::DateTime>().and_then(|time| time.to_zoned_datetime(zone)),
         },
     };
-    zoned
-        .map(|zoned| zoned.timestamp().into())
-        .map_err(|_| Error::new("usage", format!("`{text}` is not a time; try 3d, 12h, 2w, yesterday or 2026-03-10")))
+    zoned.map(|zoned| zoned.timestamp().into()).map_err(|_| {
+        Error::new(ErrorCode::Usage, format!("`{text}` is not a time; try 3d, 12h, 2w, yesterday or 2026-03-10"))
+    })
 }
 
 /// For `--timeout` and the like: `90`, `1.5s`, `10m`, `2h`, `3d`. A bare number is seconds.
@@ -46,7 +46,7 @@ pub fn duration(text: &str) -> Result<Duration> {
     // Longer than this overflows an `Instant`, and means "for ever" anyway.
     let century = Duration::from_secs(100 * 365 * 24 * 3600);
     let duration = seconds.or_else(span).map(|duration| duration.min(century));
-    duration.ok_or_else(|| Error::new("usage", format!("`{text}` is not a duration; try 90s, 10m or 2h")))
+    duration.ok_or_else(|| Error::new(ErrorCode::Usage, format!("`{text}` is not a duration; try 90s, 10m or 2h")))
 }
 
 /// This machine's time zone.

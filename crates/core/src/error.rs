@@ -1,10 +1,9 @@
-use std::borrow::Cow;
 use std::{fmt, io};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Record;
+use crate::{ErrorCode, Record};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -41,7 +40,7 @@ impl Exit {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Error {
     /// A stable name for the cause, in kebab case.
-    pub code: Cow<'static, str>,
+    pub code: ErrorCode,
     pub message: String,
     /// What to do next.
     pub hint: Option<String>,
@@ -59,12 +58,12 @@ impl Record for Error {
 
 impl Error {
     /// A failure: exit 2.
-    pub fn new(code: &'static str, message: impl fmt::Display) -> Self {
-        Self { code: code.into(), message: message.to_string(), hint: None, exit: Exit::Error }
+    pub fn new(code: ErrorCode, message: impl fmt::Display) -> Self {
+        Self { code, message: message.to_string(), hint: None, exit: Exit::Error }
     }
 
     /// A clean no: exit 1.
-    pub fn refused(code: &'static str, message: impl fmt::Display) -> Self {
+    pub fn refused(code: ErrorCode, message: impl fmt::Display) -> Self {
         Self::new(code, message).with_exit(Exit::No)
     }
 
@@ -92,8 +91,11 @@ impl Error {
 
     /// Refuses a format version that this release does not know.
     pub fn too_new(what: impl fmt::Display, found: u64, known: u32) -> Self {
-        Self::new("version-too-new", format!("{what} has version {found}, and this wb reads up to version {known}"))
-            .with_hint("upgrade wb")
+        Self::new(
+            ErrorCode::VersionTooNew,
+            format!("{what} has version {found}, and this wb reads up to version {known}"),
+        )
+        .with_hint("upgrade wb")
     }
 }
 
@@ -110,12 +112,12 @@ impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         use io::ErrorKind::{NotFound, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
         let (code, hint) = match error.kind() {
-            NotFound => ("not-found", "check the path"),
-            PermissionDenied => ("permission-denied", "check who owns the path, and its mode"),
-            StorageFull | QuotaExceeded => ("disk-full", "free some space, then run the command again"),
-            ReadOnlyFilesystem => ("read-only", "use a writable folder; WB_STATE_DIR moves the state"),
-            io::ErrorKind::FileTooLarge => ("too-large", "leave the file out, or move it away"),
-            _ => ("io", "check the path, then run the command again"),
+            NotFound => (ErrorCode::NotFound, "check the path"),
+            PermissionDenied => (ErrorCode::PermissionDenied, "check who owns the path, and its mode"),
+            StorageFull | QuotaExceeded => (ErrorCode::DiskFull, "free some space, then run the command again"),
+            ReadOnlyFilesystem => (ErrorCode::ReadOnly, "use a writable folder; WB_STATE_DIR moves the state"),
+            io::ErrorKind::FileTooLarge => (ErrorCode::TooLarge, "leave the file out, or move it away"),
+            _ => (ErrorCode::Io, "check the path, then run the command again"),
         };
         Self::new(code, error).with_hint(hint)
     }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Fingerprint, Scheme, SourceRef, Time};
+use crate::{Error, ErrorCode, Fingerprint, Scheme, SourceRef, Time};
 
 crate::words! {
     /// How well something is known, weakest first. Evidence is graded, never scored.
@@ -130,7 +130,7 @@ impl<'de> Deserialize<'de> for Observed {
         let claim = Self::deserialize(deserializer)?;
         if claim.source == Origin::Heuristic && claim.verification > Grade::Inferred {
             let message = format!("a heuristic can't be graded {}", claim.verification);
-            return Err(serde::de::Error::custom(Error::new("bad-grade", message)));
+            return Err(serde::de::Error::custom(Error::new(ErrorCode::BadGrade, message)));
         }
         Ok(claim)
     }

@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use crate::{Error, text};
+use crate::{Error, ErrorCode, text};
 
 /// SHA-256 of a whole referenced text.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,7 +59,7 @@ impl FromStr for Fingerprint {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let bad = || Error::new("bad-fingerprint", "a fingerprint is `sha256:` and 64 hexadecimal digits");
+        let bad = || Error::new(ErrorCode::BadFingerprint, "a fingerprint is `sha256:` and 64 hexadecimal digits");
         let digits = text.strip_prefix("sha256:").filter(|digits| digits.len() == 64).ok_or_else(bad)?;
         let mut bytes = [0; 32];
         for (index, digit) in digits.chars().enumerate() {

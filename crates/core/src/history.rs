@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Harness, MessageId, Observed, Record, SessionId, Time, is_false};
+use crate::{Harness, MessageId, Observed, Record, RecordPath, SessionId, Time, is_false};
 
 crate::words! {
     pub enum Role {
@@ -75,7 +75,7 @@ pub struct Session {
     /// The harness's file is gone, and this comes from `wb-history archive`'s copy.
     pub archived: bool,
     /// The transcript file.
-    pub path: String,
+    pub path: RecordPath,
     /// The shell command that reopens it in its harness.
     pub resume: Option<String>,
     pub observed: Observed,

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Scheme, SourceRef};
+use crate::{Error, ErrorCode, Scheme, SourceRef};
 
 /// Refuses what is not safe as a file name and inside other ids.
 fn check_plain(text: &str, what: &str) -> Result<(), Error> {
@@ -9,7 +9,7 @@ fn check_plain(text: &str, what: &str) -> Result<(), Error> {
     if text.starts_with(|c: char| c.is_ascii_alphanumeric()) && text.chars().all(allowed) {
         return Ok(());
     }
-    Err(Error::new("bad-id", format!("`{text}` is not {what}"))
+    Err(Error::new(ErrorCode::BadId, format!("`{text}` is not {what}"))
         .with_hint("it holds only letters, digits, `-`, `_` and `.`"))
 }
 
@@ -73,7 +73,7 @@ impl FromStr for SessionId {
     fn from_str(text: &str) -> Result<Self, Error> {
         match text.split_once(':') {
             Some((harness, native)) if !native.is_empty() => Ok(Self::new(harness.parse()?, native)),
-            _ => Err(Error::new("bad-id", format!("`{text}` is not a session id"))
+            _ => Err(Error::new(ErrorCode::BadId, format!("`{text}` is not a session id"))
                 .with_hint("it looks like claude:5b1e…; `wb-history list` shows them")),
         }
     }
@@ -107,7 +107,7 @@ impl FromStr for MessageId {
     fn from_str(text: &str) -> Result<Self, Error> {
         match text.split_once('#') {
             Some((session, local)) if !local.is_empty() => Ok(Self { session: session.parse()?, local: local.into() }),
-            _ => Err(Error::new("bad-id", format!("`{text}` is not a message id"))
+            _ => Err(Error::new(ErrorCode::BadId, format!("`{text}` is not a message id"))
                 .with_hint("it looks like claude:5b1e…#9f2c….0; `wb-history search` prints them")),
         }
     }
@@ -135,9 +135,9 @@ pub fn by_prefix<T, I: AsRef<str>>(
         let some: Vec<_> = matches.iter().take(4).map(|found| id_of(found).as_ref().to_owned()).collect();
         let more = if matches.len() > some.len() { ", …" } else { "" };
         let message = format!("`{wanted}` fits {} {noun}s: {}{more}", matches.len(), some.join(", "));
-        return Err(Error::new("ambiguous-id", message).with_hint("give more of the id"));
+        return Err(Error::new(ErrorCode::AmbiguousId, message).with_hint("give more of the id"));
     }
-    matches.pop().ok_or_else(|| Error::new("not-found", format!("there is no {noun} `{wanted}`")))
+    matches.pop().ok_or_else(|| Error::new(ErrorCode::NotFound, format!("there is no {noun} `{wanted}`")))
 }
 
 #[cfg(test)]
@@ -149,8 +149,8 @@ mod tests {
         let find = |wanted| by_prefix(wanted, "run", ["ab1", "ab", "cd"], |id| *id).map_err(|error| error.code);
         assert_eq!(find("c"), Ok("cd"));
         assert_eq!(find("ab"), Ok("ab"));
-        assert_eq!(find("a"), Err("ambiguous-id".into()));
-        assert_eq!(find(""), Err("not-found".into()));
+        assert_eq!(find("a"), Err(ErrorCode::AmbiguousId));
+        assert_eq!(find(""), Err(ErrorCode::NotFound));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::{Error, Observed, Record, Result};
+use crate::{Error, ErrorCode, Observed, Record, Result};
 
 /// A record read from a pipe, ours or another program's. Everything in it is a claim.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,7 +81,7 @@ impl Incoming {
 }
 
 fn malformed(line: usize, cause: impl std::fmt::Display) -> Error {
-    Error::new("malformed-input", format!("line {line} of the input: {cause}"))
+    Error::new(ErrorCode::MalformedInput, format!("line {line} of the input: {cause}"))
         .with_hint(r#"give one JSON object a line, such as {"text":"…"}"#)
 }
 

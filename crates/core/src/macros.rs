@@ -42,6 +42,7 @@ macro_rules! words {
         }
 
         impl $name {
+            #[allow(dead_code, reason = "not every private enum is listed")]
             pub const ALL: &'static [Self] = &[$(Self::$variant),+];
 
             pub fn as_str(self) -> &'static str {
@@ -63,7 +64,7 @@ macro_rules! words {
             fn from_str(word: &str) -> ::std::result::Result<Self, $crate::Error> {
                 match word {
                     $($word => Ok(Self::$variant),)+
-                    _ => Err($crate::Error::new("usage", format!("`{word}` is not one of {}", [$($word),+].join(", ")))),
+                    _ => Err($crate::Error::new($crate::ErrorCode::Usage, format!("`{word}` is not one of {}", [$($word),+].join(", ")))),
                 }
             }
         }

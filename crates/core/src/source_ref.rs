@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Error;
+use crate::{Error, ErrorCode};
 
 /// Names content, not the place where it lies: `scheme:path#fragment`.
 ///
@@ -126,8 +126,11 @@ impl FromStr for SourceRef {
         let in_scheme = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '-' | '.');
         match text.split_once(':') {
             Some((scheme, _)) if !scheme.is_empty() && scheme.chars().all(in_scheme) => Ok(Self(text.to_owned())),
-            _ => Err(Error::new("bad-source-ref", format!("`{text}` is not a sourceRef, which starts with a scheme"))
-                .with_hint("write it like file:src/main.rs#L40-90")),
+            _ => Err(Error::new(
+                ErrorCode::BadSourceRef,
+                format!("`{text}` is not a sourceRef, which starts with a scheme"),
+            )
+            .with_hint("write it like file:src/main.rs#L40-90")),
         }
     }
 }
@@ -173,7 +176,7 @@ impl FromStr for LineRange {
         let number = |part: &str| part.strip_prefix('L').unwrap_or(part).parse().ok();
         let (first, last) = text.split_once('-').unwrap_or((text, text));
         number(first).zip(number(last)).and_then(|(first, last)| Self::new(first, last)).ok_or_else(|| {
-            Error::new("bad-range", format!("`{text}` is not a range of lines"))
+            Error::new(ErrorCode::BadRange, format!("`{text}` is not a range of lines"))
                 .with_hint("write it like 40-90; lines count from 1")
         })
     }

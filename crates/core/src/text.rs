@@ -15,7 +15,8 @@ pub enum NotText {
 
 impl From<NotText> for crate::Error {
     fn from(cause: NotText) -> Self {
-        Self::new("bad-encoding", cause).with_hint("save it as UTF-8, for example with `iconv -f GBK -t UTF-8`")
+        Self::new(crate::ErrorCode::BadEncoding, cause)
+            .with_hint("save it as UTF-8, for example with `iconv -f GBK -t UTF-8`")
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use crate::Error;
+use crate::{Error, ErrorCode};
 
 /// An instant, to the millisecond, written as RFC 3339 in UTC. The fixed width makes times sort as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -65,7 +65,7 @@ impl FromStr for Time {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        text.parse::<Timestamp>().map(Self::from).map_err(|error| Error::new("bad-time", error))
+        text.parse::<Timestamp>().map(Self::from).map_err(|error| Error::new(ErrorCode::BadTime, error))
     }
 }
 

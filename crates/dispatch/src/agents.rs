@@ -1,6 +1,6 @@
 //! The harnesses that we can start: those whose description says how, and those that the config file adds.
 
-use wb_core::{Error, Harness, Result};
+use wb_core::{Error, ErrorCode, Harness, Result};
 use wb_harness::Description;
 use wb_harness::launch::{Abilities, ProtocolKind, Support};
 use wb_store::Places;
@@ -45,7 +45,7 @@ pub fn all(places: &Places, settings: &Settings) -> Result<Vec<Agent>> {
     for (harness, configured) in &settings.agents {
         let mut command = configured.command.clone();
         let Some(program) = command.first_mut() else {
-            return Err(Error::new("bad-config", format!("[dispatch.agents.{harness}]: `command` is empty"))
+            return Err(Error::new(ErrorCode::BadConfig, format!("[dispatch.agents.{harness}]: `command` is empty"))
                 .within(places.config_file.display())
                 .with_hint("give the program and its arguments"));
         };
@@ -63,7 +63,7 @@ pub fn all(places: &Places, settings: &Settings) -> Result<Vec<Agent>> {
 pub fn named(agents: &[Agent], harness: &Harness) -> Result<Agent> {
     agents.iter().find(|agent| agent.harness == *harness).cloned().ok_or_else(|| {
         let names: Vec<_> = agents.iter().map(|agent| agent.harness.as_str()).collect();
-        Error::new("unknown-harness", format!("there is no harness `{harness}`")).with_hint(format!(
+        Error::new(ErrorCode::UnknownHarness, format!("there is no harness `{harness}`")).with_hint(format!(
             "choose one of {}, or give its ACP `command` under [dispatch.agents.{harness}] in the config file",
             names.join(", ")
         ))

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
-use wb_core::{Grade, Harness, Observed, Record, Result, Scheme, SourceRef};
+use wb_core::{Grade, Harness, Observed, Record, RecordPath, Result, Scheme, SourceRef};
 use wb_store::{Config, Places};
 
 use crate::agents::{self, Agent};
@@ -24,7 +24,7 @@ pub struct Capabilities {
     pub id: Harness,
     pub protocol: ProtocolKind,
     /// Null if it is not installed.
-    pub program: Option<String>,
+    pub program: Option<RecordPath>,
     pub version: Option<String>,
     pub abilities: Abilities,
     pub observed: Observed,
@@ -64,7 +64,7 @@ fn probe(places: &Places, agent: &Agent) -> Capabilities {
     Capabilities {
         id: agent.harness.clone(),
         protocol: agent.protocol,
-        program: program.map(|program| program.display().to_string()),
+        program: program.map(RecordPath::lossy),
         version,
         abilities,
         observed: Observed::process(Grade::Observed, source, wb_store::now()),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wb_core::Harness;
+use wb_core::{Harness, RecordPath};
 use wb_source::Project;
 use wb_store::Places;
 
@@ -11,13 +11,13 @@ pub fn refusal(risk: &str, harness: &Harness) -> String {
 }
 
 /// The paths under which a harness may have noted its trust in `dir`: the folder, and the repository round it.
-pub fn paths(dir: &Path, project: &Project) -> Vec<String> {
+pub fn paths(dir: &Path, project: &Project) -> Vec<RecordPath> {
     let inside = dir.ancestors().take_while(|folder| folder.starts_with(project.root()));
-    inside.chain([project.identity()]).map(|folder| folder.display().to_string()).collect()
+    inside.chain([project.identity()]).map(RecordPath::lossy).collect()
 }
 
 /// Why a harness must not start headless in `dir`, if there is a reason.
-pub fn objection(places: &Places, harness: &Harness, dir: &Path, trust_paths: &[String]) -> Option<String> {
+pub fn objection(places: &Places, harness: &Harness, dir: &Path, trust_paths: &[RecordPath]) -> Option<String> {
     let risk_of_starting = wb_harness::describe(harness)?.launch?.project_trust?;
     risk_of_starting(places, dir, trust_paths).map(|risk| refusal(&risk, harness))
 }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use wb_core::{Error, Harness, Result, SessionId};
+use wb_core::{Error, ErrorCode, Harness, Result, SessionId};
 
 /// Its texts are copied several times, and a hook that ran out of memory could not exit 0.
 const PAYLOAD_LIMIT: usize = 64 << 20;
@@ -87,11 +87,12 @@ pub struct BackgroundTask {
 
 impl Payload {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let bad = |cause: String| Error::new("bad-hook-payload", format!("the hook's payload can't be read: {cause}"));
+        let bad =
+            |cause: String| Error::new(ErrorCode::BadHookPayload, format!("the hook's payload can't be read: {cause}"));
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         if bytes.len() > PAYLOAD_LIMIT {
             let message = format!("the hook's payload is over the limit of {} MiB", PAYLOAD_LIMIT >> 20);
-            return Err(Error::new("too-large", message));
+            return Err(Error::new(ErrorCode::TooLarge, message));
         }
         wb_store::read::check_json_size(bytes).map_err(|error| error.within("the hook's payload"))?;
         let payload: Self = serde_json::from_slice(bytes)

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wb_core::RecordPath;
 use wb_store::Places;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +37,7 @@ impl Launch {
 /// For a harness that asks on its terminal whether to trust a project, but acts on the project's settings unasked when
 /// it runs headless. Given the folder to start in, and the paths under which trust in it may be noted, this says what
 /// a headless start would risk. It gives `None` if there is no risk, or the user has accepted it.
-pub type ProjectTrust = fn(&Places, &Path, &[String]) -> Option<String>;
+pub type ProjectTrust = fn(&Places, &Path, &[RecordPath]) -> Option<String>;
 
 wb_core::words! {
     /// The protocol that a harness speaks on its standard streams.

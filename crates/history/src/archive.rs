@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use wb_core::{Error, Grade, Harness, Observed, Record, Result, Scheme, SessionId, SourceRef};
+use wb_core::{Error, ErrorCode, Grade, Harness, Observed, Record, RecordPath, Result, Scheme, SessionId, SourceRef};
 use wb_harness::transcript::{self, Archive, Transcript};
 use wb_source::secrets::Blocklist;
 use wb_store::atomic::{self, Staged};
@@ -35,9 +35,9 @@ pub struct Change {
     pub action: Action,
     pub harness: Harness,
     /// The harness's file. A forgotten copy has none.
-    pub original: Option<String>,
+    pub original: Option<RecordPath>,
     /// The copy.
-    pub path: String,
+    pub path: RecordPath,
     /// The copy's size.
     pub bytes: u64,
     pub observed: Observed,
@@ -53,8 +53,8 @@ impl Change {
         Self {
             action,
             harness: original.format.harness(),
-            original: (!original.archived).then(|| original.path.display().to_string()),
-            path: copy.display().to_string(),
+            original: (!original.archived).then(|| RecordPath::lossy(&original.path)),
+            path: RecordPath::lossy(copy),
             bytes: copy.metadata().map_or(0, |metadata| metadata.len()),
             observed: Observed::process(Grade::Observed, SourceRef::new(Scheme::Event, &name), wb_store::now()),
             id: name,
@@ -100,7 +100,9 @@ pub fn update(
             }
             match outcome.map_err(|error| Error::from(error).within(file.path.display())).transpose() {
                 None => unchanged += 1,
-                Some(Err(error)) if matches!(&*error.code, "disk-full" | "read-only") => return Err(error),
+                Some(Err(error)) if matches!(error.code, ErrorCode::DiskFull | ErrorCode::ReadOnly) => {
+                    return Err(error);
+                }
                 Some(outcome) => report(outcome),
             }
         }

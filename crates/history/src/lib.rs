@@ -12,6 +12,7 @@ mod filter;
 mod health;
 mod history;
 mod index;
+pub mod mcp;
 mod messages;
 mod problems;
 mod purge;

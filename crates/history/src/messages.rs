@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use wb_core::history::Message;
-use wb_core::{Error, MessageId, Observed, Result, SessionId, Time, by_prefix};
+use wb_core::{Error, ErrorCode, MessageId, Observed, Result, SessionId, Time, by_prefix};
 use wb_harness::transcript::{self, Entry, Transcript};
 
 use crate::index::File;
@@ -71,7 +71,8 @@ impl History<'_> {
     /// The message whose id is `wanted`. Either side of the `#` may be a unique prefix.
     pub fn find_message(&mut self, wanted: &str) -> Result<MessageId> {
         let (session, local) = wanted.split_once('#').ok_or_else(|| {
-            Error::new("bad-id", format!("`{wanted}` is not a message id")).with_hint("it looks like claude:5b1e#9f2c")
+            Error::new(ErrorCode::BadId, format!("`{wanted}` is not a message id"))
+                .with_hint("it looks like claude:5b1e#9f2c")
         })?;
         let session = self.find_session(session)?;
         let files = self.files_by_session()?.remove(&session);
@@ -104,6 +105,6 @@ impl History<'_> {
         })?;
         still_wanted
             .map(|_| messages.into())
-            .ok_or_else(|| Error::new("not-found", format!("there is no message `{id}`")))
+            .ok_or_else(|| Error::new(ErrorCode::NotFound, format!("there is no message `{id}`")))
     }
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_harness::transcript;
 
 use crate::Search;
@@ -12,7 +12,7 @@ use crate::rank::{Best, Candidate, Tier};
 /// `^` and `$` match at each line, as they do in grep.
 pub fn compile(pattern: &str) -> Result<Regex> {
     RegexBuilder::new(pattern).multi_line(true).build().map_err(|error| {
-        Error::new("bad-regex", error).with_hint("escape the character with a backslash, or leave out --regex")
+        Error::new(ErrorCode::BadRegex, error).with_hint("escape the character with a backslash, or leave out --regex")
     })
 }
 

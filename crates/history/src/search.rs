@@ -3,7 +3,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use wb_core::history::Message;
-use wb_core::{Error, MessageId, Observed, Result};
+use wb_core::{Error, ErrorCode, MessageId, Observed, Result};
 use wb_harness::transcript;
 
 use crate::index::{self, File, FileId};
@@ -76,8 +76,11 @@ impl History<'_> {
     /// The hits, best first. Text that a fork inherited shows once, in the session where it was first said.
     pub fn search(&mut self, search: &Search) -> Result<Vec<Hit>> {
         if search.query.len() > QUERY_LIMIT {
-            return Err(Error::new("too-large", format!("the query is over the limit of {} KiB", QUERY_LIMIT >> 10))
-                .with_hint("search for a few of its words"));
+            return Err(Error::new(
+                ErrorCode::TooLarge,
+                format!("the query is over the limit of {} KiB", QUERY_LIMIT >> 10),
+            )
+            .with_hint("search for a few of its words"));
         }
         let matcher = if search.regex {
             Matcher::Pattern(scan::compile(&search.query)?)

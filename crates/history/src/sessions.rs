@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use wb_core::history::{Session, Usage};
-use wb_core::{Error, Observed, Result, SessionId, Time, by_prefix};
+use wb_core::{Error, Observed, RecordPath, Result, SessionId, Time, by_prefix};
 use wb_harness::transcript;
 
 use crate::index::File;
@@ -117,7 +117,7 @@ fn record_of(id: SessionId, files: &[File], now: Time) -> Result<Session, Error>
         messages: all().map(|facts| facts.messages).max().unwrap_or(0),
         usage: Usage::default(),
         archived: main.archived,
-        path: main.path.display().to_string(),
+        path: RecordPath::lossy(&main.path),
         // A harness resumes in the folder that it is started in.
         resume: resume.map(|command| match &cwd {
             Some(cwd) => format!("{} && {command}", wb_cli::shell_line(["cd", cwd])),

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Grade, Observed, Record, Result, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, Grade, Observed, Record, Result, Scheme, SourceRef};
 use wb_source::threads;
 
 use crate::book::Book;
@@ -134,8 +134,10 @@ fn holding(book: &Book, wanted: &[String]) -> Result<Vec<Id>> {
     let ids = find_all(book, wanted)?;
     match ids.iter().find_map(|id| Some((id, book.entries[id].superseded_by.first()?))) {
         None => Ok(ids),
-        Some((id, successor)) => Err(Error::refused("superseded", format!("{id} is superseded by {successor}"))
-            .with_hint(format!("see `wb-memory show {successor}`"))),
+        Some((id, successor)) => {
+            Err(Error::refused(ErrorCode::Superseded, format!("{id} is superseded by {successor}"))
+                .with_hint(format!("see `wb-memory show {successor}`")))
+        }
     }
 }
 
@@ -146,7 +148,7 @@ impl Draft {
         let (supersedes, conflicts) = (find_all(book, &self.supersedes)?, find_all(book, &self.conflicts)?);
         let related: Vec<_> = supersedes.iter().chain(&conflicts).collect();
         if related.contains(&&fact) {
-            return Err(Error::new("usage", format!("this is the statement of {fact} itself"))
+            return Err(Error::new(ErrorCode::Usage, format!("this is the statement of {fact} itself"))
                 .with_hint("say what holds instead"));
         }
         // This very note changes those facts' files, so as evidence they would be stale from the start.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Incoming, Observed, Record, Result, Scheme, SourceRef, Time, Validity};
+use wb_core::{Error, ErrorCode, Incoming, Observed, Record, RecordPath, Result, Scheme, SourceRef, Time, Validity};
 use wb_source::{Admitted, Content, Project, Resolver, Unavailable, Wanted};
 
 use crate::{Citation, Id, Memory};
@@ -22,7 +22,7 @@ pub struct Evidence {
     pub observed: Observed,
     /// The tree that its ref is relative to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub root: Option<String>,
+    pub root: Option<RecordPath>,
     /// Text that stands alone, and so is kept nowhere else.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
@@ -42,7 +42,7 @@ pub struct Exhibit {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub root: Option<String>,
+    pub root: Option<RecordPath>,
     pub observed: Observed,
 }
 
@@ -69,7 +69,7 @@ impl Evidence {
         let is_relative = !matches!(content.source_ref.scheme(), Some(Scheme::History | Scheme::State));
         Self {
             observed: Observed::file(content.source_ref.clone(), at).with_fingerprint(content.fingerprint),
-            root: is_relative.then(|| tree.root().display().to_string()),
+            root: is_relative.then(|| RecordPath::lossy(tree.root())),
             text: None,
         }
     }
@@ -118,7 +118,7 @@ impl<'a> Memory<'a> {
             if one.source().stands_alone() {
                 results.push((index, take(index, current(one.source()), one.text.as_deref())));
             } else {
-                by_root.entry(one.root.as_deref()).or_default().push(index);
+                by_root.entry(one.root.as_ref()).or_default().push(index);
             }
         }
         for (root, indexes) in by_root {
@@ -143,18 +143,18 @@ impl<'a> Memory<'a> {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    pub(crate) fn resolver_at(&self, root: Option<&str>) -> Resolver<'a> {
+    pub(crate) fn resolver_at(&self, root: Option<&RecordPath>) -> Resolver<'a> {
         let chosen = self.tree.and_then(|tree| Project::around(tree).ok());
-        let project = chosen.unwrap_or_else(|| Project::at(root.map_or(&self.places.state, Path::new)));
+        let project = chosen.unwrap_or_else(|| Project::at(root.map_or(&self.places.state, AsRef::as_ref)));
         Resolver::new(self.places, self.config, project)
     }
 }
 
 pub fn changed(source: &SourceRef) -> Error {
-    Error::refused("source-changed", format!("{source} has changed since its record was made"))
+    Error::refused(ErrorCode::SourceChanged, format!("{source} has changed since its record was made"))
         .with_hint("make the record again, and see whether it still shows this")
 }
 
 fn too_much(cause: String) -> Error {
-    Error::new("too-large", cause).with_hint("keep to the records that show it")
+    Error::new(ErrorCode::TooLarge, cause).with_hint("keep to the records that show it")
 }

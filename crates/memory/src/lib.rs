@@ -15,6 +15,7 @@ mod fact;
 mod gate;
 mod marker;
 mod matching;
+pub mod mcp;
 mod memory;
 mod note;
 mod phrasing;
@@ -36,7 +37,7 @@ pub use pins::{Pin, Pinned, pinned};
 pub use portable::{ImportPlan, Portable, export, preview_import};
 pub use search::Query;
 pub use shelf::lock;
-use wb_core::{Incoming, Result, Schema};
+use wb_core::{Incoming, Partial, Result, Schema};
 use wb_store::{Config, Places};
 
 pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "memory", command: commands::command, run: commands::run, schemas };
@@ -56,17 +57,10 @@ fn schemas() -> Vec<Schema> {
     ]
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Found {
-    /// The best match first.
-    pub facts: Vec<Fact>,
-    pub warnings: Vec<String>,
-}
-
 /// [`Memory::search`], in one call.
-pub fn search(places: &Places, config: &Config, query: &Query) -> Result<Found> {
+pub fn search(places: &Places, config: &Config, query: &Query) -> Result<Partial<Vec<Fact>>> {
     let mut memory = Memory::open(places, config);
-    Ok(Found { facts: memory.search(query)?, warnings: memory.warnings })
+    Ok(Partial { value: memory.search(query)?, warnings: memory.warnings })
 }
 
 /// [`Memory::gate`], in one call.

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use wb_core::history::{Kind as MessageKind, Message, Role};
-use wb_core::{Grade, Observed, Result, Validity};
+use wb_core::{Grade, Observed, RecordPath, Result, Validity};
 use wb_history::{Filter, Freshness, History, Search};
 use wb_source::secrets::Blocklist;
 use wb_store::{Config, Places};
@@ -50,7 +50,7 @@ impl<'a> Memory<'a> {
                 validity: citation.validity,
                 message: citation.message,
                 text: text.map(str::to_owned),
-                root: self.tree.map(|tree| tree.display().to_string()).or_else(|| evidence[index].root.clone()),
+                root: self.tree.map(RecordPath::lossy).or_else(|| evidence[index].root.clone()),
                 observed: evidence[index].observed.clone(),
             });
             (fact, exhibits)

@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Fingerprint, Record, Result, Scheme, SourceRef, Time, is_false, text};
+use wb_core::{Error, ErrorCode, Fingerprint, Record, Result, Scheme, SourceRef, Time, is_false, text};
 
 use crate::Evidence;
 
@@ -18,7 +18,7 @@ fn check_id(text: &str) -> Result<()> {
     if text.len() == 12 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f')) {
         return Ok(());
     }
-    Err(Error::new("bad-id", format!("`{text}` is not twelve hexadecimal digits")))
+    Err(Error::new(ErrorCode::BadId, format!("`{text}` is not twelve hexadecimal digits")))
 }
 
 impl Id {
@@ -119,10 +119,10 @@ pub fn one_line(words: &str) -> String {
 pub fn statement(words: &str) -> Result<String> {
     let line = one_line(words);
     if line.is_empty() {
-        return Err(Error::new("usage", "the statement is empty").with_hint("say what holds, in a sentence"));
+        return Err(Error::new(ErrorCode::Usage, "the statement is empty").with_hint("say what holds, in a sentence"));
     }
     if line.chars().count() > STATEMENT_LIMIT {
-        return Err(Error::new("too-large", format!("a statement has at most {STATEMENT_LIMIT} characters"))
+        return Err(Error::new(ErrorCode::TooLarge, format!("a statement has at most {STATEMENT_LIMIT} characters"))
             .with_hint("state it briefly, and pipe the long text in as its evidence"));
     }
     Ok(line)

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::{Places, document};
 
 use crate::book::Book;
@@ -35,7 +35,7 @@ pub fn export(places: &Places) -> Result<Portable> {
     let mut damage = Vec::new();
     let notes = shelf::notes(places, &mut damage)?;
     match damage.first() {
-        Some(damage) => Err(Error::new("corrupt-state", damage).with_hint("restore the file, or move it away")),
+        Some(damage) => Err(Error::new(ErrorCode::CorruptState, damage).with_hint("restore the file, or move it away")),
         None => Ok(Portable { notes, pins: pins::load(places)? }),
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Record, Result};
+use wb_core::{Error, ErrorCode, Record, Result};
 use wb_store::{Lock, Places, atomic, document, read};
 
 use crate::book::Book;
@@ -42,7 +42,7 @@ pub fn notes(places: &Places, warnings: &mut Vec<String>) -> Result<Vec<Note>> {
     let mut notes = Vec::new();
     for id in ids_in(places, "notes", ".json")? {
         let path = note_path(places, &id);
-        let misnamed = || Error::new("corrupt-state", "it holds another note").within(path.display());
+        let misnamed = || Error::new(ErrorCode::CorruptState, "it holds another note").within(path.display());
         match document::read::<Note>(&path) {
             Ok(Some(note)) if note.id != id => warnings.push(format!("a note is left out: {}", misnamed())),
             Ok(note) => notes.extend(note),

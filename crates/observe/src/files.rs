@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Observed, Record, SourceRef};
+use wb_core::{Observed, Record, RecordPath, SourceRef};
 use wb_source::{Body, Listing, Resolver, Unavailable};
 
 /// A file, or some of its lines.
@@ -11,7 +11,7 @@ pub struct File {
     /// The path, and the range of lines if there is one.
     pub title: String,
     /// Relative to `root`, unless it lies outside.
-    pub path: String,
+    pub path: RecordPath,
     /// Of the text as UTF-8 with LF endings, or else of the file.
     pub bytes: u64,
     /// How many lines the text has.
@@ -21,7 +21,7 @@ pub struct File {
     pub not_text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
-    pub root: String,
+    pub root: RecordPath,
     pub observed: Observed,
 }
 
@@ -41,12 +41,12 @@ impl File {
         Ok(Self {
             id: source.to_string(),
             title: range.map_or_else(|| path.clone(), |range| format!("{path}:{}", &range.to_string()[1..])),
-            path,
+            path: path.into(),
             bytes,
             lines: text.as_ref().map(|text| range.map_or_else(|| text.lines().count(), |range| range.count())),
             not_text,
             text,
-            root: resolver.project.root().display().to_string(),
+            root: RecordPath::lossy(resolver.project.root()),
             observed: Observed::file(source, wb_store::now()).with_fingerprint(content.fingerprint),
         })
     }
@@ -60,7 +60,7 @@ pub struct FileList {
     pub count: usize,
     /// The sorted paths, one a line, encoded as in a sourceRef.
     pub text: String,
-    pub root: String,
+    pub root: RecordPath,
     pub observed: Observed,
 }
 
@@ -76,7 +76,7 @@ impl FileList {
             title: format!("Files in {}", listing.source_ref.path_text()),
             count: listing.files.len(),
             text: content.text().unwrap_or_default().to_owned(),
-            root: resolver.project.root().display().to_string(),
+            root: RecordPath::lossy(resolver.project.root()),
             observed: Observed::file(content.source_ref, wb_store::now()).with_fingerprint(content.fingerprint),
         }
     }

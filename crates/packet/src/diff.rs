@@ -166,7 +166,7 @@ impl Packets<'_> {
 
         let mut known: HashSet<_> = sourced.iter().map(|(item, _)| item.source_ref.clone()).collect();
         for glob in &packet.manifest.globs {
-            let (title, root) = (glob.source_ref.path_text(), glob.root.as_deref());
+            let (title, root) = (glob.source_ref.path_text(), glob.root.as_ref());
             let itself = Some(Side { source: Some(&glob.source_ref), text: None });
             let listing = match tree.list(&glob.source_ref, root, &packet.manifest.excluded) {
                 Ok(listing) if listing.content().fingerprint == glob.fingerprint => continue,
@@ -208,7 +208,7 @@ fn since(tree: &Tree, item: &Item, old: Option<&str>, read: Result<Content, Unav
     };
     let followed = old.and_then(|old| edited_lines(tree, item, old));
     let now =
-        followed.and_then(|lines| tree.resolver_for(item.root.as_deref()).ok()?.read(&lines, None).ok()).unwrap_or(now);
+        followed.and_then(|lines| tree.resolver_for(item.root.as_ref()).ok()?.read(&lines, None).ok()).unwrap_or(now);
     let remark = matches!(now.body, Body::Opaque { .. }).then(|| "it has changed, and is not text".to_owned());
     Some(Difference::new(Change::Changed, &item.title, was, Some(Side::now(&now)), remark))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Grade, Observed, Record, Result, Scheme, SourceRef, is_false};
+use wb_core::{Error, ErrorCode, Grade, Observed, Record, RecordPath, Result, Scheme, SourceRef, is_false};
 use wb_source::{Body, Project, Unavailable};
 use wb_store::{Lock, Places, atomic, document, read};
 
@@ -17,7 +17,7 @@ use crate::{Entry, Name, Packets, Provenance, State, entry};
 pub struct Draft {
     pub name: Name,
     /// The project's main worktree.
-    pub root: String,
+    pub root: RecordPath,
     pub task: Option<String>,
     pub entries: Vec<Entry>,
 }
@@ -36,7 +36,7 @@ fn lock_beside(draft: &Path) -> PathBuf {
 
 impl Draft {
     pub fn new(project: &Project, name: Name) -> Self {
-        Self { name, root: project.identity().display().to_string(), task: None, entries: Vec::new() }
+        Self { name, root: RecordPath::lossy(project.identity()), task: None, entries: Vec::new() }
     }
 
     /// Where it is stored, as a [`wb_store::document`].
@@ -72,7 +72,7 @@ impl Draft {
 pub struct DraftRecord {
     pub id: String,
     pub name: Name,
-    pub root: String,
+    pub root: RecordPath,
     pub task: Option<String>,
     pub items: Vec<DraftItem>,
     pub observed: Observed,
@@ -156,7 +156,7 @@ impl Packets<'_> {
             title == wanted || from_root.as_deref() == Some(&title) || entry.source_ref.as_str() == wanted
         };
         if draft.entries.iter().filter(|entry| fits(entry)).count() > 1 {
-            return Err(Error::new("ambiguous-id", format!("`{wanted}` fits several items of {}", draft.name))
+            return Err(Error::new(ErrorCode::AmbiguousId, format!("`{wanted}` fits several items of {}", draft.name))
                 .with_hint(format!("give its number, which `wb-packet draft {}` shows", draft.name)));
         }
         Ok(position(&fits))
@@ -189,7 +189,7 @@ impl Packets<'_> {
             observed: Observed::process(Grade::Observed, SourceRef::new(Scheme::Event, &id), wb_store::now()),
             id,
             name: draft.name.clone(),
-            root: tree.resolver.project.root().display().to_string(),
+            root: RecordPath::lossy(tree.resolver.project.root()),
             task: draft.task.clone(),
             items: items.collect(),
         })

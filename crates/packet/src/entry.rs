@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Fingerprint, Grade, Scheme, SourceRef, is_false, text};
+use wb_core::{Fingerprint, Grade, RecordPath, Scheme, SourceRef, is_false, text};
 
 use crate::sources::Dependency;
 use crate::{Provenance, render};
@@ -50,13 +50,13 @@ pub struct Entry {
     pub probe: Option<u32>,
     /// The tree that its record was made in, where that is not the packet's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub root: Option<String>,
+    pub root: Option<RecordPath>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub held: Option<Held>,
 }
 
 /// A ref, its root, and any held text with its title.
-type Key<'a> = (&'a SourceRef, Option<&'a str>, Option<(&'a str, Option<&'a str>)>);
+type Key<'a> = (&'a SourceRef, Option<&'a RecordPath>, Option<(&'a str, Option<&'a str>)>);
 
 impl Entry {
     /// A source or a glob, included as content.
@@ -102,11 +102,11 @@ impl Entry {
 
     /// Entries with the same key are one item. Texts that differ, or whose titles do, are two whatever their ref.
     pub(crate) fn key(&self) -> Key<'_> {
-        (&self.source_ref, self.root.as_deref(), self.held.as_ref().map(|held| (&*held.text, self.title.as_deref())))
+        (&self.source_ref, self.root.as_ref(), self.held.as_ref().map(|held| (&*held.text, self.title.as_deref())))
     }
 
     pub(crate) fn dependency(&self) -> Dependency<'_> {
-        Dependency::new(&self.source_ref, self.fingerprint, self.probe, self.root.as_deref())
+        Dependency::new(&self.source_ref, self.fingerprint, self.probe, self.root.as_ref())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use wb_core::{Check, Error, Exit, Fingerprint, Incoming, Record, Result, by_prefix};
+use wb_core::{Check, Error, ErrorCode, Exit, Fingerprint, Incoming, Record, Result, by_prefix};
 use wb_source::Project;
 
 use crate::frozen_file::{self, Bodies};
@@ -35,10 +35,11 @@ impl Target {
     pub(crate) fn into_packet(self) -> Result<Located> {
         match self {
             Self::Packet(located) => Ok(located),
-            Self::Lockfile(path) => {
-                Err(Error::new("not-a-packet", format!("{} is a lock file, which holds no text", path.display()))
-                    .with_hint("`check` and `refresh` take it"))
-            }
+            Self::Lockfile(path) => Err(Error::new(
+                ErrorCode::NotAPacket,
+                format!("{} is a lock file, which holds no text", path.display()),
+            )
+            .with_hint("`check` and `refresh` take it")),
         }
     }
 }
@@ -109,7 +110,7 @@ impl<'a> Packets<'a> {
             return self.by_path(&path);
         }
         let found = self.by_id(&wanted)?.ok_or_else(|| {
-            Error::new("not-found", format!("there is no packet `{wanted}` in {}", self.dir.display()))
+            Error::new(ErrorCode::NotFound, format!("there is no packet `{wanted}` in {}", self.dir.display()))
                 .with_hint("`wb-packet list` shows this project's packets, and `--all-projects` the others")
         });
         Ok(Target::Packet(found?.into()))
@@ -142,7 +143,7 @@ impl<'a> Packets<'a> {
 
     fn named_by(&self, record: &Incoming, id: &str) -> Result<Located> {
         self.by_id(id)?.map(Located::from).ok_or_else(|| {
-            Error::new("not-found", format!("{id}, named on line {} of the input, is gone", record.line))
+            Error::new(ErrorCode::NotFound, format!("{id}, named on line {} of the input, is gone", record.line))
                 .with_exit(Exit::Invalid)
                 .with_hint("freeze it again")
         })
@@ -174,7 +175,7 @@ impl<'a> Packets<'a> {
         let mut versions = Shelf::of(self.places, &self.project()?, &name).versions()?;
         let (Some(version), Some(newest)) = (version, versions.last()) else { return Ok(versions.pop()) };
         let found = versions.iter().find(|stored| version.parse() == Ok(stored.version)).ok_or_else(|| {
-            Error::new("not-found", format!("there is no {wanted}; the newest is {}", newest.title()))
+            Error::new(ErrorCode::NotFound, format!("there is no {wanted}; the newest is {}", newest.title()))
                 .with_hint(format!("`wb-packet list {name}` shows its versions"))
         });
         found.cloned().map(Some)

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Exit, Fingerprint, Record, Result};
+use wb_core::{Error, ErrorCode, Exit, Fingerprint, Record, Result};
 use wb_store::{atomic, document, read};
 
 use crate::{Item, Manifest};
@@ -50,7 +50,9 @@ pub fn encode_bodies(items: &[Item], texts: &[String]) -> Result<Vec<u8>> {
 pub fn create(path: &Path, manifest: &Manifest, bodies: &[u8]) -> Result<bool> {
     let manifest = document::to_line(manifest)?;
     if manifest.len() as u64 > MANIFEST_LIMIT || bodies.len() as u64 > BODIES_LIMIT {
-        return Err(Error::refused("too-large", "the packet is too large to be read back").with_hint("select less"));
+        return Err(
+            Error::refused(ErrorCode::TooLarge, "the packet is too large to be read back").with_hint("select less")
+        );
     }
     let mut staged = atomic::Staged::new(path)?;
     for part in [&document::to_line(&Seal { manifest: Fingerprint::of_bytes(&manifest) })?, &manifest, bodies] {
@@ -71,8 +73,8 @@ pub fn open(path: &Path) -> Result<(Manifest, Bodies)> {
         let mut line = Vec::new();
         reader.by_ref().take(limit).read_until(b'\n', &mut line).map(|_| line)
     };
-    let seal: Seal = document::parse(&line(SEAL_LIMIT)?).map_err(|error| match error.code.as_ref() {
-        "version-too-new" => error.within(path.display()).with_exit(Exit::Invalid),
+    let seal: Seal = document::parse(&line(SEAL_LIMIT)?).map_err(|error| match error.code {
+        ErrorCode::VersionTooNew => error.within(path.display()).with_exit(Exit::Invalid),
         _ => damaged(path, "it does not start as a frozen packet does"),
     })?;
     let manifest = line(MANIFEST_LIMIT)?;
@@ -113,7 +115,7 @@ impl Bodies {
 }
 
 pub fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::new("packet-damaged", format!("the frozen file was altered or is corrupt ({cause})"))
+    Error::new(ErrorCode::PacketDamaged, format!("the frozen file was altered or is corrupt ({cause})"))
         .within(path.display())
         .with_exit(Exit::Invalid)
         .with_hint("freeze the packet again; `wb-packet rm` deletes the damaged version")

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use wb_core::{Error, Grade, Incoming, Result, Scheme, SourceRef, text};
+use wb_core::{Error, ErrorCode, Grade, Incoming, RecordPath, Result, Scheme, SourceRef, text};
 use wb_source::file::Probe;
 use wb_source::{Admitted, Project, Resolver, Selection, Wanted, secrets};
 
@@ -75,7 +75,7 @@ impl Packets<'_> {
     }
 
     /// The record's root, where its source depends on one and that is not the packet's.
-    fn other_root(&self, record: &Incoming, wanted: &Wanted) -> Result<Option<String>> {
+    fn other_root(&self, record: &Incoming, wanted: &Wanted) -> Result<Option<RecordPath>> {
         let in_a_tree =
             matches!(wanted.source.scheme(), Some(Scheme::File | Scheme::Glob | Scheme::Git | Scheme::Overlay));
         let claimed = record.root().map(Path::new).filter(|root| in_a_tree && !self.chosen && root.is_absolute());
@@ -85,14 +85,17 @@ impl Packets<'_> {
             return Ok(None);
         }
         let there = Project::at(claimed);
-        let root = (there.root() != here.root()).then(|| there.root().display().to_string());
+        let root = (there.root() != here.root()).then(|| RecordPath::lossy(there.root()));
         // A made-up record could name any root and any file. It must show that it really read this one.
         if there.identity() != here.identity() && !self.outside {
             let read = self.resolver(there).read_wanted(wanted);
             if wanted.source.scheme() == Some(Scheme::Glob) || wanted.judge(read).is_some() {
                 let message = format!("{} is in another project, {}", wanted.source, claimed.display());
-                return Err(Error::refused("outside-project", format!("{message}, and its record is no proof of it"))
-                    .with_hint("make the record again, or pass --outside to take what is there now"));
+                return Err(Error::refused(
+                    ErrorCode::OutsideProject,
+                    format!("{message}, and its record is no proof of it"),
+                )
+                .with_hint("make the record again, or pass --outside to take what is there now"));
             }
         }
         Ok(root)

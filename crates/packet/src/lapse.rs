@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Check, Reason, Record, Result, Time, Validity};
+use wb_core::{Check, Reason, Record, RecordPath, Result, Time, Validity};
 use wb_store::{Lock, Places, atomic, document};
 
 use crate::{Name, Stored};
@@ -22,7 +22,7 @@ pub struct Lapse {
     pub name: Name,
     pub version: u64,
     /// Unknown if the file is damaged.
-    pub root: Option<String>,
+    pub root: Option<RecordPath>,
     pub kept: bool,
     pub validity: Validity,
     /// The first of the worst reasons.
@@ -68,7 +68,7 @@ pub(crate) fn record(places: &Places, stored: &Stored, root: Option<PathBuf>, ch
             project: stored.project.clone(),
             name: stored.name.clone(),
             version: stored.version,
-            root: root.as_ref().map(|root| root.display().to_string()),
+            root: root.as_ref().map(RecordPath::lossy),
             kept: stored.kept(),
             validity: check.validity,
             reason: reason.clone(),

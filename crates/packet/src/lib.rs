@@ -19,6 +19,7 @@ mod frozen_file;
 mod intake;
 mod lapse;
 mod lockfile;
+pub mod mcp;
 mod model;
 mod name;
 mod refresh;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Check, Error, Fingerprint, Record, Result, Scheme, SourceRef, text};
+use wb_core::{Check, Error, ErrorCode, Fingerprint, Record, Result, Scheme, SourceRef, text};
 use wb_source::{Content, Project, Unavailable};
 use wb_store::{atomic, document, read};
 
@@ -90,8 +90,8 @@ impl Lockfile {
 
     /// Pretty JSON, so that a review shows which sources moved on.
     pub fn write(&self, path: &Path) -> Result<()> {
-        let json =
-            serde_json::to_string_pretty(&self.tagged()).map_err(|error| Error::new("unwritable-record", error))?;
+        let json = serde_json::to_string_pretty(&self.tagged())
+            .map_err(|error| Error::new(ErrorCode::UnwritableRecord, error))?;
         let staged = atomic::Staged::holding(path, (json + "\n").as_bytes())?;
         staged.set_mode(path.metadata().map_or(0o644, |old| old.permissions().mode() & 0o777))?;
         Ok(staged.replace()?)
@@ -100,8 +100,11 @@ impl Lockfile {
     /// Refuses a path that holds something else, and keeps the file out of its own globs. Gives its real path.
     pub(crate) fn prepare(path: &Path, project: &Project, entries: &mut Vec<Entry>) -> Result<PathBuf> {
         if path.metadata().is_ok_and(|old| old.len() > 0 || !old.is_file()) && Self::read(path).is_err() {
-            return Err(Error::new("not-a-lock-file", format!("{} exists and is not a lock file", path.display()))
-                .with_hint("give --lock another path, or delete the file"));
+            return Err(Error::new(
+                ErrorCode::NotALockFile,
+                format!("{} exists and is not a lock file", path.display()),
+            )
+            .with_hint("give --lock another path, or delete the file"));
         }
         let real = fs_err::canonicalize(path.parent().unwrap_or(path))?.join(path.file_name().unwrap_or_default());
         let inside = real.strip_prefix(project.root()).ok();

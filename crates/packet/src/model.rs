@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Fingerprint, Grade, Observed, Record, Scheme, SourceRef, Time, is_false};
+use wb_core::{Fingerprint, Grade, Observed, Record, RecordPath, Scheme, SourceRef, Time, is_false};
 
 use crate::{Located, Markup, Name, render, tokens};
 
@@ -75,7 +75,7 @@ pub struct Item {
     pub via: Option<SourceRef>,
     /// The tree that its record was made in, where that is not the packet's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub root: Option<String>,
+    pub root: Option<RecordPath>,
     /// A checksum that helps to find lines that have moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub probe: Option<u32>,
@@ -104,7 +104,7 @@ pub struct Glob {
     #[serde(default, skip_serializing_if = "is_false")]
     pub reference: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub root: Option<String>,
+    pub root: Option<RecordPath>,
 }
 
 /// The options of a freeze that a refresh uses again.
@@ -173,8 +173,8 @@ impl Manifest {
         let source = self.id.parse().unwrap_or_else(|_| SourceRef::new(Scheme::File, path.display().to_string()));
         PacketRecord {
             observed: Observed::file(source, wb_store::now()).with_fingerprint(self.hash),
-            root: self.root().display().to_string(),
-            path: path.display().to_string(),
+            root: RecordPath::lossy(self.root()),
+            path: RecordPath::lossy(path),
             id: self.id,
             name: self.name,
             version: self.version,
@@ -208,9 +208,9 @@ pub struct PacketRecord {
     pub frozen_at: Time,
     /// It is a standing packet.
     pub kept: bool,
-    pub root: String,
+    pub root: RecordPath,
     /// The frozen file.
-    pub path: String,
+    pub path: RecordPath,
     pub items: Vec<Item>,
     pub globs: Vec<Glob>,
     pub observed: Observed,

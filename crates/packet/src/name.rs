@@ -1,4 +1,4 @@
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 const LIMIT: usize = 100;
 
@@ -18,5 +18,6 @@ fn check(text: &str) -> Result<()> {
         "`{text}` is not a packet name: up to {LIMIT} bytes of letters, digits, `-`, `_` and `.`, \
          starting with a letter or a digit"
     );
-    Err(Error::new("bad-name", message).with_hint("the name comes first, as in `wb-packet freeze auth src/auth.rs`"))
+    Err(Error::new(ErrorCode::BadName, message)
+        .with_hint("the name comes first, as in `wb-packet freeze auth src/auth.rs`"))
 }

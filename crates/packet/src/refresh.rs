@@ -105,7 +105,7 @@ fn entry_of(item: &Item, text: Option<&str>) -> Entry {
 /// The likely place of an item's lines, if they are no longer in the file as they were.
 pub(crate) fn edited_lines(tree: &Tree, item: &Item, old: &str) -> Option<SourceRef> {
     item.probe?;
-    let resolver = tree.resolver_for(item.root.as_deref()).ok()?;
+    let resolver = tree.resolver_for(item.root.as_ref()).ok()?;
     resolver.read_wanted(&Dependency::of(item).wanted).ok().filter(|now| now.fingerprint != item.fingerprint)?;
     let file = resolver.read(&item.source_ref.without_fragment(), None).ok()?;
     Some(item.source_ref.with_fragment(follow(old, item.source_ref.lines().ok()??, file.text()?)?))

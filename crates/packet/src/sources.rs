@@ -1,9 +1,8 @@
 //! Reading what a packet or a draft depends on, each source in its own tree.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
 
-use wb_core::{Fingerprint, Reason, SourceRef, Validity};
+use wb_core::{Fingerprint, Reason, RecordPath, SourceRef, Validity};
 use wb_source::file::Probe;
 use wb_source::{Content, Listing, Project, Resolver, Unavailable, Wanted};
 
@@ -16,7 +15,7 @@ const NAMED: usize = 3;
 #[derive(Clone, Copy, Debug)]
 pub struct Dependency<'a> {
     pub wanted: Wanted<'a>,
-    pub root: Option<&'a str>,
+    pub root: Option<&'a RecordPath>,
 }
 
 impl<'a> Dependency<'a> {
@@ -24,13 +23,13 @@ impl<'a> Dependency<'a> {
         source: &'a SourceRef,
         expected: Option<Fingerprint>,
         probe: Option<u32>,
-        root: Option<&'a str>,
+        root: Option<&'a RecordPath>,
     ) -> Self {
         Self { wanted: Wanted { source, expected, probe: probe.map(Probe) }, root }
     }
 
     pub fn of(item: &'a Item) -> Self {
-        Self::new(&item.source_ref, Some(item.fingerprint), item.probe, item.root.as_deref())
+        Self::new(&item.source_ref, Some(item.fingerprint), item.probe, item.root.as_ref())
     }
 }
 
@@ -43,10 +42,10 @@ pub struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn resolver_for(&self, root: Option<&str>) -> Result<Resolver<'a>, Unavailable> {
+    pub fn resolver_for(&self, root: Option<&RecordPath>) -> Result<Resolver<'a>, Unavailable> {
         let mut resolver = self.resolver.clone();
         match root {
-            Some(root) if self.other_roots => resolver.project = Project::at(Path::new(root)),
+            Some(root) if self.other_roots => resolver.project = Project::at(root.as_ref()),
             Some(_) => return Err(Unavailable::Outside),
             None => {}
         }
@@ -77,7 +76,12 @@ impl<'a> Tree<'a> {
     }
 
     /// What a glob matches now, without the excluded files.
-    pub fn list(&self, glob: &SourceRef, root: Option<&str>, excluded: &[SourceRef]) -> Result<Listing, Unavailable> {
+    pub fn list(
+        &self,
+        glob: &SourceRef,
+        root: Option<&RecordPath>,
+        excluded: &[SourceRef],
+    ) -> Result<Listing, Unavailable> {
         self.resolver_for(root)?.list_without(glob, excluded)
     }
 
@@ -91,7 +95,7 @@ impl<'a> Tree<'a> {
     }
 
     fn judge_glob(&self, glob: &Glob, excluded: &[SourceRef], known: &[Dependency]) -> Option<Reason> {
-        let listing = match self.list(&glob.source_ref, glob.root.as_deref(), excluded) {
+        let listing = match self.list(&glob.source_ref, glob.root.as_ref(), excluded) {
             Ok(listing) if listing.content().fingerprint == glob.fingerprint => return None,
             Ok(listing) => listing,
             Err(cause) => return Some(Reason::new(&glob.source_ref, Validity::Invalid, cause)),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Fingerprint, Record, Result};
+use wb_core::{Error, ErrorCode, Fingerprint, Record, Result};
 use wb_source::Project;
 use wb_store::{Lock, Places, atomic, document, read};
 
@@ -170,7 +170,7 @@ impl Shelf {
         let digits =
             Fingerprint::of_text(&format!("{} {} {version} {}", self.project, self.name, manifest.hash)).short();
         let taken = || {
-            Error::new("corrupt-state", format!("{} has no room for version {version}", self.folder.display()))
+            Error::new(ErrorCode::CorruptState, format!("{} has no room for version {version}", self.folder.display()))
                 .with_hint("use another name")
         };
         let stored = self.version_in(&format!("{version}-{digits}.jsonl")).ok_or_else(taken)?;

@@ -1,5 +1,6 @@
 //! What `wb doctor` says about phones. It starts no server and opens no window.
 
+use wb_cli::doctor::{Finding, Status};
 use wb_cli::table::count;
 use wb_store::{Config, Places};
 
@@ -7,72 +8,54 @@ use crate::adb::{self, Fault};
 use crate::android::Helper;
 use crate::{Caller, Control, Failure, mirror};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Health {
-    Good,
-    /// Something optional is missing, which is no fault.
-    Absent,
-    Bad,
-}
-
-#[derive(Clone, Debug)]
-pub struct Check {
-    pub name: &'static str,
-    pub health: Health,
-    pub message: String,
-    pub hint: Option<String>,
-}
-
-pub fn checks(places: &Places, config: &Config) -> Vec<Check> {
-    let bad =
-        |name, error: wb_core::Error| Check { name, health: Health::Bad, message: error.message, hint: error.hint };
+pub fn checks(places: &Places, config: &Config) -> Vec<Finding> {
     let control = match Control::new(places, config, Caller::Person) {
         Ok(control) => control,
-        Err(error) => return vec![bad("phone-settings", error)],
+        Err(error) => return vec![Finding::failed("phone.settings", &error)],
     };
-    let mut checks = phones(&control);
-    checks.push(scrcpy());
-    let damage = control.ledger.all_tasks().map_or_else(|error| vec![error], |found| found.damage);
-    checks.extend(damage.into_iter().map(|error| bad("phone-tasks", error)));
-    checks
+    let mut findings = phones(&control);
+    findings.push(scrcpy());
+    let damage = control.ledger.all_tasks().map_or_else(|error| vec![error], |found| found.warnings);
+    findings.extend(damage.iter().map(|error| Finding::failed("phone.tasks", error)));
+    findings
 }
 
-fn phones(control: &Control) -> Vec<Check> {
-    let check = |health, message: &str, hint: Option<&str>| Check {
-        name: "phone-adb",
-        health,
-        message: message.to_owned(),
-        hint: hint.map(str::to_owned),
-    };
-    let bad = |failure: Failure| check(Health::Bad, &failure.message, failure.hint.as_deref());
+fn phones(control: &Control) -> Vec<Finding> {
+    let id = "phone.adb";
+    let failed = |failure: Failure| Finding::failed(id, &failure.into());
     match control.server.list() {
         Err(Fault::NoServer(_)) if adb::program().is_some() => {
-            vec![check(Health::Absent, "the adb server is not running", Some("`wb-phone devices` starts it"))]
+            vec![Finding::unavailable(id, "the adb server is not running", Some("`wb-phone devices` starts it"))]
         }
         Err(Fault::NoServer(_)) => {
-            vec![check(Health::Absent, "adb is not installed", Some("install Android's platform tools to use phones"))]
+            vec![Finding::unavailable(
+                id,
+                "adb is not installed",
+                Some("install Android's platform tools to use phones"),
+            )]
         }
-        Err(fault) => vec![bad(fault.into())],
+        Err(fault) => vec![failed(fault.into())],
         Ok(listed) => {
             let ready = listed.iter().filter(|phone| phone.is_ready()).count();
-            let health = if ready > 0 { Health::Good } else { Health::Absent };
-            let summary = check(health, &format!("adb has {} ready", count(ready, "phone")), None);
-            [summary].into_iter().chain(listed.iter().filter_map(adb::Listed::obstacle).map(bad)).collect()
+            let status = if ready > 0 { Status::Pass } else { Status::Unknown };
+            let summary = Finding::new(id, status, format!("adb has {} ready", count(ready, "phone")));
+            [summary].into_iter().chain(listed.iter().filter_map(adb::Listed::obstacle).map(failed)).collect()
         }
     }
 }
 
-fn scrcpy() -> Check {
-    let (health, message, hint) = match (Helper::find(), mirror::hindrance()) {
-        (Ok(helper), None) => {
-            (Health::Good, format!("scrcpy {} shows phones and types any text", helper.version), None)
+fn scrcpy() -> Finding {
+    let id = "phone.scrcpy";
+    let version = match Helper::find() {
+        Ok(helper) => helper.version,
+        Err(why) => {
+            let cure = "install scrcpy 2.0 or later to watch phones and type text that isn't ASCII";
+            return Finding::unavailable(id, why, Some(cure));
         }
-        (Ok(helper), Some(why)) => (Health::Good, format!("scrcpy {} types any text, but {why}", helper.version), None),
-        (Err(why), _) => (
-            Health::Absent,
-            why,
-            Some("install scrcpy 2.0 or later to watch phones and type text that isn't ASCII".into()),
-        ),
     };
-    Check { name: "phone-scrcpy", health, message, hint }
+    let message = match mirror::hindrance() {
+        None => format!("scrcpy {version} shows phones and types any text"),
+        Some(why) => format!("scrcpy {version} types any text, but {why}"),
+    };
+    Finding::new(id, Status::Pass, message)
 }

@@ -2,7 +2,7 @@ use std::fmt::Display;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Exit, Observed, Record};
+use wb_core::{Error, ErrorCode, Exit, Observed, Record};
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -138,6 +138,23 @@ impl From<std::io::Error> for Failure {
 
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
-        Self { exit: failure.exit(), code: failure.code.as_str().into(), message: failure.message, hint: failure.hint }
+        Self {
+            exit: failure.exit(),
+            code: ErrorCode::from(failure.code.as_str()),
+            message: failure.message,
+            hint: failure.hint,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_code_is_listed_as_an_error_code() {
+        for code in Code::ALL {
+            assert!(ErrorCode::ALL.contains(&code.as_str().into()), "{code}");
+        }
     }
 }

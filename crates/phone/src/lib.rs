@@ -32,7 +32,7 @@ pub use failure::{Code, Execution, Failure, Recovery};
 pub use mirror::{Mirror, MirrorState};
 pub use records::{Device, Element, Observation, Step, Task, TaskDevice};
 pub use task::{Caller, Outcome, Owner};
-use wb_core::Schema;
+use wb_core::{ErrorCode, Schema};
 
 pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "phone", command: commands::command, run: commands::run, schemas };
 
@@ -54,7 +54,7 @@ fn schemas() -> Vec<Schema> {
 /// Random bytes in hexadecimal, for what must not be guessed.
 fn secret(bytes: usize) -> wb_core::Result<String> {
     let mut random = vec![0; bytes];
-    getrandom::fill(&mut random).map_err(|error| wb_core::Error::new("no-randomness", error))?;
+    getrandom::fill(&mut random).map_err(|error| wb_core::Error::new(ErrorCode::NoRandomness, error))?;
     Ok(random.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Observed, Record, SessionId, Time, is_false};
+use wb_core::{Observed, Record, RecordPath, SessionId, Time, is_false};
 
 use crate::{Code, Execution, Outcome};
 
@@ -51,7 +51,7 @@ pub struct Task {
     pub lease_ends_at: Option<Time>,
     pub ended_at: Option<Time>,
     /// The folder with its steps and pictures.
-    pub path: String,
+    pub path: RecordPath,
     /// From `open`: why a phone is not shown in a window.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -81,7 +81,7 @@ pub struct Observation {
     pub task: String,
     pub device: String,
     /// A JPEG file.
-    pub path: String,
+    pub path: RecordPath,
     pub width: u32,
     pub height: u32,
     /// The package of the app in front.
@@ -143,7 +143,7 @@ pub struct Step {
     /// The observation that it gave.
     pub observation: Option<String>,
     /// That observation's picture.
-    pub path: Option<String>,
+    pub path: Option<RecordPath>,
     pub changed: Option<bool>,
     pub observed: Observed,
 }

@@ -3,9 +3,8 @@
 //! A back end (the browser, a desktop, or an import) sends raw signals to a capture session, which
 //! redacts them into [`model::Event`]s before anything is written. The [`Library`] keeps each [`Recording`] with its
 //! History and its [`Candidate`], and makes a [`Workflow`] of a completed one. [`replay`] takes a Workflow through its
-//! [`replay::Gate`]s, by itself or hand in hand with an agent. [`agent`] and [`doctor`] hold what `wb` offers of this.
+//! [`replay::Gate`]s, by itself or hand in hand with an agent. [`mcp`] and [`doctor`] hold what `wb` offers of this.
 
-pub mod agent;
 mod browser;
 mod capture;
 mod commands;
@@ -13,12 +12,13 @@ mod desktop;
 pub mod doctor;
 pub mod interchange;
 mod library;
+pub mod mcp;
 pub mod model;
 pub mod replay;
 mod rules;
 mod settings;
 
-pub use library::{Candidate, Library, Listing, Provenance, Recording, Status, Workflow};
+pub use library::{Candidate, Library, Provenance, Recording, Status, Workflow};
 pub use rules::steps::Variable;
 use wb_core::Schema;
 

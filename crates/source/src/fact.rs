@@ -2,7 +2,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Observed, Record, SourceRef, text};
+use wb_core::{Observed, Record, RecordPath, SourceRef, text};
 
 use crate::Content;
 
@@ -23,7 +23,7 @@ pub struct Fact<D> {
     pub text: String,
     /// The tree that it belongs to.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub root: Option<String>,
+    pub root: Option<RecordPath>,
     pub observed: Observed,
 }
 
@@ -39,7 +39,7 @@ impl<D> Fact<D> {
     }
 
     pub(crate) fn in_tree(self, root: &Path) -> Self {
-        Self { root: Some(root.display().to_string()), ..self }
+        Self { root: Some(RecordPath::lossy(root)), ..self }
     }
 
     pub fn source_ref(&self) -> &SourceRef {

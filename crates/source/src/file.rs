@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use rayon::prelude::*;
 use wb_core::text::{self, NotText};
-use wb_core::{Fingerprint, LineRange, SourceRef};
+use wb_core::{ErrorCode, Fingerprint, LineRange, SourceRef};
 use wb_store::read;
 
 use crate::{Body, Content, Unavailable, Wanted};
@@ -75,7 +75,7 @@ pub(crate) fn read_wanted(root: &Path, wanted: &Wanted, outside: bool) -> Result
     let text = match read::bytes(&path, TEXT_LIMIT).map(text::decode) {
         Ok(Ok(text)) => text,
         Ok(Err(why)) => return opaque(why),
-        Err(error) if error.code == "too-large" => return opaque(NotText::Binary),
+        Err(error) if error.code == ErrorCode::TooLarge => return opaque(NotText::Binary),
         Err(error) => return Err(error.into()),
     };
     Ok(match source.lines()? {

@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet};
-use wb_core::{Error, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, Scheme, SourceRef};
 
 use crate::{Content, Project, Unavailable};
 
@@ -77,7 +77,7 @@ pub(crate) fn source_ref(folder: &SourceRef, pattern: &[u8]) -> SourceRef {
 /// As in a shell, `*` stays within one folder and `**` crosses them.
 pub(crate) fn matcher(pattern: &[u8]) -> Result<GlobSet, Error> {
     let bad = |cause: &dyn std::fmt::Display| {
-        Error::new("bad-glob", cause).with_hint("write it like 'src/**/*.rs'; a backslash escapes a wildcard")
+        Error::new(ErrorCode::BadGlob, cause).with_hint("write it like 'src/**/*.rs'; a backslash escapes a wildcard")
     };
     let pattern = str::from_utf8(pattern).map_err(|_| bad(&"a pattern must be UTF-8"))?;
     if pattern.len() > PATTERN_LIMIT {

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use wb_core::{Error, LineRange, Result, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, LineRange, Result, Scheme, SourceRef};
 
 use crate::glob::{self, Listing};
 use crate::{Body, Resolver, Unavailable, file};
@@ -33,7 +33,9 @@ impl Resolver<'_> {
     pub fn select(&self, dir: &Path, operand: impl AsRef<OsStr>) -> Result<Selection> {
         let operand = operand.as_ref();
         if operand.is_empty() {
-            return Err(Error::new("usage", "an operand is empty").with_hint("give a file, a folder or a glob"));
+            return Err(
+                Error::new(ErrorCode::Usage, "an operand is empty").with_hint("give a file, a folder or a glob")
+            );
         }
         let path = dir.join(operand);
         if path.symlink_metadata().is_ok() {
@@ -95,14 +97,15 @@ impl Resolver<'_> {
             Body::Opaque { why, .. } => return Err(why.into()),
         };
         let range = LineRange::new(range.first(), range.last().min(count)).ok_or_else(|| {
-            Error::new("bad-range", format!("the file ends at line {count}")).with_hint("give lines that it has")
+            Error::new(ErrorCode::BadRange, format!("the file ends at line {count}"))
+                .with_hint("give lines that it has")
         })?;
         Ok(Selection::File(source.with_fragment(range)))
     }
 
     fn regular_file(&self, path: &Path) -> Result<SourceRef> {
         if !path.is_file() {
-            return Err(Error::new("not-a-file", format!("{} is not a regular file", path.display()))
+            return Err(Error::new(ErrorCode::NotAFile, format!("{} is not a regular file", path.display()))
                 .with_hint("save what it gives to a file, and name that"));
         }
         self.project.file_ref(path, self.outside)
@@ -126,11 +129,12 @@ fn split_glob<'a>(dir: &Path, operand: &'a [u8]) -> (std::path::PathBuf, &'a [u8
 }
 
 fn missing(operand: &OsStr) -> Error {
-    Error::new("not-found", format!("there is no file or folder {}", operand.display())).with_hint("check the path")
+    Error::new(ErrorCode::NotFound, format!("there is no file or folder {}", operand.display()))
+        .with_hint("check the path")
 }
 
 fn no_match(operand: &OsStr) -> Error {
-    Error::refused("no-match", format!("no file matches {}", operand.display()))
+    Error::refused(ErrorCode::NoMatch, format!("no file matches {}", operand.display()))
         .with_hint("`*` stays in one folder and `**` goes below it; a file that is ignored must be named in full")
 }
 
@@ -160,7 +164,7 @@ mod tests {
         with_project(|resolver, root| {
             let expand = |operand| match resolver.select(root, operand) {
                 Ok(selection) => selection.files().iter().map(SourceRef::as_str).collect::<Vec<_>>().join(" "),
-                Err(error) => error.code.into_owned(),
+                Err(error) => error.code.to_string(),
             };
             for (operand, expected) in [
                 ("src", "file:src/a.rs file:src/deep/b.rs"),

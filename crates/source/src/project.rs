@@ -1,7 +1,7 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use wb_core::{Error, Fingerprint, Result, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef};
 use wb_store::read;
 
 /// One tree of a project: a worktree of a Git repository, or else a plain folder.
@@ -89,7 +89,9 @@ impl Project {
             Err(_) if outside => &real,
             Err(_) => {
                 let message = format!("{} is outside the project {}", real.display(), self.root.display());
-                return Err(Error::refused("outside-project", message).with_hint("pass --outside if you mean it"));
+                return Err(
+                    Error::refused(ErrorCode::OutsideProject, message).with_hint("pass --outside if you mean it")
+                );
             }
         };
         Ok(SourceRef::new(Scheme::File, name.as_os_str().as_bytes()))

@@ -1,5 +1,5 @@
 use wb_core::text::NotText;
-use wb_core::{Error, Exit, Fingerprint, Reason, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, Exit, Fingerprint, Reason, Scheme, SourceRef};
 use wb_store::{Config, Places};
 
 use crate::{Project, Wanted, file, git, history, overlay};
@@ -51,8 +51,8 @@ impl Unavailable {
     /// As the error of a command that needed the source.
     pub fn into_error(self, source: &SourceRef) -> Error {
         let (code, exit, hint) = match self {
-            Self::Outside => ("outside-project", Exit::No, "pass --outside if you mean it"),
-            _ => ("source-unavailable", Exit::Invalid, "make the record again, or leave it out"),
+            Self::Outside => (ErrorCode::OutsideProject, Exit::No, "pass --outside if you mean it"),
+            _ => (ErrorCode::SourceUnavailable, Exit::Invalid, "make the record again, or leave it out"),
         };
         Error::new(code, self).within(source).with_exit(exit).with_hint(hint)
     }
@@ -60,7 +60,7 @@ impl Unavailable {
 
 impl From<Error> for Unavailable {
     fn from(error: Error) -> Self {
-        if error.code == "not-found" { Self::Gone } else { Self::Unreadable(error.message) }
+        if error.code == ErrorCode::NotFound { Self::Gone } else { Self::Unreadable(error.message) }
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Fingerprint, Grade, Observed, Problem, ProblemKind, Record, Result, Scheme, SourceRef};
+use wb_core::{Error, Fingerprint, Grade, Observed, Partial, Problem, ProblemKind, Record, Result, Scheme, SourceRef};
 use wb_store::{Places, atomic, document, read};
 
 const FOLDER: &str = "project-roots";
@@ -46,7 +46,7 @@ pub fn unbind(places: &Places, project: &str) -> Result<bool> {
 }
 
 /// All bindings, by project id, and the files that could not be read.
-pub fn all(places: &Places) -> (Vec<ProjectRoot>, Vec<Problem>) {
+pub fn all(places: &Places) -> Partial<Vec<ProjectRoot>, Problem> {
     let (mut bindings, mut problems) = (Vec::<ProjectRoot>::new(), Vec::new());
     let mut report = |name: &str, error: Error| {
         let source = SourceRef::new(Scheme::State, format!("{FOLDER}/{name}"));
@@ -59,5 +59,5 @@ pub fn all(places: &Places) -> (Vec<ProjectRoot>, Vec<Problem>) {
         }
     }
     bindings.sort_by(|a, b| a.id.cmp(&b.id));
-    (bindings, problems)
+    Partial { value: bindings, warnings: problems }
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use wb_core::activity::Activity;
-use wb_core::{Error, ProblemKind, Result};
+use wb_core::{Error, ErrorCode, ProblemKind, Result};
 
 use crate::{Damage, Durability, Lock, Log, LogReader, Places, atomic, document, read};
 
@@ -33,7 +33,9 @@ impl FromStr for Cursor {
     fn from_str(text: &str) -> Result<Self> {
         text.split_once(':')
             .and_then(|(segment, offset)| Some(Self { segment: segment.parse().ok()?, offset: offset.parse().ok()? }))
-            .ok_or_else(|| Error::new("bad-cursor", format!("`{text}` is not a cursor, which looks like 3:4096")))
+            .ok_or_else(|| {
+                Error::new(ErrorCode::BadCursor, format!("`{text}` is not a cursor, which looks like 3:4096"))
+            })
     }
 }
 

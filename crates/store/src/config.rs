@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use crate::{Places, read};
 
@@ -42,6 +42,8 @@ impl Config {
     }
 
     fn error(&self, cause: String) -> Error {
-        Error::new("bad-config", cause).within(self.path.display()).with_hint("correct the setting, or remove it")
+        Error::new(ErrorCode::BadConfig, cause)
+            .within(self.path.display())
+            .with_hint("correct the setting, or remove it")
     }
 }

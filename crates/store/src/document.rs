@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use wb_core::{Error, Record, Result};
+use wb_core::{Error, ErrorCode, Record, Result};
 
 use crate::{atomic, read};
 
@@ -12,7 +12,8 @@ const LIMIT: u64 = 256 << 20;
 
 /// A record as one line, with its newline.
 pub fn to_line<R: Record>(record: &R) -> Result<Vec<u8>> {
-    let mut line = serde_json::to_vec(&record.tagged()).map_err(|error| Error::new("unwritable-record", error))?;
+    let mut line =
+        serde_json::to_vec(&record.tagged()).map_err(|error| Error::new(ErrorCode::UnwritableRecord, error))?;
     line.push(b'\n');
     Ok(line)
 }
@@ -41,7 +42,8 @@ pub fn parse<R: Record + DeserializeOwned>(bytes: &[u8]) -> Result<R> {
         v: u64,
     }
 
-    let corrupt = |cause: String| Error::new("corrupt-state", cause).with_hint("restore the file, or move it away");
+    let corrupt =
+        |cause: String| Error::new(ErrorCode::CorruptState, cause).with_hint("restore the file, or move it away");
     let tag: Tag = serde_json::from_slice(bytes).map_err(|error| corrupt(error.to_string()))?;
     if tag.kind != R::TYPE {
         return Err(corrupt(format!("it holds a {} record, not a {} record", tag.kind, R::TYPE)));

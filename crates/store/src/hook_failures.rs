@@ -1,7 +1,7 @@
 //! Hooks must always exit 0, so their failures go here, for `wb doctor` to read.
 
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Record, Result, Time, text};
+use wb_core::{Error, ErrorCode, Record, Result, Time, text};
 
 use crate::{Durability, Log, Places};
 
@@ -13,7 +13,7 @@ const LIMIT: u64 = 256 << 10;
 pub struct HookFailure {
     pub time: Time,
     pub tool: String,
-    pub code: String,
+    pub code: ErrorCode,
     pub message: String,
 }
 
@@ -28,7 +28,7 @@ fn log(places: &Places) -> Log {
 pub fn add(places: &Places, tool: &str, error: &Error) -> Result<()> {
     let log = log(places);
     let message = text::summary(&error.message, 500);
-    let failure = HookFailure { time: crate::now(), tool: tool.to_owned(), code: error.code.to_string(), message };
+    let failure = HookFailure { time: crate::now(), tool: tool.to_owned(), code: error.code.clone(), message };
     log.append(&failure, Durability::Unsynced)?;
     if fs_err::metadata(log.path())?.len() > LIMIT {
         log.rewrite(|mut bytes| {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use wb_core::{Error, ProblemKind, Record, Result};
+use wb_core::{Error, ErrorCode, ProblemKind, Record, Result};
 
 use crate::{atomic, document, fault, read};
 
@@ -48,7 +48,7 @@ impl Log {
     pub fn append_lines(&self, lines: &[u8], durability: Durability) -> Result<()> {
         if lines.split(|byte| *byte == b'\n').any(|line| line.len() as u64 >= LINE_LIMIT) {
             let cause = format!("a record of {} MiB or more can't be logged", LINE_LIMIT >> 20);
-            return Err(Error::new("too-large", cause).within(self.path.display()));
+            return Err(Error::new(ErrorCode::TooLarge, cause).within(self.path.display()));
         }
         let mut file = self.open_locked()?;
         let length = file.metadata()?.len();

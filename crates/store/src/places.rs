@@ -1,7 +1,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 /// Where our own files are. Asking for a path creates nothing.
 #[derive(Clone, Debug)]
@@ -27,7 +27,7 @@ impl Places {
     pub fn from_env() -> Result<Self> {
         let home = env_path("HOME")
             .or_else(env::home_dir)
-            .ok_or_else(|| Error::new("no-home", "the home folder is unknown").with_hint("set HOME"))?;
+            .ok_or_else(|| Error::new(ErrorCode::NoHome, "the home folder is unknown").with_hint("set HOME"))?;
         // The XDG specification says to ignore relative paths.
         let xdg = |name, default| {
             let folder = env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
-use wb_core::{Error, Result, text};
+use wb_core::{Error, ErrorCode, Result, text};
 
 /// Even in bounded memory, a larger file (a sparse disk image, say) would take minutes to get through.
 const FILE_LIMIT: u64 = 64 << 30;
@@ -84,7 +84,8 @@ pub fn check_json_size(json: &[u8]) -> Result<()> {
     if serde_json::from_slice::<serde::de::IgnoredAny>(&json[..at]).is_err_and(|error| !error.is_eof()) {
         return Ok(());
     }
-    Err(Error::new("too-large", "it is over the limit of 1,000,000 JSON values").with_hint("give less at a time"))
+    Err(Error::new(ErrorCode::TooLarge, "it is over the limit of 1,000,000 JSON values")
+        .with_hint("give less at a time"))
 }
 
 fn end_of_string(json: &[u8], opening: usize) -> usize {
@@ -97,7 +98,7 @@ fn end_of_string(json: &[u8], opening: usize) -> usize {
 pub fn if_exists<T>(outcome: Result<T, impl Into<Error>>) -> Result<Option<T>> {
     match outcome.map_err(Into::into) {
         Ok(value) => Ok(Some(value)),
-        Err(error) if error.code == "not-found" => Ok(None),
+        Err(error) if error.code == ErrorCode::NotFound => Ok(None),
         Err(error) => Err(error),
     }
 }
@@ -114,7 +115,7 @@ pub fn names_in(folder: &Path) -> Result<Vec<String>> {
 
 fn too_large(limit: u64) -> Error {
     let size = if limit >= 1 << 20 { format!("{} MiB", limit >> 20) } else { format!("{limit} bytes") };
-    Error::new("too-large", format!("it is over the limit of {size}")).with_hint("give less at a time")
+    Error::new(ErrorCode::TooLarge, format!("it is over the limit of {size}")).with_hint("give less at a time")
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use wb_core::{Error, Result, text};
+use wb_core::{Error, ErrorCode, Result, text};
 
 use crate::transaction::{Change, Content};
 
@@ -28,7 +28,7 @@ impl ForeignFile {
         let bytes = content.bytes().unwrap_or_default();
         let text = text::decode(bytes.to_vec()).map_err(|cause| Error::from(cause).within(path.display()))?;
         if std::str::from_utf8(bytes).is_err() || bytes.contains(&0) {
-            let error = Error::new("bad-encoding", "it is UTF-16, and only UTF-8 can be edited");
+            let error = Error::new(ErrorCode::BadEncoding, "it is UTF-16, and only UTF-8 can be edited");
             return Err(error.within(path.display()).with_hint("save it as UTF-8, then run the command again"));
         }
         Ok(Self { path: path.to_owned(), real_path, content, text })
@@ -57,11 +57,14 @@ impl ForeignFile {
         let mut below_top = self.path.ancestors().take_while(|path| *path != top);
         if !follow_symlinks && let Some(link) = below_top.find(|path| path.is_symlink()) {
             let message = format!("{} is a symlink to {}", link.display(), resolve(link, LINK_LIMIT)?.display());
-            return Err(Error::refused("symlink", message).with_hint("pass --follow-symlinks to write there"));
+            return Err(Error::refused(ErrorCode::Symlink, message).with_hint("pass --follow-symlinks to write there"));
         }
         if matches!(self.content, Content::File { mode, .. } if mode & 0o200 == 0) {
-            return Err(Error::refused("read-only-settings", format!("{} is read-only", self.real_path.display()))
-                .with_hint("make it writable, or add the entries by hand as doc/setup.md shows"));
+            return Err(Error::refused(
+                ErrorCode::ReadOnlySettings,
+                format!("{} is read-only", self.real_path.display()),
+            )
+            .with_hint("make it writable, or add the entries by hand as doc/setup.md shows"));
         }
         Ok(())
     }
@@ -77,7 +80,7 @@ fn resolve(path: &Path, links_left: usize) -> Result<PathBuf> {
     match (folder.join(name).read_link(), links_left.checked_sub(1)) {
         (Err(_), _) => Ok(folder.join(name)),
         (Ok(target), Some(left)) => resolve(&folder.join(target), left),
-        (Ok(_), None) => Err(Error::new("symlink", format!("{} is a loop of symlinks", path.display()))
+        (Ok(_), None) => Err(Error::new(ErrorCode::Symlink, format!("{} is a loop of symlinks", path.display()))
             .with_hint("mend the link, then run the command again")),
     }
 }

@@ -7,7 +7,7 @@ use jsonschema::error::ValidationErrorKind;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
-use wb_core::{Error, Observed, Record, Result, Schema};
+use wb_core::{Error, ErrorCode, Observed, Record, Result, Schema};
 use wb_store::hook_failures::HookFailure;
 
 use crate::{TOOL, TOOLS};
@@ -98,7 +98,7 @@ impl Checker {
         }
         if !self.compiled.contains_key(schema.name) {
             let validator = jsonschema::options().should_validate_formats(true).build(&schema.document);
-            self.compiled.insert(schema.name, validator.map_err(|error| Error::new("internal", error))?);
+            self.compiled.insert(schema.name, validator.map_err(|error| Error::new(ErrorCode::Internal, error))?);
         }
         let violations = self.compiled[schema.name].iter_errors(record).map(|error| {
             let mut pointer = error.instance_path().to_string();

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Fingerprint, Record, Result};
+use wb_core::{Error, ErrorCode, Fingerprint, Record, Result};
 use wb_store::atomic::{self, Staged};
 use wb_store::{Lock, document, fault, read};
 
@@ -248,7 +248,7 @@ fn switch(path: &Path, expected: &Content, content: &Content) -> Result<()> {
     fault::step()?;
     if Content::at(path)? != *expected {
         let message = format!("{} was changed by another program meanwhile", path.display());
-        return Err(Error::new("changed-meanwhile", message).with_hint("run the command again"));
+        return Err(Error::new(ErrorCode::ChangedMeanwhile, message).with_hint("run the command again"));
     }
     match content {
         Content::Absent => fs_err::remove_file(path)?,
@@ -276,7 +276,7 @@ mod tests {
         fs_err::write(&second, "theirs").unwrap();
 
         let (transaction, _) = Transaction::begin(&root.path().join("state")).unwrap();
-        assert_eq!(transaction.commit(&changes).unwrap_err().code, "changed-meanwhile");
+        assert_eq!(transaction.commit(&changes).unwrap_err().code, ErrorCode::ChangedMeanwhile);
         assert_eq!(fs_err::read_to_string(&second).unwrap(), "theirs");
         assert_eq!(root.path().read_dir().unwrap().count(), 2, "only `second` and `state` are left");
     }

@@ -12,6 +12,7 @@ mod commands;
 mod context;
 mod hook;
 mod log;
+pub mod mcp;
 mod names;
 mod session;
 mod settings;

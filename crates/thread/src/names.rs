@@ -3,14 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use crate::log::LocalTime;
 
 /// Refuses what is not the name of one folder. Names come from logs and hand-written files too.
 fn check_folder(text: &str, what: &str) -> Result<()> {
     if text.is_empty() || text.starts_with('.') || text.contains(|c: char| c == '/' || c.is_control()) {
-        return Err(Error::new("bad-id", format!("`{text}` is not {what}"))
+        return Err(Error::new(ErrorCode::BadId, format!("`{text}` is not {what}"))
             .with_hint("it names one folder, so it holds no `/` and does not start with `.`"));
     }
     Ok(())
@@ -40,7 +40,7 @@ impl Slug {
         if plain && text.starts_with(char::is_alphanumeric) && !text.starts_with("s_") && text.len() <= Self::LIMIT {
             return text.parse();
         }
-        Err(Error::new("bad-id", format!("`{text}` can't be a thread's slug")).with_hint(format!(
+        Err(Error::new(ErrorCode::BadId, format!("`{text}` can't be a thread's slug")).with_hint(format!(
             "use up to {} bytes of letters, digits, `-`, `_` and `.`, as in auth-rewrite; `s_` starts session ids",
             Self::LIMIT
         )))
@@ -85,7 +85,7 @@ impl FromStr for Channel {
             Some((name, chat)) if !name.is_empty() && !chat.is_empty() => {
                 Ok(Self { name: name.to_owned(), chat: chat.to_owned() })
             }
-            _ => Err(Error::new("usage", "a channel is NAME:CHAT, such as telegram:4200117")),
+            _ => Err(Error::new(ErrorCode::Usage, "a channel is NAME:CHAT, such as telegram:4200117")),
         }
     }
 }

@@ -1,5 +1,5 @@
 use serde::Deserialize;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::Config;
 
 /// The config file's `[thread]`.
@@ -27,7 +27,7 @@ impl Settings {
         let from_file: Self = config.section("thread")?;
         let budget = budget.unwrap_or(from_file.budget);
         if budget < Self::LEAST_BUDGET {
-            return Err(Error::new("usage", format!("a budget of {budget} tokens holds nothing"))
+            return Err(Error::new(ErrorCode::Usage, format!("a budget of {budget} tokens holds nothing"))
                 .with_hint(format!("give --budget, or `budget` in [thread], at least {}", Self::LEAST_BUDGET)));
         }
         Ok(Self { budget, ..from_file })

@@ -1,10 +1,11 @@
 //! The records that describe threads and sessions.
 
 use std::cmp::Reverse;
-use std::path::Path;
 
 use serde::Serialize;
-use wb_core::{Fingerprint, Observed, Problem, Record, Result, Scheme, SessionId, SourceRef, Time};
+use wb_core::{
+    Fingerprint, Observed, Partial, Problem, Record, RecordPath, Result, Scheme, SessionId, SourceRef, Time,
+};
 use wb_store::{Places, read};
 
 use crate::log::LocalTime;
@@ -29,7 +30,7 @@ pub struct ThreadSummary {
     /// When the brief was last changed.
     pub updated_at: Option<Time>,
     /// The thread's folder.
-    pub path: String,
+    pub path: RecordPath,
     /// The brief. Only `show` gives it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
@@ -38,7 +39,7 @@ pub struct ThreadSummary {
     pub problem: Option<String>,
     /// The files that keep the briefs that were replaced, newest first. Only `show` gives them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub earlier_briefs: Vec<String>,
+    pub earlier_briefs: Vec<RecordPath>,
     pub observed: Observed,
 }
 
@@ -65,7 +66,7 @@ impl ThreadSummary {
             related: thread.definition.related.clone(),
             pinned: thread.is_pinned(),
             updated_at: modified.and_then(|time| jiff::Timestamp::try_from(time).ok()).map(Time::from),
-            path: thread.dir.display().to_string(),
+            path: RecordPath::lossy(&thread.dir),
             text: None,
             problem: thread
                 .brief
@@ -90,7 +91,7 @@ pub struct EpisodeSummary {
     pub thread: Slug,
     pub title: String,
     pub text: String,
-    pub path: String,
+    pub path: RecordPath,
     pub observed: Observed,
 }
 
@@ -177,9 +178,9 @@ pub struct ThreadPage {
 }
 
 /// Every thread, and the damage that was passed over. See [`Workspace::threads`] for the order.
-pub fn list(places: &Places) -> Result<(Vec<ThreadSummary>, Vec<Problem>)> {
+pub fn list(places: &Places) -> Result<Partial<Vec<ThreadSummary>, Problem>> {
     let workspace = Workspace::open(places);
-    Ok((workspace.threads()?, workspace.take_problems()))
+    Ok(Partial { value: workspace.threads()?, warnings: workspace.take_problems() })
 }
 
 impl Workspace {
@@ -200,9 +201,9 @@ impl Workspace {
     }
 
     pub fn page(&self, slug: &Slug) -> Result<ThreadPage> {
-        let (thread, shown) = (self.read_thread(slug), |path: &Path| path.display().to_string());
+        let thread = self.read_thread(slug);
         let summary = ThreadSummary {
-            earlier_briefs: self.pages(slug, "briefs").iter().rev().map(|path| shown(path)).collect(),
+            earlier_briefs: self.pages(slug, "briefs").iter().rev().map(RecordPath::lossy).collect(),
             text: thread.brief.clone(),
             ..ThreadSummary::of(self, &thread)
         };
@@ -210,7 +211,7 @@ impl Workspace {
             id: format!("{slug}/{}", episode.path.file_stem().unwrap_or_default().display()),
             thread: slug.clone(),
             title: episode.title,
-            path: shown(&episode.path),
+            path: RecordPath::lossy(&episode.path),
             observed: Observed::file(self.source_ref(&episode.path), wb_store::now())
                 .with_fingerprint(Fingerprint::of_text(&episode.text)),
             text: episode.text,

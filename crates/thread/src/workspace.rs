@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use wb_core::{Problem, ProblemKind, Result, Scheme, SourceRef};
+use wb_core::{ErrorCode, Problem, ProblemKind, Result, Scheme, SourceRef};
 use wb_source::threads;
 use wb_store::{Lock, Places, read};
 
@@ -48,7 +48,7 @@ impl Workspace {
     /// The value, or nothing and a report.
     pub(crate) fn or_report<T: Default>(&self, path: &Path, outcome: Result<T>) -> T {
         outcome.unwrap_or_else(|error| {
-            let kind = if error.code == "too-large" { ProblemKind::TooLarge } else { ProblemKind::Unreadable };
+            let kind = if error.code == ErrorCode::TooLarge { ProblemKind::TooLarge } else { ProblemKind::Unreadable };
             let hint = error.hint.map(|hint| format!("; {hint}")).unwrap_or_default();
             self.report(kind, path, error.message + &hint);
             T::default()

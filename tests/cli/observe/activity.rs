@@ -1,7 +1,7 @@
 //! Writes the activity log as a supervisor or a hook does.
 
 use wb_core::activity::{Activity, ActivityKind};
-use wb_core::{Binding, Harness, Observed, Scheme, SourceRef};
+use wb_core::{Binding, Harness, Observed, RecordPath, Scheme, SourceRef};
 use wb_store::{ActivityLog, Durability, Lock, Places};
 use wb_test_support::Home;
 
@@ -16,15 +16,15 @@ pub fn log(home: &Home, who: &str, kind: ActivityKind, fill: impl FnOnce(&mut Ac
 }
 
 pub fn binding(home: &Home, folder: &str) -> Option<Binding> {
-    Some(Binding { cwd: home.path(folder).display().to_string(), ..Binding::default() })
+    Some(Binding { cwd: RecordPath::lossy(home.path(folder)), ..Binding::default() })
 }
 
 /// Starts a run, which lives for as long as the lock is kept.
 pub fn dispatch(home: &Home, run: &str, folder: &str, fill: impl FnOnce(&mut Activity)) -> Lock {
     let name = format!("locks/{run}");
     let lock = Lock::acquire(&home.state().join(&name)).unwrap();
-    log(home, run, ActivityKind::HandoffDispatched, |event| {
-        (event.lock, event.binding, event.harness) = (Some(name), binding(home, folder), Some(Harness::CLAUDE));
+    log(home, run, ActivityKind::HandoffDispatched { lock: Some(name) }, |event| {
+        (event.binding, event.harness) = (binding(home, folder), Some(Harness::CLAUDE));
         fill(event);
     });
     lock
@@ -36,5 +36,9 @@ pub fn kill(lock: Lock) {
 }
 
 pub fn write(home: &Home, who: &str, file: &str) {
-    log(home, who, ActivityKind::FileChange, |event| event.paths = vec![home.path(file).display().to_string()]);
+    log(home, who, change_of(home, file), |_| {});
+}
+
+pub fn change_of(home: &Home, file: &str) -> ActivityKind {
+    ActivityKind::FileChange { tool: None, paths: vec![RecordPath::lossy(home.path(file))] }
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 use wb_core::activity::ActivityKind;
 use wb_test_support::Home;
 
-use super::activity::{binding, dispatch, kill, log, write};
+use super::activity::{binding, change_of, dispatch, kill, log, write};
 
 /// Each collision's kind and grade.
 #[track_caller]
@@ -56,8 +56,8 @@ fn a_session_seen_by_hooks_is_only_inferred_to_live() {
     write(&home, "r1", "project/a");
     write(&home, "claude:own", "project/a");
     assert!(found(&home, "").is_empty(), "a run does not collide with its own session");
-    log(&home, "codex:other", ActivityKind::FileChange, |event| {
-        (event.binding, event.paths) = (binding(&home, "project"), vec![home.path("project/a").display().to_string()]);
+    log(&home, "codex:other", change_of(&home, "project/a"), |event| {
+        event.binding = binding(&home, "project");
         event.time = event.time.minus(Duration::from_secs(5400));
     });
     assert!(found(&home, "").is_empty());

@@ -1,3 +1,4 @@
+use wb_cli::mcp::Part;
 use wb_store::{Config, Places};
 
 use super::*;
@@ -48,7 +49,10 @@ fn a_token_is_good_once_for_one_call_and_a_minute() {
     let places = Places::in_home(bench.home.root());
     // `phone_status` speaks to no adb server, so it can run in this process.
     let call = |input: &Value| {
-        wb_phone::mcp::call(&places, &Config::default(), "phone_status", input.as_object().unwrap().clone()).text
+        let reply =
+            wb_phone::mcp::call(&places, &Config::default(), "phone_status", input.as_object().unwrap().clone());
+        let [Part::Json(record)] = &reply.parts[..] else { panic!("{reply:?}") };
+        record.to_string()
     };
     let bound = |bench: &Bench, tool: &str, mut payload: Value| {
         payload["tool_name"] = format!("mcp__wb__{tool}").into();

@@ -34,9 +34,9 @@ fn recording(text: &str) {
         return assert!(!scratch.places.state.exists(), "a refused import left something");
     };
     let events = library.events(&recording.id).unwrap();
-    assert_eq!(events.damage, [""; 0]);
-    assert!(recording.steps <= events.items.len() && events.items.len() <= text.len());
-    assert_eq!(library.recordings().unwrap().items.len(), 1);
+    assert_eq!(events.warnings, [""; 0]);
+    assert!(recording.steps <= events.value.len() && events.value.len() <= text.len());
+    assert_eq!(library.recordings().unwrap().value.len(), 1);
     assert!(!scratch.state_holds(TYPED) || text.contains(TYPED));
     assert!(!recording.text.contains(|c: char| c.is_control() && c != '\n'), "{:?}", recording.text);
 

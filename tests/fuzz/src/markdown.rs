@@ -1,7 +1,7 @@
 //! Files that people and other programs write: briefs, memory files and Histories, and the YAML beside them.
 
 use serde_json::Value;
-use wb_core::{Observed, text};
+use wb_core::{Observed, Partial, text};
 use wb_record::Library;
 use wb_source::overlay::{self, Overlay};
 use wb_source::{Project, Resolver};
@@ -70,11 +70,11 @@ fn thread_file(name: &str, bytes: &[u8]) {
     let folder = scratch.places.threads.join("work/threads");
     scratch.write(folder.join("a").join(name), bytes);
     scratch.write(folder.join("b/THREAD.yaml"), "goal: Intact\n");
-    let (threads, problems) = wb_thread::list(&scratch.places).unwrap();
+    let Partial { value: threads, warnings: problems } = wb_thread::list(&scratch.places).unwrap();
     assert_eq!(threads.len(), 2);
     assert!(threads.iter().any(|thread| thread.id.as_str() == "b" && thread.goal == "Intact"));
     assert!(problems.len() <= 1);
-    let (context, _) = wb_thread::context(&scratch.places, &scratch.config(), "a", Some(400)).unwrap();
+    let context = wb_thread::context(&scratch.places, &scratch.config(), "a", Some(400)).unwrap().value;
     assert!(context.items.iter().map(|item| item.tokens).sum::<usize>() <= 400);
 }
 
@@ -85,7 +85,7 @@ fn goal(text: &str) {
     if Workspace::open(&scratch.places).create_thread(&"a".parse().unwrap(), &new).is_err() {
         return assert_eq!(goal.trim(), "");
     }
-    let (threads, problems) = wb_thread::list(&scratch.places).unwrap();
+    let Partial { value: threads, warnings: problems } = wb_thread::list(&scratch.places).unwrap();
     assert_eq!((threads[0].goal.as_str(), problems), (goal.trim(), Vec::new()));
     assert!(name.trim().is_empty() || threads[0].name == name.trim(), "{:?}", threads[0].name);
 }

@@ -17,6 +17,7 @@ pub struct Concern {
     /// The run or session that it belongs to.
     pub track: Option<String>,
     pub agent: Option<String>,
+    /// The name of the request, the phone task or the replay. A hook's notice may give a request no name.
     pub request: Option<String>,
     /// Signs of life from the same run clear it. Otherwise only a turn that succeeds does.
     pub passing: bool,
@@ -40,12 +41,17 @@ impl Concern {
             passing: false,
             text: text::summary(&event.text, TEXT_LIMIT),
             place: place.clone(),
-            command: event.command.clone(),
+            command: None,
             count: 1,
             step,
             marks: Marks::once(&event.id),
             observed: witness(event),
         }
+    }
+
+    /// Whether some work stands still until a person deals with it.
+    pub fn is_blocking(&self) -> bool {
+        self.kind.is_request() || matches!(self.kind, Kind::PhoneBlocked | Kind::ReplayStopped)
     }
 
     pub fn time(&self) -> Time {

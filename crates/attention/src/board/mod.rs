@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use wb_core::Time;
-use wb_core::activity::{Activity, ActivityKind};
+use wb_core::activity::{Activity, ActivityKind, Stoppage};
 
 pub use self::concern::{Concern, TEXT_LIMIT};
 pub use self::track::{End, TITLE_LIMIT, Track};
@@ -44,14 +44,16 @@ impl Board {
             return;
         }
         self.step += 1;
-        let name = event.request.as_ref().unwrap_or(&event.id);
-        match event.kind {
-            ActivityKind::PhoneBlocked => self.raise_gate(Kind::PhoneBlocked, name, event),
-            ActivityKind::ReplayStopped => self.raise_gate(Kind::ReplayStopped, name, event),
-            ActivityKind::RecordingStarted | ActivityKind::RecordingStopped => self.note_recording(name, event),
+        match &event.kind {
+            ActivityKind::PhoneBlocked(stoppage) => self.raise_stoppage(Kind::PhoneBlocked, stoppage, event),
+            ActivityKind::ReplayStopped(stoppage) => self.raise_stoppage(Kind::ReplayStopped, stoppage, event),
+            ActivityKind::RecordingStarted { recording, lock, .. } => self.note_recording(recording, lock.as_deref()),
+            ActivityKind::RecordingStopped { recording } => self.note_recording(recording, None),
             kind => {
-                if kind == ActivityKind::RequestResolved && event.request.is_some() {
-                    self.concerns.retain(|concern| concern.track.is_some() || concern.request != event.request);
+                if let ActivityKind::RequestResolved(call) = kind
+                    && call.request.is_some()
+                {
+                    self.concerns.retain(|concern| concern.track.is_some() || concern.request != call.request);
                 }
                 if let (ActivityKind::HandoffAccepted, Some(packet)) = (kind, &event.packet) {
                     self.note_acceptance(packet.clone());
@@ -65,12 +67,13 @@ impl Board {
     }
 
     /// Phone tasks and replays stand apart from the session that they may have begun in, and outlive it.
-    fn raise_gate(&mut self, kind: Kind, name: &str, event: &Activity) {
+    fn raise_stoppage(&mut self, kind: Kind, stoppage: &Stoppage, event: &Activity) {
         let mut place = Track::key_of(event).and_then(|key| self.tracks.get(&key)).map(|track| track.place.clone());
         let place = place.get_or_insert_default();
         track::learn_place(place, event);
         place.title = event.title.clone().or(place.title.take());
-        self.raise(Concern { request: Some(name.to_owned()), ..Concern::new(kind, name, place, event, self.step) });
+        let concern = Concern::new(kind, &stoppage.request, place, event, self.step);
+        self.raise(Concern { request: Some(stoppage.request.clone()), command: stoppage.command.clone(), ..concern });
     }
 
     fn note_acceptance(&mut self, packet: String) {
@@ -78,10 +81,11 @@ impl Board {
         push_bounded(&mut self.accepted, packet, KEPT_PACKETS);
     }
 
-    fn note_recording(&mut self, name: &str, event: &Activity) {
+    /// A recording that has stopped has no lock.
+    fn note_recording(&mut self, name: &str, lock: Option<&str>) {
         self.recordings.retain(|(other, _)| other != name);
-        if let (ActivityKind::RecordingStarted, Some(lock)) = (event.kind, &event.lock) {
-            push_bounded(&mut self.recordings, (name.to_owned(), lock.clone()), KEPT_RECORDINGS);
+        if let Some(lock) = lock {
+            push_bounded(&mut self.recordings, (name.to_owned(), lock.to_owned()), KEPT_RECORDINGS);
         }
     }
 
@@ -107,12 +111,12 @@ impl Board {
     fn trim(&mut self, now: Time) {
         // Only now and then, because it looks at every concern.
         if self.step.is_multiple_of(64) {
-            self.concerns.retain(|concern| concern.request.is_some() || now.since(concern.time()) < KEPT_AGE);
+            self.concerns.retain(|concern| concern.is_blocking() || now.since(concern.time()) < KEPT_AGE);
         }
         if self.concerns.len() > KEPT_CONCERNS {
             let least = |wanted: fn(&Concern) -> bool| self.concerns.iter().position(wanted);
             let index = least(|concern| concern.kind == Kind::ExecutionReview)
-                .or_else(|| least(|concern| concern.request.is_none()));
+                .or_else(|| least(|concern| !concern.is_blocking()));
             self.concerns.remove(index.unwrap_or(0));
         }
         if self.tracks.len() > KEPT_TRACKS {

@@ -1,8 +1,7 @@
 //! What each event of a run or session raises, and what it clears.
 
-use std::path::Path;
-
 use wb_cli::table;
+use wb_core::RecordPath;
 use wb_core::activity::{Activity, ActivityKind as Did};
 
 use super::track::KEPT_PATHS;
@@ -17,7 +16,7 @@ impl Board {
         let mut track = match self.tracks.remove(&key) {
             Some(track) => track,
             // A phone task or a replay may name a session that no hook reports.
-            None if event.kind == Did::RequestResolved => return,
+            None if matches!(event.kind, Did::RequestResolved(_)) => return,
             None => Track::new(event, self.step),
         };
         let was_over = track.end.is_some();
@@ -53,14 +52,19 @@ impl Board {
             self.concerns.iter().any(|concern| wanted(concern.kind) && concern.track.as_deref() == Some(key))
         };
         let request = |kind| {
-            let name = event.request.as_deref().unwrap_or_default();
-            Concern { request: Some(name.to_owned()), ..concern(kind, &format!("{key}\n{name}")) }
+            let name = event.kind.request();
+            let key = format!("{key}\n{}", name.unwrap_or_default());
+            Concern { request: name.map(str::to_owned), ..concern(kind, &key) }
         };
         match event.kind {
             // A notice that names no request is news only if we know of none.
-            Did::ApprovalRequired | Did::NeedsUserInput if event.request.is_none() && has(Kind::is_request) => None,
-            Did::ApprovalRequired => Some(request(Kind::ApprovalRequired)),
-            Did::NeedsUserInput => Some(request(Kind::NeedsUserInput)),
+            Did::ApprovalRequired(_) | Did::NeedsUserInput(_)
+                if event.kind.request().is_none() && has(Kind::is_request) =>
+            {
+                None
+            }
+            Did::ApprovalRequired(_) => Some(request(Kind::ApprovalRequired)),
+            Did::NeedsUserInput(_) => Some(request(Kind::NeedsUserInput)),
             Did::HandoffFailed => Some(concern(Kind::ReceiptFailed, &track.job(key))),
             Did::TurnError | Did::HarnessError if !has(|kind| kind == Kind::ReceiptFailed) => {
                 let passing = event.kind == Did::HarnessError || event.agent.is_some();
@@ -95,7 +99,9 @@ fn clears(event: &Activity, key: &str, track: &Track, concern: &Concern) -> bool
             Did::SessionStarted | Did::SessionEnded | Did::TurnStarted if track.interactive => is_own && by_main_agent,
             Did::TurnCompleted if track.interactive && is_own => false,
             Did::TurnCompleted => by_main_agent && (is_own || is_retry()),
-            Did::AgentResponse | Did::ToolStarted => is_own && (concern.passing || track.interactive && by_main_agent),
+            Did::AgentResponse | Did::ToolStarted(_) => {
+                is_own && (concern.passing || track.interactive && by_main_agent)
+            }
             _ => false,
         },
         // Somebody has opened the conversation, and is looking at its work.
@@ -109,19 +115,20 @@ fn clears(event: &Activity, key: &str, track: &Track, concern: &Concern) -> bool
 /// Whether an event of the same run or session shows that a request is open no more.
 fn settles(event: &Activity, request: &Concern) -> bool {
     let same_agent = event.agent == request.agent;
-    let is_unnamed = request.request.as_deref() == Some("");
+    let is_unnamed = request.request.is_none();
+    let same_request = event.kind.request() == request.request.as_deref();
     match event.kind {
         Did::RunEnded | Did::RunLost | Did::SessionEnded => true,
-        Did::RequestResolved if event.request.is_some() => event.request == request.request,
+        Did::RequestResolved(_) if event.kind.request().is_some() => same_request,
         // A protocol resolves each request by name. Hooks don't, so the rest is read from what follows.
         _ if request.observed.origin() != wb_core::Origin::Hook => false,
         Did::SessionStarted | Did::ProcessCancelled => true,
-        Did::ToolStarted | Did::ToolCompleted => is_unnamed || event.request == request.request,
+        Did::ToolStarted(_) | Did::ToolCompleted(_) => is_unnamed || same_request,
         // A notice came first, and here is the request itself.
-        Did::ApprovalRequired | Did::NeedsUserInput => is_unnamed && event.request.is_some(),
+        Did::ApprovalRequired(_) | Did::NeedsUserInput(_) => is_unnamed && event.kind.request().is_some(),
         // Only a prompt that somebody typed has a title, and nobody types past an open dialog.
         Did::TurnStarted => same_agent || event.title.is_some(),
-        Did::RequestResolved | Did::AgentResponse | Did::TurnCompleted | Did::TurnError => same_agent,
+        Did::RequestResolved(_) | Did::AgentResponse | Did::TurnCompleted | Did::TurnError => same_agent,
         _ => false,
     }
 }
@@ -132,8 +139,8 @@ fn same_session(track: &Track, place: &crate::Place) -> bool {
 
 /// `changed 5 files: a.rs, b.rs, c.rs, …`
 fn changes(track: &Track) -> String {
-    let cwd = track.place.cwd.as_deref().unwrap_or_default();
-    let relative = |path: &String| Path::new(path).strip_prefix(cwd).unwrap_or(Path::new(path)).display().to_string();
+    let cwd = track.place.cwd.clone().unwrap_or_default();
+    let relative = |path: &RecordPath| path.strip_prefix(&cwd).unwrap_or(path).to_string();
     let names: Vec<_> = track.paths.iter().take(PATHS_NAMED).map(relative).collect();
     let at_least = if track.paths.len() == KEPT_PATHS { "at least " } else { "" };
     let more = if track.paths.len() > names.len() { ", …" } else { "" };

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use wb_core::activity::{Activity, ActivityKind};
-use wb_core::{Observed, RuntimeState, Time, text};
+use wb_core::{Observed, RecordPath, RuntimeState, Time, text};
 
 use super::concern::{TEXT_LIMIT, witness};
 use crate::Place;
@@ -32,7 +32,7 @@ pub struct Track {
     /// The id and the text of the event that ended an interactive turn, until another turn begins.
     pub waiting: Option<(String, String)>,
     /// What a run has written, until it ends.
-    pub paths: Vec<String>,
+    pub paths: Vec<RecordPath>,
     pub started_at: Time,
     pub first_step: u64,
     pub step: u64,
@@ -85,12 +85,14 @@ impl Track {
     pub fn apply(&mut self, event: &Activity, step: u64) {
         learn_place(&mut self.place, event);
         (self.step, self.observed) = (step, witness(event));
-        if event.kind == ActivityKind::HandoffDispatched {
-            self.lock.clone_from(&event.lock);
+        if let ActivityKind::HandoffDispatched { lock } = &event.kind {
+            self.lock.clone_from(lock);
             self.packet.clone_from(&event.packet);
         }
-        if event.kind == ActivityKind::FileChange && !self.interactive {
-            for path in &event.paths {
+        if let ActivityKind::FileChange { paths, .. } = &event.kind
+            && !self.interactive
+        {
+            for path in paths {
                 if self.paths.len() < KEPT_PATHS && !self.paths.contains(path) {
                     self.paths.push(path.clone());
                 }
@@ -105,7 +107,7 @@ impl Track {
     fn advance(&mut self, event: &Activity) {
         use ActivityKind as Did;
         let is_run = self.place.run.is_some();
-        if !is_run && matches!(event.kind, Did::SessionStarted | Did::TurnStarted | Did::ToolStarted) {
+        if !is_run && matches!(event.kind, Did::SessionStarted | Did::TurnStarted | Did::ToolStarted(_)) {
             self.end = None;
         }
         let state = match event.kind {
@@ -122,7 +124,9 @@ impl Track {
                 RuntimeState::Stopped
             }
             Did::SessionStarted if self.interactive => RuntimeState::Unknown,
-            Did::TurnStarted | Did::ToolStarted | Did::ApprovalRequired | Did::NeedsUserInput => RuntimeState::Working,
+            Did::TurnStarted | Did::ToolStarted(_) | Did::ApprovalRequired(_) | Did::NeedsUserInput(_) => {
+                RuntimeState::Working
+            }
             Did::AgentResponse if self.state != RuntimeState::Idle => RuntimeState::Working,
             // A reminder that the turn is over changes nothing if we know, or if it ended badly.
             Did::TurnCompleted if self.interactive && self.state == RuntimeState::Error => return,

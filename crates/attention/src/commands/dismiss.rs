@@ -1,5 +1,5 @@
 use wb_cli::{Context, Line, input};
-use wb_core::{Error, Record, Result};
+use wb_core::{Error, ErrorCode, Record, Result};
 
 use crate::Item;
 
@@ -23,7 +23,9 @@ pub struct Args {
 
 pub fn run(Args { mut ids, all }: Args, context: &mut Context) -> Result<()> {
     if ids.is_empty() && !all && !input::is_piped() {
-        return Err(Error::new("usage", "no item is named").with_hint("give an id from `wb-attention list`, or --all"));
+        return Err(
+            Error::new(ErrorCode::Usage, "no item is named").with_hint("give an id from `wb-attention list`, or --all")
+        );
     }
     if !all && (ids.is_empty() || ids.iter().any(|id| id == "-")) {
         ids.retain(|id| id != "-");

@@ -24,12 +24,11 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     let filter = Filter { dismissed: args.all, ..args.filter.filter(context) };
-    let listing = crate::list(&context.places, &context.config, &filter)?;
-    listing.warnings.iter().for_each(wb_cli::warn);
-    if listing.items.is_empty() && context.out.is_text() {
+    let items = crate::list(&context.places, &context.config, &filter)?.report(wb_cli::warn);
+    if items.is_empty() && context.out.is_text() {
         context.out.line(Line::new().faint("Nothing needs you."));
     }
-    for (index, item) in listing.items.iter().enumerate() {
+    for (index, item) in items.iter().enumerate() {
         context.out.emit(item, |out| {
             if index > 0 {
                 out.blank();

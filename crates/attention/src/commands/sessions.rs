@@ -25,17 +25,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Result<()> {
-    let found = crate::sessions(&context.places, &context.config, args.since, args.here.then_some(&context.dir))?;
-    found.warnings.iter().for_each(wb_cli::warn);
+    let sessions = crate::sessions(&context.places, &context.config, args.since, args.here.then_some(&context.dir))?
+        .report(wb_cli::warn);
     if !context.out.is_text() {
-        found.sessions.iter().for_each(|session| context.out.record(session));
-    } else if found.sessions.is_empty() {
+        sessions.iter().for_each(|session| context.out.record(session));
+    } else if sessions.is_empty() {
         context
             .out
             .line(Line::new().faint("No sessions. Those that you start show once `wb setup` has added the hooks."));
     } else {
         let (mut table, now) = (Table::new().elastic(4), wb_store::now());
-        for session in &found.sessions {
+        for session in &sessions {
             table.row([
                 state(session),
                 Line::new().accent(short_id(session)),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use wb_cli::{Context, when};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::document;
 
 use super::{FilterArgs, render};
@@ -43,9 +43,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
         watcher.skip_open()?;
     }
     loop {
-        let news = watcher.poll()?;
-        news.warnings.iter().for_each(wb_cli::warn);
-        for item in &news.items {
+        for item in &watcher.poll()?.report(wb_cli::warn) {
             if let Some(command) = &args.exec {
                 // One notification that fails must not cost all later ones.
                 execute(command, item, args.exec_timeout).unwrap_or_else(|error| wb_cli::warn(error.within("--exec")));
@@ -75,11 +73,11 @@ fn execute(command: &str, item: &Item, timeout: Duration) -> Result<()> {
     while start.elapsed() < timeout {
         match child.try_wait()? {
             Some(status) if status.success() => return Ok(()),
-            Some(status) => return Err(Error::new("exec-failed", format!("the command ended with {status}"))),
+            Some(status) => return Err(Error::new(ErrorCode::ExecFailed, format!("the command ended with {status}"))),
             None => std::thread::sleep(Duration::from_millis(10)),
         }
     }
     kill_process_group(Pid::from_child(&child), Signal::KILL).map_err(std::io::Error::from)?;
     child.wait()?;
-    Err(Error::new("exec-failed", format!("the command was ended after {timeout:?}")))
+    Err(Error::new(ErrorCode::ExecFailed, format!("the command was ended after {timeout:?}")))
 }

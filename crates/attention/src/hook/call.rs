@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::Value;
-use wb_core::Fingerprint;
+use wb_core::{Fingerprint, RecordPath};
 use wb_harness::hook::Payload;
 
 /// The members that say what a call acts on, in the order in which they are looked for.
@@ -52,9 +52,9 @@ impl<'a> Call<'a> {
     }
 
     /// The files that an editing tool wrote, as absolute paths. What a shell command writes can't be known.
-    pub fn written_paths(&self) -> Vec<String> {
+    pub fn written_paths(&self) -> Vec<RecordPath> {
         let cwd = Path::new(self.payload.cwd.as_deref().unwrap_or("/"));
-        let absolute = |path| cwd.join(path).components().collect::<std::path::PathBuf>().display().to_string();
+        let absolute = |path| RecordPath::lossy(cwd.join(path).components().collect::<std::path::PathBuf>());
         self.payload.edited_paths().into_iter().map(absolute).collect()
     }
 

@@ -1,6 +1,6 @@
 //! What a hook call means as activity. Only a short excerpt of a prompt, a reply or a request is kept.
 
-use wb_core::activity::ActivityKind as Did;
+use wb_core::activity::{ActivityKind as Did, ToolCall};
 use wb_core::text;
 use wb_harness::hook::{Event, Payload};
 use wb_source::secrets;
@@ -15,21 +15,23 @@ const SCAN_LIMIT: usize = 4096;
 pub struct Meaning {
     pub kind: Did,
     pub text: String,
-    pub request: Option<String>,
     pub title: Option<String>,
-    pub paths: Vec<String>,
 }
 
 impl Meaning {
     fn new(kind: Did, text: Option<&str>) -> Self {
         let text = excerpt(text.unwrap_or_default(), TEXT_LIMIT);
-        Self { kind, text, request: None, title: None, paths: Vec::new() }
+        Self { kind, text, title: None }
     }
 }
 
 pub fn of(payload: &Payload) -> Vec<Meaning> {
     let call = Call::of(payload);
-    let about_call = |kind, text: &str| Meaning { request: Some(call.name()), ..Meaning::new(kind, Some(text)) };
+    let tool = || payload.tool_name.clone();
+    let unnamed = || ToolCall { request: None, tool: tool() };
+    let about_call = |kind: fn(ToolCall) -> Did, text: &str| {
+        Meaning::new(kind(ToolCall { request: Some(call.name()), tool: tool() }), Some(text))
+    };
     let reply = payload.last_assistant_message.as_deref();
     let meaning = match payload.event {
         // Compaction happens in the middle of a turn.
@@ -45,13 +47,13 @@ pub fn of(payload: &Payload) -> Vec<Meaning> {
         Event::PostToolUse | Event::PostToolUseFailure => {
             let paths = if payload.event == Event::PostToolUse { call.written_paths() } else { Vec::new() };
             let change =
-                (!paths.is_empty()).then(|| Meaning { paths, ..Meaning::new(Did::FileChange, Some(call.tool)) });
+                (!paths.is_empty()).then(|| Meaning::new(Did::FileChange { tool: tool(), paths }, Some(call.tool)));
             return std::iter::once(about_call(Did::ToolCompleted, call.tool)).chain(change).collect();
         }
-        Event::PostToolBatch => Meaning::new(Did::RequestResolved, None),
+        Event::PostToolBatch => Meaning::new(Did::RequestResolved(unnamed()), None),
         Event::Notification => match payload.notification_type.as_deref() {
-            Some("permission_prompt") => Meaning::new(Did::ApprovalRequired, payload.message.as_deref()),
-            Some("elicitation_dialog") => Meaning::new(Did::NeedsUserInput, payload.message.as_deref()),
+            Some("permission_prompt") => Meaning::new(Did::ApprovalRequired(unnamed()), payload.message.as_deref()),
+            Some("elicitation_dialog") => Meaning::new(Did::NeedsUserInput(unnamed()), payload.message.as_deref()),
             Some("idle_prompt") => Meaning::new(Did::TurnCompleted, None),
             _ => return Vec::new(),
         },

@@ -77,11 +77,8 @@ pub fn hook(places: &Places, harness: &Harness, payload: &Payload, inherited_run
             run: run.clone(),
             harness: Some(harness.clone()),
             agent: payload.agent_id.clone(),
-            tool: payload.tool_name.clone(),
-            request: meaning.request,
-            paths: meaning.paths,
             title: meaning.title,
-            binding: binding.clone().filter(|_| meaning.kind != ActivityKind::RequestResolved),
+            binding: binding.clone().filter(|_| !matches!(meaning.kind, ActivityKind::RequestResolved(_))),
             ..Activity::new(id, meaning.kind, meaning.text, observed)
         }
     };

@@ -66,8 +66,8 @@ impl<'a> Reading<'a> {
 
     /// How to answer the request that an event announces, while it is open and one run is being read.
     fn answer_command(&self, event: &Activity) -> Option<String> {
-        let (run, id) = (self.run?, event.request.as_ref()?);
-        let request = run.requests().ok()?.into_iter().find(|request| request.id == *id)?;
+        let (run, id) = (self.run?, event.kind.request()?);
+        let request = run.requests().ok()?.into_iter().find(|request| request.id == id)?;
         Some(view::answer_command(run.id(), id, request.kind))
     }
 
@@ -75,7 +75,12 @@ impl<'a> Reading<'a> {
         use ActivityKind::{ApprovalRequired, FileChange, HarnessError, NeedsUserInput, RequestResolved, ToolStarted};
         let is_news = matches!(
             event.kind,
-            ToolStarted | FileChange | ApprovalRequired | NeedsUserInput | RequestResolved | HarnessError
+            ToolStarted(_)
+                | FileChange { .. }
+                | ApprovalRequired(_)
+                | NeedsUserInput(_)
+                | RequestResolved(_)
+                | HarnessError
         );
         (is_news || !self.brief) && self.since.is_none_or(|since| event.time >= since)
     }

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use wb_cli::table::Table;
 use wb_cli::{Context, Line, value, when};
 use wb_core::{Exit, Harness, Result, Time};
@@ -33,13 +31,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
-    let (runs, damage) = Run::all(&context.places)?;
-    damage.iter().for_each(wb_cli::warn);
+    let runs = Run::all(&context.places)?.report(wb_cli::warn);
     let trees = args.here.then(|| Project::around(&context.dir)).transpose()?.map(|project| project.worktrees());
     let wanted = runs.iter().filter(|run| {
         let intent = &run.plan().intent;
         (args.harness.is_empty() || args.harness.contains(&intent.harness))
-            && trees.as_ref().is_none_or(|trees| trees.iter().any(|tree| *tree == Path::new(&run.plan().root)))
+            && trees.as_ref().is_none_or(|trees| trees.iter().any(|tree| *tree == run.plan().root.as_std_path()))
             && args.since.is_none_or(|since| intent.created_at >= since)
             && (!args.running || run.is_alive().unwrap_or(true))
     });
@@ -49,7 +46,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let (mut table, now) = (Table::new().elastic(5), wb_store::now());
     for summary in &summaries {
         context.out.emit(summary, |_| {
-            let folder = Path::new(&summary.root).file_name().unwrap_or_default();
+            let folder = summary.root.as_std_path().file_name().unwrap_or_default();
             table.row([
                 Line::new().accent(&summary.id),
                 view::state(summary),

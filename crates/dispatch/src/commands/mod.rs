@@ -14,7 +14,7 @@ mod wait;
 
 use clap::{ArgMatches, Command, CommandFactory, Parser};
 use wb_cli::{Context, input};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 use wb_store::Places;
 
 use crate::Run;
@@ -65,7 +65,7 @@ pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
 fn named_runs(places: &Places, mut operands: Vec<String>) -> Result<Vec<Run>> {
     if operands.is_empty() {
         if !input::is_piped() {
-            return Err(Error::new("usage", "no run was named").with_hint("`wb-dispatch list` shows them"));
+            return Err(Error::new(ErrorCode::Usage, "no run was named").with_hint("`wb-dispatch list` shows them"));
         }
         operands.push("-".to_owned());
     }

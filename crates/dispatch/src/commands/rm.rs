@@ -52,8 +52,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
 }
 
 fn ended_by(context: &Context, time: Time, force: bool) -> Result<Vec<Run>> {
-    let (mut runs, damage) = Run::all(&context.places)?;
-    damage.iter().for_each(wb_cli::warn);
+    let mut runs = Run::all(&context.places)?.report(wb_cli::warn);
     runs.retain(|run| {
         let result = run.result().inspect_err(|error| wb_cli::warn(error)).ok().flatten();
         result.is_some_and(|result| result.observed.observed_at <= time) && (force || run.has_anything_to_remove())

@@ -4,7 +4,7 @@ use std::time::Duration;
 use wb_cli::value::only_one;
 use wb_cli::{Context, input, when};
 use wb_core::handoff::ReceiptStatus;
-use wb_core::{Error, Exit, Harness, Result, SessionId};
+use wb_core::{Error, ErrorCode, Exit, Harness, Result, SessionId};
 use wb_packet::Packets;
 use wb_store::Cursor;
 
@@ -135,12 +135,12 @@ fn harness(args: &Args, context: &Context) -> Result<Harness> {
     let session = args.resume.as_ref().or(args.fork.as_ref()).and_then(|given| given.parse::<SessionId>().ok());
     match (args.to.clone(), session) {
         (Some(to), Some(session)) if to != session.harness => {
-            Err(Error::new("usage", format!("{session} is not a session of {to}"))
+            Err(Error::new(ErrorCode::Usage, format!("{session} is not a session of {to}"))
                 .with_hint("to hand its work to another harness, freeze a packet from it"))
         }
         (to, session) => {
             to.or(session.map(|session| session.harness)).or(default_harness(&context.config)?).ok_or_else(|| {
-                Error::new("usage", "no harness was chosen").with_hint(format!(
+                Error::new(ErrorCode::Usage, "no harness was chosen").with_hint(format!(
                     "give --to {}, or set `to` under [dispatch] in the config file",
                     built_in_names()
                 ))
@@ -157,7 +157,9 @@ fn content(args: &Args, context: &Context) -> Result<Content> {
         (Some(text), _) => return Ok(Content::Text(text.clone())),
         (None, Some(packet)) if packet != "-" => packets.find(packet)?,
         (None, None) if !input::is_piped() => {
-            return Err(Error::new("usage", "there is nothing to send").with_hint("name a packet, or give --text"));
+            return Err(
+                Error::new(ErrorCode::Usage, "there is nothing to send").with_hint("name a packet, or give --text")
+            );
         }
         (None, _) => only_one(input::records("packet record", |record| packets.find_record(&record))?, "packet")?,
     };

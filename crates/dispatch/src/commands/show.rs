@@ -1,7 +1,7 @@
 use wb_cli::table::Table;
 use wb_cli::value::only_one;
 use wb_cli::{Context, Line, Output, when};
-use wb_core::{Error, Exit, Result, text};
+use wb_core::{Error, ErrorCode, Exit, Result, text};
 use wb_store::Places;
 
 use super::{named_runs, view};
@@ -29,12 +29,13 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let run = only_one(named_runs(&context.places, args.run.into_iter().collect())?, "run")?;
     let (id, out) = (run.id(), &mut context.out);
     if args.sent {
-        let unsent = || Error::refused("not-sent", format!("run {id} has sent nothing"));
+        let unsent = || Error::refused(ErrorCode::NotSent, format!("run {id} has sent nothing"));
         exactly(out, &run.sent_text()?.ok_or_else(|| unsent().with_hint(format!("wb-dispatch show {id}")))?);
         return Ok(Exit::Yes);
     }
     if args.reply {
-        let running = || Error::new("still-running", format!("run {id} has not ended")).with_exit(Exit::Unknown);
+        let running =
+            || Error::new(ErrorCode::StillRunning, format!("run {id} has not ended")).with_exit(Exit::Unknown);
         let result = run.result()?.ok_or_else(|| running().with_hint(format!("wb-dispatch wait {id}")))?;
         exactly(out, &result.text);
         result.message.iter().for_each(wb_cli::warn);

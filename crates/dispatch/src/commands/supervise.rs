@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use wb_cli::Context;
-use wb_core::{Error, Exit, Result, RunId};
+use wb_core::{Error, ErrorCode, Exit, Result, RunId};
 use wb_store::Places;
 
 use crate::{Run, supervisor};
@@ -19,7 +19,9 @@ pub struct Args {
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let run = Run::open(&Places { state: args.state, ..context.places.clone() }, &args.run)?;
     if !run.is_locked_by(std::io::stdin()) {
-        return Err(Error::new("usage", "only `send` starts a supervisor").with_hint("a run is never sent twice"));
+        return Err(
+            Error::new(ErrorCode::Usage, "only `send` starts a supervisor").with_hint("a run is never sent twice")
+        );
     }
     supervisor::supervise(&run, &mut || {
         context.out.blank();

@@ -71,7 +71,7 @@ fn outcome_tone(outcome: Outcome) -> Tone {
 pub fn event(out: &mut Output, event: &Activity, among_others: bool) {
     use ActivityKind as Kind;
     let tone = match event.kind {
-        Kind::ApprovalRequired | Kind::NeedsUserInput => Tone::Warning,
+        Kind::ApprovalRequired(_) | Kind::NeedsUserInput(_) => Tone::Warning,
         Kind::HandoffFailed | Kind::TurnError | Kind::HarnessError | Kind::RunLost => Tone::Bad,
         _ => Tone::Faint,
     };
@@ -85,7 +85,7 @@ pub fn event(out: &mut Output, event: &Activity, among_others: bool) {
     if event.agent.is_some() {
         line = line.faint("subagent ");
     }
-    if let Some(tool) = &event.tool {
+    if let Some(tool) = event.kind.tool() {
         line = line.faint(format_args!("{tool}: "));
     }
     out.line(line.plain(text::summary(&event.text, 400)).fit(out.width()));

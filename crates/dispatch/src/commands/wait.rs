@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use wb_cli::{Context, when};
 use wb_core::handoff::RunResult;
-use wb_core::{Error, Exit, Result, text};
+use wb_core::{Error, ErrorCode, Exit, Result, text};
 
 use super::{named_runs, view};
 use crate::Run;
@@ -42,7 +42,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     if unfinished.is_empty() {
         return Ok(exit);
     }
-    Err(Error::new("timed-out", format!("still running: {}", unfinished.join(", ")))
+    Err(Error::new(ErrorCode::TimedOut, format!("still running: {}", unfinished.join(", ")))
         .with_hint(format!("wait again, or see `wb-dispatch show {}`", unfinished[0]))
         .with_exit(Exit::Unknown))
 }

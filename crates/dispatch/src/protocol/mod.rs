@@ -6,7 +6,7 @@ mod codex;
 mod rpc;
 
 use serde_json::Value;
-use wb_core::activity::ActivityKind;
+use wb_core::activity::{ActivityKind, ToolCall};
 use wb_core::handoff::Denial;
 use wb_core::history::Usage;
 use wb_harness::launch::ProtocolKind;
@@ -115,20 +115,25 @@ struct Call {
 
 impl Call {
     fn started(&self) -> Step {
-        Step::Log(self.event(ActivityKind::ToolStarted, &self.text))
+        Step::Log(self.event(ActivityKind::ToolStarted(self.tool_call()), &self.text))
     }
 
     fn ended(self, succeeded: bool, steps: &mut Steps) {
         let text = if succeeded { self.text.clone() } else { format!("failed: {}", self.text) };
-        steps.push(Step::Log(self.event(ActivityKind::ToolCompleted, &text)));
+        steps.push(Step::Log(self.event(ActivityKind::ToolCompleted(self.tool_call()), &text)));
         if succeeded && !self.paths.is_empty() {
-            let change = self.event(ActivityKind::FileChange, &self.paths.join(", "));
-            steps.push(Step::Log(Event { paths: self.paths, ..change }));
+            let paths = self.paths.iter().map(|path| path.as_str().into()).collect();
+            let change = ActivityKind::FileChange { tool: Some(self.tool.clone()), paths };
+            steps.push(Step::Log(self.event(change, &self.paths.join(", "))));
         }
     }
 
+    fn tool_call(&self) -> ToolCall {
+        ToolCall { request: None, tool: Some(self.tool.clone()) }
+    }
+
     fn event(&self, kind: ActivityKind, text: &str) -> Event {
-        Event { agent: self.agent.clone(), tool: Some(self.tool.clone()), ..Event::new(kind, text) }
+        Event { agent: self.agent.clone(), ..Event::new(kind, text) }
     }
 }
 

@@ -1,7 +1,5 @@
 //! Writes down what happens to a run: in its folder first, then in the activity log.
 
-use std::path::Path;
-
 use wb_core::activity::{Activity, ActivityKind};
 use wb_core::handoff::{Denial, NotAccepted, Outcome, Receipt, ReceiptStatus, RunResult, Witness};
 use wb_core::history::Usage;
@@ -43,14 +41,11 @@ pub struct Event {
     pub kind: ActivityKind,
     pub text: String,
     pub agent: Option<String>,
-    pub request: Option<String>,
-    pub tool: Option<String>,
-    pub paths: Vec<String>,
 }
 
 impl Event {
     pub fn new(kind: ActivityKind, text: impl Into<String>) -> Self {
-        Self { kind, text: text.into(), agent: None, request: None, tool: None, paths: Vec::new() }
+        Self { kind, text: text.into(), agent: None }
     }
 }
 
@@ -80,9 +75,10 @@ impl<'a> Journal<'a> {
         let dispatch = Dispatch { intent: self.run.plan.intent.clone().dispatch(now()), session };
         document::write(&self.run.path(DISPATCH), &dispatch)?;
         self.dispatch = Some(dispatch);
-        let event = self.own(ActivityKind::HandoffDispatched, format!("sent to {}", self.run.plan.intent.harness));
         let lock = Some(format!("{RUNS}/{}/{LOCK}", self.run.id()));
-        self.append(&[Activity { lock, ..self.introduced(event) }])
+        let event =
+            self.own(ActivityKind::HandoffDispatched { lock }, format!("sent to {}", self.run.plan.intent.harness));
+        self.append(&[self.introduced(event)])
     }
 
     /// Only the first evidence counts, and none that comes before the dispatch.
@@ -103,11 +99,14 @@ impl<'a> Journal<'a> {
     }
 
     /// Logs what the harness's protocol said.
-    pub fn report(&self, event: Event) -> Result<()> {
+    pub fn report(&self, mut event: Event) -> Result<()> {
         let limit = if event.kind == ActivityKind::AgentResponse { REPLY_CHARACTERS } else { EVENT_CHARACTERS };
-        let cwd = Path::new(&self.run.plan.binding.cwd);
-        let paths = event.paths.iter().map(|path| cwd.join(path).display().to_string()).collect();
-        self.append(&[self.reported(Event { text: presentable(&event.text, limit), paths, ..event })])
+        if let ActivityKind::FileChange { paths, .. } = &mut event.kind {
+            for path in paths {
+                *path = self.run.plan.binding.cwd.join(path.as_str()).into();
+            }
+        }
+        self.append(&[self.reported(Event { text: presentable(&event.text, limit), ..event })])
     }
 
     /// Stores the result, and the receipt if there was none. [`Self::close`] then makes them known.
@@ -250,9 +249,6 @@ impl<'a> Journal<'a> {
             run: Some(self.run.id().clone()),
             harness: Some(self.run.plan.intent.harness.clone()),
             agent: event.agent,
-            request: event.request,
-            tool: event.tool,
-            paths: event.paths,
             ..Activity::new(id, event.kind, event.text, observed)
         }
     }

@@ -18,7 +18,7 @@ pub use removal::Removed;
 pub use requests::{Answer, Decision, Question, Request, RequestKind};
 pub use summary::Summary;
 use wb_core::handoff::{Receipt, RunResult};
-use wb_core::{Error, Exit, Result, RunId, by_prefix};
+use wb_core::{Error, ErrorCode, Exit, Partial, Result, RunId, by_prefix};
 use wb_store::{Lock, Places, atomic, document, read};
 
 const RUNS: &str = "dispatch/runs";
@@ -53,22 +53,18 @@ impl Run {
     /// The run with this id, or with the only id that starts so.
     pub fn find(places: &Places, prefix: &str) -> Result<Self> {
         let name = by_prefix(prefix, "run", read::names_in(&places.state.join(RUNS))?, String::clone)
-            .map_err(|error| if error.code == "not-found" { no_such_run(prefix) } else { error })?;
+            .map_err(|error| if error.code == ErrorCode::NotFound { no_such_run(prefix) } else { error })?;
         Self::open_if_whole(places, &name)?.ok_or_else(|| no_such_run(prefix))
     }
 
     /// Every run, newest first, and why any others could not be read.
-    pub fn all(places: &Places) -> Result<(Vec<Self>, Vec<Error>)> {
-        let (mut runs, mut damage) = (Vec::new(), Vec::new());
-        for name in read::names_in(&places.state.join(RUNS))? {
-            match Self::open_if_whole(places, &name) {
-                Ok(run) => runs.extend(run),
-                Err(error) => damage.push(error),
-            }
-        }
+    pub fn all(places: &Places) -> Result<Partial<Vec<Self>, Error>> {
+        let names = read::names_in(&places.state.join(RUNS))?;
+        let mut runs: Partial<Vec<Self>, Error> =
+            names.iter().filter_map(|name| Self::open_if_whole(places, name).transpose()).collect();
         // The log's order holds even if the clock has stepped back.
-        runs.sort_by_key(|run| std::cmp::Reverse((run.plan.cursor, run.plan.intent.created_at)));
-        Ok((runs, damage))
+        runs.value.sort_by_key(|run| std::cmp::Reverse((run.plan.cursor, run.plan.intent.created_at)));
+        Ok(runs)
     }
 
     /// The plan is written last, so a folder without one was never a run.
@@ -118,7 +114,7 @@ impl Run {
 
     pub(crate) fn prompt(&self) -> Result<String> {
         String::from_utf8(read::bytes(&self.path(PROMPT), PROMPT_LIMIT)?)
-            .map_err(|error| Error::new("corrupt-state", error).within(self.path(PROMPT).display()))
+            .map_err(|error| Error::new(ErrorCode::CorruptState, error).within(self.path(PROMPT).display()))
     }
 
     /// `Some` once sending may have begun.
@@ -128,9 +124,11 @@ impl Run {
 
     /// Exactly what the harness was given, or `None` if it was given nothing.
     pub fn sent_text(&self) -> Result<Option<String>> {
-        self.dispatch()?.map(|_| self.prompt()).transpose().map_err(|error| match error.code.as_ref() {
-            "not-found" => Error::refused("prompt-removed", format!("the prompt of run {} was removed", self.id()))
-                .with_hint("the harness's transcript may still have it"),
+        self.dispatch()?.map(|_| self.prompt()).transpose().map_err(|error| match error.code {
+            ErrorCode::NotFound => {
+                Error::refused(ErrorCode::PromptRemoved, format!("the prompt of run {} was removed", self.id()))
+                    .with_hint("the harness's transcript may still have it")
+            }
             _ => error,
         })
     }
@@ -167,7 +165,7 @@ impl Run {
         const PATIENCE: Duration = Duration::from_mins(1);
         self.request_cancel()?;
         self.wait(Some(PATIENCE))?.ok_or_else(|| {
-            Error::new("timed-out", format!("run {} was told to stop, but has not ended yet", self.id()))
+            Error::new(ErrorCode::TimedOut, format!("run {} was told to stop, but has not ended yet", self.id()))
                 .with_hint(format!("wb-dispatch wait {}", self.id()))
                 .with_exit(Exit::Unknown)
         })
@@ -203,7 +201,7 @@ impl Run {
 }
 
 fn no_such_run(id: &str) -> Error {
-    Error::new("not-found", format!("there is no run `{id}`")).with_hint("`wb-dispatch list` shows the runs")
+    Error::new(ErrorCode::NotFound, format!("there is no run `{id}`")).with_hint("`wb-dispatch list` shows the runs")
 }
 
 fn poll<T>(patience: Option<Duration>, mut probe: impl FnMut() -> Result<Option<T>>) -> Result<Option<T>> {

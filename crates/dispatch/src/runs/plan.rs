@@ -4,7 +4,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::handoff::{Dispatched, Draft, Intent};
-use wb_core::{Binding, Record, SessionId};
+use wb_core::{Binding, Record, RecordPath, SessionId};
 use wb_harness::launch::RunOptions;
 use wb_store::Cursor;
 
@@ -18,7 +18,7 @@ pub struct Plan {
     pub intent: Intent<Draft>,
     pub title: String,
     /// The project's root.
-    pub root: String,
+    pub root: RecordPath,
     pub binding: Binding,
     pub key: Option<String>,
     /// A thread's files name it.
@@ -38,7 +38,7 @@ pub struct Plan {
     pub interactive: bool,
     pub trust_project: bool,
     /// The harness trusts the project if it trusts one of these folders.
-    pub trust_paths: Vec<String>,
+    pub trust_paths: Vec<RecordPath>,
     pub limits: Limits,
 }
 
@@ -70,7 +70,10 @@ impl Plan {
     pub fn harness_command(&self, arguments: &[String]) -> Command {
         let mut command = Command::new(self.program());
         command.args(self.command.iter().skip(1).chain(arguments).chain(&self.harness_arguments));
-        command.current_dir(&self.binding.cwd).env("PWD", &self.binding.cwd).env("WB_RUN", self.intent.id.as_str());
+        command
+            .current_dir(&self.binding.cwd)
+            .env("PWD", self.binding.cwd.as_str())
+            .env("WB_RUN", self.intent.id.as_str());
         // These would make the new agent take itself for the one whose shell started it.
         for name in wb_harness::shell_variables().chain(["WB_THREAD"]) {
             command.env_remove(name);

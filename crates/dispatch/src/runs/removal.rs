@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Error, Grade, Observed, Record, Result, RunId, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, Grade, Observed, Record, Result, RunId, Scheme, SourceRef};
 use wb_store::{atomic, read};
 
 use super::{PLAN, PROMPT, Run};
@@ -38,7 +38,7 @@ impl Run {
     pub(crate) fn remove(&self, force: bool) -> Result<Removed> {
         // Asking for the result also logs the end of a run that was lost.
         if self.result()?.is_none() {
-            return Err(Error::refused("still-running", format!("run {} has not ended", self.id()))
+            return Err(Error::refused(ErrorCode::StillRunning, format!("run {} has not ended", self.id()))
                 .with_hint(format!("wait for it, or run `wb-dispatch cancel {}`", self.id())));
         }
         let kept_for = self.need().filter(|_| !force);

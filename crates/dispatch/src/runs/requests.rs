@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Exit, Grade, Observed, Record, Result, RunId, Time, by_prefix, text};
+use wb_core::{Error, ErrorCode, Exit, Grade, Observed, Record, Result, RunId, Time, by_prefix, text};
 use wb_store::{Config, atomic, document, now, read};
 
 use super::{Run, poll};
@@ -96,7 +96,7 @@ impl Record for Answer {
 
 impl Request {
     fn check_fit(&self, decision: &Decision) -> Result<()> {
-        let misfit = |cause: String, hint: &str| Err(Error::new("wrong-answer", cause).with_hint(hint));
+        let misfit = |cause: String, hint: &str| Err(Error::new(ErrorCode::WrongAnswer, cause).with_hint(hint));
         match (self.kind, decision) {
             (RequestKind::Approval, Decision::Text { .. }) => {
                 misfit(format!("request {} is an approval", self.id), "give --allow or --deny")
@@ -146,7 +146,7 @@ impl Run {
         if is_delivered() {
             return Ok(answer);
         }
-        Err(Error::new("not-delivered", format!("run {} has not confirmed that it got the answer", self.id()))
+        Err(Error::new(ErrorCode::NotDelivered, format!("run {} has not confirmed that it got the answer", self.id()))
             .with_hint(format!("wb-dispatch show {}", self.id()))
             .with_exit(Exit::Unknown))
     }
@@ -154,14 +154,15 @@ impl Run {
     fn choose_request(&self, wanted: Option<&str>) -> Result<Request> {
         let mut open = self.requests()?;
         if let Some(wanted) = wanted {
-            return by_prefix(wanted, "request", open, |request| request.id.clone())
-                .map_err(|error| if error.code == "not-found" { self.nothing_open(Some(wanted)) } else { error });
+            return by_prefix(wanted, "request", open, |request| request.id.clone()).map_err(|error| {
+                if error.code == ErrorCode::NotFound { self.nothing_open(Some(wanted)) } else { error }
+            });
         }
         if open.len() > 1 {
             let listed: Vec<_> =
                 open.iter().map(|one| format!("{} ({})", one.id, text::summary(&one.text, 40))).collect();
             let cause = format!("run {} waits on {} requests: {}", self.id(), open.len(), listed.join(", "));
-            return Err(Error::new("ambiguous-request", cause).with_hint("choose one with --request ID"));
+            return Err(Error::new(ErrorCode::AmbiguousRequest, cause).with_hint("choose one with --request ID"));
         }
         open.pop().ok_or_else(|| self.nothing_open(None))
     }
@@ -171,7 +172,7 @@ impl Run {
             Some(request) => format!("run {} does not wait on request {request}; it may have been settled", self.id()),
             None => format!("run {} does not wait for an answer", self.id()),
         };
-        Error::refused("no-request", cause).with_hint(format!("wb-dispatch show {}", self.id()))
+        Error::refused(ErrorCode::NoRequest, cause).with_hint(format!("wb-dispatch show {}", self.id()))
     }
 
     pub(crate) fn post_request(&self, request: &Request) -> Result<()> {

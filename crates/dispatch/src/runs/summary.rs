@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::handoff::{Outcome, ReceiptStatus};
-use wb_core::{Binding, Grade, Harness, Observed, Record, Result, RunId, SessionId, Time};
+use wb_core::{Binding, Grade, Harness, Observed, Record, RecordPath, Result, RunId, SessionId, Time};
 
 use super::{Request, Run};
 
@@ -15,7 +15,7 @@ pub struct Summary {
     pub title: String,
     pub packet: Option<String>,
     pub key: Option<String>,
-    pub root: String,
+    pub root: RecordPath,
     pub binding: Binding,
     pub interactive: bool,
     pub started_at: Time,

@@ -1,9 +1,7 @@
 //! The reasons not to send.
 
-use std::path::Path;
-
 use wb_cli::grant::require_person;
-use wb_core::{Error, Result, Validity};
+use wb_core::{Error, ErrorCode, Result, Validity};
 use wb_source::secrets;
 use wb_store::{Config, Places};
 
@@ -27,10 +25,10 @@ pub fn check_order(config: &Config, order: &Order) -> Result<()> {
         require_person(config, what)?;
     }
     if matches!(&order.content, Content::Text(text) if text.trim().is_empty()) {
-        return Err(Error::refused("no-input", "the text is empty").with_hint("say what the agent should do"));
+        return Err(Error::refused(ErrorCode::NoInput, "the text is empty").with_hint("say what the agent should do"));
     }
     if order.key.as_deref().is_some_and(|key| key.trim().is_empty()) {
-        return Err(Error::new("usage", "the key is empty").with_hint("check the variable that holds it"));
+        return Err(Error::new(ErrorCode::Usage, "the key is empty").with_hint("check the variable that holds it"));
     }
     Ok(())
 }
@@ -40,7 +38,7 @@ pub fn objection(places: &Places, agent: &Agent, plan: &Plan, order: &Order) -> 
     if let Some(objection) = order.content.parcel().and_then(|parcel| outdated(parcel, order.allow_stale)) {
         return Some(objection);
     }
-    let dir = Path::new(&plan.binding.cwd);
+    let dir = plan.binding.cwd.as_std_path();
     let needs_trust = !plan.trust_project && !plan.interactive;
     let cause = (!dir.is_dir())
         .then(|| format!("the folder {} is gone; choose another with -C", dir.display()))
@@ -48,7 +46,7 @@ pub fn objection(places: &Places, agent: &Agent, plan: &Plan, order: &Order) -> 
         .or_else(|| oversize(order))
         .or_else(|| secret(order))
         .or_else(|| needs_trust.then(|| trust::objection(places, &agent.harness, dir, &plan.trust_paths))?);
-    cause.map(|cause| Error::refused("rejected", cause))
+    cause.map(|cause| Error::refused(ErrorCode::Rejected, cause))
 }
 
 fn outdated(parcel: &Parcel, allow_stale: bool) -> Option<Error> {
@@ -67,7 +65,7 @@ fn outdated(parcel: &Parcel, allow_stale: bool) -> Option<Error> {
         causes.push(format!("and {more} more"));
     }
     let message = format!("{label} is {validity} ({}); {advice}", causes.join(", "));
-    Some(Error::refused("rejected", message).with_exit(validity.exit()))
+    Some(Error::refused(ErrorCode::Rejected, message).with_exit(validity.exit()))
 }
 
 /// Completes "it can't …". What is not known yet is left to the handshake.

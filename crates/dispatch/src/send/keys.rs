@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::handoff::Outcome;
-use wb_core::{Error, Exit, Fingerprint, Record, Result, RunId};
+use wb_core::{Error, ErrorCode, Exit, Fingerprint, Record, Result, RunId};
 use wb_source::Project;
 use wb_store::{Lock, Places, document};
 
@@ -50,7 +50,7 @@ impl<'a> Key<'a> {
         for id in [stored.run].into_iter().chain(stored.retries) {
             let run = Run::open(self.places, &id).map_err(|error| {
                 Error::new(
-                    "key-used",
+                    ErrorCode::KeyUsed,
                     format!("the key `{}` belongs to run {id}, which can't be read: {error}", self.name),
                 )
                 .with_hint("use another key")
@@ -78,7 +78,7 @@ impl<'a> Key<'a> {
         ];
         if let Some((_, what)) = difference.iter().find(|(differs, _)| *differs) {
             return Err(Error::new(
-                "key-conflict",
+                ErrorCode::KeyConflict,
                 format!("run {} used the key `{}` for {what}", run.id(), self.name),
             )
             .with_hint("use another key"));

@@ -11,7 +11,7 @@ use std::process::{Child, Stdio};
 pub use keys::KeyUse;
 use wb_cli::process::{detach, tool_command};
 use wb_core::handoff::{Intent, Receipt, ReceiptStatus};
-use wb_core::{Error, Exit, Fingerprint, Result, text};
+use wb_core::{Exit, Fingerprint, RecordPath, Result, text};
 use wb_source::{Project, git, secrets};
 use wb_store::{ActivityLog, Config, Lock, Places, now, random_id};
 
@@ -90,10 +90,8 @@ fn plan(
     order: &Order,
 ) -> Result<Plan> {
     let dir = &dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
-    if dir.to_str().is_none() {
-        return Err(Error::new("bad-path", format!("{} is not UTF-8, which the protocols need", dir.display()))
-            .with_hint("rename the folder"));
-    }
+    // The protocols name the folder in JSON.
+    RecordPath::exact(dir)?;
     let title = order.title.clone().unwrap_or_else(|| match &order.content {
         Content::Text(text) => text.clone(),
         Content::Packet(parcel) => {
@@ -108,7 +106,7 @@ fn plan(
     Ok(Plan {
         intent: Intent::new(id, agent.harness.clone(), packet, Fingerprint::of_text(order.content.text()), now()),
         title: text::summary(&secrets::mask(&title), TITLE_CHARACTERS),
-        root: project.root().display().to_string(),
+        root: RecordPath::lossy(project.root()),
         binding: git::binding(dir),
         key: order.key.clone(),
         for_thread: order.for_thread,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use uuid::Uuid;
-use wb_core::{Error, Harness, Result, by_prefix};
+use wb_core::{Error, ErrorCode, Harness, Result, by_prefix};
 use wb_harness::transcript::{self, Archive};
 use wb_store::Places;
 
@@ -21,18 +21,18 @@ pub fn resolve(places: &Places, harness: &Harness, start: &Start) -> Result<Star
 fn native_id(places: &Places, harness: &Harness, given: &str) -> Result<String> {
     let wanted = given.strip_prefix(&format!("{harness}:")).unwrap_or(given);
     if wanted.is_empty() || wanted.starts_with('-') {
-        return Err(Error::new("bad-id", format!("`{given}` is not a session id"))
+        return Err(Error::new(ErrorCode::BadId, format!("`{given}` is not a session id"))
             .with_hint("`wb-history list` shows the sessions"));
     }
     if Uuid::try_parse(wanted).is_ok() {
         return Ok(wanted.to_owned());
     }
     let mut known = in_transcript_names(places, harness);
-    for run in Run::all(places)?.0.iter().filter(|run| run.plan().intent.harness == *harness) {
+    for run in Run::all(places)?.value.iter().filter(|run| run.plan().intent.harness == *harness) {
         known.extend(run.dispatch().ok().flatten().and_then(|sent| sent.session).map(|session| session.native));
     }
     match by_prefix(wanted, "session", known, String::clone) {
-        Err(error) if error.code == "not-found" => Ok(wanted.to_owned()),
+        Err(error) if error.code == ErrorCode::NotFound => Ok(wanted.to_owned()),
         found => found,
     }
 }

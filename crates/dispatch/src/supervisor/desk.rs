@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use wb_core::activity::ActivityKind;
+use wb_core::activity::{ActivityKind, ToolCall};
 use wb_core::handoff::Denial;
 use wb_core::{Grade, Observed, Result, text};
 use wb_store::{now, random_id};
@@ -32,7 +32,7 @@ impl<'a> Desk<'a> {
     pub fn receive(&mut self, journal: &Journal<'_>, ask: Ask) -> Result<Option<(Ask, Decision)>> {
         let plan = self.run.plan();
         let id = text::head(&random_id(), 8).to_owned();
-        let (kind, activity) = match ask.questions.is_empty() {
+        let (kind, activity): (_, fn(ToolCall) -> ActivityKind) = match ask.questions.is_empty() {
             true => (RequestKind::Approval, ActivityKind::ApprovalRequired),
             false => (RequestKind::Question, ActivityKind::NeedsUserInput),
         };
@@ -98,9 +98,9 @@ impl<'a> Desk<'a> {
 }
 
 impl Open {
-    fn event(&self, kind: ActivityKind, text: &str) -> Event {
-        let (agent, tool) = (self.ask.agent.clone(), Some(self.ask.tool.clone()));
-        Event { agent, tool, request: Some(self.id.clone()), ..Event::new(kind, text) }
+    fn event(&self, kind: fn(ToolCall) -> ActivityKind, text: &str) -> Event {
+        let call = ToolCall { request: Some(self.id.clone()), tool: Some(self.ask.tool.clone()) };
+        Event { agent: self.ask.agent.clone(), ..Event::new(kind(call), text) }
     }
 }
 

@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use wb_core::activity::ActivityKind;
 use wb_core::handoff::Witness;
 use wb_core::history::{Kind, Role};
-use wb_core::{Error, Origin, Result, SessionId, Time, text};
+use wb_core::{Error, ErrorCode, Origin, Result, SessionId, Time, text};
 use wb_harness::launch::Launch;
 use wb_harness::transcript;
 use wb_store::{Config, Cursor};
@@ -33,7 +33,8 @@ impl Terminal {
             return Ok(Self(stream.try_clone_to_owned()?));
         }
         let device = fs_err::OpenOptions::new().read(true).write(true).open("/dev/tty").map_err(|_| {
-            Error::new("no-terminal", "--interactive needs a terminal").with_hint("leave it out, to run headless")
+            Error::new(ErrorCode::NoTerminal, "--interactive needs a terminal")
+                .with_hint("leave it out, to run headless")
         })?;
         Ok(Self(device.into_file().into()))
     }

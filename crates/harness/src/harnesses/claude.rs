@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::Value;
-use wb_core::Harness;
+use wb_core::{Harness, RecordPath};
 use wb_store::{Places, read};
 
 use crate::description::{CommandLine, Description, Expiry, Transcripts};
@@ -67,16 +67,16 @@ const RISKY_SETTINGS: &[&str] = &[
     "otelHeadersHelper",
 ];
 
-fn headless_risk(places: &Places, dir: &Path, trust_paths: &[String]) -> Option<String> {
+fn headless_risk(places: &Places, dir: &Path, trust_paths: &[RecordPath]) -> Option<String> {
     let own_folder = FOLDER.path(places);
     // Claude Code looks upwards too, but what lies in or above the home folder is the user's own.
     let above = dir.ancestors().take_while(|folder| !places.home.starts_with(folder));
-    let folders = trust_paths.iter().map(Path::new).chain(above);
+    let folders = trust_paths.iter().map(AsRef::as_ref).chain(above);
     let files = folders.flat_map(|folder| PROJECT_SETTINGS.map(|name| folder.join(name)));
     let risk = files.filter(|file| !file.starts_with(&own_folder)).find_map(|file| risk_in(places, &file))?;
 
     let state = read_json(&STATE_FILE.path(places)).unwrap_or_default();
-    let is_trusted = trust_paths.iter().any(|path| state["projects"][path]["hasTrustDialogAccepted"] == true);
+    let is_trusted = trust_paths.iter().any(|path| state["projects"][path.as_str()]["hasTrustDialogAccepted"] == true);
     (!is_trusted).then_some(risk)
 }
 

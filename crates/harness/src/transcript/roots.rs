@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use wb_core::{Error, Harness, Result};
+use wb_core::{Error, ErrorCode, Harness, Result};
 use wb_store::{Config, Places};
 
 use super::{Format, Root};
@@ -26,7 +26,7 @@ pub fn formats() -> impl Iterator<Item = &'static dyn Format> {
 pub fn format_of(harness: &Harness) -> Result<&'static dyn Format> {
     formats().find(|format| format.harness() == *harness).ok_or_else(|| {
         let known: Vec<_> = formats().map(|format| format.harness().to_string()).collect();
-        Error::new("unknown-harness", format!("there is no transcript reader for `{harness}`"))
+        Error::new(ErrorCode::UnknownHarness, format!("there is no transcript reader for `{harness}`"))
             .with_hint(format!("the harnesses are {}", known.join(", ")))
     })
 }
@@ -42,7 +42,7 @@ pub fn own_roots(places: &Places, harness: &Harness) -> Vec<Root> {
 pub fn roots(places: &Places, config: &Config) -> Result<Vec<Root>> {
     let mut roots: Vec<_> = ALL.iter().flat_map(|harness| own_roots(places, harness.id)).collect();
     for (harness, paths) in config.section::<Settings>("history")?.roots {
-        let format = format_of(&harness).map_err(|error| Error { code: "bad-config".into(), ..error })?;
+        let format = format_of(&harness).map_err(|error| Error { code: ErrorCode::BadConfig, ..error })?;
         roots.extend(paths.iter().map(|path| Root { format, path: places.expand(path), is_configured: true }));
     }
     Ok(roots)

@@ -1,6 +1,6 @@
 use wb_cli::table::{bytes, count};
 use wb_cli::{Context, Line, Tone};
-use wb_core::{Error, Exit, Harness, Result};
+use wb_core::{Error, ErrorCode, Exit, Harness, Result};
 
 use super::filters::harness_parser;
 use super::with_history;
@@ -57,7 +57,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         );
     }
     if failed > 0 {
-        return Err(Error::new("archive-incomplete", format!("{} could not be copied", count(failed, "file")))
+        return Err(Error::new(ErrorCode::ArchiveIncomplete, format!("{} could not be copied", count(failed, "file")))
             .with_hint("see the warnings above; all the others were copied"));
     }
     Ok(Exit::Yes)
@@ -68,7 +68,7 @@ fn forget(wanted: &str, context: &mut Context) -> Result<Exit> {
         let session = history.find_session(wanted)?;
         let changes = archive::forget(history.places, history.config, &session)?;
         if changes.is_empty() {
-            return Err(Error::refused("not-archived", format!("the archive holds no copy of {session}")));
+            return Err(Error::refused(ErrorCode::NotArchived, format!("the archive holds no copy of {session}")));
         }
         for change in &changes {
             out.emit(change, |out| out.line(format!("Removed {}", history.places.abbreviate(&change.path))));

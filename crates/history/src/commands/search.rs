@@ -1,5 +1,5 @@
 use wb_cli::{Context, input, one_of};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 
 use super::filters::{MessageFilters, SessionFilters};
 use super::{Refresh, nothing, with_history};
@@ -53,8 +53,8 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let from_stdin = args.query == ["-"] || (args.query.is_empty() && input::is_piped());
     let query = if from_stdin { input::text()?.trim_end_matches('\n').to_owned() } else { args.query.join(" ") };
     if query.trim().is_empty() {
-        let error =
-            Error::new("no-query", "there is nothing to look for").with_hint("try `wb-history search refresh token`");
+        let error = Error::new(ErrorCode::NoQuery, "there is nothing to look for")
+            .with_hint("try `wb-history search refresh token`");
         return Err(if from_stdin { error.with_exit(Exit::No) } else { error });
     }
     let filter = args.messages.narrow(args.sessions.read(context));

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 
 use wb_cli::{Context, Output, input, one_of};
 use wb_core::history::Message;
-use wb_core::{Error, Exit, Result, SessionId};
+use wb_core::{Error, ErrorCode, Exit, Result, SessionId};
 
 use super::filters::{MessageFilters, Period};
 use super::{Refresh, with_history};
@@ -62,9 +62,8 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let ids = match args.id.as_deref() {
         Some(id) if id != "-" => vec![id.to_owned()],
         None if !input::is_piped() => {
-            return Err(
-                Error::new("usage", "there is nothing to show").with_hint("give an id; `wb-history list` shows them")
-            );
+            return Err(Error::new(ErrorCode::Usage, "there is nothing to show")
+                .with_hint("give an id; `wb-history list` shows them"));
         }
         _ => input::records("session or message", |record| {
             let id = match record.kind().and_then(|kind| kind.split_once('.')) {

@@ -22,18 +22,17 @@ pub use compact::{compact, wants_compaction};
 pub use lookup::lookup;
 pub use refresh::{IndexReport, Plan, Survey};
 use tantivy::directory::{Directory, MmapDirectory, OwnedBytes};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::Lock;
-
-const CORRUPT: &str = "index-corrupt";
 
 /// The index can't be used as it is. Since it is a cache, the cure is to build it again.
 pub fn corrupt(cause: impl std::fmt::Display) -> Error {
-    Error::new(CORRUPT, format!("the history index is damaged: {cause}")).with_hint("run `wb-history index --rebuild`")
+    Error::new(ErrorCode::IndexCorrupt, format!("the history index is damaged: {cause}"))
+        .with_hint("run `wb-history index --rebuild`")
 }
 
 pub fn is_corrupt(error: &Error) -> bool {
-    error.code == CORRUPT
+    error.code == ErrorCode::IndexCorrupt
 }
 
 /// The right to commit. Readers never take it.

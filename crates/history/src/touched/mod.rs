@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::Serialize;
 use wb_core::history::{Kind, Role};
-use wb_core::{MessageId, Observed, Record, Result, SessionId, Time, text};
+use wb_core::{MessageId, Observed, Record, RecordPath, Result, SessionId, Time, text};
 use wb_harness::transcript::Entry;
 use wb_source::Project;
 
@@ -36,7 +36,7 @@ pub struct Touch {
     pub session: SessionId,
     pub access: Access,
     /// The file, in the worktree where the session ran.
-    pub path: String,
+    pub path: RecordPath,
     pub tool: String,
     pub time: Option<Time>,
     /// The patch of an edit, or else the call.
@@ -117,7 +117,7 @@ fn touches_in(session: &SessionId, files: &[File], targets: &BTreeSet<PathBuf>) 
             let touch = Touch {
                 session: session.clone(),
                 access: mention.access,
-                path: path.display().to_string(),
+                path: RecordPath::lossy(&path),
                 tool: tool.to_owned(),
                 time: entry.time,
                 prompt: prompt.as_ref().map(|(_, text)| text.clone()),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crossterm::{cursor, queue, terminal};
 use wb_cli::Line;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 pub struct Screen {
     tty: std::fs::File,
@@ -13,7 +13,7 @@ pub struct Screen {
 impl Screen {
     pub fn open() -> Result<Self> {
         let tty = std::fs::OpenOptions::new().write(true).open("/dev/tty").map_err(|_| {
-            Error::new("no-terminal", "there is no terminal to draw on")
+            Error::new(ErrorCode::NoTerminal, "there is no terminal to draw on")
                 .with_hint("in a script, use `wb-history search`")
         })?;
         terminal::enable_raw_mode()?;

@@ -1,5 +1,5 @@
 use wb_cli::{Line, Output, Tone, input, value};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 
 use super::Facts;
 use crate::{Memory, Strategy, Verdict};
@@ -22,9 +22,8 @@ pub struct Args {
 
 pub fn run(args: &Args, memory: &mut Memory, out: &mut Output) -> Result<Exit> {
     if args.id == "-" && args.stdin.is_some() {
-        return Err(
-            Error::new("usage", "stdin can't hold both the fact and its evidence").with_hint("give the fact's id")
-        );
+        return Err(Error::new(ErrorCode::Usage, "stdin can't hold both the fact and its evidence")
+            .with_hint("give the fact's id"));
     }
     let id = value::only_one(Facts { ids: vec![args.id.clone()] }.ids()?, "fact")?;
     let read = |_| input::records("record with text", |record| Ok(record.text().is_some().then_some(record)));

@@ -10,7 +10,7 @@ mod show;
 
 use clap::{ArgMatches, CommandFactory};
 use wb_cli::{Context, input};
-use wb_core::{Error, Exit, Record, Result};
+use wb_core::{Error, ErrorCode, Exit, Record, Result};
 
 use crate::{Fact, Memory};
 
@@ -72,7 +72,9 @@ impl Facts {
     fn ids(self) -> Result<Vec<String>> {
         let Self { mut ids } = self;
         if ids.is_empty() && !input::is_piped() {
-            return Err(Error::new("usage", "no fact is named").with_hint("give an id from `wb-memory search`"));
+            return Err(
+                Error::new(ErrorCode::Usage, "no fact is named").with_hint("give an id from `wb-memory search`")
+            );
         }
         if ids.is_empty() || ids.iter().any(|id| id == "-") {
             ids.retain(|id| id != "-");

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use wb_cli::{Output, input};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 
 use super::render;
 use crate::{Candidate, Draft, Memory};
@@ -36,7 +36,7 @@ pub struct Args {
 pub fn run(args: Args, memory: &mut Memory, dir: &Path, out: &mut Output) -> Result<Exit> {
     let drafts = match args.text {
         None if !input::is_piped() => {
-            return Err(Error::new("usage", "there is nothing to note").with_hint("give the fact as TEXT"));
+            return Err(Error::new(ErrorCode::Usage, "there is nothing to note").with_hint("give the fact as TEXT"));
         }
         Some(statement) if statement != "-" => {
             let with_text =

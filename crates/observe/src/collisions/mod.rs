@@ -9,7 +9,10 @@ use std::time::Duration;
 use roster::Worker;
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Fingerprint, Grade, Harness, Observed, Record, Result, RunId, Scheme, SessionId, SourceRef, Time};
+use wb_core::{
+    Fingerprint, Grade, Harness, Observed, Partial, Record, RecordPath, Result, RunId, Scheme, SessionId, SourceRef,
+    Time,
+};
 use wb_source::Project;
 use wb_store::{Damage, Places};
 
@@ -19,9 +22,9 @@ pub struct Collision {
     pub id: String,
     pub kind: CollisionKind,
     /// The worktree or folder. Null for a file that lies in none.
-    pub root: Option<String>,
+    pub root: Option<RecordPath>,
     /// The absolute paths that more than one of them has written.
-    pub files: Vec<String>,
+    pub files: Vec<RecordPath>,
     pub runs: Vec<Participant>,
     pub text: String,
     pub observed: Observed,
@@ -92,7 +95,7 @@ enum Place {
 type Presence<'a> = (&'a Worker, BTreeSet<PathBuf>);
 
 /// The collisions now, the most serious first, and the lines of the log that could not be read.
-pub fn collisions(places: &Places, scope: Scope) -> Result<(Vec<Collision>, Vec<Damage>)> {
+pub fn collisions(places: &Places, scope: Scope) -> Result<Partial<Vec<Collision>, Damage>> {
     let (now, mut damaged) = (wb_store::now(), Vec::new());
     let mut workers = roster::workers(places, now, &mut damaged)?;
     workers.retain(|worker| worker.lock.is_some() || now.since(worker.last_seen) <= scope.within);
@@ -108,7 +111,7 @@ pub fn collisions(places: &Places, scope: Scope) -> Result<(Vec<Collision>, Vec<
     let in_trees: BTreeSet<_> = found.iter().filter(|it| it.root.is_some()).flat_map(|it| it.files.clone()).collect();
     found.retain(|it| it.root.is_some() || !it.files.iter().all(|file| in_trees.contains(file)));
     found.sort_by_key(|collision| collision.kind);
-    Ok((found, damaged))
+    Ok(Partial { value: found, warnings: damaged })
 }
 
 /// Folds what hooks saw of a session into the live run that drives it, so that a run never collides with itself.
@@ -125,10 +128,10 @@ fn count_once(workers: Vec<Worker>) -> Vec<Worker> {
 
 /// A worker's writes, by the tree that each file really lies in, which need not be the one where the worker started.
 fn places_of(worker: &Worker, with_own_tree: bool) -> BTreeMap<Place, BTreeSet<PathBuf>> {
-    let own = worker.binding.as_ref().map(|it| real_path(Path::new(it.worktree.as_ref().unwrap_or(&it.cwd))));
+    let own = worker.binding.as_ref().map(|it| real_path(it.worktree.as_ref().unwrap_or(&it.cwd).as_ref()));
     let mut places = BTreeMap::<_, BTreeSet<_>>::new();
     places.extend(own.clone().filter(|_| with_own_tree).map(|tree| (Place::Tree(tree), BTreeSet::new())));
-    for file in worker.written.iter().map(|path| real_path(Path::new(path))) {
+    for file in worker.written.iter().map(|path| real_path(path.as_ref())) {
         let project = file.ancestors().skip(1).find_map(|folder| Project::around(folder).ok());
         let repository = project.filter(|project| project.git_dir().is_some()).map(|it| it.root().to_owned());
         let tree = repository.or_else(|| own.clone().filter(|own| file.starts_with(own)));
@@ -170,11 +173,14 @@ fn collision(place: &Place, present: &[Presence], now: Time) -> Option<Collision
     let (kind, files) = judge(present.iter())?;
     let confirmed = judge(present.iter().filter(|(worker, _)| worker.lock.is_some()));
     let (Place::Tree(path) | Place::LoneFile(path)) = place;
-    let files: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+    let files: Vec<_> = files.iter().map(RecordPath::lossy).collect();
     let runs: Vec<_> = present.iter().map(participant).collect();
     let names = runs.iter().map(Participant::name).collect::<Vec<_>>().join(", ");
     let text = match kind {
-        CollisionKind::File => format!("More than one of {names} has written {}", files.join(", ")),
+        CollisionKind::File => format!(
+            "More than one of {names} has written {}",
+            files.iter().map(|file| file.as_str()).collect::<Vec<_>>().join(", ")
+        ),
         CollisionKind::Worktree => format!("More than one of {names} has written in {}", path.display()),
         CollisionKind::Shared => format!("{names} are at work in {}", path.display()),
     };
@@ -185,7 +191,7 @@ fn collision(place: &Place, present: &[Presence], now: Time) -> Option<Collision
     } else {
         Observed::heuristic(source, now)
     };
-    let root = matches!(place, Place::Tree(_)).then(|| path.display().to_string());
+    let root = matches!(place, Place::Tree(_)).then(|| RecordPath::lossy(path));
     Some(Collision {
         id: format!("collision:{name}"),
         kind,

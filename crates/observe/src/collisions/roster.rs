@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use wb_core::activity::{Activity, ActivityKind};
-use wb_core::{Binding, Harness, Result, RunId, SessionId, Time};
+use wb_core::{Binding, Harness, RecordPath, Result, RunId, SessionId, Time};
 use wb_store::{ActivityLog, Cursor, Damage, Lock, Places, atomic, read};
 
 /// A session that has been silent for this long is forgotten, with what it wrote.
@@ -23,7 +23,7 @@ pub struct Worker {
     pub binding: Option<Binding>,
     pub lock: Option<String>,
     pub last_seen: Time,
-    pub written: BTreeSet<String>,
+    pub written: BTreeSet<RecordPath>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -76,7 +76,7 @@ impl Roster {
         use ActivityKind::*;
         let session_key = event.session.as_ref().map(SessionId::to_string);
         let Some(key) = event.run.as_ref().map(RunId::to_string).or_else(|| session_key.clone()) else { return };
-        if event.run.is_some() && event.kind != HandoffDispatched && !self.workers.contains_key(&key) {
+        if event.run.is_some() && !matches!(event.kind, HandoffDispatched { .. }) && !self.workers.contains_key(&key) {
             // A late word from a run that has ended must not bring it back.
             return;
         }
@@ -85,7 +85,7 @@ impl Roster {
             // A run with a lock may go on to another session.
             SessionEnded if self.workers.get(&key).is_some_and(|worker| worker.lock.is_some()) => {}
             SessionEnded => _ = self.workers.remove(&key),
-            PhoneBlocked | ReplayStopped | RecordingStarted | RecordingStopped => {}
+            PhoneBlocked(_) | ReplayStopped(_) | RecordingStarted { .. } | RecordingStopped { .. } => {}
             _ => self.workers.entry(key).or_insert_with(|| Worker::first_seen(&event)).note(event),
         }
     }
@@ -99,7 +99,10 @@ impl Worker {
             harness: None,
             title: None,
             binding: None,
-            lock: event.lock.clone(),
+            lock: match &event.kind {
+                ActivityKind::HandoffDispatched { lock } => lock.clone(),
+                _ => None,
+            },
             last_seen: event.time,
             written: BTreeSet::new(),
         }
@@ -107,8 +110,10 @@ impl Worker {
 
     fn note(&mut self, event: Activity) {
         self.last_seen = event.time;
-        if event.kind == ActivityKind::FileChange && event.observed.may_alert() {
-            self.written.extend(event.paths);
+        if let ActivityKind::FileChange { paths, .. } = event.kind
+            && event.observed.may_alert()
+        {
+            self.written.extend(paths);
         }
         self.session = event.session.or(self.session.take());
         self.harness = self.harness.take().or(event.harness);

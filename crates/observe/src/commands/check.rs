@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use wb_cli::table::{Table, grouped};
 use wb_cli::{Context, Line, Output, input};
-use wb_core::{Check, Error, Exit, Grade, Incoming, Result, Validity};
+use wb_core::{Check, Error, ErrorCode, Exit, Grade, Incoming, Result, Validity};
 use wb_store::read;
 
 use crate::check::is_checkable;
@@ -34,9 +34,8 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         records.extend(saved_records(&context.path(file))?);
     }
     if records.is_empty() {
-        return Err(
-            Error::new("usage", "there is nothing to check").with_hint("pipe records in, or name a file of them")
-        );
+        return Err(Error::new(ErrorCode::Usage, "there is nothing to check")
+            .with_hint("pipe records in, or name a file of them"));
     }
     let resolver = super::resolver(&context.places, &context.config, &context.dir, args.outside)?;
     let checks = crate::check(&resolver, context.chosen_dir(), &records)?;
@@ -56,8 +55,11 @@ fn saved_records(path: &Path) -> Result<Vec<Incoming>> {
     let mut records = input::parse(&read::text(path, FILE_LIMIT)?).map_err(|error| error.within(path.display()))?;
     records.retain(is_checkable);
     if records.is_empty() {
-        return Err(Error::refused("no-input", format!("{} holds no record with a source or a text", path.display()))
-            .with_hint("save a command's records in it, as with `wb-observe files > FILE`"));
+        return Err(Error::refused(
+            ErrorCode::NoInput,
+            format!("{} holds no record with a source or a text", path.display()),
+        )
+        .with_hint("save a command's records in it, as with `wb-observe files > FILE`"));
     }
     Ok(records)
 }

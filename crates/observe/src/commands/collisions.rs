@@ -1,9 +1,8 @@
-use std::path::Path;
 use std::time::Duration;
 
 use wb_cli::table::{Table, count};
 use wb_cli::{Context, Line, Output, Tone, warn, when};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 use wb_store::Places;
 
 use crate::{Collision, CollisionKind, Scope};
@@ -27,13 +26,14 @@ pub struct Args {
 }
 
 fn within(text: &str) -> Result<Duration> {
-    Some(when::duration(text)?).filter(|it| *it <= Scope::LONGEST).ok_or_else(|| Error::new("usage", "the most is 24h"))
+    Some(when::duration(text)?)
+        .filter(|it| *it <= Scope::LONGEST)
+        .ok_or_else(|| Error::new(ErrorCode::Usage, "the most is 24h"))
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let Context { places, out, .. } = context;
-    let (collisions, damaged) = crate::collisions(places, Scope { within: args.within, shared: args.shared })?;
-    damaged.iter().for_each(warn);
+    let collisions = crate::collisions(places, Scope { within: args.within, shared: args.shared })?.report(warn);
     for (index, collision) in collisions.iter().enumerate() {
         out.emit(collision, |out| {
             if index > 0 {
@@ -56,7 +56,7 @@ fn show(out: &mut Output, places: &Places, collision: &Collision) {
     };
     let root = collision.root.as_ref().map(|root| format!("  {}", places.abbreviate(root)));
     out.line(Line::new().toned(tone, heading).strong(root.unwrap_or_default()));
-    for file in collision.files.iter().map(Path::new) {
+    for file in collision.files.iter().map(|file| file.as_std_path()) {
         let below = collision.root.as_ref().and_then(|root| file.strip_prefix(root).ok());
         out.line(Line::new().plain(format!("  {}", places.abbreviate(below.unwrap_or(file)))));
     }

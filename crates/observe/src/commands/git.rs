@@ -1,6 +1,6 @@
 use wb_cli::table::{Table, count};
 use wb_cli::{Context, Line, Output, Tone, when};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 use wb_source::git::{self, ChangeKind, Commit, Diff, Status};
 use wb_source::{Fact, Project};
 use wb_store::Places;
@@ -58,9 +58,10 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
 
 fn nothing_to_show(args: &Args) -> Error {
     let Some(rev) = &args.diff else {
-        return Error::refused("no-commits", "this branch has no commit yet").with_hint("make one, or leave out --log");
+        return Error::refused(ErrorCode::NoCommits, "this branch has no commit yet")
+            .with_hint("make one, or leave out --log");
     };
-    Error::refused("no-changes", format!("`git diff {rev}` is empty")).with_hint(if args.untracked {
+    Error::refused(ErrorCode::NoChanges, format!("`git diff {rev}` is empty")).with_hint(if args.untracked {
         "compare with another revision"
     } else {
         "--untracked takes in new files"

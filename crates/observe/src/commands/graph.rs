@@ -1,5 +1,5 @@
 use wb_cli::{Context, warn, when};
-use wb_core::{Error, Exit, Result, Time};
+use wb_core::{Error, ErrorCode, Exit, Result, Time};
 use wb_source::Project;
 
 use crate::{Extent, Graph};
@@ -34,7 +34,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let graph = Graph::read(&context.places, &extent)?;
     graph.warnings.iter().for_each(warn);
     if graph.nodes.is_empty() {
-        return Err(Error::refused("no-match", "there is no packet or run to draw")
+        return Err(Error::refused(ErrorCode::NoMatch, "there is no packet or run to draw")
             .with_hint("`wb-packet freeze` makes a packet, and `wb-dispatch send` a run"));
     }
     let out = &mut context.out;

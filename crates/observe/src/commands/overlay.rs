@@ -1,6 +1,6 @@
 use clap::ValueEnum;
 use wb_cli::{Context, Output, warn};
-use wb_core::{Error, Exit, Problem, Record, Result, by_prefix};
+use wb_core::{Error, ErrorCode, Exit, Problem, Record, Result, by_prefix};
 use wb_source::overlay::{self, Overlay};
 use wb_source::{Fact, Project};
 
@@ -74,7 +74,7 @@ impl Args {
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let location = overlay::discover(&context.places, &context.config)?.ok_or_else(|| {
-        Error::refused("no-overlay", "there is no overlay").with_hint("it is optional; GOV_OVERLAY names one")
+        Error::refused(ErrorCode::NoOverlay, "there is no overlay").with_hint("it is optional; GOV_OVERLAY names one")
     })?;
     let mut overlay = Overlay::load(&context.places, location);
     let parts = args.parts();
@@ -125,7 +125,7 @@ fn narrow(overlay: &mut Overlay, args: &Args, context: &Context) -> Result<()> {
 fn chosen_project(overlay: &Overlay, args: &Args, context: &Context) -> Result<Option<String>> {
     if args.here {
         let adapter = overlay.project_at(&context.dir).ok_or_else(|| {
-            Error::refused("no-project", format!("the overlay has no project at {}", context.dir.display()))
+            Error::refused(ErrorCode::NoProject, format!("the overlay has no project at {}", context.dir.display()))
                 .with_hint("tie one to this folder with `wb profile rebind`, or name one with --project-id")
         })?;
         return Ok(Some(adapter.id().to_owned()));

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use wb_cli::table::count;
 use wb_cli::{Context, Line, Output, when};
-use wb_core::{Error, Exit, Result, Scheme};
+use wb_core::{Error, ErrorCode, Exit, Result, Scheme};
 
 use crate::{Change, Watch};
 
@@ -50,7 +50,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         watch.add_files(&resolver, &resolver.select(dir, path)?);
     }
     if watch.source_count() == 0 {
-        return Err(Error::refused("no-input", "these records depend on nothing that can change")
+        return Err(Error::refused(ErrorCode::NoInput, "these records depend on nothing that can change")
             .with_hint("`wb-observe check -` says why"));
     }
     // Scripts wait for this line, so it is printed without a terminal too. If stderr is closed, nobody waits.

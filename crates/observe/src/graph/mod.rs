@@ -4,7 +4,6 @@ mod draw;
 mod runs;
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
 pub use runs::RunState;
 use schemars::JsonSchema;
@@ -102,7 +101,7 @@ impl Graph {
         for run in runs::since(places, extent.since, &mut damaged)? {
             let folder = run.dispatch.binding.as_ref().map(|it| it.worktree.as_ref().unwrap_or(&it.cwd).clone());
             let project =
-                folder.map(|folder| projects.entry(folder).or_insert_with_key(|it| Project::at(Path::new(it))).clone());
+                folder.map(|folder| projects.entry(folder).or_insert_with_key(|it| Project::at(it.as_ref())).clone());
             if project.as_ref().map_or(extent.project.is_none(), is_wanted) {
                 runs.push((run, project));
             }

@@ -25,6 +25,7 @@ pub struct Run {
     pub id: RunId,
     /// Its `handoff-dispatched`.
     pub dispatch: Activity,
+    lock: Option<String>,
     pub accepted: bool,
     pub state: RunState,
 }
@@ -39,15 +40,17 @@ pub fn since(places: &Places, since: Time, damaged: &mut Vec<Damage>) -> Result<
             let Some(id) = event.run.clone() else { continue };
             if let Some(&known) = index.get(&id) {
                 Run::note(&mut runs[known], event.kind);
-            } else if event.kind == ActivityKind::HandoffDispatched && event.time >= since {
+            } else if let ActivityKind::HandoffDispatched { lock } = &event.kind
+                && event.time >= since
+            {
                 index.insert(id.clone(), runs.len());
-                runs.push(Run { id, dispatch: event, accepted: false, state: RunState::Unknown });
+                runs.push(Run { id, lock: lock.clone(), dispatch: event, accepted: false, state: RunState::Unknown });
             }
         }
     };
     catch_up(&mut runs);
     for run in runs.iter_mut().filter(|run| run.state == RunState::Unknown) {
-        run.state = match &run.dispatch.lock {
+        run.state = match &run.lock {
             Some(lock) if Lock::is_held(&places.state.join(lock))? => RunState::Running,
             // The harness's own interface logs no end of ours.
             Some(_) if run.dispatch.interactive => RunState::Ended,

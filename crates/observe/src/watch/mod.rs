@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 pub use source::Change;
 use source::Source;
 use waker::Waker;
-use wb_core::{Fingerprint, Incoming, Result, SourceRef};
+use wb_core::{Fingerprint, Incoming, RecordPath, Result, SourceRef};
 use wb_source::{Admitted, Project, Resolver, Selection};
 
 use crate::check;
@@ -69,8 +69,10 @@ impl<'a> Watch<'a> {
         let (own_root, manifest) = (packets.root_of(&packet)?, &packet.manifest);
         // Roots and grants count only in the user's own store, because anyone can write a packet's file.
         let trusted = located.stored().is_some();
-        let tree = |root: &Option<String>| Resolver {
-            project: Project::at(root.as_deref().filter(|_| trusted || resolver.outside).map_or(&own_root, Path::new)),
+        let tree = |root: &Option<RecordPath>| Resolver {
+            project: Project::at(
+                root.as_ref().filter(|_| trusted || resolver.outside).map_or(&own_root, AsRef::as_ref),
+            ),
             outside: resolver.outside || (trusted && manifest.rules.outside),
             ..resolver.clone()
         };

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Fingerprint, Observed, Record, Scheme, SourceRef, Validity};
+use wb_core::{Fingerprint, Observed, Record, RecordPath, Scheme, SourceRef, Validity};
 use wb_source::{Resolver, Unavailable};
 
 /// A watched source is no longer what it was. `observed` has its new fingerprint, if it can be read.
@@ -25,7 +25,7 @@ pub struct Change {
     /// Why it can't be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    pub root: String,
+    pub root: RecordPath,
     pub observed: Observed,
 }
 
@@ -135,7 +135,7 @@ impl<'a> Source<'a> {
                 .err()
                 .filter(|_| kind == ChangeKind::Unreadable)
                 .map(Unavailable::to_string),
-            root: self.resolver.project.root().display().to_string(),
+            root: RecordPath::lossy(self.resolver.project.root()),
             observed,
         })
     }

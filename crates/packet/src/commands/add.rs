@@ -1,5 +1,5 @@
 use wb_cli::{Output, input};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 
 use super::selecting::Selecting;
 use super::view;
@@ -35,7 +35,9 @@ pub struct Args {
 pub fn run(mut args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     if args.selecting.is_empty() && args.task.is_none() {
         if !input::is_piped() {
-            return Err(Error::new("usage", "there is nothing to add").with_hint("give a path, `-`, --text or --task"));
+            return Err(
+                Error::new(ErrorCode::Usage, "there is nothing to add").with_hint("give a path, `-`, --text or --task")
+            );
         }
         args.selecting.operands.push("-".into());
     }

@@ -1,5 +1,5 @@
 use wb_cli::{Output, warn};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 
 use super::{rm, view};
 use crate::{Draft, Name, Packets};
@@ -46,6 +46,6 @@ pub fn existing(packets: &Packets, name: &Name) -> Result<Draft> {
 }
 
 fn missing(name: &Name) -> Error {
-    Error::new("not-found", format!("this project has no draft {name}"))
+    Error::new(ErrorCode::NotFound, format!("this project has no draft {name}"))
         .with_hint(format!("`wb-packet add {name} PATH...` starts it"))
 }

@@ -1,7 +1,7 @@
 use std::ffi::OsString;
 
 use wb_cli::Output;
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 
 use super::{draft, view};
 use crate::{Draft, Entry, Name, Packets, State};
@@ -48,7 +48,7 @@ fn find(packets: &Packets, draft: &Draft, wanted: &OsString, forget: bool) -> Re
     let may_be_in_a_glob = !forget && draft.entries.iter().any(Entry::is_glob);
     let in_a_glob = || packets.entry_for_operand(wanted).ok().filter(|entry| may_be_in_a_glob && !entry.has_lines());
     staged.or_else(in_a_glob).ok_or_else(|| {
-        Error::refused("no-match", format!("the draft {} has no item {}", draft.name, wanted.display()))
+        Error::refused(ErrorCode::NoMatch, format!("the draft {} has no item {}", draft.name, wanted.display()))
             .with_hint(format!("`wb-packet draft {}` shows its items and their numbers", draft.name))
     })
 }

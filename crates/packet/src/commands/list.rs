@@ -1,6 +1,6 @@
 use wb_cli::table::{self, Table};
 use wb_cli::{Line, Output, Tone, when};
-use wb_core::{Exit, Problem, ProblemKind, Result, text};
+use wb_core::{ErrorCode, Exit, Problem, ProblemKind, Result, text};
 
 use crate::check::unreadable;
 use crate::{Name, PacketRecord, Packets, Stored, newest, stored};
@@ -38,7 +38,8 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
             (Ok(record), false) => out.record(&record),
             (Err(error), true) => rows.row(damaged_row(stored, &unreadable(&stored.path, &error).message)),
             (Err(error), false) => {
-                let kind = if error.code == "version-too-new" { ProblemKind::TooNew } else { ProblemKind::Malformed };
+                let kind =
+                    if error.code == ErrorCode::VersionTooNew { ProblemKind::TooNew } else { ProblemKind::Malformed };
                 let reason = unreadable(&stored.path, &error);
                 let message = format!("{} is INVALID: {}", stored.title(), reason.message);
                 out.record(&Problem::new(kind, reason.source_ref, message, wb_store::now()));

@@ -19,7 +19,7 @@ use std::ffi::OsString;
 
 use clap::{ArgMatches, Command, CommandFactory, Parser};
 use wb_cli::{Context, input, value};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 
 pub use self::render::Rendered;
 pub use self::rm::Removed;
@@ -74,7 +74,7 @@ pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
 fn or_stdin(operands: Vec<OsString>) -> Result<Vec<OsString>> {
     match operands.is_empty() {
         true if input::is_piped() => Ok(vec!["-".into()]),
-        true => Err(Error::new("usage", "no packet was named").with_hint("`wb-packet list` shows them")),
+        true => Err(Error::new(ErrorCode::Usage, "no packet was named").with_hint("`wb-packet list` shows them")),
         false => Ok(operands),
     }
 }

@@ -3,7 +3,7 @@ use std::ffi::OsString;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wb_cli::{Line, Output};
-use wb_core::{Error, Exit, Grade, Observed, Record, Result, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, Exit, Grade, Observed, Record, Result, Scheme, SourceRef};
 
 use super::located;
 use crate::Packets;
@@ -43,7 +43,7 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     let mut doomed = Vec::new();
     for located in located(&packets, args.packets)? {
         let stored = located.stored().ok_or_else(|| {
-            Error::new("not-stored", format!("{} is not in the store", located.path().display()))
+            Error::new(ErrorCode::NotStored, format!("{} is not in the store", located.path().display()))
                 .with_hint("delete it as you would any file")
         })?;
         doomed.extend(if args.all_versions { stored.shelf().versions()? } else { vec![stored.clone()] });

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 use wb_cli::{input, warn};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::read;
 
 use crate::{Entry, Packets, Provenance};
@@ -50,8 +50,11 @@ impl Selecting {
         let list_is_stdin = self.files_from.as_ref().is_some_and(|list| list.as_os_str() == "-");
         let readers = self.operands.iter().filter(|operand| *operand == "-").count();
         if readers + usize::from(list_is_stdin) + usize::from(self.stdin_text.is_some()) > 1 {
-            return Err(Error::new("usage", "only one of `-`, --stdin-text and `--files-from -` can read stdin")
-                .with_hint("stage them one at a time with `wb-packet add`"));
+            return Err(Error::new(
+                ErrorCode::Usage,
+                "only one of `-`, --stdin-text and `--files-from -` can read stdin",
+            )
+            .with_hint("stage them one at a time with `wb-packet add`"));
         }
         let mut entries = Vec::new();
         for operand in &self.operands {
@@ -80,7 +83,9 @@ impl Selecting {
         }
         for text in &self.text {
             if text.trim().is_empty() {
-                return Err(Error::new("usage", "--text is empty").with_hint("give some text, or leave the flag out"));
+                return Err(
+                    Error::new(ErrorCode::Usage, "--text is empty").with_hint("give some text, or leave the flag out")
+                );
             }
             entries.push(Entry::typed(None, text));
         }
@@ -90,5 +95,6 @@ impl Selecting {
 }
 
 fn no_input(message: &str) -> Error {
-    Error::refused("no-input", message).with_hint("run the command before the pipe alone, to see what it prints")
+    Error::refused(ErrorCode::NoInput, message)
+        .with_hint("run the command before the pipe alone, to see what it prints")
 }

@@ -3,7 +3,7 @@
 use std::iter::Sum;
 
 use wb_cli::table::grouped;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use super::Notice;
 use super::piece::Piece;
@@ -68,7 +68,9 @@ pub fn fit(pieces: &mut [Piece], task: Option<&str>, rules: &Rules, notices: &mu
         let (needed, budget) = (grouped(size.tokens as u64), grouped(budget as u64));
         let message =
             format!("the task, the pinned items and the references need {needed} tokens, over the budget of {budget}");
-        return Err(Error::refused("over-budget", message).with_hint("raise --budget, pin less, or select less"));
+        return Err(
+            Error::refused(ErrorCode::OverBudget, message).with_hint("raise --budget, pin less, or select less")
+        );
     }
     if !trimmed.is_empty() {
         notices.push(Notice::Trimmed(trimmed));

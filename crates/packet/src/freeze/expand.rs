@@ -46,7 +46,7 @@ pub fn expand(tree: &Tree, entries: Vec<Entry>, prune: bool, notices: &mut Vec<N
             choose(entry.clone(), None);
             continue;
         }
-        let listing = match tree.list(&entry.source_ref, entry.root.as_deref(), &excluded) {
+        let listing = match tree.list(&entry.source_ref, entry.root.as_ref(), &excluded) {
             Ok(listing) => listing,
             Err(Unavailable::Gone) if prune => {
                 notices.push(Notice::Pruned(entry.source_ref.clone()));

@@ -8,7 +8,7 @@ mod piece;
 use std::os::unix::ffi::OsStrExt;
 
 use wb_cli::table;
-use wb_core::{Error, Fingerprint, Result, Scheme, SourceRef, text};
+use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef, text};
 use wb_source::secrets;
 
 pub(crate) use self::expand::{Expanded, expand};
@@ -91,8 +91,11 @@ impl Packets<'_> {
         let expanded = expand(tree, std::mem::take(&mut request.entries), request.prune, &mut notices)?;
         let mut pieces = piece::read(tree, &expanded.chosen, &request, &purged, max_bytes, &mut notices)?;
         if task.is_none() && pieces.is_empty() {
-            return Err(Error::refused("empty-packet", format!("there is nothing to freeze as {}", request.name))
-                .with_hint("give files, `-` for piped records, --text or --task"));
+            return Err(Error::refused(
+                ErrorCode::EmptyPacket,
+                format!("there is nothing to freeze as {}", request.name),
+            )
+            .with_hint("give files, `-` for piped records, --text or --task"));
         }
         let size = budget::fit(&mut pieces, task.as_deref(), &rules, &mut notices)?;
         if size.bytes > max_bytes {
@@ -104,7 +107,7 @@ impl Packets<'_> {
             Secrets::Allow => notices.push(Notice::SecretsAllowed(listed(&leaks))),
             Secrets::Refuse => {
                 let message = format!("found {}: {}", table::count(leaks.len(), "secret"), listed(&leaks));
-                return Err(Error::refused("secret-found", message)
+                return Err(Error::refused(ErrorCode::SecretFound, message)
                     .with_hint("leave it out, mask it with --redact, or send it as it is with --allow-secrets"));
             }
         }
@@ -148,7 +151,7 @@ fn clean_task(task: &str, redact: bool, leaks: &mut Vec<String>) -> Option<Strin
 }
 
 fn too_large(max_bytes: u64) -> Error {
-    Error::refused("too-large", format!("the packet would be over the limit of {}", table::bytes(max_bytes)))
+    Error::refused(ErrorCode::TooLarge, format!("the packet would be over the limit of {}", table::bytes(max_bytes)))
         .with_hint("select less, set a --budget, or raise --max-bytes")
 }
 

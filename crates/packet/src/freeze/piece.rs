@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 use wb_core::text::{self, NotText};
-use wb_core::{Error, Fingerprint, Result, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef};
 use wb_source::file::Probe;
 use wb_source::secrets::Blocklist;
 use wb_source::{Body, Content, Unavailable, secrets};
@@ -208,7 +208,7 @@ pub fn vanished(missing: Vec<(SourceRef, Unavailable)>) -> Error {
         return Unavailable::Outside.into_error(source);
     }
     let each: Vec<_> = missing.iter().map(|(source, cause)| format!("{source}: {cause}")).collect();
-    Error::new("source-unavailable", listed(&each))
+    Error::new(ErrorCode::SourceUnavailable, listed(&each))
         .with_exit(wb_core::Exit::Invalid)
         .with_hint("restore it, or pass --prune to leave out what is gone")
 }

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 pub(crate) use devices::Listed;
 pub(crate) use shell::{Finished, Shell};
 use wb_cli::process;
-use wb_core::Error;
+use wb_core::{Error, ErrorCode};
 
 use crate::failure::{Code, Failure};
 
@@ -90,7 +90,7 @@ impl Server {
             None => 5037,
             Some(text) => {
                 text.to_str().and_then(|text| text.parse().ok()).filter(|port| *port > 0).ok_or_else(|| {
-                    Error::new("bad-port", format!("ANDROID_ADB_SERVER_PORT is `{}`", text.display()))
+                    Error::new(ErrorCode::BadPort, format!("ANDROID_ADB_SERVER_PORT is `{}`", text.display()))
                         .with_hint("set it to a number from 1 to 65535, or unset it")
                 })?
             }

@@ -1,5 +1,5 @@
 use wb_cli::{Context, input};
-use wb_core::{Error, Exit, Harness, Result};
+use wb_core::{Error, ErrorCode, Exit, Harness, Result};
 
 use crate::{host, setup};
 
@@ -18,7 +18,7 @@ pub struct Args {
 
 pub fn run(Args { harness }: Args, context: &mut Context) -> Result<Exit> {
     if setup::hooks(&harness).is_empty() {
-        return Err(Error::new("usage", format!("there are no phone hooks for `{harness}`"))
+        return Err(Error::new(ErrorCode::Usage, format!("there are no phone hooks for `{harness}`"))
             .with_hint("give claude, codex or workbuddy"));
     }
     if let Some(reply) = host::hook(&context.places, &harness, &input::bytes()?)? {

@@ -27,8 +27,7 @@ pub fn run(args: Args, control: &Control, context: &mut Context) -> Result<Exit>
         return steps(task, control, context);
     }
     let out = &mut context.out;
-    let (tasks, damage) = control.tasks(args.all)?;
-    damage.iter().for_each(warn);
+    let tasks = control.tasks(args.all)?.report(warn);
     for task in &tasks {
         out.emit(task, |out| text::task(out, task));
     }

@@ -15,7 +15,7 @@ pub use act::Act;
 pub use close::{Close, Stop};
 pub use observe::Sight;
 pub use open::Open;
-use wb_core::by_prefix;
+use wb_core::{ErrorCode, by_prefix};
 use wb_store::{Config, Places};
 
 use crate::Caller;
@@ -56,8 +56,8 @@ impl Control {
     }
 
     fn task_id(&self, prefix: &str) -> Result<String> {
-        self.ledger.task_id(prefix).map_err(|error| match &*error.code {
-            "not-found" | "ambiguous-id" => {
+        self.ledger.task_id(prefix).map_err(|error| match error.code {
+            ErrorCode::NotFound | ErrorCode::AmbiguousId => {
                 Failure::invalid(error).with_hint("`wb-phone status --all` lists the tasks")
             }
             _ => error.into(),
@@ -70,7 +70,7 @@ pub(crate) fn pick(listed: &[Listed], wanted: &[String]) -> Result<Vec<Listed>> 
     let mut picked: Vec<Listed> = Vec::new();
     for prefix in wanted {
         let phone = by_prefix(prefix, "phone", listed, |phone| phone.serial.clone()).map_err(|error| {
-            let code = if error.code == "not-found" { Code::DeviceOffline } else { Code::InvalidArguments };
+            let code = if error.code == ErrorCode::NotFound { Code::DeviceOffline } else { Code::InvalidArguments };
             Failure::new(code, error).with_hint("`wb-phone devices` lists the phones")
         })?;
         phone.obstacle().map_or(Ok(()), Err)?;

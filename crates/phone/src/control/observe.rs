@@ -1,4 +1,4 @@
-use wb_core::{Fingerprint, Grade, Observed, Scheme, SourceRef};
+use wb_core::{Fingerprint, Grade, Observed, RecordPath, Scheme, SourceRef};
 use wb_store::{atomic, now};
 
 use super::Control;
@@ -81,7 +81,7 @@ impl Operation<'_> {
             id: seen.id.clone(),
             task: task.clone(),
             device: self.phone().serial.clone(),
-            path: path.display().to_string(),
+            path: RecordPath::lossy(&path),
             width: picture.size.width,
             height: picture.size.height,
             foreground: seen.foreground.clone(),

@@ -1,6 +1,6 @@
 //! Operations that only read. None of them renews a lease.
 
-use wb_core::{Error, Grade, Observed, Scheme, SourceRef};
+use wb_core::{Error, Grade, Observed, Partial, Scheme, SourceRef};
 
 use super::Control;
 use crate::adb::Listed;
@@ -9,7 +9,7 @@ use crate::{Device, Step, Task};
 
 impl Control {
     pub fn devices(&self) -> Result<Vec<Device>> {
-        let open = self.ledger.open_tasks()?.tasks;
+        let open = self.ledger.open_tasks()?.value;
         let device = |listed: Listed| {
             let source = SourceRef::new(Scheme::Event, format!("phone/{}", listed.serial));
             Device {
@@ -26,9 +26,9 @@ impl Control {
     }
 
     /// The open tasks, or all that are kept, oldest first; and why any could not be read.
-    pub fn tasks(&self, ended_too: bool) -> Result<(Vec<Task>, Vec<Error>)> {
+    pub fn tasks(&self, ended_too: bool) -> Result<Partial<Vec<Task>, Error>> {
         let found = if ended_too { self.ledger.all_tasks()? } else { self.ledger.open_tasks()? };
-        Ok((found.tasks.iter().map(|task| task.record(&self.ledger.folder(&task.id))).collect(), found.damage))
+        Ok(found.map(|tasks| tasks.iter().map(|task| task.record(&self.ledger.folder(&task.id))).collect()))
     }
 
     pub fn task(&self, prefix: &str) -> Result<Task> {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
-use wb_core::{Error, Harness, Result};
+use wb_core::{Error, ErrorCode, Harness, Result};
 use wb_harness::hook::{Event, Payload, replace_input};
 
 use super::{TOKEN_KEY, Ticket};
@@ -28,7 +28,7 @@ pub(super) fn bind(ledger: &Ledger, harness: &Harness, owner: Owner, payload: &P
         Value::String(json) if is_wrapped => serde_json::from_str(json).ok(),
         _ => None,
     }
-    .ok_or_else(|| Error::new("bad-hook-payload", format!("the arguments of {tool} are not a JSON object")))?;
+    .ok_or_else(|| Error::new(ErrorCode::BadHookPayload, format!("the arguments of {tool} are not a JSON object")))?;
 
     let transcript = payload.transcript_path.as_deref().filter(|_| *harness == Harness::CLAUDE);
     let transcript = transcript.map(|session| interrupt::transcript_of(session.as_ref(), owner.agent.as_deref()));

@@ -62,7 +62,7 @@ fn was_interrupted(input: &[u8]) -> bool {
 
 /// Most hook calls concern no task, and then nothing is locked or written.
 fn concerns_any(ledger: &Ledger, chosen: &dyn Fn(&StoredTask) -> bool) -> Result<bool> {
-    Ok(ledger.open_tasks()?.tasks.iter().any(chosen))
+    Ok(ledger.open_tasks()?.value.iter().any(chosen))
 }
 
 fn end(ledger: &Ledger, chosen: &dyn Fn(&StoredTask) -> bool, (outcome, why): (Outcome, &str)) -> Result<()> {

@@ -133,7 +133,7 @@ impl Control {
         let mut state = MirrorState::Closed;
         if self.caller != Caller::Person {
             state = MirrorState::Ended;
-            let open = self.ledger.open_tasks()?.tasks;
+            let open = self.ledger.open_tasks()?.value;
             let mut watched = open.iter().filter(|task| chosen.iter().any(|mirror| task.phone(&mirror.id).is_some()));
             watched.try_for_each(|task| task.require_owner(&self.caller))?;
         }

@@ -1,7 +1,7 @@
 //! What a task permits.
 
-use wb_core::by_prefix;
 use wb_core::text::summary;
+use wb_core::{ErrorCode, by_prefix};
 
 use super::{Caller, Doubt, Outcome, Phone, Repeat, Seen, StoredTask};
 use crate::adb::{Listed, Shell};
@@ -44,7 +44,7 @@ impl StoredTask {
     pub fn slot_of(&self, device: &str) -> Result<usize> {
         match by_prefix(device, "phone", self.phones.iter().enumerate(), |(_, phone)| phone.serial.clone()) {
             Ok((slot, _)) => Ok(slot),
-            Err(error) if error.code == "ambiguous-id" => Err(Failure::invalid(error)),
+            Err(error) if error.code == ErrorCode::AmbiguousId => Err(Failure::invalid(error)),
             Err(_) => Err(self.frozen(device)),
         }
     }

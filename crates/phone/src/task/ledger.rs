@@ -3,8 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use wb_core::activity::{Activity, ActivityKind};
-use wb_core::{Error, Result, SessionId, by_prefix};
+use wb_core::activity::{Activity, ActivityKind, Stoppage, ToolCall};
+use wb_core::{Error, ErrorCode, Partial, Result, SessionId, by_prefix};
 use wb_store::{ActivityLog, Durability, Lock, Log, Places, atomic, document, now, read};
 
 use super::{Doubt, Outcome, StoredTask, Turn, interrupt};
@@ -22,11 +22,7 @@ pub(crate) struct Desk<'a> {
 }
 
 /// The tasks that could be read, and why the others could not.
-#[derive(Default)]
-pub(crate) struct Tasks {
-    pub tasks: Vec<StoredTask>,
-    pub damage: Vec<Error>,
-}
+pub(crate) type Tasks = Partial<Vec<StoredTask>, Error>;
 
 impl Ledger {
     pub fn new(places: &Places) -> Self {
@@ -81,14 +77,14 @@ impl Ledger {
         let open = document::read(&self.open_file(id));
         match document::read(&self.ended_file(id))? {
             Some(task) => Ok(task),
-            None => open?.ok_or_else(|| Error::new("not-found", format!("there is no task `{id}`"))),
+            None => open?.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("there is no task `{id}`"))),
         }
     }
 
     /// The open tasks, after noting what time and dead processes have done to them.
     pub fn open_tasks(&self) -> Result<Tasks> {
         let mut found = self.current(self.open_ids()?);
-        found.tasks.retain(StoredTask::is_open);
+        found.value.retain(StoredTask::is_open);
         Ok(found)
     }
 
@@ -171,14 +167,14 @@ impl Desk<'_> {
     }
 
     pub fn open_tasks(&self) -> Result<Vec<StoredTask>> {
-        let mut tasks = gather(self.ledger.open_ids()?.iter().map(|id| self.task(id))).tasks;
+        let mut tasks = gather(self.ledger.open_ids()?.iter().map(|id| self.task(id))).value;
         tasks.retain(StoredTask::is_open);
         Ok(tasks)
     }
 
     /// Oldest first. A damaged task can't be used, so it holds no phone.
     pub fn all_tasks(&self) -> Result<Vec<StoredTask>> {
-        Ok(gather(self.ledger.all_ids()?.iter().map(|id| self.task(id))).tasks)
+        Ok(gather(self.ledger.all_ids()?.iter().map(|id| self.task(id))).value)
     }
 
     /// Writes the task, and tells the activity log when its need for attention begins, changes or ends.
@@ -249,28 +245,32 @@ fn gather(results: impl Iterator<Item = Result<StoredTask>>) -> Tasks {
     let mut found = Tasks::default();
     for result in results {
         match result {
-            Ok(task) => found.tasks.push(task),
+            Ok(task) => found.value.push(task),
             // It is being deleted.
-            Err(error) if error.code == "not-found" => {}
-            Err(error) => found.damage.push(error),
+            Err(error) if error.code == ErrorCode::NotFound => {}
+            Err(error) => found.warnings.push(error),
         }
     }
-    found.tasks.sort_by_key(|task| task.number);
+    found.value.sort_by_key(|task| task.number);
     found
 }
 
 fn event(task: &StoredTask, concern: Option<&str>) -> Activity {
     let id = wb_store::random_id();
     let (kind, text) = match concern {
-        Some(text) => (ActivityKind::PhoneBlocked, text),
-        None => (ActivityKind::RequestResolved, "The phone task no longer needs attention"),
+        Some(text) => {
+            let command = Some(format!("wb-phone status {}", task.id));
+            (ActivityKind::PhoneBlocked(Stoppage { request: task.id.clone(), command }), text)
+        }
+        None => {
+            let call = ToolCall { request: Some(task.id.clone()), tool: None };
+            (ActivityKind::RequestResolved(call), "The phone task no longer needs attention")
+        }
     };
     Activity {
         session: task.session().cloned(),
         harness: task.session().map(|session| session.harness.clone()),
         agent: task.owner.as_ref().and_then(|owner| owner.agent.clone()),
-        request: Some(task.id.clone()),
-        command: concern.map(|_| format!("wb-phone status {}", task.id)),
         ..Activity::new(id.clone(), kind, text, crate::witnessed(&id))
     }
 }

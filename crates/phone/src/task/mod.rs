@@ -13,7 +13,7 @@ pub(crate) use ledger::{Desk, Ledger};
 pub(crate) use retention::remove_older;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Fingerprint, Record, SessionId, Time};
+use wb_core::{Fingerprint, Record, RecordPath, SessionId, Time};
 
 use crate::adb::Shell;
 use crate::picture::Geometry;
@@ -222,7 +222,7 @@ impl StoredTask {
             opened_at: self.opened_at,
             lease_ends_at: self.is_open().then(|| self.lease_end()),
             ended_at: end.map(|end| end.at),
-            path: folder.display().to_string(),
+            path: RecordPath::lossy(folder),
             notes: Vec::new(),
             observed: crate::witnessed(&self.id),
         }

@@ -8,7 +8,7 @@ use page::Tile;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tiny_http::{Header, Method, Request, Response};
-use wb_core::{Error, Fingerprint, Observed, Record, Result};
+use wb_core::{Error, ErrorCode, Fingerprint, Observed, Record, Result};
 
 use crate::adb::{Listed, Server};
 use crate::android::Handset;
@@ -49,7 +49,8 @@ impl Wall {
     /// Port 0 takes any that is free.
     pub fn bind(port: u16) -> Result<Self> {
         let server = tiny_http::Server::http((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
-            Error::new("port-unavailable", format!("port {port} can't be used: {error}")).with_hint("leave out --port")
+            Error::new(ErrorCode::PortUnavailable, format!("port {port} can't be used: {error}"))
+                .with_hint("leave out --port")
         })?;
         let port = server.server_addr().to_ip().map_or(port, |address| address.port());
         Ok(Self { server, port, path: format!("/{}", crate::secret(24)?) })
@@ -110,7 +111,7 @@ fn render(control: &Control) -> String {
         Ok(handset.glance().map_err(|failure| failure.message)?.frame.picture.jpeg)
     };
     let pictures = crate::each_at_once(&listed, &picture);
-    let tasks = control.ledger.all_tasks().map(|found| found.tasks).unwrap_or_default();
+    let tasks = control.ledger.all_tasks().map(|found| found.value).unwrap_or_default();
     let tile = |(phone, picture): (Listed, _)| Tile {
         task: tasks.iter().rfind(|task| task.phone(&phone.serial).is_some()),
         phone,

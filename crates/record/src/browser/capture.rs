@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::json;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use super::connection::{Browser, Purpose};
 use super::listener::Listener;
@@ -21,8 +21,11 @@ impl Capture {
     pub fn start(library: Library, settings: &Settings, url: &str) -> Result<Self> {
         let mut browser = Browser::start(library, settings, Purpose::Record)?;
         if let Some(cause) = browser.navigate(0, url)? {
-            return Err(Error::new("page-unreachable", format!("{} did not load: {cause}", address::clean(url)))
-                .with_hint("check the address"));
+            return Err(Error::new(
+                ErrorCode::PageUnreachable,
+                format!("{} did not load: {cause}", address::clean(url)),
+            )
+            .with_hint("check the address"));
         }
         Ok(Self { browser })
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use super::events::{Event, TargetInfo};
 use super::launch::Process;
@@ -76,7 +76,7 @@ impl Browser {
             }
             self.pump(Duration::from_millis(50))?;
         }
-        Err(Error::new("timeout", "the browser opened no tab"))
+        Err(Error::new(ErrorCode::Timeout, "the browser opened no tab"))
     }
 
     /// Gives the reason if the page did not load.
@@ -95,7 +95,7 @@ impl Browser {
             let Some(mut message) = self.pipe.receive(left)? else { break };
             if message["id"] == id {
                 return match message["error"]["message"].as_str() {
-                    Some(cause) => Err(Error::new("browser-refused", format!("{method}: {cause}"))),
+                    Some(cause) => Err(Error::new(ErrorCode::BrowserRefused, format!("{method}: {cause}"))),
                     None => Ok(message["result"].take()),
                 };
             }
@@ -105,7 +105,7 @@ impl Browser {
                 return Ok(Value::Null);
             }
         }
-        Err(Error::new("timeout", format!("the browser did not answer {method} in {} s", DEADLINE.as_secs())))
+        Err(Error::new(ErrorCode::Timeout, format!("the browser did not answer {method} in {} s", DEADLINE.as_secs())))
     }
 
     /// Takes in the events that have come, waiting up to `patience` for the first.

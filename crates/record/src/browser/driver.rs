@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 
 use super::connection::{Browser, Purpose};
 use super::keys;
@@ -81,7 +81,7 @@ impl Replayer {
             }
         }
         if self.is_blocked() {
-            Err(Error::refused("blocked", "a dialog came in between, or the tab closed"))
+            Err(Error::refused(ErrorCode::Blocked, "a dialog came in between, or the tab closed"))
         } else {
             Ok(())
         }
@@ -90,7 +90,7 @@ impl Replayer {
     /// A page that can't answer has been left, which input that was held back can't have caused.
     fn require_landed(&mut self, node: &Node, otherwise: &str) -> Result<()> {
         let has_missed = self.on_node(node, "missed", Value::Null).is_ok_and(|missed| missed == true);
-        if has_missed { Err(Error::refused("moved", otherwise)) } else { Ok(()) }
+        if has_missed { Err(Error::refused(ErrorCode::Moved, otherwise)) } else { Ok(()) }
     }
 
     fn click(&mut self, node: &Node, button: &str, count: u8) -> Result<()> {
@@ -104,7 +104,7 @@ impl Replayer {
     fn focus(&mut self, node: &Node, selection: &str) -> Result<()> {
         match self.on_node(node, "focus", selection.into()).map_err(|error| error.with_exit(Exit::No))? {
             Value::Bool(true) => Ok(()),
-            _ => Err(Error::refused("no-focus", "it does not take the focus")),
+            _ => Err(Error::refused(ErrorCode::NoFocus, "it does not take the focus")),
         }
     }
 
@@ -135,8 +135,11 @@ fn frame_of(node: &Node) -> &str {
 impl Driver for Replayer {
     fn look(&mut self, at: &Location, selector: Option<&str>) -> Result<Scene> {
         self.browser.pump(Duration::ZERO)?;
-        let tab =
-            self.browser.tabs.numbered(at.tab).ok_or_else(|| Error::refused("no-tab", "its tab has not opened"))?;
+        let tab = self
+            .browser
+            .tabs
+            .numbered(at.tab)
+            .ok_or_else(|| Error::refused(ErrorCode::NoTab, "its tab has not opened"))?;
         if std::mem::replace(&mut self.tab, tab) != tab && !self.is_blocked() {
             self.browser.call_tab(tab, "Page.bringToFront", json!({}))?;
         }
@@ -187,7 +190,7 @@ impl Driver for Replayer {
                 self.browser.call_tab(self.tab, "Page.bringToFront", json!({}))?;
                 let failure = self.browser.navigate(self.tab, url)?;
                 failure.map_or(Ok(()), |cause| {
-                    Err(Error::refused("page-unreachable", format!("the page did not load: {cause}")))
+                    Err(Error::refused(ErrorCode::PageUnreachable, format!("the page did not load: {cause}")))
                 })
             }
             Move::Click { node, count, right } => self.click(node, if right { "right" } else { "left" }, count),

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use wb_cli::process::find_on_path;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::{Lock, Places, env_path};
 
 use super::pipe::Pipe;
@@ -52,7 +52,7 @@ pub fn locate(places: &Places, settings: &Settings) -> Result<PathBuf> {
             .ok_or_else(|| "neither Chrome nor Chromium is installed".to_owned()),
     };
     found.map_err(|cause| {
-        Error::new("no-browser", cause)
+        Error::new(ErrorCode::NoBrowser, cause)
             .with_hint("install one, or name it in WB_BROWSER or in `browser` under [record]")
     })
 }
@@ -69,14 +69,14 @@ impl Process {
         let has_screen =
             cfg!(target_os = "macos") || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| env_path(name).is_some());
         if !has_screen && !headless && !settings.browser_args.iter().any(|flag| flag.starts_with("--headless")) {
-            return Err(Error::new("no-display", "there is no display for the browser's window")
+            return Err(Error::new(ErrorCode::NoDisplay, "there is no display for the browser's window")
                 .with_hint("run it on a desktop; a replay can also run with --headless"));
         }
         let folder = library.path("browsers").join(wb_store::random_id());
         let lock = Lock::acquire(&folder.join("lock"))?;
         let mut child = command(&program, &folder, settings, headless).spawn()?;
         let pipes = child.stdout.take().zip(child.stdin.take());
-        let (reader, writer) = pipes.ok_or_else(|| Error::new("internal", "the browser has no pipes"))?;
+        let (reader, writer) = pipes.ok_or_else(|| Error::new(ErrorCode::Internal, "the browser has no pipes"))?;
         Ok((Self { child, folder, _lock: lock }, Pipe::new(reader, writer)))
     }
 

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 const MESSAGE_LIMIT: u64 = 128 << 20;
 
@@ -45,7 +45,7 @@ impl Pipe {
         match self.incoming.recv_timeout(patience) {
             Ok(message) => Ok(Some(message)),
             Err(RecvTimeoutError::Timeout) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => Err(Error::new("browser-gone", "the browser has gone")),
+            Err(RecvTimeoutError::Disconnected) => Err(Error::new(ErrorCode::BrowserGone, "the browser has gone")),
         }
     }
 }

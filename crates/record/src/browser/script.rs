@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use super::connection::Browser;
 use super::tabs::{View, World};
@@ -37,7 +37,7 @@ impl Browser {
         let world = self.world(frame)?;
         let mut reply = self.call(&world.session, "Runtime.callFunctionOn", invocation(&world, function, arguments))?;
         match reply["exceptionDetails"]["exception"]["description"].as_str() {
-            Some(cause) => Err(Error::new("browser-refused", cause.lines().next().unwrap_or_default())),
+            Some(cause) => Err(Error::new(ErrorCode::BrowserRefused, cause.lines().next().unwrap_or_default())),
             None => Ok(reply["result"]["value"].take()),
         }
     }
@@ -99,7 +99,7 @@ impl Browser {
     fn read(&mut self, frame: &str, selector: Option<&str>) -> Result<()> {
         for _ in 0..SHADOW_DEPTH {
             let view = self.script(frame, "view", &[json!({ "value": selector })])?;
-            let unreadable = |_| Error::new("browser-refused", "the page's description can't be read");
+            let unreadable = |_| Error::new(ErrorCode::BrowserRefused, "the page's description can't be read");
             let Some(view) = serde_json::from_value::<Option<View>>(view).map_err(unreadable)? else { break };
             let has_suspects = view.suspects;
             self.tabs.take_view(frame, view);
@@ -117,7 +117,7 @@ impl Browser {
 
     fn world(&self, frame: &str) -> Result<World> {
         let world = self.tabs.frames.get(frame).and_then(|frame| frame.world.clone());
-        world.ok_or_else(|| Error::new("browser-refused", "the page is still loading"))
+        world.ok_or_else(|| Error::new(ErrorCode::BrowserRefused, "the page is still loading"))
     }
 
     fn argument(&mut self, frame: &str, node: &Value) -> Result<Value> {

@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 use wb_store::{Lock, atomic};
 
 use crate::library::{Library, Manifest, Recording, remove_folder};
@@ -31,7 +31,7 @@ pub fn start(library: Library, plan: &Plan) -> Result<Recording> {
     let _one_at_a_time = Lock::acquire(&library.path("start.lock"))?;
     if let Some(live) = library.active()?.first() {
         return Err(Error::refused(
-            "already-recording",
+            ErrorCode::AlreadyRecording,
             format!("“{}” ({}) is still being recorded", live.title, live.id),
         )
         .with_hint("run `wb-record stop` first"));
@@ -41,7 +41,7 @@ pub fn start(library: Library, plan: &Plan) -> Result<Recording> {
     let mut command = wb_cli::process::tool_command("record")?;
     command
         .arg("capture")
-        .env(PLAN_VARIABLE, serde_json::to_string(plan).map_err(|error| Error::new("internal", error))?);
+        .env(PLAN_VARIABLE, serde_json::to_string(plan).map_err(|error| Error::new(ErrorCode::Internal, error))?);
     let mut child = wb_cli::process::detach(&mut command).stdin(lock.into_file()).stdout(Stdio::piped()).spawn()?;
     drop(command);
 
@@ -50,7 +50,7 @@ pub fn start(library: Library, plan: &Plan) -> Result<Recording> {
     if let Some(stdout) = child.stdout.take() {
         BufReader::new(stdout).read_line(&mut line)?;
     }
-    let died = || Error::new("recorder-died", "the recorder died as it started").with_hint("run `wb doctor`");
+    let died = || Error::new(ErrorCode::RecorderDied, "the recorder died as it started").with_hint("run `wb doctor`");
     match serde_json::from_str::<Option<Error>>(&line).unwrap_or_else(|_| Some(died())) {
         None => library.recording(id),
         Some(error) => {
@@ -64,13 +64,13 @@ pub fn start(library: Library, plan: &Plan) -> Result<Recording> {
 
 pub fn stop(library: Library) -> Result<Recording> {
     let Some(live) = library.active()?.pop() else {
-        return Err(Error::refused("not-recording", "nothing is being recorded")
+        return Err(Error::refused(ErrorCode::NotRecording, "nothing is being recorded")
             .with_hint("`wb-record list` shows how the last one ended"));
     };
     let request = library.file(&live.id, "stop");
     atomic::write(&request, b"")?;
     if Lock::acquire_within(&library.file(&live.id, "lock"), Duration::from_secs(60))?.is_none() {
-        return Err(Error::new("still-recording", format!("the recorder of {} has not stopped yet", live.id))
+        return Err(Error::new(ErrorCode::StillRecording, format!("the recorder of {} has not stopped yet", live.id))
             .with_exit(Exit::Unknown)
             .with_hint("run `wb-record status` in a moment"));
     }

@@ -41,16 +41,12 @@ impl<'a> Recorder<'a> {
         let mut writer = Writer::new(library, plan.manifest);
         writer.publish()?;
         let manifest = &writer.manifest;
-        library.report(
-            ActivityKind::RecordingStarted,
-            &manifest.id,
-            &format!("Recording “{}”", manifest.title),
-            |event| {
-                event.title = Some(manifest.title.clone());
-                event.lock = Some(format!("record/recordings/{}/lock", manifest.id));
-                event.command = Some("wb-record stop".to_owned());
-            },
-        )?;
+        let started = ActivityKind::RecordingStarted {
+            recording: manifest.id.clone(),
+            lock: Some(format!("record/recordings/{}/lock", manifest.id)),
+            command: Some("wb-record stop".to_owned()),
+        };
+        library.report(started, Some(&manifest.title), &format!("Recording “{}”", manifest.title))?;
         let session = Session::new(plan.scope, if plan.keep_search { Keep::Searches } else { Keep::Nothing });
         Ok(Self { library, source, session, writer, deadline: Instant::now() + plan.limit, signalled })
     }
@@ -71,12 +67,8 @@ impl<'a> Recorder<'a> {
         drop(self.source);
         self.writer.end(status, &reason, wb_store::now())?;
         let manifest = &self.writer.manifest;
-        self.library.report(
-            ActivityKind::RecordingStopped,
-            &manifest.id,
-            &format!("Stopped recording “{}”: {reason}", manifest.title),
-            |_| {},
-        )
+        let stopped = ActivityKind::RecordingStopped { recording: manifest.id.clone() };
+        self.library.report(stopped, None, &format!("Stopped recording “{}”: {reason}", manifest.title))
     }
 
     /// Records until there is a reason to stop, and gives it.

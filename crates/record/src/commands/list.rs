@@ -28,7 +28,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let (mut rows, limit) = (Vec::new(), if args.limit == 0 { usize::MAX } else { args.limit });
     if args.workflows {
         for workflow in
-            print::readable(library.workflows()?).into_iter().filter(|found| found.created_at >= since).take(limit)
+            library.workflows()?.report(wb_cli::warn).into_iter().filter(|found| found.created_at >= since).take(limit)
         {
             context.out.emit(&workflow, |_| {});
             rows.push((
@@ -40,7 +40,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         }
     } else {
         for recording in
-            print::readable(library.recordings()?).into_iter().filter(|found| found.started_at >= since).take(limit)
+            library.recordings()?.report(wb_cli::warn).into_iter().filter(|found| found.started_at >= since).take(limit)
         {
             let recording = recording.brief();
             context.out.emit(&recording, |_| {});

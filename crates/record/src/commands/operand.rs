@@ -1,7 +1,7 @@
 //! Operands that several subcommands take.
 
 use wb_cli::{Context, input};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use crate::model::Values;
 use crate::{Library, Recording, Workflow};
@@ -10,7 +10,7 @@ use crate::{Library, Recording, Workflow};
 pub fn given<'a>(operand: Option<&'a str>, noun: &str) -> Result<Option<&'a str>> {
     match operand {
         None if !input::is_piped() => {
-            Err(Error::new("usage", format!("name a {noun}")).with_hint("see `wb-record list`"))
+            Err(Error::new(ErrorCode::Usage, format!("name a {noun}")).with_hint("see `wb-record list`"))
         }
         operand => Ok(operand.filter(|operand| *operand != "-")),
     }
@@ -35,7 +35,7 @@ pub fn workflow(operand: Option<&str>, context: &Context) -> Result<Workflow> {
         None => match <[Workflow; 1]>::try_from(input::records("Workflow", |record| record.parse())?) {
             Ok([workflow]) => Ok(workflow),
             Err(many) => {
-                Err(Error::new("usage", format!("stdin holds {} Workflows", many.len())).with_hint("give one"))
+                Err(Error::new(ErrorCode::Usage, format!("stdin holds {} Workflows", many.len())).with_hint("give one"))
             }
         },
     }
@@ -44,5 +44,5 @@ pub fn workflow(operand: Option<&str>, context: &Context) -> Result<Workflow> {
 /// Not left to clap, whose errors would repeat the value.
 pub fn values(pairs: &[String]) -> Result<Values> {
     let split = |pair: &String| pair.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
-    pairs.iter().map(split).collect::<Option<_>>().ok_or_else(|| Error::new("usage", "--var takes NAME=VALUE"))
+    pairs.iter().map(split).collect::<Option<_>>().ok_or_else(|| Error::new(ErrorCode::Usage, "--var takes NAME=VALUE"))
 }

@@ -4,12 +4,7 @@ use wb_cli::table::count;
 use wb_cli::{Line, Output, Tone, when};
 
 use crate::replay::{Gate, GateStatus};
-use crate::{Listing, Recording, Status};
-
-pub fn readable<T>(listing: Listing<T>) -> Vec<T> {
-    listing.damage.iter().for_each(wb_cli::warn);
-    listing.items
-}
+use crate::{Recording, Status};
 
 /// Only what needs notice is coloured.
 pub fn state(recording: &Recording) -> Line {

@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let since = args.since.as_deref().map(when::since).transpose()?;
-    let hits = print::readable(Library::new(&context.places).search(&args.query.join(" "), since, args.limit)?);
+    let hits = Library::new(&context.places).search(&args.query.join(" "), since, args.limit)?.report(wb_cli::warn);
     for hit in &hits {
         context.out.emit(hit, |out| {
             out.line(Line::new().accent(&hit.id).plain("  ").strong(&hit.title).plain("  ").join(print::state(hit)));

@@ -1,5 +1,5 @@
 use wb_cli::Context;
-use wb_core::{Exit, Result};
+use wb_core::{ErrorCode, Exit, Result};
 
 use super::{operand, print};
 use crate::Library;
@@ -35,12 +35,12 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         let recording = library.recording(&id)?;
         if !recording.raw_events {
             return Err(wb_core::Error::refused(
-                "no-events",
+                ErrorCode::NoEvents,
                 format!("{} has no raw events; they expire after 48 hours", recording.id),
             )
             .with_hint("leave out --events to see its History"));
         }
-        for event in print::readable(library.events(&recording.id)?) {
+        for event in library.events(&recording.id)?.report(wb_cli::warn) {
             out.emit(&event, |out| out.line(wb_cli::Line::new().faint(event.time).plain("  ").plain(&event.text)));
         }
     } else {

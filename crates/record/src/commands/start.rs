@@ -1,7 +1,7 @@
 use std::io::IsTerminal;
 
 use wb_cli::Context;
-use wb_core::{Exit, Result};
+use wb_core::{ErrorCode, Exit, Result};
 
 use crate::capture::control::{self, Plan};
 use crate::desktop;
@@ -42,9 +42,8 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let settings = Settings::load(&context.config)?;
     let limit = wb_cli::when::duration(args.time_limit.as_deref().or(settings.time_limit.as_deref()).unwrap_or("30m"))?;
     if limit > LONGEST {
-        return Err(
-            wb_core::Error::new("usage", "a recording lasts at most 12 hours").with_hint("give a shorter --time-limit")
-        );
+        return Err(wb_core::Error::new(ErrorCode::Usage, "a recording lasts at most 12 hours")
+            .with_hint("give a shorter --time-limit"));
     }
     let url = args.browser.as_deref().map(address::parse).transpose()?.map(String::from);
     let surface = if args.desktop { desktop::examine().map(|_| desktop::SURFACE)? } else { Surface::Browser };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use super::desk::{Desk, Pid, Role, Widget, Window};
 use super::geometry::{Point, Rect};
@@ -41,7 +41,7 @@ impl View {
         while !level.is_empty() {
             if widgets.len() + level.len() > MOST_WIDGETS || start.elapsed() > LONGEST_READ {
                 // Half a window could hide a target's twin.
-                return Err(Error::refused("too-big", "the app shows too much to be read in time"));
+                return Err(Error::refused(ErrorCode::TooBig, "the app shows too much to be read in time"));
             }
             let found = desk.describe(&level)?;
             level = found.iter().flat_map(|widget| widget.children.clone()).collect();

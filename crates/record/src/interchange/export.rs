@@ -1,7 +1,7 @@
 //! A Workflow as Chrome DevTools Recorder JSON.
 
 use serde_json::{Value, json};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use crate::library::Workflow;
 use crate::model::{Action, Effect, Part, Step, Surface, Target, Template, Values};
@@ -11,7 +11,7 @@ use crate::rules::address;
 pub fn export(workflow: &Workflow, mut values: Values) -> Result<Value> {
     if workflow.surface != Surface::Browser {
         return Err(Error::refused(
-            "not-a-browser-workflow",
+            ErrorCode::NotABrowserWorkflow,
             format!("{} is of a desktop, and Recorder JSON is for pages", workflow.id),
         ));
     }

@@ -5,7 +5,7 @@ mod memmy;
 mod recorder_json;
 
 pub use export::export;
-use wb_core::{Error, Result, Time};
+use wb_core::{Error, ErrorCode, Result, Time};
 use wb_store::Lock;
 
 use crate::capture::{Keep, Session, Signal};
@@ -46,7 +46,9 @@ pub fn import(library: Library, text: &str, title: Option<&str>, keep_values: bo
 /// Checked as a file is read, because a few bytes can make an event.
 fn require_room(events: usize) -> Result<()> {
     if events > 3 * crate::capture::recorder::EVENT_LIMIT {
-        return Err(Error::new("too-large", "it has more events than a recording may").with_hint("import a part of it"));
+        return Err(
+            Error::new(ErrorCode::TooLarge, "it has more events than a recording may").with_hint("import a part of it")
+        );
     }
     Ok(())
 }
@@ -54,7 +56,7 @@ fn require_room(events: usize) -> Result<()> {
 /// The parser's own words may quote a value, so only the place is given.
 fn malformed(line: usize) -> Error {
     Error::new(
-        "malformed-import",
+        ErrorCode::MalformedImport,
         format!("line {line} is neither Chrome DevTools Recorder JSON nor Memmy's events.jsonl"),
     )
     .with_hint("in the Recorder panel, export the flow as JSON")

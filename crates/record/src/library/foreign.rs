@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wb_core::{Observed, Result, Scheme, SourceRef, Time};
+use wb_core::{Observed, RecordPath, Result, Scheme, SourceRef, Time};
 use wb_store::{Places, read};
 
 use super::{FILE_LIMIT, Provenance, Recording, Status};
@@ -45,8 +45,8 @@ fn one(origin: Provenance, folder: &Path, stem: &str) -> Result<Recording> {
         steps: 0,
         gaps: 0,
         raw_events: false,
-        path: path.display().to_string(),
-        root: Some(folder.display().to_string()),
+        path: RecordPath::lossy(&path),
+        root: Some(RecordPath::lossy(folder)),
         score: None,
         observed: Observed::file(SourceRef::new(Scheme::File, name), wb_store::now()).of_text(&text),
         text,

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 pub use gc::{RAW_EVENTS_KEPT, Sweep};
 pub use recording::{Manifest, Provenance, Recording, Status};
 use wb_core::activity::{Activity, ActivityKind};
-use wb_core::{Error, Grade, Observed, Result, Scheme, SourceRef, Time};
+use wb_core::{Error, ErrorCode, Grade, Observed, Partial, Result, Scheme, SourceRef, Time};
 use wb_store::{ActivityLog, Durability, Lock, Log, Places, atomic, document, read};
 pub use workflow::{Candidate, Workflow};
 pub use writer::Writer;
@@ -29,23 +29,8 @@ pub struct Library<'a> {
 }
 
 /// What could be read, and a message for each file or line that could not.
-#[derive(Debug)]
-pub struct Listing<T> {
-    pub items: Vec<T>,
-    pub damage: Vec<String>,
-}
-
-impl<T> Listing<T> {
-    fn of<E: std::fmt::Display>(outcomes: impl IntoIterator<Item = Result<T, E>>) -> Self {
-        let mut listing = Self { items: Vec::new(), damage: Vec::new() };
-        for outcome in outcomes {
-            match outcome {
-                Ok(item) => listing.items.push(item),
-                Err(cause) => listing.damage.push(cause.to_string()),
-            }
-        }
-        listing
-    }
+fn readable<T>(outcomes: impl IntoIterator<Item = Result<T, impl ToString>>) -> Partial<Vec<T>> {
+    outcomes.into_iter().map(|outcome| outcome.map_err(|cause| cause.to_string())).collect()
 }
 
 impl<'a> Library<'a> {
@@ -63,10 +48,10 @@ impl<'a> Library<'a> {
     }
 
     /// Every recording of ours that can be read, newest first.
-    pub(crate) fn manifests(&self) -> Result<Listing<Manifest>> {
+    pub(crate) fn manifests(&self) -> Result<Partial<Vec<Manifest>>> {
         let ids = read::names_in(&self.path("recordings"))?;
-        let mut listing = Listing::of(ids.iter().filter_map(|id| self.manifest(id).transpose()));
-        listing.items.sort_by_key(|manifest| std::cmp::Reverse(manifest.started_at));
+        let mut listing = readable(ids.iter().filter_map(|id| self.manifest(id).transpose()));
+        listing.value.sort_by_key(|manifest| std::cmp::Reverse(manifest.started_at));
         Ok(listing)
     }
 
@@ -97,18 +82,18 @@ impl<'a> Library<'a> {
     }
 
     /// Our recordings and other programs' Histories, newest first.
-    pub fn recordings(&self) -> Result<Listing<Recording>> {
-        let Listing { items, damage } = self.manifests()?;
+    pub fn recordings(&self) -> Result<Partial<Vec<Recording>>> {
+        let Partial { value: items, warnings: damage } = self.manifests()?;
         let mut listing =
-            Listing::of(items.into_iter().map(|manifest| self.present(manifest)).chain(foreign::all(self.places)));
-        listing.damage.extend(damage);
-        listing.items.sort_by_key(|recording| std::cmp::Reverse(recording.started_at));
+            readable(items.into_iter().map(|manifest| self.present(manifest)).chain(foreign::all(self.places)));
+        listing.warnings.extend(damage);
+        listing.value.sort_by_key(|recording| std::cmp::Reverse(recording.started_at));
         Ok(listing)
     }
 
     /// The recordings that are going on now.
     pub fn active(&self) -> Result<Vec<Recording>> {
-        let live = self.manifests()?.items.into_iter().filter(|manifest| manifest.status == Status::Incomplete);
+        let live = self.manifests()?.value.into_iter().filter(|manifest| manifest.status == Status::Incomplete);
         live.map(|manifest| self.present(manifest)).collect()
     }
 
@@ -117,11 +102,12 @@ impl<'a> Library<'a> {
         let ids = read::names_in(&self.path("recordings"))?;
         let missing = |error: Error| if error.hint.is_some() { error } else { error.with_hint("see `wb-record list`") };
         match wb_core::by_prefix(wanted, "recording", ids, String::clone) {
-            Ok(id) => self.present(
-                self.manifest(&id)?
-                    .ok_or_else(|| missing(Error::new("not-found", format!("the recording {id} never began"))))?,
-            ),
-            Err(error) if error.code == "not-found" => {
+            Ok(id) => {
+                self.present(self.manifest(&id)?.ok_or_else(|| {
+                    missing(Error::new(ErrorCode::NotFound, format!("the recording {id} never began")))
+                })?)
+            }
+            Err(error) if error.code == ErrorCode::NotFound => {
                 wb_core::by_prefix(wanted, "recording", foreign::all(self.places).into_iter().flatten(), |found| {
                     found.id.clone()
                 })
@@ -140,8 +126,8 @@ impl<'a> Library<'a> {
     }
 
     /// A recording's raw events, while they last.
-    pub fn events(&self, id: &str) -> Result<Listing<Event>> {
-        Ok(Listing::of(Log::new(self.file(id, "events.jsonl")).read_from::<Event>(0)?))
+    pub fn events(&self, id: &str) -> Result<Partial<Vec<Event>>> {
+        Ok(readable(Log::new(self.file(id, "events.jsonl")).read_from::<Event>(0)?))
     }
 
     fn observe(&self, path: &Path, text: &str) -> Observed {
@@ -150,18 +136,11 @@ impl<'a> Library<'a> {
             .of_text(text)
     }
 
-    /// Tells wb-attention. `request` is the recording or the Workflow.
-    pub(crate) fn report(
-        &self,
-        kind: ActivityKind,
-        request: &str,
-        text: &str,
-        amend: impl FnOnce(&mut Activity),
-    ) -> Result<()> {
+    /// Tells wb-attention.
+    pub(crate) fn report(&self, kind: ActivityKind, title: Option<&str>, text: &str) -> Result<()> {
         let id = wb_store::random_id();
         let observed = witnessed(Grade::Observed, &id, wb_store::now());
-        let mut activity = Activity { request: Some(request.to_owned()), ..Activity::new(id, kind, text, observed) };
-        amend(&mut activity);
+        let activity = Activity { title: title.map(str::to_owned), ..Activity::new(id, kind, text, observed) };
         ActivityLog::new(self.places).append(&[activity], Durability::Synced).map(drop)
     }
 }

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Observed, Record, Time};
+use wb_core::{Observed, Record, RecordPath, Time};
 
 use crate::model::Surface;
 
@@ -73,10 +73,10 @@ pub struct Recording {
     /// Its raw events have not expired.
     pub raw_events: bool,
     /// The History's file.
-    pub path: String,
+    pub path: RecordPath,
     /// For another program's History, the folder that its sourceRef starts from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub root: Option<String>,
+    pub root: Option<RecordPath>,
     /// Of a search hit: higher is better.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<usize>,
@@ -109,7 +109,7 @@ impl Manifest {
 
     pub(super) fn into_recording(self, path: &Path, text: String, observed: Observed, raw_events: bool) -> Recording {
         let Self { id, title, surface, origin, status, started_at, limit_at, stopped_at, reason, steps, gaps } = self;
-        let (surface, path) = (Some(surface), path.display().to_string());
+        let (surface, path) = (Some(surface), RecordPath::lossy(path));
         Recording {
             id,
             title,

@@ -1,6 +1,6 @@
-use wb_core::{Error, Result, Time};
+use wb_core::{Error, ErrorCode, Partial, Result, Time};
 
-use super::{Library, Listing, Recording};
+use super::{Library, Recording};
 use crate::model::Event;
 use crate::rules::terms::{self, Term};
 
@@ -9,13 +9,13 @@ const SHOWN_LINES: usize = 4;
 impl Library<'_> {
     /// The recordings that have every term, in their History or in raw events that have not expired. Best first,
     /// and all of them if `limit` is 0.
-    pub fn search(&self, query: &str, since: Option<Time>, limit: usize) -> Result<Listing<Recording>> {
+    pub fn search(&self, query: &str, since: Option<Time>, limit: usize) -> Result<Partial<Vec<Recording>>> {
         let terms = terms::of_query(query);
         if terms.is_empty() {
-            return Err(Error::new("usage", "the query has no words")
+            return Err(Error::new(ErrorCode::Usage, "the query has no words")
                 .with_hint("give a word or two, such as \"export report\""));
         }
-        let Listing { items, mut damage } = self.recordings()?;
+        let Partial { value: items, warnings: mut damage } = self.recordings()?;
         let mut hits = Vec::new();
         for recording in items.into_iter().filter(|recording| since.is_none_or(|since| recording.started_at >= since)) {
             let mut details = Vec::new();
@@ -23,8 +23,8 @@ impl Library<'_> {
             if recording.raw_events && !terms.iter().all(|term| term.is_in(&history)) {
                 match self.events(&recording.id) {
                     Ok(events) => {
-                        details.extend(events.items.iter().map(detail));
-                        damage.extend(events.damage);
+                        details.extend(events.value.iter().map(detail));
+                        damage.extend(events.warnings);
                     }
                     Err(error) => damage.push(error.message),
                 }
@@ -33,7 +33,7 @@ impl Library<'_> {
         }
         hits.sort_by_key(|hit| std::cmp::Reverse(hit.score));
         hits.truncate(if limit == 0 { usize::MAX } else { limit });
-        Ok(Listing { items: hits, damage })
+        Ok(Partial { value: hits, warnings: damage })
     }
 }
 

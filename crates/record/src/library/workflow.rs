@@ -2,11 +2,11 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Fingerprint, Grade, Observed, Record, Result, Time};
+use wb_core::{Error, ErrorCode, Fingerprint, Grade, Observed, Partial, Record, Result, Time};
 use wb_store::{atomic, document, read};
 
 use super::history::{plain, sentence};
-use super::{FILE_LIMIT, Library, Listing, Manifest, Status, witnessed};
+use super::{FILE_LIMIT, Library, Manifest, Status, readable, witnessed};
 use crate::model::{Step, Surface};
 use crate::rules::steps::{self, Variable};
 
@@ -74,8 +74,11 @@ impl Library<'_> {
         let recording = self.recording(recording)?;
         let id = &recording.id;
         if recording.surface.is_none() {
-            return Err(Error::refused("no-steps", format!("{id} is another program's summary, which holds no steps"))
-                .with_hint("record the task, or `wb-record import` Memmy's events.jsonl"));
+            return Err(Error::refused(
+                ErrorCode::NoSteps,
+                format!("{id} is another program's summary, which holds no steps"),
+            )
+            .with_hint("record the task, or `wb-record import` Memmy's events.jsonl"));
         }
         if recording.status != Status::Completed {
             let hint = if recording.status == Status::Incomplete {
@@ -85,7 +88,7 @@ impl Library<'_> {
             };
             let message =
                 format!("the recording {id} is {}, and only a completed one yields a Workflow", recording.status);
-            return Err(Error::refused("not-completed", message).with_hint(hint));
+            return Err(Error::refused(ErrorCode::NotCompleted, message).with_hint(hint));
         }
         document::parse(&read::bytes(&self.file(id, "candidate.json"), FILE_LIMIT)?).map_err(|error| error.within(id))
     }
@@ -95,7 +98,7 @@ impl Library<'_> {
         let Candidate { id: recording, title, surface, steps: mut gates, .. } = self.candidate(recording)?;
         gates.truncate(until.unwrap_or(usize::MAX));
         if gates.is_empty() {
-            return Err(Error::refused("no-steps", format!("the recording {recording} has no steps"))
+            return Err(Error::refused(ErrorCode::NoSteps, format!("the recording {recording} has no steps"))
                 .with_hint("record the task again"));
         }
         let request = wb_source::secrets::mask(request.unwrap_or(&title)).into_owned();
@@ -139,9 +142,9 @@ impl Library<'_> {
     }
 
     /// Newest first.
-    pub fn workflows(&self) -> Result<Listing<Workflow>> {
-        let mut listing = Listing::of(self.workflow_ids()?.iter().map(|id| self.workflow(id)));
-        listing.items.sort_by_key(|workflow| std::cmp::Reverse(workflow.created_at));
+    pub fn workflows(&self) -> Result<Partial<Vec<Workflow>>> {
+        let mut listing = readable(self.workflow_ids()?.iter().map(|id| self.workflow(id)));
+        listing.value.sort_by_key(|workflow| std::cmp::Reverse(workflow.created_at));
         Ok(listing)
     }
 
@@ -149,7 +152,7 @@ impl Library<'_> {
     pub fn workflow(&self, wanted: &str) -> Result<Workflow> {
         match wb_core::by_prefix(wanted, "Workflow", self.workflow_ids()?, String::clone) {
             Ok(id) => Workflow::read(&self.path(format!("workflows/{id}.json"))),
-            Err(error) if error.code != "not-found" => Err(error),
+            Err(error) if error.code != ErrorCode::NotFound => Err(error),
             Err(error) => Err(self.recording(wanted).map_or_else(
                 |_| error.with_hint("see `wb-record list --workflows`"),
                 |found| not_a_workflow(&found.id),
@@ -159,11 +162,14 @@ impl Library<'_> {
 }
 
 fn not_a_workflow(id: &str) -> Error {
-    Error::refused("not-a-workflow", format!("{id} is a recording, and nothing runs a recording or its Candidate"))
-        .with_hint(format!(
-            "read it, then run `{}`",
-            wb_cli::shell_line(["wb-record", "workflow", id, "--request", "TEXT"])
-        ))
+    Error::refused(
+        ErrorCode::NotAWorkflow,
+        format!("{id} is a recording, and nothing runs a recording or its Candidate"),
+    )
+    .with_hint(format!(
+        "read it, then run `{}`",
+        wb_cli::shell_line(["wb-record", "workflow", id, "--request", "TEXT"])
+    ))
 }
 
 impl Workflow {

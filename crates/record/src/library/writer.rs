@@ -24,8 +24,8 @@ impl<'a> Writer<'a> {
     /// Brings the History of a dead recorder up to its last event.
     pub(super) fn salvage(library: Library<'a>, mut manifest: Manifest) -> Result<Manifest> {
         let listing = library.events(&manifest.id)?;
-        manifest.stopped_at = Some(listing.items.last().map_or(manifest.started_at, |event| event.time));
-        let mut writer = Self { library, manifest, events: listing.items, damaged: listing.damage.len() };
+        manifest.stopped_at = Some(listing.value.last().map_or(manifest.started_at, |event| event.time));
+        let mut writer = Self { library, manifest, events: listing.value, damaged: listing.warnings.len() };
         writer.publish()?;
         Ok(writer.manifest)
     }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use wb_core::{Exit, Grade, Result};
+use wb_core::{ErrorCode, Exit, Grade, Result};
 
 use super::gate::Verdict;
 use super::{Driver, GateStatus, Move, Plan};
@@ -169,7 +169,7 @@ impl<'a> Machine<'a> {
 
     fn act(&mut self, index: usize, node: Option<&Node>) -> Result<()> {
         let (step, options) = (&self.plan.steps[index], &self.plan.options);
-        let refuse = |cause: &str| Err(wb_core::Error::refused("bad-gate", cause));
+        let refuse = |cause: &str| Err(wb_core::Error::refused(ErrorCode::BadGate, cause));
         match (&step.action, node) {
             (Action::Open, _) => {
                 let url = options

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use super::GateStatus;
 use super::gate::Verdict;
@@ -44,9 +44,11 @@ impl Plan {
             // The name is not repeated: it may be a value that was put in the wrong place.
             let names: Vec<_> = known.iter().map(|variable| variable.name.as_str()).collect();
             let hint = if names.is_empty() { "it has none".to_owned() } else { format!("it has {}", names.join(", ")) };
-            return Err(
-                Error::new("unknown-variable", "a variable was given that this Workflow does not have").with_hint(hint)
-            );
+            return Err(Error::new(
+                ErrorCode::UnknownVariable,
+                "a variable was given that this Workflow does not have",
+            )
+            .with_hint(hint));
         }
         for Variable { name, default, .. } in known {
             let listed =
@@ -57,7 +59,7 @@ impl Plan {
         }
         let mut steps: Vec<Step> = workflow.gates.iter().take(options.until.unwrap_or(usize::MAX)).cloned().collect();
         if steps.is_empty() {
-            return Err(Error::refused("no-steps", format!("the Workflow {} has no gates", workflow.id)));
+            return Err(Error::refused(ErrorCode::NoSteps, format!("the Workflow {} has no gates", workflow.id)));
         }
         for step in &mut steps {
             // A file that was edited or made elsewhere does not get to say that "Delete" is harmless.
@@ -86,7 +88,7 @@ impl Plan {
     pub(super) fn require_values(&self) -> Result<()> {
         let missing: Vec<_> = self.missing().into_iter().map(|variable| variable.name).collect();
         let Some(first) = missing.first() else { return Ok(()) };
-        Err(Error::new("missing-variable", format!("no value was given for {}", missing.join(", "))).with_hint(
+        Err(Error::new(ErrorCode::MissingVariable, format!("no value was given for {}", missing.join(", "))).with_hint(
             format!(
                 "pass --var {first}=VALUE, or set {}; an agent should ask the user",
                 variable_in_environment(first)
@@ -113,7 +115,9 @@ impl Plan {
 fn move_start(steps: &mut [Step], url: &str) -> Result<()> {
     let Some(old) = steps.first().filter(|step| step.action == Action::Open).map(|step| step.location.url.to_string())
     else {
-        return Err(Error::new("usage", "this Workflow does not start by opening a page").with_hint("leave out --url"));
+        return Err(
+            Error::new(ErrorCode::Usage, "this Workflow does not start by opening a page").with_hint("leave out --url")
+        );
     };
     for step in steps {
         step.location.url = address::rebase(&step.location.url, &old, url);

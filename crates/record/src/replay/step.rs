@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Grade, Record, Result};
+use wb_core::{Error, ErrorCode, Grade, Record, Result};
 use wb_store::{Lock, document};
 
 use super::gate::Verdict;
@@ -50,7 +50,7 @@ pub fn advance(library: Library, replay: &str, mut options: Options, evidence: O
     let folder = library.path("replays").join(library.replay_id(replay)?);
     let (_lock, file) = (Lock::acquire(&folder.join("lock"))?, folder.join("progress.json"));
     let mut progress: Progress = document::read(&file)?.ok_or_else(|| {
-        Error::refused("not-stepwise", format!("the replay {replay} was unattended"))
+        Error::refused(ErrorCode::NotStepwise, format!("the replay {replay} was unattended"))
             .with_hint("begin one with `wb-record replay WORKFLOW --step`")
     })?;
     if !options.allow.is_subset(&progress.allow) {
@@ -62,14 +62,14 @@ pub fn advance(library: Library, replay: &str, mut options: Options, evidence: O
         Options { allow: progress.allow.clone(), until: progress.until, ..options },
     )?;
     let Some(step) = plan.steps.get(progress.passed) else {
-        return Err(Error::refused("replay-finished", format!("every gate of {} has passed", progress.id)));
+        return Err(Error::refused(ErrorCode::ReplayFinished, format!("every gate of {} has passed", progress.id)));
     };
     let Some(evidence) = evidence.filter(|_| plan.ungranted(&step.guards).is_none()) else {
         return Ok(vec![offer(library, &plan, &progress)?]);
     };
     if evidence.gate != progress.passed + 1 {
         return Err(Error::refused(
-            "wrong-gate",
+            ErrorCode::WrongGate,
             format!("the evidence is for gate {}, but gate {} is the open one", evidence.gate, progress.passed + 1),
         ));
     }
@@ -122,7 +122,7 @@ fn judge(step: &Step, evidence: &str, values: &Values) -> Result<Verdict> {
     };
     let texts = typed.iter().chain(proof.effects.iter().filter_map(|effect| effect.text()));
     if let Some(name) = texts.flat_map(Template::variables).find(|name| !values.contains_key(*name)) {
-        return Err(Error::new("missing-variable", format!("the evidence can't be judged without {name}"))
+        return Err(Error::new(ErrorCode::MissingVariable, format!("the evidence can't be judged without {name}"))
             .with_hint("values are never stored, so give them with each call"));
     }
     let happened = |effect: &&Effect| match effect {

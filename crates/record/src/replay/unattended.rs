@@ -1,5 +1,5 @@
-use wb_core::activity::ActivityKind;
-use wb_core::{Error, Exit, Grade, Result};
+use wb_core::activity::{ActivityKind, Stoppage, ToolCall};
+use wb_core::{Error, ErrorCode, Exit, Grade, Result};
 use wb_store::{Config, Durability, Log};
 
 use super::gate::Verdict;
@@ -18,12 +18,12 @@ pub fn run(library: Library, config: &Config, plan: &Plan, mut on_gate: impl FnM
             Box::new(browser::Replayer::start(library, &Settings::load(config)?, plan.options.headless)?)
         }
         Surface::Linux if plan.options.headless => {
-            return Err(Error::new("usage", "a desktop recording is replayed on a display")
+            return Err(Error::new(ErrorCode::Usage, "a desktop recording is replayed on a display")
                 .with_hint("leave out --headless, and use Xvfb where there is no screen"));
         }
         Surface::Linux => desktop::drive()?,
         Surface::Macos => {
-            return Err(Error::refused("needs-step", "a macOS desktop recording can't be replayed unattended")
+            return Err(Error::refused(ErrorCode::NeedsStep, "a macOS desktop recording can't be replayed unattended")
                 .with_hint("have an agent with computer-use tools run it with --step"));
         }
     };
@@ -60,12 +60,12 @@ pub(super) fn keep(library: Library, plan: &Plan, gate: &Gate) -> Result<()> {
     log(library, &gate.replay).append(gate, Durability::Synced)?;
     if gate.status.exit() != Exit::Yes {
         let text = format!("The replay of “{}” stopped at {}", workflow.title, gate.summary());
-        library.report(ActivityKind::ReplayStopped, &workflow.id, &text, |event| {
-            event.title = Some(workflow.title.clone());
-            event.command = Some(wb_cli::shell_line(["wb-record", "show", &gate.replay]));
-        })
+        let command = Some(wb_cli::shell_line(["wb-record", "show", &gate.replay]));
+        let stoppage = Stoppage { request: workflow.id.clone(), command };
+        library.report(ActivityKind::ReplayStopped(stoppage), Some(&workflow.title), &text)
     } else if gate.gate == gate.of {
-        library.report(ActivityKind::RequestResolved, &workflow.id, &format!("Replayed “{}”", workflow.title), |_| {})
+        let resolved = ActivityKind::RequestResolved(ToolCall { request: Some(workflow.id.clone()), tool: None });
+        library.report(resolved, None, &format!("Replayed “{}”", workflow.title))
     } else {
         Ok(())
     }

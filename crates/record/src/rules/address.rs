@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use url::Url;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use crate::model::{Part, Template, Values};
 
@@ -19,7 +19,7 @@ pub fn parse(given: &str) -> Result<Url> {
         "https://"
     };
     Url::parse(&format!("{scheme}{given}")).ok().filter(is_page).ok_or_else(|| {
-        Error::new("bad-url", "the address is not an http, https or file URL")
+        Error::new(ErrorCode::BadUrl, "the address is not an http, https or file URL")
             .with_hint("write it like https://example.com/app")
     })
 }

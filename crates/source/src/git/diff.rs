@@ -3,7 +3,7 @@ use std::path::Path;
 use git2::{Delta, DiffOptions, Patch, Repository};
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Error, Result, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, RecordPath, Result, Scheme, SourceRef};
 
 use super::{failed, head, is_left_out, lossy, open};
 use crate::{Detail, Fact, Project};
@@ -17,7 +17,7 @@ const TEXT_LIMIT: usize = 64 << 20;
 pub struct Diff {
     /// The revision or range, as it was given.
     pub rev: String,
-    pub files: Vec<String>,
+    pub files: Vec<RecordPath>,
     pub insertions: usize,
     pub deletions: usize,
 }
@@ -61,11 +61,14 @@ pub fn diff(project: &Project, rev: &str, untracked: bool) -> Result<Fact<Diff>>
         }
         text.push_str(&lossy(&printed));
         if text.len() > TEXT_LIMIT {
-            return Err(Error::new("too-large", format!("the diff is over the limit of {} MiB", TEXT_LIMIT >> 20))
-                .with_hint("compare with a nearer revision"));
+            return Err(Error::new(
+                ErrorCode::TooLarge,
+                format!("the diff is over the limit of {} MiB", TEXT_LIMIT >> 20),
+            )
+            .with_hint("compare with a nearer revision"));
         }
         let (_, insertions, deletions) = patch.line_stats().map_err(failed)?;
-        detail.files.extend(file.path_bytes().map(lossy));
+        detail.files.extend(file.path().map(RecordPath::lossy));
         detail.insertions += insertions;
         detail.deletions += deletions;
     }
@@ -100,7 +103,7 @@ fn trees<'r>(repository: &'r Repository, rev: &str) -> Result<(Option<git2::Tree
         return Ok((head(repository)?.map(|commit| commit.tree()).transpose().map_err(failed)?, None));
     }
     let unknown = |error: git2::Error| {
-        Error::new("bad-revision", format!("`{rev}` names nothing to compare with: {}", error.message()))
+        Error::new(ErrorCode::BadRevision, format!("`{rev}` names nothing to compare with: {}", error.message()))
             .with_hint("give a branch, a commit, A..B or A...B; a shallow clone may need `git fetch --unshallow`")
     };
     let sides = || {

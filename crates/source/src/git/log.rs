@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Error, Result, Scheme, SourceRef, Time};
+use wb_core::{Error, ErrorCode, Result, Scheme, SourceRef, Time};
 
 use super::{failed, head, lossy, open};
 use crate::{Detail, Fact, Project};
@@ -42,7 +42,9 @@ pub(super) fn commit(project: &Project, id: &str) -> Result<Fact<Commit>> {
     let repository = open(project)?;
     match git2::Oid::from_str(id).and_then(|id| repository.find_commit(id)) {
         Ok(commit) => Ok(fact(project, &commit)),
-        Err(error) if error.code() == git2::ErrorCode::NotFound => Err(Error::new("not-found", error.message())),
+        Err(error) if error.code() == git2::ErrorCode::NotFound => {
+            Err(Error::new(ErrorCode::NotFound, error.message()))
+        }
         Err(error) => Err(failed(error)),
     }
 }

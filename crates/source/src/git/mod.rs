@@ -15,7 +15,7 @@ pub use log::{Commit, log};
 pub(crate) use remote::without_credentials;
 pub use remote::{Remote, remotes};
 pub use status::{Change, ChangeKind, Status, Submodule, status};
-use wb_core::{Binding, Error, Result, SourceRef};
+use wb_core::{Binding, Error, ErrorCode, RecordPath, Result, SourceRef};
 use wb_store::read;
 
 use crate::{Content, Project, Unavailable};
@@ -34,7 +34,7 @@ pub(crate) fn read(project: &Project, source: &SourceRef) -> Result<Content, Una
 fn open(project: &Project) -> Result<Repository> {
     if project.git_dir().is_none() {
         return Err(Error::refused(
-            "no-repository",
+            ErrorCode::NoRepository,
             format!("{} is not in a Git repository", project.root().display()),
         )
         .with_hint("run it in one, or name one with -C"));
@@ -44,7 +44,7 @@ fn open(project: &Project) -> Result<Repository> {
 
 fn failed(error: git2::Error) -> Error {
     let unsupported = ["unsupported", "unknown object format"].iter().any(|word| error.message().contains(word));
-    Error::new("git", error.message()).with_hint(if unsupported {
+    Error::new(ErrorCode::Git, error.message()).with_hint(if unsupported {
         "wb can't read reftables, SHA-256 repositories, or a split or sparse index; \
          pipe Git's own output into `wb-packet add --stdin-text` instead"
     } else if error.class() == git2::ErrorClass::Odb {
@@ -85,8 +85,8 @@ pub fn quick_binding(cwd: &Path) -> Binding {
     let project = Project::around(cwd).ok().filter(|project| project.git_dir().is_some());
     Binding {
         machine: rustix::system::uname().nodename().to_string_lossy().into_owned(),
-        cwd: cwd.display().to_string(),
-        worktree: project.as_ref().map(|project| project.root().display().to_string()),
+        cwd: RecordPath::lossy(cwd),
+        worktree: project.as_ref().map(|project| RecordPath::lossy(project.root())),
         branch: project.as_ref().and_then(branch),
         head: None,
         pane: std::env::var("TMUX_PANE").ok().filter(|pane| !pane.is_empty()),

@@ -3,9 +3,9 @@ use std::fmt;
 use git2::{Repository, RepositoryState, Status as Flags, StatusEntry};
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Result, Scheme, SourceRef};
+use wb_core::{RecordPath, Result, Scheme, SourceRef};
 
-use super::{failed, head, is_left_out, lossy, open, remote};
+use super::{failed, head, is_left_out, open, remote};
 use crate::fact::labelled;
 use crate::{Detail, Fact, Project};
 
@@ -19,9 +19,9 @@ pub struct Status {
     pub branch: Option<String>,
     /// Null before the first commit.
     pub head: Option<String>,
-    pub worktree: String,
+    pub worktree: RecordPath,
     /// The main worktree or the bare repository, if this worktree is a linked one.
-    pub linked_to: Option<String>,
+    pub linked_to: Option<RecordPath>,
     pub shallow: bool,
     /// What is under way: `merge`, `rebase`, `cherry-pick`, `revert`, `bisect` or `am`.
     pub operation: Option<&'static str>,
@@ -35,17 +35,17 @@ impl Detail for Status {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Submodule {
-    pub path: String,
+    pub path: RecordPath,
     /// The commit that is checked out in it, if any is.
     pub head: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Change {
-    pub path: String,
+    pub path: RecordPath,
     /// The path before a rename.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub from: Option<String>,
+    pub from: Option<RecordPath>,
     /// From HEAD to the index.
     pub staged: Option<ChangeKind>,
     /// From the index to the worktree.
@@ -94,15 +94,15 @@ pub fn status(project: &Project) -> Result<Fact<Status>> {
     let repository = open(project)?;
     let branch = super::branch(project);
     let submodule = |submodule: &git2::Submodule| Submodule {
-        path: submodule.path().display().to_string(),
+        path: RecordPath::lossy(submodule.path()),
         head: submodule.workdir_id().map(|id| id.to_string()),
     };
     let status = Status {
         remote: remote::of(&repository, branch.as_deref())?.into_iter().next().map(|remote| remote.url),
         branch,
         head: head(&repository)?.map(|commit| commit.id().to_string()),
-        worktree: project.root().display().to_string(),
-        linked_to: repository.is_worktree().then(|| project.identity().display().to_string()),
+        worktree: RecordPath::lossy(project.root()),
+        linked_to: repository.is_worktree().then(|| RecordPath::lossy(project.identity())),
         shallow: repository.commondir().join("shallow").exists(),
         operation: operation(repository.state()),
         submodules: repository.submodules().map_err(failed)?.iter().map(submodule).collect(),
@@ -169,8 +169,8 @@ fn change(entry: &StatusEntry, index: &git2::Index) -> Option<Change> {
     }
     staged.or(unstaged)?;
     Some(Change {
-        path: lossy(delta.new_file().path_bytes()?),
-        from: delta.old_file().path_bytes().filter(|_| staged == Some(ChangeKind::Renamed)).map(lossy),
+        path: RecordPath::lossy(path?),
+        from: delta.old_file().path().filter(|_| staged == Some(ChangeKind::Renamed)).map(RecordPath::lossy),
         staged,
         unstaged,
     })

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::{Config, Places, read};
 
 wb_core::words! {
@@ -44,7 +44,7 @@ pub fn discover(places: &Places, config: &Config) -> Result<Option<Location>> {
         (None, None) => return Ok(None),
     };
     let root = path.canonicalize().ok().filter(|root| root.is_dir()).ok_or_else(|| {
-        Error::new("bad-overlay", format!("the overlay {} (from {found_by}) is not a folder", path.display()))
+        Error::new(ErrorCode::BadOverlay, format!("the overlay {} (from {found_by}) is not a folder", path.display()))
             .with_hint("correct the path, or unset it")
     })?;
     Ok(Some(Location { path, root, found_by }))
@@ -84,10 +84,10 @@ fn search(folder: &Path) -> Result<PathBuf> {
     let error = match candidates.len() {
         1 => return Ok(candidates.remove(0)),
         0 => Error::refused(
-            "no-overlay",
+            ErrorCode::NoOverlay,
             format!("no folder within two levels of {} holds overlay.yaml", folder.display()),
         ),
-        _ => Error::refused("ambiguous-overlay", format!("there are several overlays: {}", names.join(", "))),
+        _ => Error::refused(ErrorCode::AmbiguousOverlay, format!("there are several overlays: {}", names.join(", "))),
     };
     Err(error.with_hint("set GOV_OVERLAY to the one that you mean"))
 }

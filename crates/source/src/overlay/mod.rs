@@ -26,7 +26,7 @@ use reader::{Reader, source_ref};
 pub(crate) use resolve::read;
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Problem, ProblemKind};
+use wb_core::{Partial, Problem, ProblemKind, RecordPath};
 use wb_store::Places;
 
 use crate::{Detail, Fact, Project, roots};
@@ -38,7 +38,7 @@ const DIALOGUES: &str = "-dialogues.yaml";
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
-    pub path: String,
+    pub path: RecordPath,
     pub found_by: FoundBy,
 }
 
@@ -47,8 +47,14 @@ impl Detail for Summary {
 }
 
 fn summary(location: &Location) -> Fact<Summary> {
-    let path = location.root.display().to_string();
-    Fact::new("overlay", "Overlay", source_ref("."), &path, Summary { path: path.clone(), found_by: location.found_by })
+    let path = RecordPath::lossy(&location.root);
+    Fact::new(
+        "overlay",
+        "Overlay",
+        source_ref("."),
+        path.as_str(),
+        Summary { path: path.clone(), found_by: location.found_by },
+    )
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,7 +77,7 @@ impl Overlay {
         let mut reader = Reader::new(&location.root);
         let machine = this_machine(&mut reader, &location);
         let mut projects = projects(&mut reader);
-        let (rebound, damaged) = roots::all(places);
+        let Partial { value: rebound, warnings: damaged } = roots::all(places);
         for adapter in &mut projects {
             let own = rebound.iter().find(|binding| binding.id == adapter.id()).map(|binding| binding.root.clone());
             let listed = machine.as_ref().and_then(|machine| machine.detail.project_roots.get(adapter.id()));
@@ -120,7 +126,7 @@ impl Overlay {
     pub fn tie_to_trees(&mut self, here: Option<&Project>) {
         for adapter in &mut self.projects {
             let Some((tree, below)) = place(adapter, here) else { continue };
-            let root = Some(tree.display().to_string());
+            let root = Some(RecordPath::lossy(&tree));
             adapter.project.root.clone_from(&root);
             adapter.gates.iter_mut().for_each(|gate| gate.root.clone_from(&root));
             let Some(declared) = &mut adapter.canonical_source else { continue };

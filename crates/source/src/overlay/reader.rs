@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::Value;
-use wb_core::{Problem, ProblemKind, Scheme, SourceRef};
+use wb_core::{ErrorCode, Problem, ProblemKind, Scheme, SourceRef};
 use wb_store::read;
 
 use crate::{Unavailable, file};
@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
     pub fn text(&mut self, source: &SourceRef) -> Option<String> {
         let (kind, message) = match file::locate(self.root, source, false).map(|path| read::text(&path, FILE_LIMIT)) {
             Ok(Ok(text)) => return Some(text),
-            Ok(Err(error)) if error.code == "too-large" => (ProblemKind::TooLarge, error.message),
+            Ok(Err(error)) if error.code == ErrorCode::TooLarge => (ProblemKind::TooLarge, error.message),
             Ok(Err(error)) => (ProblemKind::Unreadable, error.message),
             Err(Unavailable::Gone) => (ProblemKind::Missing, "there is no such file".to_owned()),
             Err(Unavailable::Outside) => (ProblemKind::Unreadable, "it leads outside the overlay".to_owned()),

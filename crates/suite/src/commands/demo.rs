@@ -3,7 +3,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use wb_cli::{Context, Line, Output, shell_line};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 
 const SOURCE: &str = include_str!("../../assets/demo/auth.rs.txt");
 const CLAUDE_SESSION: &str = include_str!("../../assets/demo/claude.jsonl");
@@ -100,7 +100,7 @@ impl<'a> Stage<'a> {
             status = child.wait()?.code();
         }
         if status != Some(expected.code().into()) {
-            return Err(Error::new("demo-failed", format!("`{typed}` did not end as it should"))
+            return Err(Error::new(ErrorCode::DemoFailed, format!("`{typed}` did not end as it should"))
                 .with_hint("check that the temporary folder is writable; TMPDIR moves it"));
         }
         if expected != Exit::Yes && !self.out.jsonl_was_asked_for() {

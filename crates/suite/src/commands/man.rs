@@ -5,7 +5,7 @@ use clap::Command;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 use wb_cli::Context;
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 
 use crate::TOOL;
 
@@ -36,7 +36,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     }
     let command =
         args.command.iter().try_fold(&wb, |command, word| command.find_subcommand(word)).ok_or_else(|| {
-            Error::new("not-found", format!("there is no command `wb {}`", args.command.join(" ")))
+            Error::new(ErrorCode::NotFound, format!("there is no command `wb {}`", args.command.join(" ")))
                 .with_hint("`wb --help` lists them")
         })?;
     context.out.exact(&String::from_utf8_lossy(&page(command)?));

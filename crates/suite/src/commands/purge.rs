@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use rustix::termios::{self, LocalModes, OptionalActions};
 use wb_cli::table::{Table, count};
 use wb_cli::{Context, Line, input, warn};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 
 use crate::purge::{self, Place, Secret, Store};
 
@@ -25,9 +25,8 @@ pub struct Args {
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let text = if input::is_piped() { input::text()? } else { ask_unseen()? };
     if text.trim().is_empty() {
-        return Err(
-            Error::refused("no-input", "stdin holds no secret").with_hint("pipe it in, or run `wb purge` and type it")
-        );
+        return Err(Error::refused(ErrorCode::NoInput, "stdin holds no secret")
+            .with_hint("pipe it in, or run `wb purge` and type it"));
     }
     let mut report = purge::run(&context.places, &context.config, &Secret::new(&text)?, args.apply);
     if context.out.is_text() {

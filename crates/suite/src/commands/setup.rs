@@ -1,7 +1,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wb_cli::table::Table;
 use wb_cli::{Context, Line, Tone, warn};
-use wb_core::{Error, Exit, Harness, Result};
+use wb_core::{Error, ErrorCode, Exit, Harness, Result};
 
 use crate::setup::{self, Action, Extra, HARNESSES, Report, Request, Target, trust};
 
@@ -46,7 +46,7 @@ pub fn run(mut args: Args, context: &mut Context) -> Result<Exit> {
         named => named.iter().flat_map(|harness| Target::named(&context.places, harness)).collect(),
     };
     if targets.is_empty() && !args.remove {
-        return Err(Error::refused("no-harness", "neither Claude Code, Codex nor WorkBuddy was found")
+        return Err(Error::refused(ErrorCode::NoHarness, "neither Claude Code, Codex nor WorkBuddy was found")
             .with_hint("install one, or name it with --harness"));
     }
     let extras = args.with.into_iter().collect();

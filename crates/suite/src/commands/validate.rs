@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use wb_cli::table::count;
 use wb_cli::{Context, Line, Tone, input};
-use wb_core::{Error, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, Result};
 use wb_store::read;
 
 use crate::schemas::{Checker, Violation};
@@ -30,15 +30,16 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let text = match args.file {
         Some(file) if file != Path::new("-") => read::text(&context.path(file), FILE_LIMIT)?,
         None if !input::is_piped() => {
-            return Err(
-                Error::new("usage", "there is nothing to validate").with_hint("name a file, or pipe records in")
-            );
+            return Err(Error::new(ErrorCode::Usage, "there is nothing to validate")
+                .with_hint("name a file, or pipe records in"));
         }
         _ => input::text()?,
     };
     let (records, violations) = check_all(&text)?;
     if records == 0 {
-        return Err(Error::refused("no-input", "the input holds no record").with_hint("give one JSON object a line"));
+        return Err(
+            Error::refused(ErrorCode::NoInput, "the input holds no record").with_hint("give one JSON object a line")
+        );
     }
     for violation in &violations {
         context.out.emit(violation, |out| {

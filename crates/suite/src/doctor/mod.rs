@@ -1,66 +1,24 @@
 //! `wb doctor`: what is wrong with an installation, and the cure. It only reads, and every check is bounded.
 
-mod extras;
 mod harnesses;
 mod history;
 mod projects;
 mod registration;
 mod state;
 
-use schemars::JsonSchema;
-use serde::Serialize;
-use wb_core::{Error, Observed, Record, text};
+pub use wb_cli::doctor::{Finding, Status};
+use wb_core::text;
 use wb_source::secrets;
 use wb_store::{Config, Places};
 
 use crate::setup::{self, Extra};
 
-wb_core::words! {
-    /// Best first.
-    pub enum Status {
-        Pass = "PASS",
-        /// It could not be checked, or there is nothing to check.
-        Unknown = "UNKNOWN",
-        Warn = "WARN",
-        Fail = "FAIL",
-    }
-}
-
-/// The outcome of one of the doctor's checks.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Finding {
-    /// Such as `setup.codex`.
-    pub id: String,
-    pub status: Status,
-    pub message: String,
-    /// The cure.
-    pub hint: Option<String>,
-    pub observed: Observed,
-}
-
-impl Record for Finding {
-    const TYPE: &'static str = "doctor.check";
-}
-
-impl Finding {
-    fn new(id: &str, status: Status, message: impl ToString) -> Self {
-        let observed = crate::observed_now(&format!("doctor/{id}"));
-        Self { id: id.to_owned(), status, message: safe(&message.to_string()), hint: None, observed }
-    }
-
-    fn failed(id: &str, error: &Error) -> Self {
-        Self::new(id, Status::Fail, error).with_hint(error.hint.as_deref().unwrap_or("correct it, then check again"))
-    }
-
-    fn with_hint(self, hint: impl ToString) -> Self {
-        // It may be a command, whose spaces count.
-        Self { hint: Some(secrets::mask(&hint.to_string()).into_owned()), ..self }
-    }
-}
-
 /// Messages quote other programs and other people's files.
-fn safe(words: &str) -> String {
-    text::summary(&secrets::mask(words), 500)
+fn without_secrets(finding: Finding) -> Finding {
+    let message = text::summary(&secrets::mask(&finding.message), 500);
+    // A hint may be a command, whose spaces count, so it is not summarised.
+    let hint = finding.hint.map(|hint| secrets::mask(&hint).into_owned());
+    Finding { message, hint, ..finding }
 }
 
 /// ` (and 3 more)`, after the first of several.
@@ -80,6 +38,9 @@ pub fn examine(places: &Places, config: &Config, extras: &[Extra]) -> Vec<Findin
     .concat();
     let mut wanted = setup::extras(places);
     wanted.extend(extras);
-    findings.extend(wanted.into_iter().flat_map(|extra| extras::check(places, config, extra)));
-    findings
+    findings.extend(wanted.into_iter().flat_map(|extra| match extra {
+        Extra::Phone => wb_phone::doctor::checks(places, config),
+        Extra::Record => wb_record::doctor::checks(places, config),
+    }));
+    findings.into_iter().map(without_secrets).collect()
 }

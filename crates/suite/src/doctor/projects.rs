@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use wb_cli::shell_line;
 use wb_cli::table::count;
+use wb_core::Partial;
 use wb_source::overlay::{self, Overlay};
 use wb_source::roots;
 use wb_store::{Config, Places};
@@ -51,7 +52,7 @@ fn describe(places: &Places, overlay: &Overlay) -> Finding {
 
 fn project_roots(places: &Places, overlay: Option<&Overlay>) -> Finding {
     let id = "project-roots";
-    let (bound, damaged) = roots::all(places);
+    let Partial { value: bound, warnings: damaged } = roots::all(places);
     if let Some(problem) = damaged.first() {
         return Finding::new(id, Status::Fail, &problem.message).with_hint("delete the file, then rebind the project");
     }

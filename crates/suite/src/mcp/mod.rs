@@ -1,21 +1,13 @@
 //! `wb mcp`: the tools' own operations, served to an agent over stdio.
 //!
-//! Each file named after a tool lists its [`Operation`]s. `reply` masks and pages what they return, and `server` is the
-//! only code that knows the protocol or is async.
+//! Each tool lists its [`Operation`]s. `page` masks and pages what they return, and `server` is the only code that
+//! knows the protocol or is async.
 
-mod attention;
-mod history;
-mod memory;
-mod operation;
-mod packet;
-mod phone;
-mod record;
-mod reply;
+mod page;
 mod server;
-mod thread;
 
-pub use operation::Operation;
 pub use server::serve;
+use wb_cli::mcp::Operation;
 
 wb_core::words! {
     /// The operations of one tool.
@@ -34,13 +26,13 @@ wb_core::words! {
 impl Group {
     pub fn operations(self) -> Vec<Operation> {
         match self {
-            Self::History => history::operations(),
-            Self::Memory => memory::operations(),
-            Self::Packet => packet::operations(),
-            Self::Thread => thread::operations(),
-            Self::Attention => attention::operations(),
-            Self::Phone => phone::operations(),
-            Self::Record => record::operations(),
+            Self::History => wb_history::mcp::operations(),
+            Self::Memory => wb_memory::mcp::operations(),
+            Self::Packet => wb_packet::mcp::operations(),
+            Self::Thread => wb_thread::mcp::operations(),
+            Self::Attention => wb_attention::mcp::operations(),
+            Self::Phone => wb_phone::mcp::operations(),
+            Self::Record => wb_record::mcp::operations(),
         }
     }
 }

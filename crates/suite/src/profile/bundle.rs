@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wb_core::{Error, Fingerprint, Record, Result, Time};
+use wb_core::{Error, ErrorCode, Fingerprint, Record, Result, Time};
 use wb_memory::Portable;
 use wb_packet::{Entry, Name};
 use wb_source::overlay::Overlay;
@@ -85,7 +85,7 @@ impl Bundle {
     /// What its file holds, and the digest in that.
     pub fn sealed(&self) -> Result<(Value, Fingerprint)> {
         let mut document =
-            serde_json::to_value(self.tagged()).map_err(|error| Error::new("unwritable-record", error))?;
+            serde_json::to_value(self.tagged()).map_err(|error| Error::new(ErrorCode::UnwritableRecord, error))?;
         let digest = digest_of(document.clone());
         document["digest"] = digest.to_string().into();
         Ok((document, digest))
@@ -160,7 +160,7 @@ fn digest_of(mut document: Value) -> Fingerprint {
 }
 
 pub fn bad(cause: impl std::fmt::Display) -> Error {
-    Error::new("bad-bundle", wb_source::secrets::mask(&cause.to_string())).with_hint("export the profile again")
+    Error::new(ErrorCode::BadBundle, wb_source::secrets::mask(&cause.to_string())).with_hint("export the profile again")
 }
 
 pub fn altered() -> Error {

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Fingerprint, Observed, Record, Result, Scheme};
+use wb_core::{Fingerprint, Observed, Record, RecordPath, Result, Scheme};
 use wb_memory::Portable;
 use wb_store::{Config, Places};
 
@@ -18,7 +18,7 @@ use super::{portable, settings};
 pub struct Exported {
     /// The bundle's digest.
     pub id: Fingerprint,
-    pub path: String,
+    pub path: RecordPath,
     pub projects: usize,
     pub drafts: usize,
     pub notes: usize,
@@ -39,7 +39,7 @@ impl Exported {
     pub fn new(bundle: Bundle, digest: Fingerprint, path: &Path) -> Self {
         Self {
             id: digest,
-            path: path.display().to_string(),
+            path: RecordPath::lossy(path),
             projects: bundle.projects.len(),
             drafts: bundle.drafts(),
             notes: bundle.memory.notes.len(),
@@ -105,7 +105,7 @@ fn projects(places: &Places, known: &Known, left_out: &mut Vec<String>) -> Resul
                 continue;
             }
         };
-        let root = Path::new(&draft.root);
+        let root = draft.root.as_std_path();
         let project = projects.entry(known.id_of(root)).or_insert_with_key(|id| at(id, root));
         // What the user has here is newer than what waits.
         project.drafts.retain(|waiting| waiting.name != draft.name);

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 use wb_cli::table::count;
-use wb_core::{Error, Fingerprint, Observed, Record, Result};
+use wb_core::{Error, ErrorCode, Fingerprint, Observed, Record, Result};
 use wb_store::{Config, Places, document};
 
 use super::bundle::{Bundle, Project};
@@ -76,13 +76,13 @@ pub fn apply(places: &Places, bundle: &str, digest: &str, recovered: impl FnOnce
     recovered(&recovery);
     let (preview, changes) = plan(places, &Config::load(places)?, bundle)?;
     if let Some(conflict) = preview.conflicts.first() {
-        return Err(Error::refused("conflict", format!("nothing was imported: {conflict}"))
+        return Err(Error::refused(ErrorCode::Conflict, format!("nothing was imported: {conflict}"))
             .with_hint("run the command without --apply to see every conflict"));
     }
     let digits = digest.trim_start_matches("sha256:");
     if digits.len() < SHORTEST_DIGEST || !preview.digest.hex().starts_with(digits) {
         return Err(Error::refused(
-            "preview-changed",
+            ErrorCode::PreviewChanged,
             "nothing was imported: that is not the digest of the present preview",
         )
         .with_hint("run the command without --apply, and pass the digest that it prints"));

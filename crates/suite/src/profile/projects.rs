@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, Fingerprint, Record, Result};
+use wb_core::{Error, ErrorCode, Fingerprint, Partial, Record, Result};
 use wb_source::overlay::{self, Adapter, Overlay};
 use wb_source::{Project, roots};
 use wb_store::{Config, Places, document, read};
@@ -48,11 +48,10 @@ pub struct Known {
 
 impl Known {
     pub fn load(places: &Places, config: &Config) -> Result<Self> {
-        let (bindings, damaged) = roots::all(places);
+        let Partial { value: bindings, warnings: damaged } = roots::all(places);
         if let Some(problem) = damaged.first() {
-            return Err(
-                Error::new("corrupt-state", &problem.message).with_hint("delete the file, then rebind the project")
-            );
+            return Err(Error::new(ErrorCode::CorruptState, &problem.message)
+                .with_hint("delete the file, then rebind the project"));
         }
         let overlay = overlay::discover(places, config)?.map(|location| Overlay::load(places, location));
         Ok(Self { overlay, bound: bindings.into_iter().map(|binding| (binding.id, binding.root)).collect() })

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Error, Observed, Record, Result, by_prefix};
+use wb_core::{Error, ErrorCode, Observed, Record, Result, by_prefix};
 use wb_packet::{Draft, Name};
 use wb_source::overlay::Adapter;
 use wb_source::{Project, roots};
@@ -57,7 +57,7 @@ pub fn rebind(
         (None, None) => (Err("nothing is known by which to recognise the project".to_owned()), dir.to_owned()),
     };
     let evidence = verdict.map_err(|why| {
-        Error::refused("not-the-project", format!("{} is not taken to be {id}: {why}", root.display()))
+        Error::refused(ErrorCode::NotTheProject, format!("{} is not taken to be {id}: {why}", root.display()))
             .with_hint("name the project's own clone; for an overlay's project, set GOV_OVERLAY")
     })?;
 
@@ -91,7 +91,7 @@ impl Arrivals<'_> {
             Landing::AlreadyThere => {}
             _ => {
                 let message = format!("{} has another draft named {}", self.root.display(), draft.name);
-                return Err(Error::refused("conflict", message)
+                return Err(Error::refused(ErrorCode::Conflict, message)
                     .with_hint(format!("freeze that draft or clear it: `wb packet draft {} --clear`", draft.name)));
             }
         }
@@ -103,7 +103,7 @@ impl Arrivals<'_> {
     fn bring_from(&mut self, old: &Path) -> Result<()> {
         let (before, now) = (Project::at(old), Project::around(self.root)?);
         for Draft { name, root, .. } in Draft::all(self.places)?.into_iter().flatten() {
-            let home = Project::at(Path::new(&root));
+            let home = Project::at(root.as_ref());
             // The drafts of a larger repository stay with it for as long as it is there.
             let was_its =
                 home.identity() == before.identity() || (old.starts_with(home.root()) && !home.root().exists());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 use toml_edit::DocumentMut;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::{Config, Places};
 
 use crate::foreign_file::ForeignFile;
@@ -47,7 +47,9 @@ pub fn all(config: &Config) -> BTreeMap<String, Value> {
 /// The change that adds settings to the config file, and keeps all that is in it.
 pub fn add(places: &Places, new: &[(&String, &Value)]) -> Result<Change> {
     let file = ForeignFile::read(&places.config_file)?;
-    let bad = |cause: String| Error::new("bad-config", cause).within(file.path.display()).with_hint("correct the file");
+    let bad = |cause: String| {
+        Error::new(ErrorCode::BadConfig, cause).within(file.path.display()).with_hint("correct the file")
+    };
     let mut document: DocumentMut =
         file.text.parse().map_err(|error: toml_edit::TomlError| bad(error.message().into()))?;
     for ((name, key), value) in new.iter().filter_map(|(key, value)| key.split_once('.').zip(to_toml(value))) {

@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 pub use secret::Secret;
 use secret::Syntax;
 use serde::Serialize;
-use wb_core::{Error, Observed, Record, Result};
+use wb_core::{Error, ErrorCode, Observed, Record, RecordPath, Result};
 use wb_store::atomic::{self, Staged};
 use wb_store::{Config, Log, Places, read};
 
@@ -37,7 +37,7 @@ wb_core::words! {
 pub struct Place {
     pub id: String,
     pub store: Store,
-    pub path: String,
+    pub path: RecordPath,
     /// How often, where that was counted.
     pub count: Option<usize>,
     pub removed: bool,
@@ -92,7 +92,7 @@ impl Purge<'_> {
         purged.archive.iter().for_each(|path| self.found(Store::Archive, path, None, self.apply));
         purged.index.iter().for_each(|path| self.found(Store::Index, path, None, self.apply));
         for path in &purged.unreadable {
-            let error = Error::new("unreadable", format!("{} could not be searched", path.display()));
+            let error = Error::new(ErrorCode::Unreadable, format!("{} could not be searched", path.display()));
             self.fail(error.with_hint("check who owns it, and its mode"));
         }
         purged.harness_files
@@ -110,7 +110,7 @@ impl Purge<'_> {
     fn file(&mut self, store: Store, path: &Path) -> Result<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if store != Store::Foreign && self.secret.hide_in(&name) != name {
-            let error = Error::new("secret-in-name", format!("the name of {} holds the secret", path.display()));
+            let error = Error::new(ErrorCode::SecretInName, format!("the name of {} holds the secret", path.display()));
             self.fail(error.with_hint("delete or rename that file"));
         }
         let count = self.count(path).map_err(|error| Error::from(error).within(path.display()))?;
@@ -157,7 +157,7 @@ impl Purge<'_> {
     }
 
     fn found(&mut self, store: Store, path: &Path, count: Option<usize>, removed: bool) {
-        let path = self.secret.hide_in(&path.to_string_lossy());
+        let path = RecordPath::from(self.secret.hide_in(RecordPath::lossy(path).as_str()));
         let id = format!("purge:{path}");
         self.report.places.push(Place { observed: crate::observed_now(&id), id, store, path, count, removed });
     }

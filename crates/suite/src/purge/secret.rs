@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use super::spellings::{MARGIN, SEED, Spellings};
 
@@ -34,7 +34,7 @@ impl Secret {
     pub fn new(text: &str) -> Result<Self> {
         let text = text.trim();
         if text.chars().count() < SHORTEST || text.len() > LONGEST {
-            return Err(Error::new("bad-secret", format!("a secret has from {SHORTEST} characters to 64 KiB"))
+            return Err(Error::new(ErrorCode::BadSecret, format!("a secret has from {SHORTEST} characters to 64 KiB"))
                 .with_hint("give the whole secret and nothing else on stdin"));
         }
         // Titles and notes have their spaces folded.

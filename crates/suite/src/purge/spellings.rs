@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 /// No spelling is shorter, and no part that counts.
 pub const SEED: usize = 8;
@@ -57,7 +57,7 @@ impl Spellings {
                 origins.push((index, start));
             }
         }
-        let seeds = AhoCorasick::new(seeds).map_err(|error| Error::new("bad-secret", error))?;
+        let seeds = AhoCorasick::new(seeds).map_err(|error| Error::new(ErrorCode::BadSecret, error))?;
         Ok(Self { all: texts.into_iter().map(Spelling::new).collect(), seeds, origins })
     }
 

@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 /// One step of the way to a value.
 #[derive(Clone, Copy, Debug)]
@@ -194,7 +194,7 @@ fn dotted(path: &[Step]) -> String {
 }
 
 pub fn malformed(cause: String) -> Error {
-    Error::new("bad-settings", cause).with_hint("correct the file, then run `wb setup` again")
+    Error::new(ErrorCode::BadSettings, cause).with_hint("correct the file, then run `wb setup` again")
 }
 
 /// Finds a container's children, by where the parser's borrowed slices lie in the text.

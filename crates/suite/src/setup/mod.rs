@@ -19,7 +19,7 @@ use plan::Edit;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use target::{HARNESSES, Target};
-use wb_core::{Error, Harness, Observed, Record, Result};
+use wb_core::{Error, Harness, Observed, Record, RecordPath, Result};
 use wb_store::{Places, document};
 
 use crate::foreign_file::ForeignFile;
@@ -72,7 +72,7 @@ pub struct Step {
     pub harness: Option<Harness>,
     pub part: Part,
     pub action: Action,
-    pub path: String,
+    pub path: RecordPath,
     pub dry_run: bool,
     pub observed: Observed,
 }
@@ -228,7 +228,7 @@ fn action_of(change: &Change) -> Action {
 }
 
 fn step(harness: Option<&Harness>, part: Part, action: Action, path: &Path, request: &Request) -> Step {
-    let path = path.display().to_string();
+    let path = RecordPath::lossy(path);
     let id = format!("setup:{path}");
     Step {
         observed: crate::observed_now(&id),

@@ -36,7 +36,7 @@ pub struct Skill {
 pub const SKILLS: &[Skill] = &[
     Skill { name: "wb", text: include_str!("../../assets/SKILL.md"), extra: None },
     Skill { name: wb_phone::setup::SKILL_NAME, text: wb_phone::setup::SKILL, extra: Some(Extra::Phone) },
-    Skill { name: "wb-record", text: wb_record::agent::SKILL, extra: Some(Extra::Record) },
+    Skill { name: "wb-record", text: wb_record::mcp::SKILL, extra: Some(Extra::Record) },
 ];
 
 pub fn hooks(harness: &Harness, extras: &BTreeSet<Extra>) -> Vec<Hook> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::Places;
 
 use super::json_text::JsonText;
@@ -92,7 +92,7 @@ fn plan_skill(path: &Path, text: Option<&str>) -> Result<Option<Edit>> {
 
 fn as_text(path: &Path) -> Result<&str> {
     path.to_str().ok_or_else(|| {
-        Error::new("bad-path", format!("{} is not UTF-8, so no settings file can name it", path.display()))
+        Error::new(ErrorCode::BadPath, format!("{} is not UTF-8, so no settings file can name it", path.display()))
             .with_hint("use a folder with another name")
     })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 use toml_edit::{Array, DocumentMut, Item, Table};
-use wb_core::{Error, Harness, Result};
+use wb_core::{Error, ErrorCode, Harness, Result};
 
 use super::json_text::Step::{self, Key};
 use super::json_text::{JsonText, malformed};
@@ -45,8 +45,11 @@ impl Servers {
     pub fn register(&mut self, harness: &Harness, program: &str, extras: &BTreeSet<Extra>) -> Result<()> {
         let is_new = !self.has_entry();
         if !is_new && !self.is_ours() {
-            return Err(Error::refused("name-taken", "it has an MCP server named `wb` that set-up did not write")
-                .with_hint("rename or remove that server, then run `wb setup` again"));
+            return Err(Error::refused(
+                ErrorCode::NameTaken,
+                "it has an MCP server named `wb` that set-up did not write",
+            )
+            .with_hint("rename or remove that server, then run `wb setup` again"));
         }
         let arguments = with_extras(self.arguments(), extras);
         match self {

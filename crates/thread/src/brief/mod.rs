@@ -8,7 +8,7 @@ mod model;
 mod plan;
 mod supplied;
 
-use wb_core::{Error, Result, RunId};
+use wb_core::{Error, ErrorCode, Result, RunId};
 use wb_store::{Config, Durability};
 
 use self::digest::Digest;
@@ -56,11 +56,14 @@ impl Workspace {
         journal::recover_locked(self)?;
         let mut writer = Writer::open(self, name)?;
         if writer.state().turn_count != before.state.turn_count {
-            return Err(Error::refused("session-went-on", format!("the session {name} had another turn meanwhile"))
-                .with_hint("run the command again, so that the episode covers it"));
+            return Err(Error::refused(
+                ErrorCode::SessionWentOn,
+                format!("the session {name} had another turn meanwhile"),
+            )
+            .with_hint("run the command again, so that the episode covers it"));
         }
         let writes = plan::plan(self, name, &proposal).map_err(|error| match &run {
-            Some(run) if error.code == plan::CONFLICT => {
+            Some(run) if error.code == ErrorCode::BriefConflict => {
                 error.with_hint(format!("run the command again; `wb-dispatch show {run} --reply` has the model's text"))
             }
             _ => error,

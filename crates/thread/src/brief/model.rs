@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::Deserialize;
-use wb_core::{Error, Fingerprint, Result, RunId, text};
+use wb_core::{Error, ErrorCode, Fingerprint, Result, RunId, text};
 use wb_source::secrets;
 use wb_store::Config;
 
@@ -72,9 +72,9 @@ pub(super) fn propose(
     let title = format!("Brief of session {}", session.name);
     let (run, reply) = agent.ask_read_only(workspace, config, title, secrets::mask(&prompt).into_owned())?;
     let proposal = validate(&reply, &shown, &format!("{MARK} by {}, in run {run}", agent.harness)).map_err(|flaw| {
-        Error::new("bad-brief-reply", format!("{}'s reply is no brief: {flaw}", agent.harness)).with_hint(format!(
-            "nothing was written; run the command again, or read it with `wb-dispatch show {run} --reply`"
-        ))
+        Error::new(ErrorCode::BadBriefReply, format!("{}'s reply is no brief: {flaw}", agent.harness)).with_hint(
+            format!("nothing was written; run the command again, or read it with `wb-dispatch show {run} --reply`"),
+        )
     })?;
     Ok((run, proposal))
 }

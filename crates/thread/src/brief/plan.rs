@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wb_core::{Error, Fingerprint, Grade, Observed, Record, Result, Scheme, SourceRef, text};
+use wb_core::{Error, ErrorCode, Fingerprint, Grade, Observed, Record, RecordPath, Result, Scheme, SourceRef, text};
 use wb_store::read;
 
 use crate::log::LocalTime;
@@ -72,9 +72,9 @@ pub struct Change {
     pub id: String,
     pub kind: ChangeKind,
     pub thread: Option<Slug>,
-    pub path: String,
+    pub path: RecordPath,
     /// The file that keeps the brief that this one replaces.
-    pub earlier: Option<String>,
+    pub earlier: Option<RecordPath>,
     /// A unified diff.
     pub text: String,
     pub written: bool,
@@ -97,8 +97,8 @@ impl Change {
         Self {
             kind: write.kind,
             thread: write.thread.clone(),
-            path: write.path.display().to_string(),
-            earlier: write.replaces.as_ref().map(|earlier| earlier.copy.display().to_string()),
+            path: RecordPath::lossy(&write.path),
+            earlier: write.replaces.as_ref().map(|earlier| RecordPath::lossy(&earlier.copy)),
             written,
             observed: Observed::process(Grade::Observed, source, wb_store::now()).of_text(&text),
             text,
@@ -116,7 +116,7 @@ pub(super) fn plan(workspace: &Workspace, session: &SessionName, proposal: &Prop
     for update in &proposal.updates {
         let (slug, title) = (&update.thread, dated(&update.episode.title, date));
         if !workspace.has_thread(slug) {
-            return Err(Error::new("not-found", format!("the thread `{slug}` is gone"))
+            return Err(Error::new(ErrorCode::NotFound, format!("the thread `{slug}` is gone"))
                 .with_hint("put its folder back, or end the session with `wb-thread drop`"));
         }
         let file = format!("{date}-{slug}-{session}.md");
@@ -132,7 +132,7 @@ pub(super) fn plan(workspace: &Workspace, session: &SessionName, proposal: &Prop
         writes.push(page(ChangeKind::Inbox, None, path, &finding.title, &finding.body));
     }
     match writes.iter().find(|write| write.bytes.len() as u64 > PROSE_LIMIT) {
-        Some(write) => Err(Error::new("too-large", "it would be over the limit of 4 MiB")
+        Some(write) => Err(Error::new(ErrorCode::TooLarge, "it would be over the limit of 4 MiB")
             .within(write.path.display())
             .with_hint("shorten it")),
         None => Ok(writes),
@@ -173,11 +173,12 @@ fn revised_brief(
     })
 }
 
-pub(super) const CONFLICT: &str = "brief-conflict";
-
 pub(super) fn conflict(path: &std::path::Path) -> Error {
-    Error::refused(CONFLICT, format!("{} was changed meanwhile, so nothing was written", path.display()))
-        .with_hint("run the command again")
+    Error::refused(
+        ErrorCode::BriefConflict,
+        format!("{} was changed meanwhile, so nothing was written", path.display()),
+    )
+    .with_hint("run the command again")
 }
 
 /// Earlier briefs are numbered, so that their order does not hang on a clock.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::read;
 
 use super::digest::Digest;
@@ -26,8 +26,9 @@ pub struct Supplied {
 impl Supplied {
     pub(super) fn proposal(&self, workspace: &Workspace, session: &Session) -> Result<Proposal> {
         let thread = self.thread.clone().or_else(|| session.state.primary.clone());
-        let thread = thread
-            .ok_or_else(|| Error::new("usage", "the session has no primary thread").with_hint("give --thread"))?;
+        let thread = thread.ok_or_else(|| {
+            Error::new(ErrorCode::Usage, "the session has no primary thread").with_hint("give --thread")
+        })?;
         let digest = Digest::of(workspace, session)?;
         let episode = match self.episode.as_deref().map(page_text).transpose()? {
             None => Page { title: digest.title(session), body: digest.body(session) },
@@ -54,9 +55,8 @@ impl Supplied {
 fn page_text(file: &Path) -> Result<String> {
     let text = read::text(file, PROSE_LIMIT)?;
     if text.trim().is_empty() {
-        return Err(
-            Error::new("empty-file", format!("{} is empty", file.display())).with_hint("write the text, and save it")
-        );
+        return Err(Error::new(ErrorCode::EmptyFile, format!("{} is empty", file.display()))
+            .with_hint("write the text, and save it"));
     }
     Ok(text)
 }

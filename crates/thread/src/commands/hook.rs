@@ -1,5 +1,5 @@
 use wb_cli::{Context, input};
-use wb_core::{Error, Exit, Harness, Result};
+use wb_core::{Error, ErrorCode, Exit, Harness, Result};
 use wb_harness::hook::{self, Payload};
 
 use crate::{HookCall, Workspace};
@@ -33,5 +33,5 @@ pub(super) fn run(args: Args, workspace: &Workspace, cx: &mut Context) -> Result
     workspace
         .take_problems()
         .first()
-        .map_or(Ok(Exit::Yes), |problem| Err(Error::new("damaged-workspace", &problem.message)))
+        .map_or(Ok(Exit::Yes), |problem| Err(Error::new(ErrorCode::DamagedWorkspace, &problem.message)))
 }

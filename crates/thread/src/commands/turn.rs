@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use wb_cli::{Context, input, when};
-use wb_core::{Error, Exit, Harness, Result};
+use wb_core::{Error, ErrorCode, Exit, Harness, Result};
 use wb_dispatch::OnApproval;
 
 use super::view::WorkLog;
@@ -49,7 +49,7 @@ pub(super) fn run(args: Args, workspace: &Workspace, cx: &mut Context) -> Result
     let text = match args.text {
         Some(text) if text != "-" => text,
         None if !input::is_piped() => {
-            return Err(Error::new("usage", "the text is missing").with_hint("give it, or - for stdin"));
+            return Err(Error::new(ErrorCode::Usage, "the text is missing").with_hint("give it, or - for stdin"));
         }
         _ => input::text()?,
     };

@@ -6,7 +6,7 @@ mod part;
 mod render;
 
 use serde::Serialize;
-use wb_core::{LineRange, Observed, Problem, Record, Result};
+use wb_core::{LineRange, Observed, Partial, Problem, Record, Result};
 use wb_packet::tokens;
 use wb_store::{Config, Places};
 
@@ -52,9 +52,9 @@ pub fn context(
     config: &Config,
     target: &str,
     budget: Option<usize>,
-) -> Result<(WorkingSet, Vec<Problem>)> {
+) -> Result<Partial<WorkingSet, Problem>> {
     let workspace = Workspace::open(places);
-    Ok((workspace.working_set(config, target, budget)?, workspace.take_problems()))
+    Ok(Partial { value: workspace.working_set(config, target, budget)?, warnings: workspace.take_problems() })
 }
 
 impl Workspace {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::de::value::MapDeserializer;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wb_core::{Error, Fingerprint, Result, RunId, SessionId};
+use wb_core::{Error, ErrorCode, Fingerprint, Result, RunId, SessionId};
 
 use super::LocalTime;
 use crate::context::Held;
@@ -188,7 +188,7 @@ impl Event {
     pub const VERSION: u64 = 1;
 
     pub fn new(session: &SessionName, seq: u64, turn_id: Option<TurnId>, refs: &Refs, body: &Body) -> Result<Self> {
-        let unwritable = |error| Error::new("unwritable-record", error);
+        let unwritable = |error| Error::new(ErrorCode::UnwritableRecord, error);
         let mut tagged = serde_json::to_value(body).map_err(unwritable)?;
         Ok(Self {
             v: Self::VERSION,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wb_core::{Error, Fingerprint, Result};
+use wb_core::{Error, ErrorCode, Fingerprint, Result};
 use wb_store::Durability;
 
 use super::Writer;
@@ -55,7 +55,7 @@ impl Workspace {
             let slug = wb_core::by_prefix(wanted, "thread", known, Slug::to_string)?;
             if state.primary.as_ref() == Some(&slug) {
                 return Err(Error::refused(
-                    "primary-thread",
+                    ErrorCode::PrimaryThread,
                     format!("`{slug}` is the primary thread, so it stays mounted"),
                 )
                 .with_hint("start another session for another primary thread"));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::read;
 
 use super::{SessionStatus, State};
@@ -26,7 +26,9 @@ impl Manifest {
         let file = Self::file(workspace, name);
         let Some(text) = read::text_if_exists(&file, LIMIT)? else { return Ok(Self::default()) };
         serde_json::from_str(&text).map(Self).map_err(|error| {
-            Error::new("corrupt-state", error).within(file.display()).with_hint("`wb-thread rebuild` restores it")
+            Error::new(ErrorCode::CorruptState, error)
+                .within(file.display())
+                .with_hint("`wb-thread rebuild` restores it")
         })
     }
 

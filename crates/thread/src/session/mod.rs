@@ -10,7 +10,7 @@ mod writer;
 
 use std::io::{BufReader, Read};
 
-use wb_core::{Error, Result, by_prefix};
+use wb_core::{Error, ErrorCode, Result, by_prefix};
 use wb_store::read;
 
 pub(crate) use self::checkpoint::Checkpoint;
@@ -48,11 +48,11 @@ impl Session {
     pub fn require_writable(&self) -> Result<()> {
         let again = format!("`wb-thread start {}`", self.state.primary.as_ref().map_or("SLUG", Slug::as_str));
         if self.is_open_in_hal() {
-            return Err(Error::refused("session-read-only", format!("HaL has the session {} open", self.name))
+            return Err(Error::refused(ErrorCode::SessionReadOnly, format!("HaL has the session {} open", self.name))
                 .with_hint(format!("end it in HaL, or open one of your own with {again}")));
         }
         if !self.is_writable() {
-            return Err(Error::refused("session-ended", format!("the session {} has ended", self.name))
+            return Err(Error::refused(ErrorCode::SessionEnded, format!("the session {} has ended", self.name))
                 .with_hint(format!("open another with {again}")));
         }
         Ok(())
@@ -118,8 +118,11 @@ impl Workspace {
         let mut open = self.open_sessions_of(slug)?;
         if open.len() > 1 {
             let names = listed(open.iter().map(|session| &session.name));
-            return Err(Error::new("ambiguous-id", format!("`{slug}` has {} open sessions: {names}", open.len()))
-                .with_hint("give the session's id"));
+            return Err(Error::new(
+                ErrorCode::AmbiguousId,
+                format!("`{slug}` has {} open sessions: {names}", open.len()),
+            )
+            .with_hint("give the session's id"));
         }
         Ok(open.pop().map(|session| session.name))
     }
@@ -141,9 +144,10 @@ impl Workspace {
         match self.find_target(wanted)? {
             Target::Session(name) => Ok(name),
             Target::Thread(slug) => self.only_open_session(&slug)?.ok_or_else(|| {
-                Error::refused("no-open-session", format!("the thread `{slug}` has no open session of ours")).with_hint(
-                    format!("open one with `wb-thread start {slug}`; `wb-thread show {slug}` lists the others"),
-                )
+                Error::refused(ErrorCode::NoOpenSession, format!("the thread `{slug}` has no open session of ours"))
+                    .with_hint(format!(
+                        "open one with `wb-thread start {slug}`; `wb-thread show {slug}` lists the others"
+                    ))
             }),
         }
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use wb_core::{Error, Grade, Observed, Record, Result, Scheme, SourceRef};
+use wb_core::{Error, Grade, Observed, Record, RecordPath, Result, Scheme, SourceRef};
 use wb_store::{Durability, atomic, read};
 
 use super::{Manifest, Writer, checkpoint, refs};
@@ -15,7 +15,7 @@ pub struct Restored {
     pub id: String,
     /// The session whose log it was restored from.
     pub session: SessionName,
-    pub path: String,
+    pub path: RecordPath,
     pub observed: Observed,
 }
 
@@ -37,7 +37,7 @@ impl Workspace {
                 let id = format!("{name}:{}", path.strip_prefix(self.root()).unwrap_or(&path).display());
                 let source = SourceRef::new(Scheme::Event, format!("thread/rebuild/{id}"));
                 let observed = Observed::process(Grade::Observed, source, wb_store::now());
-                restored.push(Restored { id, session: name.clone(), path: path.display().to_string(), observed });
+                restored.push(Restored { id, session: name.clone(), path: RecordPath::lossy(&path), observed });
             }
         }
         Ok((restored, failure))

@@ -1,6 +1,6 @@
 //! The only way to add to a log: under the session's lock, so that `seq` rises whoever else writes.
 
-use wb_core::{Error, Result, SessionId, text};
+use wb_core::{Error, ErrorCode, Result, SessionId, text};
 use wb_store::{Durability, Lock, Log, atomic};
 
 use super::{Manifest, Running, Session, State, refs};
@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
         }
         let mut lines = Vec::new();
         for event in &events {
-            serde_json::to_writer(&mut lines, event).map_err(|error| Error::new("unwritable-record", error))?;
+            serde_json::to_writer(&mut lines, event).map_err(|error| Error::new(ErrorCode::UnwritableRecord, error))?;
             lines.push(b'\n');
         }
         Log::new(self.workspace.log_file(&self.session.name)).append_lines(&lines, durability)?;

@@ -5,7 +5,7 @@ pub(crate) mod markdown;
 
 use std::path::PathBuf;
 
-use wb_core::{Error, Fingerprint, ProblemKind, Result, text};
+use wb_core::{Error, ErrorCode, Fingerprint, ProblemKind, Result, text};
 use wb_source::threads;
 use wb_store::{atomic, read};
 
@@ -163,14 +163,14 @@ impl Workspace {
     /// Writes a new thread's THREAD.yaml, which is never rewritten, and its first brief.
     pub fn create_thread(&self, slug: &Slug, new: &NewThread) -> Result<()> {
         if new.goal.trim().is_empty() {
-            return Err(Error::new("usage", "the goal is empty").with_hint("say what can be finished"));
+            return Err(Error::new(ErrorCode::Usage, "the goal is empty").with_hint("say what can be finished"));
         }
-        let yaml = serde_saphyr::to_string(new).map_err(|error| Error::new("unwritable-record", error))?;
+        let yaml = serde_saphyr::to_string(new).map_err(|error| Error::new(ErrorCode::UnwritableRecord, error))?;
         let dir = self.thread_dir(slug);
         if self.has_thread(slug)
             || !atomic::create(&dir.join("THREAD.yaml"), format!("status: active\n{yaml}").as_bytes())?
         {
-            return Err(Error::refused("thread-exists", format!("the thread `{slug}` exists already"))
+            return Err(Error::refused(ErrorCode::ThreadExists, format!("the thread `{slug}` exists already"))
                 .with_hint(format!("edit its files in {}, or choose another slug", dir.display())));
         }
         // The thread exists from here on, with or without a brief.

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use wb_core::handoff::{Outcome, RunResult};
-use wb_core::{Error, Exit, Harness, Result, RunId};
+use wb_core::{Error, ErrorCode, Exit, Harness, Result, RunId};
 use wb_dispatch::{Content, Order, Run};
 use wb_store::{Config, atomic};
 
@@ -38,7 +38,7 @@ impl Agent {
         if result.outcome != Outcome::Completed {
             let cause = result.message.unwrap_or_else(|| result.outcome.to_string());
             // However the run ended, it is certain that no file was written.
-            return Err(Error::refused("run-failed", format!("{} wrote no brief: {cause}", self.harness))
+            return Err(Error::refused(ErrorCode::RunFailed, format!("{} wrote no brief: {cause}", self.harness))
                 .with_hint(format!("the session is still open; see `wb-dispatch show {}`", result.run)));
         }
         Ok((result.run, result.text))
@@ -47,6 +47,7 @@ impl Agent {
 
 /// Waits for as long as it takes.
 pub(super) fn result_of(run: &Run) -> Result<RunResult> {
-    run.wait(None)?
-        .ok_or_else(|| Error::new("timed-out", format!("run {} has not ended", run.id())).with_exit(Exit::Unknown))
+    run.wait(None)?.ok_or_else(|| {
+        Error::new(ErrorCode::TimedOut, format!("run {} has not ended", run.id())).with_exit(Exit::Unknown)
+    })
 }

@@ -6,7 +6,7 @@ mod watch;
 use std::path::{Path, PathBuf};
 
 use wb_core::handoff::{ReceiptStatus, RunResult};
-use wb_core::{Error, Harness, Result, SessionId};
+use wb_core::{Error, ErrorCode, Harness, Result, SessionId};
 use wb_dispatch::{Content, OnApproval, Order, Sent, Start};
 use wb_source::secrets;
 use wb_store::Config;
@@ -42,7 +42,8 @@ impl Turn {
     fn destination(&self, state: &State, config: &Config) -> Result<(Harness, Option<SessionId>)> {
         let harness = self.to.clone().or_else(|| state.current.as_ref().map(|current| current.harness.clone()));
         let harness = harness.or(wb_dispatch::default_harness(config)?).ok_or_else(|| {
-            Error::new("usage", "this session has used no harness yet").with_hint("name one, as in --to claude")
+            Error::new(ErrorCode::Usage, "this session has used no harness yet")
+                .with_hint("name one, as in --to claude")
         })?;
         let resumed = state.current.clone().filter(|current| current.harness == harness && !self.fresh);
         Ok((harness, resumed))
@@ -74,7 +75,9 @@ impl Workspace {
         show: &mut dyn FnMut(LogEntry),
     ) -> Result<RunResult> {
         if turn.text.trim().is_empty() {
-            return Err(Error::refused("no-input", "the text is empty").with_hint("say what the agent should do"));
+            return Err(
+                Error::refused(ErrorCode::NoInput, "the text is empty").with_hint("say what the agent should do")
+            );
         }
         let settings = Settings::load(config, None)?;
         let _idle = self.require_idle(name)?;

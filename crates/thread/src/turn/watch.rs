@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use wb_core::activity::{Activity, ActivityKind};
 use wb_core::handoff::{Outcome, RunResult};
-use wb_core::{Error, Result, RunId, text};
+use wb_core::{Error, ErrorCode, Result, RunId, text};
 use wb_dispatch::{Events, Run};
 use wb_store::{Cursor, Lock};
 
@@ -75,14 +75,15 @@ impl Watch {
 }
 
 fn tool_call(event: &Activity) -> Option<(&str, ToolArgs)> {
-    match event.kind {
-        ActivityKind::ToolCompleted => {
+    match &event.kind {
+        ActivityKind::ToolCompleted(call) => {
             let args = ToolArgs { command: Some(text::summary(&event.text, 200)), ..ToolArgs::default() };
-            Some((event.tool.as_deref().unwrap_or("tool"), args))
+            Some((call.tool.as_deref().unwrap_or("tool"), args))
         }
-        ActivityKind::FileChange => {
-            Some(("changed", ToolArgs { files_changed: event.paths.clone(), ..ToolArgs::default() }))
-        }
+        ActivityKind::FileChange { paths, .. } => Some((
+            "changed",
+            ToolArgs { files_changed: paths.iter().map(ToString::to_string).collect(), ..ToolArgs::default() },
+        )),
         _ => None,
     }
 }
@@ -91,13 +92,13 @@ fn transient(session: &SessionName, turn: Option<&TurnId>, event: Activity) -> O
     let run = event.run.as_ref()?;
     let (kind, text) = match event.kind {
         ActivityKind::AgentResponse if event.agent.is_none() => (LogEntry::CHUNK, event.text),
-        ActivityKind::ApprovalRequired => {
+        ActivityKind::ApprovalRequired(_) => {
             (LogEntry::STATUS, format!("needs approval: {}\nwb-dispatch answer {run} --allow, or --deny", event.text))
         }
-        ActivityKind::NeedsUserInput => {
+        ActivityKind::NeedsUserInput(_) => {
             (LogEntry::STATUS, format!("asks: {}\nwb-dispatch answer {run} --text ANSWER", event.text))
         }
-        ActivityKind::RequestResolved | ActivityKind::HarnessError => (LogEntry::STATUS, event.text),
+        ActivityKind::RequestResolved(_) | ActivityKind::HarnessError => (LogEntry::STATUS, event.text),
         _ => return None,
     };
     Some(LogEntry {
@@ -110,7 +111,7 @@ fn transient(session: &SessionName, turn: Option<&TurnId>, event: Activity) -> O
         actor: "engine".to_owned(),
         conversation: event.session,
         refs: serde_json::json!({}),
-        payload: serde_json::json!({ "run": run, "activity": event.kind }),
+        payload: serde_json::json!({ "run": run, "activity": event.kind.to_string() }),
         observed: event.observed.of_text(&text),
         text: Some(text),
     })
@@ -121,7 +122,7 @@ impl Workspace {
     /// ended, and refuses if that still runs.
     pub(crate) fn require_idle(&self, name: &SessionName) -> Result<Lock> {
         self.read_session(name)?.require_writable()?;
-        let busy = |what: String| Error::refused("session-busy", format!("the session {name} is busy: {what}"));
+        let busy = |what: String| Error::refused(ErrorCode::SessionBusy, format!("the session {name} is busy: {what}"));
         let lock = Lock::try_acquire(&self.lock_file(format!("{name}.turn")))?.ok_or_else(|| {
             busy("another command is running a turn, or ending it".to_owned()).with_hint("wait for that command")
         })?;

@@ -75,7 +75,8 @@ impl<'a> Codex<'a> {
             }
             Purpose::ReadConfig => {
                 let projects = &result["config"]["projects"];
-                self.trusted |= self.plan.trust_paths.iter().any(|path| projects[path]["trust_level"] == "trusted");
+                self.trusted |=
+                    self.plan.trust_paths.iter().any(|path| projects[path.as_str()]["trust_level"] == "trusted");
                 steps.push(Step::Write(self.open_thread()));
             }
             Purpose::OpenThread if !self.trusted && result["sandbox"]["type"] != "readOnly" => {

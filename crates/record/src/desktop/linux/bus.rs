@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use zbus::Message;
 use zbus::blocking::{Connection, MessageIterator, connection};
 use zbus::message::Type;
@@ -132,6 +132,6 @@ fn open() -> zbus::Result<Connection> {
 }
 
 fn unavailable(cause: zbus::Error) -> Error {
-    Error::new("no-accessibility", format!("the accessibility bus can't be reached: {cause}"))
+    Error::new(ErrorCode::NoAccessibility, format!("the accessibility bus can't be reached: {cause}"))
         .with_hint("install at-spi2-core, and run this inside the desktop's session")
 }

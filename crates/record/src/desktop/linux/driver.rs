@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use super::widgets::{self, Toolkit};
 use super::{Desktop, hands};
@@ -70,12 +70,13 @@ impl Replayer {
     }
 
     fn click(&mut self, node: &Node, button: u8, count: u8) -> Result<()> {
-        let refusal = |cover| Error::refused("moved", format!("it came to be covered by {cover}, and was not clicked"));
+        let refusal =
+            |cover| Error::refused(ErrorCode::Moved, format!("it came to be covered by {cover}, and was not clicked"));
         let (window, point) = self.reach(node)?.map_err(refusal)?;
         let live = self.desktop.describe(std::slice::from_ref(&node.handle)).map_err(not_done)?.pop();
         let (_, view, index) = self.locate(node)?;
         if live.is_none_or(|live| live.bounds != view.widget(index).bounds) {
-            return Err(Error::refused("moved", "it moved at the last moment, and was not clicked"));
+            return Err(Error::refused(ErrorCode::Moved, "it moved at the last moment, and was not clicked"));
         }
         self.desktop.screen.click(window, point, button, count)
     }
@@ -85,7 +86,7 @@ impl Replayer {
         // Taking the focus anew would select the field's text.
         let has_focus = view.widget(index).focused
             || self.desktop.bus.ask(&node.handle, "Component.GrabFocus", &()).answer().map_err(not_done)? == Some(true);
-        has_focus.then_some(()).ok_or_else(|| Error::refused("no-focus", "it does not take the focus"))
+        has_focus.then_some(()).ok_or_else(|| Error::refused(ErrorCode::NoFocus, "it does not take the focus"))
     }
 
     /// If it can, the text goes straight to the field: no keyboard has every character, and no other window can get it.
@@ -111,7 +112,7 @@ impl Replayer {
     fn type_keys(&self, node: &Node, text: &str, append: bool) -> Result<()> {
         let live = widgets::describe(&self.desktop.bus, std::slice::from_ref(&node.handle), Toolkit::Other);
         if !live.map_err(not_done)?.pop().is_some_and(|field| field.focused) {
-            return Err(Error::refused("no-focus", "it does not take the focus"));
+            return Err(Error::refused(ErrorCode::NoFocus, "it does not take the focus"));
         }
         let first: &[&str] = if append { &["Control+End"] } else { &["Control+a", "Backspace"] };
         let characters = text.chars().map(|character| Key { name: character.to_string(), ..Key::default() });
@@ -123,7 +124,9 @@ impl Replayer {
         let own = || self.windows.iter().filter(|window| window.app == self.app);
         let window = match node {
             Some(node) => self.focus(node).and_then(|()| self.window_of(node))?,
-            None if self.views.len() > 1 => return Err(Error::refused("twins", format!("{} runs twice", self.app))),
+            None if self.views.len() > 1 => {
+                return Err(Error::refused(ErrorCode::Twins, format!("{} runs twice", self.app)));
+            }
             None => own().find(|window| window.is_front).or(own().next()).ok_or_else(gone)?,
         };
         if !window.is_front {
@@ -142,7 +145,8 @@ impl Driver for Replayer {
             // Quitting is an effect like any other.
             let was_open = self.app == at.app;
             self.views.clear();
-            let absent = Error::refused("no-app", format!("{} has no window on this desktop: start it first", at.app));
+            let absent =
+                Error::refused(ErrorCode::NoApp, format!("{} has no window on this desktop: start it first", at.app));
             return was_open.then(Scene::default).ok_or(absent);
         };
         let views = pids.into_iter().map(|pid| Ok((pid, View::read(&mut self.desktop, pid)?)));
@@ -186,13 +190,13 @@ impl Driver for Replayer {
             }
             Move::Fill { node, text, append } => self.fill(node, text, append),
             Move::Press { node, key } => self.press(node, key),
-            _ => Err(Error::refused("bad-gate", "that is a step for a browser")),
+            _ => Err(Error::refused(ErrorCode::BadGate, "that is a step for a browser")),
         }
     }
 }
 
 fn gone() -> Error {
-    Error::refused("gone", "its window has gone")
+    Error::refused(ErrorCode::Gone, "its window has gone")
 }
 
 /// Marks a failure that came before the action.

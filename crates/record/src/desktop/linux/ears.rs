@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use x11rb::connection::Connection;
 use x11rb::protocol::record::{self, ConnectionExt as _, Range8};
 use x11rb::protocol::xproto::{self, ButtonPressEvent};
@@ -112,7 +112,7 @@ fn from_user(bytes: &[u8], keymap: &Keymap) -> Option<Input> {
 
 fn listen_to_apps(inputs: Sender<Result<Input>>) -> Result<Bus> {
     let bus = Bus::connect(move |signal| {
-        let gone = || Err(Error::new("no-accessibility", "the accessibility bus has gone"));
+        let gone = || Err(Error::new(ErrorCode::NoAccessibility, "the accessibility bus has gone"));
         let input = signal.map_or_else(|| Some(gone()), |(message, pids)| from_app(message, pids).map(Ok));
         input.map(|input| inputs.send(input));
     })?;

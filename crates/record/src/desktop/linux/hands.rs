@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use x11rb::errors::ReplyError;
 use x11rb::protocol::xproto::{self, ClientMessageEvent, ConnectionExt as _, EventMask};
 use x11rb::protocol::xtest::ConnectionExt as _;
@@ -33,7 +33,8 @@ impl Screen {
 
     /// Clicks only if the pointer, once there, is in that very window.
     pub fn click(&self, window: u32, at: Point, button: u8, count: u8) -> Result<()> {
-        let refusal = || Error::refused("moved", "another window came under the pointer, so nothing was clicked");
+        let refusal =
+            || Error::refused(ErrorCode::Moved, "another window came under the pointer, so nothing was clicked");
         let at = i16::try_from(at.x).ok().zip(i16::try_from(at.y).ok()).ok_or_else(refusal)?;
         let is_done = self.ask(move |server| {
             server.fake(xproto::MOTION_NOTIFY_EVENT, 0, at)?;
@@ -59,7 +60,8 @@ impl Screen {
     pub fn press(&self, window: u32, keys: &[Key]) -> Result<()> {
         let keymap = self.ask(|server| Keymap::load(&server.connection))?;
         let chords: Option<Vec<_>> = keys.iter().map(|key| keymap.codes(key)).collect();
-        let chords = chords.ok_or_else(|| Error::refused("no-key", "this keyboard lacks a key that it takes"))?;
+        let chords =
+            chords.ok_or_else(|| Error::refused(ErrorCode::NoKey, "this keyboard lacks a key that it takes"))?;
         let is_done = self.ask(move |server| {
             server.alone(|| {
                 if server.front()? != Some(window) {
@@ -72,7 +74,9 @@ impl Screen {
                 Ok(true)
             })
         })?;
-        is_done.then_some(()).ok_or_else(|| Error::refused("no-focus", "its window is not the one that gets the keys"))
+        is_done
+            .then_some(())
+            .ok_or_else(|| Error::refused(ErrorCode::NoFocus, "its window is not the one that gets the keys"))
     }
 }
 

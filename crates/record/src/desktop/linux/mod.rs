@@ -12,7 +12,7 @@ mod widgets;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use self::desktop::Desktop;
 use super::watch::Watcher;
@@ -47,5 +47,5 @@ fn in_time<T: Send + 'static>(who: &str, call: impl FnOnce() -> Result<T> + Send
 }
 
 fn silent(who: &str) -> Error {
-    Error::new("no-answer", format!("{who} did not answer in {} s", DEADLINE.as_secs()))
+    Error::new(ErrorCode::NoAnswer, format!("{who} did not answer in {} s", DEADLINE.as_secs()))
 }

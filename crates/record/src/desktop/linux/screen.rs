@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::errors::ReplyError;
 use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, MapState, WindowClass};
@@ -39,7 +39,7 @@ impl Screen {
         }
         in_time("the X server", || {
             let (connection, number) = x11rb::connect(None).map_err(|cause| {
-                Error::new("no-display", format!("the X server can't be reached: {cause}"))
+                Error::new(ErrorCode::NoDisplay, format!("the X server can't be reached: {cause}"))
                     .with_hint("run this inside an X11 session, with DISPLAY set")
             })?;
             if connection.extension_information("XWAYLAND").map_err(lost)?.is_some() {
@@ -153,12 +153,12 @@ impl Server {
 }
 
 pub fn lost(cause: impl std::fmt::Display) -> Error {
-    Error::new("display-failed", format!("the X server failed: {cause}"))
+    Error::new(ErrorCode::DisplayFailed, format!("the X server failed: {cause}"))
 }
 
 fn wayland() -> Error {
     Error::refused(
-        "wayland",
+        ErrorCode::Wayland,
         "this is a Wayland session, where no program can hear others' input or find their windows",
     )
     .with_hint("log in to an X11 session, or record with --browser")

@@ -10,7 +10,7 @@ use objc2_core_foundation::{
     CFArray, CFBoolean, CFNumber, CFRetained, CFString, CFType, CFURL, CGPoint, CGSize, ConcreteType,
 };
 use objc2_core_graphics::CGPreflightListenEventAccess;
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use super::names;
 use super::tap::Tap;
@@ -33,7 +33,7 @@ pub fn record(scope: Scope, from_terminal: bool) -> Result<Box<dyn Source>> {
 }
 
 pub fn drive() -> Result<Box<dyn Driver>> {
-    Err(Error::refused("needs-step", "a desktop can't be driven unattended on macOS")
+    Err(Error::refused(ErrorCode::NeedsStep, "a desktop can't be driven unattended on macOS")
         .with_hint("have an agent with computer-use tools run it with --step"))
 }
 
@@ -43,7 +43,7 @@ pub fn examine() -> Result<String> {
     if unsafe { AXIsProcessTrusted() } && CGPreflightListenEventAccess() {
         return Ok("Accessibility and Input Monitoring are allowed".to_owned());
     }
-    Err(Error::refused("no-accessibility", "macOS does not let this terminal read other apps or hear input")
+    Err(Error::refused(ErrorCode::NoAccessibility, "macOS does not let this terminal read other apps or hear input")
         .with_hint("allow it under System Settings > Privacy & Security, in Accessibility and Input Monitoring"))
 }
 

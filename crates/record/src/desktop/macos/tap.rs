@@ -13,7 +13,7 @@ use objc2_core_graphics::{
     CGEvent, CGEventField, CGEventFlags, CGEventTapLocation, CGEventTapOptions, CGEventTapPlacement, CGEventTapProxy,
     CGEventType,
 };
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 
 use super::names;
 use crate::desktop::desk::{Button, Ears, Input};
@@ -128,6 +128,6 @@ fn key(event: &CGEvent) -> Key {
 }
 
 fn stopped() -> Error {
-    Error::new("no-event-tap", "macOS does not let us listen to the mouse and keyboard")
+    Error::new(ErrorCode::NoEventTap, "macOS does not let us listen to the mouse and keyboard")
         .with_hint("allow your terminal under System Settings > Privacy & Security > Input Monitoring")
 }

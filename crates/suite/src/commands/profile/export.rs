@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use wb_cli::table::count;
 use wb_cli::{Context, Line, warn};
-use wb_core::{Error, Exit, Record, Result};
+use wb_core::{Error, ErrorCode, Exit, Record, Result};
 use wb_store::{atomic, read};
 
 use crate::profile::{self, Bundle, Exported};
@@ -31,7 +31,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let is_bundle =
         |text: String| serde_json::from_str(&text).is_ok_and(|old: serde_json::Value| old["type"] == Bundle::TYPE);
     if path.symlink_metadata().is_ok() && !read::text(&path, super::import::LIMIT).is_ok_and(is_bundle) {
-        return Err(Error::refused("exists", format!("{} exists and is no bundle", path.display()))
+        return Err(Error::refused(ErrorCode::Exists, format!("{} exists and is no bundle", path.display()))
             .with_hint("use another name"));
     }
     atomic::write(&path, format!("{document:#}\n").as_bytes())?;

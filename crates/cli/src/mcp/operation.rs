@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
-use wb_core::{Error, Result};
+use wb_core::{Error, ErrorCode, Result};
 use wb_store::{Config, Places};
 
 use super::reply::Reply;
@@ -77,19 +77,14 @@ impl Operation {
         Self::typed(name, Effect::Reads, description, run)
     }
 
-    /// Runs it, and gives one page of the reply.
-    pub fn call(&self, call: &Call, mut arguments: Map<String, Value>) -> Result<Reply> {
-        if self.effect != Effect::Reads {
-            return Ok((self.handler)(call, arguments)?.cut());
-        }
-        let cursor = arguments.shift_remove("cursor").unwrap_or_default();
-        let cursor: Option<usize> = serde_json::from_value(cursor).map_err(bad_arguments)?;
-        (self.handler)(call, arguments)?.page(cursor.unwrap_or(0))
+    /// Runs it, and gives the whole reply. It may block.
+    pub fn call(&self, call: &Call, arguments: Map<String, Value>) -> Result<Reply> {
+        (self.handler)(call, arguments)
     }
 }
 
-fn bad_arguments(error: serde_json::Error) -> Error {
-    Error::new("invalid-arguments", error).with_hint("see the tool's input schema")
+pub fn bad_arguments(error: serde_json::Error) -> Error {
+    Error::new(ErrorCode::InvalidArguments, error).with_hint("see the tool's input schema")
 }
 
 /// A schema that stands alone and has one type for each field, which is all that some clients understand.

@@ -1,16 +1,17 @@
+//! What agents may ask of this tool over MCP.
+
 use std::collections::VecDeque;
 use std::ops::{ControlFlow, Range};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+use wb_cli::mcp::{Call, Operation, Reply};
 use wb_core::history::{Kind, Message, Role};
 use wb_core::{Result, text};
-use wb_history::{Filter, Freshness, History, Search};
 use wb_source::secrets;
 
-use super::operation::{Call, Operation};
-use super::reply::Reply;
+use crate::{Filter, Freshness, History, Search};
 
 /// Of messages that were not asked for by id, this many characters of tool traffic are shown.
 const FOLDED: usize = 400;

@@ -1,11 +1,12 @@
+//! What agents may ask of this tool over MCP.
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+use wb_cli::mcp::{Call, Operation, Reply};
 use wb_core::Result;
-use wb_packet::{Located, Markup, Packets, newest};
 
-use super::operation::{Call, Operation};
-use super::reply::Reply;
+use crate::{Located, Markup, Packets, newest};
 
 pub fn operations() -> Vec<Operation> {
     vec![

@@ -1,10 +1,11 @@
+//! What agents may ask of this tool over MCP.
+
 use schemars::JsonSchema;
 use serde::Deserialize;
+use wb_cli::mcp::{Call, Operation, Reply};
 use wb_core::Result;
-use wb_memory::Query;
 
-use super::operation::{Call, Operation};
-use super::reply::Reply;
+use crate::Query;
 
 pub fn operations() -> Vec<Operation> {
     vec![
@@ -39,8 +40,8 @@ struct SearchArgs {
 fn search(call: &Call, args: SearchArgs) -> Result<Reply> {
     let limit = Some(args.limit.unwrap_or(20).clamp(1, 200));
     let query = Query { text: args.query.unwrap_or_default(), all: args.all, limit, ..Query::default() };
-    let found = wb_memory::search(&call.places, &call.config, &query)?;
-    Ok(Reply::records(&found.facts).or("No fact matches. history_search may find it.").and_warnings(&found.warnings))
+    let found = crate::search(&call.places, &call.config, &query)?;
+    Ok(Reply::records(&found.value).or("No fact matches. history_search may find it.").and_warnings(&found.warnings))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -51,5 +52,5 @@ struct GateArgs {
 }
 
 fn gate(call: &Call, args: GateArgs) -> Result<Reply> {
-    Ok(Reply::record(&wb_memory::gate(&call.places, &call.config, &args.id, None)?))
+    Ok(Reply::record(&crate::gate(&call.places, &call.config, &args.id, None)?))
 }

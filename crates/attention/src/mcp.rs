@@ -1,10 +1,11 @@
+//! What agents may ask of this tool over MCP.
+
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wb_attention::Filter;
+use wb_cli::mcp::{Call, Operation, Reply};
 use wb_core::Result;
 
-use super::operation::{Call, Operation};
-use super::reply::Reply;
+use crate::Filter;
 
 pub fn operations() -> Vec<Operation> {
     vec![Operation::reading(
@@ -25,6 +26,6 @@ struct Args {
 
 fn list(call: &Call, args: Args) -> Result<Reply> {
     let filter = Filter { project: args.here.then(|| call.dir.clone()), ..Filter::default() };
-    let listing = wb_attention::list(&call.places, &call.config, &filter)?;
-    Ok(Reply::records(&listing.items).or("Nothing waits for the user.").and_warnings(&listing.warnings))
+    let listing = crate::list(&call.places, &call.config, &filter)?;
+    Ok(Reply::records(&listing.value).or("Nothing waits for the user.").and_warnings(&listing.warnings))
 }

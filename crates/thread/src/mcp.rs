@@ -1,9 +1,9 @@
+//! What agents may ask of this tool over MCP.
+
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wb_core::Result;
-
-use super::operation::{Call, Operation};
-use super::reply::Reply;
+use wb_cli::mcp::{Call, Operation, Reply};
+use wb_core::{Partial, Result};
 
 pub fn operations() -> Vec<Operation> {
     vec![Operation::reading(
@@ -26,11 +26,12 @@ struct Args {
 fn context(call: &Call, args: Args) -> Result<Reply> {
     let (reply, problems) = match args.thread {
         None => {
-            let (threads, problems) = wb_thread::list(&call.places)?;
+            let Partial { value: threads, warnings: problems } = crate::list(&call.places)?;
             (Reply::records(&threads).or("There are no threads."), problems)
         }
         Some(thread) => {
-            let (set, problems) = wb_thread::context(&call.places, &call.config, &thread, args.budget)?;
+            let Partial { value: set, warnings: problems } =
+                crate::context(&call.places, &call.config, &thread, args.budget)?;
             let omitted = set.omitted.iter().map(|title| format!("the budget had no room for {title}"));
             (Reply::text(&set.text).and_warnings(omitted), problems)
         }
