@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use wb_core::{Partial, Result, Time, by_prefix};
-use wb_packet::Lapse;
+use wb_packet::FailedCheck;
 use wb_source::{Project, git, secrets};
 use wb_store::{Config, Lock, Places};
 
@@ -92,12 +92,12 @@ pub(crate) struct Lookout<'a> {
     config: &'a Config,
     settings: Settings,
     snapshot: Snapshot,
-    lapses: Vec<Lapse>,
+    lapses: Vec<FailedCheck>,
 }
 
 impl<'a> Lookout<'a> {
     pub fn open(places: &'a Places, config: &'a Config) -> Result<Self> {
-        let (snapshot, lapses) = (Snapshot::load(places), wb_packet::lapsed(places));
+        let (snapshot, lapses) = (Snapshot::load(places), wb_packet::failed_checks(places));
         Ok(Self { places, config, settings: Settings::load(config)?, snapshot, lapses })
     }
 

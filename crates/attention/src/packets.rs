@@ -1,8 +1,10 @@
 //! Items for the packets that are still meant for use.
 
+use std::collections::HashMap;
+
 use wb_cli::shell_line;
 use wb_core::{Grade, Observed, RecordPath, Result, Scheme, SourceRef, Validity, text};
-use wb_packet::{Lapse, Packets, Stored};
+use wb_packet::{FailedCheck, Packets, Stored};
 use wb_store::{Config, Places};
 
 use crate::board::{Board, TEXT_LIMIT};
@@ -15,16 +17,17 @@ fn is_meant_for_use(id: &str, kept: impl FnOnce() -> bool, board: &Board) -> boo
 }
 
 /// Checks the newest version of every name that is meant for use, and gives those that are not current.
-pub fn check(places: &Places, config: &Config, board: &Board) -> Result<Vec<Lapse>> {
+pub fn check(places: &Places, config: &Config, board: &Board) -> Result<Vec<FailedCheck>> {
     let packets = Packets::new(places, config, &places.home);
     let mut newest = wb_packet::newest(wb_packet::stored(places)?);
     newest.retain(|stored| is_meant_for_use(&stored.id, || stored.kept(), board));
-    let checks: Vec<_> = newest.iter().map(|stored| packets.check(&stored.clone().into())).collect();
+    let checks = packets.check_all(&newest.iter().cloned().map(Into::into).collect::<Vec<_>>());
     // The record knows since when each has lapsed. The verdicts come from the checks, in case it could not be written.
-    let recorded = wb_packet::lapsed(places);
+    let recorded: HashMap<_, _> =
+        wb_packet::failed_checks(places).into_iter().map(|one| (one.id.clone(), one)).collect();
     let lapse = |(stored, check): (Stored, wb_core::Check)| {
-        let earlier = recorded.iter().find(|lapse| lapse.id == stored.id && lapse.validity == check.validity);
-        Some(Lapse {
+        let earlier = recorded.get(&stored.id).filter(|lapse| lapse.validity == check.validity);
+        Some(FailedCheck {
             reason: check.reasons.iter().find(|reason| reason.validity == check.validity)?.clone(),
             reasons: check.reasons.len(),
             validity: check.validity,
@@ -40,11 +43,11 @@ pub fn check(places: &Places, config: &Config, board: &Board) -> Result<Vec<Laps
     Ok(newest.into_iter().zip(checks).filter_map(lapse).collect())
 }
 
-pub fn items(lapses: &[Lapse], board: &Board) -> impl Iterator<Item = Item> {
+pub fn items(lapses: &[FailedCheck], board: &Board) -> impl Iterator<Item = Item> {
     lapses.iter().filter(|lapse| is_meant_for_use(&lapse.id, || lapse.kept, board)).map(item)
 }
 
-fn item(lapse: &Lapse) -> Item {
+fn item(lapse: &FailedCheck) -> Item {
     let (kind, remedy) = match lapse.validity {
         Validity::Invalid => (Kind::PacketInvalid, "check"),
         _ => (Kind::PacketStale, "refresh"),

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use wb_core::history::{Kind, Message, Role};
 use wb_core::{Observed, Record, Result, SessionId, Time};
 use wb_history::Filter;
+use wb_source::Wanted;
 use wb_source::secrets::Blocklist;
 
 use crate::marker::Marker;
@@ -99,8 +100,14 @@ impl Memory<'_> {
         Ok(candidates)
     }
 
-    /// The note that a candidate suggests, with its message as evidence. The text may have been reworded on the way.
-    pub fn draft_of(&self, candidate: Candidate) -> Result<Draft> {
+    /// The notes that candidates suggest, each with its message as evidence. A text may have been reworded on the way.
+    pub fn drafts_of(&self, candidates: Vec<Candidate>) -> Result<Vec<Draft>> {
+        let messages = candidates.iter().map(|candidate| Wanted::of_observed(&candidate.observed));
+        self.resolver_at(None).preload_messages(messages);
+        candidates.into_iter().map(|candidate| self.draft_of(candidate)).collect()
+    }
+
+    fn draft_of(&self, candidate: Candidate) -> Result<Draft> {
         let (source, claimed) = (&candidate.observed.source_ref, candidate.observed.fingerprint);
         let resolver = self.resolver_at(None);
         let content = resolver.read(source, claimed).map_err(|cause| cause.into_error(source))?;

@@ -81,7 +81,9 @@ impl<'a> Memory<'a> {
         if records.len() > COUNT_LIMIT {
             return Err(too_much(format!("a note takes at most {COUNT_LIMIT} records as evidence")));
         }
-        let (here, now) = (Resolver::new(self.places, self.config, Project::around(dir)?), wb_store::now());
+        let here = self.resolver(Project::around(dir)?);
+        let now = wb_store::now();
+        here.preload_messages(records.iter().filter_map(Wanted::of_record));
         let mut admitted: Vec<Evidence> = Vec::new();
         for record in records {
             let resolver = here.for_record(record, self.tree);
@@ -146,7 +148,11 @@ impl<'a> Memory<'a> {
     pub(crate) fn resolver_at(&self, root: Option<&RecordPath>) -> Resolver<'a> {
         let chosen = self.tree.and_then(|tree| Project::around(tree).ok());
         let project = chosen.unwrap_or_else(|| Project::at(root.map_or(&self.places.state, AsRef::as_ref)));
-        Resolver::new(self.places, self.config, project)
+        self.resolver(project)
+    }
+
+    fn resolver(&self, project: Project) -> Resolver<'a> {
+        Resolver { shared_cache: Some(self.cache.clone()), ..Resolver::new(self.places, self.config, project) }
     }
 }
 

@@ -1,8 +1,10 @@
 use std::path::Path;
+use std::sync::Arc;
 
 use wb_core::history::{Kind as MessageKind, Message, Role};
 use wb_core::{Grade, Observed, RecordPath, Result, Validity};
 use wb_history::{Filter, Freshness, History, Search};
+use wb_source::ReadCache;
 use wb_source::secrets::Blocklist;
 use wb_store::{Config, Places};
 
@@ -18,13 +20,14 @@ pub struct Memory<'a> {
     pub(crate) config: &'a Config,
     /// `-C`'s folder, in which files are then checked.
     pub(crate) tree: Option<&'a Path>,
+    pub(crate) cache: Arc<ReadCache>,
     /// What the user should be told about the answers, such as that a damaged note was left out.
     pub warnings: Vec<String>,
 }
 
 impl<'a> Memory<'a> {
     pub fn open(places: &'a Places, config: &'a Config) -> Self {
-        Self { places, config, tree: None, warnings: Vec::new() }
+        Self { places, config, tree: None, cache: Arc::default(), warnings: Vec::new() }
     }
 
     #[must_use]

@@ -18,36 +18,48 @@ pub fn subject(record: &Incoming) -> String {
 }
 
 pub fn packets<'a>(resolver: &Resolver<'a>, chosen: Option<&Path>) -> Packets<'a> {
-    Packets::new(resolver.places, resolver.config, resolver.project.root()).in_tree(chosen).outside(resolver.outside)
+    Packets::new(resolver.places, resolver.config, resolver.project.root())
+        .in_tree(chosen)
+        .outside(resolver.outside)
+        .sharing_reads_with(resolver)
 }
 
 /// One check for each record, in order. A record is checked in the tree that it names, unless `-C` has `chosen`
 /// `resolver`'s.
 pub fn check(resolver: &Resolver, chosen: Option<&Path>, records: &[Incoming]) -> Result<Vec<Check>> {
+    let resolver = &resolver.clone().caching();
     let packets = packets(resolver, chosen);
-    let (mut checks, mut by_tree) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+    let mut checks = BTreeMap::new();
+    let mut of_packets = Vec::new();
+    let mut by_tree = BTreeMap::<_, Vec<_>>::new();
     for (index, record) in records.iter().enumerate() {
         match (packets.find_record(record), Wanted::of_record(record)) {
-            (Ok(Some(packet)), _) => _ = checks.insert(index, packets.check(&packet)),
+            (Ok(Some(packet)), _) => of_packets.push((index, packet)),
             (Ok(None), Some(wanted)) if wanted.expected.is_some() => {
-                by_tree.entry(record.root()).or_default().push((index, wanted))
+                by_tree.entry(record.root()).or_default().push((index, wanted));
             }
             (Ok(None), _) => {
-                _ = checks.insert(index, conclude(record, record.observed().and_then(|it| resolver.check_observed(it))))
+                let reason = record.observed().and_then(|observed| resolver.check_observed(observed));
+                checks.insert(index, conclude(record, reason));
             }
             (Err(error), Some(wanted)) if error.exit == Exit::Invalid => {
-                checks
-                    .insert(index, conclude(record, Some(Reason::new(wanted.source, Validity::Invalid, "it is gone"))));
+                let reason = Reason::new(wanted.source, Validity::Invalid, "it is gone");
+                checks.insert(index, conclude(record, Some(reason)));
             }
             (Err(error), _) => return Err(error),
         }
     }
-    // Together, so that a transcript is read once for all its messages.
+
+    let (indexes, located): (Vec<_>, Vec<_>) = of_packets.into_iter().unzip();
+    let of_records: Vec<_> = by_tree.values().flatten().map(|(_, wanted)| *wanted).collect();
+    packets.preload_messages(&located, &of_records);
+    checks.extend(indexes.into_iter().zip(packets.check_all(&located)));
     for group in by_tree.into_values() {
         let (indexes, wanted): (Vec<_>, Vec<_>) = group.into_iter().unzip();
         let reasons = resolver.for_record(&records[indexes[0]], chosen).check_each(&wanted);
-        checks
-            .extend(indexes.into_iter().zip(reasons).map(|(index, reason)| (index, conclude(&records[index], reason))));
+        for (index, reason) in indexes.into_iter().zip(reasons) {
+            checks.insert(index, conclude(&records[index], reason));
+        }
     }
     Ok(checks.into_values().collect())
 }

@@ -4,9 +4,11 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use wb_core::{Check, Error, Reason, Result, Scheme, SourceRef, Validity};
+use wb_source::{Project, Wanted};
 
+use crate::failed_checks::{self, Outcome};
 use crate::sources::Dependency;
-use crate::{Located, Manifest, Packet, Packets, Stored, lapse};
+use crate::{Located, Manifest, Packet, Packets, frozen_file};
 
 /// A smaller file is verified before a pool of threads has started.
 const WORTH_THREADS: u64 = 1 << 20;
@@ -14,30 +16,57 @@ const WORTH_THREADS: u64 = 1 << 20;
 impl Packets<'_> {
     /// Verifies the frozen file and compares each source. A damaged file is `INVALID`, not an error.
     ///
-    /// The outcome for the newest version of a name, in its own tree, is recorded for [`crate::lapsed`].
+    /// The outcome for the newest version of a name, in its own tree, is recorded for [`crate::failed_checks()`].
     pub fn check(&self, located: &Located) -> Check {
-        let checked = match located {
-            Located::Stored(stored) => self.check_unloaded(located, stored),
-            Located::File(_) => located.load().map(|packet| self.check_loaded(&packet)),
-        };
-        checked.unwrap_or_else(|error| {
-            let mut check = Check::new(located.id(), vec![unreadable(located.path(), &error)], wb_store::now());
-            if let Some(stored) = located.stored() {
-                check.title = Some(stored.title());
-                lapse::record(self.places, stored, None, &check);
-            }
-            check
-        })
+        self.check_all(std::slice::from_ref(located)).remove(0)
+    }
+
+    /// [`Self::check`] for each packet, in order. A source that several of them cite is read once.
+    pub fn check_all(&self, packets: &[Located]) -> Vec<Check> {
+        if packets.len() > 1 {
+            self.preload_messages(packets, &[]);
+        }
+        self.record(packets.iter().map(|located| self.outcome_of(located)).collect())
     }
 
     /// Like [`Self::check`], for the very bytes that are about to be rendered.
     pub fn check_loaded(&self, packet: &Packet) -> Check {
-        self.conclude(&packet.located, &packet.manifest, self.reasons(&packet.located, &packet.manifest))
+        let reasons = self.reasons(&packet.located, &packet.manifest);
+        self.record(vec![self.conclude(&packet.located, &packet.manifest, reasons)]).remove(0)
     }
 
-    fn check_unloaded(&self, located: &Located, stored: &Stored) -> Result<Check> {
-        let (manifest, bodies) = stored.open()?;
-        let (verify, compare) = (|| bodies.verify(&manifest), || self.reasons(located, &manifest));
+    /// Reads the messages that these packets cite, and those among `others`, with one pass over each transcript.
+    pub fn preload_messages(&self, packets: &[Located], others: &[Wanted]) {
+        let manifests = packets.iter().filter_map(|located| located.open().ok()).map(|(manifest, _)| manifest);
+        let cited: Vec<_> = manifests
+            .flat_map(|manifest| manifest.items)
+            .filter(|item| !item.stands_alone() && item.source_ref.scheme() == Some(Scheme::History))
+            .collect();
+        let wanted = cited.iter().map(|item| Dependency::of(item).wanted).chain(others.iter().copied());
+        self.resolver(Project::at(&self.dir)).preload_messages(wanted);
+    }
+
+    fn outcome_of<'p>(&self, located: &'p Located) -> Outcome<'p> {
+        let checked = match located {
+            Located::Stored(stored) => stored.open().and_then(|opened| self.verify_and_compare(located, opened)),
+            Located::File(_) => located
+                .load()
+                .map(|packet| self.conclude(located, &packet.manifest, self.reasons(located, &packet.manifest))),
+        };
+        checked.unwrap_or_else(|error| {
+            let mut check = Check::new(located.id(), vec![unreadable(located.path(), &error)], wb_store::now());
+            check.title = located.stored().map(|stored| stored.title());
+            Outcome { check, stored: located.stored(), root: None }
+        })
+    }
+
+    fn verify_and_compare<'p>(
+        &self,
+        located: &'p Located,
+        (manifest, bodies): (Manifest, frozen_file::Bodies),
+    ) -> Result<Outcome<'p>> {
+        let verify = || bodies.verify(&manifest);
+        let compare = || self.reasons(located, &manifest);
         let (verified, reasons) =
             if manifest.bytes < WORTH_THREADS { (verify(), compare()) } else { rayon::join(verify, compare) };
         verified.map(|()| self.conclude(located, &manifest, reasons))
@@ -51,13 +80,15 @@ impl Packets<'_> {
         }
     }
 
-    fn conclude(&self, located: &Located, manifest: &Manifest, reasons: Vec<Reason>) -> Check {
+    fn conclude<'p>(&self, located: &'p Located, manifest: &Manifest, reasons: Vec<Reason>) -> Outcome<'p> {
         let check = Check { title: Some(manifest.title()), ..Check::new(&manifest.id, reasons, wb_store::now()) };
         let in_own_tree = !self.chosen || self.project().is_ok_and(|project| project.root() == manifest.root());
-        if let Some(stored) = located.stored().filter(|_| in_own_tree) {
-            lapse::record(self.places, stored, Some(manifest.root()), &check);
-        }
-        check
+        Outcome { check, stored: located.stored().filter(|_| in_own_tree), root: Some(manifest.root()) }
+    }
+
+    fn record(&self, outcomes: Vec<Outcome>) -> Vec<Check> {
+        failed_checks::record(self.places, &outcomes);
+        outcomes.into_iter().map(|outcome| outcome.check).collect()
     }
 }
 

@@ -31,6 +31,10 @@ pub enum Target {
 }
 
 impl Target {
+    pub(crate) fn packets_among(targets: &[Self]) -> Vec<Located> {
+        targets.iter().filter_map(|target| target.clone().into_packet().ok()).collect()
+    }
+
     /// Refuses a lock file.
     pub(crate) fn into_packet(self) -> Result<Located> {
         match self {
@@ -195,7 +199,13 @@ impl<'a> Packets<'a> {
     fn by_id(&self, wanted: &str) -> Result<Option<Stored>> {
         let bare = Some(wanted).filter(|digits| digits.len() >= SHORTEST_BARE_ID);
         let Some(digits) = wanted.strip_prefix(ID_PREFIX).or(bare) else { return Ok(None) };
-        let found = by_prefix(digits, "packet", stored(self.places)?, |stored| stored.id[ID_PREFIX.len()..].to_owned());
-        wb_store::read::if_exists(found)
+        let by_digits = self.stored_by_id.get_or_init(|| {
+            let with_digits = |stored: Stored| (stored.id[ID_PREFIX.len()..].to_owned(), stored);
+            Ok(stored(self.places)?.into_iter().map(with_digits).collect())
+        });
+        let by_digits = by_digits.as_ref().map_err(Error::clone)?;
+        let fitting = by_digits.range(digits.to_owned()..).take_while(|(whole, _)| whole.starts_with(digits));
+        let found = by_prefix(digits, "packet", fitting, |(whole, _)| (*whole).clone());
+        wb_store::read::if_exists(found.map(|(_, stored)| stored.clone()))
     }
 }

@@ -3,7 +3,7 @@
 //! [`Packets`] holds the operations for one folder. A [`Draft`] is a list of [`Entry`]s, which are locators and
 //! decisions; freezing reads them into the [`Item`]s of a [`Packet`], whose [`Manifest`] can be read without the
 //! bodies. A name, an id, a path or a piped record leads to a [`Located`] packet, which can be loaded or checked even
-//! when it is damaged. [`stored`] lists every project's versions from file names alone, [`lapsed`] gives the last
+//! when it is damaged. [`stored`] lists every project's versions from file names alone, [`failed_checks()`] gives the last
 //! recorded checks, and a [`Lockfile`] is the part of a packet that can be committed. [`tokens`] counts tokens.
 
 mod check;
@@ -11,13 +11,13 @@ mod commands;
 mod diff;
 mod draft;
 mod entry;
+mod failed_checks;
 mod file_list;
 mod find;
 mod follow;
 mod freeze;
 mod frozen_file;
 mod intake;
-mod lapse;
 mod lockfile;
 pub mod mcp;
 mod model;
@@ -28,18 +28,20 @@ mod sources;
 mod store;
 pub mod tokens;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use wb_core::{Result, Schema};
-use wb_source::{Project, Resolver};
+use wb_source::{Project, ReadCache, Resolver};
 use wb_store::{Config, Places};
 
 pub use diff::{Change, Difference};
 pub use draft::{Draft, DraftItem, DraftRecord};
 pub use entry::{Entry, Held, State};
+pub use failed_checks::{FailedCheck, failed_checks};
 pub use find::{Located, Target};
 pub use freeze::{Frozen, Notice, Request, Secrets};
-pub use lapse::{Lapse, lapsed};
 pub use lockfile::Lockfile;
 pub use model::{Cause, Glob, Item, Manifest, Packet, PacketRecord, Provenance, Rules, Trim};
 pub use name::Name;
@@ -62,11 +64,11 @@ fn schemas() -> Vec<Schema> {
         Schema::of::<frozen_file::Seal>(),
         Schema::of::<frozen_file::Body>(),
         Schema::of::<store::Series>(),
-        Schema::of::<lapse::Lapses>(),
+        Schema::of::<failed_checks::FailedChecks>(),
     ]
 }
 
-/// The operations on packets, as seen from one folder.
+/// The operations on packets, as seen from one folder. It reads each source once, so make a new one to look again.
 #[derive(Clone, Debug)]
 pub struct Packets<'a> {
     places: &'a Places,
@@ -77,11 +79,22 @@ pub struct Packets<'a> {
     chosen: bool,
     /// The user said `--outside` on this command line.
     outside: bool,
+    cache: Arc<ReadCache>,
+    /// Every project's versions by the digits of their ids, listed when the first id is looked up.
+    stored_by_id: OnceLock<Result<BTreeMap<String, Stored>>>,
 }
 
 impl<'a> Packets<'a> {
     pub fn new(places: &'a Places, config: &'a Config, dir: &Path) -> Self {
-        Self { places, config, dir: dir.to_owned(), chosen: false, outside: false }
+        Self {
+            places,
+            config,
+            dir: dir.to_owned(),
+            chosen: false,
+            outside: false,
+            cache: Arc::default(),
+            stored_by_id: OnceLock::new(),
+        }
     }
 
     /// Takes `-C`'s folder, if one was given. It overrides the root that a packet or a record carries.
@@ -99,6 +112,12 @@ impl<'a> Packets<'a> {
         Self { outside, ..self }
     }
 
+    /// Takes a resolver's cache, if it has one, so that neither reads what the other has.
+    #[must_use]
+    pub fn sharing_reads_with(self, resolver: &Resolver) -> Self {
+        Self { cache: resolver.shared_cache.clone().unwrap_or(self.cache), ..self }
+    }
+
     fn project(&self) -> Result<Project> {
         Project::around(&self.dir)
     }
@@ -106,6 +125,7 @@ impl<'a> Packets<'a> {
     fn resolver(&self, project: Project) -> Resolver<'a> {
         let mut resolver = Resolver::new(self.places, self.config, project);
         resolver.outside = self.outside;
+        resolver.shared_cache = Some(self.cache.clone());
         resolver
     }
 }

@@ -53,5 +53,5 @@ fn check(call: &Call, args: Args) -> Result<Reply> {
         Some(wanted) => vec![packets.find(wanted)?],
         None => newest(packets.list()?).into_iter().map(Located::from).collect(),
     };
-    Ok(Reply::records(&located.iter().map(|packet| packets.check(packet)).collect::<Vec<_>>()).or(NONE))
+    Ok(Reply::records(&packets.check_all(&located)).or(NONE))
 }

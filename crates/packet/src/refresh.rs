@@ -40,7 +40,8 @@ impl Overrides {
 
 impl Packets<'_> {
     /// Freezes a packet's selection from its sources as they are now, in the tree where it is checked.
-    pub fn refresh(&self, located: &Located, overrides: Overrides) -> Result<Frozen> {
+    /// The caller must then [record it as current](Self::record_as_current).
+    pub(crate) fn refresh(&self, located: &Located, overrides: Overrides) -> Result<Frozen> {
         let packet = located.load()?;
         let (manifest, mut guesses) = (&packet.manifest, Vec::new());
         let tree = self.tree_of(located, manifest)?;

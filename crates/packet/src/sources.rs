@@ -58,6 +58,25 @@ impl<'a> Tree<'a> {
         dependencies: &[Dependency],
         take: impl Fn(usize, Result<Content, Unavailable>) -> T + Sync,
     ) -> Vec<T> {
+        self.in_each_tree(dependencies, |resolver, indexes, wanted| match resolver {
+            Ok(resolver) => resolver.read_each(wanted, |nth, read| take(indexes[nth], read)),
+            Err(cause) => indexes.iter().map(|index| take(*index, Err(cause.clone()))).collect(),
+        })
+    }
+
+    fn check_each(&self, dependencies: &[Dependency]) -> Vec<Option<Reason>> {
+        self.in_each_tree(dependencies, |resolver, _, wanted| match resolver {
+            Ok(resolver) => resolver.check_each(wanted),
+            Err(cause) => wanted.iter().map(|one| one.judge(Err(cause.clone()))).collect(),
+        })
+    }
+
+    /// Calls `resolve` for each root, with the indexes and refs of its dependencies, and puts the results in order.
+    fn in_each_tree<T>(
+        &self,
+        dependencies: &[Dependency],
+        resolve: impl Fn(Result<Resolver, Unavailable>, &[usize], &[Wanted]) -> Vec<T>,
+    ) -> Vec<T> {
         let mut by_root = BTreeMap::<_, Vec<usize>>::new();
         for (index, dependency) in dependencies.iter().enumerate() {
             by_root.entry(dependency.root).or_default().push(index);
@@ -65,11 +84,7 @@ impl<'a> Tree<'a> {
         let mut results = Vec::with_capacity(dependencies.len());
         for (root, indexes) in by_root {
             let wanted: Vec<_> = indexes.iter().map(|index| dependencies[*index].wanted).collect();
-            let take = |nth: usize, read| (indexes[nth], take(indexes[nth], read));
-            match self.resolver_for(root) {
-                Ok(resolver) => results.extend(resolver.read_each(&wanted, take)),
-                Err(cause) => results.extend((0..wanted.len()).map(|nth| take(nth, Err(cause.clone())))),
-            }
+            results.extend(indexes.iter().copied().zip(resolve(self.resolver_for(root), &indexes, &wanted)));
         }
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
@@ -87,7 +102,7 @@ impl<'a> Tree<'a> {
 
     /// Every source that is not as it was.
     pub fn reasons(&self, dependencies: &[Dependency], globs: &[Glob], excluded: &[SourceRef]) -> Vec<Reason> {
-        let of_sources = || self.read_each(dependencies, |index, read| dependencies[index].wanted.judge(read));
+        let of_sources = || self.check_each(dependencies);
         let of_globs = || globs.iter().map(|glob| self.judge_glob(glob, excluded, dependencies)).collect::<Vec<_>>();
         let (sources, globs) =
             if globs.is_empty() { (of_sources(), Vec::new()) } else { rayon::join(of_sources, of_globs) };

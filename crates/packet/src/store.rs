@@ -8,7 +8,7 @@ use wb_core::{Error, ErrorCode, Fingerprint, Record, Result};
 use wb_source::Project;
 use wb_store::{Lock, Places, atomic, document, read};
 
-use crate::{Manifest, Name, PacketRecord, Packets, frozen_file, lapse};
+use crate::{Manifest, Name, PacketRecord, Packets, failed_checks, frozen_file};
 
 pub(crate) const ID_PREFIX: &str = "packet:";
 
@@ -63,6 +63,10 @@ impl Stored {
             return Err(frozen_file::damaged(&self.path, format_args!("it holds {}", manifest.title())));
         }
         Ok((manifest, bodies))
+    }
+
+    pub(crate) fn is_newest(&self) -> bool {
+        self.shelf().versions().is_ok_and(|versions| versions.last() == Some(self))
     }
 
     pub(crate) fn shelf(&self) -> Shelf {
@@ -151,6 +155,13 @@ impl Shelf {
         Ok(Lock::acquire(&self.folder.join(".lock"))?)
     }
 
+    fn remove(&self, stored: &Stored) -> Result<()> {
+        let _lock = self.lock()?;
+        let is_only = self.versions()?.len() <= 1;
+        self.update(stored.version, is_only.then_some(false))?;
+        Ok(atomic::remove(&stored.path).map(drop)?)
+    }
+
     /// Gives `manifest` the next number and writes it. If the newest version is equal and whole, `manifest` becomes
     /// that one instead, and the flag is `false`.
     pub fn publish(&self, manifest: &mut Manifest, bodies: &[u8], keep: Option<bool>) -> Result<(Stored, bool)> {
@@ -189,14 +200,16 @@ impl Packets<'_> {
         stored_in(self.places, &self.project()?.key())
     }
 
-    /// Deletes one version. Its number is never given again.
-    pub fn remove(&self, stored: &Stored) -> Result<()> {
-        let shelf = stored.shelf();
-        let _lock = shelf.lock()?;
-        let is_only = shelf.versions()?.len() <= 1;
-        shelf.update(stored.version, is_only.then_some(false))?;
-        atomic::remove(&stored.path)?;
-        lapse::forget(self.places, |lapse| lapse.id == stored.id);
-        Ok(())
+    /// Deletes versions, and tells `removed` of each. Their numbers are never given again.
+    pub fn remove(&self, versions: &[Stored], mut removed: impl FnMut(&Stored)) -> Result<()> {
+        let mut count = 0;
+        let outcome = versions.iter().try_for_each(|stored| {
+            stored.shelf().remove(stored)?;
+            removed(stored);
+            count += 1;
+            Ok(())
+        });
+        failed_checks::forget(self.places, &versions[..count]);
+        outcome
     }
 }

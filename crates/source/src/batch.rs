@@ -1,12 +1,15 @@
-//! Many refs at once: in parallel, and with each session's transcript read once.
+//! Many refs at once: in parallel, and with each file and each transcript read once.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
-use wb_core::{Fingerprint, Incoming, Reason, Scheme, SourceRef, Validity};
+use wb_core::{Fingerprint, Incoming, Observed, Reason, Scheme, SourceRef, Validity};
 
-use crate::file::{self, Probe};
+use crate::file::{self, LoadedFile, Probe};
 use crate::{Content, Resolver, Unavailable, history};
+
+type Read = Result<Content, Unavailable>;
 
 /// Fewer reads than this are done before a pool of threads has started.
 const WORTH_THREADS: usize = 32;
@@ -20,6 +23,10 @@ pub struct Wanted<'a> {
 }
 
 impl<'a> Wanted<'a> {
+    pub fn of_observed(observed: &'a Observed) -> Self {
+        Self { source: &observed.source_ref, expected: observed.fingerprint, probe: None }
+    }
+
     /// What a record claims. `None` if it names no source.
     pub fn of_record(record: &'a Incoming) -> Option<Self> {
         let observed = record.observed()?;
@@ -43,45 +50,125 @@ impl<'a> Wanted<'a> {
 }
 
 impl Resolver<'_> {
-    /// Like [`Self::read`], and quicker for lines that have moved or changed.
-    pub fn read_wanted(&self, wanted: &Wanted) -> Result<Content, Unavailable> {
-        match wanted.source.scheme() {
-            Some(Scheme::File) => file::read_wanted(self.project.root(), wanted, self.outside),
-            _ => self.read(wanted.source, wanted.expected),
-        }
-    }
-
     /// Reads each ref and gives it to `take` with its index, so that no text need be kept. The results are in order.
-    pub fn read_each<T: Send>(
-        &self,
-        wanted: &[Wanted],
-        take: impl Fn(usize, Result<Content, Unavailable>) -> T + Sync,
-    ) -> Vec<T> {
-        let (mut jobs, mut sessions) = (Vec::new(), BTreeMap::<_, Vec<usize>>::new());
-        for (index, one) in wanted.iter().enumerate() {
-            match one.source.scheme() {
-                Some(Scheme::History) => sessions.entry(one.source.without_fragment()).or_default().push(index),
-                _ => jobs.push(index),
-            }
-        }
-        let read_one = |index: usize| (index, take(index, self.read_wanted(&wanted[index])));
-        let read_session = |indexes: Vec<usize>| {
-            let together: Vec<_> = indexes.iter().map(|index| wanted[*index]).collect();
-            let read = history::read_together(self.places, self.config, &together);
-            indexes.into_iter().zip(read).map(|(index, read)| (index, take(index, read)))
-        };
-        let mut results: Vec<_> = if jobs.len() < WORTH_THREADS && sessions.len() < 2 {
-            sessions.into_values().flat_map(read_session).chain(jobs.into_iter().map(read_one)).collect()
+    pub fn read_each<T: Send>(&self, wanted: &[Wanted], take: impl Fn(usize, Read) -> T + Sync) -> Vec<T> {
+        let take = |index: usize, read: Read| (index, take(index, read));
+        let (messages, others): (Vec<_>, Vec<_>) = (0..wanted.len()).partition(|index| is_history(&wanted[*index]));
+        let mut results = self.read_messages(wanted, messages, &take);
+        let groups = by_source(wanted, others);
+        let read_group = |indexes: &Vec<usize>| self.read_one_source(wanted, indexes, &take);
+        if groups.len() < WORTH_THREADS {
+            results.extend(groups.iter().flat_map(read_group));
         } else {
-            let messages = sessions.into_par_iter().flat_map_iter(|(_, indexes)| read_session(indexes));
-            messages.chain(jobs.into_par_iter().map(read_one)).collect()
-        };
+            results.par_extend(groups.par_iter().flat_map_iter(read_group));
+        }
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    /// [`Self::check`] for each ref, in order.
-    pub fn check_each(&self, wanted: &[Wanted]) -> Vec<Option<Reason>> {
-        self.read_each(wanted, |index, read| wanted[index].judge(read).filter(|_| !wanted[index].source.stands_alone()))
+    /// Reads the `history:` refs among these into the shared cache. Call it before reading them a few at a time, or
+    /// a transcript is read again for each few.
+    pub fn preload_messages<'w>(&self, wanted: impl IntoIterator<Item = Wanted<'w>>) {
+        let messages: Vec<_> = wanted.into_iter().filter(is_history).collect();
+        self.read_each(&messages, |_, _| ());
     }
+
+    /// Compares each source with what is expected of it, in order. `None` for one that is current.
+    pub fn check_each(&self, wanted: &[Wanted]) -> Vec<Option<Reason>> {
+        let cache = self.cache();
+        let key = |one: &Wanted| self.in_this_tree((one.source.clone(), one.expected));
+        let mut reasons = vec![None; wanted.len()];
+        let mut unchecked = HashMap::<_, Vec<usize>>::new();
+        for (index, one) in wanted.iter().enumerate().filter(|(_, one)| !one.source.stands_alone()) {
+            let key = key(one);
+            match cache.checks.get(&key) {
+                Some(reason) => reasons[index] = reason,
+                None => unchecked.entry(key).or_default().push(index),
+            }
+        }
+        let unchecked: Vec<_> = unchecked.into_iter().collect();
+        let distinct: Vec<_> = unchecked.iter().map(|(_, indexes)| wanted[indexes[0]]).collect();
+        let checked = self.read_each(&distinct, |nth, read| distinct[nth].judge(read));
+        for ((key, indexes), reason) in unchecked.into_iter().zip(checked) {
+            indexes.into_iter().for_each(|index| reasons[index].clone_from(&reason));
+            cache.checks.insert(key, reason, 0);
+        }
+        reasons
+    }
+
+    fn read_messages<T: Send>(
+        &self,
+        wanted: &[Wanted],
+        indexes: Vec<usize>,
+        take: &(impl Fn(usize, Read) -> T + Sync),
+    ) -> Vec<T> {
+        let cache = self.cache();
+        let key = |index: usize| (wanted[index].source.clone(), wanted[index].expected);
+        let mut results = Vec::new();
+        let mut unread = Vec::new();
+        for index in indexes {
+            match cache.messages.get(&key(index)) {
+                Some(read) => results.push(take(index, read)),
+                None => unread.push(index),
+            }
+        }
+        let sessions = by_source(wanted, unread);
+        let groups: Vec<Vec<_>> =
+            sessions.iter().map(|indexes| indexes.iter().map(|at| wanted[*at]).collect()).collect();
+        let remember_and_take = |(index, read): (&usize, Read)| {
+            let bytes = read.as_ref().ok().and_then(Content::text).map_or(0, str::len);
+            cache.messages.insert(key(*index), read.clone(), bytes);
+            take(*index, read)
+        };
+        let taken = history::read_sessions(self, &groups, |nth, reads| {
+            sessions[nth].iter().zip(reads).map(remember_and_take).collect::<Vec<_>>()
+        });
+        results.extend(taken.into_iter().flatten());
+        results
+    }
+
+    /// Resolves refs that differ at most in their fragments.
+    fn read_one_source<T>(&self, wanted: &[Wanted], indexes: &[usize], take: &impl Fn(usize, Read) -> T) -> Vec<T> {
+        let first = &wanted[indexes[0]];
+        if indexes.len() > 1 && first.source.scheme() == Some(Scheme::File) {
+            let file = self.load_file(first.source);
+            let content = |one: &Wanted| file.clone().and_then(|file| file.content(one));
+            return indexes.iter().map(|index| take(*index, content(&wanted[*index]))).collect();
+        }
+        indexes.iter().map(|index| take(*index, self.read_wanted(&wanted[*index]))).collect()
+    }
+
+    pub(crate) fn read_file(&self, wanted: &Wanted) -> Read {
+        if wanted.source.fragment().is_some() {
+            return self.load_file(wanted.source)?.content(wanted);
+        }
+        let path = file::locate(self.project.root(), wanted.source, self.outside)?;
+        match self.cache().files.get(&path) {
+            Some(file) => file.content(wanted),
+            None => LoadedFile::load(&path)?.into_content(wanted),
+        }
+    }
+
+    /// Reads a file that is likely to be wanted again, and so keeps it.
+    pub(crate) fn load_file(&self, source: &SourceRef) -> Result<Arc<LoadedFile>, Unavailable> {
+        let path = file::locate(self.project.root(), source, self.outside)?;
+        let cache = self.cache();
+        if let Some(file) = cache.files.get(&path) {
+            return Ok(file);
+        }
+        let file = Arc::new(LoadedFile::load(&path)?);
+        cache.files.insert(path, file.clone(), file.bytes_held());
+        Ok(file)
+    }
+}
+
+fn is_history(wanted: &Wanted) -> bool {
+    wanted.source.scheme() == Some(Scheme::History)
+}
+
+/// Groups indexes of `wanted` by the file or session that they name.
+fn by_source(wanted: &[Wanted], mut indexes: Vec<usize>) -> Vec<Vec<usize>> {
+    let whole = |index: usize| wanted[index].source.as_str().split('#').next();
+    indexes.sort_by_key(|index| whole(*index));
+    indexes.chunk_by(|a, b| whole(*a) == whole(*b)).map(<[usize]>::to_vec).collect()
 }

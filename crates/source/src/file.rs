@@ -58,33 +58,58 @@ pub fn read(
     expected: Option<Fingerprint>,
     outside: bool,
 ) -> Result<Content, Unavailable> {
-    read_wanted(root, &Wanted { source, expected, probe: None }, outside)
+    LoadedFile::load(&locate(root, source, outside)?)?.into_content(&Wanted { source, expected, probe: None })
 }
 
-pub(crate) fn read_wanted(root: &Path, wanted: &Wanted, outside: bool) -> Result<Content, Unavailable> {
-    let source = wanted.source;
-    let path = locate(root, source, outside)?;
-    let opaque = |why| {
-        let (file, bytes) = read::open_regular(&path)?;
-        Ok(Content {
-            source_ref: source.clone(),
-            body: Body::Opaque { bytes, why },
-            fingerprint: Fingerprint::of_reader(file)?,
-        })
-    };
-    let text = match read::bytes(&path, TEXT_LIMIT).map(text::decode) {
-        Ok(Ok(text)) => text,
-        Ok(Err(why)) => return opaque(why),
-        Err(error) if error.code == ErrorCode::TooLarge => return opaque(NotText::Binary),
-        Err(error) => return Err(error.into()),
-    };
-    Ok(match source.lines()? {
-        None => Content::of_text(source.clone(), text),
-        Some(range) => {
-            let (range, lines) = lines_of(&text, range, wanted.expected, wanted.probe);
-            Content::of_text(source.with_fragment(range), lines.to_owned())
+/// A file in memory, from which any number of refs can be resolved.
+#[derive(Debug)]
+pub(crate) enum LoadedFile {
+    Text(String),
+    Opaque { bytes: u64, why: NotText, fingerprint: Fingerprint },
+}
+
+impl LoadedFile {
+    pub fn load(path: &Path) -> Result<Self, Unavailable> {
+        let why = match read::bytes(path, TEXT_LIMIT).map(text::decode) {
+            Ok(Ok(text)) => return Ok(Self::Text(text)),
+            Ok(Err(why)) => why,
+            Err(error) if error.code == ErrorCode::TooLarge => NotText::Binary,
+            Err(error) => return Err(error.into()),
+        };
+        let (file, bytes) = read::open_regular(path)?;
+        Ok(Self::Opaque { bytes, why, fingerprint: Fingerprint::of_reader(file)? })
+    }
+
+    pub fn bytes_held(&self) -> usize {
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Opaque { .. } => 0,
         }
-    })
+    }
+
+    pub fn content(&self, wanted: &Wanted) -> Result<Content, Unavailable> {
+        let source = wanted.source;
+        Ok(match *self {
+            Self::Opaque { bytes, why, fingerprint } => {
+                Content { source_ref: source.clone(), body: Body::Opaque { bytes, why }, fingerprint }
+            }
+            Self::Text(ref text) => match source.lines()? {
+                None => Content::of_text(source.clone(), text.clone()),
+                Some(range) => {
+                    let (range, lines) = lines_of(text, range, wanted.expected, wanted.probe);
+                    Content::of_text(source.with_fragment(range), lines.to_owned())
+                }
+            },
+        })
+    }
+
+    /// Like [`Self::content`], without a copy of a whole file's text.
+    pub fn into_content(self, wanted: &Wanted) -> Result<Content, Unavailable> {
+        match self {
+            Self::Text(text) if wanted.source.fragment().is_none() => Ok(Content::of_text(wanted.source.clone(), text)),
+            other => other.content(wanted),
+        }
+    }
 }
 
 /// The text of a range, without its last newline, so that adding a line after the file's last changes nothing.

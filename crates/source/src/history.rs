@@ -2,25 +2,37 @@
 
 use std::collections::HashMap;
 
-use wb_core::{Fingerprint, SessionId, SourceRef};
+use rayon::prelude::*;
+use wb_core::SessionId;
 use wb_harness::transcript::{self, Transcript};
-use wb_store::{Config, Places};
 
-use crate::{Content, Unavailable, Wanted};
+use crate::{Content, Resolver, Unavailable, Wanted};
 
-/// A message's text. A whole session's text is its id: what can be checked of a session is that it still exists.
-pub fn read(
-    places: &Places,
-    config: &Config,
-    source: &SourceRef,
-    expected: Option<Fingerprint>,
-) -> Result<Content, Unavailable> {
-    read_together(places, config, &[Wanted { source, expected, probe: None }]).pop().unwrap_or(Err(Unavailable::Gone))
-}
+type Read = Result<Content, Unavailable>;
 
-/// Resolves refs that all name one session, in order, reading each of its transcripts at most once.
-pub fn read_together(places: &Places, config: &Config, wanted: &[Wanted]) -> Vec<Result<Content, Unavailable>> {
-    search(places, config, wanted).unwrap_or_else(|failure| vec![Err(failure); wanted.len()])
+/// Resolves groups of refs, each of which names one session, with one walk and one read of each transcript. `take`
+/// gets a group's index, and an outcome for each of its refs.
+///
+/// A whole session's text is its id: what can be checked of a session is that it still exists.
+pub(crate) fn read_sessions<T: Send>(
+    resolver: &Resolver,
+    groups: &[Vec<Wanted>],
+    take: impl Fn(usize, Vec<Read>) -> T + Sync,
+) -> Vec<T> {
+    let ids: Vec<wb_core::Result<SessionId>> = groups.iter().map(|group| group[0].source.path_text().parse()).collect();
+    let well_formed: Vec<SessionId> = ids.iter().flatten().cloned().collect();
+    let found = resolver.cache().transcripts.find(resolver.places, resolver.config, &well_formed);
+    let transcripts: HashMap<_, _> = well_formed.iter().zip(found).collect();
+    let read_group = |index: usize| {
+        let wanted = &groups[index];
+        let read = ids[index].clone().and_then(|id| Ok(read_session(&id, &transcripts[&id].clone()?, wanted)));
+        take(index, read.unwrap_or_else(|error| vec![Err(error.into()); wanted.len()]))
+    };
+    if groups.len() < 2 {
+        (0..groups.len()).map(read_group).collect()
+    } else {
+        (0..groups.len()).into_par_iter().map(read_group).collect()
+    }
 }
 
 /// The best text so far for one ref.
@@ -30,16 +42,10 @@ struct Found {
     as_expected: bool,
 }
 
-fn search(
-    places: &Places,
-    config: &Config,
-    wanted: &[Wanted],
-) -> Result<Vec<Result<Content, Unavailable>>, Unavailable> {
-    let Some(first) = wanted.first() else { return Ok(Vec::new()) };
-    let session: SessionId = first.source.path_text().parse()?;
+fn read_session(session: &SessionId, candidates: &[Transcript], wanted: &[Wanted]) -> Vec<Read> {
     let mut found: Vec<Option<Found>> = wanted.iter().map(|_| None).collect();
     let mut failure = Unavailable::Gone;
-    for candidate in transcript::transcripts_of(places, config, &session)? {
+    for candidate in candidates {
         // While the harness's own file holds the message, an archived copy can't overrule it.
         let settled = |found: &Found| found.as_expected || (candidate.archived && !found.archived);
         let open: Vec<_> =
@@ -48,7 +54,7 @@ fn search(
             break;
         }
         let local_ids = open.iter().filter_map(|(wanted, _)| wanted.source.fragment());
-        let texts = texts_in(&candidate, &session, local_ids).unwrap_or_else(|error| {
+        let texts = texts_in(candidate, session, local_ids).unwrap_or_else(|error| {
             failure = error.into();
             None
         });
@@ -62,7 +68,7 @@ fn search(
             }
         }
     }
-    Ok(found.into_iter().map(|found| found.map(|found| found.content).ok_or_else(|| failure.clone())).collect())
+    found.into_iter().map(|found| found.map(|found| found.content).ok_or_else(|| failure.clone())).collect()
 }
 
 /// The text of each of these messages. `None` if the transcript turns out to be another session's.

@@ -8,6 +8,7 @@
 
 mod admit;
 mod batch;
+mod cache;
 mod fact;
 pub mod file;
 pub mod git;
@@ -23,6 +24,7 @@ pub mod threads;
 
 pub use admit::Admitted;
 pub use batch::Wanted;
+pub use cache::ReadCache;
 pub use fact::{Detail, Fact};
 pub use glob::Listing;
 pub use operand::Selection;

@@ -7,8 +7,9 @@ use std::path::Path;
 
 use wb_core::{Error, ErrorCode, LineRange, Result, Scheme, SourceRef};
 
+use crate::file::LoadedFile;
 use crate::glob::{self, Listing};
-use crate::{Body, Resolver, Unavailable, file};
+use crate::{Resolver, Unavailable};
 
 /// What one operand names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +59,14 @@ impl Resolver<'_> {
 
     /// The files that a `glob:` ref matches now.
     pub fn list(&self, source: &SourceRef) -> Result<Listing, Unavailable> {
-        glob::list(&self.project, source, self.outside)
+        let Some(cache) = &self.shared_cache else { return glob::list(&self.project, source, self.outside) };
+        let key = self.in_this_tree(source.clone());
+        cache.listings.get(&key).unwrap_or_else(|| {
+            let listing = glob::list(&self.project, source, self.outside);
+            let bytes = listing.iter().flat_map(|listing| &listing.files).map(|file| file.as_str().len()).sum();
+            cache.listings.insert(key, listing.clone(), bytes);
+            listing
+        })
     }
 
     /// The same without some files, which are named one by one or by `glob:` refs of their own.
@@ -91,10 +99,9 @@ impl Resolver<'_> {
     /// A range that runs past the end is cut short; one that starts there is a mistake.
     fn select_lines(&self, path: &Path, range: LineRange) -> Result<Selection> {
         let source = self.regular_file(path)?;
-        let content = file::read(self.project.root(), &source, None, self.outside);
-        let count = match content.map_err(|cause| cause.into_error(&source))?.body {
-            Body::Text(text) => text.lines().count(),
-            Body::Opaque { why, .. } => return Err(why.into()),
+        let count = match &*self.load_file(&source).map_err(|cause| cause.into_error(&source))? {
+            LoadedFile::Text(text) => text.lines().take(range.last()).count(),
+            LoadedFile::Opaque { why, .. } => return Err((*why).into()),
         };
         let range = LineRange::new(range.first(), range.last().min(count)).ok_or_else(|| {
             Error::new(ErrorCode::BadRange, format!("the file ends at line {count}"))

@@ -1,8 +1,11 @@
+use std::sync::Arc;
+
 use wb_core::text::NotText;
 use wb_core::{Error, ErrorCode, Exit, Fingerprint, Reason, Scheme, SourceRef};
 use wb_store::{Config, Places};
 
-use crate::{Project, Wanted, file, git, history, overlay};
+use crate::cache::InTree;
+use crate::{Project, ReadCache, Wanted, file, git, overlay};
 
 /// What a sourceRef names, now.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,23 +81,45 @@ pub struct Resolver<'a> {
     pub project: Project,
     /// This user allowed files outside the project.
     pub outside: bool,
+    /// Without one, every call reads its sources anew.
+    pub shared_cache: Option<Arc<ReadCache>>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(places: &'a Places, config: &'a Config, project: Project) -> Self {
-        Self { places, config, project, outside: false }
+        Self { places, config, project, outside: false, shared_cache: None }
+    }
+
+    /// From here on, this resolver and its clones read each source once.
+    #[must_use]
+    pub fn caching(self) -> Self {
+        Self { shared_cache: Some(Arc::default()), ..self }
+    }
+
+    pub(crate) fn cache(&self) -> Arc<ReadCache> {
+        self.shared_cache.clone().unwrap_or_default()
+    }
+
+    pub(crate) fn in_this_tree<K>(&self, key: K) -> InTree<K> {
+        InTree { root: self.project.root().to_owned(), outside: self.outside, key }
     }
 
     /// What a ref names now. Where it could mean several texts, as a line range can, one that has the `expected`
     /// fingerprint is preferred.
     pub fn read(&self, source: &SourceRef, expected: Option<Fingerprint>) -> Result<Content, Unavailable> {
+        self.read_wanted(&Wanted { source, expected, probe: None })
+    }
+
+    /// Like [`Self::read`], and quicker for lines that have moved or changed.
+    pub fn read_wanted(&self, wanted: &Wanted) -> Result<Content, Unavailable> {
+        let Wanted { source, expected, .. } = *wanted;
         match source.scheme() {
-            Some(Scheme::File) => file::read(self.project.root(), source, expected, self.outside),
+            Some(Scheme::File) => self.read_file(wanted),
             Some(Scheme::Glob) => self.list(source).map(|listing| listing.content()),
             Some(Scheme::State) => self.read_state(source, expected),
             Some(Scheme::Git) => git::read(&self.project, source),
             Some(Scheme::Overlay) => overlay::read(self, source, expected),
-            Some(Scheme::History) => history::read(self.places, self.config, source, expected),
+            Some(Scheme::History) => self.read_each(&[*wanted], |_, read| read).remove(0),
             Some(scheme) if scheme.stands_alone() => {
                 Err(Unavailable::Unreadable("its text is only in its record".into()))
             }

@@ -55,7 +55,7 @@ fn a_copy_of_a_frozen_file_is_checked_in_the_project_round_it() {
 #[test]
 fn the_last_check_of_a_newest_version_is_recorded() {
     let home = project();
-    let lapsed = || wb_packet::lapsed(&Places::in_home(home.root()));
+    let lapsed = || wb_packet::failed_checks(&Places::in_home(home.root()));
     home.run("wb-packet freeze p src/auth.rs --keep && git clone -q . ../clone && rm ../clone/src/auth.rs").ok();
     let id = home.run("wb-packet list").field("id").remove(0);
     home.run(&format!("wb-packet check {id} -C ../clone")).exits(3);

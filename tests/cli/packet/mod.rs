@@ -2,6 +2,8 @@
 
 mod budget;
 mod checking;
+#[cfg(target_os = "linux")]
+mod cost;
 mod diffing;
 mod drafts;
 mod freezing;

@@ -6,21 +6,11 @@ use std::io;
 use wb_core::{Result, SessionId};
 use wb_store::{Config, Places};
 
-use super::{Archive, Entry, Transcript, discover, read, roots};
+use super::{Entry, Finder, Transcript, read};
 
 /// The transcripts that may hold a session, wherever they now lie: the harness's own first, then archived copies.
 pub fn transcripts_of(places: &Places, config: &Config, session: &SessionId) -> Result<Vec<Transcript>> {
-    let mut roots = roots(places, config)?;
-    roots.retain(|root| root.format.harness() == session.harness);
-    let (named, others): (Vec<_>, Vec<_>) = discover(&roots, &Archive::new(places))
-        .transcripts
-        .into_iter()
-        .partition(|transcript| transcript.format.is_named_for(transcript, &session.native));
-    if !named.is_empty() {
-        return Ok(named);
-    }
-    // A file that was renamed by hand can only be known by its header.
-    Ok(others.into_iter().filter(|other| other.format.id_in_header(other).as_ref() == Some(&session.native)).collect())
+    Finder::default().find(places, config, std::slice::from_ref(session)).remove(0)
 }
 
 /// Gives `consumer` each message of a session once, from all the transcripts that hold a part of it.

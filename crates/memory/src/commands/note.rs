@@ -44,9 +44,10 @@ pub fn run(args: Args, memory: &mut Memory, dir: &Path, out: &mut Output) -> Res
             let evidence = if args.stdin.is_some() { memory.admit(&with_text()?, dir)? } else { Vec::new() };
             vec![Draft { statement, evidence, ..Draft::default() }]
         }
-        _ => input::records("candidate, and no TEXT says what its records show", |record| {
-            record.parse::<Candidate>()?.map(|candidate| memory.draft_of(candidate)).transpose()
-        })?,
+        _ => {
+            let wanted = "candidate, and no TEXT says what its records show";
+            memory.drafts_of(input::records(wanted, |record| record.parse::<Candidate>())?)?
+        }
     };
     let related = |draft| Draft {
         supersedes: args.supersedes.clone(),

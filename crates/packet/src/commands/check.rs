@@ -41,9 +41,10 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
         wb_cli::warn("there is no packet to check");
     }
     let mut worst = Exit::Yes;
+    let mut of_packets = packets.check_all(&Target::packets_among(&targets)).into_iter();
     for target in targets {
         let check = match target {
-            Target::Packet(located) => packets.check(&located),
+            Target::Packet(_) => of_packets.next().expect("each packet has a check"),
             Target::Lockfile(path) => packets.check_lockfile(&path),
         };
         view::check(out, &check);

@@ -32,17 +32,25 @@ pub struct Args {
 pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     let packets = packets.outside(args.outside);
     let overrides = args.options.overrides(packets.config)?;
-    let mut worst = Exit::Yes;
-    for target in targets(&packets, args.packets)? {
-        match target {
-            Target::Packet(located) => view::frozen(out, &packets.refresh(&located, overrides.clone())?),
-            Target::Lockfile(path) => {
-                packets.refresh_lockfile(&path, overrides.prune)?.iter().for_each(warn);
-                let check = packets.check_lockfile(&path);
-                view::check(out, &check);
-                worst = worst.max(check.validity.exit());
-            }
-        }
+    let targets = targets(&packets, args.packets)?;
+    if targets.len() > 1 {
+        packets.preload_messages(&Target::packets_among(&targets), &[]);
     }
-    Ok(worst)
+    let mut refreshed = Vec::new();
+    let outcome = targets.iter().try_fold(Exit::Yes, |worst, target| match target {
+        Target::Packet(located) => {
+            let frozen = packets.refresh(located, overrides.clone())?;
+            view::frozen(out, &frozen);
+            refreshed.push(frozen.located);
+            Ok(worst)
+        }
+        Target::Lockfile(path) => {
+            packets.refresh_lockfile(path, overrides.prune)?.iter().for_each(warn);
+            let check = packets.check_lockfile(path);
+            view::check(out, &check);
+            Ok(worst.max(check.validity.exit()))
+        }
+    });
+    packets.record_as_current(&refreshed);
+    outcome
 }

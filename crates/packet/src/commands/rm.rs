@@ -50,11 +50,8 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     }
     doomed.sort_by(|a, b| (&a.project, &a.name, a.version).cmp(&(&b.project, &b.name, b.version)));
     doomed.dedup();
+    packets.remove(&doomed, |stored| report(out, stored.id.clone(), stored.title()))?;
     for versions in doomed.chunk_by(|a, b| (&a.project, &a.name) == (&b.project, &b.name)) {
-        for stored in versions {
-            packets.remove(stored)?;
-            report(out, stored.id.clone(), stored.title());
-        }
         if let Some(newest) = versions[0].shelf().versions()?.pop().filter(|_| out.is_text()) {
             out.line(Line::new().faint(format_args!("{} means {}.", newest.name, newest.title())));
         }

@@ -17,7 +17,7 @@ use self::piece::Piece;
 pub(crate) use self::piece::vanished;
 use crate::sources::Tree;
 use crate::store::Shelf;
-use crate::{Entry, Located, Manifest, Name, PacketRecord, Packets, Rules, frozen_file, lapse, tokens};
+use crate::{Entry, Located, Manifest, Name, PacketRecord, Packets, Rules, failed_checks, frozen_file, tokens};
 
 const DEFAULT_MAX_BYTES: u64 = 5_000_000;
 
@@ -74,7 +74,15 @@ impl Frozen {
 impl Packets<'_> {
     /// Writes the next version of a name in this project. Nothing is written if it is refused.
     pub fn freeze(&self, request: Request) -> Result<Frozen> {
-        self.freeze_in(&Tree { resolver: self.resolver(self.project()?), other_roots: true }, request)
+        let frozen = self.freeze_in(&Tree { resolver: self.resolver(self.project()?), other_roots: true }, request)?;
+        self.record_as_current([&frozen.located]);
+        Ok(frozen)
+    }
+
+    /// Clears the recorded failures of packets that have just been frozen. It rewrites one file, so do many at once.
+    pub(crate) fn record_as_current<'p>(&self, frozen: impl IntoIterator<Item = &'p Located>) {
+        let versions: Vec<_> = frozen.into_iter().filter_map(Located::stored).cloned().collect();
+        failed_checks::forget(self.places, &versions);
     }
 
     pub(crate) fn freeze_in(&self, tree: &Tree, mut request: Request) -> Result<Frozen> {
@@ -138,7 +146,6 @@ impl Packets<'_> {
         manifest.hash = manifest.content_hash();
         let shelf = Shelf::of(self.places, project, &manifest.name);
         let (stored, is_new) = shelf.publish(&mut manifest, &bodies, request.keep)?;
-        lapse::forget(self.places, |lapse| lapse.shares_name_with(&stored));
         Ok(Frozen { manifest, located: stored.into(), is_new, notices })
     }
 }

@@ -165,6 +165,7 @@ pub fn read(
 fn read_sources(tree: &Tree, sourced: &[&Chosen], snapshot: bool, limit: u64) -> Result<Vec<Outcome>> {
     let (held, mut outcomes) = (AtomicU64::new(0), Vec::with_capacity(sourced.len()));
     let fits = |bytes: u64| held.fetch_add(bytes, Ordering::Relaxed) + bytes <= limit;
+    tree.resolver.preload_messages(sourced.iter().map(|chosen| chosen.entry.dependency().wanted));
     let runs = sourced.chunk_by(|a, b| a.via.is_some() == b.via.is_some());
     for batch in runs.flat_map(|run| run.chunks(if run[0].via.is_some() { BATCH } else { run.len() })) {
         let dependencies: Vec<_> = batch.iter().map(|chosen| chosen.entry.dependency()).collect();

@@ -46,8 +46,12 @@ impl Format for Gemini {
     }
 
     /// A file's name has only the first eight characters of the id.
+    fn part_of_id_in_name<'a>(&self, native_id: &'a str) -> &'a str {
+        wb_core::text::head(native_id, 8)
+    }
+
     fn is_named_for(&self, transcript: &Transcript, native_id: &str) -> bool {
-        transcript.file_name().contains(wb_core::text::head(native_id, 8))
+        transcript.file_name().contains(self.part_of_id_in_name(native_id))
     }
 
     fn id_in_header(&self, transcript: &Transcript) -> Option<String> {

@@ -37,6 +37,11 @@ pub trait Format: std::fmt::Debug + Sync {
 
     fn reader(&self, transcript: &Transcript) -> Box<dyn Reader>;
 
+    /// Text that is in the name of every transcript that [`Self::is_named_for`] this session.
+    fn part_of_id_in_name<'a>(&self, native_id: &'a str) -> &'a str {
+        native_id
+    }
+
     /// Whether a transcript's name suggests that it holds this session. Reading it then decides.
     fn is_named_for(&self, transcript: &Transcript, native_id: &str) -> bool {
         transcript.name.to_string_lossy().contains(native_id)

@@ -34,6 +34,10 @@ impl Format for Claude {
         Box::new(reader::ClaudeReader::new(transcript))
     }
 
+    fn part_of_id_in_name<'a>(&self, native_id: &'a str) -> &'a str {
+        native_id.split_once('/').map_or(native_id, |(_, agent)| agent)
+    }
+
     fn is_named_for(&self, transcript: &Transcript, native_id: &str) -> bool {
         let stem = transcript.file_name().strip_suffix(".jsonl");
         match native_id.split_once('/') {

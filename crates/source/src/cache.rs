@@ -1,0 +1,73 @@
+//! What one command has read so far, so that it reads nothing twice.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use wb_core::{Fingerprint, Reason, SourceRef};
+use wb_harness::transcript::Finder;
+
+use crate::file::LoadedFile;
+use crate::{Content, Listing, Unavailable};
+
+/// The most bytes that each kind of entry may take up.
+const BUDGET: usize = 64 << 20;
+
+/// Resolvers that share one see each source as it was when the first of them read it. So a command that goes on
+/// running, such as a watch, must take a new one for each look.
+#[derive(Debug, Default)]
+pub struct ReadCache {
+    pub(crate) transcripts: Finder,
+    pub(crate) messages: Memo<(SourceRef, Option<Fingerprint>), Result<Content, Unavailable>>,
+    /// Files that lines were taken from, by their real paths.
+    pub(crate) files: Memo<PathBuf, Arc<LoadedFile>>,
+    pub(crate) listings: Memo<InTree<SourceRef>, Result<Listing, Unavailable>>,
+    /// `None` for a source that was current.
+    pub(crate) checks: Memo<InTree<(SourceRef, Option<Fingerprint>)>, Option<Reason>>,
+}
+
+/// A key for something that depends on where it is read, and on what may be read there.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct InTree<K> {
+    pub root: PathBuf,
+    pub outside: bool,
+    pub key: K,
+}
+
+/// A map for several threads, which starts afresh when it would outgrow [`BUDGET`].
+#[derive(Debug)]
+pub(crate) struct Memo<K, V>(Mutex<Entries<K, V>>);
+
+#[derive(Debug)]
+struct Entries<K, V> {
+    values: HashMap<K, V>,
+    bytes: usize,
+}
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::new(Entries { values: HashMap::new(), bytes: 0 }))
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    pub fn get(&self, key: &K) -> Option<V> {
+        self.entries().values.get(key).cloned()
+    }
+
+    /// `bytes` is about what the value holds on the heap.
+    pub fn insert(&self, key: K, value: V, bytes: usize) {
+        let bytes = bytes + size_of::<(K, V)>();
+        let mut entries = self.entries();
+        if entries.bytes + bytes > BUDGET {
+            *entries = Entries { values: HashMap::new(), bytes: 0 };
+        }
+        entries.bytes += bytes;
+        entries.values.insert(key, value);
+    }
+
+    fn entries(&self) -> MutexGuard<'_, Entries<K, V>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
