@@ -19,6 +19,7 @@ fn crates_depend_only_as_the_architecture_says() {
         "cli" | "source" => ["core", "store", "harness"].contains(&other),
         "suite" => true,
         _ if SHARED.contains(&other) || other == "packet" => true,
+        "attention" => other == "memory",
         "memory" => other == "history",
         "thread" => ["dispatch", "memory"].contains(&other),
         _ => other.starts_with(&format!("{name}-")),

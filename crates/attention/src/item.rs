@@ -32,6 +32,8 @@ wb_core::words! {
         PhoneBlocked = "phone-blocked",
         ReplayStopped = "replay-stopped",
         PacketStale = "packet-stale",
+        /// The evidence of a pinned fact no longer holds.
+        FactStale = "fact-stale",
         /// A finished run changed files.
         ExecutionReview = "execution-review",
         /// An interactive session ended its turn.
@@ -47,7 +49,8 @@ impl Kind {
             | Self::NeedsUserInput
             | Self::PhoneBlocked
             | Self::ReplayStopped
-            | Self::PacketStale => Level::Action,
+            | Self::PacketStale
+            | Self::FactStale => Level::Action,
             Self::ExecutionReview => Level::Review,
             Self::Waiting => Level::Info,
         }
@@ -65,6 +68,7 @@ impl Kind {
             Self::PhoneBlocked => "blocked phone task",
             Self::ReplayStopped => "stopped replay",
             Self::PacketStale => "stale packet",
+            Self::FactStale => "stale fact",
             Self::ExecutionReview => "review",
             Self::Waiting => "waiting",
         }

@@ -8,6 +8,7 @@
 mod board;
 mod commands;
 mod dismissals;
+mod facts;
 mod hook;
 mod item;
 pub mod mcp;

@@ -3,16 +3,17 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use wb_core::{Partial, Result, Time, by_prefix};
+use wb_memory::StalePin;
 use wb_packet::FailedCheck;
 use wb_source::{Project, git, secrets};
 use wb_store::{Config, Lock, Places};
 
 use crate::dismissals::Dismissals;
-use crate::packets;
 use crate::settings::Settings;
 use crate::snapshot::Snapshot;
 use crate::view::View;
 use crate::{Item, Level, Place, Session, Status};
+use crate::{facts, packets};
 
 /// Which items are wanted. The default is all that are not dismissed.
 #[derive(Clone, Debug, Default)]
@@ -93,18 +94,28 @@ pub(crate) struct Lookout<'a> {
     settings: Settings,
     snapshot: Snapshot,
     lapses: Vec<FailedCheck>,
+    stale_pins: Vec<StalePin>,
 }
 
 impl<'a> Lookout<'a> {
     pub fn open(places: &'a Places, config: &'a Config) -> Result<Self> {
         let (snapshot, lapses) = (Snapshot::load(places), wb_packet::failed_checks(places));
-        Ok(Self { places, config, settings: Settings::load(config)?, snapshot, lapses })
+        Ok(Self {
+            places,
+            config,
+            settings: Settings::load(config)?,
+            snapshot,
+            lapses,
+            stale_pins: wb_memory::recorded_stale_pins(places),
+        })
     }
 
-    /// Replaces the recorded packet checks with new ones.
+    /// Replaces the recorded checks of packets and pinned facts with new ones.
     pub fn check_packets(&mut self) -> Result<()> {
         self.snapshot.catch_up(self.places, usize::MAX)?;
         self.lapses = packets::check(self.places, self.config, &self.snapshot.board)?;
+        // Damaged pins reach no thread, and `wb-memory` names the damage.
+        self.stale_pins = wb_memory::check_pins(self.places).unwrap_or_default();
         Ok(())
     }
 
@@ -123,6 +134,7 @@ impl<'a> Lookout<'a> {
     fn everything(&mut self) -> Result<Partial<Vec<Item>>> {
         let mut items = self.view()?.items();
         items.extend(packets::items(&self.lapses, &self.snapshot.board));
+        items.extend(self.stale_pins.iter().map(facts::item));
         let mut listing = Partial { value: items, warnings: self.snapshot.warnings().collect() };
         // To show too much is the safe way to fail.
         let dismissals = Dismissals::load(self.places).unwrap_or_else(|error| {

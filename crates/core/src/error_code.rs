@@ -35,6 +35,7 @@ error_codes! {
     AgentMayNotGrant = "agent-may-not-grant",
     AlreadyRecording = "already-recording",
     AmbiguousId = "ambiguous-id",
+    AmbiguousLines = "ambiguous-lines",
     AmbiguousOverlay = "ambiguous-overlay",
     AmbiguousRequest = "ambiguous-request",
     ArchiveIncomplete = "archive-incomplete",

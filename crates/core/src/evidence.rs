@@ -42,6 +42,9 @@ pub struct Observed {
     /// Of the record's `text` when that is not the whole referenced text. It shows whether anyone changed it since.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt_fingerprint: Option<Fingerprint>,
+    /// For a range of lines: hashes of lines round it, which tell it from a copy elsewhere in the file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub surroundings: Option<String>,
 }
 
 impl Observed {
@@ -78,7 +81,15 @@ impl Observed {
     }
 
     fn graded(source: Origin, verification: Grade, source_ref: SourceRef, observed_at: Time) -> Self {
-        Self { source, source_ref, observed_at, verification, fingerprint: None, excerpt_fingerprint: None }
+        Self {
+            source,
+            source_ref,
+            observed_at,
+            verification,
+            fingerprint: None,
+            excerpt_fingerprint: None,
+            surroundings: None,
+        }
     }
 
     #[must_use]

@@ -51,7 +51,7 @@ impl Record for Candidate {
 impl Memory<'_> {
     /// The suggestions that hold `words` and are not facts yet: the most often said first, then the newest.
     pub fn candidates(&mut self, words: &str, filter: &Filter) -> Result<Vec<Candidate>> {
-        let (book, words) = (self.read()?, Words::of(words));
+        let (fact_set, words) = (self.read()?, Words::of(words));
         let mut found: HashMap<Id, Candidate> = HashMap::new();
         let mut take = |message: &Message, mut said: Vec<(String, Cue)>| {
             said.sort();
@@ -92,7 +92,7 @@ impl Memory<'_> {
             }
             Ok(())
         })?;
-        for entry in book.entries.values() {
+        for entry in fact_set.entries.values() {
             found.remove(&Id::of_statement(without_stop(entry.statement())));
         }
         let mut candidates: Vec<_> = found.into_values().collect();
@@ -110,7 +110,7 @@ impl Memory<'_> {
     fn draft_of(&self, candidate: Candidate) -> Result<Draft> {
         let (source, claimed) = (&candidate.observed.source_ref, candidate.observed.fingerprint);
         let resolver = self.resolver_at(None);
-        let content = resolver.read(source, claimed).map_err(|cause| cause.into_error(source))?;
+        let content = resolver.read_wanted(&Wanted::new(source, claimed)).map_err(|cause| cause.into_error(source))?;
         if Some(content.fingerprint) != claimed {
             return Err(evidence::changed(source));
         }

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use wb_core::{Error, ErrorCode, Grade, Observed, Record, Result, Scheme, SourceRef};
 use wb_source::threads;
 
-use crate::book::Book;
+use crate::fact_set::FactSet;
 use crate::memory::find_all;
 use crate::uses::{self, How};
-use crate::{Details, Evidence, Fact, Id, Kind, Memory, Note, Pin, Status, note, pins, shelf};
+use crate::{Details, Evidence, Fact, Id, Kind, Memory, Note, Pin, Status, note, pins, storage};
 
 /// A note to be.
 #[derive(Clone, Debug, Default)]
@@ -40,14 +40,14 @@ impl Memory<'_> {
         let new = drafts.into_iter().map(|draft| draft.into_note(&before)).collect::<Result<Vec<_>>>()?;
         new.iter().try_for_each(|note| writer.put(note))?;
         let older = before.notes().filter(|old| new.iter().all(|note| note.id != old.id));
-        let book = Book::of(older.chain(&new).cloned().collect());
-        writer.publish(&book).map_err(|error| error.within("the note is stored, but packets don't show it yet"))?;
+        let fact_set = FactSet::of(older.chain(&new).cloned().collect());
+        writer.publish(&fact_set).map_err(|error| error.within("the note is stored, but packets don't show it yet"))?;
         drop(writer);
 
         let pins = pins::load_or_warn(self.places, &mut self.warnings);
         for note in &new {
             let fact = note.fact.clone();
-            if let Some(successor) = book.entries[&fact].superseded_by.first() {
+            if let Some(successor) = fact_set.entries[&fact].superseded_by.first() {
                 self.warnings
                     .push(format!("{fact} is still superseded; add `--supersedes {successor}` to bring it back"));
             }
@@ -58,36 +58,36 @@ impl Memory<'_> {
             }
         }
         let ids: Vec<_> = new.iter().map(|note| note.fact.to_string()).collect();
-        self.describe(&book, &find_all(&book, &ids)?)
+        self.describe(&fact_set, &find_all(&fact_set, &ids)?)
     }
 
     /// Records that these facts were relied on.
     pub fn record_use(&mut self, ids: &[String]) -> Result<Vec<Fact>> {
-        let (writer, book) = self.write()?;
-        let ids = holding(&book, ids)?;
+        let (writer, fact_set) = self.write()?;
+        let ids = holding(&fact_set, ids)?;
         uses::add(&writer, &ids, How::Use)?;
         drop(writer);
-        self.describe(&book, &ids)
+        self.describe(&fact_set, &ids)
     }
 
     /// Pins facts for one thread, given by its slug or a prefix, or with `None` for all.
     pub fn pin(&mut self, ids: &[String], thread: Option<&str>) -> Result<Vec<Fact>> {
         let thread = thread.map(|wanted| threads::find(self.places, wanted)).transpose()?;
-        let (writer, book) = self.write()?;
-        let (ids, mut pins) = (holding(&book, ids)?, pins::load(self.places)?);
+        let (writer, fact_set) = self.write()?;
+        let (ids, mut pins) = (holding(&fact_set, ids)?, pins::load(self.places)?);
         let pin_of = |id: &Id| Pin { fact: id.clone(), thread: thread.clone() };
         let new: Vec<_> = ids.iter().filter(|id| !pins.contains(&pin_of(id))).cloned().collect();
         pins.extend(new.iter().map(pin_of));
         pins::save(&writer, pins)?;
         uses::add(&writer, &new, How::Pin)?;
         drop(writer);
-        self.describe(&book, &ids)
+        self.describe(&fact_set, &ids)
     }
 
     /// Takes away the pins of these facts for one thread, or with `None` all their pins.
     pub fn unpin(&mut self, ids: &[String], thread: Option<&str>) -> Result<Vec<Fact>> {
-        let (writer, book) = self.write()?;
-        let (ids, mut pins) = (find_all(&book, ids)?, pins::load(self.places)?);
+        let (writer, fact_set) = self.write()?;
+        let (ids, mut pins) = (find_all(&fact_set, ids)?, pins::load(self.places)?);
         // A pin may have outlived its thread.
         let has_pins = |slug: &str| pins.iter().any(|pin| pin.thread.as_deref() == Some(slug));
         let find =
@@ -96,43 +96,43 @@ impl Memory<'_> {
         pins.retain(|pin| !ids.contains(&pin.fact) || (thread.is_some() && pin.thread != thread));
         pins::save(&writer, pins)?;
         drop(writer);
-        self.describe(&book, &ids)
+        self.describe(&fact_set, &ids)
     }
 
     /// Deletes facts, with all their notes and pins. What they superseded holds again.
     pub fn remove(&mut self, ids: &[String]) -> Result<Vec<Removal>> {
-        let (writer, book) = self.write()?;
-        let ids = find_all(&book, ids)?;
-        let (doomed, kept): (Vec<_>, Vec<_>) = book.notes().partition(|note| ids.contains(&note.fact));
+        let (writer, fact_set) = self.write()?;
+        let ids = find_all(&fact_set, ids)?;
+        let (deleted, kept): (Vec<_>, Vec<_>) = fact_set.notes().partition(|note| ids.contains(&note.fact));
 
         let mut pins = pins::load(self.places)?;
         pins.retain(|pin| !ids.contains(&pin.fact));
         pins::save(&writer, pins)?;
-        if doomed.iter().any(|note| note.marker) {
-            let mut forgotten = shelf::forgotten(self.places)?;
-            forgotten.notes.extend(doomed.iter().filter(|note| note.marker).map(|note| note.id.clone()));
+        if deleted.iter().any(|note| note.marker) {
+            let mut forgotten = storage::forgotten(self.places)?;
+            forgotten.notes.extend(deleted.iter().filter(|note| note.marker).map(|note| note.id.clone()));
             writer.save_forgotten(&forgotten)?;
         }
-        doomed.iter().try_for_each(|note| writer.delete(&note.id))?;
-        let after = Book::of(kept.into_iter().cloned().collect());
+        deleted.iter().try_for_each(|note| writer.delete(&note.id))?;
+        let after = FactSet::of(kept.into_iter().cloned().collect());
         writer.publish(&after)?;
 
-        let is_superseded = |book: &Book, id: &Id| book.entries[id].status() == Status::Superseded;
-        let revived = after.entries.iter().filter(|(id, _)| is_superseded(&book, id) && !is_superseded(&after, id));
+        let is_superseded = |fact_set: &FactSet, id: &Id| fact_set.entries[id].status() == Status::Superseded;
+        let revived = after.entries.iter().filter(|(id, _)| is_superseded(&fact_set, id) && !is_superseded(&after, id));
         self.warnings.extend(revived.map(|(id, entry)| format!("{id} is no longer superseded: {}", entry.statement())));
         let removal = |id: Id| {
             let source = SourceRef::new(Scheme::Event, format!("memory/rm/{id}"));
             let observed = Observed::process(Grade::Observed, source, wb_store::now());
-            Removal { statement: book.entries[&id].statement().to_owned(), id, observed }
+            Removal { statement: fact_set.entries[&id].statement().to_owned(), id, observed }
         };
         Ok(ids.into_iter().map(removal).collect())
     }
 }
 
 /// The facts with these ids, unless one of them is superseded.
-fn holding(book: &Book, wanted: &[String]) -> Result<Vec<Id>> {
-    let ids = find_all(book, wanted)?;
-    match ids.iter().find_map(|id| Some((id, book.entries[id].superseded_by.first()?))) {
+fn holding(fact_set: &FactSet, wanted: &[String]) -> Result<Vec<Id>> {
+    let ids = find_all(fact_set, wanted)?;
+    match ids.iter().find_map(|id| Some((id, fact_set.entries[id].superseded_by.first()?))) {
         None => Ok(ids),
         Some((id, successor)) => {
             Err(Error::refused(ErrorCode::Superseded, format!("{id} is superseded by {successor}"))
@@ -142,10 +142,10 @@ fn holding(book: &Book, wanted: &[String]) -> Result<Vec<Id>> {
 }
 
 impl Draft {
-    fn into_note(mut self, book: &Book) -> Result<Note> {
+    fn into_note(mut self, fact_set: &FactSet) -> Result<Note> {
         let statement = note::statement(&self.statement)?;
         let fact = Id::of_statement(&statement);
-        let (supersedes, conflicts) = (find_all(book, &self.supersedes)?, find_all(book, &self.conflicts)?);
+        let (supersedes, conflicts) = (find_all(fact_set, &self.supersedes)?, find_all(fact_set, &self.conflicts)?);
         let related: Vec<_> = supersedes.iter().chain(&conflicts).collect();
         if related.contains(&&fact) {
             return Err(Error::new(ErrorCode::Usage, format!("this is the statement of {fact} itself"))
@@ -161,12 +161,13 @@ impl Draft {
             identity.extend([format!("\n{source_ref} "), fingerprint.map(|hash| hash.hex()).unwrap_or_default()]);
         }
         // It must come after what it corrects, even if the clock has stepped back.
-        let times = related.into_iter().chain([&fact]).filter_map(|id| book.entries.get(id)).map(|entry| entry.time());
+        let times =
+            related.into_iter().chain([&fact]).filter_map(|id| fact_set.entries.get(id)).map(|entry| entry.time());
         let after = times.max().map(|time| time.plus(std::time::Duration::from_millis(1)));
         Ok(Note {
             id: Id::of(&identity),
             kind: Kind::Fact,
-            statement: book.entries.get(&fact).map_or(statement, |entry| entry.statement().to_owned()),
+            statement: fact_set.entries.get(&fact).map_or(statement, |entry| entry.statement().to_owned()),
             fact,
             time: after.map_or_else(wb_store::now, |after| after.max(wb_store::now())),
             marker: false,

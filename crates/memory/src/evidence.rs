@@ -5,10 +5,13 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, ErrorCode, Incoming, Observed, Record, RecordPath, Result, Scheme, SourceRef, Time, Validity};
-use wb_source::{Admitted, Content, Project, Resolver, Unavailable, Wanted};
+use wb_core::{
+    Error, ErrorCode, Fingerprint, Incoming, Observed, Reason, Record, RecordPath, Result, Scheme, SourceRef, Time,
+    Validity,
+};
+use wb_source::{Admitted, Content, Project, Resolver, Wanted};
 
-use crate::{Citation, Id, Memory};
+use crate::{Id, Memory};
 
 /// The most records that one note takes.
 const COUNT_LIMIT: usize = 1000;
@@ -31,7 +34,7 @@ pub struct Evidence {
 /// One piece of a fact's evidence, opened.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Exhibit {
+pub struct CheckedEvidence {
     /// Its sourceRef.
     pub id: SourceRef,
     pub fact: Id,
@@ -46,18 +49,20 @@ pub struct Exhibit {
     pub observed: Observed,
 }
 
-impl Record for Exhibit {
+impl Record for CheckedEvidence {
     const TYPE: &'static str = "memory.evidence";
 }
+
+pub(crate) type EvidenceKey<'a> = (&'a SourceRef, Option<Fingerprint>, Option<&'a str>, Option<&'a RecordPath>);
 
 impl Evidence {
     pub(crate) fn source(&self) -> &SourceRef {
         &self.observed.source_ref
     }
 
-    /// Whether both are the same text of the same source.
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        self.source() == other.source() && self.observed.fingerprint == other.observed.fingerprint
+    /// Equal for two pieces that cite the same text in the same place.
+    pub(crate) fn key(&self) -> EvidenceKey<'_> {
+        (self.source(), self.observed.fingerprint, self.observed.surroundings.as_deref(), self.root.as_ref())
     }
 
     fn held(text: String, observed: Observed) -> Self {
@@ -67,11 +72,7 @@ impl Evidence {
     /// Evidence from a source that has just been read.
     pub(crate) fn read(content: &Content, tree: &Project, at: Time) -> Self {
         let is_relative = !matches!(content.source_ref.scheme(), Some(Scheme::History | Scheme::State));
-        Self {
-            observed: Observed::file(content.source_ref.clone(), at).with_fingerprint(content.fingerprint),
-            root: is_relative.then(|| RecordPath::lossy(tree.root())),
-            text: None,
-        }
+        Self { observed: content.observed(at), root: is_relative.then(|| RecordPath::lossy(tree.root())), text: None }
     }
 }
 
@@ -97,7 +98,7 @@ impl<'a> Memory<'a> {
                     Evidence::held(text, observed)
                 }
             };
-            if !admitted.iter().any(|earlier| earlier.is_same(&evidence)) {
+            if !admitted.iter().any(|earlier| earlier.key() == evidence.key()) {
                 admitted.push(evidence);
             }
         }
@@ -107,42 +108,34 @@ impl<'a> Memory<'a> {
         Ok(admitted)
     }
 
-    /// Reads each source as it is now, and gives its citation to `take`, with the text if that is still the original.
-    pub(crate) fn examine<T: Send>(
-        &self,
-        evidence: &[&Evidence],
-        take: impl Fn(usize, Citation, Option<&str>) -> T + Sync,
-    ) -> Vec<T> {
-        let current =
-            |source: &SourceRef| Citation { source_ref: source.clone(), validity: Validity::Current, message: None };
-        let (mut results, mut by_root) = (Vec::new(), BTreeMap::<_, Vec<usize>>::new());
+    /// What is wrong with each piece of evidence, in order. `None` for one that holds.
+    pub(crate) fn check_evidence(&self, evidence: &[&Evidence]) -> Vec<Option<Reason>> {
+        let mut by_root = BTreeMap::<_, Vec<usize>>::new();
         for (index, one) in evidence.iter().enumerate() {
-            if one.source().stands_alone() {
-                results.push((index, take(index, current(one.source()), one.text.as_deref())));
-            } else {
-                by_root.entry(one.root.as_ref()).or_default().push(index);
+            by_root.entry(one.root.as_ref()).or_default().push(index);
+        }
+        let mut reasons = vec![None; evidence.len()];
+        for (root, indexes) in by_root {
+            let wanted: Vec<_> = indexes.iter().map(|index| Wanted::of_observed(&evidence[*index].observed)).collect();
+            for (index, reason) in indexes.into_iter().zip(self.resolver_at(root).check_each(&wanted)) {
+                reasons[index] = reason;
             }
         }
-        for (root, indexes) in by_root {
-            let wanted = |index: &usize| Wanted {
-                source: evidence[*index].source(),
-                expected: evidence[*index].observed.fingerprint,
-                probe: None,
-            };
-            let wanted: Vec<_> = indexes.iter().map(wanted).collect();
-            let judge = |nth: usize, read: Result<Content, Unavailable>| {
-                let text = read.as_ref().ok().and_then(Content::text).map(str::to_owned);
-                let citation = current(wanted[nth].source);
-                let (citation, text) = match wanted[nth].judge(read) {
-                    None => (citation, text),
-                    Some(why) => (Citation { validity: why.validity, message: Some(why.message), ..citation }, None),
-                };
-                (indexes[nth], take(indexes[nth], citation, text.as_deref()))
-            };
-            results.extend(self.resolver_at(root).read_each(&wanted, judge));
+        reasons
+    }
+
+    /// A source as it is now, if that is still as it was cited.
+    pub(crate) fn read_unchanged(&self, root: Option<&RecordPath>, observed: &Observed) -> Option<Content> {
+        let content = self.resolver_at(root).read_wanted(&Wanted::of_observed(observed)).ok()?;
+        (Some(content.fingerprint) == observed.fingerprint).then_some(content)
+    }
+
+    /// The whole text that was cited, if it can still be had.
+    pub(crate) fn original_text(&self, evidence: &Evidence) -> Option<String> {
+        if evidence.source().stands_alone() {
+            return evidence.text.clone();
         }
-        results.sort_by_key(|(index, _)| *index);
-        results.into_iter().map(|(_, result)| result).collect()
+        self.read_unchanged(evidence.root.as_ref(), &evidence.observed)?.text().map(str::to_owned)
     }
 
     pub(crate) fn resolver_at(&self, root: Option<&RecordPath>) -> Resolver<'a> {

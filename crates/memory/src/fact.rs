@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Grade, Observed, Record, SourceRef, Time, Validity};
+use wb_core::{Grade, Observed, Reason, Record, SourceRef, Time, Validity};
 
 use crate::{Details, Id, Kind};
 
@@ -22,7 +22,7 @@ pub struct Fact {
     /// What heads it in a packet.
     pub title: String,
     pub statement: String,
-    /// The statement, and a line for each fact that supersedes it or conflicts with it.
+    /// The statement, a line for each fact that supersedes it or conflicts with it, and one if its evidence has changed.
     pub text: String,
     pub status: Status,
     /// Whether its evidence still holds. A fact with none depends on nothing, and so is `CURRENT`.
@@ -59,6 +59,13 @@ pub struct Citation {
     pub validity: Validity,
     /// Why it is not `CURRENT`.
     pub message: Option<String>,
+}
+
+impl Citation {
+    pub(crate) fn of(source: &SourceRef, failure: Option<Reason>) -> Self {
+        let validity = failure.as_ref().map_or(Validity::Current, |reason| reason.validity);
+        Self { source_ref: source.clone(), validity, message: failure.map(|reason| reason.message) }
+    }
 }
 
 pub(crate) fn title(id: &Id) -> String {

@@ -60,52 +60,56 @@ impl Record for Judgement {
 impl Memory<'_> {
     /// Judges a fact by the `supplied` records, or with `None` by its own evidence.
     pub fn gate(&mut self, id: &str, supplied: Option<&[Incoming]>) -> Result<Judgement> {
-        let book = self.read()?;
-        let id = book.find(id)?;
-        let fact = self.describe(&book, std::slice::from_ref(&id))?.remove(0);
-        let own = distinct_evidence(&book.entries[&id]);
+        let fact_set = self.read()?;
+        let id = fact_set.find(id)?;
+        let fact = self.describe(&fact_set, std::slice::from_ref(&id))?.remove(0);
+        let own = distinct_evidence(&fact_set.entries[&id]);
         let in_hand = match supplied {
             None => own.iter().map(|one| (one.source().clone(), one.observed.fingerprint)).collect(),
-            Some(records) => records.iter().filter_map(|record| claim(record, &id, &own)).collect(),
+            Some(records) => records.iter().filter_map(|record| self.claim(record, &id, &own)).collect(),
         };
         Ok(judge(&fact, &own, &in_hand))
     }
-}
 
-/// The source that a record stands for, and the fingerprint that it claims. `None` if it offers no evidence.
-fn claim(record: &Incoming, fact: &Id, own: &[&Evidence]) -> Option<(SourceRef, Option<Fingerprint>)> {
-    let text = record.text()?;
-    let observed = match record.observed().filter(|observed| observed.vouches_for(text)) {
-        // `show --evidence` prints the fact before its evidence.
-        Some(observed) if observed.source_ref == fact.source_ref() => return None,
-        Some(observed) if observed.source_ref.stands_alone() => observed.clone().of_text(text),
-        Some(observed) => observed.clone(),
-        None => Observed::unchecked(text, wb_core::Time::EPOCH),
-    };
-    // Lines of a file are the same evidence wherever they have moved to.
-    let is_moved = |one: &&&Evidence| {
-        one.source().scheme() == Some(Scheme::File)
-            && one.source().without_fragment() == observed.source_ref.without_fragment()
-            && one.observed.fingerprint == observed.fingerprint
-    };
-    Some((own.iter().find(is_moved).map_or(&observed.source_ref, |one| one.source()).clone(), observed.fingerprint))
+    /// The source that a record stands for, and the fingerprint that it claims. `None` if it offers no evidence.
+    fn claim(&self, record: &Incoming, fact: &Id, own: &[&Evidence]) -> Option<(SourceRef, Option<Fingerprint>)> {
+        let text = record.text()?;
+        let observed = match record.observed().filter(|observed| observed.vouches_for(text)) {
+            // `show --evidence` prints the fact before its evidence.
+            Some(observed) if observed.source_ref == fact.source_ref() => return None,
+            Some(observed) if observed.source_ref.stands_alone() => observed.clone().of_text(text),
+            Some(observed) => observed.clone(),
+            None => Observed::unchecked(text, wb_core::Time::EPOCH),
+        };
+        let same_lines = own.iter().find(|one| self.cites_same_lines(one, &observed));
+        Some((same_lines.map_or(&observed.source_ref, |one| one.source()).clone(), observed.fingerprint))
+    }
+
+    /// Lines of a file are the same evidence wherever they have moved to. Another copy of their text is not.
+    fn cites_same_lines(&self, own: &Evidence, other: &Observed) -> bool {
+        let place_now = |observed| self.read_unchanged(own.root.as_ref(), observed).map(|lines| lines.source_ref);
+        own.source().scheme() == Some(Scheme::File)
+            && own.source().without_fragment() == other.source_ref.without_fragment()
+            && own.observed.fingerprint == other.fingerprint
+            && place_now(&own.observed).is_some_and(|place| Some(place) == place_now(other))
+    }
 }
 
 /// The first rule that applies decides. `own` is in the order of the fact's citations.
 fn judge(fact: &Fact, own: &[&Evidence], in_hand: &BTreeSet<(SourceRef, Option<Fingerprint>)>) -> Judgement {
     let supplied: BTreeSet<_> = in_hand.iter().map(|(source, _)| source).collect();
     let sources: BTreeSet<_> = own.iter().map(|one| one.source()).collect();
-    let (mut unsupplied, mut lapsed) = (BTreeSet::new(), BTreeSet::new());
+    let (mut unsupplied, mut failed) = (BTreeSet::new(), BTreeSet::new());
     for (one, citation) in own.iter().zip(&fact.evidence) {
         if citation.validity != Validity::Current {
-            lapsed.insert(one.source());
+            failed.insert(one.source());
         } else if !in_hand.contains(&(one.source().clone(), one.observed.fingerprint)) {
             unsupplied.insert(one.source());
         }
     }
-    // Evidence that has lapsed is not missed while another note's still holds.
+    // Evidence that has failed is not missed while another note's still holds.
     if fact.currentness == Validity::Current {
-        lapsed.clear();
+        failed.clear();
     }
 
     let open = |ids: &[&Id]| {
@@ -138,7 +142,7 @@ fn judge(fact: &Fact, own: &[&Evidence], in_hand: &BTreeSet<(SourceRef, Option<F
         subject: fact.id.clone(),
         verdict,
         evidence_refs: supplied.into_iter().cloned().collect(),
-        missing: unsupplied.union(&lapsed).map(|source| (*source).clone()).collect(),
+        missing: unsupplied.union(&failed).map(|source| (*source).clone()).collect(),
         next_strategy,
         message,
         command,

@@ -1,17 +1,17 @@
 //! Facts that keep their evidence. There is no model here, no embedding, and nothing is injected unasked.
 //!
 //! A [`Note`] is one thing that the user said, with `note` or in a `[memory …]` marker, and the [`Evidence`] for it.
-//! Notes are all that is stored; a `Book` is the pure sum of them, in which notes with the same statement make one
+//! Notes are all that is stored; a `FactSet` is the pure sum of them, in which notes with the same statement make one
 //! [`Fact`] and relations mark it superseded or conflicting. Each fact is also written out as a plain file, so that a
 //! packet can cite it and go stale without knowing this tool. [`Memory`] has the operations, [`gate`] judges evidence,
 //! [`pinned`] is quick enough for a hook, and a [`Portable`] carries notes and pins to another machine.
 
-mod book;
 mod candidates;
 mod commands;
 mod edit;
 mod evidence;
 mod fact;
+mod fact_set;
 mod gate;
 mod marker;
 mod matching;
@@ -22,13 +22,14 @@ mod phrasing;
 mod pins;
 mod portable;
 mod search;
-mod shelf;
+mod stale_pins;
+mod storage;
 mod uses;
 
 use candidates::{Candidate, Cue};
 use edit::Draft;
+use evidence::CheckedEvidence;
 pub use evidence::Evidence;
-use evidence::Exhibit;
 pub use fact::{Citation, Fact, Status};
 pub use gate::{Judgement, Strategy, Verdict};
 use memory::Memory;
@@ -36,7 +37,8 @@ pub use note::{Details, Id, Kind, Note};
 pub use pins::{Pin, Pinned, pinned};
 pub use portable::{ImportPlan, Portable, export, preview_import};
 pub use search::Query;
-pub use shelf::lock;
+pub use stale_pins::{StalePin, check_pins, recorded_stale_pins};
+pub use storage::lock;
 use wb_core::{Incoming, Partial, Result, Schema};
 use wb_store::{Config, Places};
 
@@ -45,14 +47,15 @@ pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "memory", command: commands:
 fn schemas() -> Vec<Schema> {
     vec![
         Schema::of::<Fact>(),
-        Schema::of::<Exhibit>(),
+        Schema::of::<CheckedEvidence>(),
         Schema::of::<Judgement>(),
         Schema::of::<Candidate>(),
         Schema::of::<Pinned>(),
         Schema::of::<edit::Removal>(),
         Schema::of::<Note>(),
         Schema::of::<pins::Pins>(),
-        Schema::of::<shelf::Forgotten>(),
+        Schema::of::<storage::Forgotten>(),
+        Schema::of::<stale_pins::StalePins>(),
         Schema::of::<uses::Use>(),
     ]
 }

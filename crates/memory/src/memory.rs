@@ -1,17 +1,18 @@
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use wb_core::history::{Kind as MessageKind, Message, Role};
-use wb_core::{Grade, Observed, RecordPath, Result, Validity};
+use wb_core::{Grade, Observed, Reason, RecordPath, Result, Validity};
 use wb_history::{Filter, Freshness, History, Search};
-use wb_source::ReadCache;
 use wb_source::secrets::Blocklist;
+use wb_source::{ReadCache, noted_facts};
 use wb_store::{Config, Places};
 
-use crate::book::{Book, Entry};
+use crate::fact_set::{FactEntry, FactSet};
 use crate::marker::{self, Marker};
-use crate::shelf::{self, Writer};
-use crate::{Citation, Evidence, Exhibit, Fact, Id, Note, fact, pins, uses};
+use crate::storage::{self, Writer};
+use crate::{CheckedEvidence, Citation, Evidence, Fact, Id, Note, fact, pins, uses};
 
 /// The operations on the user's facts. Each first takes in the markers that were typed since the last.
 #[derive(Debug)]
@@ -37,57 +38,58 @@ impl<'a> Memory<'a> {
 
     /// The facts with these ids, or unique prefixes of them.
     pub fn show(&mut self, ids: &[String]) -> Result<Vec<Fact>> {
-        let book = self.read()?;
-        self.describe(&book, &find_all(&book, ids)?)
+        let fact_set = self.read()?;
+        self.describe(&fact_set, &find_all(&fact_set, ids)?)
     }
 
     /// The same, each with its evidence opened.
-    pub fn show_evidence(&mut self, ids: &[String]) -> Result<Vec<(Fact, Vec<Exhibit>)>> {
-        let book = self.read()?;
-        let facts = self.describe(&book, &find_all(&book, ids)?)?;
+    pub fn show_evidence(&mut self, ids: &[String]) -> Result<Vec<(Fact, Vec<CheckedEvidence>)>> {
+        let fact_set = self.read()?;
+        let facts = self.describe(&fact_set, &find_all(&fact_set, ids)?)?;
         let open = |fact: Fact| {
-            let evidence = distinct_evidence(&book.entries[&fact.id]);
-            let exhibits = self.examine(&evidence, |index, citation, text| Exhibit {
-                id: citation.source_ref,
+            let opened = distinct_evidence(&fact_set.entries[&fact.id]).into_iter().zip(&fact.evidence);
+            let opened = opened.map(|(evidence, citation)| CheckedEvidence {
+                id: citation.source_ref.clone(),
                 fact: fact.id.clone(),
                 validity: citation.validity,
-                message: citation.message,
-                text: text.map(str::to_owned),
-                root: self.tree.map(RecordPath::lossy).or_else(|| evidence[index].root.clone()),
-                observed: evidence[index].observed.clone(),
+                message: citation.message.clone(),
+                text: self.original_text(evidence),
+                root: self.tree.map(RecordPath::lossy).or_else(|| evidence.root.clone()),
+                observed: evidence.observed.clone(),
             });
-            (fact, exhibits)
+            let opened = opened.collect();
+            (fact, opened)
         };
         Ok(facts.into_iter().map(open).collect())
     }
 
-    /// The book, for a command that only reads. If the state can't be written, the answer is still right.
-    pub(crate) fn read(&mut self) -> Result<Book> {
+    /// The fact set, for a command that only reads. If the state can't be written, the answer is still right.
+    pub(crate) fn read(&mut self) -> Result<FactSet> {
         let typed = self.typed_markers();
-        if typed.is_empty() && !shelf::path(self.places, "").exists() {
-            return Ok(Book::default());
+        if typed.is_empty() && !storage::path(self.places, "").exists() {
+            return Ok(FactSet::default());
         }
         let writer = Writer::lock(self.places);
-        let (book, new) = self.merge(typed)?;
-        if let Err(error) = writer.and_then(|writer| self.store(&writer, &book, &new)) {
+        let (fact_set, new) = self.merge(typed)?;
+        if let Err(error) = writer.and_then(|writer| self.store(&writer, &fact_set, &new)) {
             self.warnings.push(format!("the facts' files can't be brought up to date, so packets may lag: {error}"));
         }
-        Ok(book)
+        Ok(fact_set)
     }
 
-    /// The book, and the right to change it.
-    pub(crate) fn write(&mut self) -> Result<(Writer<'a>, Book)> {
+    /// The fact set, and the right to change it.
+    pub(crate) fn write(&mut self) -> Result<(Writer<'a>, FactSet)> {
         let typed = self.typed_markers();
         let writer = Writer::lock(self.places)?;
-        let (book, new) = self.merge(typed)?;
-        self.store(&writer, &book, &new)?;
-        Ok((writer, book))
+        let (fact_set, new) = self.merge(typed)?;
+        self.store(&writer, &fact_set, &new)?;
+        Ok((writer, fact_set))
     }
 
-    /// The book with these markers in it, and those of them that are not stored yet.
-    fn merge(&mut self, mut typed: Vec<Note>) -> Result<(Book, Vec<Note>)> {
-        let mut notes = shelf::notes(self.places, &mut self.warnings)?;
-        let mut known = shelf::forgotten(self.places).map(|forgotten| forgotten.notes).unwrap_or_else(|error| {
+    /// The fact set with these markers in it, and those of them that are not stored yet.
+    fn merge(&mut self, mut typed: Vec<Note>) -> Result<(FactSet, Vec<Note>)> {
+        let mut notes = storage::notes(self.places, &mut self.warnings)?;
+        let mut known = storage::forgotten(self.places).map(|forgotten| forgotten.notes).unwrap_or_else(|error| {
             self.warnings.push(format!("new markers are left out: {error}"));
             typed.clear();
             Default::default()
@@ -95,12 +97,12 @@ impl<'a> Memory<'a> {
         known.extend(notes.iter().map(|note| note.id.clone()));
         typed.retain(|note| known.insert(note.id.clone()));
         notes.extend(typed.iter().cloned());
-        Ok((Book::of(notes), typed))
+        Ok((FactSet::of(notes), typed))
     }
 
-    fn store(&self, writer: &Writer, book: &Book, new: &[Note]) -> Result<()> {
+    fn store(&self, writer: &Writer, fact_set: &FactSet, new: &[Note]) -> Result<()> {
         new.iter().try_for_each(|note| writer.put(note))?;
-        writer.publish(book)?;
+        writer.publish(fact_set)?;
         uses::note_packets(writer)
     }
 
@@ -131,31 +133,37 @@ impl<'a> Memory<'a> {
     }
 
     /// Checks the evidence of these facts, all at once, and makes their records.
-    pub(crate) fn describe(&mut self, book: &Book, ids: &[Id]) -> Result<Vec<Fact>> {
-        let pins = pins::load_or_warn(self.places, &mut self.warnings);
+    pub(crate) fn describe(&mut self, fact_set: &FactSet, ids: &[Id]) -> Result<Vec<Fact>> {
+        let pinned: HashSet<_> =
+            pins::load_or_warn(self.places, &mut self.warnings).into_iter().map(|pin| pin.fact).collect();
         let uses = uses::tally(self.places, &mut self.warnings)?;
-        let evidence: Vec<_> = ids.iter().map(|id| distinct_evidence(&book.entries[id])).collect();
-        let mut citations = self.examine(&evidence.concat(), |_, citation, _| citation).into_iter();
+        let evidence: Vec<_> = ids.iter().map(|id| distinct_evidence(&fact_set.entries[id])).collect();
+        let mut reasons = self.check_evidence(&evidence.concat()).into_iter();
         let now = wb_store::now();
         let describe = |(id, evidence): (&Id, &Vec<&Evidence>)| {
-            let entry = &book.entries[id];
-            let citations: Vec<_> = citations.by_ref().take(evidence.len()).collect();
-            let text = book.text_of(entry);
+            let entry = &fact_set.entries[id];
+            let reasons: Vec<_> = reasons.by_ref().take(evidence.len()).collect();
+            let failures = failures_by_note(entry, evidence, &reasons);
+            let text = fact_set.text_of(entry) + &noted_facts::warning(&failures).unwrap_or_default();
             Fact {
                 id: id.clone(),
                 kind: entry.notes[0].kind,
                 title: fact::title(id),
                 statement: entry.statement().to_owned(),
                 status: entry.status(),
-                currentness: currentness(entry, evidence, &citations),
+                currentness: currentness(&failures),
                 verification: evidence.iter().map(|one| one.observed.grade()).min().unwrap_or(Grade::Unknown),
-                evidence: citations,
+                evidence: evidence
+                    .iter()
+                    .zip(reasons)
+                    .map(|(one, reason)| Citation::of(one.source(), reason))
+                    .collect(),
                 supersedes: entry.supersedes.iter().cloned().collect(),
                 superseded_by: entry.superseded_by.iter().cloned().collect(),
                 conflicts: entry.conflicts.iter().cloned().collect(),
                 details: entry.details(),
                 time: entry.time(),
-                pinned: pins.iter().any(|pin| pin.fact == *id),
+                pinned: pinned.contains(id),
                 uses: uses.get(id).map_or(0, |(count, _)| *count),
                 last_used_at: uses.get(id).map(|(_, last)| *last),
                 score: None,
@@ -182,33 +190,27 @@ pub fn marked_messages(history: &mut History, filter: Filter) -> Result<Vec<Mess
 }
 
 /// Each fact once, in the order given.
-pub fn find_all(book: &Book, wanted: &[String]) -> Result<Vec<Id>> {
-    let mut ids = Vec::new();
-    for id in wanted.iter().map(|wanted| book.find(wanted)) {
-        let id = id?;
-        if !ids.contains(&id) {
-            ids.push(id);
-        }
-    }
+pub fn find_all(fact_set: &FactSet, wanted: &[String]) -> Result<Vec<Id>> {
+    let mut ids = wanted.iter().map(|wanted| fact_set.find(wanted)).collect::<Result<Vec<_>>>()?;
+    let mut seen = HashSet::new();
+    ids.retain(|id| seen.insert(id.clone()));
     Ok(ids)
 }
 
-pub fn distinct_evidence(entry: &Entry) -> Vec<&Evidence> {
-    let mut distinct: Vec<&Evidence> = Vec::new();
-    for evidence in entry.notes.iter().flat_map(|note| &note.evidence) {
-        if !distinct.iter().any(|earlier| earlier.is_same(evidence)) {
-            distinct.push(evidence);
-        }
-    }
-    distinct
+pub fn distinct_evidence(entry: &FactEntry) -> Vec<&Evidence> {
+    let mut seen = HashSet::new();
+    entry.notes.iter().flat_map(|note| &note.evidence).filter(|evidence| seen.insert(evidence.key())).collect()
+}
+
+/// What is wrong with each note's evidence. A note with none is left out: it must not hide that the others' has gone.
+fn failures_by_note(entry: &FactEntry, evidence: &[&Evidence], reasons: &[Option<Reason>]) -> Vec<Vec<Reason>> {
+    let reason_of: HashMap<_, _> = evidence.iter().map(|one| one.key()).zip(reasons).collect();
+    let failures = |note: &Note| note.evidence.iter().filter_map(|one| reason_of[&one.key()].clone()).collect();
+    entry.notes.iter().filter(|note| !note.evidence.is_empty()).map(failures).collect()
 }
 
 /// A note is as good as its worst evidence, and a fact as its best note.
-fn currentness(entry: &Entry, evidence: &[&Evidence], citations: &[Citation]) -> Validity {
-    let worst = |note: &Note| {
-        let own = evidence.iter().zip(citations).filter(|(one, _)| note.evidence.iter().any(|own| own.is_same(one)));
-        own.map(|(_, citation)| citation.validity).max()
-    };
-    // A note with no evidence must not hide that the evidence of the others has gone.
-    entry.notes.iter().filter_map(worst).min().unwrap_or(Validity::Current)
+fn currentness(failures_by_note: &[Vec<Reason>]) -> Validity {
+    let worst = |failures: &Vec<Reason>| failures.iter().map(|reason| reason.validity).max();
+    failures_by_note.iter().map(worst).min().flatten().unwrap_or(Validity::Current)
 }

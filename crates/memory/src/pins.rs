@@ -1,14 +1,16 @@
 //! The facts that go into a thread's context.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Observed, Record, Result};
-use wb_store::{Places, document, read};
+use wb_core::{Error, Observed, Record, Result};
+use wb_source::{Body, Project, Resolver, Unavailable, Wanted};
+use wb_store::{Config, Places, document};
 
-use crate::shelf::{self, FACT_FILE_LIMIT, Writer};
-use crate::{Id, book, fact};
+use crate::storage::{self, Writer};
+use crate::{Id, fact, fact_set};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Pin {
@@ -42,25 +44,43 @@ impl Record for Pinned {
 }
 
 /// The facts that are pinned for all threads or for one of these, oldest pin first, without the superseded ones.
+/// One whose evidence no longer holds says so in its text.
 ///
-/// It reads only the pins and those facts' files, so a hook may call it.
+/// It reads only the pins, those facts and their evidence, so a hook may call it.
 pub fn pinned(places: &Places, threads: &[String]) -> Result<Vec<Pinned>> {
-    let mut found: Vec<Pinned> = Vec::new();
-    for Pin { fact, thread } in load(places)? {
-        if thread.is_some_and(|thread| !threads.contains(&thread)) || found.iter().any(|one| one.id == fact.as_str()) {
-            continue;
-        }
-        let text = read::text_if_exists(&places.state.join(fact.file()), FACT_FILE_LIMIT)?;
-        if let Some(text) = text.filter(|text| !text.contains(book::SUPERSEDED)) {
-            let observed = Observed::file(fact.source_ref(), wb_store::now()).of_text(&text);
-            found.push(Pinned { id: fact.to_string(), title: fact::title(&fact), text, observed });
+    let mut pins = load(places)?;
+    pins.retain(|pin| pin.thread.as_ref().is_none_or(|thread| threads.contains(thread)));
+    read_pinned(places, pins)
+}
+
+pub(crate) fn read_pinned(places: &Places, pins: Vec<Pin>) -> Result<Vec<Pinned>> {
+    let mut seen = HashSet::new();
+    let facts: Vec<Id> = pins.into_iter().map(|pin| pin.fact).filter(|fact| seen.insert(fact.clone())).collect();
+    if facts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let config = Config::load(places)?;
+    let sources: Vec<_> = facts.iter().map(Id::source_ref).collect();
+    let wanted: Vec<_> = sources.iter().map(|source| Wanted::new(source, None)).collect();
+    let contents = Resolver::new(places, &config, Project::at(&places.state)).read_each(&wanted, |_, read| read);
+    let mut found = Vec::new();
+    for (fact, content) in facts.iter().zip(contents) {
+        let content = match content {
+            Err(Unavailable::Gone) => continue,
+            read => read.map_err(|cause| cause.into_error(&fact.source_ref()))?,
+        };
+        let observed = content.observed(wb_store::now());
+        match content.body {
+            Body::Text(text) if text.contains(fact_set::SUPERSEDED) => {}
+            Body::Text(text) => found.push(Pinned { id: fact.to_string(), title: fact::title(fact), text, observed }),
+            Body::Opaque { why, .. } => return Err(Error::from(why).within(fact.source_ref())),
         }
     }
     Ok(found)
 }
 
 pub fn path(places: &Places) -> PathBuf {
-    shelf::path(places, "pins.json")
+    storage::path(places, "pins.json")
 }
 
 pub fn load(places: &Places) -> Result<Vec<Pin>> {

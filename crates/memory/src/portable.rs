@@ -1,5 +1,6 @@
 //! Notes and pins, on their way to another machine.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -7,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use wb_core::{Error, ErrorCode, Result};
 use wb_store::{Places, document};
 
-use crate::book::Book;
-use crate::{Id, Note, Pin, note, pins, shelf};
+use crate::fact_set::FactSet;
+use crate::{Id, Note, Pin, note, pins, storage};
 
 /// It holds the refs and fingerprints of transcripts and files, but none of their text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -33,7 +34,7 @@ pub struct ImportPlan {
 /// Every note and pin. A note that can't be read is an error, so that no export is silently short.
 pub fn export(places: &Places) -> Result<Portable> {
     let mut damage = Vec::new();
-    let notes = shelf::notes(places, &mut damage)?;
+    let notes = storage::notes(places, &mut damage)?;
     match damage.first() {
         Some(damage) => Err(Error::new(ErrorCode::CorruptState, damage).with_hint("restore the file, or move it away")),
         None => Ok(Portable { notes, pins: pins::load(places)? }),
@@ -43,26 +44,28 @@ pub fn export(places: &Places) -> Result<Portable> {
 /// Writes nothing.
 pub fn preview_import(places: &Places, incoming: &Portable) -> Result<ImportPlan> {
     let (mut here, mut plan) = (export(places)?, ImportPlan::default());
+    let mut index_of: HashMap<Id, usize> = here.notes.iter().map(|note| note.id.clone()).zip(0..).collect();
     for note in &incoming.notes {
-        match here.notes.iter().find(|own| own.id == note.id) {
+        match index_of.get(&note.id).map(|index| &here.notes[*index]) {
             _ if note::statement(&note.statement).as_ref() != Ok(&note.statement) => {
                 plan.conflicts.push(format!("the statement of note {} is empty, too long or not one line", note.id));
             }
             Some(own) if Id::of_statement(&own.statement) == Id::of_statement(&note.statement) => plan.same += 1,
             Some(_) => plan.conflicts.push(format!("note {} says something else here", note.id)),
             None => {
+                index_of.insert(note.id.clone(), here.notes.len());
                 here.notes.push(note.clone());
-                plan.files.push((shelf::note_path(places, &note.id), document::to_line(note)?));
+                plan.files.push((storage::note_path(places, &note.id), document::to_line(note)?));
                 plan.new_notes += 1;
             }
         }
     }
-    let book = Book::of(here.notes);
-    plan.files.extend(shelf::outdated_facts(places, &book));
+    let fact_set = FactSet::of(here.notes);
+    plan.files.extend(storage::outdated_facts(places, &fact_set));
     for pin in &incoming.pins {
         if here.pins.contains(pin) {
             plan.same += 1;
-        } else if book.entries.contains_key(&pin.fact) {
+        } else if fact_set.entries.contains_key(&pin.fact) {
             here.pins.push(pin.clone());
             plan.new_pins += 1;
         } else {

@@ -1,4 +1,5 @@
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use wb_core::Result;
 
@@ -21,13 +22,13 @@ pub struct Query {
 impl Memory<'_> {
     /// The best match first, then the newest; superseded facts last. The evidence of each hit is checked.
     pub fn search(&mut self, query: &Query) -> Result<Vec<Fact>> {
-        let (book, words) = (self.read()?, Words::of(&query.text));
+        let (fact_set, words) = (self.read()?, Words::of(&query.text));
         let pins = query.pinned.then(|| pins::load(self.places)).transpose()?;
+        let pinned: Option<HashSet<_>> = pins.map(|pins| pins.into_iter().map(|pin| pin.fact).collect());
         let mut hits = Vec::new();
-        for (id, entry) in &book.entries {
+        for (id, entry) in &fact_set.entries {
             let is_superseded = entry.status() == Status::Superseded;
-            let is_wanted = (query.all || !is_superseded)
-                && pins.as_ref().is_none_or(|pins| pins.iter().any(|pin| pin.fact == *id));
+            let is_wanted = (query.all || !is_superseded) && pinned.as_ref().is_none_or(|pinned| pinned.contains(id));
             let details = entry.details();
             let text = [entry.statement(), &details.tags.join("\n"), &details.participants.join("\n")].join("\n");
             if let Some(score) = words.score(&text).filter(|_| is_wanted) {
@@ -37,7 +38,7 @@ impl Memory<'_> {
         hits.sort();
         hits.truncate(query.limit.unwrap_or(usize::MAX));
         let (scores, ids): (Vec<_>, Vec<_>) = hits.into_iter().map(|(_, Reverse(score), _, id)| (score, id)).unzip();
-        let facts = self.describe(&book, &ids)?.into_iter().zip(scores);
+        let facts = self.describe(&fact_set, &ids)?.into_iter().zip(scores);
         Ok(facts.map(|(fact, score)| Fact { score: (score > 0).then_some(score), ..fact }).collect())
     }
 }

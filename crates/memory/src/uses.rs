@@ -1,6 +1,6 @@
 //! When facts were relied on. Searching and showing never count, and the count never affects a search.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use wb_core::{Record, Result, Time};
 use wb_store::{Durability, Log, Places, atomic, document, read};
 
 use crate::Id;
-use crate::shelf::{self, Writer};
+use crate::storage::{self, Writer};
 
 const SEEN_LIMIT: u64 = 64 << 20;
 
@@ -21,7 +21,7 @@ wb_core::words! {
 }
 
 /// One use of one fact.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Use {
     fact: Id,
     how: How,
@@ -36,7 +36,7 @@ impl Record for Use {
 }
 
 fn log(places: &Places) -> Log {
-    Log::new(shelf::path(places, "uses.jsonl"))
+    Log::new(storage::path(places, "uses.jsonl"))
 }
 
 fn append(writer: &Writer, uses: &[Use]) -> Result<()> {
@@ -68,9 +68,8 @@ pub fn note_packets(writer: &Writer) -> Result<()> {
         let (time, packet) = (manifest.frozen_at, Some(manifest.id));
         found.extend(facts.into_iter().map(|fact| Use { fact, how: How::Packet, time, packet: packet.clone() }));
     }
-    for known in log(writer.places).read_from::<Use>(0)?.flatten() {
-        found.retain(|new| *new != known);
-    }
+    let known: HashSet<_> = log(writer.places).read_from::<Use>(0)?.flatten().collect();
+    found.retain(|new| !known.contains(new));
     append(writer, &found)?;
     let ids: String = packets.iter().flat_map(|packet| [&packet.id, "\n"]).collect();
     // Without it, the next command only looks at them all again.

@@ -31,7 +31,8 @@ impl Record for File {
 
 impl File {
     pub fn read(resolver: &Resolver, source: &SourceRef) -> Result<Self, Unavailable> {
-        let content = resolver.read(source, None)?;
+        let content = resolver.read(source)?;
+        let observed = content.observed(wb_store::now());
         let (source, path) = (content.source_ref, source.path_text());
         let (bytes, text, not_text) = match content.body {
             Body::Text(text) => (text.len() as u64, Some(text), None),
@@ -47,7 +48,7 @@ impl File {
             not_text,
             text,
             root: RecordPath::lossy(resolver.project.root()),
-            observed: Observed::file(source, wb_store::now()).with_fingerprint(content.fingerprint),
+            observed,
         })
     }
 }

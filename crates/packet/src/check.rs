@@ -8,7 +8,7 @@ use wb_source::{Project, Wanted};
 
 use crate::failed_checks::{self, Outcome};
 use crate::sources::Dependency;
-use crate::{Located, Manifest, Packet, Packets, frozen_file};
+use crate::{Item, Located, Manifest, Packet, Packets, frozen_file};
 
 /// A smaller file is verified before a pool of threads has started.
 const WORTH_THREADS: u64 = 1 << 20;
@@ -40,9 +40,11 @@ impl Packets<'_> {
         let manifests = packets.iter().filter_map(|located| located.open().ok()).map(|(manifest, _)| manifest);
         let cited: Vec<_> = manifests
             .flat_map(|manifest| manifest.items)
-            .filter(|item| !item.stands_alone() && item.source_ref.scheme() == Some(Scheme::History))
+            .filter(|item| {
+                !item.stands_alone() && matches!(item.source_ref.scheme(), Some(Scheme::History | Scheme::State))
+            })
             .collect();
-        let wanted = cited.iter().map(|item| Dependency::of(item).wanted).chain(others.iter().copied());
+        let wanted = cited.iter().map(Item::wanted).chain(others.iter().copied());
         self.resolver(Project::at(&self.dir)).preload_messages(wanted);
     }
 

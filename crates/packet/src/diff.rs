@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use similar::{ChangeTag, TextDiff};
 use wb_core::{Exit, Fingerprint, Grade, Observed, Record, Result, Scheme, SourceRef};
-use wb_source::{Body, Content, Unavailable, secrets};
+use wb_source::{Body, Content, Unavailable, Wanted, secrets};
 
 use crate::refresh::edited_lines;
 use crate::sources::{Dependency, Tree};
@@ -168,9 +168,9 @@ impl Packets<'_> {
         for glob in &packet.manifest.globs {
             let (title, root) = (glob.source_ref.path_text(), glob.root.as_ref());
             let itself = Some(Side { source: Some(&glob.source_ref), text: None });
-            let listing = match tree.list(&glob.source_ref, root, &packet.manifest.excluded) {
-                Ok(listing) if listing.content().fingerprint == glob.fingerprint => continue,
-                Ok(listing) => listing,
+            let listing = match tree.changed_listing(glob, &packet.manifest.excluded, &dependencies) {
+                Ok(None) => continue,
+                Ok(Some(listing)) => listing,
                 Err(cause) => {
                     differences.push(Difference::new(
                         Change::Unavailable,
@@ -183,7 +183,8 @@ impl Packets<'_> {
                 }
             };
             let new: Vec<_> = listing.files.iter().filter(|file| known.insert((*file).clone())).collect();
-            let dependencies: Vec<_> = new.iter().map(|file| Dependency::new(file, None, None, root)).collect();
+            let dependencies: Vec<_> =
+                new.iter().map(|file| Dependency { wanted: Wanted::new(file, None), root }).collect();
             differences.extend(tree.read_each(&dependencies, |index, read| {
                 let side = Side { source: Some(new[index]), text: read.as_ref().ok().and_then(Content::text) };
                 Difference::new(Change::Added, &new[index].path_text(), None, Some(side), None)
@@ -199,16 +200,19 @@ impl Packets<'_> {
 
 fn since(tree: &Tree, item: &Item, old: Option<&str>, read: Result<Content, Unavailable>) -> Option<Difference> {
     let was = Some(Side::of(item, old));
-    let now = match read {
-        Ok(now) if now.fingerprint == item.fingerprint => return None,
+    if read.as_ref().is_ok_and(|now| now.fingerprint == item.fingerprint) {
+        return None;
+    }
+    let now = match old.and_then(|old| edited_lines(tree, item, old)).map_or(read, Ok) {
         Ok(now) => now,
+        Err(cause @ Unavailable::LinesLost(_)) => {
+            let nothing = Some(Side::of(item, Some("")));
+            return Some(Difference::new(Change::Changed, &item.title, was, nothing, Some(cause.to_string())));
+        }
         Err(cause) => {
             return Some(Difference::new(Change::Unavailable, &item.title, was, None, Some(cause.to_string())));
         }
     };
-    let followed = old.and_then(|old| edited_lines(tree, item, old));
-    let now =
-        followed.and_then(|lines| tree.resolver_for(item.root.as_ref()).ok()?.read(&lines, None).ok()).unwrap_or(now);
     let remark = matches!(now.body, Body::Opaque { .. }).then(|| "it has changed, and is not text".to_owned());
     Some(Difference::new(Change::Changed, &item.title, was, Some(Side::now(&now)), remark))
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, Grade, RecordPath, Scheme, SourceRef, is_false, text};
+use wb_source::{Content, Probe, Wanted};
 
 use crate::sources::Dependency;
 use crate::{Provenance, render};
@@ -48,6 +49,8 @@ pub struct Entry {
     pub fingerprint: Option<Fingerprint>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub probe: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub surroundings: Option<String>,
     /// The tree that its record was made in, where that is not the packet's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub root: Option<RecordPath>,
@@ -71,8 +74,20 @@ impl Entry {
             verification: Grade::Observed,
             fingerprint: None,
             probe: None,
+            surroundings: None,
             root: None,
             held: None,
+        }
+    }
+
+    /// The same decisions about the lines that were just read, which are followed if they move before the freeze.
+    pub(crate) fn citing(self, lines: Content) -> Self {
+        Self {
+            probe: lines.text().map(|text| Probe::of(text).0),
+            fingerprint: Some(lines.fingerprint),
+            surroundings: lines.surroundings,
+            source_ref: lines.source_ref,
+            ..self
         }
     }
 
@@ -106,7 +121,10 @@ impl Entry {
     }
 
     pub(crate) fn dependency(&self) -> Dependency<'_> {
-        Dependency::new(&self.source_ref, self.fingerprint, self.probe, self.root.as_ref())
+        let surroundings = self.surroundings.as_deref();
+        let wanted =
+            Wanted { source: &self.source_ref, expected: self.fingerprint, probe: self.probe.map(Probe), surroundings };
+        Dependency { wanted, root: self.root.as_ref() }
     }
 }
 

@@ -8,7 +8,7 @@ use wb_source::Project;
 
 use crate::frozen_file::{self, Bodies};
 use crate::sources::Tree;
-use crate::store::{ID_PREFIX, Shelf};
+use crate::store::{ID_PREFIX, VersionDir};
 use crate::{Item, Lockfile, Manifest, Name, Packet, PacketRecord, Packets, Stored, stored};
 
 /// A shorter run of digits without `packet:` is more likely a mistyped name than an id.
@@ -113,11 +113,25 @@ impl<'a> Packets<'a> {
         if path.exists() && !path.is_dir() {
             return self.by_path(&path);
         }
-        let found = self.by_id(&wanted)?.ok_or_else(|| {
-            Error::new(ErrorCode::NotFound, format!("there is no packet `{wanted}` in {}", self.dir.display()))
-                .with_hint("`wb-packet list` shows this project's packets, and `--all-projects` the others")
-        });
-        Ok(Target::Packet(found?.into()))
+        let found = self.by_id(&wanted)?.ok_or_else(|| self.no_such_packet(&wanted))?;
+        Ok(Target::Packet(found.into()))
+    }
+
+    fn no_such_packet(&self, wanted: &str) -> Error {
+        let mut left_behind = self.left_behind().unwrap_or_default().into_iter();
+        let hint = match left_behind.find(|manifest| manifest.name.as_str() == wanted) {
+            Some(old) => {
+                let root = old.root();
+                format!(
+                    "one was frozen in {}; if that has moved here, run `wb-packet refresh {} -C .`",
+                    root.display(),
+                    old.id
+                )
+            }
+            None => "`wb-packet list` shows this project's packets, and `--all-projects` the others".to_owned(),
+        };
+        Error::new(ErrorCode::NotFound, format!("there is no packet `{wanted}` in {}", self.dir.display()))
+            .with_hint(hint)
     }
 
     /// The packet that a piped `packet` record stands for. `None` for a record of another type.
@@ -176,7 +190,7 @@ impl<'a> Packets<'a> {
     fn by_name(&self, wanted: &str) -> Result<Option<Stored>> {
         let (name, version) = wanted.split_once('@').map_or((wanted, None), |(name, version)| (name, Some(version)));
         let Ok(name) = name.parse::<Name>() else { return Ok(None) };
-        let mut versions = Shelf::of(self.places, &self.project()?, &name).versions()?;
+        let mut versions = VersionDir::of(self.places, &self.project()?, &name).versions()?;
         let (Some(version), Some(newest)) = (version, versions.last()) else { return Ok(versions.pop()) };
         let found = versions.iter().find(|stored| version.parse() == Ok(stored.version)).ok_or_else(|| {
             Error::new(ErrorCode::NotFound, format!("there is no {wanted}; the newest is {}", newest.title()))

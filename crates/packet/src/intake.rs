@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use wb_core::{Error, ErrorCode, Grade, Incoming, RecordPath, Result, Scheme, SourceRef, text};
-use wb_source::file::Probe;
 use wb_source::{Admitted, Project, Resolver, Selection, Wanted, secrets};
 
 use crate::{Entry, Held, Packets, Provenance};
@@ -69,6 +68,7 @@ impl Packets<'_> {
             verification: observed.grade().min(Grade::Observed),
             fingerprint: wanted.expected,
             probe: wanted.probe.map(|probe| probe.0),
+            surroundings: observed.surroundings.clone(),
             root: self.other_root(record, &wanted)?,
             ..Entry::of(wanted.source.clone())
         }))
@@ -107,9 +107,8 @@ pub(crate) fn entry_for_file(resolver: &Resolver, source: SourceRef) -> Result<E
     if source.fragment().is_none() {
         return Ok(Entry::of(source));
     }
-    let content = resolver.read(&source, None).map_err(|cause| cause.into_error(&source))?;
-    let probe = content.text().map(|lines| Probe::of(lines).0);
-    Ok(Entry { fingerprint: Some(content.fingerprint), probe, ..Entry::of(content.source_ref) })
+    let lines = resolver.read(&source).map_err(|cause| cause.into_error(&source))?;
+    Ok(Entry::of(source).citing(lines))
 }
 
 fn title_of(record: &Incoming) -> Option<String> {

@@ -18,6 +18,7 @@ mod follow;
 mod freeze;
 mod frozen_file;
 mod intake;
+mod left_behind;
 mod lockfile;
 pub mod mcp;
 mod model;
@@ -45,8 +46,9 @@ pub use freeze::{Frozen, Notice, Request, Secrets};
 pub use lockfile::Lockfile;
 pub use model::{Cause, Glob, Item, Manifest, Packet, PacketRecord, Provenance, Rules, Trim};
 pub use name::Name;
-pub use refresh::Overrides;
+pub use refresh::{Overrides, Relocation};
 pub use render::Markup;
+pub use sources::glob_fingerprint;
 pub use store::{Stored, newest, stored};
 
 pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "packet", command: commands::command, run: commands::run, schemas };

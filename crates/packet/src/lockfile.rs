@@ -1,19 +1,21 @@
 //! The part of a packet that can be committed: the repository's sourceRefs and fingerprints, and no text.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Check, Error, ErrorCode, Fingerprint, Record, Result, Scheme, SourceRef, text};
-use wb_source::{Content, Project, Unavailable};
+use wb_core::{Check, Error, ErrorCode, Fingerprint, Record, Result, Scheme, SourceRef, Validity, text};
+use wb_source::{Content, Probe, Project, Unavailable, Wanted};
 use wb_store::{atomic, document, read};
 
 use crate::check::unreadable;
-use crate::freeze::{Expanded, expand, vanished};
-use crate::sources::Dependency;
-use crate::{Entry, Glob, Manifest, Name, Notice, Packets, State, entry, refresh};
+use crate::freeze::{Chosen, Expanded, expand, suffices, vanished};
+use crate::sources::{Dependency, Tree};
+use crate::store::VersionDir;
+use crate::{Entry, Glob, Manifest, Name, Notice, Overrides, Packets, State, entry, refresh};
 
 const LIMIT: u64 = 64 << 20;
 
@@ -40,7 +42,44 @@ struct Locked {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     probe: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    surroundings: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     via: Option<SourceRef>,
+}
+
+impl Locked {
+    fn wanted(&self) -> Wanted<'_> {
+        let surroundings = self.surroundings.as_deref();
+        Wanted {
+            source: &self.source_ref,
+            expected: Some(self.fingerprint),
+            probe: self.probe.map(Probe),
+            surroundings,
+        }
+    }
+
+    fn entry(&self) -> Entry {
+        Entry {
+            fingerprint: entry::has_lines(&self.source_ref).then_some(self.fingerprint),
+            probe: self.probe,
+            surroundings: self.surroundings.clone(),
+            ..Entry::of(self.source_ref.clone())
+        }
+    }
+
+    /// An entry's source as it is `now`. Lines that are just as they were keep their surroundings, to spare a review.
+    fn of(chosen: &Chosen, now: Content) -> Self {
+        let entry = &chosen.entry;
+        let is_unchanged = entry.source_ref == now.source_ref && entry.fingerprint == Some(now.fingerprint);
+        let keeps_surroundings = is_unchanged && suffices(entry.surroundings.as_deref(), now.surroundings.as_deref());
+        Self {
+            probe: now.text().filter(|_| entry.has_lines()).map(|lines| Probe::of(lines).0),
+            surroundings: if keeps_surroundings { entry.surroundings.clone() } else { now.surroundings },
+            source_ref: now.source_ref,
+            fingerprint: now.fingerprint,
+            via: chosen.via.clone(),
+        }
+    }
 }
 
 /// Whether any clone has this source.
@@ -58,6 +97,7 @@ impl Lockfile {
             source_ref: item.source_ref.clone(),
             fingerprint: item.fingerprint,
             probe: item.probe,
+            surroundings: item.surroundings.clone(),
             via: item.via.clone(),
         });
         let globs = manifest.globs.iter().filter(|glob| glob.root.is_none() && is_in_repository(&glob.source_ref));
@@ -82,6 +122,19 @@ impl Lockfile {
         let is_frozen = start.starts_with(br#"{"type":"packet.seal""#);
         let says_so = |bytes: &[u8]| memchr::memmem::find(bytes, br#""packet.lock""#).is_some();
         Ok(!is_frozen && (says_so(&start) || text::decode(start).is_ok_and(|text| says_so(text.as_bytes()))))
+    }
+
+    /// Whether the file is a lock file that can be read. For any other, only its first bytes are looked at.
+    pub(crate) fn is_whole_at(path: &Path) -> bool {
+        let mut start = Vec::with_capacity(128);
+        let opened = read::open_regular(path).and_then(|(file, _)| file.take(128).read_to_end(&mut start));
+        opened.is_ok() && memchr::memmem::find(&start, br#""packet.lock""#).is_some() && Self::read(path).is_ok()
+    }
+
+    /// The files and globs that were asked for, whatever has become of their lines.
+    fn selected(&self) -> BTreeSet<SourceRef> {
+        let named = self.sources.iter().filter(|locked| locked.via.is_none()).map(|locked| &locked.source_ref);
+        named.chain(self.globs.iter().map(|glob| &glob.source_ref)).map(SourceRef::without_fragment).collect()
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -118,10 +171,7 @@ impl Packets<'_> {
     /// Checks a lock file in the project round it. A damaged one is `INVALID`.
     pub fn check_lockfile(&self, path: &Path) -> Check {
         let reasons = Lockfile::read(path).and_then(|lock| {
-            let dependencies = lock
-                .sources
-                .iter()
-                .map(|locked| Dependency::new(&locked.source_ref, Some(locked.fingerprint), locked.probe, None));
+            let dependencies = lock.sources.iter().map(|locked| Dependency { wanted: locked.wanted(), root: None });
             Ok(self.tree_around(path)?.reasons(&dependencies.collect::<Vec<_>>(), &lock.globs, &lock.excluded))
         });
         let reasons = reasons.unwrap_or_else(|error| vec![unreadable(path, &error)]);
@@ -129,21 +179,57 @@ impl Packets<'_> {
         Check { title: Some(title), ..Check::new(path.display().to_string(), reasons, wb_store::now()) }
     }
 
-    /// Rewrites a lock file from the sources as they are now. It needs no packet, and touches no state.
-    pub fn refresh_lockfile(&self, path: &Path, prune: bool) -> Result<Vec<Notice>> {
-        let (old, tree, mut notices) = (Lockfile::read(path)?, self.tree_around(path)?, Vec::new());
-        if let Some(other) = old.sources.iter().find(|locked| locked.source_ref.scheme() != Some(Scheme::File)) {
+    /// Rewrites a lock file from the sources as they are now. It needs no packet, but refreshes the one that it was
+    /// made with, which would otherwise go on asking for attention.
+    pub fn refresh_lockfile(&self, path: &Path, overrides: &Overrides) -> Result<Vec<Notice>> {
+        let old = Lockfile::read(path)?;
+        let tree = self.tree_around(path)?;
+        let mut notices = Vec::new();
+        let new = old.relocked(&tree, overrides, &mut notices)?;
+        if new != old {
+            new.write(path)?;
+        }
+        notices.extend(self.refresh_packet_of(&old, &tree, overrides));
+        Ok(notices)
+    }
+
+    /// Refreshes the newest version of the lock file's name, if that selects the same in this tree and is not current.
+    fn refresh_packet_of(&self, lock: &Lockfile, tree: &Tree, overrides: &Overrides) -> Option<Notice> {
+        let project = &tree.resolver.project;
+        let stored = VersionDir::of(self.places, project, &lock.name).versions().ok()?.pop()?;
+        let manifest = stored.manifest().ok()?;
+        let is_its_packet =
+            manifest.root() == project.root() && Lockfile::of(&manifest).0.selected() == lock.selected();
+        let located = stored.into();
+        if !is_its_packet || self.check(&located).validity == Validity::Current {
+            return None;
+        }
+        let overrides =
+            Overrides { prune: overrides.prune, relocations: overrides.relocations.clone(), ..Overrides::default() };
+        Some(match self.refresh(&located, overrides) {
+            Ok(frozen) => {
+                self.record_as_current([&frozen.located]);
+                Notice::RefreshedWithLock(frozen.manifest.title())
+            }
+            Err(error) => Notice::NotRefreshedWithLock(manifest.title(), error.message),
+        })
+    }
+}
+
+impl Lockfile {
+    /// The same selection, from the sources as they are now.
+    fn relocked(&self, tree: &Tree, overrides: &Overrides, notices: &mut Vec<Notice>) -> Result<Self> {
+        if let Some(other) = self.sources.iter().find(|locked| locked.source_ref.scheme() != Some(Scheme::File)) {
             return Err(Unavailable::Outside.into_error(&other.source_ref).with_hint("remove it from the lock file"));
         }
-        let entries = old.sources.iter().map(|locked| {
-            let fingerprint = entry::has_lines(&locked.source_ref).then_some(locked.fingerprint);
-            (Entry { fingerprint, probe: locked.probe, ..Entry::of(locked.source_ref.clone()) }, locked.via.as_ref())
-        });
-        let entries = refresh::selection(entries, &old.globs, &old.excluded);
-        let Expanded { chosen, globs, excluded } = expand(&tree, entries, prune, &mut notices)?;
+        let entries = self.sources.iter().map(|locked| (locked.entry(), locked.via.as_ref()));
+        let mut entries = refresh::selection(entries, &self.globs, &self.excluded);
+        overrides.relocations.iter().try_for_each(|relocation| relocation.apply(tree, &mut entries))?;
+        let Expanded { chosen, globs, excluded } = expand(tree, entries, overrides.prune, notices)?;
         let dependencies: Vec<_> = chosen.iter().map(|chosen| chosen.entry.dependency()).collect();
-        let read = tree.read_each(&dependencies, |index, read| relock(&chosen[index].entry, read?));
-        let (mut sources, mut missing) = (Vec::new(), Vec::new());
+        let read = tree.read_each(&dependencies, |index, read| read.map(|now| Locked::of(&chosen[index], now)));
+        let mut sources = Vec::new();
+        let mut missing = Vec::new();
         for (chosen, read) in chosen.iter().zip(read) {
             let was = chosen.entry.source_ref.clone();
             match read {
@@ -151,28 +237,17 @@ impl Packets<'_> {
                     if chosen.entry.fingerprint.is_some_and(|old| old != now.fingerprint) {
                         notices.push(Notice::Guessed { was, now: now.source_ref.clone() });
                     }
-                    sources.push(Locked { via: chosen.via.clone(), ..now });
+                    sources.push(now);
                 }
-                Err(Unavailable::Gone) if prune => notices.push(Notice::Pruned(was)),
+                Err(Unavailable::Gone | Unavailable::LinesLost(_)) if overrides.prune => {
+                    notices.push(Notice::Pruned(was))
+                }
                 Err(cause) => missing.push((was, cause)),
             }
         }
         if !missing.is_empty() {
             return Err(vanished(missing));
         }
-        let new = Lockfile { name: old.name.clone(), sources, globs, excluded };
-        if new != old {
-            new.write(path)?;
-        }
-        Ok(notices)
+        Ok(Self { name: self.name.clone(), sources, globs, excluded })
     }
-}
-
-fn relock(entry: &Entry, now: Content) -> Result<Locked, Unavailable> {
-    let lines = now.text().filter(|_| entry.has_lines());
-    if lines == Some("") && entry.fingerprint != Some(now.fingerprint) {
-        return Err(Unavailable::Gone);
-    }
-    let probe = lines.map(|lines| wb_source::file::Probe::of(lines).0);
-    Ok(Locked { source_ref: now.source_ref, fingerprint: now.fingerprint, probe, via: None })
 }

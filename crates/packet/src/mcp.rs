@@ -6,7 +6,7 @@ use serde_json::json;
 use wb_cli::mcp::{Call, Operation, Reply};
 use wb_core::Result;
 
-use crate::{Located, Markup, Packets, newest};
+use crate::{Markup, Packets, newest};
 
 pub fn operations() -> Vec<Operation> {
     vec![
@@ -49,9 +49,9 @@ fn read(call: &Call, args: Args) -> Result<Reply> {
 
 fn check(call: &Call, args: Args) -> Result<Reply> {
     let packets = Packets::new(&call.places, &call.config, &call.dir);
-    let located = match args.packet {
-        Some(wanted) => vec![packets.find(wanted)?],
-        None => newest(packets.list()?).into_iter().map(Located::from).collect(),
+    let checks = match args.packet {
+        Some(wanted) => vec![packets.check(&packets.find(wanted)?)],
+        None => packets.check_project()?,
     };
-    Ok(Reply::records(&packets.check_all(&located)).or(NONE))
+    Ok(Reply::records(&checks).or(NONE))
 }

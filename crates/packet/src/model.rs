@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, Grade, Observed, Record, RecordPath, Scheme, SourceRef, Time, is_false};
+use wb_source::{Probe, Wanted};
 
 use crate::{Located, Markup, Name, render, tokens};
 
@@ -79,9 +80,23 @@ pub struct Item {
     /// A checksum that helps to find lines that have moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub probe: Option<u32>,
+    /// Hashes of lines round a range, which tell it from a copy elsewhere in the file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub surroundings: Option<String>,
 }
 
 impl Item {
+    /// Its source, and what is expected of that.
+    pub fn wanted(&self) -> Wanted<'_> {
+        let surroundings = self.surroundings.as_deref();
+        Wanted {
+            source: &self.source_ref,
+            expected: Some(self.fingerprint),
+            probe: self.probe.map(Probe),
+            surroundings,
+        }
+    }
+
     pub fn stands_alone(&self) -> bool {
         self.provenance != Provenance::Source
     }

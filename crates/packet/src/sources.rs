@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use rayon::prelude::*;
 use wb_core::{Fingerprint, Reason, RecordPath, SourceRef, Validity};
-use wb_source::file::Probe;
-use wb_source::{Content, Listing, Project, Resolver, Unavailable, Wanted};
+use wb_source::{Content, Listing, Project, Resolver, Unavailable, Wanted, file};
 
-use crate::{Glob, Item};
+use crate::{Glob, Item, Lockfile};
 
 /// How many new files a reason names.
 const NAMED: usize = 3;
@@ -19,17 +19,8 @@ pub struct Dependency<'a> {
 }
 
 impl<'a> Dependency<'a> {
-    pub fn new(
-        source: &'a SourceRef,
-        expected: Option<Fingerprint>,
-        probe: Option<u32>,
-        root: Option<&'a RecordPath>,
-    ) -> Self {
-        Self { wanted: Wanted { source, expected, probe: probe.map(Probe) }, root }
-    }
-
     pub fn of(item: &'a Item) -> Self {
-        Self::new(&item.source_ref, Some(item.fingerprint), item.probe, item.root.as_ref())
+        Self { wanted: item.wanted(), root: item.root.as_ref() }
     }
 }
 
@@ -90,14 +81,30 @@ impl<'a> Tree<'a> {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    /// What a glob matches now, without the excluded files.
+    /// What a glob matches now, without the excluded files and without lock files.
     pub fn list(
         &self,
         glob: &SourceRef,
         root: Option<&RecordPath>,
         excluded: &[SourceRef],
     ) -> Result<Listing, Unavailable> {
-        self.resolver_for(root)?.list_without(glob, excluded)
+        let resolver = self.resolver_for(root)?;
+        Ok(without_lock_files(&resolver, resolver.list_without(glob, excluded)?, &HashSet::new()))
+    }
+
+    /// What a frozen glob matches now, if that is not what it matched. Only a file that is not `known` can be a new
+    /// lock file, so no other is opened.
+    pub fn changed_listing(
+        &self,
+        glob: &Glob,
+        excluded: &[SourceRef],
+        known: &[Dependency],
+    ) -> Result<Option<Listing>, Unavailable> {
+        let has_changed = |listing: &Listing| listing.content().fingerprint != glob.fingerprint;
+        let resolver = self.resolver_for(glob.root.as_ref())?;
+        let listing = Some(resolver.list_without(&glob.source_ref, excluded)?).filter(has_changed);
+        let known = || known.iter().map(|dependency| dependency.wanted.source).collect();
+        Ok(listing.map(|listing| without_lock_files(&resolver, listing, &known())).filter(has_changed))
     }
 
     /// Every source that is not as it was.
@@ -110,9 +117,8 @@ impl<'a> Tree<'a> {
     }
 
     fn judge_glob(&self, glob: &Glob, excluded: &[SourceRef], known: &[Dependency]) -> Option<Reason> {
-        let listing = match self.list(&glob.source_ref, glob.root.as_ref(), excluded) {
-            Ok(listing) if listing.content().fingerprint == glob.fingerprint => return None,
-            Ok(listing) => listing,
+        let listing = match self.changed_listing(glob, excluded, known) {
+            Ok(listing) => listing?,
             Err(cause) => return Some(Reason::new(&glob.source_ref, Validity::Invalid, cause)),
         };
         let known: HashSet<_> = known.iter().map(|dependency| dependency.wanted.source).collect();
@@ -125,4 +131,29 @@ impl<'a> Tree<'a> {
         };
         Some(Reason::new(&glob.source_ref, Validity::Stale, message))
     }
+}
+
+/// The fingerprint that a packet's glob, which had the `frozen` one, has now.
+pub fn glob_fingerprint(
+    resolver: &Resolver,
+    glob: &SourceRef,
+    excluded: &[SourceRef],
+    frozen: Option<Fingerprint>,
+) -> Result<Fingerprint, Unavailable> {
+    let listing = resolver.list_without(glob, excluded)?;
+    let with_lock_files = listing.content().fingerprint;
+    if Some(with_lock_files) == frozen {
+        return Ok(with_lock_files);
+    }
+    let without = without_lock_files(resolver, listing, &HashSet::new()).content().fingerprint;
+    Ok(if Some(without) == frozen { without } else { with_lock_files })
+}
+
+/// A folder never takes in a lock file: two that covered each other could not both be current.
+fn without_lock_files(resolver: &Resolver, listing: Listing, known: &HashSet<&SourceRef>) -> Listing {
+    let is_lock_file = |source: &SourceRef| {
+        file::locate(resolver.project.root(), source, resolver.outside).is_ok_and(|path| Lockfile::is_whole_at(&path))
+    };
+    let files = listing.files.into_par_iter().filter(|file| known.contains(file) || !is_lock_file(file)).collect();
+    Listing { files, ..listing }
 }

@@ -44,7 +44,7 @@ impl Stored {
 
     /// Whether its name is marked as a standing packet.
     pub fn kept(&self) -> bool {
-        self.shelf().series().kept
+        self.version_dir().series().kept
     }
 
     /// Reads no body.
@@ -66,18 +66,18 @@ impl Stored {
     }
 
     pub(crate) fn is_newest(&self) -> bool {
-        self.shelf().versions().is_ok_and(|versions| versions.last() == Some(self))
+        self.version_dir().versions().is_ok_and(|versions| versions.last() == Some(self))
     }
 
-    pub(crate) fn shelf(&self) -> Shelf {
-        Shelf { folder: self.path.with_file_name(""), project: self.project.clone(), name: self.name.clone() }
+    pub(crate) fn version_dir(&self) -> VersionDir {
+        VersionDir { folder: self.path.with_file_name(""), project: self.project.clone(), name: self.name.clone() }
     }
 
     /// The version that lies at this real path, if that is in the store.
     pub(crate) fn at(places: &Places, path: &Path) -> Option<Self> {
         let below = path.strip_prefix(top(places).canonicalize().ok()?).ok()?.to_str()?;
         let [project, name, file] = below.split('/').collect::<Vec<_>>()[..] else { return None };
-        Shelf::new(places, project, name.parse().ok()?).version_in(file)
+        VersionDir::new(places, project, name.parse().ok()?).version_in(file)
     }
 }
 
@@ -100,18 +100,18 @@ pub fn newest(versions: Vec<Stored>) -> Vec<Stored> {
 fn stored_in(places: &Places, project: &str) -> Result<Vec<Stored>> {
     let names = read::names_in(&top(places).join(project))?.into_iter().filter_map(|name| name.parse().ok());
     // A stray file among the folders must not hide its neighbours.
-    Ok(names.flat_map(|name| Shelf::new(places, project, name).versions().unwrap_or_default()).collect())
+    Ok(names.flat_map(|name| VersionDir::new(places, project, name).versions().unwrap_or_default()).collect())
 }
 
 /// The folder of one name.
 #[derive(Clone, Debug)]
-pub(crate) struct Shelf {
+pub(crate) struct VersionDir {
     folder: PathBuf,
     project: String,
     name: Name,
 }
 
-impl Shelf {
+impl VersionDir {
     fn new(places: &Places, project: &str, name: Name) -> Self {
         Self { folder: top(places).join(project).join(name.as_str()), project: project.to_owned(), name }
     }
@@ -162,15 +162,22 @@ impl Shelf {
         Ok(atomic::remove(&stored.path).map(drop)?)
     }
 
-    /// Gives `manifest` the next number and writes it. If the newest version is equal and whole, `manifest` becomes
-    /// that one instead, and the flag is `false`.
-    pub fn publish(&self, manifest: &mut Manifest, bodies: &[u8], keep: Option<bool>) -> Result<(Stored, bool)> {
+    /// Gives `manifest` the next number and writes it. If the newest version is equal and whole, and `can_stand_in`,
+    /// `manifest` becomes that one instead, and the flag is `false`.
+    pub fn publish(
+        &self,
+        manifest: &mut Manifest,
+        bodies: &[u8],
+        keep: Option<bool>,
+        can_stand_in: impl Fn(&Manifest, &Manifest) -> bool,
+    ) -> Result<(Stored, bool)> {
         let _lock = self.lock()?;
         let newest = self.versions()?.pop();
         let essence = |manifest: &Manifest| (manifest.hash, manifest.tree.clone());
         if let Some(newest) = &newest
             && let Ok((existing, bodies)) = newest.open()
             && essence(&existing) == essence(manifest)
+            && can_stand_in(&existing, manifest)
             && bodies.verify(&existing).is_ok()
         {
             self.update(newest.version, keep)?;
@@ -204,7 +211,7 @@ impl Packets<'_> {
     pub fn remove(&self, versions: &[Stored], mut removed: impl FnMut(&Stored)) -> Result<()> {
         let mut count = 0;
         let outcome = versions.iter().try_for_each(|stored| {
-            stored.shelf().remove(stored)?;
+            stored.version_dir().remove(stored)?;
             removed(stored);
             count += 1;
             Ok(())

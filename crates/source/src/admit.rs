@@ -65,7 +65,7 @@ impl<'a> Resolver<'a> {
             || Reason::new(source, Validity::Invalid, "it has no fingerprint, so it can't be checked");
         match observed.fingerprint {
             _ if source.stands_alone() => None,
-            Some(expected) => self.check(source, expected),
+            Some(_) => self.check_each(&[Wanted::of_observed(observed)]).remove(0),
             None => Some(unfingerprinted()),
         }
     }

@@ -4,54 +4,25 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use wb_core::{Fingerprint, Incoming, Observed, Reason, Scheme, SourceRef, Validity};
+use wb_core::{Reason, Scheme, SourceRef};
 
-use crate::file::{self, LoadedFile, Probe};
-use crate::{Content, Resolver, Unavailable, history};
+use crate::file::{self, LoadedFile};
+use crate::{Content, Resolver, Unavailable, Wanted, history, noted_facts};
 
 type Read = Result<Content, Unavailable>;
 
 /// Fewer reads than this are done before a pool of threads has started.
 const WORTH_THREADS: usize = 32;
 
-/// A ref, and what is known of the text that it had.
-#[derive(Clone, Copy, Debug)]
-pub struct Wanted<'a> {
-    pub source: &'a SourceRef,
-    pub expected: Option<Fingerprint>,
-    pub probe: Option<Probe>,
-}
-
-impl<'a> Wanted<'a> {
-    pub fn of_observed(observed: &'a Observed) -> Self {
-        Self { source: &observed.source_ref, expected: observed.fingerprint, probe: None }
-    }
-
-    /// What a record claims. `None` if it names no source.
-    pub fn of_record(record: &'a Incoming) -> Option<Self> {
-        let observed = record.observed()?;
-        let has_lines = observed.source_ref.scheme() == Some(Scheme::File) && observed.source_ref.fragment().is_some();
-        let lines = record.text().filter(|text| has_lines && Some(Fingerprint::of_text(text)) == observed.fingerprint);
-        let probe = lines.map(|lines| Probe::of(&wb_core::text::normalise(lines)));
-        Some(Self { source: &observed.source_ref, expected: observed.fingerprint, probe })
-    }
-
-    /// Compares what was read with what was expected. `None` if it is current.
-    pub fn judge(&self, read: Result<Content, Unavailable>) -> Option<Reason> {
-        let change = match (read, self.source.scheme()) {
-            (Err(cause), _) => return Some(Reason::new(self.source, Validity::Invalid, cause)),
-            (Ok(content), _) if Some(content.fingerprint) == self.expected => return None,
-            (_, Some(Scheme::File)) if self.source.fragment().is_some() => "these lines are no longer in the file",
-            (_, Some(Scheme::Glob)) => "a matching file was added or removed",
-            _ => "it has changed",
-        };
-        Some(Reason::new(self.source, Validity::Stale, change))
-    }
-}
-
 impl Resolver<'_> {
     /// Reads each ref and gives it to `take` with its index, so that no text need be kept. The results are in order.
     pub fn read_each<T: Send>(&self, wanted: &[Wanted], take: impl Fn(usize, Read) -> T + Sync) -> Vec<T> {
+        if self.shared_cache.is_none() {
+            return self.clone().caching().read_each(wanted, take);
+        }
+        if wanted.len() > 1 && wanted.iter().any(is_fact) {
+            self.preload_messages(wanted.iter().copied());
+        }
         let take = |index: usize, read: Read| (index, take(index, read));
         let (messages, others): (Vec<_>, Vec<_>) = (0..wanted.len()).partition(|index| is_history(&wanted[*index]));
         let mut results = self.read_messages(wanted, messages, &take);
@@ -66,17 +37,21 @@ impl Resolver<'_> {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    /// Reads the `history:` refs among these into the shared cache. Call it before reading them a few at a time, or
-    /// a transcript is read again for each few.
+    /// Reads the messages among these refs, and those that facts among them rest on, into the shared cache. Call it
+    /// before reading them a few at a time, or a transcript is read again for each few.
     pub fn preload_messages<'w>(&self, wanted: impl IntoIterator<Item = Wanted<'w>>) {
-        let messages: Vec<_> = wanted.into_iter().filter(is_history).collect();
-        self.read_each(&messages, |_, _| ());
+        let mut messages: Vec<Wanted> = wanted.into_iter().filter(|one| is_history(one) || is_fact(one)).collect();
+        let evidence = self.evidence_of_facts(&messages);
+        messages.extend(evidence.iter().map(Wanted::of_observed));
+        messages.retain(is_history);
+        self.read_messages(&messages, (0..messages.len()).collect(), &|_, _| ());
     }
 
     /// Compares each source with what is expected of it, in order. `None` for one that is current.
     pub fn check_each(&self, wanted: &[Wanted]) -> Vec<Option<Reason>> {
         let cache = self.cache();
-        let key = |one: &Wanted| self.in_this_tree((one.source.clone(), one.expected));
+        let key =
+            |one: &Wanted| self.in_this_tree((one.source.clone(), one.expected, one.surroundings.map(str::to_owned)));
         let mut reasons = vec![None; wanted.len()];
         let mut unchecked = HashMap::<_, Vec<usize>>::new();
         for (index, one) in wanted.iter().enumerate().filter(|(_, one)| !one.source.stands_alone()) {
@@ -145,7 +120,7 @@ impl Resolver<'_> {
         let path = file::locate(self.project.root(), wanted.source, self.outside)?;
         match self.cache().files.get(&path) {
             Some(file) => file.content(wanted),
-            None => LoadedFile::load(&path)?.into_content(wanted),
+            None => LoadedFile::load(&path, self.project.root())?.into_content(wanted),
         }
     }
 
@@ -156,10 +131,14 @@ impl Resolver<'_> {
         if let Some(file) = cache.files.get(&path) {
             return Ok(file);
         }
-        let file = Arc::new(LoadedFile::load(&path)?);
+        let file = Arc::new(LoadedFile::load(&path, self.project.root())?);
         cache.files.insert(path, file.clone(), file.bytes_held());
         Ok(file)
     }
+}
+
+fn is_fact(wanted: &Wanted) -> bool {
+    noted_facts::fact_named_by(wanted.source).is_some()
 }
 
 fn is_history(wanted: &Wanted) -> bool {

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use wb_core::{Fingerprint, Reason, SourceRef};
 use wb_harness::transcript::Finder;
 
 use crate::file::LoadedFile;
+use crate::noted_facts::NoteIndex;
 use crate::{Content, Listing, Unavailable};
 
 /// The most bytes that each kind of entry may take up.
@@ -19,13 +20,17 @@ const BUDGET: usize = 64 << 20;
 #[derive(Debug, Default)]
 pub struct ReadCache {
     pub(crate) transcripts: Finder,
+    pub(crate) notes: OnceLock<Result<NoteIndex, Unavailable>>,
     pub(crate) messages: Memo<(SourceRef, Option<Fingerprint>), Result<Content, Unavailable>>,
     /// Files that lines were taken from, by their real paths.
     pub(crate) files: Memo<PathBuf, Arc<LoadedFile>>,
     pub(crate) listings: Memo<InTree<SourceRef>, Result<Listing, Unavailable>>,
     /// `None` for a source that was current.
-    pub(crate) checks: Memo<InTree<(SourceRef, Option<Fingerprint>)>, Option<Reason>>,
+    pub(crate) checks: Memo<InTree<Citation>, Option<Reason>>,
 }
+
+/// A ref, the fingerprint expected of it, and its surroundings.
+type Citation = (SourceRef, Option<Fingerprint>, Option<String>);
 
 /// A key for something that depends on where it is read, and on what may be read there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -9,7 +9,7 @@ use wb_core::{Error, ErrorCode, LineRange, Result, Scheme, SourceRef};
 
 use crate::file::LoadedFile;
 use crate::glob::{self, Listing};
-use crate::{Resolver, Unavailable};
+use crate::{Resolver, Unavailable, file};
 
 /// What one operand names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,11 +73,17 @@ impl Resolver<'_> {
     pub fn list_without(&self, source: &SourceRef, excluded: &[SourceRef]) -> Result<Listing, Unavailable> {
         let files_of = |source: &SourceRef| match source.scheme() {
             Some(Scheme::Glob) => self.list(source).map(|below| below.files).unwrap_or_default(),
-            _ => vec![source.clone()],
+            // A walk gives real paths, and the file may have been named through a symlink.
+            _ => [source.clone()].into_iter().chain(self.real_ref(source)).collect(),
         };
         let (mut listing, left_out) = (self.list(source)?, excluded.iter().flat_map(files_of).collect::<HashSet<_>>());
         listing.files.retain(|file| !left_out.contains(file));
         Ok(listing)
+    }
+
+    fn real_ref(&self, source: &SourceRef) -> Option<SourceRef> {
+        let real = file::locate(self.project.root(), source, self.outside).ok()?;
+        self.project.file_ref(&real, self.outside).ok()
     }
 
     fn select_path(&self, path: &Path, operand: &OsStr) -> Result<Selection> {
@@ -100,7 +106,7 @@ impl Resolver<'_> {
     fn select_lines(&self, path: &Path, range: LineRange) -> Result<Selection> {
         let source = self.regular_file(path)?;
         let count = match &*self.load_file(&source).map_err(|cause| cause.into_error(&source))? {
-            LoadedFile::Text(text) => text.lines().take(range.last()).count(),
+            LoadedFile::Text(file) => file.text().lines().take(range.last()).count(),
             LoadedFile::Opaque { why, .. } => return Err((*why).into()),
         };
         let range = LineRange::new(range.first(), range.last().min(count)).ok_or_else(|| {
@@ -162,6 +168,7 @@ mod tests {
         }
         fs_err::write(root.join(".gitignore"), "*.log\n").unwrap();
         std::os::unix::fs::symlink("../beside", root.join("link")).unwrap();
+        std::os::unix::fs::symlink("src/a.rs", root.join("alias.rs")).unwrap();
         assert!(std::process::Command::new("mkfifo").arg(root.join("src/pipe")).status().unwrap().success());
         test(&Resolver::new(&Places::in_home(top.path()), &Config::default(), Project::at(&root)), &root);
     }
@@ -192,6 +199,8 @@ mod tests {
                 ("gone.rs", "not-found"),
                 ("../beside/*", "outside-project"),
                 ("link/key", "outside-project"),
+                ("alias.rs:2", "file:alias.rs#L2"),
+                ("src/deep/../../alias.rs", "file:alias.rs"),
             ] {
                 assert_eq!(expand(operand), expected, "{operand}");
             }
@@ -204,7 +213,7 @@ mod tests {
             let Selection::Many(listing) = resolver.select(&root.join("src"), "**/*.rs").unwrap() else { panic!() };
             let content = listing.content();
             assert_eq!(content.source_ref.as_str(), "glob:src/**/*.rs");
-            let check = || resolver.check(&content.source_ref, content.fingerprint).map(|reason| reason.validity);
+            let check = || resolver.check_observed(&content.observed(wb_store::now())).map(|reason| reason.validity);
             fs_err::write(root.join("src/notes.md"), "").unwrap();
             assert_eq!(check(), None);
             fs_err::write(root.join("src/deep/c.rs"), "").unwrap();

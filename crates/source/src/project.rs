@@ -81,12 +81,15 @@ impl Project {
     }
 
     /// The ref of a file or folder, given by an absolute path. One that leaves the project is refused unless `outside`.
+    ///
+    /// A symlink in the path keeps its name, so that the ref follows it when it is pointed elsewhere.
     pub fn file_ref(&self, path: &Path, outside: bool) -> Result<SourceRef> {
         let real = fs_err::canonicalize(path)?;
+        let named = self.keeping_links(path).unwrap_or_else(|| real.clone());
         let name = match real.strip_prefix(&self.root) {
-            Ok(inside) if inside.as_os_str().is_empty() => Path::new("."),
-            Ok(inside) => inside,
-            Err(_) if outside => &real,
+            Ok(_) if named == self.root => Path::new("."),
+            Ok(inside) => named.strip_prefix(&self.root).unwrap_or(inside),
+            Err(_) if outside => &named,
             Err(_) => {
                 let message = format!("{} is outside the project {}", real.display(), self.root.display());
                 return Err(
@@ -95,6 +98,20 @@ impl Project {
             }
         };
         Ok(SourceRef::new(Scheme::File, name.as_os_str().as_bytes()))
+    }
+
+    /// The path with its `..` resolved, and the links by which it reaches the project. `None` if it has no other link.
+    fn keeping_links(&self, path: &Path) -> Option<PathBuf> {
+        let enters_project = |prefix: &&Path| prefix.canonicalize().is_ok_and(|real| real.starts_with(&self.root));
+        let last_dots = path.ancestors().find(|prefix| prefix.ends_with(".."));
+        let after_dots = path.ancestors().take_while(|prefix| last_dots.is_none_or(|dots| prefix.starts_with(dots)));
+        if !after_dots.clone().any(Path::is_symlink) {
+            return None;
+        }
+        let resolved = after_dots.filter(enters_project).last().or(last_dots).unwrap_or(Path::new("/"));
+        let mut named = resolved.canonicalize().ok()?;
+        named.extend(path.strip_prefix(resolved).ok()?);
+        Some(named)
     }
 }
 

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use wb_core::text::NotText;
-use wb_core::{Error, ErrorCode, Exit, Fingerprint, Reason, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, Exit, Fingerprint, LineRange, Observed, Scheme, SourceRef, Time, Validity};
 use wb_store::{Config, Places};
 
 use crate::cache::InTree;
-use crate::{Project, ReadCache, Wanted, file, git, overlay};
+use crate::{Project, ReadCache, Wanted, file, git, noted_facts, overlay};
 
 /// What a sourceRef names, now.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub struct Content {
     pub source_ref: SourceRef,
     pub body: Body,
     pub fingerprint: Fingerprint,
+    /// Of a range of lines. Whatever cites the range keeps them.
+    pub surroundings: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +28,14 @@ pub enum Body {
 
 impl Content {
     pub fn of_text(source_ref: SourceRef, text: String) -> Self {
-        Self { source_ref, fingerprint: Fingerprint::of_text(&text), body: Body::Text(text) }
+        Self { source_ref, fingerprint: Fingerprint::of_text(&text), body: Body::Text(text), surroundings: None }
+    }
+
+    /// All that is needed to check it again.
+    pub fn observed(&self, at: Time) -> Observed {
+        let mut observed = Observed::file(self.source_ref.clone(), at).with_fingerprint(self.fingerprint);
+        observed.surroundings.clone_from(&self.surroundings);
+        observed
     }
 
     pub fn text(&self) -> Option<&str> {
@@ -37,7 +46,7 @@ impl Content {
     }
 }
 
-/// Why a source can't be read. Each makes whatever depends on it `INVALID`.
+/// Why a source can't be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unavailable {
     #[error("it is gone")]
@@ -48,12 +57,29 @@ pub enum Unavailable {
     UnknownScheme(String),
     #[error("it can't be read: {0}")]
     Unreadable(String),
+    /// The file is there, but no lines in it are known to be the cited ones. These ranges have the same text.
+    #[error("{}", describe_lost(.0))]
+    LinesLost(Vec<LineRange>),
+}
+
+fn describe_lost(copies: &[LineRange]) -> String {
+    if copies.is_empty() {
+        return "these lines are no longer in the file".to_owned();
+    }
+    let copies: Vec<_> = copies.iter().map(LineRange::to_string).collect();
+    format!("the same text is at {}, but that may be another copy of these lines", copies.join(", "))
 }
 
 impl Unavailable {
+    /// What it makes of whatever depends on the source.
+    pub fn validity(&self) -> Validity {
+        if matches!(self, Self::LinesLost(_)) { Validity::Stale } else { Validity::Invalid }
+    }
+
     /// As the error of a command that needed the source.
     pub fn into_error(self, source: &SourceRef) -> Error {
         let (code, exit, hint) = match self {
+            Self::LinesLost(_) => (ErrorCode::SourceChanged, Exit::No, "make the record again"),
             Self::Outside => (ErrorCode::OutsideProject, Exit::No, "pass --outside if you mean it"),
             _ => (ErrorCode::SourceUnavailable, Exit::Invalid, "make the record again, or leave it out"),
         };
@@ -83,11 +109,13 @@ pub struct Resolver<'a> {
     pub outside: bool,
     /// Without one, every call reads its sources anew.
     pub shared_cache: Option<Arc<ReadCache>>,
+    /// The facts whose evidence this resolver is checking, outermost first. Facts may cite each other in a circle.
+    pub facts_being_read: Vec<String>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(places: &'a Places, config: &'a Config, project: Project) -> Self {
-        Self { places, config, project, outside: false, shared_cache: None }
+        Self { places, config, project, outside: false, shared_cache: None, facts_being_read: Vec::new() }
     }
 
     /// From here on, this resolver and its clones read each source once.
@@ -104,21 +132,21 @@ impl<'a> Resolver<'a> {
         InTree { root: self.project.root().to_owned(), outside: self.outside, key }
     }
 
-    /// What a ref names now. Where it could mean several texts, as a line range can, one that has the `expected`
-    /// fingerprint is preferred.
-    pub fn read(&self, source: &SourceRef, expected: Option<Fingerprint>) -> Result<Content, Unavailable> {
-        self.read_wanted(&Wanted { source, expected, probe: None })
+    /// What a ref names now.
+    pub fn read(&self, source: &SourceRef) -> Result<Content, Unavailable> {
+        self.read_wanted(&Wanted::new(source, None))
     }
 
-    /// Like [`Self::read`], and quicker for lines that have moved or changed.
+    /// What a citation names now. Lines are followed to their new place, and of a message's copies the expected one is
+    /// preferred.
     pub fn read_wanted(&self, wanted: &Wanted) -> Result<Content, Unavailable> {
-        let Wanted { source, expected, .. } = *wanted;
+        let source = wanted.source;
         match source.scheme() {
             Some(Scheme::File) => self.read_file(wanted),
             Some(Scheme::Glob) => self.list(source).map(|listing| listing.content()),
-            Some(Scheme::State) => self.read_state(source, expected),
+            Some(Scheme::State) => self.read_state(wanted),
             Some(Scheme::Git) => git::read(&self.project, source),
-            Some(Scheme::Overlay) => overlay::read(self, source, expected),
+            Some(Scheme::Overlay) => overlay::read(self, wanted),
             Some(Scheme::History) => self.read_each(&[*wanted], |_, read| read).remove(0),
             Some(scheme) if scheme.stands_alone() => {
                 Err(Unavailable::Unreadable("its text is only in its record".into()))
@@ -128,21 +156,19 @@ impl<'a> Resolver<'a> {
     }
 
     /// `state:threads/…` lies in the thread workspace, which the user may keep outside the state folder.
-    fn read_state(&self, source: &SourceRef, expected: Option<Fingerprint>) -> Result<Content, Unavailable> {
+    fn read_state(&self, wanted: &Wanted) -> Result<Content, Unavailable> {
+        let source = wanted.source;
         let Some(below) = source.as_str().strip_prefix("state:threads/") else {
-            return file::read(&self.places.state.canonicalize()?, source, expected, false);
+            let content = file::read_wanted(&self.places.state.canonicalize()?, wanted, false)?;
+            return match noted_facts::fact_named_by(source) {
+                Some(fact) => self.with_warning(fact, content),
+                None => Ok(content),
+            };
         };
         let below = format!("state:{below}").parse()?;
-        let content = file::read(&self.places.threads.canonicalize()?, &below, expected, false)?;
+        let content =
+            file::read_wanted(&self.places.threads.canonicalize()?, &Wanted { source: &below, ..*wanted }, false)?;
         let source_ref = content.source_ref.fragment().map_or_else(|| source.clone(), |at| source.with_fragment(at));
         Ok(Content { source_ref, ..content })
-    }
-
-    /// Compares a source with the fingerprint that it had. `None` if it is current.
-    pub fn check(&self, source: &SourceRef, expected: Fingerprint) -> Option<Reason> {
-        if source.stands_alone() {
-            return None;
-        }
-        Wanted { source, expected: Some(expected), probe: None }.judge(self.read(source, Some(expected)))
     }
 }

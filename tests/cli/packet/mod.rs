@@ -1,6 +1,7 @@
 //! wb-packet.
 
 mod budget;
+mod changes;
 mod checking;
 #[cfg(target_os = "linux")]
 mod cost;
@@ -10,6 +11,8 @@ mod freezing;
 mod guards;
 mod inputs;
 mod lock_files;
+mod random_edits;
+mod ranges;
 mod rendering;
 mod storage;
 

@@ -125,7 +125,7 @@ fn overlay_file(name: &str, bytes: &[u8]) {
     }
     let resolver = Resolver::new(places, &config, Project::at(&places.home));
     for claim in claims.iter().filter(|claim| claim.source_ref.path_text() == name).take(12) {
-        assert_eq!(resolver.check(&claim.source_ref, claim.fingerprint.unwrap()), None);
+        assert_eq!(resolver.check_observed(claim), None);
     }
 }
 

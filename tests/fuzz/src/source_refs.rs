@@ -56,11 +56,11 @@ fn comes_back<T: FromStr<Err: Debug> + Display + Debug + PartialEq>(text: &str) 
 
 /// Whether it resolves. If it does, that is inside the project, and what it gives is current.
 fn resolves_inside(resolver: &Resolver<'_>, source: &SourceRef) -> bool {
-    let Ok(content) = resolver.read(source, None) else { return false };
+    let Ok(content) = resolver.read(source) else { return false };
     let text = content.text().unwrap();
     assert!(!text.contains(OUTSIDE) && !text.contains("key"), "{source} leads outside");
     assert_eq!(content.fingerprint, Fingerprint::of_text(text));
-    assert_eq!(resolver.check(&content.source_ref, content.fingerprint), None);
+    assert_eq!(resolver.check_observed(&content.observed(wb_core::Time::EPOCH)), None);
     true
 }
 

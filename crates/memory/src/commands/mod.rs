@@ -45,7 +45,9 @@ pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
     let tree = context.chosen_dir().map(ToOwned::to_owned);
     let Context { places, config, dir, out, .. } = context;
     let mut memory = Memory::open(places, config).in_tree(tree.as_deref());
-    let outcome = match wb_cli::parse(matches)? {
+    let command = wb_cli::parse(matches)?;
+    let may_settle_a_stale_pin = matches!(command, Command::Note(_) | Command::Pin(_) | Command::Rm(_));
+    let outcome = match command {
         Command::Note(args) => note::run(args, &mut memory, dir, out),
         Command::Search(args) => search::run(&args, &mut memory, out),
         Command::Show(args) => show::run(args, &mut memory, out),
@@ -56,6 +58,11 @@ pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
         Command::Rm(args) => rm::run(args, &mut memory, out),
     };
     out.flush();
+    if may_settle_a_stale_pin && !crate::recorded_stale_pins(places).is_empty() {
+        memory
+            .warnings
+            .extend(crate::check_pins(places).err().map(|error| format!("the pins are not checked: {error}")));
+    }
     memory.warnings.dedup();
     memory.warnings.iter().for_each(wb_cli::warn);
     outcome

@@ -3,7 +3,7 @@
 use wb_cli::{Line, Output, Tone, table, when};
 use wb_core::{SourceRef, Validity};
 
-use crate::{Exhibit, Fact, Id, Kind, Status};
+use crate::{CheckedEvidence, Fact, Id, Kind, Status};
 
 const ID_SHOWN: usize = 8;
 
@@ -48,11 +48,12 @@ pub fn in_full(fact: &Fact, with_citations: bool, out: &mut Output) {
     beside(&fact.id, summary(fact).into_iter().chain(more.into_iter().flatten()).chain(citations), out);
 }
 
-pub fn exhibit(exhibit: &Exhibit, out: &mut Output) {
+pub fn checked_evidence(checked_evidence: &CheckedEvidence, out: &mut Output) {
     out.blank();
-    out.line(citation(&exhibit.id, exhibit.validity, exhibit.message.as_deref()));
+    out.line(citation(&checked_evidence.id, checked_evidence.validity, checked_evidence.message.as_deref()));
     let width = out.width() - 2;
-    for line in exhibit.text.iter().flat_map(|text| text.lines()).flat_map(|line| Line::from(line).wrap(width)) {
+    for line in checked_evidence.text.iter().flat_map(|text| text.lines()).flat_map(|line| Line::from(line).wrap(width))
+    {
         out.line(Line::from("  ").join(line));
     }
 }

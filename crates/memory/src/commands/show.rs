@@ -27,15 +27,15 @@ pub fn run(args: Args, memory: &mut Memory, out: &mut Output) -> Result<Exit> {
     } else {
         memory.show(&ids)?.into_iter().map(|fact| (fact, Vec::new())).collect()
     };
-    for (index, (fact, exhibits)) in shown.iter().enumerate() {
+    for (index, (fact, pieces)) in shown.iter().enumerate() {
         out.emit(fact, |out| {
             if index > 0 {
                 out.blank();
             }
             render::in_full(fact, !args.evidence, out);
         });
-        for exhibit in exhibits {
-            out.emit(exhibit, |out| render::exhibit(exhibit, out));
+        for checked_evidence in pieces {
+            out.emit(checked_evidence, |out| render::checked_evidence(checked_evidence, out));
         }
     }
     Ok(Exit::Yes)

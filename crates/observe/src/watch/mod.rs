@@ -12,7 +12,7 @@ pub use source::Change;
 use source::Source;
 use waker::Waker;
 use wb_core::{Fingerprint, Incoming, RecordPath, Result, SourceRef};
-use wb_source::{Admitted, Project, Resolver, Selection};
+use wb_source::{Admitted, Project, Resolver, Selection, Wanted};
 
 use crate::check;
 
@@ -58,10 +58,10 @@ impl<'a> Watch<'a> {
         let (packets, subject) = (check::packets(resolver, chosen), check::subject(record));
         let Some(located) = packets.find_record(record)? else {
             let observed = record.observed().filter(|it| !it.source_ref.stands_alone());
-            if let Some((observed, claimed)) = observed.and_then(|it| Some((it, it.fingerprint?)))
+            if let Some(observed) = observed.filter(|it| it.fingerprint.is_some())
                 && Admitted::standing_alone(record).is_none()
             {
-                self.add_dependency(resolver.for_record(record, chosen), &subject, &observed.source_ref, claimed);
+                self.add_dependency(resolver.for_record(record, chosen), &subject, Wanted::of_observed(observed));
             }
             return Ok(());
         };
@@ -77,24 +77,21 @@ impl<'a> Watch<'a> {
             ..resolver.clone()
         };
         for item in manifest.items.iter().filter(|item| !item.stands_alone()) {
-            self.add_dependency(tree(&item.root), &subject, &item.source_ref, item.fingerprint);
+            self.add_dependency(tree(&item.root), &subject, item.wanted());
         }
         for glob in &manifest.globs {
-            let source = self.add_dependency(tree(&glob.root), &subject, &glob.source_ref, glob.fingerprint);
+            let source =
+                self.add_dependency(tree(&glob.root), &subject, Wanted::new(&glob.source_ref, Some(glob.fingerprint)));
             source.excluded.clone_from(&manifest.excluded);
         }
         Ok(())
     }
 
-    fn add_dependency(
-        &mut self,
-        tree: Resolver<'a>,
-        subject: &str,
-        name: &SourceRef,
-        claimed: Fingerprint,
-    ) -> &mut Source<'a> {
-        let source = self.source(tree.project.root(), name, Some(claimed), || {
-            Source::new(tree.clone(), name.clone(), Some(claimed))
+    fn add_dependency(&mut self, tree: Resolver<'a>, subject: &str, wanted: Wanted) -> &mut Source<'a> {
+        let source = self.source(tree.project.root(), wanted.source, wanted.expected, || {
+            let mut source = Source::new(tree.clone(), wanted.source.clone(), wanted.expected);
+            source.surroundings = wanted.surroundings.map(str::to_owned);
+            source
         });
         source.subjects.insert(subject.to_owned());
         source
@@ -116,12 +113,15 @@ impl<'a> Watch<'a> {
         }
         let start = Instant::now();
         self.add_new_files();
-        let mut differing: Vec<_> = self.sources.values_mut().filter_map(|it| it.differs().then_some(it)).collect();
+        let mut differing: Vec<_> = self.sources.values_mut().collect();
+        Source::start_look(&mut differing);
+        differing.retain_mut(|source| source.differs());
         differing.retain(|source| !source.file().is_some_and(|file| is_own(&file)));
         self.cost = start.elapsed();
         self.next_sweep = Instant::now() + SWEEP.max(self.cost * 20);
         if !differing.is_empty() {
             std::thread::sleep(SETTLE);
+            Source::start_look(&mut differing);
         }
         let changes = differing.into_iter().filter_map(Source::report).collect();
         self.sources.retain(|_, source| !source.has_passed());

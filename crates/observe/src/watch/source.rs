@@ -5,11 +5,12 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::{Fingerprint, Observed, Record, RecordPath, Scheme, SourceRef, Validity};
-use wb_source::{Resolver, Unavailable};
+use wb_source::{ReadCache, Resolver, Unavailable, Wanted};
 
 /// A watched source is no longer what it was. `observed` has its new fingerprint, if it can be read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -61,6 +62,8 @@ pub struct Source<'a> {
     pub excluded: Vec<SourceRef>,
     /// `None` for a file that has appeared since the watch began.
     baseline: Option<Fingerprint>,
+    /// Of a range of lines, when it had the baseline.
+    pub surroundings: Option<String>,
     reported: Result<Fingerprint, Unavailable>,
     /// The file's stamp when it last agreed with `reported`.
     stamp: Option<Stamp>,
@@ -69,13 +72,37 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(resolver: Resolver<'a>, source_ref: SourceRef, baseline: Option<Fingerprint>) -> Self {
         let reported = baseline.ok_or(Unavailable::Gone);
-        Self { resolver, source_ref, subjects: BTreeSet::new(), excluded: Vec::new(), baseline, reported, stamp: None }
+        Self {
+            resolver,
+            source_ref,
+            subjects: BTreeSet::new(),
+            excluded: Vec::new(),
+            baseline,
+            surroundings: None,
+            reported,
+            stamp: None,
+        }
     }
 
     /// A source whose baseline is what it holds now.
     pub fn as_it_is(resolver: Resolver<'a>, source_ref: SourceRef) -> Self {
-        let reported = resolver.read(&source_ref, None).map(|content| content.fingerprint);
-        Self { baseline: reported.clone().ok(), reported, ..Self::new(resolver, source_ref, None) }
+        let content = resolver.read(&source_ref);
+        let surroundings = content.as_ref().ok().and_then(|content| content.surroundings.clone());
+        let reported = content.map(|content| content.fingerprint);
+        Self { baseline: reported.clone().ok(), surroundings, reported, ..Self::new(resolver, source_ref, None) }
+    }
+
+    /// Makes all these sources look afresh, and together read each file and transcript once.
+    pub fn start_look(sources: &mut [&mut Self]) {
+        let cache = Arc::<ReadCache>::default();
+        sources.iter_mut().for_each(|source| source.resolver.shared_cache = Some(cache.clone()));
+        if let Some(first) = sources.first() {
+            first.resolver.preload_messages(sources.iter().map(|source| source.wanted()));
+        }
+    }
+
+    fn wanted(&self) -> Wanted<'_> {
+        Wanted { surroundings: self.surroundings.as_deref(), ..Wanted::new(&self.source_ref, self.baseline) }
     }
 
     pub fn file(&self) -> Option<PathBuf> {
@@ -112,7 +139,7 @@ impl<'a> Source<'a> {
         let kind = match (&self.reported, &now) {
             (before, now) if before == now => return None,
             (Err(Unavailable::Gone), Ok(_)) => ChangeKind::Created,
-            (_, Ok(_)) => ChangeKind::Modified,
+            (_, Ok(_) | Err(Unavailable::LinesLost(_))) => ChangeKind::Modified,
             (_, Err(Unavailable::Gone)) => ChangeKind::Removed,
             (_, Err(_)) => ChangeKind::Unreadable,
         };
@@ -123,10 +150,10 @@ impl<'a> Source<'a> {
             id: format!("change:{}", wb_store::random_id()),
             kind,
             source_ref: self.source_ref.clone(),
-            validity: match observed.fingerprint {
-                None => Validity::Invalid,
-                fingerprint if fingerprint == self.baseline => Validity::Current,
-                Some(_) => Validity::Stale,
+            validity: match &self.reported {
+                Err(cause) => cause.validity(),
+                Ok(fingerprint) if Some(*fingerprint) == self.baseline => Validity::Current,
+                Ok(_) => Validity::Stale,
             },
             subjects: self.subjects.iter().cloned().collect(),
             message: self
@@ -140,16 +167,15 @@ impl<'a> Source<'a> {
         })
     }
 
-    /// Lines are followed by their content: first as they were at the start, then as they were last reported.
     fn read(&self) -> Result<Fingerprint, Unavailable> {
         if self.source_ref.scheme() == Some(Scheme::Glob) {
-            return Ok(self.resolver.list_without(&self.source_ref, &self.excluded)?.content().fingerprint);
+            return wb_packet::glob_fingerprint(&self.resolver, &self.source_ref, &self.excluded, self.baseline);
         }
-        let read = |expected| self.resolver.read(&self.source_ref, expected).map(|content| content.fingerprint);
-        let found = read(self.baseline)?;
-        let last = self.reported.as_ref().ok().copied();
-        let may_have_moved = self.source_ref.fragment().is_some() && last != self.baseline;
-        if may_have_moved && ![self.baseline, last].contains(&Some(found)) { read(last) } else { Ok(found) }
+        match self.resolver.read_wanted(&self.wanted()) {
+            // Where the copies of lost lines lie is no change to report.
+            Err(Unavailable::LinesLost(_)) => Err(Unavailable::LinesLost(Vec::new())),
+            read => read.map(|content| content.fingerprint),
+        }
     }
 
     fn stamp_now(&self) -> Option<Stamp> {

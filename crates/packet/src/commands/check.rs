@@ -1,10 +1,10 @@
 use std::ffi::OsString;
 
 use wb_cli::Output;
-use wb_core::{Exit, Result};
+use wb_core::{Check, Exit, Result};
 
 use super::{targets, view};
-use crate::{Packets, Target, newest, stored};
+use crate::{Located, Packets, Target, newest, stored};
 
 /// Compare packets with their sources: CURRENT (exit 0), STALE (1) or INVALID (3), and why
 #[derive(Debug, clap::Args)]
@@ -31,24 +31,25 @@ pub struct Args {
 
 pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     let packets = Packets { chosen: packets.chosen && !args.all_projects, ..packets }.outside(args.outside);
-    let targets = if args.all || args.all_projects {
-        let versions = if args.all_projects { stored(packets.places)? } else { packets.list()? };
-        newest(versions).into_iter().map(|stored| Target::Packet(stored.into())).collect()
+    let checks = if args.all_projects {
+        packets.check_all(&newest(stored(packets.places)?).into_iter().map(Located::from).collect::<Vec<_>>())
+    } else if args.all {
+        packets.check_project()?
     } else {
-        targets(&packets, args.packets)?
+        check_targets(&packets, &targets(&packets, args.packets)?)
     };
-    if targets.is_empty() {
-        wb_cli::warn("there is no packet to check");
+    if checks.is_empty() {
+        wb_cli::warn("there is no packet to check; `wb-packet list --all-projects` shows any of other folders");
     }
-    let mut worst = Exit::Yes;
-    let mut of_packets = packets.check_all(&Target::packets_among(&targets)).into_iter();
-    for target in targets {
-        let check = match target {
-            Target::Packet(_) => of_packets.next().expect("each packet has a check"),
-            Target::Lockfile(path) => packets.check_lockfile(&path),
-        };
-        view::check(out, &check);
-        worst = worst.max(check.validity.exit());
-    }
-    Ok(worst)
+    checks.iter().for_each(|check| view::check(out, check));
+    Ok(checks.iter().map(|check| check.validity.exit()).max().unwrap_or_default())
+}
+
+fn check_targets(packets: &Packets, targets: &[Target]) -> Vec<Check> {
+    let mut of_packets = packets.check_all(&Target::packets_among(targets)).into_iter();
+    let check = |target: &Target| match target {
+        Target::Packet(_) => of_packets.next(),
+        Target::Lockfile(path) => Some(packets.check_lockfile(path)),
+    };
+    targets.iter().filter_map(check).collect()
 }

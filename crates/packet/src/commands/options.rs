@@ -50,6 +50,6 @@ impl Options {
         let Self { task, budget, trim, max_bytes, redact, snapshot, prune, .. } = self;
         let secrets = if self.allow_secrets { Secrets::Allow } else { Secrets::Refuse };
         let keep = (self.keep || self.no_keep).then_some(self.keep);
-        Ok(Overrides { task, budget, trim, max_bytes, redact, secrets, snapshot, prune, keep })
+        Ok(Overrides { task, budget, trim, max_bytes, redact, secrets, snapshot, prune, keep, relocations: Vec::new() })
     }
 }

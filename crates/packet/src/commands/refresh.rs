@@ -5,7 +5,7 @@ use wb_core::{Exit, Result};
 
 use super::options::Options;
 use super::{targets, view};
-use crate::{Packets, Target};
+use crate::{Overrides, Packets, Relocation, Target};
 
 /// Freeze the same selection anew, or bring a lock file up to date
 ///
@@ -24,6 +24,9 @@ pub struct Args {
     packets: Vec<OsString>,
     #[command(flatten)]
     options: Options,
+    /// Say where a range is now, as in src/a.rs:40-42=57-59 (repeatable)
+    #[arg(long = "lines", value_name = "OLD=NEW")]
+    relocations: Vec<Relocation>,
     /// Allow paths outside the project
     #[arg(long)]
     outside: bool,
@@ -31,7 +34,7 @@ pub struct Args {
 
 pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     let packets = packets.outside(args.outside);
-    let overrides = args.options.overrides(packets.config)?;
+    let overrides = Overrides { relocations: args.relocations, ..args.options.overrides(packets.config)? };
     let targets = targets(&packets, args.packets)?;
     if targets.len() > 1 {
         packets.preload_messages(&Target::packets_among(&targets), &[]);
@@ -45,7 +48,7 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
             Ok(worst)
         }
         Target::Lockfile(path) => {
-            packets.refresh_lockfile(path, overrides.prune)?.iter().for_each(warn);
+            packets.refresh_lockfile(path, &overrides)?.iter().for_each(warn);
             let check = packets.check_lockfile(path);
             view::check(out, &check);
             Ok(worst.max(check.validity.exit()))

@@ -46,13 +46,13 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
             Error::new(ErrorCode::NotStored, format!("{} is not in the store", located.path().display()))
                 .with_hint("delete it as you would any file")
         })?;
-        doomed.extend(if args.all_versions { stored.shelf().versions()? } else { vec![stored.clone()] });
+        doomed.extend(if args.all_versions { stored.version_dir().versions()? } else { vec![stored.clone()] });
     }
     doomed.sort_by(|a, b| (&a.project, &a.name, a.version).cmp(&(&b.project, &b.name, b.version)));
     doomed.dedup();
     packets.remove(&doomed, |stored| report(out, stored.id.clone(), stored.title()))?;
     for versions in doomed.chunk_by(|a, b| (&a.project, &a.name) == (&b.project, &b.name)) {
-        if let Some(newest) = versions[0].shelf().versions()?.pop().filter(|_| out.is_text()) {
+        if let Some(newest) = versions[0].version_dir().versions()?.pop().filter(|_| out.is_text()) {
             out.line(Line::new().faint(format_args!("{} means {}.", newest.name, newest.title())));
         }
     }

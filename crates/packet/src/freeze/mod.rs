@@ -9,14 +9,14 @@ use std::os::unix::ffi::OsStrExt;
 
 use wb_cli::table;
 use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef, text};
-use wb_source::secrets;
+use wb_source::{Surroundings, secrets};
 
-pub(crate) use self::expand::{Expanded, expand};
+pub(crate) use self::expand::{Chosen, Expanded, expand};
 pub use self::notice::Notice;
 use self::piece::Piece;
 pub(crate) use self::piece::vanished;
 use crate::sources::Tree;
-use crate::store::Shelf;
+use crate::store::VersionDir;
 use crate::{Entry, Located, Manifest, Name, PacketRecord, Packets, Rules, failed_checks, frozen_file, tokens};
 
 const DEFAULT_MAX_BYTES: u64 = 5_000_000;
@@ -144,10 +144,31 @@ impl Packets<'_> {
             bodies: fingerprint,
         };
         manifest.hash = manifest.content_hash();
-        let shelf = Shelf::of(self.places, project, &manifest.name);
-        let (stored, is_new) = shelf.publish(&mut manifest, &bodies, request.keep)?;
+        let version_dir = VersionDir::of(self.places, project, &manifest.name);
+        let (stored, is_new) = version_dir
+            .publish(&mut manifest, &bodies, request.keep, |old, new| finds_the_same_lines(tree, old, new))?;
         Ok(Frozen { manifest, located: stored.into(), is_new, notices })
     }
+}
+
+/// Whether an earlier version with the same content still finds each range, and is as sure of it as a new one would be.
+/// Its surroundings are outside the hash, and may have been edited away since.
+fn finds_the_same_lines(tree: &Tree, old: &Manifest, new: &Manifest) -> bool {
+    old.items.iter().zip(&new.items).all(|(old, new)| {
+        let found = || tree.resolver_for(old.root.as_ref())?.read_wanted(&old.wanted());
+        old.surroundings == new.surroundings
+            || (suffices(old.surroundings.as_deref(), new.surroundings.as_deref())
+                && found().is_ok_and(|lines| lines.source_ref == new.source_ref))
+    })
+}
+
+/// Whether a citation can keep its `old` surroundings. To have none is enough only for lines that occur once.
+pub(crate) fn suffices(old: Option<&str>, new: Option<&str>) -> bool {
+    old.is_some() || !had_copies(new)
+}
+
+pub(crate) fn had_copies(surroundings: Option<&str>) -> bool {
+    surroundings.and_then(|text| text.parse::<Surroundings>().ok()).is_some_and(|parsed| parsed.had_copies())
 }
 
 fn clean_task(task: &str, redact: bool, leaks: &mut Vec<String>) -> Option<String> {

@@ -31,6 +31,10 @@ pub enum Notice {
     /// These sources can't be checked in another clone.
     NotLocked(usize),
     EmptyLock,
+    /// This packet was frozen anew along with its lock file.
+    RefreshedWithLock(String),
+    /// This packet could not be, for this reason.
+    NotRefreshedWithLock(String, String),
 }
 
 impl fmt::Display for Notice {
@@ -52,6 +56,12 @@ impl fmt::Display for Notice {
             Self::Pruned(source) => write!(f, "left out {}, which is gone", title_of(source)),
             Self::Redacted(title) => write!(f, "masked a secret in {title}"),
             Self::SecretsAllowed(places) => write!(f, "the packet holds secrets: {places}"),
+            Self::RefreshedWithLock(title) => {
+                write!(f, "also froze {title}, as the lock file was made with that packet")
+            }
+            Self::NotRefreshedWithLock(title, why) => {
+                write!(f, "the lock file's packet {title} is not refreshed: {why}")
+            }
             Self::EmptyLock => f.write_str("the lock file names no file of the repository, so it can never go stale"),
             Self::NotLocked(items) => {
                 write!(f, "the lock file leaves out {} that another clone can't check", count(*items, "item"))

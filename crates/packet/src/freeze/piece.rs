@@ -6,9 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 use wb_core::text::{self, NotText};
 use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef};
-use wb_source::file::Probe;
 use wb_source::secrets::Blocklist;
-use wb_source::{Body, Content, Unavailable, secrets};
+use wb_source::{Body, Content, Probe, Unavailable, secrets};
 
 use super::budget::Size;
 use super::expand::Chosen;
@@ -61,6 +60,7 @@ impl Piece {
             via: chosen.via.clone(),
             root: entry.root.clone(),
             probe: entry.has_lines().then(|| Probe::of(&text).0),
+            surroundings: content.surroundings,
         };
         let text = if item.has_body() { text } else { String::new() };
         Self { item, text, rendered_bytes: 0, findings: Vec::new() }
@@ -139,7 +139,9 @@ pub fn read(
                 pieces.push(*piece);
                 notices.extend(notice);
             }
-            Outcome::Unavailable(Unavailable::Gone) if request.prune => notices.push(Notice::Pruned(source.clone())),
+            Outcome::Unavailable(Unavailable::Gone | Unavailable::LinesLost(_)) if request.prune => {
+                notices.push(Notice::Pruned(source.clone()))
+            }
             Outcome::Unavailable(cause) => missing.push((source.clone(), cause)),
             Outcome::Refused(error) => return Err(error),
         }
@@ -186,9 +188,6 @@ fn take(chosen: &Chosen, read: Result<Content, Unavailable>, snapshot: bool) -> 
     };
     let changed = entry.fingerprint.is_some_and(|selected| selected != content.fingerprint);
     let notice = match &content.body {
-        Body::Text(text) if entry.has_lines() && changed && text.is_empty() => {
-            return Outcome::Unavailable(Unavailable::Gone);
-        }
         Body::Opaque { why, .. } if *why != NotText::Binary && !entry.reference => match chosen.via {
             Some(_) => Some(Notice::Undecodable(entry.source_ref.clone(), *why)),
             None => return Outcome::Refused(Error::from(*why).within(entry.title())),
@@ -209,7 +208,17 @@ pub fn vanished(missing: Vec<(SourceRef, Unavailable)>) -> Error {
         return Unavailable::Outside.into_error(source);
     }
     let each: Vec<_> = missing.iter().map(|(source, cause)| format!("{source}: {cause}")).collect();
-    Error::new(ErrorCode::SourceUnavailable, listed(&each))
-        .with_exit(wb_core::Exit::Invalid)
-        .with_hint("restore it, or pass --prune to leave out what is gone")
+    let lost_lines = missing.iter().find_map(|(source, cause)| match cause {
+        Unavailable::LinesLost(copies) => Some((source, copies)),
+        _ => None,
+    });
+    let hint = lost_lines.map_or("restore it, or pass --prune to leave out what is gone".to_owned(), |(source, _)| {
+        let was = render::title_of(source);
+        format!("select the lines that you mean, which `refresh` takes as `--lines {was}=FIRST-LAST`; or pass --prune")
+    });
+    let error = match lost_lines {
+        Some((_, copies)) if !copies.is_empty() => Error::refused(ErrorCode::AmbiguousLines, listed(&each)),
+        _ => Error::new(ErrorCode::SourceUnavailable, listed(&each)).with_exit(wb_core::Exit::Invalid),
+    };
+    error.with_hint(hint)
 }

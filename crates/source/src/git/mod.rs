@@ -6,6 +6,7 @@ mod diff;
 mod log;
 mod remote;
 mod status;
+mod versions;
 
 use std::path::Path;
 
@@ -15,6 +16,7 @@ pub use log::{Commit, log};
 pub(crate) use remote::without_credentials;
 pub use remote::{Remote, remotes};
 pub use status::{Change, ChangeKind, Status, Submodule, status};
+pub(crate) use versions::versions_of;
 use wb_core::{Binding, Error, ErrorCode, RecordPath, Result, SourceRef};
 use wb_store::read;
 

@@ -1,23 +1,20 @@
 //! `overlay:` refs. A fragment names one fact of a file, so an edit to its neighbours leaves it current.
 
-use wb_core::{Fingerprint, ProblemKind, SourceRef};
+use wb_core::{ProblemKind, SourceRef};
 
 use super::reader::Reader;
 use super::{adapter, dialogue, discover, machine, manifest, memory, summary};
-use crate::{Content, Fact, Resolver, Unavailable, file};
+use crate::{Content, Fact, Resolver, Unavailable, Wanted, file};
 
-pub(crate) fn read(
-    resolver: &Resolver,
-    source: &SourceRef,
-    expected: Option<Fingerprint>,
-) -> Result<Content, Unavailable> {
+pub(crate) fn read(resolver: &Resolver, wanted: &Wanted) -> Result<Content, Unavailable> {
+    let source = wanted.source;
     let location = discover(resolver.places, resolver.config)?
         .ok_or_else(|| Unavailable::Unreadable("there is no overlay here; GOV_OVERLAY names one".into()))?;
     if source.path() == b"." {
         return Ok(summary(&location).into_content());
     }
     let Some(fragment) = source.fragment().filter(|_| source.lines().is_err()) else {
-        return file::read(&location.root, source, expected, false);
+        return file::read_wanted(&location.root, wanted, false);
     };
     let (reader, whole) = (&mut Reader::new(&location.root), &source.without_fragment());
     let found = match fragment.split_once('/').unwrap_or((&fragment, "")) {

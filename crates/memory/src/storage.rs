@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use wb_core::{Error, ErrorCode, Record, Result};
 use wb_store::{Lock, Places, atomic, document, read};
 
-use crate::book::Book;
+use crate::fact_set::FactSet;
 use crate::{Id, Note};
 
 /// A fact's file holds a statement, and those of the facts that it is related to.
@@ -56,9 +56,10 @@ pub fn forgotten(places: &Places) -> Result<Forgotten> {
     Ok(document::read(&path(places, "forgotten.json"))?.unwrap_or_default())
 }
 
-/// The facts' files that don't say what the book does, each with what it should say.
-pub fn outdated_facts(places: &Places, book: &Book) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
-    let files = book.entries.iter().map(|(id, entry)| (places.state.join(id.file()), book.text_of(entry).into_bytes()));
+/// The facts' files that don't say what the fact set does, each with what it should say.
+pub fn outdated_facts(places: &Places, fact_set: &FactSet) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
+    let files =
+        fact_set.entries.iter().map(|(id, entry)| (places.state.join(id.file()), fact_set.text_of(entry).into_bytes()));
     files.filter(|(path, text)| !read::bytes(path, FACT_FILE_LIMIT).is_ok_and(|present| present == *text))
 }
 
@@ -91,12 +92,12 @@ impl<'a> Writer<'a> {
         document::write(&path(self.places, "forgotten.json"), forgotten)
     }
 
-    /// Makes the facts' files say what the book does. Every command does so first, which mends what a kill has left.
-    pub fn publish(&self, book: &Book) -> Result<()> {
-        for (path, text) in outdated_facts(self.places, book) {
+    /// Makes the facts' files say what the fact set does. Every command does so first, which mends what a kill has left.
+    pub fn publish(&self, fact_set: &FactSet) -> Result<()> {
+        for (path, text) in outdated_facts(self.places, fact_set) {
             atomic::write(&path, &text)?;
         }
-        for id in ids_in(self.places, "facts", ".md")?.iter().filter(|id| !book.entries.contains_key(id)) {
+        for id in ids_in(self.places, "facts", ".md")?.iter().filter(|id| !fact_set.entries.contains_key(id)) {
             atomic::remove(&self.places.state.join(id.file()))?;
         }
         Ok(())

@@ -12,13 +12,13 @@ pub const SUPERSEDED: &str = "\nThis no longer holds. Superseded by: ";
 const CONFLICTS: &str = "\nThis is disputed. It conflicts with: ";
 
 #[derive(Clone, Debug, Default)]
-pub struct Book {
-    pub entries: BTreeMap<Id, Entry>,
+pub struct FactSet {
+    pub entries: BTreeMap<Id, FactEntry>,
 }
 
 /// One fact: its notes and its relations.
 #[derive(Clone, Debug, Default)]
-pub struct Entry {
+pub struct FactEntry {
     /// Oldest first, and never none.
     pub notes: Vec<Note>,
     pub supersedes: BTreeSet<Id>,
@@ -26,7 +26,7 @@ pub struct Entry {
     pub conflicts: BTreeSet<Id>,
 }
 
-impl Entry {
+impl FactEntry {
     /// As it was first spelt, so that saying it again changes no packet.
     pub fn statement(&self) -> &str {
         &self.notes[0].statement
@@ -51,45 +51,45 @@ impl Entry {
     }
 }
 
-impl Book {
+impl FactSet {
     pub fn of(mut notes: Vec<Note>) -> Self {
         notes.sort_by(|a, b| (a.time, &a.id).cmp(&(b.time, &b.id)));
         let relations: Vec<_> =
             notes.iter().map(|note| (note.fact.clone(), note.supersedes.clone(), note.conflicts.clone())).collect();
-        let mut book = Self::default();
+        let mut fact_set = Self::default();
         for note in notes {
-            book.entries.entry(note.fact.clone()).or_default().notes.push(note);
+            fact_set.entries.entry(note.fact.clone()).or_default().notes.push(note);
         }
         for (fact, targets, _) in &relations {
-            let targets = book.others(fact, targets);
+            let targets = fact_set.others(fact, targets);
             // People change their minds back. To put a fact in another's place is to say that it holds again.
             if !targets.is_empty() {
-                for successor in std::mem::take(&mut book.entry(fact).superseded_by) {
-                    book.entry(&successor).supersedes.remove(fact);
+                for successor in std::mem::take(&mut fact_set.entry(fact).superseded_by) {
+                    fact_set.entry(&successor).supersedes.remove(fact);
                 }
             }
             for target in targets {
-                book.entry(&target).superseded_by.insert(fact.clone());
-                book.entry(fact).supersedes.insert(target);
+                fact_set.entry(&target).superseded_by.insert(fact.clone());
+                fact_set.entry(fact).supersedes.insert(target);
             }
         }
         for (fact, _, targets) in &relations {
-            for target in book.others(fact, targets) {
+            for target in fact_set.others(fact, targets) {
                 // Superseding either side settles a conflict.
-                if [fact, &target].iter().all(|id| book.entries[id].superseded_by.is_empty()) {
-                    book.entry(&target).conflicts.insert(fact.clone());
-                    book.entry(fact).conflicts.insert(target);
+                if [fact, &target].iter().all(|id| fact_set.entries[id].superseded_by.is_empty()) {
+                    fact_set.entry(&target).conflicts.insert(fact.clone());
+                    fact_set.entry(fact).conflicts.insert(target);
                 }
             }
         }
-        book
+        fact_set
     }
 
     fn others(&self, fact: &Id, targets: &[Id]) -> Vec<Id> {
         targets.iter().filter(|target| *target != fact && self.entries.contains_key(target)).cloned().collect()
     }
 
-    fn entry(&mut self, id: &Id) -> &mut Entry {
+    fn entry(&mut self, id: &Id) -> &mut FactEntry {
         self.entries.entry(id.clone()).or_default()
     }
 
@@ -99,13 +99,16 @@ impl Book {
 
     /// The fact whose id is `wanted` or starts with it.
     pub fn find(&self, wanted: &str) -> Result<Id> {
+        if let Some(whole) = wanted.parse().ok().filter(|id| self.entries.contains_key(id)) {
+            return Ok(whole);
+        }
         by_prefix(wanted, "fact", self.entries.keys(), ToString::to_string)
             .cloned()
             .map_err(|error| error.or_hint("`wb-memory search --all` shows every fact"))
     }
 
     /// The whole of a fact's file: all that a model should be told of it.
-    pub fn text_of(&self, entry: &Entry) -> String {
+    pub fn text_of(&self, entry: &FactEntry) -> String {
         let lines = |opening: &str, ids: &BTreeSet<Id>| -> String {
             ids.iter().flat_map(|id| [opening, self.entries[id].statement()]).collect()
         };
