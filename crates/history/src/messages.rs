@@ -53,8 +53,8 @@ impl History<'_> {
         for (session, files) in sessions {
             let mut twins = Vec::new();
             let outcome = read_files(&files, &mut |source, entry| {
-                if flow.is_continue() && admits(entry) && !earlier.contains(&entry.twin) {
-                    twins.push(entry.twin);
+                if flow.is_continue() && admits(entry) && !earlier.contains(&entry.dedup_key) {
+                    twins.push(entry.dedup_key);
                     flow = consumer(message_of(&session, source, entry, now));
                 }
             });

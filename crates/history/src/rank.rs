@@ -38,7 +38,7 @@ impl Tier {
     pub fn of(entry: &Entry<'_>) -> Self {
         let holds = |signature: &str| memchr::memmem::find(entry.text.as_bytes(), signature.as_bytes()).is_some();
         match (entry.kind, entry.role) {
-            _ if entry.echo => Self::Echo,
+            _ if entry.is_own_output => Self::Echo,
             (Kind::Injected, _) => Self::Echo,
             // One of our records, or a packet that quotes earlier messages.
             (Kind::ToolResult, _) if holds(r#""observed":{"source":""#) => Self::Echo,
@@ -71,7 +71,7 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn new(file: FileId, entry: &Entry<'_>, score: f32) -> Self {
-        let Entry { position, role, kind, time, twin, inherited, .. } = *entry;
+        let Entry { position, role, kind, time, dedup_key: twin, inherited, .. } = *entry;
         Self { file, position, role, kind, tool: entry.tool.map(str::to_owned), time, twin, inherited, score }
     }
 

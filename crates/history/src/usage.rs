@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 use wb_core::history::Usage;
 use wb_core::{Grade, Observed, Record, Result, Scheme, SourceRef, Time};
-use wb_harness::transcript::Spend;
+use wb_harness::transcript::ResponseUsage;
 use wb_source::Project;
 
 use crate::index::File;
@@ -83,10 +83,10 @@ impl History<'_> {
     }
 
     /// Each model response once, at its largest, credited to the file where it was first written.
-    pub(crate) fn each_spend(&self, files: &[File], mut consumer: impl FnMut(&File, &Spend)) -> Result<()> {
+    pub(crate) fn each_spend(&self, files: &[File], mut consumer: impl FnMut(&File, &ResponseUsage)) -> Result<()> {
         let mut oldest_first: Vec<_> = files.iter().collect();
         oldest_first.sort_by_cached_key(|file| file.seniority());
-        let mut spends: HashMap<u64, (&File, Spend)> = HashMap::new();
+        let mut spends: HashMap<u64, (&File, ResponseUsage)> = HashMap::new();
         for file in oldest_first {
             for spend in self.catalogue.spends(file)? {
                 let usage = spend.usage;

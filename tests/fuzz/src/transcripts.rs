@@ -106,7 +106,7 @@ fn reading_on_is_reading_anew(transcript: &Transcript, bytes: &[u8], whole: &Rea
     // Whole records count at once, but a last line that goes on with a torn one waits for its newline.
     if bytes.ends_with(b"\n") {
         assert_eq!(messages, whole.messages);
-        assert_eq!(bookmark.spends(), whole.bookmark.spends());
+        assert_eq!(bookmark.responses(), whole.bookmark.responses());
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use wb_store::read;
 
-use super::expanding::Expanding;
+use super::decompress::BoundedDecoder;
 use super::{Archive, Format};
 
 /// No harness nests its files this deep, and a root that is set too high must not have us walk a whole disk.
@@ -69,7 +69,7 @@ impl Transcript {
         } else if self.part.is_some() {
             self.format.export(self)?
         } else {
-            Box::new(Expanding::new(read::open_regular(&self.path)?.0)?)
+            Box::new(BoundedDecoder::new(read::open_regular(&self.path)?.0)?)
         };
         io::copy(&mut stream.by_ref().take(offset), &mut io::sink())?;
         Ok(stream)

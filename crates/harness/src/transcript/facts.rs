@@ -33,7 +33,7 @@ impl Facts {
 
 /// The tokens of one model response.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Spend {
+pub struct ResponseUsage {
     /// The same wherever this response is repeated, also in other files.
     pub key: u64,
     /// Milliseconds since the epoch.

@@ -9,8 +9,8 @@
 //! To add a harness, write one module in `formats/` and name it in the harness's description.
 
 mod archive;
+mod decompress;
 mod discovery;
-mod expanding;
 mod facts;
 mod finder;
 pub(crate) mod formats;
@@ -23,7 +23,7 @@ mod sink;
 
 pub use archive::Archive;
 pub use discovery::{Found, Root, Stamp, Transcript, discover};
-pub use facts::{Damage, Facts, Spend};
+pub use facts::{Damage, Facts, ResponseUsage};
 pub use finder::Finder;
 pub use formats::Format;
 pub use lines::LINE_LIMIT;

@@ -9,8 +9,8 @@ use wb_core::ProblemKind;
 use super::formats::{Layout, Reader};
 use super::json::Parser;
 use super::lines::{LINE_LIMIT, Line, Lines, Piece, salvage};
-use super::sink::{Memory, Sink};
-use super::{Damage, Entry, Facts, Position, Spend, Transcript};
+use super::sink::{Sink, SinkState};
+use super::{Damage, Entry, Facts, Position, ResponseUsage, Transcript};
 
 /// A format that is one JSON document must be held whole.
 pub(super) const DOCUMENT_LIMIT: usize = 128 << 20;
@@ -18,7 +18,7 @@ pub(super) const DOCUMENT_LIMIT: usize = 128 << 20;
 /// What was learnt from a transcript, and where to go on from.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Bookmark {
-    memory: Memory,
+    state: SinkState,
     /// The watermark: how many bytes were read, and their hash.
     offset: u64,
     hash: u64,
@@ -30,15 +30,15 @@ pub struct Bookmark {
 
 impl Bookmark {
     pub fn facts(&self) -> &Facts {
-        &self.memory.facts
+        &self.state.facts
     }
 
-    pub fn spends(&self) -> &[Spend] {
-        &self.memory.spends
+    pub fn responses(&self) -> &[ResponseUsage] {
+        &self.state.responses
     }
 
     pub fn damage(&self) -> &[Damage] {
-        &self.memory.damage
+        &self.state.damage
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -49,15 +49,15 @@ impl Bookmark {
         postcard::from_bytes(bytes).ok()
     }
 
-    /// Just the spends of a stored bookmark. They come first, so that the much larger rest need not be decoded.
-    pub fn spends_from_bytes(bytes: &[u8]) -> Option<Vec<Spend>> {
+    /// Just the token usage of a stored bookmark. It comes first, so that the much larger rest need not be decoded.
+    pub fn responses_from_bytes(bytes: &[u8]) -> Option<Vec<ResponseUsage>> {
         postcard::from_bytes(bytes).ok()
     }
 
     /// The bookmark of a transcript that could not be opened.
     pub fn unreadable(error: &io::Error) -> Self {
         let mut bookmark = Self::default();
-        bookmark.memory.damage.push(Damage { kind: kind_of(error), line: None, cause: error.to_string() });
+        bookmark.state.damage.push(Damage { kind: kind_of(error), line: None, cause: error.to_string() });
         bookmark
     }
 }
@@ -107,7 +107,7 @@ fn drive(
     from: Bookmark,
     consumer: &mut dyn FnMut(&Entry<'_>),
 ) -> Bookmark {
-    let mut sink = Sink::new(from.memory, consumer);
+    let mut sink = Sink::new(from.state, consumer);
     (sink.line, sink.ordinal) = (from.lines, from.records);
     reader.start(&mut sink);
     let outcome = match reader.layout() {
@@ -124,7 +124,7 @@ fn drive(
         lines: sink.line,
         records: sink.ordinal,
         reader: reader.save().filter(|_| outcome.is_ok() && reader.layout() == Layout::Lines),
-        memory: sink.memory,
+        state: sink.state,
     }
 }
 
@@ -250,7 +250,7 @@ pub fn reread(
 /// Reads the record at the start of `line` as if nothing came before it.
 fn read_alone(transcript: &Transcript, line: &[u8], ordinal: u32, consumer: &mut dyn FnMut(&Entry<'_>)) {
     if let Ok(record) = Parser::default().prefix(line) {
-        let (mut reader, mut sink) = (transcript.format.reader(transcript), Sink::new(Memory::default(), consumer));
+        let (mut reader, mut sink) = (transcript.format.reader(transcript), Sink::new(SinkState::default(), consumer));
         sink.ordinal = ordinal;
         reader.start(&mut sink);
         reader.record(record, &mut sink);

@@ -19,14 +19,14 @@ pub fn transcripts_of(places: &Places, config: &Config, session: &SessionId) -> 
 pub fn read_session(transcripts: &[Transcript], consumer: &mut dyn FnMut(&Transcript, &Entry<'_>)) -> io::Result<()> {
     let mut earlier = HashSet::new();
     for transcript in transcripts {
-        let mut twins = Vec::new();
+        let mut keys = Vec::new();
         read(transcript, &mut |entry| {
-            twins.push(entry.twin);
-            if !earlier.contains(&entry.twin) {
+            keys.push(entry.dedup_key);
+            if !earlier.contains(&entry.dedup_key) {
                 consumer(transcript, entry);
             }
         })?;
-        earlier.extend(twins);
+        earlier.extend(keys);
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use wb_core::history::{Kind, Role, Usage};
 use wb_core::{ProblemKind, Time, text};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Damage, Facts, Spend};
+use super::{Damage, Facts, ResponseUsage};
 
 const TITLE_CHARACTERS: usize = 100;
 
@@ -89,19 +89,19 @@ pub struct Entry<'a> {
     /// The tool reported an error, or was not allowed to run.
     pub failed: bool,
     /// The same for copies of this message in other files.
-    pub twin: u64,
+    pub dedup_key: u64,
     /// It is known to have been copied from another session.
     pub inherited: bool,
     /// It is a call of one of our own tools, or what that printed.
-    pub echo: bool,
+    pub is_own_output: bool,
     /// The working directory at that moment.
     pub cwd: Option<&'a str>,
 }
 
 /// What must be remembered between one reading of a file and the next.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Memory {
-    pub spends: Vec<Spend>,
+pub(super) struct SinkState {
+    pub responses: Vec<ResponseUsage>,
     pub damage: Vec<Damage>,
     pub facts: Facts,
     /// The hash of each id given out, and of its text.
@@ -118,7 +118,7 @@ struct Call {
     is_ours: bool,
 }
 
-impl Memory {
+impl SinkState {
     /// The tool of a recent call.
     pub fn tool_of(&self, call: &str) -> Option<&str> {
         self.call(call).map(|call| call.tool.as_str())
@@ -132,14 +132,14 @@ impl Memory {
 
 /// Takes what a reader finds, and passes finished entries on.
 pub(super) struct Sink<'a> {
-    pub memory: Memory,
+    pub state: SinkState,
     /// The record being read.
     pub offset: u64,
     pub ordinal: u32,
     pub line: u64,
     /// Goes before ordinals where one session has several files.
     pub ordinal_prefix: String,
-    spend_index: HashMap<u64, usize>,
+    response_index: HashMap<u64, usize>,
     local_id: String,
     consumer: &'a mut dyn FnMut(&Entry<'_>),
 }
@@ -149,23 +149,24 @@ pub(super) fn hash(text: &str) -> u64 {
 }
 
 impl<'a> Sink<'a> {
-    pub fn new(memory: Memory, consumer: &'a mut dyn FnMut(&Entry<'_>)) -> Self {
-        let spend_index = memory.spends.iter().enumerate().map(|(index, spend)| (spend.key, index)).collect();
+    pub fn new(state: SinkState, consumer: &'a mut dyn FnMut(&Entry<'_>)) -> Self {
+        let response_index =
+            state.responses.iter().enumerate().map(|(index, response)| (response.key, index)).collect();
         let (ordinal_prefix, local_id) = (String::new(), String::new());
-        Self { memory, offset: 0, ordinal: 0, line: 0, ordinal_prefix, spend_index, local_id, consumer }
+        Self { state, offset: 0, ordinal: 0, line: 0, ordinal_prefix, response_index, local_id, consumer }
     }
 
     pub fn facts(&mut self) -> &mut Facts {
-        &mut self.memory.facts
+        &mut self.state.facts
     }
 
     pub fn block(&mut self, envelope: &Envelope<'_>, block: Block<'_>) {
         let is_ours = block.kind == Kind::ToolCall && calls_wb(&block.text);
         if let (Kind::ToolCall, Some(call), Some(tool)) = (block.kind, block.call, block.tool) {
-            if self.memory.calls.len() == OPEN_CALL_LIMIT {
-                self.memory.calls.pop_front();
+            if self.state.calls.len() == OPEN_CALL_LIMIT {
+                self.state.calls.pop_front();
             }
-            self.memory.calls.push_back(Call { id: hash(call), tool: tool.to_owned(), is_ours });
+            self.state.calls.push_back(Call { id: hash(call), tool: tool.to_owned(), is_ours });
         }
         let text = text::normalise(&block.text);
         // An empty result is still worth keeping when it says that the call failed.
@@ -175,17 +176,17 @@ impl<'a> Sink<'a> {
         let text_hash = hash(&text);
         let Some(renamed) = self.name(envelope.id, block.index, text_hash as u32) else { return };
 
-        let sequence = self.memory.facts.messages as u32;
-        self.memory.facts.messages += 1;
+        let sequence = self.state.facts.messages as u32;
+        self.state.facts.messages += 1;
         self.time(envelope.time.filter(|_| !envelope.inherited));
         if (block.role, block.kind) == (Role::User, Kind::Text) && !envelope.inherited {
             self.prompt(&text);
         }
-        let memory = &self.memory;
-        let answered = block.call.filter(|_| block.kind == Kind::ToolResult).and_then(|call| memory.call(call));
+        let state = &self.state;
+        let answered = block.call.filter(|_| block.kind == Kind::ToolResult).and_then(|call| state.call(call));
         let lineage = match envelope.lineage {
             Some(lineage) => hash(lineage),
-            None => hash(&self.local_id) ^ hash(memory.facts.native_id.as_deref().unwrap_or_default()).rotate_left(1),
+            None => hash(&self.local_id) ^ hash(state.facts.native_id.as_deref().unwrap_or_default()).rotate_left(1),
         };
         (self.consumer)(&Entry {
             local_id: &self.local_id,
@@ -205,10 +206,10 @@ impl<'a> Sink<'a> {
             call: block.call,
             arguments: block.arguments.as_deref(),
             failed: block.failed,
-            twin: xxh3_64_with_seed(&text_hash.to_le_bytes(), lineage ^ block.kind as u64),
+            dedup_key: xxh3_64_with_seed(&text_hash.to_le_bytes(), lineage ^ block.kind as u64),
             inherited: envelope.inherited,
-            echo: is_ours || answered.is_some_and(|call| call.is_ours),
-            cwd: memory.cwd.as_deref(),
+            is_own_output: is_ours || answered.is_some_and(|call| call.is_ours),
+            cwd: state.cwd.as_deref(),
         });
     }
 
@@ -217,11 +218,11 @@ impl<'a> Sink<'a> {
         self.local_id.clear();
         if let Some(native) = native {
             let _ = write!(self.local_id, "{native}.{index}");
-            match self.memory.seen.get(&hash(&self.local_id)) {
+            match self.state.seen.get(&hash(&self.local_id)) {
                 Some(earlier) if *earlier == check => return None,
                 Some(_) => self.local_id.clear(),
                 None => {
-                    self.memory.seen.insert(hash(&self.local_id), check);
+                    self.state.seen.insert(hash(&self.local_id), check);
                     return Some(false);
                 }
             }
@@ -229,41 +230,41 @@ impl<'a> Sink<'a> {
         let _ = write!(self.local_id, "{}{}.{index}", self.ordinal_prefix, self.ordinal);
         // A native id may be a number too, and in a message of very many blocks two may have one index.
         let mut renamed = native.is_some();
-        while self.memory.seen.contains_key(&hash(&self.local_id)) {
+        while self.state.seen.contains_key(&hash(&self.local_id)) {
             self.local_id.insert(0, '0');
             renamed = true;
         }
-        self.memory.seen.insert(hash(&self.local_id), check);
+        self.state.seen.insert(hash(&self.local_id), check);
         Some(renamed)
     }
 
     /// Offers a text as the title. The first counts.
     pub fn prompt(&mut self, text: &str) {
-        if self.memory.facts.first_prompt.is_none() {
-            self.memory.facts.first_prompt = title_from(text);
+        if self.state.facts.first_prompt.is_none() {
+            self.state.facts.first_prompt = title_from(text);
         }
     }
 
     /// Names the session. The last name counts.
     pub fn name_session(&mut self, name: Option<String>) {
-        self.memory.facts.name = name.as_deref().and_then(title_from).or(self.memory.facts.name.take());
+        self.state.facts.name = name.as_deref().and_then(title_from).or(self.state.facts.name.take());
     }
 
     pub fn time(&mut self, time: Option<Time>) {
-        let facts = &mut self.memory.facts;
+        let facts = &mut self.state.facts;
         facts.started = facts.started.into_iter().chain(time).min();
         facts.updated = facts.updated.max(time);
     }
 
     pub fn cwd(&mut self, cwd: Option<Cow<'_, str>>) {
-        if let Some(cwd) = cwd.filter(|cwd| !cwd.is_empty() && self.memory.cwd.as_deref() != Some(cwd)) {
-            add_once(&mut self.memory.facts.cwds, &cwd);
-            self.memory.cwd = Some(cwd.into_owned());
+        if let Some(cwd) = cwd.filter(|cwd| !cwd.is_empty() && self.state.cwd.as_deref() != Some(cwd)) {
+            add_once(&mut self.state.facts.cwds, &cwd);
+            self.state.cwd = Some(cwd.into_owned());
         }
     }
 
     pub fn branch(&mut self, branch: Option<Cow<'_, str>>) {
-        let branches = &mut self.memory.facts.branches;
+        let branches = &mut self.state.facts.branches;
         if let Some(branch) =
             branch.filter(|branch| !branch.is_empty() && branches.last().is_none_or(|last| last != branch))
         {
@@ -275,34 +276,39 @@ impl<'a> Sink<'a> {
 
     pub fn unknown_type(&mut self, name: &str) {
         if !name.is_empty() {
-            add_once(&mut self.memory.facts.unknown_types, text::head(name, 64));
+            add_once(&mut self.state.facts.unknown_types, text::head(name, 64));
         }
     }
 
     /// Counts one model response. A response that is reported again counts once, at its largest.
-    pub fn spend(&mut self, key: u64, time: Option<Time>, model: Option<&str>, usage: Usage) {
-        let spends = &mut self.memory.spends;
-        match self.spend_index.get(&key) {
+    pub fn count_response(&mut self, key: u64, time: Option<Time>, model: Option<&str>, usage: Usage) {
+        let responses = &mut self.state.responses;
+        match self.response_index.get(&key) {
             _ if usage.total() == 0 => {}
-            Some(index) if spends[*index].usage.output <= usage.output => spends[*index].usage = usage,
+            Some(index) if responses[*index].usage.output <= usage.output => responses[*index].usage = usage,
             Some(_) => {}
             None => {
-                self.spend_index.insert(key, spends.len());
-                spends.push(Spend { key, time: time.map(Time::millis), model: model.map(str::to_owned), usage });
+                self.response_index.insert(key, responses.len());
+                responses.push(ResponseUsage {
+                    key,
+                    time: time.map(Time::millis),
+                    model: model.map(str::to_owned),
+                    usage,
+                });
             }
         }
     }
 
     /// Says that everything so far was inherited: its tokens and its first prompt are another session's.
-    pub fn disown(&mut self) {
-        self.memory.spends.clear();
-        self.spend_index.clear();
-        (self.memory.facts.has_copies, self.memory.facts.first_prompt) = (true, None);
+    pub fn mark_all_inherited(&mut self) {
+        self.state.responses.clear();
+        self.response_index.clear();
+        (self.state.facts.has_copies, self.state.facts.first_prompt) = (true, None);
     }
 
     /// Reports damage on the present line.
     pub fn damage(&mut self, kind: ProblemKind, cause: impl ToString) {
-        let damage = &mut self.memory.damage;
+        let damage = &mut self.state.damage;
         let cause = match damage.len() {
             0..DAMAGE_LIMIT => cause.to_string(),
             DAMAGE_LIMIT => "this line is damaged too, and later ones are not listed".to_owned(),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tantivy::directory::OwnedBytes;
 use wb_core::{Harness, Result, SessionId};
-use wb_harness::transcript::{Bookmark, Facts, Spend, Stamp, Transcript, format_of};
+use wb_harness::transcript::{Bookmark, Facts, ResponseUsage, Stamp, Transcript, format_of};
 use wb_store::{atomic, read};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -215,8 +215,8 @@ impl Catalogue {
         Bookmark::from_bytes(&self.shelved(file.bookmark)?).ok_or_else(|| corrupt("a bookmark can't be read"))
     }
 
-    pub fn spends(&self, file: &File) -> Result<Vec<Spend>> {
-        Bookmark::spends_from_bytes(&self.shelved(file.bookmark)?).ok_or_else(|| corrupt("a bookmark can't be read"))
+    pub fn spends(&self, file: &File) -> Result<Vec<ResponseUsage>> {
+        Bookmark::responses_from_bytes(&self.shelved(file.bookmark)?).ok_or_else(|| corrupt("a bookmark can't be read"))
     }
 
     fn shelved(&self, shelf: Shelf) -> Result<Vec<u8>> {

@@ -49,7 +49,7 @@ pub fn document(file: FileId, entry: &Entry<'_>) -> TantivyDocument {
         position.ordinal.into(),
         position.sequence.into(),
         position.check.into(),
-        entry.twin >> 16,
+        entry.dedup_key >> 16,
     ];
 
     let mut document = TantivyDocument::with_capacity(256);

@@ -126,7 +126,7 @@ fn touches_in(session: &SessionId, files: &[File], targets: &BTreeSet<PathBuf>) 
                 text,
                 id,
             };
-            found.push((entry.call.map(str::to_owned), entry.twin, touch));
+            found.push((entry.call.map(str::to_owned), entry.dedup_key, touch));
         }
         _ => {}
     })?;

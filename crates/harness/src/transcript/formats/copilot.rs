@@ -63,7 +63,7 @@ impl CopilotReader {
             (data.get("model").string().or(self.state.model.clone()), data.get("outputTokens").number().unwrap_or(0));
         let counted = self.state.counted.entry(model.clone().unwrap_or_default()).or_default();
         *counted = counted.saturating_add(output);
-        sink.spend(
+        sink.count_response(
             hash(envelope.id.unwrap_or_default()),
             envelope.time,
             model.as_deref(),
@@ -80,7 +80,7 @@ impl CopilotReader {
             let output = tokens("outputTokens")
                 .saturating_sub(counted.remove(model).or_else(|| counted.remove("")).unwrap_or(0));
             let key = hash(&format!("{} {model}", envelope.id.unwrap_or_default()));
-            sink.spend(key, envelope.time, Some(model), Usage { input, output, cache_read, cache_write });
+            sink.count_response(key, envelope.time, Some(model), Usage { input, output, cache_read, cache_write });
         }
     }
 }

@@ -83,7 +83,7 @@ impl Reader for DeepSeekReader {
                 sink.cwd(event.get("cwd").text());
             }
             // Only now do we learn that everything so far was inherited.
-            "session/end-seed" if data.get("inherited").is_true() => sink.disown(),
+            "session/end-seed" if data.get("inherited").is_true() => sink.mark_all_inherited(),
             "session/title" => sink.name_session(data.get("title").string()),
             "user/message" => {
                 let kind = if message.get("source").get("kind").word() == "user" { Kind::Text } else { Kind::Injected };
@@ -103,7 +103,7 @@ impl Reader for DeepSeekReader {
                 };
                 if !inherited {
                     let key = id.map_or_else(|| xxhash_rust::xxh3::xxh3_64(event.raw()), hash);
-                    sink.spend(key, envelope.time, message.get("source").get("model").id(), usage);
+                    sink.count_response(key, envelope.time, message.get("source").get("model").id(), usage);
                 }
             }
             "tool/result" => {

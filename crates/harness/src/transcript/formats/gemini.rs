@@ -126,7 +126,7 @@ impl GeminiReader {
             cache_write: 0,
         };
         let id = message.get("id").word();
-        sink.spend(hash(id), message.get("timestamp").time(), message.get("model").id(), usage);
+        sink.count_response(hash(id), message.get("timestamp").time(), message.get("model").id(), usage);
 
         let place = self.places.get(id).copied().filter(|_| !id.is_empty());
         let held = self.held + message.raw().len() - place.map_or(0, |place| self.messages[place].len());

@@ -90,7 +90,7 @@ fn message(message: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
             };
             if !envelope.inherited {
                 let key = hash(&format!("{} {usage:?}", envelope.lineage.unwrap_or_default()));
-                sink.spend(key, envelope.time, message.get("model").id(), usage);
+                sink.count_response(key, envelope.time, message.get("model").id(), usage);
             }
         }
         "toolResult" => {

@@ -308,6 +308,6 @@ fn assistant(line: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
             cache_read: tokens("cache_read_input_tokens"),
             cache_write: tokens("cache_creation_input_tokens"),
         };
-        sink.spend(hash(response), envelope.time, model, usage);
+        sink.count_response(hash(response), envelope.time, model, usage);
     }
 }

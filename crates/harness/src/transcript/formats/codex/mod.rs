@@ -1,8 +1,8 @@
 //! Codex: one rollout for each thread, in four generations of format.
 
+mod pairs;
 mod reader;
 mod tools;
-mod twins;
 mod usage;
 
 use wb_core::Harness;

@@ -2,9 +2,9 @@ use serde::{Deserialize, Serialize};
 use wb_core::history::{Kind, Role, Usage};
 
 use super::ids_in_name;
-use super::tools::{self, Action, Outputs};
-use super::twins::{Side, Twins};
-use super::usage::Meter;
+use super::pairs::{Side, UnpairedMessages};
+use super::tools::{self, Action, RecentOutputs};
+use super::usage::UsageCounter;
 use crate::transcript::Transcript;
 use crate::transcript::formats::content::{PREAMBLE, inside, opening_tag, parts, text_of};
 use crate::transcript::formats::{Layout, Reader};
@@ -51,9 +51,9 @@ struct State {
     first_own_ordinal: Option<u64>,
     /// The present turn began before this thread did, so it was copied.
     turn_is_inherited: bool,
-    twins: Twins,
-    outputs: Outputs,
-    meter: Meter,
+    unpaired: UnpairedMessages,
+    outputs: RecentOutputs,
+    usage: UsageCounter,
 }
 
 impl CodexReader {
@@ -65,7 +65,7 @@ impl CodexReader {
         let Some(id) = header.get("id").string() else { return };
         if self.state.thread.replace(id.clone()).is_some() {
             // A later header is a repeat of the first, or the parent's at the start of the copied lines.
-            sink.facts().has_copies |= sink.memory.facts.native_id != Some(id);
+            sink.facts().has_copies |= sink.state.facts.native_id != Some(id);
             return;
         }
         let spawn = header.get("source").get("subagent").get("thread_spawn");
@@ -161,14 +161,14 @@ impl CodexReader {
             "mcp_tool_call_end" | "McpToolCall" => self.state.outputs.event(Action::Mcp, event, envelope, sink),
             "token_count" => {
                 let scope = envelope.lineage.unwrap_or_default();
-                let response = self.state.meter.count(event.get("info"), scope);
-                self.spend(response, envelope, sink);
+                let response = self.state.usage.count(event.get("info"), scope);
+                self.count_response(response, envelope, sink);
             }
             "thread_name_updated" => sink.name_session(event.get("thread_name").string()),
             "task_started" => self.begin_turn(event.get("turn_id"), sink),
             "task_complete" | "turn_aborted" => {
-                self.state.twins.end_turn();
-                self.state.meter.end_turn();
+                self.state.unpaired.end_turn();
+                self.state.usage.end_turn();
                 sink.block(
                     envelope,
                     Block::new(Role::System, Kind::Injected, 0, text_of(event.get("error").get("message"))),
@@ -179,7 +179,7 @@ impl CodexReader {
     }
 
     fn prompt(&mut self, side: Side, envelope: &Envelope<'_>, index: usize, text: &str, sink: &mut Sink<'_>) {
-        if self.state.twins.is_repeat(side, Role::User, Kind::Text, text) {
+        if self.state.unpaired.is_repeat(side, Role::User, Kind::Text, text) {
             return;
         }
         let (context, typed) =
@@ -200,14 +200,14 @@ impl CodexReader {
     }
 
     fn say(&mut self, side: Side, envelope: &Envelope<'_>, block: Block<'_>, sink: &mut Sink<'_>) {
-        if !self.state.twins.is_repeat(side, block.role, block.kind, &block.text) {
+        if !self.state.unpaired.is_repeat(side, block.role, block.kind, &block.text) {
             sink.block(envelope, block);
         }
     }
 
-    fn spend(&self, response: Option<(u64, Usage)>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+    fn count_response(&self, response: Option<(u64, Usage)>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
         if let Some((key, usage)) = response.filter(|_| !envelope.inherited) {
-            sink.spend(key, envelope.time, self.state.model.as_deref(), usage);
+            sink.count_response(key, envelope.time, self.state.model.as_deref(), usage);
         }
     }
 }
@@ -245,8 +245,8 @@ impl Reader for CodexReader {
                 sink.cwd(payload.get("cwd").text());
             }
             "token_usage_record" => {
-                let response = self.state.meter.record(payload, envelope.lineage.unwrap_or_default());
-                self.spend(Some(response), &envelope, sink);
+                let response = self.state.usage.record(payload, envelope.lineage.unwrap_or_default());
+                self.count_response(Some(response), &envelope, sink);
             }
             "compacted" => {
                 sink.block(&envelope, Block::new(Role::System, Kind::Injected, 0, text_of(payload.get("message"))))

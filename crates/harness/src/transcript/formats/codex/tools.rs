@@ -13,20 +13,20 @@ const LIMIT: usize = 64;
 
 /// The outputs given lately. The model may see a shortened copy of one and an event hold all of it, or the reverse.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Outputs {
-    given: VecDeque<Given>,
+pub struct RecentOutputs {
+    given: VecDeque<RecentOutput>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Given {
+struct RecentOutput {
     call: u64,
     length: usize,
     /// Codex shortens output in the middle, so every copy ends with this.
     ending: String,
 }
 
-impl Outputs {
-    fn earlier(&self, call: Option<&str>) -> Option<&Given> {
+impl RecentOutputs {
+    fn earlier(&self, call: Option<&str>) -> Option<&RecentOutput> {
         let call = hash(call?);
         self.given.iter().rev().find(|given| given.call == call)
     }
@@ -43,7 +43,7 @@ impl Outputs {
         if let Some(call) = call.filter(|_| !trimmed.is_empty()) {
             let ending = trimmed[trimmed.ceil_char_boundary(trimmed.len().saturating_sub(48))..].to_owned();
             self.given.drain(..self.given.len().saturating_sub(LIMIT));
-            self.given.push_back(Given { call: hash(call), length: text.len(), ending });
+            self.given.push_back(RecentOutput { call: hash(call), length: text.len(), ending });
         }
         sink.block(envelope, tool_result(1, call, text, failed));
     }
@@ -68,7 +68,7 @@ impl Outputs {
     /// The event for a command, patch or MCP call that has finished.
     pub fn event(&mut self, what: Action, event: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
         let call = event.get("call_id").or(event.get("id")).id();
-        let is_known = call.is_some_and(|call| sink.memory.tool_of(call).is_some());
+        let is_known = call.is_some_and(|call| sink.state.tool_of(call).is_some());
         let invocation = event.get("invocation").or(event);
         let output = match what {
             Action::Command => {

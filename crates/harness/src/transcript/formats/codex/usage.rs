@@ -7,14 +7,14 @@ use crate::transcript::json::Json;
 use crate::transcript::sink::hash;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Meter {
+pub struct UsageCounter {
     total: Usage,
     /// The last response that a `token_count` reported, in case its record comes second.
     counted: Option<(u64, Usage)>,
     has_records: bool,
 }
 
-impl Meter {
+impl UsageCounter {
     /// A `token_count` event's response and its key. `scope` tells equal totals in unrelated threads apart.
     pub fn count(&mut self, info: Json<'_>, scope: &str) -> Option<(u64, Usage)> {
         let total = usage_of(info.get("total_token_usage"));

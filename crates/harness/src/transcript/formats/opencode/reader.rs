@@ -37,7 +37,7 @@ impl Reader for OpenCodeReader {
             "message" => {
                 self.message =
                     Some((if data.get("role").word() == "user" { Role::User } else { Role::Assistant }, time));
-                spend(data, envelope, sink);
+                count_response(data, envelope, sink);
             }
             "part" => {
                 let (role, time) = self.message.unwrap_or((Role::Assistant, time));
@@ -50,7 +50,7 @@ impl Reader for OpenCodeReader {
                         .items()
                         .enumerate()
                         .for_each(|(index, block)| part(index * 2, Role::Assistant, block, envelope, sink));
-                    spend(data, envelope, sink);
+                    count_response(data, envelope, sink);
                 }
                 "shell" => {
                     sink.block(envelope, Block { role: Role::User, ..tool_call(0, "shell", id, data.get("command")) });
@@ -92,7 +92,7 @@ fn part(index: usize, role: Role, part: Json<'_>, envelope: &Envelope<'_>, sink:
     }
 }
 
-fn spend(message: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+fn count_response(message: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
     let (tokens, count) = (message.get("tokens"), |number: Json<'_>| number.number().unwrap_or(0));
     let usage = Usage {
         input: count(tokens.get("input")),
@@ -102,5 +102,5 @@ fn spend(message: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
     };
     let model = message.get("modelID").or(message.get("model").get("id")).or(message.get("model").get("modelID"));
     let key = hash(&format!("{} {usage:?}", envelope.lineage.or(envelope.id).unwrap_or_default()));
-    sink.spend(key, envelope.time, model.id(), usage);
+    sink.count_response(key, envelope.time, model.id(), usage);
 }

@@ -17,11 +17,11 @@ pub enum Side {
 
 /// The messages of this turn whose other copy has not come yet. They pair one to one, because people repeat prompts.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Twins {
+pub struct UnpairedMessages {
     unpaired: VecDeque<(Side, u64)>,
 }
 
-impl Twins {
+impl UnpairedMessages {
     /// Whether this is the second copy of a message. If not, it waits for its own.
     pub fn is_repeat(&mut self, side: Side, role: Role, kind: Kind, text: &str) -> bool {
         let key = hash(text.trim()) ^ (role as u64) << 1 ^ u64::from(kind == Kind::Thinking);

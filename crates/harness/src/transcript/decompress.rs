@@ -9,12 +9,12 @@ const RATIO_LIMIT: u64 = 1000;
 /// The window is the decoder's memory. This one is 128 MiB, which is what `zstd --long` and `--ultra -22` use.
 const WINDOW_LOG_LIMIT: u32 = 27;
 
-pub(super) struct Expanding {
+pub(super) struct BoundedDecoder {
     decoder: zstd::Decoder<'static, BufReader<fs_err::File>>,
     produced: u64,
 }
 
-impl Expanding {
+impl BoundedDecoder {
     pub fn new(file: fs_err::File) -> io::Result<Self> {
         let mut decoder = zstd::Decoder::with_buffer(BufReader::with_capacity(1 << 17, file))?;
         decoder.window_log_max(WINDOW_LOG_LIMIT)?;
@@ -22,7 +22,7 @@ impl Expanding {
     }
 }
 
-impl Read for Expanding {
+impl Read for BoundedDecoder {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.produced > FREE_BYTES
             && self.produced - FREE_BYTES > RATIO_LIMIT * self.decoder.get_mut().stream_position()?
