@@ -4,6 +4,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use wb_core::{Error, ErrorCode, Harness, Result, SessionId};
 
+use crate::tool::ToolCall;
+
 /// Its texts are copied several times, and a hook that ran out of memory could not exit 0.
 const PAYLOAD_LIMIT: usize = 64 << 20;
 
@@ -36,9 +38,6 @@ pub enum Event {
     #[serde(other)]
     Other,
 }
-
-/// Claude Code's tools that write the file that their input names.
-pub const CLAUDE_EDITING_TOOLS: &[&str] = &["Write", "Edit", "MultiEdit", "NotebookEdit"];
 
 /// One hook call. Tool output is passed over unread: no hook of ours needs it, and none may store it.
 #[derive(Clone, Debug, Deserialize)]
@@ -104,22 +103,9 @@ impl Payload {
         Ok(payload)
     }
 
-    /// The files that the call of an editing tool names, as it gave them. What a shell command writes can't be known.
-    pub fn edited_paths(&self) -> Vec<&str> {
-        const PATCH_HEADERS: &[&str] = &["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
-        const LIMIT: usize = 1000;
-        let input = |key: &str| self.tool_input.get(key).and_then(Value::as_str);
-        match self.tool_name.as_deref().unwrap_or_default() {
-            tool if CLAUDE_EDITING_TOOLS.contains(&tool) => {
-                ["file_path", "notebook_path", "path"].into_iter().find_map(input).into_iter().collect()
-            }
-            "apply_patch" => {
-                let lines = input("command").unwrap_or_default().lines();
-                let paths = lines.filter_map(|line| PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header)));
-                paths.map(str::trim).take(LIMIT).collect()
-            }
-            _ => Vec::new(),
-        }
+    /// What the tool call that this hook is about does.
+    pub fn tool_call(&self) -> ToolCall {
+        ToolCall::new(self.tool_name.as_deref().unwrap_or_default(), &self.tool_input)
     }
 
     pub fn session(&self, harness: &Harness) -> SessionId {

@@ -12,6 +12,7 @@ pub mod launch;
 mod location;
 pub mod overlay;
 pub mod settings;
+pub mod tool;
 pub mod transcript;
 
 pub use description::{CommandLine, Description, Expiry, Transcripts};

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use wb_core::history::Message;
 use wb_core::{Error, ErrorCode, MessageId, Observed, Result, SessionId, Time, by_prefix};
-use wb_harness::transcript::{self, Entry, Transcript};
+use wb_harness::transcript::{self, Entry, Outcomes, Transcript};
 
 use crate::index::File;
 use crate::{Filter, History};
@@ -28,7 +28,7 @@ pub(crate) fn message_of(session: &SessionId, source: &Transcript, entry: &Entry
 }
 
 /// Reads each entry of a session once, oldest file first.
-pub(crate) fn read_files(files: &[File], consumer: &mut dyn FnMut(&Transcript, &Entry<'_>)) -> Result<()> {
+pub(crate) fn read_files(files: &[File], consumer: &mut dyn FnMut(&Transcript, &Entry<'_>)) -> Result<Outcomes> {
     let mut files: Vec<_> = files.iter().collect();
     files.sort_by_key(|file| (file.archived, file.facts.started, file.facts.updated));
     Ok(transcript::read_session(&files.into_iter().map(File::transcript).collect::<Result<Vec<_>>>()?, consumer)?)
@@ -61,8 +61,8 @@ impl History<'_> {
             match outcome {
                 Err(error) if filter.session.is_some() => return Err(error),
                 Err(error) => self.warnings.push(format!("{session} is left out: {error}")),
-                Ok(()) if flow.is_break() => break,
-                Ok(()) => earlier.extend(twins),
+                Ok(_) if flow.is_break() => break,
+                Ok(_) => earlier.extend(twins),
             }
         }
         Ok(())

@@ -1,8 +1,8 @@
 //! Carrying a thread through a conversation that the user runs in their harness as usual.
 
-use serde_json::Value;
 use wb_core::{Error, Harness, Result, SessionId, text};
 use wb_harness::hook::{Event, Payload};
+use wb_harness::tool::Action;
 use wb_store::{Config, Durability};
 
 use crate::context::{Route, inject};
@@ -135,13 +135,11 @@ impl Workspace {
 }
 
 fn tool_args(payload: &Payload) -> ToolArgs {
-    let input = |key| payload.tool_input.get(key).and_then(Value::as_str);
-    let path = input("file_path").or_else(|| input("notebook_path")).or_else(|| input("path"));
-    let changed = payload.edited_paths();
+    let call = payload.tool_call();
     let cwd = std::path::Path::new(payload.cwd.as_deref().unwrap_or_default());
     ToolArgs {
-        command: input("command").filter(|_| changed.is_empty()).map(|command| text::summary(command, 200)),
-        path: path.map(|path| text::summary(path, 4096)),
-        files_changed: changed.into_iter().map(|path| cwd.join(path).display().to_string()).collect(),
+        command: if let Action::Command(command) = &call.action { Some(text::summary(command, 200)) } else { None },
+        path: call.path.as_deref().map(|path| text::summary(path, 4096)),
+        files_changed: call.edited_paths().map(|path| cwd.join(path).display().to_string()).collect(),
     }
 }

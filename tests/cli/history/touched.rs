@@ -20,7 +20,8 @@ fn edits_are_found_in_every_worktree_with_their_patch_and_prompt() {
         .shell("sed -i s/a/b/ ./src/auth.rs && cat src/auth.rs.bak", "");
     Transcript { day: 11, ..Transcript::new(&home, "s2") }
         .user("Again")
-        .call("Edit", edit("second", "src/auth.rs", "second"));
+        .call("Edit", edit("second", "src/auth.rs", "second"))
+        .result("", false);
 
     let run = home.run("wb-history touched src/auth.rs").ok();
     assert_eq!(run.field("access"), ["edit", "command", "edit"]);
@@ -47,4 +48,13 @@ fn the_edits_of_the_real_harnesses_are_understood() {
     let run = captured().run("wb-history touched /home/dev/project/new.txt").ok();
     assert_eq!(run.field("tool"), ["exec_command", "Write"]);
     assert_eq!(run.field("text"), ["*** Add File: new.txt\n+jasmine\n", "@@\n+juniper\n"]);
+}
+
+#[test]
+fn an_edit_that_has_no_result_is_only_inferred() {
+    let home = Home::new();
+    let edit = json!({ "file_path": home.path("project/a.rs"), "old_string": "32", "new_string": "64" });
+    Transcript::new(&home, "s1").user("Raise the cap").call("Edit", edit);
+    assert_eq!(home.run("wb-history touched a.rs").ok().field("observed/verification"), ["INFERRED"]);
+    assert!(home.run("wb-history touched a.rs --format text").stdout.contains("Edit (no result recorded)"));
 }

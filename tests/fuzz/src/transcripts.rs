@@ -72,7 +72,7 @@ fn read(transcript: &Transcript) -> Reading {
     let (mut messages, mut positions, mut ids) = (Vec::new(), Vec::new(), HashSet::new());
     let bookmark = transcript::read(transcript, &mut |entry| {
         assert_eq!(text::normalise(entry.text), entry.text);
-        assert!(entry.failed || !entry.text.trim().is_empty());
+        assert!(entry.kind == wb_core::history::Kind::ToolResult || !entry.text.trim().is_empty());
         assert!(ids.insert(entry.local_id.to_owned()), "two messages have the id {}", entry.local_id);
         messages.push(Message::of(entry));
         positions.push(entry.position);

@@ -2,29 +2,27 @@
 
 use std::path::Path;
 
-use serde_json::Value;
 use wb_core::{Fingerprint, RecordPath};
 use wb_harness::hook::Payload;
-
-/// The members that say what a call acts on, in the order in which they are looked for.
-const SUBJECTS: &[&str] = &["command", "file_path", "notebook_path", "url", "query", "pattern", "path"];
+use wb_harness::tool::{Action, ToolCall};
 
 #[derive(Debug)]
 pub struct Call<'a> {
     pub tool: &'a str,
     payload: &'a Payload,
+    call: ToolCall,
 }
 
 impl<'a> Call<'a> {
     pub fn of(payload: &'a Payload) -> Self {
-        Self { tool: payload.tool_name.as_deref().unwrap_or("a tool"), payload }
+        Self { tool: payload.tool_name.as_deref().unwrap_or("a tool"), payload, call: payload.tool_call() }
     }
 
     /// The same in every hook about this call. A permission request has no call id, and the rest of the input differs
     /// from hook to hook: Codex adds its reason, and Claude Code the user's answers.
     pub fn name(&self) -> String {
         let agent = self.payload.agent_id.as_deref().unwrap_or_default();
-        let subject = match self.subject() {
+        let subject = match self.call.subject() {
             // Nothing else tells two calls of one MCP tool apart.
             None if self.tool.starts_with("mcp__") => &self.arguments(),
             subject => subject.unwrap_or_default(),
@@ -33,18 +31,18 @@ impl<'a> Call<'a> {
     }
 
     pub fn asks_user(&self) -> bool {
-        matches!(self.tool, "AskUserQuestion" | "request_user_input")
+        matches!(self.call.action, Action::Ask { waits: true, .. })
     }
 
     pub fn questions(&self) -> String {
-        let questions = self.payload.tool_input["questions"].as_array().into_iter().flatten();
-        let asked: Vec<_> = questions.filter_map(|question| question["question"].as_str()).collect();
+        let questions = if let Action::Ask { questions, .. } = &self.call.action { questions.as_slice() } else { &[] };
+        let asked: Vec<_> = questions.iter().map(|question| question.text.as_str()).collect();
         if asked.is_empty() { "it has a question".to_owned() } else { asked.join(" ") }
     }
 
     /// `Bash: cargo publish`. The content of a file or a patch is left out.
     pub fn describe(&self) -> String {
-        match (self.payload.edited_paths(), self.subject()) {
+        match (self.call.edited_paths().collect::<Vec<_>>(), self.call.subject()) {
             (paths, _) if !paths.is_empty() => format!("{}: {}", self.tool, paths.join(", ")),
             (_, Some(subject)) => format!("{}: {subject}", self.tool),
             (_, None) => self.tool.to_owned(),
@@ -55,7 +53,7 @@ impl<'a> Call<'a> {
     pub fn written_paths(&self) -> Vec<RecordPath> {
         let cwd = Path::new(self.payload.cwd.as_deref().unwrap_or("/"));
         let absolute = |path| RecordPath::lossy(cwd.join(path).components().collect::<std::path::PathBuf>());
-        self.payload.edited_paths().into_iter().map(absolute).collect()
+        self.call.edited_paths().map(absolute).collect()
     }
 
     /// Without what wb-phone never stores: its hook's token, and typed text, which a hash would give away if it is a PIN.
@@ -65,9 +63,5 @@ impl<'a> Call<'a> {
             arguments.retain(|name, _| name != "text" && name != "hostContext");
         }
         input.to_string()
-    }
-
-    fn subject(&self) -> Option<&str> {
-        SUBJECTS.iter().find_map(|name| self.payload.tool_input.get(name).and_then(Value::as_str))
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use uuid::Uuid;
 use wb_core::handoff::Denial;
 use wb_core::history::Usage;
-use wb_harness::hook::CLAUDE_EDITING_TOOLS;
+use wb_harness::tool::{Action, ToolCall};
 
 use super::{Ask, Call, Lenient, Protocol, Step, Steps, gist, questions, said, with_status};
 use crate::runs::{Ending, Plan};
@@ -85,9 +85,8 @@ impl<'a> Claude<'a> {
                 "text" => said(agent.clone(), block["text"].text(), steps),
                 "tool_use" => {
                     let (tool, input) = (block["name"].text(), &block["input"]);
-                    let path = input["file_path"].owned().or_else(|| input["notebook_path"].owned());
-                    let paths = path.filter(|_| CLAUDE_EDITING_TOOLS.contains(&tool)).into_iter().collect();
-                    let call = Call { agent: agent.clone(), tool: tool.to_owned(), text: gist(input), paths };
+                    let paths = ToolCall::new(tool, input).edited_paths().map(str::to_owned).collect();
+                    let call = Call { agent: agent.clone(), tool: tool.to_owned(), text: gist(tool, input), paths };
                     steps.push(call.started());
                     self.calls.insert(block["id"].text().to_owned(), call);
                 }
@@ -103,17 +102,17 @@ impl<'a> Claude<'a> {
             return steps.push(control_response(json!({"subtype": "error", "request_id": token, "error": error})));
         }
         self.asked.insert(request["tool_use_id"].text().to_owned());
-        let input = &request["input"];
+        let (tool, input) = (request["tool_name"].text(), &request["input"]);
         let ask = Ask {
             token: token.clone(),
             message: input.clone(),
             agent: request["agent_id"].owned(),
-            tool: request["tool_name"].text().to_owned(),
-            text: gist(input),
+            tool: tool.to_owned(),
+            text: gist(tool, input),
             detail: Some(input.to_string()),
             questions: Vec::new(),
         };
-        let is_question = ask.tool == "AskUserQuestion";
+        let is_question = matches!(ToolCall::new(tool, input).action, Action::Ask { .. });
         steps.push(Step::Ask(if is_question { ask.with_questions(questions(&input["questions"])) } else { ask }));
     }
 
@@ -121,7 +120,7 @@ impl<'a> Claude<'a> {
         for denial in result["permission_denials"].items() {
             if self.asked.insert(denial["tool_use_id"].text().to_owned()) {
                 let tool = denial["tool_name"].text().to_owned();
-                steps.push(Step::Denied(Denial { tool, text: gist(&denial["tool_input"]) }));
+                steps.push(Step::Denied(Denial { text: gist(&tool, &denial["tool_input"]), tool }));
             }
         }
         let usage = &result["usage"];

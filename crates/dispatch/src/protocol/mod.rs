@@ -10,6 +10,7 @@ use wb_core::activity::{ActivityKind, ToolCall};
 use wb_core::handoff::Denial;
 use wb_core::history::Usage;
 use wb_harness::launch::ProtocolKind;
+use wb_harness::tool::{self, ToolCall};
 
 use crate::runs::{Ending, Event, Plan};
 use crate::{Decision, Question};
@@ -175,18 +176,13 @@ impl Lenient for Value {
 
 /// Reads a list of questions, in any of the harnesses' spellings.
 fn questions(list: &Value) -> Vec<Question> {
-    let label = |option: &Value| option.owned().or_else(|| option["label"].owned());
-    let question = |entry: &Value| Question {
-        text: entry["question"].owned().unwrap_or_else(|| entry["title"].text().to_owned()),
-        options: entry["options"].items().iter().filter_map(label).collect(),
-    };
-    list.items().iter().map(question).collect()
+    let questions = tool::Question::list(list).into_iter();
+    questions.map(|tool::Question { text, options }| Question { text, options }).collect()
 }
 
-/// The member of a tool's input that says most about the call, or else all of it.
-fn gist(input: &Value) -> String {
-    const TELLING: &[&str] = &["command", "file_path", "filePath", "notebook_path", "pattern", "url", "query", "path"];
-    TELLING.iter().find_map(|key| input[key].owned()).unwrap_or_else(|| input.to_string())
+/// What a call acts on, or else all of its input.
+fn gist(tool: &str, input: &Value) -> String {
+    ToolCall::new(tool, input).subject().map_or_else(|| input.to_string(), str::to_owned)
 }
 
 /// Names an HTTP status's meaning, which a harness's own message may leave out.

@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use serde_json::Value;
+
 const DEPTH_LIMIT: usize = 200;
 
 /// Each takes twelve bytes here, and as few as two in the record.
@@ -245,6 +247,22 @@ impl<'a> Json<'a> {
         text.parse()
             .ok()
             .or_else(|| text.parse::<f64>().ok().filter(|number| *number >= 0.0).map(|number| number as u64))
+    }
+
+    /// A number that is whole, such as an exit status.
+    pub fn integer(self) -> Option<i32> {
+        std::str::from_utf8(self.raw()).ok()?.parse().ok()
+    }
+
+    /// The value and all that it holds, decoded.
+    pub fn to_value(self) -> Value {
+        if self.is_object() {
+            self.members().map(|(key, member)| (key.text().unwrap_or_default(), member.to_value())).collect()
+        } else if self.is_array() {
+            self.items().map(Self::to_value).collect()
+        } else {
+            self.text().map_or_else(|| serde_json::from_slice(self.raw()).unwrap_or_default(), Value::from)
+        }
     }
 
     /// An RFC 3339 string, or milliseconds since the epoch.

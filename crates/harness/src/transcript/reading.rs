@@ -10,7 +10,7 @@ use super::formats::{Layout, Reader};
 use super::json::Parser;
 use super::lines::{LINE_LIMIT, Line, Lines, Piece, salvage};
 use super::sink::{Sink, SinkState};
-use super::{Damage, Entry, Facts, Position, ResponseUsage, Transcript};
+use super::{Damage, Entry, Facts, Outcomes, Position, ResponseUsage, Transcript};
 
 /// A format that is one JSON document must be held whole.
 pub(super) const DOCUMENT_LIMIT: usize = 128 << 20;
@@ -39,6 +39,11 @@ impl Bookmark {
 
     pub fn damage(&self) -> &[Damage] {
         &self.state.damage
+    }
+
+    /// How the calls of this reading ended. They are not stored with the bookmark.
+    pub fn outcomes(&self) -> &Outcomes {
+        &self.state.outcomes
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -6,7 +6,7 @@ use std::io;
 use wb_core::{Result, SessionId};
 use wb_store::{Config, Places};
 
-use super::{Entry, Finder, Transcript, read};
+use super::{Entry, Finder, Outcomes, Transcript, read};
 
 /// The transcripts that may hold a session, wherever they now lie: the harness's own first, then archived copies.
 pub fn transcripts_of(places: &Places, config: &Config, session: &SessionId) -> Result<Vec<Transcript>> {
@@ -15,18 +15,23 @@ pub fn transcripts_of(places: &Places, config: &Config, session: &SessionId) -> 
 
 /// Gives `consumer` each message of a session once, from all the transcripts that hold a part of it.
 ///
-/// `transcripts` must all belong to the session.
-pub fn read_session(transcripts: &[Transcript], consumer: &mut dyn FnMut(&Transcript, &Entry<'_>)) -> io::Result<()> {
-    let mut earlier = HashSet::new();
+/// `transcripts` must all belong to the session. It returns how the session's tool calls ended.
+pub fn read_session(
+    transcripts: &[Transcript],
+    consumer: &mut dyn FnMut(&Transcript, &Entry<'_>),
+) -> io::Result<Outcomes> {
+    let mut in_earlier_files = HashSet::new();
+    let mut outcomes = Outcomes::default();
     for transcript in transcripts {
-        let mut keys = Vec::new();
-        read(transcript, &mut |entry| {
-            keys.push(entry.dedup_key);
-            if !earlier.contains(&entry.dedup_key) {
+        let mut in_this_file = Vec::new();
+        let bookmark = read(transcript, &mut |entry| {
+            in_this_file.push(entry.dedup_key);
+            if !in_earlier_files.contains(&entry.dedup_key) {
                 consumer(transcript, entry);
             }
         })?;
-        earlier.extend(keys);
+        in_earlier_files.extend(in_this_file);
+        outcomes.merge(bookmark.outcomes());
     }
-    Ok(())
+    Ok(outcomes)
 }

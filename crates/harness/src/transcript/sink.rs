@@ -9,7 +9,8 @@ use wb_core::history::{Kind, Role, Usage};
 use wb_core::{ProblemKind, Time, text};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Damage, Facts, ResponseUsage};
+use super::{Damage, Facts, Outcomes, ResponseUsage};
+use crate::tool::{self, Outcome, ToolCall};
 
 const TITLE_CHARACTERS: usize = 100;
 
@@ -33,12 +34,30 @@ pub(super) struct Block<'a> {
     pub call: Option<&'a str>,
     /// A tool call's input, as the harness wrote it.
     pub arguments: Option<Cow<'a, [u8]>>,
-    pub failed: bool,
+    /// The harness marks this result as an error. Such a result is a message even if it has no text.
+    pub is_error: bool,
+    /// What a result says of how its call ended.
+    pub outcome: Outcome,
 }
 
 impl<'a> Block<'a> {
     pub fn new(role: Role, kind: Kind, index: usize, text: impl Into<Cow<'a, str>>) -> Self {
-        Self { role, kind, text: text.into(), index, tool: None, call: None, arguments: None, failed: false }
+        Self {
+            role,
+            kind,
+            text: text.into(),
+            index,
+            tool: None,
+            call: None,
+            arguments: None,
+            is_error: false,
+            outcome: Outcome::Unknown,
+        }
+    }
+
+    /// The same result, where the harness says more of the outcome than whether it is an error.
+    pub fn with_outcome(self, outcome: Option<Outcome>) -> Self {
+        Self { outcome: outcome.unwrap_or(self.outcome), ..self }
     }
 }
 
@@ -86,9 +105,7 @@ pub struct Entry<'a> {
     pub call: Option<&'a str>,
     /// A tool call's input as the harness wrote it: JSON, or free text such as a patch.
     pub arguments: Option<&'a [u8]>,
-    /// The tool reported an error, or was not allowed to run.
-    pub failed: bool,
-    /// The same for copies of this message in other files.
+    /// Tells a message from all others, and is the same for its copies in other files, such as a fork's.
     pub dedup_key: u64,
     /// It is known to have been copied from another session.
     pub inherited: bool,
@@ -96,6 +113,13 @@ pub struct Entry<'a> {
     pub is_own_output: bool,
     /// The working directory at that moment.
     pub cwd: Option<&'a str>,
+}
+
+impl Entry<'_> {
+    /// What the entry asks for, if it is a tool call. [`Outcomes`] says how that ended.
+    pub fn tool_call(&self) -> Option<ToolCall> {
+        Some(ToolCall::from_arguments(self.tool?, self.arguments?))
+    }
 }
 
 /// What must be remembered between one reading of a file and the next.
@@ -108,6 +132,8 @@ pub(super) struct SinkState {
     seen: HashMap<u64, u32>,
     calls: VecDeque<Call>,
     cwd: Option<String>,
+    #[serde(skip)]
+    pub outcomes: Outcomes,
 }
 
 /// A recent tool call, whose result may still come.
@@ -122,6 +148,18 @@ impl SinkState {
     /// The tool of a recent call.
     pub fn tool_of(&self, call: &str) -> Option<&str> {
         self.call(call).map(|call| call.tool.as_str())
+    }
+
+    /// Whether a recent call ran a shell command, so that its result may state an exit status.
+    pub fn is_command(&self, call: Option<&str>) -> bool {
+        call.and_then(|call| self.tool_of(call)).is_some_and(tool::is_shell)
+    }
+
+    fn remember_call(&mut self, id: &str, tool: &str, is_ours: bool) {
+        if self.calls.len() == OPEN_CALL_LIMIT {
+            self.calls.pop_front();
+        }
+        self.calls.push_back(Call { id: hash(id), tool: tool.to_owned(), is_ours });
     }
 
     fn call(&self, id: &str) -> Option<&Call> {
@@ -152,29 +190,38 @@ impl<'a> Sink<'a> {
     pub fn new(state: SinkState, consumer: &'a mut dyn FnMut(&Entry<'_>)) -> Self {
         let response_index =
             state.responses.iter().enumerate().map(|(index, response)| (response.key, index)).collect();
-        let (ordinal_prefix, local_id) = (String::new(), String::new());
-        Self { state, offset: 0, ordinal: 0, line: 0, ordinal_prefix, response_index, local_id, consumer }
+        Self {
+            state,
+            offset: 0,
+            ordinal: 0,
+            line: 0,
+            ordinal_prefix: String::new(),
+            response_index,
+            local_id: String::new(),
+            consumer,
+        }
     }
 
     pub fn facts(&mut self) -> &mut Facts {
         &mut self.state.facts
     }
 
+    /// Makes an entry of a block and passes it on, unless it is empty or an exact repeat.
     pub fn block(&mut self, envelope: &Envelope<'_>, block: Block<'_>) {
         let is_ours = block.kind == Kind::ToolCall && calls_wb(&block.text);
         if let (Kind::ToolCall, Some(call), Some(tool)) = (block.kind, block.call, block.tool) {
-            if self.state.calls.len() == OPEN_CALL_LIMIT {
-                self.state.calls.pop_front();
-            }
-            self.state.calls.push_back(Call { id: hash(call), tool: tool.to_owned(), is_ours });
+            self.state.remember_call(call, tool, is_ours);
+        }
+        if block.kind == Kind::ToolResult {
+            self.outcome(block.call, block.outcome);
         }
         let text = text::normalise(&block.text);
         // An empty result is still worth keeping when it says that the call failed.
-        if text.trim().is_empty() && !block.failed {
+        if text.trim().is_empty() && !block.is_error {
             return;
         }
         let text_hash = hash(&text);
-        let Some(renamed) = self.name(envelope.id, block.index, text_hash as u32) else { return };
+        let Some(renamed) = self.assign_id(envelope.id, block.index, text_hash as u32) else { return };
 
         let sequence = self.state.facts.messages as u32;
         self.state.facts.messages += 1;
@@ -182,12 +229,12 @@ impl<'a> Sink<'a> {
         if (block.role, block.kind) == (Role::User, Kind::Text) && !envelope.inherited {
             self.prompt(&text);
         }
+        let dedup_key = self.dedup_key(envelope, block.kind, text_hash);
+        if let (Kind::ToolCall, Some(call)) = (block.kind, block.call) {
+            self.state.outcomes.open(call, dedup_key);
+        }
         let state = &self.state;
         let answered = block.call.filter(|_| block.kind == Kind::ToolResult).and_then(|call| state.call(call));
-        let lineage = match envelope.lineage {
-            Some(lineage) => hash(lineage),
-            None => hash(&self.local_id) ^ hash(state.facts.native_id.as_deref().unwrap_or_default()).rotate_left(1),
-        };
         (self.consumer)(&Entry {
             local_id: &self.local_id,
             position: Position {
@@ -205,16 +252,29 @@ impl<'a> Sink<'a> {
             tool: block.tool.or(answered.map(|call| call.tool.as_str())),
             call: block.call,
             arguments: block.arguments.as_deref(),
-            failed: block.failed,
-            dedup_key: xxh3_64_with_seed(&text_hash.to_le_bytes(), lineage ^ block.kind as u64),
+            dedup_key,
             inherited: envelope.inherited,
             is_own_output: is_ours || answered.is_some_and(|call| call.is_ours),
             cwd: state.cwd.as_deref(),
         });
     }
 
+    /// Without a lineage, a message is the same only as one with its id in another file of its session.
+    fn dedup_key(&self, envelope: &Envelope<'_>, kind: Kind, text_hash: u64) -> u64 {
+        let session = self.state.facts.native_id.as_deref().unwrap_or_default();
+        let lineage = envelope.lineage.map_or_else(|| hash(&self.local_id) ^ hash(session).rotate_left(1), hash);
+        xxh3_64_with_seed(&text_hash.to_le_bytes(), lineage ^ kind as u64)
+    }
+
+    /// Notes how a call ended. A result's block does this by itself.
+    pub fn outcome(&mut self, call: Option<&str>, outcome: Outcome) {
+        if let Some(call) = call {
+            self.state.outcomes.report(call, outcome);
+        }
+    }
+
     /// Sets the local id, and says whether the usual one had to be given up. `None` for an exact repeat.
-    fn name(&mut self, native: Option<&str>, index: usize, check: u32) -> Option<bool> {
+    fn assign_id(&mut self, native: Option<&str>, index: usize, check: u32) -> Option<bool> {
         self.local_id.clear();
         if let Some(native) = native {
             let _ = write!(self.local_id, "{native}.{index}");

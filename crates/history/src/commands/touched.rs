@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use wb_cli::{Context, Line, Output, Tone, value, when};
-use wb_core::{Exit, Result, text};
+use wb_core::{Exit, Grade, Result, text};
 
 use super::filters::SessionFilters;
 use super::{Refresh, nothing, with_history};
@@ -81,7 +81,8 @@ fn print(touch: &Touch, full: bool, out: &mut Output) {
             out.line(heading.toned(Tone::Warning, " (inferred)  ").faint(text::summary(input, 300)).fit(out.width()))
         }
         Access::Edit => {
-            out.line(heading);
+            let is_unconfirmed = touch.observed.grade() == Grade::Inferred;
+            out.line(if is_unconfirmed { heading.toned(Tone::Warning, " (no result recorded)") } else { heading });
             let (shown, hidden) = view::fold(touch.text.trim_start_matches("@@\n"), (!full).then_some(FOLDED_LINES));
             for line in shown.lines() {
                 let tone = match line.chars().next() {

@@ -1,14 +1,14 @@
 //! Which sessions edited a file.
 
-mod calls;
+mod mentions;
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use wb_core::history::{Kind, Role};
 use wb_core::{MessageId, Observed, Record, RecordPath, Result, SessionId, Time, text};
-use wb_harness::transcript::Entry;
+use wb_harness::tool::Outcome;
 use wb_source::Project;
 
 use crate::index::{self, File};
@@ -52,10 +52,31 @@ impl Record for Touch {
 }
 
 impl History<'_> {
-    /// The calls that edited `path`, or the same file in another worktree, newest first. Failed calls are left out.
+    /// The calls that edited `path`, or the same file in another worktree, newest first. Failed calls are left out,
+    /// and one without a result is only inferred.
     pub fn touched(&mut self, path: &Path, with_reads: bool, filter: &Filter) -> Result<Vec<Touch>> {
         let targets = same_file_everywhere(path);
-        // Any call that concerns the file holds its name, so the index says which sessions are worth reading.
+        let mut touches = Vec::new();
+        // A fork repeats its parent's calls. They count for the oldest session that has them.
+        let mut in_older_sessions = HashSet::new();
+        for (session, files) in &self.sessions_that_name(path, filter)? {
+            match touches_in(session, files, &targets) {
+                Ok(mut found) => {
+                    found.retain(|found| !in_older_sessions.contains(&found.dedup_key));
+                    in_older_sessions.extend(found.iter().map(|found| found.dedup_key));
+                    touches.extend(found.into_iter().map(|found| found.touch));
+                }
+                Err(error) => self.warnings.push(format!("{session} is left out: {error}")),
+            }
+        }
+        touches.retain(|touch| (with_reads || touch.access != Access::Read) && filter.admits_time(touch.time));
+        touches.sort_by_key(|touch| touch.time);
+        touches.reverse();
+        Ok(touches)
+    }
+
+    /// The sessions that are worth reading, oldest first: any call that concerns a file holds its name.
+    fn sessions_that_name(&mut self, path: &Path, filter: &Filter) -> Result<Vec<(SessionId, Vec<File>)>> {
         let name = path.file_name().and_then(|name| Clause::parse(&name.to_string_lossy()));
         let calls = Filter { kinds: vec![Kind::ToolCall], ..filter.clone() };
         let mut sessions = self.mending(|history| {
@@ -70,72 +91,63 @@ impl History<'_> {
             Ok(sessions)
         })?;
         sessions.sort_by_cached_key(|(_, files)| files[0].seniority());
-
-        let (mut touches, mut inherited) = (Vec::new(), HashSet::new());
-        for (session, files) in &sessions {
-            match touches_in(session, files, &targets) {
-                Ok(found) => {
-                    let own: Vec<_> = found.into_iter().filter(|(twin, _)| !inherited.contains(twin)).collect();
-                    inherited.extend(own.iter().map(|(twin, _)| *twin));
-                    touches.extend(own.into_iter().map(|(_, touch)| touch));
-                }
-                Err(error) => self.warnings.push(format!("{session} is left out: {error}")),
-            }
-        }
-        touches.retain(|touch| (with_reads || touch.access != Access::Read) && filter.admits_time(touch.time));
-        touches.sort_by_key(|touch| touch.time);
-        touches.reverse();
-        Ok(touches)
+        Ok(sessions)
     }
 }
 
-/// The touches of one session, each with what tells its copies in forks.
-fn touches_in(session: &SessionId, files: &[File], targets: &BTreeSet<PathBuf>) -> Result<Vec<(u64, Touch)>> {
+/// A touch, with the key of its call.
+struct KeyedTouch {
+    dedup_key: u64,
+    touch: Touch,
+    /// The touch's `observed`, should the call turn out to have no result.
+    if_unconfirmed: Observed,
+}
+
+/// The touches of one session.
+fn touches_in(session: &SessionId, files: &[File], targets: &BTreeSet<PathBuf>) -> Result<Vec<KeyedTouch>> {
     let now = wb_store::now();
-    let id_of = |entry: &Entry<'_>| MessageId { session: session.clone(), local: entry.local_id.to_owned() };
+    let is_subagent = files[0].facts.parent.is_some();
     let mut prompt: Option<(MessageId, String)> = None;
-    let mut found: Vec<(Option<String>, u64, Touch)> = Vec::new();
-    messages::read_files(files, &mut |_, entry| match (entry.role, entry.kind) {
-        (Role::User, kind) if kind == Kind::Text || (prompt.is_none() && files[0].facts.parent.is_some()) => {
-            prompt = Some((id_of(entry), text::head(entry.text, PROMPT_CHARACTERS).to_owned()));
-        }
-        // A command that fails may still have changed the file.
-        (_, Kind::ToolResult) if entry.failed && entry.call.is_some() => {
-            found.retain(|(call, _, touch)| call.as_deref() != entry.call || touch.access == Access::Command);
-        }
-        (_, Kind::ToolCall) => {
-            let tool = entry.tool.unwrap_or_default();
-            let located =
-                calls::mentions(tool, entry.text, entry.arguments.unwrap_or_default()).into_iter().map(|mention| {
-                    let start =
-                        Path::new(entry.cwd.unwrap_or_default()).join(mention.cwd.as_deref().unwrap_or_default());
-                    (without_dots(&start.join(&mention.path)), mention)
-                });
-            let Some((path, mention)) = located.into_iter().find(|(path, _)| targets.contains(path)) else { return };
-            let (id, text) = (id_of(entry), mention.patch.unwrap_or_else(|| entry.text.to_owned()));
-            let observe = if mention.access == Access::Command { Observed::heuristic } else { Observed::file };
+    let mut found = Vec::new();
+    let outcomes = messages::read_files(files, &mut |_, entry| {
+        let id = || MessageId { session: session.clone(), local: entry.local_id.to_owned() };
+        // Nobody types to a subagent, so its first message stands for the prompt.
+        if entry.role == Role::User && (entry.kind == Kind::Text || (is_subagent && prompt.is_none())) {
+            prompt = Some((id(), text::head(entry.text, PROMPT_CHARACTERS).to_owned()));
+        } else if let Some(mention) = mentions::first_of(entry, targets) {
+            let observe = |observed: Observed| observed.of_text(entry.text).showing(&mention.text);
+            let inferred = observe(Observed::heuristic(id().source_ref(), now));
+            let observed = match mention.access {
+                Access::Command => inferred.clone(),
+                Access::Edit | Access::Read => observe(Observed::file(id().source_ref(), now)),
+            };
             let touch = Touch {
+                id: id(),
                 session: session.clone(),
                 access: mention.access,
-                path: RecordPath::lossy(&path),
-                tool: tool.to_owned(),
+                path: RecordPath::lossy(&mention.path),
+                tool: entry.tool.unwrap_or_default().to_owned(),
                 time: entry.time,
+                text: mention.text,
                 prompt: prompt.as_ref().map(|(_, text)| text.clone()),
                 prompt_id: prompt.as_ref().map(|(id, _)| id.clone()),
-                observed: observe(id.source_ref(), now).of_text(entry.text).showing(&text),
-                text,
-                id,
+                observed,
             };
-            found.push((entry.call.map(str::to_owned), entry.dedup_key, touch));
+            found.push(KeyedTouch { dedup_key: entry.dedup_key, touch, if_unconfirmed: inferred });
         }
-        _ => {}
     })?;
-    Ok(found.into_iter().map(|(_, twin, touch)| (twin, touch)).collect())
+
+    // A command that fails may still have changed the file.
+    found.retain(|found| found.touch.access == Access::Command || !outcomes.of(found.dedup_key).failed());
+    for found in found.iter_mut().filter(|found| outcomes.of(found.dedup_key) == Outcome::Unknown) {
+        found.touch.observed = found.if_unconfirmed.clone();
+    }
+    Ok(found)
 }
 
 /// The path as given, and in every worktree of its project. The file need not exist any more.
 fn same_file_everywhere(path: &Path) -> BTreeSet<PathBuf> {
-    let path = without_dots(path);
+    let path = mentions::without_dots(path);
     let in_worktrees = || {
         let folder = path.ancestors().skip(1).find(|folder| folder.is_dir())?;
         let real = folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?);
@@ -144,17 +156,4 @@ fn same_file_everywhere(path: &Path) -> BTreeSet<PathBuf> {
         Some(project.worktrees().iter().map(|root| root.join(relative)).collect::<Vec<_>>())
     };
     in_worktrees().into_iter().flatten().chain([path.clone()]).collect()
-}
-
-/// Resolves `.` and `..` by name alone, since the folders of an old session may be gone.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => drop(plain.pop()),
-            Component::CurDir => {}
-            other => plain.push(other),
-        }
-    }
-    plain
 }

@@ -100,7 +100,9 @@ impl Partial {
         let kind = fields.kind.unwrap_or_default();
         let by_kind = || json!(kind).owned().filter(|_| kind != ToolKind::Other);
         let tool = fields.name.clone().or_else(by_kind).or_else(|| self.first_title.clone()).unwrap_or_default();
-        let text = fields.raw_input.as_ref().map(gist).or_else(|| fields.title.clone()).unwrap_or_default();
+        // ACP does not give the tool's name.
+        let text =
+            fields.raw_input.as_ref().map(|input| gist("", input)).or_else(|| fields.title.clone()).unwrap_or_default();
 
         let diffs = fields.content.iter().flatten().filter_map(|content| match content {
             ToolCallContent::Diff(diff) => Some(&diff.path),

@@ -7,11 +7,15 @@ use crate::protocol::{Call, Lenient, gist};
 /// `None` for an item that is no tool call.
 pub fn call(item: &Value, agent: Option<String>) -> Option<Call> {
     let paths = changed_paths(item);
+    let with_gist = |tool: String| {
+        let text = gist(&tool, &item["arguments"]);
+        (tool, text)
+    };
     let (tool, text) = match item["type"].text() {
         "commandExecution" => ("shell".to_owned(), item["command"].text().to_owned()),
         "fileChange" => ("apply_patch".to_owned(), paths.join(", ")),
-        "mcpToolCall" => (format!("mcp__{}__{}", item["server"].text(), item["tool"].text()), gist(&item["arguments"])),
-        "dynamicToolCall" => (item["tool"].text().to_owned(), gist(&item["arguments"])),
+        "mcpToolCall" => with_gist(format!("mcp__{}__{}", item["server"].text(), item["tool"].text())),
+        "dynamicToolCall" => with_gist(item["tool"].text().to_owned()),
         "collabAgentToolCall" => (item["tool"].text().to_owned(), item["prompt"].text().to_owned()),
         "webSearch" => ("web_search".to_owned(), item["query"].text().to_owned()),
         "imageView" => ("view_image".to_owned(), item["path"].text().to_owned()),

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use wb_core::history::{Kind, Role};
 
+use crate::tool::Outcome;
 use crate::transcript::json::{Json, Parser};
 use crate::transcript::sink::Block;
 
@@ -87,8 +88,20 @@ pub fn model_block(index: usize, block: Json<'_>) -> Block<'_> {
     }
 }
 
-pub fn tool_result<'a>(index: usize, call: Option<&'a str>, text: impl Into<Cow<'a, str>>, failed: bool) -> Block<'a> {
-    Block { call, failed, ..Block::new(Role::Tool, Kind::ToolResult, index, text) }
+/// A tool's result, which counts as a success unless the harness marks it as an error.
+pub fn tool_result<'a>(
+    index: usize,
+    call: Option<&'a str>,
+    text: impl Into<Cow<'a, str>>,
+    is_error: bool,
+) -> Block<'a> {
+    let outcome = if is_error { Outcome::Failed } else { Outcome::Succeeded };
+    Block { call, is_error, outcome, ..Block::new(Role::Tool, Kind::ToolResult, index, text) }
+}
+
+/// The last line that has text, where many harnesses add a command's exit status to its output.
+pub fn last_line(output: &str) -> &str {
+    output.trim_end().lines().next_back().unwrap_or_default()
 }
 
 /// What stands between `<tag>` and `</tag>`.

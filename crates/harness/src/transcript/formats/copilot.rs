@@ -3,8 +3,9 @@
 use wb_core::Harness;
 use wb_core::history::{Kind, Role, Usage};
 
-use super::content::{text_of, tool_call, tool_result};
+use super::content::{last_line, text_of, tool_call, tool_result};
 use super::{Format, Reader};
+use crate::tool::Outcome;
 use crate::transcript::json::Json;
 use crate::transcript::sink::{Block, Envelope, Sink, hash};
 use crate::transcript::{Found, Root, Transcript};
@@ -116,10 +117,10 @@ impl Reader for CopilotReader {
             "assistant.message" => self.reply(data, envelope, sink),
             "tool.execution_complete" => {
                 let text = text_of(data.get("result").get("content").or(data.get("error").get("message")));
-                sink.block(
-                    envelope,
-                    tool_result(0, data.get("toolCallId").id(), text, data.get("success").raw() == b"false"),
-                );
+                let call = data.get("toolCallId").id();
+                let result = tool_result(0, call, text, data.get("success").raw() == b"false");
+                let outcome = sink.state.is_command(call).then(|| command_outcome(&result));
+                sink.block(envelope, result.with_outcome(outcome));
             }
             other => match other.split('.').next() {
                 Some("session" | "assistant" | "tool" | "subagent" | "system" | "hook" | "permission" | "abort") => {}
@@ -135,4 +136,11 @@ impl Reader for CopilotReader {
     fn restore(&mut self, saved: &[u8]) -> Option<()> {
         postcard::from_bytes(saved).ok().map(|state| self.state = state)
     }
+}
+
+/// `success` only says that the command was started. One that has ended adds a line such as `<exited with exit code 1>`.
+fn command_outcome(result: &Block<'_>) -> Outcome {
+    let footer = last_line(&result.text).strip_suffix('>').and_then(|line| line.rsplit_once(" with exit code "));
+    let otherwise = if result.is_error { Outcome::Failed } else { Outcome::Unknown };
+    footer.and_then(|(_, status)| Outcome::from_exit_status(status)).unwrap_or(otherwise)
 }

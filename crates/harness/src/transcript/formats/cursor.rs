@@ -7,6 +7,7 @@ use wb_core::history::{Kind, Role};
 
 use super::content::{PREAMBLE, inside, model_block, parts, text_of, tool_result};
 use super::{Format, Layout, Reader};
+use crate::tool::Outcome;
 use crate::transcript::json::Json;
 use crate::transcript::sink::{Block, Envelope, Sink};
 use crate::transcript::{Found, Root, Transcript};
@@ -52,10 +53,17 @@ impl Reader for CursorReader {
         let envelope = &Envelope::default();
         for (index, block) in parts(line.get("message").get("content")) {
             match (line.get("role").word(), block.get("type").word()) {
-                (_, "tool_result") => sink.block(
-                    envelope,
-                    tool_result(index, block.get("tool_use_id").id(), text_of(block.get("content")), false),
-                ),
+                (_, "tool_result") => {
+                    let result =
+                        tool_result(index, block.get("tool_use_id").id(), text_of(block.get("content")), false);
+                    // Few transcripts have results at all, and one that is not marked may be an error all the same.
+                    let outcome = match block.get("is_error").raw() {
+                        b"true" => Outcome::Failed,
+                        b"false" => Outcome::Succeeded,
+                        _ => Outcome::Unknown,
+                    };
+                    sink.block(envelope, Block { outcome, ..result });
+                }
                 ("user", _) => prompt(index, &text_of(block), sink),
                 _ => sink.block(envelope, model_block(index, block)),
             }

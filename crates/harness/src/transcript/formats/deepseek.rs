@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use wb_core::Harness;
 use wb_core::history::{Kind, Role, Usage};
 
-use super::content::{model_block, parts, text_of, tool_result};
+use super::content::{last_line, model_block, parts, text_of, tool_result};
 use super::{Format, Reader};
+use crate::tool::Outcome;
 use crate::transcript::json::Json;
 use crate::transcript::sink::{Block, Envelope, Sink, hash};
 use crate::transcript::{Found, Root, Transcript};
@@ -110,10 +111,9 @@ impl Reader for DeepSeekReader {
                 // Up to version 3 the result is wrapped in a block of its own.
                 let result = content.items().find(|block| block.get("type").word() == "tool-result").unwrap_or(message);
                 let call = result.get("toolCallId").or(message.get("source").get("callId")).id();
-                sink.block(
-                    envelope,
-                    tool_result(0, call, text_of(result.get("content")), result.get("isError").is_true()),
-                );
+                let result = tool_result(0, call, text_of(result.get("content")), result.get("isError").is_true());
+                let outcome = sink.state.is_command(call).then(|| command_outcome(&result));
+                sink.block(envelope, result.with_outcome(outcome));
             }
             // There are dozens of kinds of bookkeeping, and plugins add their own.
             other if other.ends_with("/message") && other != "system/message" => sink.unknown_type(other),
@@ -127,5 +127,22 @@ impl Reader for DeepSeekReader {
 
     fn restore(&mut self, saved: &[u8]) -> Option<()> {
         postcard::from_bytes(saved).ok().map(|state| self.state = state)
+    }
+}
+
+/// A command that fails is no error of the tool. Lines in brackets after its output say what went wrong.
+fn command_outcome(result: &Block<'_>) -> Outcome {
+    const STOPPED: &[&str] = &["[killed by signal", "[timed out", "[stopped", "[shell killed", "[shell exited"];
+    let status = last_line(&result.text).strip_prefix("[exit code: ").and_then(|rest| rest.strip_suffix(']'));
+    if let Some(outcome) = status.and_then(Outcome::from_exit_status) {
+        return outcome;
+    }
+    let has_marker = |marker: &&str| result.text.lines().rev().take(4).any(|line| line.starts_with(marker));
+    if result.is_error || STOPPED.iter().any(has_marker) {
+        Outcome::Failed
+    } else if ["started background job", "[still running"].iter().any(has_marker) {
+        Outcome::Unknown
+    } else {
+        Outcome::Exited(0)
     }
 }

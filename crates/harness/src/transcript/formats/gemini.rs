@@ -9,6 +9,7 @@ use wb_store::read;
 
 use super::content::{flatten, opening_tag, parts, text_of, tool_call, tool_result};
 use super::{Format, Layout, Reader, header_id};
+use crate::tool::Outcome;
 use crate::transcript::json::{Json, Parser};
 use crate::transcript::reading::DOCUMENT_LIMIT;
 use crate::transcript::sink::{Block, Envelope, Sink, hash};
@@ -204,20 +205,42 @@ fn blocks(message: Json<'_>, sink: &mut Sink<'_>) {
         sink.block(envelope, Block::new(role, kind, index, text));
     }
     for (index, call) in message.get("toolCalls").items().enumerate() {
-        let (id, mut output) = (call.get("id").id(), String::new());
-        sink.block(envelope, tool_call(CALLS + index * 2, call.get("name").word(), id, call.get("args")));
-        for (_, part) in parts(call.get("result")) {
-            let response = part.get("functionResponse").get("response");
-            flatten(
-                response.get("output").or(response).or(part.get("text")).or(if part.is_string() {
-                    part
-                } else {
-                    Json::ABSENT
-                }),
-                &mut output,
-            );
-        }
-        let failed = matches!(call.get("status").word(), "error" | "cancelled");
-        sink.block(envelope, tool_result(CALLS + index * 2 + 1, id, output, failed));
+        call_and_result(CALLS + index * 2, call, envelope, sink);
+    }
+}
+
+fn call_and_result(index: usize, call: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+    let id = call.get("id").id();
+    sink.block(envelope, tool_call(index, call.get("name").word(), id, call.get("args")));
+
+    let mut output = String::new();
+    for (_, part) in parts(call.get("result")) {
+        let response = part.get("functionResponse").get("response");
+        let plain_text = if part.is_string() { part } else { part.get("text") };
+        flatten(response.get("output").or(response).or(plain_text), &mut output);
+    }
+    let outcome = match call.get("status").word() {
+        "error" | "cancelled" => Outcome::Failed,
+        "success" if sink.state.is_command(id) => command_outcome(&output),
+        "success" => Outcome::Succeeded,
+        _ => Outcome::Unknown,
+    };
+    sink.block(envelope, Block { outcome, ..tool_result(index + 1, id, output, outcome == Outcome::Failed) });
+}
+
+/// A command that fails is a `success` too. Labelled lines after its output say how it ended: newer versions leave
+/// out a status of 0, and older ones write `(none)` for what does not apply.
+fn command_outcome(output: &str) -> Outcome {
+    let footer = |label: &str| {
+        output.lines().rev().take(6).find_map(|line| line.strip_prefix(label)).filter(|value| *value != "(none)")
+    };
+    if let Some(outcome) = footer("Exit Code: ").and_then(Outcome::from_exit_status) {
+        outcome
+    } else if footer("Signal: ").is_some() {
+        Outcome::Failed
+    } else if footer("Process Group PGID: ").is_some() {
+        Outcome::Exited(0)
+    } else {
+        Outcome::Unknown
     }
 }

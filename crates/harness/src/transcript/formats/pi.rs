@@ -5,8 +5,9 @@ use std::path::Path;
 use wb_core::Harness;
 use wb_core::history::{Kind, Role, Usage};
 
-use super::content::{model_block, parts, text_of, tool_call, tool_result};
+use super::content::{last_line, model_block, parts, text_of, tool_call, tool_result};
 use super::{Format, Reader, header_id};
+use crate::tool::Outcome;
 use crate::transcript::json::Json;
 use crate::transcript::sink::{Block, Envelope, Sink, hash};
 use crate::transcript::{Found, Root, Transcript};
@@ -94,19 +95,31 @@ fn message(message: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
             }
         }
         "toolResult" => {
-            let result =
-                tool_result(0, message.get("toolCallId").id(), text_of(content), message.get("isError").is_true());
-            sink.block(envelope, Block { tool: message.get("toolName").id(), ..result });
+            let (call, is_error) = (message.get("toolCallId").id(), message.get("isError").is_true());
+            let result = tool_result(0, call, text_of(content), is_error);
+            let outcome = sink.state.is_command(call).then(|| command_outcome(&result));
+            sink.block(envelope, Block { tool: message.get("toolName").id(), ..result.with_outcome(outcome) });
         }
-        // A command that the user ran with `!`.
-        "bashExecution" => {
-            sink.block(envelope, Block { role: Role::User, ..tool_call(0, "bash", None, message.get("command")) });
-            sink.block(
-                envelope,
-                Block { tool: Some("bash"), ..tool_result(1, None, text_of(message.get("output")), false) },
-            );
+        // A command that the user ran with `!`. It has no call id, but its result follows at once.
+        role @ "bashExecution" => {
+            let call = Some(role);
+            sink.block(envelope, Block { role: Role::User, ..tool_call(0, "bash", call, message.get("command")) });
+            let outcome = match message.get("exitCode").integer() {
+                _ if message.get("cancelled").is_true() => Outcome::Failed,
+                status => status.map_or(Outcome::Unknown, Outcome::Exited),
+            };
+            let result = tool_result(1, call, text_of(message.get("output")), false);
+            sink.block(envelope, Block { tool: Some("bash"), outcome, ..result });
         }
         _ => sink
             .block(envelope, Block::new(Role::System, Kind::Injected, 0, text_of(content.or(message.get("summary"))))),
     }
+}
+
+fn command_outcome(result: &Block<'_>) -> Outcome {
+    if !result.is_error {
+        return Outcome::Exited(0);
+    }
+    let status = last_line(&result.text).strip_prefix("Command exited with code ");
+    status.and_then(Outcome::from_exit_status).unwrap_or(Outcome::Failed)
 }

@@ -7,6 +7,7 @@ use wb_core::history::{Kind, Role, Usage};
 
 use super::prompt::{UserText, classify};
 use super::{enclosing_session, tool_results_of};
+use crate::tool::Outcome;
 use crate::transcript::formats::Reader;
 use crate::transcript::formats::content::{PREAMBLE, flatten, model_block, parts, text_of, tool_result};
 use crate::transcript::json::Json;
@@ -132,11 +133,11 @@ impl ClaudeReader {
             || line.get("origin").get("kind").word() == "task-notification";
         for (index, block) in parts(line.get("message").get("content")) {
             if block.get("type").word() == "tool_result" {
+                let call = block.get("tool_use_id").id();
                 let text = self.with_persisted_output(text_of(block.get("content")));
-                sink.block(
-                    envelope,
-                    tool_result(index, block.get("tool_use_id").id(), text, block.get("is_error").is_true()),
-                );
+                let result = tool_result(index, call, text, block.get("is_error").is_true());
+                let outcome = sink.state.is_command(call).then(|| command_outcome(&result, line.get("toolUseResult")));
+                sink.block(envelope, result.with_outcome(outcome));
                 continue;
             }
             let is_text_document = block.get("source").get("type").word() == "text";
@@ -262,6 +263,23 @@ impl Reader for ClaudeReader {
 
     fn restore(&mut self, saved: &[u8]) -> Option<()> {
         postcard::from_bytes(saved).ok().map(|state| self.state = state)
+    }
+}
+
+/// Only a failure states its exit status. `details` is the line's `toolUseResult`, which a subagent's lines may lack.
+fn command_outcome(result: &Block<'_>, details: Json<'_>) -> Outcome {
+    let first_line = result.text.lines().next().unwrap_or_default();
+    if result.is_error {
+        first_line.strip_prefix("Exit code ").and_then(Outcome::from_exit_status).unwrap_or(Outcome::Failed)
+    } else if details.get("interrupted").is_true() {
+        Outcome::Failed
+    } else if details.get("backgroundTaskId").exists() || first_line.starts_with("Command running in background") {
+        Outcome::Unknown
+    } else if details.is_object() && !details.get("returnCodeInterpretation").exists() {
+        Outcome::Exited(0)
+    } else {
+        // Some other statuses are no error either, such as grep's when nothing matches.
+        Outcome::Succeeded
     }
 }
 

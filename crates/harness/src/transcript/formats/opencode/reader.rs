@@ -1,6 +1,7 @@
 use wb_core::Time;
 use wb_core::history::{Kind, Role, Usage};
 
+use crate::tool::Outcome;
 use crate::transcript::formats::Reader;
 use crate::transcript::formats::content::{text_of, tool_call, tool_result};
 use crate::transcript::json::Json;
@@ -54,10 +55,9 @@ impl Reader for OpenCodeReader {
                 }
                 "shell" => {
                     sink.block(envelope, Block { role: Role::User, ..tool_call(0, "shell", id, data.get("command")) });
-                    sink.block(
-                        envelope,
-                        tool_result(1, id, text_of(data.get("output").get("output").or(data.get("output"))), false),
-                    );
+                    let output = text_of(data.get("output").get("output").or(data.get("output")));
+                    let outcome = data.get("exit").integer().map_or(Outcome::Unknown, Outcome::Exited);
+                    sink.block(envelope, Block { outcome, ..tool_result(1, id, output, false) });
                 }
                 _ => sink.block(
                     envelope,
@@ -86,7 +86,16 @@ fn part(index: usize, role: Role, part: Json<'_>, envelope: &Envelope<'_>, sink:
                 .or(state.get("content"))
                 .or(state.get("error").get("message"))
                 .or(state.get("error"));
-            sink.block(envelope, tool_result(index + 1, call, text_of(output), state.get("status").word() == "error"));
+            let exit_status = state.get("metadata").or(state.get("structured")).get("exit").integer();
+            let outcome = match state.get("status").word() {
+                "error" => Outcome::Failed,
+                // A command that was stopped is `completed` too, with no status.
+                "completed" if sink.state.is_command(call) => exit_status.map_or(Outcome::Unknown, Outcome::Exited),
+                "completed" => Outcome::Succeeded,
+                _ => Outcome::Unknown,
+            };
+            let result = tool_result(index + 1, call, text_of(output), outcome == Outcome::Failed);
+            sink.block(envelope, Block { outcome, ..result });
         }
         _ => {}
     }
