@@ -4,11 +4,13 @@
 //! [`Context`], runs the tool and maps its outcome to an exit status, in this one place. A command writes through
 //! [`Output`], which prints records when piped and [`Line`]s on a terminal; a `Line` can't carry a control character.
 //! [`input`] reads the records that another command printed. [`mcp`] and [`doctor`] have the types in which a tool
-//! offers its operations to agents and its findings to `wb doctor`.
+//! offers its operations to agents and its findings to `wb doctor`. [`markup`] does for Markdown and HTML what
+//! `Line` does for a terminal.
 
 pub mod doctor;
 pub mod grant;
 pub mod input;
+pub mod markup;
 pub mod mcp;
 mod output;
 pub mod process;

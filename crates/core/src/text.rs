@@ -84,16 +84,6 @@ pub fn summary(text: &str, limit: usize) -> String {
     line
 }
 
-/// A Markdown code fence longer than any run of backticks in the text, so that nothing inside can close it.
-pub fn fence(text: &str) -> String {
-    let (mut longest, mut run, mut next) = (2, 0, 0);
-    for at in memchr::memchr_iter(b'`', text.as_bytes()) {
-        run = if at == next { run + 1 } else { 1 };
-        (longest, next) = (longest.max(run), at + 1);
-    }
-    "`".repeat(longest + 1)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

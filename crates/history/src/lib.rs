@@ -21,6 +21,7 @@ mod rank;
 mod scan;
 mod search;
 mod sessions;
+mod tool_calls;
 mod touched;
 mod usage;
 mod view;

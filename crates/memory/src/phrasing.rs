@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use wb_cli::markup::lines_outside_fences;
 
 use crate::Cue;
 use crate::note::one_line;
@@ -59,12 +60,8 @@ pub fn suggestions(message: &str) -> Vec<(String, Cue)> {
 
 /// The lines that are neither code nor quotation, without their bullets.
 pub fn prose_lines(message: &str) -> impl Iterator<Item = &str> {
-    let mut in_code = false;
-    let prose = message.lines().map(str::trim).filter(move |line| {
-        let is_fence = line.starts_with("```") || line.starts_with("~~~");
-        in_code ^= is_fence;
-        !(in_code || is_fence || line.starts_with(['>', '#', '$']) || line.starts_with("//"))
-    });
+    let lines = lines_outside_fences(message).map(|line| line.text.trim());
+    let prose = lines.filter(|line| !line.starts_with(['>', '#', '$']) && !line.starts_with("//"));
     prose.map(|line| ["- ", "* "].iter().find_map(|bullet| line.strip_prefix(bullet)).unwrap_or(line))
 }
 

@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use wb_cli::markup::{escape_xml, fenced};
 use wb_cli::table;
 use wb_core::{Scheme, SourceRef};
 
@@ -131,12 +132,6 @@ pub fn notes(item: &Item) -> Vec<String> {
     [root, provenance.map(str::to_owned), redacted, reference].into_iter().flatten().collect()
 }
 
-fn fenced(text: &str) -> String {
-    let fence = wb_core::text::fence(text);
-    let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-    [&fence, "\n", text, end, &fence, "\n"].concat()
-}
-
 fn one_line(text: &str) -> Cow<'_, str> {
     let breaks = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
     if text.contains(breaks) { text.replace(breaks, " ").into() } else { text.into() }
@@ -147,29 +142,12 @@ fn element(item: &Item, text: &str) -> String {
     let mut out = "<item".to_owned();
     for (name, value) in [("title", &*item.title), ("source", item.source_ref.as_str()), ("note", &notes)] {
         if !value.is_empty() {
-            let _ = write!(out, " {name}=\"{}\"", escape(&one_line(value)).replace('"', "&quot;"));
+            let _ = write!(out, " {name}=\"{}\"", escape_xml(&one_line(value)).replace('"', "&quot;"));
         }
     }
     match item.reference {
         Some(_) => out.push_str("/>\n"),
-        None => out.extend([">\n", &escape(text.strip_suffix('\n').unwrap_or(text)), "\n</item>\n"]),
-    }
-    out
-}
-
-/// XML has no way at all to write most control characters, so they are replaced.
-fn escape(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' => out.push_str("&amp;"),
-            '<' => out.push_str("&lt;"),
-            '>' => out.push_str("&gt;"),
-            '\r' => out.push_str("&#13;"),
-            '\n' | '\t' => out.push(character),
-            '\0'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => out.push(char::REPLACEMENT_CHARACTER),
-            _ => out.push(character),
-        }
+        None => out.extend([">\n", &escape_xml(text.strip_suffix('\n').unwrap_or(text)), "\n</item>\n"]),
     }
     out
 }

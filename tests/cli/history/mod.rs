@@ -5,6 +5,7 @@ mod cases;
 mod damage;
 mod formats;
 mod incremental;
+mod page;
 mod reading;
 mod rig;
 mod search;

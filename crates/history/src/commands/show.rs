@@ -106,6 +106,7 @@ fn show(
         args.messages.narrow(args.period.narrow(Filter { session: Some(session.clone()), ..Filter::default() }));
     if let Some(page) = page {
         out.page();
+        page.prepare(&session, history, out)?;
         history.headings([&session])?.sessions.values().for_each(|heading| page.session(heading, out));
     }
     let mut shown = 0;

@@ -1,5 +1,6 @@
 //! A transcript as Markdown.
 
+use wb_cli::markup::{Escape, escape_markdown, fenced};
 use wb_cli::{Output, when};
 use wb_core::history::{Kind, Message, Session};
 use wb_core::text;
@@ -37,14 +38,12 @@ impl Page for Markdown {
             return out.exact(&format!("## {}{time}\n\n{quoted}\n", speaker(message)));
         }
         let (shown, hidden) = fold(body(message), (!self.full && !is_focus).then_some(FOLDED_LINES));
-        let fence = wb_core::text::fence(shown);
         let note = hidden.map(|note| format!("{note}\n")).unwrap_or_default();
-        out.exact(&format!("**{}**\n\n{fence}\n{shown}\n{note}{fence}\n\n", escape(&speaker(message))));
+        out.exact(&format!("**{}**\n\n{}\n", escape(&speaker(message)), fenced(&format!("{shown}\n{note}"))));
     }
 }
 
 /// One line in which nothing is markup.
 fn escape(text: &str) -> String {
-    let line = text::summary(text, 500);
-    line.chars().flat_map(|c| r"\`*_[]<>&#|~".contains(c).then_some('\\').into_iter().chain([c])).collect()
+    escape_markdown(&text::summary(text, 500), Escape::Everything)
 }

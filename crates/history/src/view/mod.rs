@@ -11,10 +11,17 @@ pub mod terminal;
 pub use short_ids::ShortIds;
 use wb_cli::{Line, Output, Tone, table, when};
 use wb_core::history::{Kind, Message, Role, Session};
-use wb_core::{Time, text};
+use wb_core::{Result, SessionId, Time, text};
+
+use crate::History;
 
 /// One way of setting out transcripts.
 pub trait Page {
+    /// Called before each session, for a page that needs more of it than its messages.
+    fn prepare(&mut self, _: &SessionId, _: &mut History<'_>, _: &mut Output) -> Result<()> {
+        Ok(())
+    }
+
     fn session(&mut self, session: &Session, out: &mut Output);
 
     /// `is_focus` marks the message that was asked for by id. It is never folded.

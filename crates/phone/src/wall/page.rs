@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use wb_cli::markup::escape_html;
 use wb_core::text::summary;
 
 use crate::Outcome;
@@ -17,7 +18,8 @@ pub(super) struct Tile<'a> {
 }
 
 pub(super) fn render(tiles: &[Tile], if_none: &str) -> String {
-    let body = if tiles.is_empty() { format!("<p>{}</p>", escape(if_none)) } else { tiles.iter().map(tile).collect() };
+    let body =
+        if tiles.is_empty() { format!("<p>{}</p>", escape_html(if_none)) } else { tiles.iter().map(tile).collect() };
     format!(
         "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\"><meta http-equiv=\"refresh\" content=\"1\">\
          <meta name=\"viewport\" content=\"width=device-width\"><title>Phones</title><style>{}</style>\
@@ -28,12 +30,12 @@ pub(super) fn render(tiles: &[Tile], if_none: &str) -> String {
 }
 
 fn tile(Tile { phone, picture, task }: &Tile) -> String {
-    let (serial, name) = (escape(&phone.serial), escape(phone.model.as_deref().unwrap_or("Phone")));
+    let (serial, name) = (escape_html(&phone.serial), escape_html(phone.model.as_deref().unwrap_or("Phone")));
     let screen = match picture {
         Ok(jpeg) => {
             format!("<img alt=\"The screen of {serial}\" src=\"data:image/jpeg;base64,{}\">", STANDARD.encode(jpeg))
         }
-        Err(why) => format!("<p>{}</p>", escape(why)),
+        Err(why) => format!("<p>{}</p>", escape_html(why)),
     };
     let part = task.and_then(|task| Some(task_part(task, task.phone(&phone.serial)?)));
     let part = part.unwrap_or_else(|| "<p class=\"faint\">No task</p>".to_owned());
@@ -51,14 +53,10 @@ fn task_part(task: &StoredTask, phone: &Phone) -> String {
     format!(
         "<p><span class=\"state {class}\">{state}</span> {}</p><p>Last action: <code>{}</code></p>\
          <p class=\"faint\">Task {} · {} of {BUDGET} operations<br>Opened by {}</p>",
-        escape(&summary(&task.objective, 160)),
-        escape(phone.last_action.as_deref().unwrap_or("none")),
-        escape(&task.id),
+        escape_html(&summary(&task.objective, 160)),
+        escape_html(phone.last_action.as_deref().unwrap_or("none")),
+        escape_html(&task.id),
         phone.operations,
-        escape(&task.owner_in_words()),
+        escape_html(&task.owner_in_words()),
     )
-}
-
-fn escape(text: &str) -> String {
-    wb_cli::neutralise(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use wb_cli::markup::FrontMatter;
 use wb_core::{Observed, RecordPath, Result, Scheme, SourceRef, Time};
 use wb_store::{Places, read};
 
@@ -32,12 +33,13 @@ fn one(origin: Provenance, folder: &Path, stem: &str) -> Result<Recording> {
     let named = stem
         .split_once('T')
         .and_then(|(day, rest)| format!("{day}T{}Z", rest.get(..8)?.replace('-', ":")).parse().ok());
+    let front_matter = FrontMatter::of(&text);
     Ok(Recording {
         id: format!("{origin}:{stem}"),
-        title: front_matter(&text, "title").unwrap_or_else(|| stem.to_owned()),
+        title: front_matter.get("title").unwrap_or_else(|| stem.to_owned()),
         origin,
         surface: None,
-        status: front_matter(&text, "status").and_then(|status| status.parse().ok()).unwrap_or(Status::Completed),
+        status: front_matter.get("status").and_then(|status| status.parse().ok()).unwrap_or(Status::Completed),
         started_at: named.unwrap_or(Time::EPOCH.plus(modified)),
         limit_at: None,
         stopped_at: None,
@@ -51,11 +53,4 @@ fn one(origin: Provenance, folder: &Path, stem: &str) -> Result<Recording> {
         observed: Observed::file(SourceRef::new(Scheme::File, name), wb_store::now()).of_text(&text),
         text,
     })
-}
-
-/// Skysight quotes nothing, so a title with a colon is not YAML. A line at a time reads both programs.
-fn front_matter(text: &str, key: &str) -> Option<String> {
-    let mut lines = text.trim_start().strip_prefix("---")?.lines().take_while(|line| *line != "---");
-    let value = lines.find_map(|line| line.strip_prefix(key)?.strip_prefix(':'))?.trim();
-    Some(serde_json::from_str(value).unwrap_or_else(|_| value.to_owned())).filter(|value| !value.is_empty())
 }

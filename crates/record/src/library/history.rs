@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use wb_cli::markup::{Escape, escape_markdown};
 use wb_core::Time;
 
 use super::{Manifest, Status};
@@ -70,5 +71,5 @@ pub fn sentence(step: &Step) -> String {
 /// Keeps a page's text from becoming a link, an image, HTML or a line of its own.
 pub fn plain(text: &str) -> String {
     let line = crate::model::tidy(&wb_cli::neutralise(text));
-    line.replace('\\', "\\\\").replace('<', "\\<").replace('[', "\\[").replace('`', "\\`")
+    escape_markdown(&line, Escape::Links)
 }

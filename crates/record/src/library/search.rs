@@ -1,3 +1,4 @@
+use wb_cli::markup::FrontMatter;
 use wb_core::{Error, ErrorCode, Partial, Result, Time};
 
 use super::{Library, Recording};
@@ -44,9 +45,8 @@ fn detail(event: &Event) -> String {
 }
 
 fn hit(recording: Recording, details: &[String], terms: &[Term]) -> Option<Recording> {
-    let body = recording.text.strip_prefix("---").and_then(|rest| rest.split_once("\n---\n"));
     // Our own front matter is bookkeeping; another program's has a description.
-    let text = body.filter(|_| recording.surface.is_some()).map_or(recording.text.as_str(), |(_, body)| body);
+    let text = if recording.surface.is_some() { FrontMatter::of(&recording.text).body } else { &recording.text };
     let lines: Vec<_> =
         text.lines().chain(details.iter().map(String::as_str)).map(|line| (line, terms::fold(line))).collect();
     let title = terms::fold(&recording.title);

@@ -1,54 +1,29 @@
 //! The little that we read from, and add to, a brief or an episode.
 
+use wb_cli::markup::{self, Escape, SourceLine, lines_outside_fences as lines};
 use wb_core::text;
 
 const EPISODES: &str = "Recent Episodes";
 
-/// A line outside any code fence.
-struct Line<'a> {
-    /// Counted from 1.
-    number: usize,
-    start: usize,
-    text: &'a str,
+/// The level and title of a line that is a heading.
+fn heading(line: &str) -> Option<(usize, &str)> {
+    let title = line.trim_start_matches('#');
+    let level = line.len() - title.len();
+    (level > 0 && title.starts_with([' ', '\t'])).then(|| (level, title.trim()))
 }
 
-impl<'a> Line<'a> {
-    fn heading(&self) -> Option<(usize, &'a str)> {
-        let title = self.text.trim_start_matches('#');
-        let level = self.text.len() - title.len();
-        (level > 0 && title.starts_with([' ', '\t'])).then(|| (level, title.trim()))
-    }
-
-    fn is_section(&self, name: &str) -> bool {
-        self.heading().is_some_and(|(_, title)| title.trim_end_matches([':', '#', ' ']).eq_ignore_ascii_case(name))
-    }
-
-    fn field(&self, name: &str) -> Option<&'a str> {
-        let (key, value) = self.text.split_once(':')?;
-        key.trim_matches([' ', '*']).eq_ignore_ascii_case(name).then(|| value.trim_matches([' ', '*']))
-    }
+fn opens_section(line: &str, name: &str) -> bool {
+    heading(line).is_some_and(|(_, title)| title.trim_end_matches([':', '#', ' ']).eq_ignore_ascii_case(name))
 }
 
-fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let (mut next_start, mut fence) = (0, None::<&str>);
-    text.split_inclusive('\n').zip(1..).filter_map(move |(line, number)| {
-        let start = next_start;
-        next_start += line.len();
-        let bare = line.trim();
-        let marks = ['`', '~'].map(|mark| &bare[..bare.len() - bare.trim_start_matches(mark).len()]);
-        match (fence, marks.into_iter().find(|marks| marks.len() >= 3)) {
-            (None, None) => return Some(Line { number, start, text: line.trim_end_matches('\n') }),
-            (None, opening) => fence = opening,
-            (Some(open), Some(marks)) if marks == bare && marks.starts_with(open) => fence = None,
-            (Some(_), _) => {}
-        }
-        None
-    })
+fn field_on<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+    let (key, value) = line.split_once(':')?;
+    key.trim_matches([' ', '*']).eq_ignore_ascii_case(name).then(|| value.trim_matches([' ', '*']))
 }
 
 /// Each `# ` heading: the line's number, the whole line and the title in it.
 pub fn titles(text: &str) -> impl Iterator<Item = (usize, &str, &str)> {
-    lines(text).filter_map(|line| match line.heading()? {
+    lines(text).filter_map(|line| match heading(line.text)? {
         (1, title) if !title.is_empty() => Some((line.number, line.text, title)),
         _ => None,
     })
@@ -56,16 +31,16 @@ pub fn titles(text: &str) -> impl Iterator<Item = (usize, &str, &str)> {
 
 /// The value of a line such as `Status: active`.
 pub(super) fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    lines(text).find_map(|line| line.field(name))
+    lines(text).find_map(|line| field_on(line.text, name))
 }
 
 /// The first line under `## Goal`, or else the first line of prose.
 pub(super) fn goal(text: &str) -> Option<&str> {
-    let is_prose = |line: &Line| {
-        let is_field = ["Status", "Pinned"].iter().any(|name| line.field(name).is_some());
-        !line.text.trim().is_empty() && line.heading().is_none() && !is_field && !line.text.starts_with("<!--")
+    let is_prose = |line: &SourceLine| {
+        let is_field = ["Status", "Pinned"].iter().any(|name| field_on(line.text, name).is_some());
+        !line.text.trim().is_empty() && heading(line.text).is_none() && !is_field && !line.text.starts_with("<!--")
     };
-    let under_heading = lines(text).skip_while(|line| !line.is_section("Goal")).find(is_prose);
+    let under_heading = lines(text).skip_while(|line| !opens_section(line.text, "Goal")).find(is_prose);
     under_heading.or_else(|| lines(text).find(is_prose)).map(|line| line.text.trim())
 }
 
@@ -79,17 +54,17 @@ pub fn with_episode(brief: &str, title: &str, file: &str) -> String {
         return brief.to_owned();
     }
     let link = format!("- [{}](episodes/{target})", escape(title));
-    let mut section = lines(brief).skip_while(|line| !line.is_section(EPISODES));
-    let Some(heading) = section.next() else { return format!("{}## {EPISODES}\n{link}\n", ending_in_a_gap(brief)) };
-    let filled = section.take_while(|line| line.heading().is_none()).filter(|line| !line.text.trim().is_empty());
-    let last = filled.last().unwrap_or(heading);
+    let mut section = lines(brief).skip_while(|line| !opens_section(line.text, EPISODES));
+    let Some(opening) = section.next() else { return format!("{}## {EPISODES}\n{link}\n", ending_in_a_gap(brief)) };
+    let filled = section.take_while(|line| heading(line.text).is_none()).filter(|line| !line.text.trim().is_empty());
+    let last = filled.last().unwrap_or(opening);
     let (before, after) = brief.split_at(last.start + last.text.len());
     format!("{before}\n{link}{}", if after.is_empty() { "\n" } else { after })
 }
 
 /// The brief with a one-line note after its prose, which is before its list of episodes.
 pub fn with_note(brief: &str, note: &str) -> String {
-    let end = lines(brief).find(|line| line.is_section(EPISODES)).map_or(brief.len(), |line| line.start);
+    let end = lines(brief).find(|line| opens_section(line.text, EPISODES)).map_or(brief.len(), |line| line.start);
     let (prose, list) = brief.split_at(end);
     format!("{}{note}\n{}{list}", ending_in_a_gap(prose), if list.is_empty() { "" } else { "\n" })
 }
@@ -102,22 +77,12 @@ fn ending_in_a_gap(text: &str) -> String {
 
 /// One line that can make no link, picture, code span or HTML. What is escaped already stays so.
 pub fn escape(text: &str) -> String {
-    let special = |c: char| "\\[]<`".contains(c);
-    let line = text::summary(text, usize::MAX);
-    let (mut escaped, mut rest) = (String::new(), line.chars().peekable());
-    while let Some(character) = rest.next() {
-        if special(character) {
-            escaped.push('\\');
-        }
-        escaped.push(rest.next_if(|next| character == '\\' && special(*next)).unwrap_or(character));
-    }
-    escaped
+    markup::escape_markdown(&text::summary(text, usize::MAX), Escape::LinkText)
 }
 
-/// The text in a code fence that nothing in it can close.
+/// The text in a code fence that nothing in it can close, without the empty lines at its end.
 pub fn fenced(text: &str) -> String {
-    let fence = wb_core::text::fence(text);
-    format!("{fence}\n{}\n{fence}\n", text.trim_end_matches('\n'))
+    markup::fenced(&format!("{}\n", text.trim_end_matches('\n')))
 }
 
 #[cfg(test)]
