@@ -11,12 +11,13 @@ fn the_shared_schemas_are_current() {
 /// The table in doc/architecture.md, less the edges that go without saying: every tool may use every shared crate.
 #[test]
 fn crates_depend_only_as_the_architecture_says() {
-    const SHARED: [&str; 5] = ["core", "store", "cli", "harness", "source"];
+    const SHARED: [&str; 6] = ["core", "secrets", "store", "cli", "harness", "source"];
     let may_use = |name: &str, other: &str| match name {
         "core" => false,
-        "store" => other == "core",
-        "harness" => ["core", "store"].contains(&other),
-        "cli" | "source" => ["core", "store", "harness"].contains(&other),
+        "secrets" => other == "core",
+        "store" => ["core", "secrets"].contains(&other),
+        "harness" => ["core", "secrets", "store"].contains(&other),
+        "cli" | "source" => ["core", "secrets", "store", "harness"].contains(&other),
         "suite" => true,
         _ if SHARED.contains(&other) || other == "packet" => true,
         "attention" => other == "memory",

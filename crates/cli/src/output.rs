@@ -3,6 +3,7 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use wb_core::{Error, Record, Result};
+use wb_secrets::purged;
 
 use crate::style::is_obeyed;
 use crate::{Line, Tone, neutralise};
@@ -13,7 +14,7 @@ pub enum Format {
     Text,
 }
 
-/// Stdout, as records or as readable text.
+/// Stdout, as records or as readable text. Purged secrets are masked in all of it.
 ///
 /// Writing never fails. Once the pipe has closed the rest is dropped, so a command still reaches its true exit status;
 /// one that could run for long asks [`Self::is_closed`]. Any other write error is reported when the command ends.
@@ -89,14 +90,14 @@ impl Output {
     /// Prints any value as one line of JSON: a hook's reply, or another program's record passed along.
     pub fn json(&mut self, value: &impl serde::Serialize) {
         match serde_json::to_string(value) {
-            Ok(json) => self.write(escape_for_terminal(json).as_bytes()),
+            Ok(json) => self.write(escape_for_terminal(purged::last_known().masked_json(json)).as_bytes()),
             Err(error) => self.failure = self.failure.take().or(Some(error.into())),
         }
         self.write(b"\n");
     }
 
     pub fn line(&mut self, line: impl Into<Line>) {
-        self.write(line.into().render(self.colour).as_bytes());
+        self.write_text(&line.into().render(self.colour));
         self.write(b"\n");
     }
 
@@ -107,12 +108,12 @@ impl Output {
     /// Prints text of several lines for people to read. Its control characters are made harmless even in a pipe, which
     /// may well end in a pager.
     pub fn prose(&mut self, text: &str) {
-        self.write(neutralise(text).as_bytes());
+        self.write_text(&neutralise(text));
     }
 
     /// Prints text byte for byte into a pipe or file. On a terminal its control characters are made harmless.
     pub fn exact(&mut self, text: &str) {
-        if self.on_terminal { self.prose(text) } else { self.write(text.as_bytes()) }
+        if self.on_terminal { self.prose(text) } else { self.write_text(text) }
     }
 
     /// Prints a unified diff: in colour on a terminal, and elsewhere byte for byte, so that it still applies.
@@ -185,6 +186,10 @@ impl Output {
         }
     }
 
+    fn write_text(&mut self, text: &str) {
+        self.write(purged::last_known().masked(text).as_bytes());
+    }
+
     fn write(&mut self, bytes: &[u8]) {
         if self.failure.is_none() {
             self.failure = self.writer.write_all(bytes).err();
@@ -233,6 +238,7 @@ fn labelled(label: &str, tone: Tone, message: &str) {
 }
 
 fn to_stderr(line: &str) {
+    let line = purged::last_known().masked(line);
     // One write, so that the stages of a pipeline don't mix their lines. There is nowhere to report its failure.
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }

@@ -62,6 +62,7 @@ pub struct Context {
 
 impl Context {
     pub fn new(places: Places, chosen_dir: Option<&Path>, out: Output) -> Result<Self> {
+        wb_secrets::purged::watch(&places.state);
         let dir = match chosen_dir {
             Some(dir) => dir.canonicalize().ok().filter(|dir| dir.is_dir()).ok_or_else(|| {
                 Error::new(ErrorCode::NotFound, format!("{} is not a folder", dir.display()))

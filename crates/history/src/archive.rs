@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use wb_core::{Error, ErrorCode, Grade, Harness, Observed, Record, RecordPath, Result, Scheme, SessionId, SourceRef};
 use wb_harness::transcript::{self, Archive, Transcript};
-use wb_source::secrets::Blocklist;
+use wb_source::secrets::purged;
 use wb_store::atomic::{self, Staged};
 use wb_store::{Config, Lock, Places, read};
 
@@ -79,7 +79,9 @@ pub fn update(
     let _lock = lock(&archive)?;
     let mut roots = transcript::roots(places, config)?;
     roots.retain(|root| harnesses.is_empty() || harnesses.contains(&root.format.harness()));
-    let (found, blocklist) = (transcript::discover(&roots, &archive), Blocklist::load(places)?);
+    // No transcript can be read without it.
+    purged::list()?;
+    let found = transcript::discover(&roots, &archive);
     for (path, error) in found.unreadable {
         report(Err(Error::from(error).within(path.display())));
     }
@@ -94,7 +96,7 @@ pub fn update(
             if !visited.insert((file.path.clone(), file.part.clone())) {
                 continue;
             }
-            let outcome = if memo.knows(&archive, file) { Ok(None) } else { copy(&archive, &blocklist, file) };
+            let outcome = if memo.knows(&archive, file) { Ok(None) } else { copy(&archive, file) };
             if outcome.is_ok() {
                 memo.learn(&archive, file);
             }
@@ -112,20 +114,20 @@ pub fn update(
 }
 
 /// `None` if a copy holds all of it already.
-fn copy(archive: &Archive, blocklist: &Blocklist, original: &Transcript) -> io::Result<Option<Change>> {
+fn copy(archive: &Archive, original: &Transcript) -> io::Result<Option<Change>> {
     let copies = archive.copies_of(original);
     let (mut action, mut generation) =
         copies.last().map_or((Action::Added, 1), |(last, _)| (Action::KeptBoth, last + 1));
     for (number, copy) in &copies {
         // A copy that can't be read is never replaced: it may be all that is left of something.
-        match compare(decompress(&copy.path)?, blocklist.masking(original.open_at(0)?)).unwrap_or(None) {
+        match compare(decompress(&copy.path)?, read::until_cut(original.open_at(0)?)).unwrap_or(None) {
             Some(Ordering::Equal | Ordering::Greater) => return Ok(None),
             Some(Ordering::Less) => (action, generation) = (Action::Extended, *number),
             None => {}
         }
     }
     let path = archive.path_of(original, generation);
-    let staged = compress(blocklist.masking(original.open_at(0)?), &path)?;
+    let staged = compress(read::until_cut(original.open_at(0)?), &path)?;
     // The original may have been rewritten since we compared it.
     if action == Action::Extended
         && compare(decompress(&path)?, decompress(staged.path())?)?.is_none_or(Ordering::is_gt)

@@ -1,7 +1,7 @@
 //! What agents may ask of this tool over MCP.
 
 use std::collections::VecDeque;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -73,22 +73,10 @@ fn search(call: &Call, args: SearchArgs) -> Result<Reply> {
         }
         let Some(whole) = wholes.iter().map(|whole| &whole.message).find(|whole| whole.id == hit.id) else { continue };
         let Some(start) = whole.text.find(&hit.text) else { continue };
-        hit.text = masked_part(&whole.text, start..start + hit.text.len());
+        hit.text = secrets::mask_part(&whole.text, start..start + hit.text.len());
         reply = and_message(reply, &hit);
     }
     Ok(reply.or("No message matches. Try fewer or other words.").and_warnings(&history.warnings))
-}
-
-/// A part of a text, widened to take in any secret that it touches, and masked.
-fn masked_part(whole: &str, part: Range<usize>) -> String {
-    let (mut masked, mut copied) = (String::new(), part.start);
-    for found in
-        secrets::find(whole).iter().filter(|found| found.range.start < part.end && found.range.end > part.start)
-    {
-        masked.extend([&whole[copied..found.range.start.max(copied)], "[REDACTED ", found.kind, "]"]);
-        copied = found.range.end;
-    }
-    masked + &whole[copied..part.end.max(copied)]
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -124,7 +112,7 @@ fn read(call: &Call, args: ReadArgs) -> Result<Reply> {
 fn folded(mut message: Message) -> Message {
     let shown = text::head(&message.text, FOLDED).len();
     if message.kind != Kind::Text && shown < message.text.len() {
-        (message.text, message.truncated) = (masked_part(&message.text, 0..shown), true);
+        (message.text, message.truncated) = (secrets::mask_part(&message.text, 0..shown), true);
     }
     message
 }

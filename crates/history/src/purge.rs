@@ -1,108 +1,72 @@
-//! Takes a leaked secret out of the index and the archive, for `wb purge`.
+//! What `wb purge` needs of the index and the archive.
 
-use std::io::{self, Read};
-use std::path::PathBuf;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
 
-use memchr::memmem::Finder;
-use rayon::prelude::*;
 use wb_core::Result;
-use wb_harness::transcript::{self, Archive, Transcript};
-use wb_source::secrets::Blocklist;
-use wb_store::{Config, Places};
+use wb_harness::transcript::Archive;
+use wb_source::secrets::{Secret, Syntax, purged};
+use wb_store::{Lock, Places, atomic, read};
 
-use crate::history::index_folder;
-use crate::{archive, index};
+use crate::index::{self, Catalogue};
+use crate::query::Query;
+use crate::{archive, history};
 
-/// Where a secret was found.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Purged {
-    /// The index's folder, if it was built from a transcript that holds the secret.
-    pub index: Option<PathBuf>,
-    /// Our archived copies that hold it.
-    pub archive: Vec<PathBuf>,
-    /// The harnesses' own files that hold it. We never change those.
-    pub harness_files: Vec<PathBuf>,
-    /// Files that could not be searched.
-    pub unreadable: Vec<PathBuf>,
+/// Keeps `wb-history archive` from adding copies meanwhile.
+pub fn lock_archive(places: &Places) -> Result<Lock> {
+    archive::lock(&Archive::new(places))
 }
 
-/// Finds a secret. With `apply` it also masks it in the archive, deletes the index, and notes a salted hash of it, so
-/// that neither takes it in again from the harness's files.
-pub fn purge(places: &Places, config: &Config, secret: &str, apply: bool) -> Result<Purged> {
-    let (archive, spellings) = (Archive::new(places), spellings(secret));
-    let _lock = apply.then(|| archive::lock(&archive)).transpose()?;
-    let mut blocklist = Blocklist::load(places)?;
-    let known_before = blocklist.version();
-    spellings.iter().for_each(|spelling| blocklist.add(spelling.as_bytes()));
+/// Masks the purged secrets in an archived copy exactly as they are masked when its original is read, so that the two
+/// stay the same.
+pub fn mask_copy(path: &Path) -> io::Result<()> {
+    let copy = read::until_cut(archive::decompress(path)?);
+    archive::compress(purged::masking(Box::new(copy))?, path)?.replace()
+}
 
-    let found = transcript::discover(&transcript::roots(places, config)?, &archive);
-    let side_files = found.transcripts.iter().flat_map(|found| found.format.side_files(found));
-    let files: Vec<Transcript> = side_files.chain(found.transcripts.iter().cloned()).collect();
-    let finders: Vec<_> = spellings.iter().map(Finder::new).collect();
-    let verdicts: Vec<_> =
-        files.par_iter().map(|file| file.open_at(0).and_then(|stream| holds(stream, &finders))).collect();
+pub fn index_folder(places: &Places) -> PathBuf {
+    history::index_folder(places)
+}
 
-    let mut purged =
-        Purged { unreadable: found.unreadable.into_iter().map(|(path, _)| path).collect(), ..Purged::default() };
-    for (file, verdict) in files.into_iter().zip(verdicts) {
-        match verdict {
-            Ok(false) => {}
-            Ok(true) if file.archived => purged.archive.push(file.path),
-            Ok(true) => purged.harness_files.push(file.path),
-            Err(_) => purged.unreadable.push(file.path),
-        }
-    }
-    for paths in [&mut purged.archive, &mut purged.harness_files] {
-        paths.sort();
-        paths.dedup();
-    }
+/// Whether the index has the secret in a title, or has its words in a row. It may have them from a transcript that has
+/// since been deleted. `None` if there is an index that can't be searched, such as another release's.
+pub fn index_holds(places: &Places, secret: &Secret) -> Option<bool> {
     let folder = index_folder(places);
-    let is_new = blocklist.version() > known_before;
-    let was_read = !(purged.archive.is_empty() && purged.harness_files.is_empty());
-    purged.index = (is_new && was_read && folder.exists()).then(|| folder.clone());
-
-    if apply {
-        blocklist.save(places)?;
-        for path in &purged.archive {
-            archive::compress(blocklist.masking(archive::decompress(path)?), path)?.replace()?;
-        }
-        // All of it goes, since it may also hold words of transcripts that have been deleted since.
-        let _writing = index::lock_for_writing(&folder, true)?;
-        for entry in fs_err::read_dir(&folder)? {
-            let path = entry?.path();
-            if path.extension().is_none_or(|extension| extension != "lock") {
-                wb_store::atomic::remove(&path)?;
-            }
+    let files = index_files(&folder).ok()?;
+    if files.is_empty() {
+        return Some(false);
+    }
+    for path in files {
+        if secret.search(Syntax::Any, read::open_regular(&path).ok()?.0).ok()?.count > 0 {
+            return Some(true);
         }
     }
-    Ok(purged)
-}
-
-/// The secret as it is, inside a JSON string, and inside JSON that is itself in a string, as tool arguments are.
-fn spellings(secret: &str) -> Vec<String> {
-    let escape = |text: &String| {
-        let escaped = [("\\", "\\\\"), ("\"", "\\\""), ("\n", "\\n"), ("\r", "\\r"), ("\t", "\\t")];
-        Some(escaped.into_iter().fold(text.clone(), |text, (plain, escaped)| text.replace(plain, escaped)))
-    };
-    let mut spellings: Vec<_> = std::iter::successors(Some(secret.to_owned()), escape).take(3).collect();
-    spellings.dedup();
-    // A title has its spaces folded.
-    spellings.extend(Some(wb_core::text::summary(secret, usize::MAX)).filter(|folded| folded != secret));
-    spellings
-}
-
-fn holds(mut stream: impl Read, finders: &[Finder<'_>]) -> io::Result<bool> {
-    let overlap = finders.iter().map(|finder| finder.needle().len()).max().unwrap_or(0);
-    let mut window = Vec::new();
-    loop {
-        let count = match stream.by_ref().take(1 << 20).read_to_end(&mut window) {
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => 0,
-            outcome => outcome?,
-        };
-        let found = finders.iter().any(|finder| finder.find(&window).is_some());
-        if found || count == 0 {
-            return Ok(found);
+    let catalogue = Catalogue::open(&folder).ok()??;
+    for form in secret.expose() {
+        let phrase = Query::parse(&format!("\"{}\"", form.replace('"', " ")));
+        // Tantivy trusts its files, and may panic on one that a disk has spoilt.
+        if !phrase.is_empty() && catch_unwind(AssertUnwindSafe(|| index::has_ever(&catalogue, &phrase))).ok()?.ok()? {
+            return Some(true);
         }
-        window.drain(..window.len().saturating_sub(overlap));
     }
+    Some(false)
+}
+
+/// Deletes the whole index. The next search builds it again.
+pub fn delete_index(places: &Places) -> Result<()> {
+    let folder = index_folder(places);
+    let _writing = index::lock_for_writing(&folder, true)?;
+    for path in index_files(&folder)? {
+        atomic::remove(&path)?;
+    }
+    Ok(())
+}
+
+/// All but its locks.
+fn index_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let Some(entries) = read::if_exists(fs_err::read_dir(folder))? else { return Ok(Vec::new()) };
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_none_or(|extension| extension != "lock"));
+    Ok(paths)
 }

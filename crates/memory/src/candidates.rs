@@ -10,7 +10,6 @@ use wb_core::history::{Kind, Message, Role};
 use wb_core::{Observed, Record, Result, SessionId, Time};
 use wb_history::Filter;
 use wb_source::Wanted;
-use wb_source::secrets::Blocklist;
 
 use crate::marker::Marker;
 use crate::matching::Words;
@@ -115,8 +114,7 @@ impl Memory<'_> {
             return Err(evidence::changed(source));
         }
         let evidence = vec![Evidence::read(&content, &resolver.project, wb_store::now())];
-        let statement = Blocklist::load(self.places)?.masked(&candidate.text).into_owned();
-        Ok(Draft { statement, evidence, ..Draft::default() })
+        Ok(Draft { statement: candidate.text, evidence, ..Draft::default() })
     }
 }
 

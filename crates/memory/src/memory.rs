@@ -5,7 +5,6 @@ use std::sync::Arc;
 use wb_core::history::{Kind as MessageKind, Message, Role};
 use wb_core::{Grade, Observed, Reason, RecordPath, Result, Validity};
 use wb_history::{Filter, Freshness, History, Search};
-use wb_source::secrets::Blocklist;
 use wb_source::{ReadCache, noted_facts};
 use wb_store::{Config, Places};
 
@@ -110,15 +109,8 @@ impl<'a> Memory<'a> {
     fn typed_markers(&mut self) -> Vec<Note> {
         let filter = Filter { roles: vec![Role::User], ..Filter::default() };
         let found = self.with_history(|history| marked_messages(history, filter));
-        let notes = found.and_then(|found| {
-            let purged = Blocklist::load(self.places)?;
-            let note_of = |message: &Message| {
-                let mut note = Marker::parse(&message.text)?.into_note(message);
-                note.statement = purged.masked(&note.statement).into_owned();
-                Some(note)
-            };
-            Ok(found.iter().filter_map(note_of).collect())
-        });
+        let note_of = |message: &Message| Some(Marker::parse(&message.text)?.into_note(message));
+        let notes = found.map(|found| found.iter().filter_map(note_of).collect());
         notes.unwrap_or_else(|error| {
             self.warnings.push(format!("new markers are left out: {error}"));
             Vec::new()

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 use wb_core::SessionId;
 use wb_harness::transcript::{self, Transcript};
+use wb_store::Places;
 
+use crate::secrets::PurgeChanges;
 use crate::{Content, Resolver, Unavailable, Wanted};
 
 type Read = Result<Content, Unavailable>;
@@ -25,7 +27,9 @@ pub(crate) fn read_sessions<T: Send>(
     let transcripts: HashMap<_, _> = well_formed.iter().zip(found).collect();
     let read_group = |index: usize| {
         let wanted = &groups[index];
-        let read = ids[index].clone().and_then(|id| Ok(read_session(&id, &transcripts[&id].clone()?, wanted)));
+        let read = ids[index]
+            .clone()
+            .and_then(|id| Ok(read_session(resolver.places, &id, &transcripts[&id].clone()?, wanted)));
         take(index, read.unwrap_or_else(|error| vec![Err(error.into()); wanted.len()]))
     };
     if groups.len() < 2 {
@@ -42,7 +46,7 @@ struct Found {
     as_expected: bool,
 }
 
-fn read_session(session: &SessionId, candidates: &[Transcript], wanted: &[Wanted]) -> Vec<Read> {
+fn read_session(places: &Places, session: &SessionId, candidates: &[Transcript], wanted: &[Wanted]) -> Vec<Read> {
     let mut found: Vec<Option<Found>> = wanted.iter().map(|_| None).collect();
     let mut failure = Unavailable::Gone;
     for candidate in candidates {
@@ -59,9 +63,11 @@ fn read_session(session: &SessionId, candidates: &[Transcript], wanted: &[Wanted
             None
         });
         let Some(texts) = texts else { continue };
+        let purges = PurgeChanges::of(places, candidate);
         for (wanted, found) in open {
             let text = wanted.source.fragment().map_or_else(|| Some(session.to_string()), |id| texts.get(&id)?.clone());
             let Some(content) = text.map(|text| Content::of_text(wanted.source.clone(), text)) else { continue };
+            let content = purges.undo(content, wanted.expected);
             let as_expected = wanted.expected.is_none_or(|expected| expected == content.fingerprint);
             if as_expected || found.is_none() {
                 *found = Some(Found { content, archived: candidate.archived, as_expected });

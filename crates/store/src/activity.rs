@@ -4,9 +4,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use wb_core::activity::Activity;
-use wb_core::{Error, ErrorCode, ProblemKind, Result};
+use wb_core::{Error, ErrorCode, ProblemKind, Record, Result};
 
-use crate::{Damage, Durability, Lock, Log, LogReader, Places, atomic, document, read};
+use crate::{Damage, Durability, Lock, Log, LogReader, Places, atomic, read};
 
 const SEGMENT_BYTES: u64 = 8 << 20;
 
@@ -53,7 +53,7 @@ impl ActivityLog {
 
     /// Appends the events together, and gives a cursor from which reading finds them.
     pub fn append(&self, events: &[Activity], durability: Durability) -> Result<Cursor> {
-        let lines = events.iter().map(document::to_line).collect::<Result<Vec<_>>>()?.concat();
+        let lines = events.iter().map(masked_line).collect::<Result<Vec<_>>>()?.concat();
         // Held so that nothing is added to a segment once the next exists, which readers rely on.
         let _lock = Lock::acquire(&self.folder.join("lock"))?;
         let mut end = self.end()?;
@@ -101,6 +101,14 @@ impl ActivityLog {
         }
         Ok(())
     }
+}
+
+/// Notifications and models repeat what the log says, so no secret of any kind gets into it.
+fn masked_line(event: &Activity) -> Result<Vec<u8>> {
+    let mut record =
+        serde_json::to_value(event.tagged()).map_err(|error| Error::new(ErrorCode::UnwritableRecord, error))?;
+    wb_secrets::mask_record(&mut record);
+    Ok(format!("{record}\n").into_bytes())
 }
 
 /// Yields events across segments. After the end it yields what is appended later, so it can follow.

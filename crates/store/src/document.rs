@@ -10,10 +10,11 @@ use crate::{atomic, read};
 
 const LIMIT: u64 = 256 << 20;
 
-/// A record as one line, with its newline.
+/// A record as one line, with its newline. Whatever we store passes here, and so never holds a purged secret.
 pub fn to_line<R: Record>(record: &R) -> Result<Vec<u8>> {
-    let mut line =
-        serde_json::to_vec(&record.tagged()).map_err(|error| Error::new(ErrorCode::UnwritableRecord, error))?;
+    let json =
+        serde_json::to_string(&record.tagged()).map_err(|error| Error::new(ErrorCode::UnwritableRecord, error))?;
+    let mut line = wb_secrets::purged::last_known().masked_json(json).into_bytes();
     line.push(b'\n');
     Ok(line)
 }

@@ -1,7 +1,7 @@
 //! Hooks must always exit 0, so their failures go here, for `wb doctor` to read.
 
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, ErrorCode, Record, Result, Time, text};
+use wb_core::{Error, ErrorCode, Record, Result, Time};
 
 use crate::{Durability, Log, Places};
 
@@ -27,7 +27,7 @@ fn log(places: &Places) -> Log {
 
 pub fn add(places: &Places, tool: &str, error: &Error) -> Result<()> {
     let log = log(places);
-    let message = text::summary(&error.message, 500);
+    let message = wb_secrets::summary(&error.message, 500);
     let failure = HookFailure { time: crate::now(), tool: tool.to_owned(), code: error.code.clone(), message };
     log.append(&failure, Durability::Unsynced)?;
     if fs_err::metadata(log.path())?.len() > LIMIT {

@@ -44,12 +44,14 @@ impl Log {
         self.append_lines(&document::to_line(record)?, durability)
     }
 
-    /// Appends whole lines, each with its newline, for logs in another program's format.
+    /// Appends whole lines, each with its newline, for logs in another program's format. Purged secrets are masked.
     pub fn append_lines(&self, lines: &[u8], durability: Durability) -> Result<()> {
         if lines.split(|byte| *byte == b'\n').any(|line| line.len() as u64 >= LINE_LIMIT) {
             let cause = format!("a record of {} MiB or more can't be logged", LINE_LIMIT >> 20);
             return Err(Error::new(ErrorCode::TooLarge, cause).within(self.path.display()));
         }
+        let mut lines = lines.to_owned();
+        wb_secrets::purged::last_known().mask(&mut lines);
         let mut file = self.open_locked()?;
         let length = file.metadata()?.len();
         let separator: &[u8] = if starts_line(&file, length)? {
@@ -58,7 +60,7 @@ impl Log {
             self.blank_torn_tail(&file, length)?;
             b"\n"
         };
-        let written = fault::write_lines(&mut file, &[separator, lines].concat());
+        let written = fault::write_lines(&mut file, &[separator, &lines].concat());
         if let Err(error) = written.and_then(|()| self.sync(&file, length == 0, durability)) {
             // An error must mean that nothing was logged.
             let _ = file.set_len(length);

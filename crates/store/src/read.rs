@@ -52,6 +52,20 @@ pub fn stream(reader: impl Read, limit: u64) -> Result<Vec<u8>> {
     if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
 }
 
+/// A decompressed stream that ends, without an error, where its file is cut short, as one that is being written is.
+pub fn until_cut(stream: impl Read) -> impl Read {
+    struct UntilCut<R>(R);
+    impl<R: Read> Read for UntilCut<R> {
+        fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+            match self.0.read(into) {
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(0),
+                outcome => outcome,
+            }
+        }
+    }
+    UntilCut(stream)
+}
+
 /// A text file as people save it: UTF-8 or UTF-16, with or without a BOM or CRLF.
 pub fn text(path: &Path, limit: u64) -> Result<String> {
     text::decode(bytes(path, limit)?).map_err(|cause| Error::from(cause).within(path.display()))

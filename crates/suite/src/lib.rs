@@ -46,6 +46,7 @@ fn own_schemas() -> Vec<Schema> {
         Schema::of::<profile::Waiting>(),
         Schema::of::<purge::Place>(),
         Schema::of::<wb_source::secrets::Blocklist>(),
+        Schema::of::<wb_source::secrets::MaskedMessages>(),
         Schema::of::<schemas::RecordType>(),
         Schema::of::<schemas::Violation>(),
         Schema::of::<setup::Created>(),

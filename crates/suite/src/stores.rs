@@ -9,16 +9,24 @@ use wb_store::Places;
 
 /// Every file in the state folder and the thread workspace, but for the archive, which is compressed.
 pub fn files(places: &Places) -> impl Iterator<Item = io::Result<DirEntry>> {
-    let elsewhere = vec![
+    let threads = thread_parts(places).map(|part| files_in(&part, Vec::new()));
+    files_in(&places.state, apart_from_state(places)).chain(threads.into_iter().flatten())
+}
+
+/// The folders that may lie in the state folder, but are no plain part of the state.
+pub fn apart_from_state(places: &Places) -> Vec<PathBuf> {
+    vec![
         other_programs_folder(places),
         places.cache.clone(),
         places.threads.clone(),
         Archive::new(places).folder().to_owned(),
         crate::setup::program::versions_folder(places),
-    ];
-    // The rest of a thread workspace may be HaL's own, with its credentials.
-    let ours = ["work", "wb", "system/MEMORY.md"].map(|part| files_in(&places.threads.join(part), Vec::new()));
-    files_in(&places.state, elsewhere).chain(ours.into_iter().flatten())
+    ]
+}
+
+/// What is ours in the thread workspace. The rest may be HaL's own, with its credentials.
+pub fn thread_parts(places: &Places) -> [PathBuf; 3] {
+    ["work", "wb", "system/MEMORY.md"].map(|part| places.threads.join(part))
 }
 
 pub fn other_programs_folder(places: &Places) -> PathBuf {
@@ -26,7 +34,7 @@ pub fn other_programs_folder(places: &Places) -> PathBuf {
 }
 
 /// The regular files below a folder, by name. No link is followed, and what is gone meanwhile is passed over.
-pub fn files_in(folder: &Path, except: Vec<PathBuf>) -> impl Iterator<Item = io::Result<DirEntry>> + use<> {
+fn files_in(folder: &Path, except: Vec<PathBuf>) -> impl Iterator<Item = io::Result<DirEntry>> + use<> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
     let entries =
         entries.filter_entry(move |entry| entry.depth() == 0 || !except.iter().any(|path| path == entry.path()));

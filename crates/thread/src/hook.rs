@@ -1,8 +1,9 @@
 //! Carrying a thread through a conversation that the user runs in their harness as usual.
 
-use wb_core::{Error, Harness, Result, SessionId, text};
+use wb_core::{Error, Harness, Result, SessionId};
 use wb_harness::hook::{Event, Payload};
 use wb_harness::tool::Action;
+use wb_source::secrets;
 use wb_store::{Config, Durability};
 
 use crate::context::{Route, inject};
@@ -87,7 +88,7 @@ impl Workspace {
             Event::Stop => writer.complete_turn(payload.last_assistant_message.as_deref().unwrap_or_default())?,
             Event::StopFailure | Event::Interrupt => {
                 let cause = if payload.event == Event::Interrupt { "interrupted" } else { "the harness gave no cause" };
-                let error = text::summary(payload.error.as_deref().unwrap_or(cause), 500);
+                let error = secrets::summary(payload.error.as_deref().unwrap_or(cause), 500);
                 writer.add(Body::TurnFailed { error, undelivered: false })?;
             }
             _ => {}
@@ -138,8 +139,8 @@ fn tool_args(payload: &Payload) -> ToolArgs {
     let call = payload.tool_call();
     let cwd = std::path::Path::new(payload.cwd.as_deref().unwrap_or_default());
     ToolArgs {
-        command: if let Action::Command(command) = &call.action { Some(text::summary(command, 200)) } else { None },
-        path: call.path.as_deref().map(|path| text::summary(path, 4096)),
+        command: if let Action::Command(command) = &call.action { Some(secrets::summary(command, 200)) } else { None },
+        path: call.path.as_deref().map(|path| secrets::summary(path, 4096)),
         files_changed: call.edited_paths().map(|path| cwd.join(path).display().to_string()).collect(),
     }
 }

@@ -1,4 +1,3 @@
-use wb_store::{Config, Places};
 use wb_test_support::Home;
 
 use super::{Transcript, found};
@@ -82,19 +81,14 @@ fn a_purged_secret_stays_out_of_the_index_and_the_archive() {
     let mut transcript = Transcript::new(&home, "s1");
     transcript.user(&format!("The quince key is {secret}"));
     home.run("wb-history index && wb-history archive").ok();
-    let places = Places::in_home(home.root());
-    let purge = |apply| wb_history::purge(&places, &Config::default(), secret, apply).unwrap();
+    let stores = |flags: &str| home.run_with_input(&format!("wb purge {flags}"), secret).ok().field("store");
 
-    let preview = purge(false);
-    assert_eq!(
-        (preview.archive.len(), preview.index.is_some(), &preview.harness_files),
-        (1, true, &vec![transcript.path.clone()])
-    );
-    assert_eq!(purge(true), preview);
+    assert_eq!(stores(""), ["archive", "foreign", "index"]);
+    assert_eq!(stores("--apply"), ["archive", "foreign", "index"]);
     transcript.reply("More");
     assert_eq!(home.run("wb-history archive").field("action"), ["extended"]);
     assert_eq!([found(&home, "zq7canary").len(), found(&home, "quince").len()], [0, 1]);
-    assert_eq!((purge(false).archive.len(), purge(false).index), (0, None));
+    assert_eq!(stores(""), ["foreign"]);
     for (path, bytes) in home.files_under(".cache").into_iter().chain(home.files_under(".local")) {
         assert!(!String::from_utf8_lossy(&bytes).contains("canary"), "{path:?}");
     }

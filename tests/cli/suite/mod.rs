@@ -9,6 +9,7 @@ pub mod mcp;
 mod profile;
 mod purge;
 mod rig;
+mod secrets;
 mod setup;
 mod setup_faults;
 mod validate;

@@ -73,7 +73,7 @@ fn it_goes_from_every_store_for_good_and_the_rest_still_works() {
     let purge = home.run("printenv SECRET | wb purge --apply").ok();
     let left: Vec<_> = purge.records().into_iter().filter(|place| place["removed"] == false).collect();
     let names: Vec<_> = left.iter().map(|place| place["path"].as_str().unwrap().rsplit('/').next().unwrap()).collect();
-    assert_eq!(names, ["history.jsonl", "leak.jsonl", "theirs.json"]);
+    assert_eq!(names, ["history.jsonl", "leak.jsonl", "theirs.json", "secrets.yaml"]);
     assert_eq!(theirs(), before);
 
     home.run("wb packet check leaky").exits(3);
@@ -161,4 +161,131 @@ fn a_purged_secret_is_not_stored_again_from_the_harnesses_file() {
         .ok();
     assert_eq!(home.run("wb memory search").ok().records().len(), 2);
     assert_eq!(holders(&home), [""; 0]);
+}
+
+fn home_with_secret() -> Home {
+    let mut home = Home::new();
+    home.set_env("SECRET", SECRET);
+    home
+}
+
+#[test]
+fn every_harnesses_folder_is_searched() {
+    let home = home_with_secret();
+    let folders = wb_harness::folders(&wb_store::Places::in_home(home.root()));
+    let files: Vec<_> =
+        folders.iter().filter(|folder| folder.extension().is_none()).map(|folder| folder.join("auth")).collect();
+    files.iter().for_each(|file| drop(home.write(file, SECRET)));
+    let listed = home.run("printenv SECRET | wb purge").ok().field("path");
+    assert!(files.iter().any(|file| file.starts_with(home.path(".gemini"))));
+    assert!(files.iter().all(|file| listed.contains(&file.display().to_string())), "{listed:?}");
+}
+
+#[test]
+fn a_store_behind_a_link_is_cleaned_and_a_users_file_behind_one_is_only_listed() {
+    let home = home_with_secret();
+    let own = home.write("project/own.txt", SECRET);
+    home.run(
+        r#"set -e
+        wb memory note "It is $SECRET" && wb thread new login --goal Login
+        cd ~/.local/state/wb && mkdir ~/moved && mv memory ~/moved && ln -s ~/moved/memory memory
+        ln -s ~/project threads/work/threads/login/repo && ln -s .. memory/loop && ln -s missing dangling"#,
+    )
+    .ok();
+    let purged = home.run("printenv SECRET | wb purge --apply").ok();
+    for place in purged.records() {
+        let path = place["path"].as_str().unwrap();
+        assert_eq!(place["removed"], !path.ends_with("repo/own.txt"), "{place}");
+    }
+    assert!(purged.stdout.contains("repo/own.txt") && home.state().join("memory").is_symlink());
+    assert_eq!(home.read(own), SECRET);
+    assert!(home.files_under("moved").values().all(|bytes| !String::from_utf8_lossy(bytes).contains(WORD)));
+}
+
+#[test]
+fn it_is_never_nowhere_while_something_was_not_searched() {
+    let home = home_with_secret();
+    home.write(".claude/backup.gz", b"\x1f\x8b\x08\0");
+    let said = home.run("printenv SECRET | wb purge --format text").exits(4).stdout;
+    assert!(said.contains("~/.claude/backup.gz") && !said.contains("in none of"), "{said}");
+    assert!(home.run("printenv SECRET | wb purge").exits(4).stderr.contains("backup.gz was not searched"));
+
+    home.write(".claude/backup.gz", b"\x28\xb5\x2f\xfd\xff\xff\xff\xff\xff\xff\xff\xff");
+    let failed = home.run("printenv SECRET | wb purge --format text").exits(2);
+    assert!(failed.stderr.contains("backup.gz") && !failed.stdout.contains("in none of"), "{failed}");
+}
+
+#[test]
+fn the_index_is_found_to_hold_it_after_its_transcript_is_gone() {
+    let home = home_with_secret();
+    let transcript = write_session(&home, "leak", &["Hello", &format!("it is {SECRET}")]);
+    home.run("wb history index").ok();
+    fs_err::remove_file(transcript).unwrap();
+    assert_eq!(home.run("printenv SECRET | wb purge").ok().field("store"), ["index"]);
+    home.run("printenv SECRET | wb purge --apply").ok();
+    home.run("printenv SECRET | wb purge").exits(1);
+}
+
+#[test]
+fn it_goes_from_a_brief_in_utf16_and_from_a_title_that_the_harness_cut() {
+    let home = home_with_secret();
+    write_session(&home, "cut", &["log in with zq7wombat\"4…"]);
+    home.run("wb thread new login --goal Login && wb history archive").ok();
+    let brief: Vec<_> = format!("\u{feff}# Use {SECRET}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    home.write(home.state().join("threads/work/threads/login/BRIEF.md"), brief);
+    home.run("printenv SECRET | wb purge --apply").ok();
+    assert!(home.run("wb thread context login").ok().stdout.contains("# Use PURGED___"));
+    assert_eq!(home.run("wb history archive").ok().stdout, "", "the copy is the same as its original");
+    assert!(home.run("wb history export").ok().stdout.contains("log in with ****"));
+    assert_eq!(holders(&home), [""; 0]);
+}
+
+#[test]
+fn some_lines_of_a_purged_key_are_masked_however_a_tool_showed_them() {
+    let mut home = Home::new();
+    let lines = ["one", "two", "six"].map(|name| format!("{WORD}{name}").repeat(5));
+    home.set_env("SECRET", lines.join("\n"));
+    write_session(&home, "read", &["Show it", &format!("     2\t{}\n     3\t{}", lines[1], lines[2])]);
+    home.run("printenv SECRET | wb purge --apply").ok();
+    assert!(!home.run("wb history export").ok().stdout.contains(WORD));
+}
+
+#[test]
+fn what_cites_a_message_with_a_purged_secret_stays_current_when_only_the_archive_is_left() {
+    let mut home = home_with_secret();
+    home.set_env("TOKEN", super::github_token());
+    let transcript = write_session(&home, "leak", &[&format!("the port is 8080, with {}", super::github_token())]);
+    write_session(&home, "both", &[&format!("the host is {SECRET} and {}", super::github_token())]);
+    home.run(
+        r#"set -e
+        wb history search 8080 | wb packet freeze before - --redact
+        wb history search host > ~/hit.jsonl
+        printenv TOKEN | wb purge --apply
+        printenv SECRET | wb purge --apply
+        wb history search 8080 | wb packet freeze after -
+        wb history archive"#,
+    )
+    .ok();
+    let check = "wb packet check before && wb packet check after && wb observe check < ~/hit.jsonl";
+    home.run(check).ok();
+
+    // Release 0.1.0 kept no fingerprints of what it purged.
+    let noted = home.state().join("purged-messages.json");
+    home.run(&format!("mv {0} ~/noted && {check} && mv ~/noted {0}", noted.display())).ok();
+
+    let original = home.read(&transcript);
+    home.write(&transcript, original.replace("8080", "8081"));
+    home.run("wb packet check before").exits(1);
+    home.run("rm ~/.claude/projects/p/*").ok();
+    home.run(check).ok();
+}
+
+#[test]
+fn a_record_that_was_masked_on_its_way_out_is_still_checked_against_its_source() {
+    let home = home_with_secret();
+    home.write("project/notes.txt", format!("log in with {SECRET}\n"));
+    home.run("printenv SECRET | wb purge --apply").exits(1);
+    home.run("wb observe files notes.txt | wb packet freeze p - && wb packet check p").ok();
+    home.write("project/notes.txt", "changed\n");
+    home.run("wb packet check p").exits(1);
 }

@@ -1,15 +1,11 @@
 //! What a hook call means as activity. Only a short excerpt of a prompt, a reply or a request is kept.
 
 use wb_core::activity::{ActivityKind as Did, ToolCall};
-use wb_core::text;
 use wb_harness::hook::{Event, Payload};
 use wb_source::secrets;
 
 use super::call::Call;
 use crate::board::{TEXT_LIMIT, TITLE_LIMIT};
-
-/// Secrets are looked for this far, so that one which begins in the excerpt is seen whole.
-const SCAN_LIMIT: usize = 4096;
 
 #[derive(Debug)]
 pub struct Meaning {
@@ -20,7 +16,7 @@ pub struct Meaning {
 
 impl Meaning {
     fn new(kind: Did, text: Option<&str>) -> Self {
-        let text = excerpt(text.unwrap_or_default(), TEXT_LIMIT);
+        let text = secrets::summary(text.unwrap_or_default(), TEXT_LIMIT);
         Self { kind, text, title: None }
     }
 }
@@ -71,15 +67,11 @@ pub fn of(payload: &Payload) -> Vec<Meaning> {
 /// The start of a prompt that somebody typed. Claude Code also submits its own notices as prompts.
 fn title(payload: &Payload) -> Option<String> {
     let typed = |prompt: &&str| payload.agent_id.is_none() && !prompt.starts_with("<task-notification>");
-    let title = excerpt(payload.prompt.as_deref().filter(typed)?, TITLE_LIMIT);
+    let title = secrets::summary(payload.prompt.as_deref().filter(typed)?, TITLE_LIMIT);
     (!title.is_empty()).then_some(title)
 }
 
 /// The session wakes by itself when a subagent ends. A background shell, such as a server, may never end.
 fn subagents_work_on(payload: &Payload) -> bool {
     payload.background_tasks.iter().any(|task| task.kind.as_deref() == Some("subagent"))
-}
-
-fn excerpt(whole: &str, limit: usize) -> String {
-    text::summary(&secrets::mask(text::head(whole.trim_start(), SCAN_LIMIT)), limit)
 }

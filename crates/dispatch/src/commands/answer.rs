@@ -28,6 +28,9 @@ pub struct Args {
     /// Why it is denied. It is logged, and Claude Code passes it to the model
     #[arg(long, conflicts_with_all = ["allow", "text"], value_name = "TEXT")]
     reason: Option<String>,
+    /// Let secrets in the answer or the reason through as they are
+    #[arg(long, conflicts_with = "allow")]
+    allow_secrets: bool,
 }
 
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
@@ -36,7 +39,11 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
         (_, true) => Decision::Deny { reason: args.reason.unwrap_or_else(|| "The user said no.".to_owned()) },
         _ => Decision::Text { answers: args.text },
     };
-    let answer = Run::find(&context.places, &args.run)?.answer(&context.config, args.request.as_deref(), decision)?;
+    let run = Run::find(&context.places, &args.run)?;
+    let answer = run.answer(&context.config, args.request.as_deref(), decision.clone(), args.allow_secrets)?;
+    if answer.decision != decision {
+        wb_cli::warn("a secret in the answer was masked; --allow-secrets lets through any that was not purged");
+    }
     context.out.emit(&answer, |out| out.line(Line::new().accent(&answer.run).plain("  ").plain(&answer.decision)));
     Ok(Exit::Yes)
 }

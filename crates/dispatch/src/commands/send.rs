@@ -107,6 +107,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let (out, run) = (&mut context.out, &sent.run);
     let accepted = sent.receipt.status() == ReceiptStatus::Accepted;
     out.emit(&sent.receipt, |out| view::receipt(out, &sent.receipt));
+    sent.warning.iter().for_each(wb_cli::warn);
     if sent.repeated {
         wb_cli::warn(format_args!("run {} has used this key, so nothing was sent", run.id()));
     }

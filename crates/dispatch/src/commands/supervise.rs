@@ -17,6 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
+    wb_source::secrets::purged::watch(&args.state);
     let run = Run::open(&Places { state: args.state, ..context.places.clone() }, &args.run)?;
     if !run.is_locked_by(std::io::stdin()) {
         return Err(

@@ -19,6 +19,7 @@ pub use requests::{Answer, Decision, Question, Request, RequestKind};
 pub use summary::Summary;
 use wb_core::handoff::{Receipt, RunResult};
 use wb_core::{Error, ErrorCode, Exit, Partial, Result, RunId, by_prefix};
+use wb_source::secrets::Prompt;
 use wb_store::{Lock, Places, atomic, document, read};
 
 const RUNS: &str = "dispatch/runs";
@@ -74,12 +75,12 @@ impl Run {
     }
 
     /// Stores a new run, which is alive for as long as the lock is held. One that is to be rejected has no prompt.
-    pub(crate) fn create(places: &Places, plan: Plan, prompt: Option<&str>) -> Result<(Self, Lock)> {
+    pub(crate) fn create(places: &Places, plan: Plan, prompt: Option<&Prompt>) -> Result<(Self, Lock)> {
         let folder = places.state.join(RUNS).join(plan.intent.id.as_str());
         let lock = Lock::acquire(&folder.join(LOCK))?;
         atomic::sync_folder_of(&folder)?;
         if let Some(prompt) = prompt {
-            atomic::write(&folder.join(PROMPT), prompt.as_bytes())?;
+            atomic::write(&folder.join(PROMPT), prompt.as_str().as_bytes())?;
         }
         document::write(&folder.join(PLAN), &plan)?;
         Ok((Self { places: places.clone(), folder, plan }, lock))

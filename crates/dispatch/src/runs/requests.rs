@@ -7,6 +7,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Error, ErrorCode, Exit, Grade, Observed, Record, Result, RunId, Time, by_prefix, text};
+use wb_source::secrets::Prompt;
 use wb_store::{Config, atomic, document, now, read};
 
 use super::{Run, poll};
@@ -67,6 +68,18 @@ pub enum Decision {
     Text {
         answers: Vec<String>,
     },
+}
+
+impl Decision {
+    /// As the model may hear it.
+    fn masked(self, allow_secrets: bool) -> Result<Self> {
+        let mask = |text: &String| Ok(Prompt::new(text, |_| allow_secrets)?.as_str().to_owned());
+        Ok(match self {
+            Self::Allow => Self::Allow,
+            Self::Deny { reason } => Self::Deny { reason: mask(&reason)? },
+            Self::Text { answers } => Self::Text { answers: answers.iter().map(mask).collect::<Result<_>>()? },
+        })
+    }
 }
 
 impl fmt::Display for Decision {
@@ -133,11 +146,21 @@ impl Run {
     }
 
     /// Decides a request, and returns once the harness has been told. It need not be named if it is the only one.
-    pub fn answer(&self, config: &Config, request: Option<&str>, decision: Decision) -> Result<Answer> {
+    pub fn answer(
+        &self,
+        config: &Config,
+        request: Option<&str>,
+        decision: Decision,
+        allow_secrets: bool,
+    ) -> Result<Answer> {
         const PATIENCE: Duration = Duration::from_mins(1);
         if decision == Decision::Allow {
             wb_cli::grant::require_person(config, "--allow")?;
         }
+        if allow_secrets {
+            wb_cli::grant::require_person(config, "--allow-secrets")?;
+        }
+        let decision = decision.masked(allow_secrets)?;
         let request = self.choose_request(request)?;
         request.check_fit(&decision)?;
         let answer = self.decide(&request.id, decision)?.ok_or_else(|| self.nothing_open(Some(&request.id)))?;

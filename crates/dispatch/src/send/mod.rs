@@ -12,7 +12,8 @@ pub use keys::KeyUse;
 use wb_cli::process::{detach, tool_command};
 use wb_core::handoff::{Intent, Receipt, ReceiptStatus};
 use wb_core::{Exit, Fingerprint, RecordPath, Result, text};
-use wb_source::{Project, git, secrets};
+use wb_source::secrets::{self, Prompt};
+use wb_source::{Project, git};
 use wb_store::{ActivityLog, Config, Lock, Places, now, random_id};
 
 use crate::agents::{self, Agent};
@@ -33,6 +34,8 @@ pub struct Sent {
     pub repeated: bool,
     /// The receipt's status, or `Invalid` if the packet was rejected for being so.
     pub exit: Exit,
+    /// What the user should be told was masked in the prompt.
+    pub warning: Option<String>,
 }
 
 /// Sends the order to a harness that works in `dir`, and returns at the receipt.
@@ -44,7 +47,9 @@ pub fn send(places: &Places, config: &Config, dir: &Path, order: &Order) -> Resu
     let agent = agents::named(&agents::all(places, &settings)?, &order.harness)?;
     // A packet's folder may be gone, which makes it INVALID and is no error.
     let project = Project::around(dir).unwrap_or_else(|_| Project::at(dir));
-    let plan = plan(places, &settings, &agent, &project, dir, order)?;
+    // A credential is refused below, unless it is allowed.
+    let prompt = Prompt::new(order.content.text(), |found| order.allow_secrets || found.is_certain())?;
+    let plan = plan(places, &settings, &agent, &project, dir, order, &prompt)?;
 
     let key = order.key.as_deref().map(|name| Key::lock(places, &project, name)).transpose()?;
     if let Some(earlier) = key.as_ref().map(|key| key.earlier_run(&plan, order.retry_failed)).transpose()?.flatten() {
@@ -53,11 +58,11 @@ pub fn send(places: &Places, config: &Config, dir: &Path, order: &Order) -> Resu
     if let Some(objection) = guards::objection(places, &agent, &plan, order) {
         let (run, _lock) = Run::create(places, plan, None)?;
         let receipt = end_unstarted(&run, &Ending::Rejected(objection.message))?;
-        return Ok(Sent { run, receipt, repeated: false, exit: objection.exit });
+        return Ok(Sent { run, receipt, repeated: false, exit: objection.exit, warning: None });
     }
 
     let terminal = order.interactive.then(interactive::Terminal::find).transpose()?;
-    let (run, lock) = Run::create(places, plan, Some(order.content.text()))?;
+    let (run, lock) = Run::create(places, plan, Some(&prompt))?;
     if let Some(key) = key {
         key.assign(run.plan())?;
     }
@@ -68,7 +73,7 @@ pub fn send(places: &Places, config: &Config, dir: &Path, order: &Order) -> Resu
         }
         None => hand_over(&run, lock)?,
     }
-    Sent::at_receipt(run)
+    Ok(Sent { warning: prompt.warning(), ..Sent::at_receipt(run)? })
 }
 
 impl Sent {
@@ -77,7 +82,7 @@ impl Sent {
         if receipt.status() != ReceiptStatus::Accepted {
             run.wait(None)?;
         }
-        Ok(Self { exit: receipt.status().exit(), run, receipt, repeated: false })
+        Ok(Self { exit: receipt.status().exit(), run, receipt, repeated: false, warning: None })
     }
 }
 
@@ -88,6 +93,7 @@ fn plan(
     project: &Project,
     dir: &Path,
     order: &Order,
+    prompt: &Prompt,
 ) -> Result<Plan> {
     let dir = &dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
     // The protocols name the folder in JSON.
@@ -104,8 +110,8 @@ fn plan(
         |folder: &std::path::PathBuf| places.expand(folder).canonicalize().is_ok_and(|top| dir.starts_with(top));
     let serve = agent.serve.iter().filter(|_| !order.interactive).map(ToString::to_string);
     Ok(Plan {
-        intent: Intent::new(id, agent.harness.clone(), packet, Fingerprint::of_text(order.content.text()), now()),
-        title: text::summary(&secrets::mask(&title), TITLE_CHARACTERS),
+        intent: Intent::new(id, agent.harness.clone(), packet, Fingerprint::of_text(prompt.as_str()), now()),
+        title: secrets::summary(&title, TITLE_CHARACTERS),
         root: RecordPath::lossy(project.root()),
         binding: git::binding(dir),
         key: order.key.clone(),

@@ -7,7 +7,6 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use wb_core::text;
 use wb_harness::hook::without_lone_surrogates;
 
 use super::family::{self, Family};
@@ -148,7 +147,7 @@ fn read_tail(mut stream: impl Read) -> String {
     }
     let kept = String::from_utf8_lossy(&kept);
     let lines: Vec<_> = kept.lines().filter(|line| !line.trim().is_empty()).collect();
-    text::summary(&lines[lines.len().saturating_sub(5)..].join(" "), 800)
+    wb_source::secrets::summary(&lines[lines.len().saturating_sub(5)..].join(" "), 800)
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use wb_core::activity::ActivityKind;
 use wb_core::handoff::Witness;
-use wb_core::{Fingerprint, Result, SessionId, text};
+use wb_core::{Fingerprint, Result, SessionId};
 use wb_store::Lock;
 
 use crate::Run;
@@ -221,7 +221,7 @@ impl Supervisor<'_> {
         let text = format!(
             "{} printed a line that is not its protocol: {}",
             self.run.plan().program(),
-            text::summary(line, 200)
+            wb_source::secrets::summary(line, 200)
         );
         (self.garbage_reports <= GARBAGE_REPORTS).then(|| Step::Log(Event::new(ActivityKind::HarnessError, text)))
     }

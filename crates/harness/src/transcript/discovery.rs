@@ -60,8 +60,12 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    /// Its bytes from `offset` on, decompressed.
+    /// Its bytes from `offset` on, decompressed. Purged secrets are masked here, before anything can cut or copy one.
     pub fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read>> {
+        wb_secrets::purged::masking(self.open_unmasked_at(offset)?)
+    }
+
+    fn open_unmasked_at(&self, offset: u64) -> io::Result<Box<dyn Read>> {
         let mut stream: Box<dyn Read> = if self.can_seek() {
             let (mut file, _) = read::open_regular(&self.path)?;
             file.seek(SeekFrom::Start(offset))?;

@@ -399,5 +399,5 @@ fn add_once(list: &mut Vec<String>, item: &str) {
 }
 
 fn title_from(text: &str) -> Option<String> {
-    Some(text::summary(text, TITLE_CHARACTERS)).filter(|title| !title.is_empty())
+    Some(wb_secrets::summary(text, TITLE_CHARACTERS)).filter(|title| !title.is_empty())
 }

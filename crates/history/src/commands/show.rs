@@ -7,7 +7,7 @@ use wb_core::{Error, ErrorCode, Exit, Result, SessionId};
 
 use super::filters::{MessageFilters, Period};
 use super::{Refresh, with_history};
-use crate::view::{Page, html::Html, markdown::Markdown, terminal::Terminal};
+use crate::view::{Masked, Page, html::Html, markdown::Markdown, terminal::Terminal};
 use crate::{Filter, History};
 
 wb_core::words! {
@@ -77,8 +77,8 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     };
     with_history(context, args.refresh, |history, out| {
         let mut page: Option<Box<dyn Page>> = match args.format {
-            Some(Format::Html) => Some(Box::new(Html::new(args.full))),
-            Some(Format::Markdown) => Some(Box::new(Markdown { full: args.full })),
+            Some(Format::Html) => Some(Box::new(Masked(Html::new(args.full)))),
+            Some(Format::Markdown) => Some(Box::new(Masked(Markdown { full: args.full }))),
             _ if out.is_text() => Some(Box::new(Terminal::new(args.full, history.places.clone()))),
             _ => None,
         };

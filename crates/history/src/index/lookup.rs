@@ -70,6 +70,26 @@ pub fn lookup(catalogue: &Catalogue, query: &Query, filter: &Filter, best: &mut 
     run().map_err(corrupt)
 }
 
+/// Whether any message matches, also one of a transcript that is gone, whose words stay until a merge.
+pub fn has_ever(catalogue: &Catalogue, query: &Query) -> Result<bool> {
+    let (index, segments) = segment::mount(&catalogue.segments)?;
+    let run = || -> tantivy::Result<bool> {
+        let readers = segments.iter().map(SegmentReader::open).collect::<Result<Vec<_>, _>>()?;
+        let schema = index.schema();
+        for tier in Tier::BEST_FIRST {
+            let query = Translator { readers: &readers, field: text_field(tier) }.query(query, &Query::parse(""))?;
+            let weight = query.weight(EnableScoring::disabled_from_schema(&schema))?;
+            for reader in &readers {
+                if weight.scorer(reader, 1.0)?.doc() != TERMINATED {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    };
+    run().map_err(corrupt)
+}
+
 type Translated = tantivy::Result<Box<dyn TantivyQuery>>;
 
 /// Makes tantivy's queries from ours, for one tier's field.

@@ -19,7 +19,7 @@ use std::path::Path;
 
 pub use catalogue::{Catalogue, File, FileId};
 pub use compact::{compact, wants_compaction};
-pub use lookup::lookup;
+pub use lookup::{has_ever, lookup};
 pub use refresh::{IndexReport, Plan, Survey};
 use tantivy::directory::{Directory, MmapDirectory, OwnedBytes};
 use wb_core::{Error, ErrorCode, Result};

@@ -1,16 +1,15 @@
 //! Brings the index up to date: a [`Survey`] of the disk, a [`Plan`] of what differs, and one commit.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
-use wb_core::history::Role;
-use wb_core::{Observed, Record, Result, text};
-use wb_harness::transcript::{self, Archive, Bookmark, Entry, Facts, Transcript};
-use wb_source::secrets::Blocklist;
+use wb_core::{Observed, Record, Result};
+use wb_harness::transcript::{self, Archive, Bookmark, Entry, Transcript};
+use wb_source::secrets::purged;
 use wb_store::atomic::Staged;
 use wb_store::{Config, Places};
 use xxhash_rust::xxh3::xxh3_64;
@@ -55,7 +54,8 @@ impl Record for IndexReport {
 pub struct Survey {
     pub transcripts: Vec<Transcript>,
     pub unreadable: Vec<(PathBuf, std::io::Error)>,
-    pub blocklist: Blocklist,
+    /// The version of the list of purged secrets.
+    pub blocklist: u64,
 }
 
 impl Survey {
@@ -69,7 +69,7 @@ impl Survey {
             transcripts.sort_by_key(|found| std::cmp::Reverse((found.path.as_os_str().len(), found.path.clone())));
             transcripts.retain(|found| !found.archived || !originals.remove(&identity(found)));
         }
-        Ok(Self { transcripts, unreadable: found.unreadable, blocklist: Blocklist::load(places)? })
+        Ok(Self { transcripts, unreadable: found.unreadable, blocklist: purged::list()?.version() })
     }
 }
 
@@ -85,7 +85,7 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(survey: &'a Survey, old: Option<&'a Catalogue>) -> Self {
-        let old = old.filter(|old| old.header.blocklist == survey.blocklist.version());
+        let old = old.filter(|old| old.header.blocklist == survey.blocklist);
         let mut known: HashMap<_, _> = old.iter().flat_map(|old| old.rows()).map(|row| (row.0.key, row)).collect();
         let (mut kept, mut changed) = (Vec::with_capacity(known.len()), Vec::new());
         for transcript in &survey.transcripts {
@@ -126,7 +126,7 @@ impl<'a> Plan<'a> {
 
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = cores.min(THREAD_LIMIT).min(self.changed.len()).min((total / BYTES_PER_THREAD) as usize).max(1);
-        let work = || job.work(Writer::new(folder, &self.survey.blocklist, MEMORY_BUDGET / threads));
+        let work = || job.work(Writer::new(folder, MEMORY_BUDGET / threads));
         let segments = std::thread::scope(|scope| {
             let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
             let own = work();
@@ -139,8 +139,7 @@ impl<'a> Plan<'a> {
         job.bookmarks.into_inner().unwrap_or_else(PoisonError::into_inner).0.replace_cache()?;
         let rows = job.rows.into_inner().unwrap_or_else(PoisonError::into_inner);
         header.segments.extend(segments.into_iter().flatten());
-        let header =
-            Header { next_file: job.next_file.into_inner(), blocklist: self.survey.blocklist.version(), ..header };
+        let header = Header { next_file: job.next_file.into_inner(), blocklist: self.survey.blocklist, ..header };
         let new = rows.iter().map(|(slot, row)| (*slot, row.as_slice()));
         Catalogue::commit(folder, &header, self.kept.iter().copied().chain(new).collect())
     }
@@ -150,21 +149,6 @@ impl<'a> Plan<'a> {
 fn growth(transcript: &Transcript, slot: Option<Slot>) -> u64 {
     let size = transcript.stamp.size;
     slot.and_then(|slot| size.checked_sub(slot.stamp.size)).unwrap_or(size)
-}
-
-/// The blocklist for one transcript's facts. A title that was cut may end in the start of a secret, which the list
-/// itself can't recognise.
-fn with_cut_secrets(blocklist: &Blocklist, secrets: &BTreeSet<String>, facts: &Facts) -> Blocklist {
-    let mut extended = blocklist.clone();
-    for secret in secrets.iter().map(|secret| text::summary(secret, usize::MAX)) {
-        for title in facts.first_prompt.iter().chain(&facts.name) {
-            let mut tails = title.char_indices().map(|(start, _)| &title[start..]);
-            let is_cut_secret =
-                |tail: &&str| tail.strip_suffix('…').is_some_and(|start| start.len() > 3 && secret.starts_with(start));
-            tails.find(is_cut_secret).into_iter().for_each(|tail| extended.add(tail.as_bytes()));
-        }
-    }
-    extended
 }
 
 /// What the threads of one refresh share.
@@ -183,14 +167,8 @@ struct Job<'a> {
 impl Job<'_> {
     fn work(&self, mut writer: Writer<'_>) -> Result<Vec<SegmentInfo>> {
         while let Some((transcript, slot)) = self.plan.changed.get(self.next.fetch_add(1, Relaxed)) {
-            let mut purged = BTreeSet::new();
-            let (id, bookmark) = self.read(transcript, *slot, &mut writer, &mut purged)?;
-            self.record(
-                transcript,
-                id,
-                &bookmark,
-                &with_cut_secrets(&self.plan.survey.blocklist, &purged, bookmark.facts()),
-            )?;
+            let (id, bookmark) = self.read(transcript, *slot, &mut writer)?;
+            self.record(transcript, id, &bookmark)?;
             let bytes = growth(transcript, *slot);
             (self.progress)(self.done.fetch_add(bytes, Relaxed) + bytes);
         }
@@ -198,14 +176,7 @@ impl Job<'_> {
     }
 
     /// Reads only the tail, under the old id, if the old range is unchanged. Otherwise it reads all, under a new one.
-    /// `purged` gains the purged secrets in its prompts.
-    fn read(
-        &self,
-        transcript: &Transcript,
-        slot: Option<Slot>,
-        writer: &mut Writer<'_>,
-        purged: &mut BTreeSet<String>,
-    ) -> Result<(FileId, Bookmark)> {
+    fn read(&self, transcript: &Transcript, slot: Option<Slot>, writer: &mut Writer<'_>) -> Result<(FileId, Bookmark)> {
         let resumed = slot.zip(self.plan.old).and_then(|(slot, old)| {
             let bookmark = old.file(slot.id).and_then(|file| old.bookmark(&file)).ok()?;
             Some((slot.id, transcript::resume(transcript, bookmark)?))
@@ -213,9 +184,6 @@ impl Job<'_> {
         let id = resumed.as_ref().map_or_else(|| self.next_file.fetch_add(1, Relaxed), |(id, _)| *id);
         let mut outcome = Ok(());
         let mut add = |entry: &Entry<'_>| {
-            if entry.role == Role::User {
-                purged.extend(self.plan.survey.blocklist.found_in(entry.text).map(str::to_owned));
-            }
             if outcome.is_ok() {
                 outcome = writer.add(id, entry);
             }
@@ -227,10 +195,8 @@ impl Job<'_> {
         outcome.map(|()| (id, bookmark))
     }
 
-    fn record(&self, transcript: &Transcript, id: FileId, bookmark: &Bookmark, blocklist: &Blocklist) -> Result<()> {
-        let mut bytes = bookmark.to_bytes();
-        blocklist.mask(&mut bytes);
-        let bytes = zstd::bulk::compress(&bytes, 1)?;
+    fn record(&self, transcript: &Transcript, id: FileId, bookmark: &Bookmark) -> Result<()> {
+        let bytes = zstd::bulk::compress(&bookmark.to_bytes(), 1)?;
         let offset = {
             let (pack, length) = &mut *self.bookmarks.lock().unwrap_or_else(PoisonError::into_inner);
             pack.write_all(&bytes)?;
@@ -252,8 +218,7 @@ impl Job<'_> {
                 || (bookmark.facts().native_id.is_none() && bookmark.facts().messages > 0),
             bookmark: Shelf { pack: self.pack, offset, length: bytes.len(), hash: xxh3_64(&bytes) },
         };
-        let mut row = postcard::to_stdvec(&file).map_err(corrupt)?;
-        blocklist.mask(&mut row);
+        let row = postcard::to_stdvec(&file).map_err(corrupt)?;
         let slot = Slot { id, key: key_of(transcript), stamp: transcript.stamp, pack: self.pack };
         self.rows.lock().unwrap_or_else(PoisonError::into_inner).push((slot, row));
         Ok(())

@@ -7,7 +7,6 @@ use tantivy::index::SegmentComponent;
 use tantivy::indexer::SingleSegmentIndexWriter;
 use wb_core::Result;
 use wb_harness::transcript::Entry;
-use wb_source::secrets::Blocklist;
 
 use super::inverter::Inverter;
 use super::segment::{self, SegmentInfo};
@@ -16,7 +15,6 @@ use crate::rank::Tier;
 
 pub struct Writer<'a> {
     folder: &'a Path,
-    blocklist: &'a Blocklist,
     /// In bytes. Past it the open segment is stored and another begun.
     budget: usize,
     open: Option<Open>,
@@ -35,8 +33,8 @@ struct Open {
 const TANTIVY_BUDGET: usize = 1 << 20;
 
 impl<'a> Writer<'a> {
-    pub fn new(folder: &'a Path, blocklist: &'a Blocklist, budget: usize) -> Self {
-        Self { folder, blocklist, budget, open: None, stored: Vec::new() }
+    pub fn new(folder: &'a Path, budget: usize) -> Self {
+        Self { folder, budget, open: None, stored: Vec::new() }
     }
 
     pub fn add(&mut self, file: FileId, entry: &Entry<'_>) -> Result<()> {
@@ -51,7 +49,7 @@ impl<'a> Writer<'a> {
         };
         let tier = Tier::of(entry);
         open.columns.add_document(fields::document(file, entry)).map_err(corrupt)?;
-        open.words.add(tier, &self.blocklist.masked(entry.text));
+        open.words.add(tier, entry.text);
         open.messages[tier as usize] += 1;
         if open.words.memory() > self.budget { self.store() } else { Ok(()) }
     }

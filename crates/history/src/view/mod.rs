@@ -30,6 +30,25 @@ pub trait Page {
     fn end(&mut self, _: &mut Output) {}
 }
 
+/// A page that is made to be handed on, and so shows no secret.
+pub struct Masked<P>(pub P);
+
+impl<P: Page> Page for Masked<P> {
+    fn session(&mut self, session: &Session, out: &mut Output) {
+        // Its title was masked before it was cut.
+        self.0.session(session, out);
+    }
+
+    fn message(&mut self, message: &Message, is_focus: bool, out: &mut Output) {
+        let text = wb_source::secrets::mask(&message.text).into_owned();
+        self.0.message(&Message { text, ..message.clone() }, is_focus, out);
+    }
+
+    fn end(&mut self, out: &mut Output) {
+        self.0.end(out);
+    }
+}
+
 /// Who spoke, in a word or two.
 pub fn speaker(message: &Message) -> String {
     let tool = message.tool.as_deref().unwrap_or("tool");

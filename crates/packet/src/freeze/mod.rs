@@ -2,6 +2,7 @@
 
 mod budget;
 mod expand;
+mod leaks;
 mod notice;
 mod piece;
 
@@ -12,6 +13,7 @@ use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef, text};
 use wb_source::{Surroundings, secrets};
 
 pub(crate) use self::expand::{Chosen, Expanded, expand};
+use self::leaks::Leak;
 pub use self::notice::Notice;
 use self::piece::Piece;
 pub(crate) use self::piece::vanished;
@@ -90,11 +92,8 @@ impl Packets<'_> {
         let mut notices = Vec::new();
         let rules = Rules { outside: tree.resolver.outside, ..request.rules };
         let max_bytes = rules.max_bytes.unwrap_or(DEFAULT_MAX_BYTES);
-        let (purged, mut leaks) = (secrets::Blocklist::load(self.places)?, Vec::new());
-        if request.task.as_mut().is_some_and(|task| purged.redact(task)) {
-            notices.push(Notice::Redacted("the task".to_owned()));
-        }
-        let task = request.task.take().and_then(|task| clean_task(&task, rules.redact, &mut leaks));
+        let purged = secrets::purged::list()?;
+        let task = request.task.take().and_then(|task| clean_task(&task, rules.redact, &purged, &mut notices));
 
         let expanded = expand(tree, std::mem::take(&mut request.entries), request.prune, &mut notices)?;
         let mut pieces = piece::read(tree, &expanded.chosen, &request, &purged, max_bytes, &mut notices)?;
@@ -109,16 +108,10 @@ impl Packets<'_> {
         if size.bytes > max_bytes {
             return Err(too_large(max_bytes));
         }
+        let in_task = secrets::find_all(task.as_deref().unwrap_or_default());
+        let mut leaks: Vec<_> = in_task.iter().map(|finding| Leak::new(finding, "in the task")).collect();
         leaks.extend(pieces.iter().flat_map(Piece::leaks));
-        match request.secrets {
-            _ if leaks.is_empty() => {}
-            Secrets::Allow => notices.push(Notice::SecretsAllowed(listed(&leaks))),
-            Secrets::Refuse => {
-                let message = format!("found {}: {}", table::count(leaks.len(), "secret"), listed(&leaks));
-                return Err(Error::refused(ErrorCode::SecretFound, message)
-                    .with_hint("leave it out, mask it with --redact, or send it as it is with --allow-secrets"));
-            }
-        }
+        leaks::judge(&leaks, request.secrets, &mut notices)?;
         let masked = pieces.iter().filter(|piece| piece.item.redacted);
         notices.extend(masked.map(|piece| Notice::Redacted(piece.item.title.clone())));
 
@@ -171,11 +164,14 @@ pub(crate) fn had_copies(surroundings: Option<&str>) -> bool {
     surroundings.and_then(|text| text.parse::<Surroundings>().ok()).is_some_and(|parsed| parsed.had_copies())
 }
 
-fn clean_task(task: &str, redact: bool, leaks: &mut Vec<String>) -> Option<String> {
+fn clean_task(task: &str, redact: bool, purged: &secrets::Blocklist, notices: &mut Vec<Notice>) -> Option<String> {
     let task = text::normalise(task.trim());
-    let task = if redact { secrets::mask(&task).into_owned() } else { task.into_owned() };
-    leaks.extend(secrets::find(&task).iter().map(|finding| format!("{} in the task", finding.kind)));
-    Some(task).filter(|task| !task.is_empty())
+    let purged = purged.findings(&task);
+    if !purged.is_empty() {
+        notices.push(Notice::Redacted("the task".to_owned()));
+    }
+    let task = if redact { secrets::mask(&task) } else { secrets::replace_findings(&task, &purged) };
+    Some(task.into_owned()).filter(|task| !task.is_empty())
 }
 
 fn too_large(max_bytes: u64) -> Error {

@@ -28,6 +28,8 @@ pub enum Notice {
     Pruned(SourceRef),
     Redacted(String),
     SecretsAllowed(String),
+    /// Values that only their labels mark as secrets.
+    LikelySecrets(String),
     /// These sources can't be checked in another clone.
     NotLocked(usize),
     EmptyLock,
@@ -62,6 +64,7 @@ impl fmt::Display for Notice {
             Self::NotRefreshedWithLock(title, why) => {
                 write!(f, "the lock file's packet {title} is not refreshed: {why}")
             }
+            Self::LikelySecrets(places) => write!(f, "the packet may hold secrets, which --redact masks: {places}"),
             Self::EmptyLock => f.write_str("the lock file names no file of the repository, so it can never go stale"),
             Self::NotLocked(items) => {
                 write!(f, "the lock file leaves out {} that another clone can't check", count(*items, "item"))

@@ -11,6 +11,7 @@ use wb_source::{Body, Content, Probe, Unavailable, secrets};
 
 use super::budget::Size;
 use super::expand::Chosen;
+use super::leaks::Leak;
 use super::{Notice, Request, listed, too_large};
 use crate::sources::Tree;
 use crate::{Cause, Item, Provenance, render};
@@ -67,22 +68,41 @@ impl Piece {
     }
 
     /// A secret that was purged is always masked: its source still holds it, and no packet may again.
-    fn scan(&mut self, redact: bool, purged: &Blocklist) {
-        self.item.redacted = purged.redact(&mut self.text);
-        purged.redact(&mut self.item.title);
-        self.findings = secrets::find(&self.text);
-        if redact {
-            if !std::mem::take(&mut self.findings).is_empty() {
-                self.text = secrets::mask(&self.text).into_owned();
-                self.item.redacted = true;
-            }
-            self.item.title = secrets::mask(&self.item.title).into_owned();
+    fn scan(&mut self, tree: &Tree, redact: bool, purged: &Blocklist) {
+        let mut masked = purged.findings(&self.text);
+        if self.item.source_ref.scheme() == Some(Scheme::History) {
+            masked.extend(purged.masked_places(&self.text));
         }
+        self.findings = self.find_in_file(tree).unwrap_or_else(|| secrets::find_all(&self.text));
+        self.findings.retain(|found| !masked.iter().any(|purged| purged.covers(found)));
+        if redact {
+            masked.append(&mut self.findings);
+        }
+        self.item.redacted = !masked.is_empty();
+        if self.item.redacted {
+            self.text = secrets::replace_findings(&self.text, &masked).into_owned();
+        }
+        let title = &self.item.title;
+        let title =
+            if redact { secrets::mask(title) } else { secrets::replace_findings(title, &purged.findings(title)) };
+        self.item.title = title.into_owned();
         if (redact || self.item.redacted) && self.item.stands_alone() {
             // The masked text is all that a refresh will have, and it must give the same item.
             self.item.redacted = self.text.contains(secrets::MASK_START);
             (self.item.fingerprint, self.item.bytes) = (Fingerprint::of_text(&self.text), self.text.len() as u64);
         }
+    }
+
+    /// Lines from inside a private key are plain base64. Only the file round them shows what they are.
+    fn find_in_file(&self, tree: &Tree) -> Option<Vec<secrets::Finding>> {
+        let source = &self.item.source_ref;
+        let has_lines = source.scheme() == Some(Scheme::File) && source.fragment().is_some();
+        if !has_lines || !secrets::may_be_part_of_key(&self.text) {
+            return None;
+        }
+        let file = tree.resolver_for(self.item.root.as_ref()).ok()?.read(&source.without_fragment(), None).ok()?;
+        let start = file.text()?.find(&self.text)?;
+        Some(secrets::find_in_part(file.text()?, start..start + self.text.len()))
     }
 
     pub fn size(&self) -> Size {
@@ -94,16 +114,16 @@ impl Piece {
     }
 
     /// The kind and place of each secret that the frozen file would hold.
-    pub fn leaks(&self) -> Vec<String> {
+    pub fn leaks(&self) -> Vec<Leak> {
         let item = &self.item;
         let is_file = item.source_ref.scheme() == Some(Scheme::File) && !item.stands_alone();
         let name = if is_file { item.source_ref.path_text() } else { format!("{} ({})", item.title, item.source_ref) };
-        let in_name = secrets::find(&name);
+        let in_name = secrets::find_all(&name);
         let name = secrets::mask(&name);
         let first = item.source_ref.lines().ok().flatten().filter(|_| is_file).map_or(1, |lines| lines.first());
         let in_text = self.findings.iter().filter(|_| item.has_body());
-        let in_text = in_text.map(|finding| format!("{} at {name}:{}", finding.kind, finding.line + first - 1));
-        in_name.iter().map(|finding| format!("{} in the name of {name}", finding.kind)).chain(in_text).collect()
+        let in_text = in_text.map(|finding| Leak::new(finding, format_args!("at {name}:{}", finding.line + first - 1)));
+        in_name.iter().map(|finding| Leak::new(finding, format_args!("in the name of {name}"))).chain(in_text).collect()
     }
 }
 
@@ -158,7 +178,7 @@ pub fn read(
         return Err(too_large(limit));
     }
     pieces.par_iter_mut().for_each(|piece| {
-        piece.scan(request.rules.redact, purged);
+        piece.scan(tree, request.rules.redact, purged);
         piece.set_size(Size::of(&render::block(&piece.item, &piece.text)));
     });
     Ok(pieces)

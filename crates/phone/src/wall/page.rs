@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use wb_cli::markup::escape_html;
-use wb_core::text::summary;
+use wb_secrets::summary;
 
 use crate::Outcome;
 use crate::adb::Listed;

@@ -4,13 +4,15 @@ use rustix::termios::{self, LocalModes, OptionalActions};
 use wb_cli::table::{Table, count};
 use wb_cli::{Context, Line, input, warn};
 use wb_core::{Error, ErrorCode, Exit, Result};
+use wb_source::secrets::Secret;
 
-use crate::purge::{self, Place, Secret, Store};
+use crate::purge::{self, Place, Report, Store};
 
 /// Find a leaked secret in wb's stores, and remove it
 ///
 /// The secret comes on stdin, never as an argument. Without --apply nothing changes. A packet that held the secret
-/// becomes INVALID. The harnesses' own files are listed and never edited. It exits 1 if the secret is nowhere.
+/// becomes INVALID. The harnesses' own files are listed and never edited. It exits 1 if the secret is nowhere, and
+/// 4 if it was not found but some files can't be searched.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   wb purge
@@ -30,18 +32,26 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     }
     let mut report = purge::run(&context.places, &context.config, &Secret::new(&text)?, args.apply);
     if context.out.is_text() {
-        describe(&report.places, args.apply, context);
+        describe(&report, args.apply, context);
     } else {
         report.places.iter().for_each(|place| context.out.record(place));
+        for skipped in &report.skipped {
+            warn(format_args!("{} was not searched: {}", skipped.path.display(), skipped.cause));
+        }
     }
     context.out.flush();
     let last = report.failures.pop();
     report.failures.iter().for_each(warn);
-    last.map_or(Ok(Exit::yes_if(!report.places.is_empty())), Err)
+    match last {
+        Some(failure) => Err(failure),
+        None if report.places.is_empty() && !report.skipped.is_empty() => Ok(Exit::Unknown),
+        None => Ok(Exit::yes_if(!report.places.is_empty())),
+    }
 }
 
 fn ask_unseen() -> Result<String> {
-    let (stdin, mut line) = (io::stdin(), String::new());
+    let stdin = io::stdin();
+    let mut line = String::new();
     let usual = termios::tcgetattr(&stdin).map_err(io::Error::from)?;
     let mut silent = usual.clone();
     silent.local_modes.remove(LocalModes::ECHO);
@@ -54,7 +64,8 @@ fn ask_unseen() -> Result<String> {
     Ok(line)
 }
 
-fn describe(places: &[Place], apply: bool, context: &mut Context) {
+fn describe(report: &Report, apply: bool, context: &mut Context) {
+    let places = report.places.as_slice();
     let of = |wanted: fn(&Place) -> bool| places.iter().filter(|place| wanted(place)).collect::<Vec<_>>();
     let held = of(|place| !place.removed && place.store != Store::Foreign);
     for (heading, group) in [
@@ -74,9 +85,26 @@ fn describe(places: &[Place], apply: bool, context: &mut Context) {
         table.print(&mut context.out);
         context.out.blank();
     }
+    describe_skipped(report, context);
+    let searched_all = report.skipped.is_empty() && report.failures.is_empty();
     context.out.line(match places {
-        [] => Line::from("It is in none of wb's stores, and in no harness's files."),
+        [] if searched_all => Line::from("It is in none of wb's stores, and in no harness's files."),
+        [] => Line::from("It was not found, but it may be in what could not be searched."),
         _ if !apply && !held.is_empty() => Line::from("Nothing was changed. ").accent("--apply").plain(" removes it."),
         _ => Line::from("Revoke the secret as well: whatever is in a transcript has been sent to a model."),
     });
+}
+
+fn describe_skipped(report: &Report, context: &mut Context) {
+    if report.skipped.is_empty() {
+        return;
+    }
+    context.out.line(Line::new().strong("Not searched"));
+    let mut table = Table::new();
+    for skipped in &report.skipped {
+        let path = format!("  {}", context.places.abbreviate(&skipped.path));
+        table.row([Line::from(path), Line::new().faint(skipped.cause)]);
+    }
+    table.print(&mut context.out);
+    context.out.blank();
 }

@@ -19,6 +19,8 @@ pub struct Page {
 impl Page {
     /// Runs an operation, and gives the page of its reply that the arguments ask for.
     pub fn of_call(operation: &Operation, call: &Call, mut arguments: Map<String, Value>) -> Result<Self> {
+        // Nothing is said to a model while it is unknown what was purged.
+        secrets::purged::list()?;
         if operation.effect != Effect::Reads {
             return Ok(Self::whole(operation.call(call, arguments)?).cut());
         }

@@ -1,19 +1,10 @@
 //! What may leave a machine. Export leaves out what fails these rules, and import refuses it. Pure.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use serde::Serialize;
 use serde_json::Value;
 use wb_core::Scheme;
 use wb_packet::{Entry, Provenance};
 use wb_source::secrets;
-
-/// A bundle is prose that travels, so it is held to more than source code is: these count as secrets too.
-static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
-    let label = r#"(?:bearer\s+|(?:password|passwd|secret|token|api[_-]?key)["']?\s*[=:]\s*["']?)"#;
-    Regex::new(&format!(r"(?i-u){label}([a-z0-9_+/=.~!@#%^&*-]{{8,}})")).expect("the pattern is tested")
-});
 
 /// Whether any string in it looks like a secret.
 pub fn holds_secret(value: &impl Serialize) -> bool {
@@ -28,10 +19,9 @@ pub fn holds_secret(value: &impl Serialize) -> bool {
     serde_json::to_value(value).map_or(true, |value| search(&value))
 }
 
+/// A bundle travels, so a likely secret counts, and so does one that was purged here.
 fn is_secret(text: &str) -> bool {
-    // "The token: something" is a sentence, and "token=something" is not.
-    let is_value = |found: regex::Captures| found[0].contains('=') || found[1].contains(|c: char| c.is_ascii_digit());
-    !secrets::find(text).is_empty() || CREDENTIAL.captures_iter(text).any(is_value)
+    secrets::mask(text) != text
 }
 
 /// Why a draft's entry can't travel.

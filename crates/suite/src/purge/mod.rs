@@ -1,24 +1,28 @@
 //! `wb purge`: the one exception to immutability. It finds a [`Secret`] in our stores and overwrites it there.
 //!
-//! Each file is replaced whole or not at all, and a second run finishes what a killed one began. The harnesses' own
-//! files are only ever read.
+//! It searches everything first, so that it knows each spelling. It then lists those as purged, which keeps the secret from
+//! coming back, and only then cleans. Each file is replaced whole or not at all, and a second run finishes what a killed
+//! one began. The harnesses' own files are only ever read.
 
-mod secret;
-mod spellings;
+mod content;
+mod files;
 
-use std::io::{self, BufWriter};
-use std::os::unix::fs::PermissionsExt;
+use std::collections::{BTreeSet, HashSet};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
-pub use secret::Secret;
-use secret::Syntax;
 use serde::Serialize;
 use wb_core::{Error, ErrorCode, Observed, Record, RecordPath, Result};
-use wb_store::atomic::{self, Staged};
-use wb_store::{Config, Log, Places, read};
+use wb_harness::transcript::{self, Archive, Root, Transcript};
+use wb_history::purge as history;
+use wb_source::secrets::{Blocklist, MaskedMessages, Secret, Spelling, Syntax, purged};
+use wb_store::{Config, Places, atomic, document};
 
-use crate::stores;
+use self::content::Packing;
+use self::files::File;
 
 wb_core::words! {
     pub enum Store {
@@ -48,112 +52,193 @@ impl Record for Place {
     const TYPE: &'static str = "purge.place";
 }
 
+/// Something that we have no way to search. While there is any, nobody can say that the secret is nowhere.
+#[derive(Debug)]
+pub struct Skipped {
+    pub path: PathBuf,
+    pub cause: &'static str,
+}
+
 #[derive(Debug, Default)]
 pub struct Report {
     pub places: Vec<Place>,
+    pub skipped: Vec<Skipped>,
     /// Files that could not be searched or cleaned. The others still were.
     pub failures: Vec<Error>,
 }
 
 /// Finds the secret, and with `apply` removes it from all that is ours.
 pub fn run(places: &Places, config: &Config, secret: &Secret, apply: bool) -> Report {
-    let mut purge = Purge { secret, apply, report: Report::default() };
-    purge.each(Store::State, stores::files(places));
-    // After the state, so that nothing rebuilds a cache from a file that still has the secret.
-    purge.each(Store::Cache, stores::files_in(&places.cache, vec![places.cache.join("history")]));
-    let mut transcripts = purge.history(places, config);
-    let roots = foreign_roots(places);
-    for root in &roots {
-        purge.each(Store::Foreign, stores::files_in(root, Vec::new()));
+    let mut purge =
+        Purge { places, secret, holders: Vec::new(), spellings: BTreeSet::new(), report: Report::default() };
+    let _archive_lock = apply.then(|| purge.attempt(history::lock_archive(places)));
+
+    let roots = purge.attempt(transcript::roots(places, config)).unwrap_or_default();
+    let listing = files::list(places, &roots);
+    purge.report.skipped = listing.skipped;
+    purge.report.failures.extend(listing.failures);
+    purge.search_files(listing.files);
+    let transcripts = purge.search_transcripts(&roots);
+    let in_index = history::index_holds(places, secret);
+
+    if apply {
+        let next = purge.next_blocklist();
+        purge.attempt(MaskedMessages::note_changes(places, &transcripts, &next));
+        purge.save(&next);
+        purged::with_list(next, || purge.clean_files());
+    } else {
+        for holder in std::mem::take(&mut purge.holders) {
+            purge.found(holder.file.store, &holder.file.path, holder.count, false);
+        }
     }
-    // The other harnesses' transcripts, and those in roots that the user added.
-    transcripts.retain(|path| !roots.iter().any(|root| path.starts_with(root)));
-    transcripts.iter().for_each(|path| purge.found(Store::Foreign, path, None, false));
-    purge.report
+    purge.settle_index(in_index, apply);
+    purge.into_report()
 }
 
-fn foreign_roots(places: &Places) -> Vec<PathBuf> {
-    let mut roots = wb_harness::folders(places);
-    roots.extend([stores::other_programs_folder(places), places.config_file.clone()]);
-    roots.iter().filter(|root| !roots.iter().any(|outer| outer != *root && root.starts_with(outer))).cloned().collect()
+fn unsearchable(path: &Path, cause: &dyn Display) -> Error {
+    Error::new(ErrorCode::Unreadable, format!("{} could not be searched: {cause}", path.display()))
+        .with_hint("check who owns it, and its mode")
+}
+
+/// A file in which the secret was found.
+struct Holder {
+    file: File,
+    count: Option<usize>,
 }
 
 struct Purge<'a> {
+    places: &'a Places,
     secret: &'a Secret,
-    apply: bool,
+    holders: Vec<Holder>,
+    /// How the files that we can't clean, and the archive that mirrors them, spell it.
+    spellings: BTreeSet<Spelling>,
     report: Report,
 }
 
 impl Purge<'_> {
-    /// Deals with the index and the archive, and gives the transcripts that hold the secret.
-    fn history(&mut self, places: &Places, config: &Config) -> Vec<PathBuf> {
-        let purged = wb_history::purge(places, config, self.secret.expose(), self.apply);
-        let purged = purged.map_err(|error| self.fail(error.within("the index and the archive"))).unwrap_or_default();
-        purged.archive.iter().for_each(|path| self.found(Store::Archive, path, None, self.apply));
-        purged.index.iter().for_each(|path| self.found(Store::Index, path, None, self.apply));
-        for path in &purged.unreadable {
-            let error = Error::new(ErrorCode::Unreadable, format!("{} could not be searched", path.display()));
-            self.fail(error.with_hint("check who owns it, and its mode"));
-        }
-        purged.harness_files
-    }
-
-    fn each(&mut self, store: Store, files: impl Iterator<Item = io::Result<walkdir::DirEntry>>) {
-        for entry in files {
-            let outcome = entry.map_err(Error::from).and_then(|entry| self.file(store, entry.path()));
-            if let Err(error) = read::if_exists(outcome) {
-                self.fail(error);
+    fn search_files(&mut self, files: Vec<File>) {
+        let outcomes: Vec<_> = files.par_iter().map(|file| content::search(self.secret, file)).collect();
+        for (file, outcome) in files.into_iter().zip(outcomes) {
+            self.check_name(&file);
+            let (sightings, packing) = match outcome {
+                Ok(searched) => searched,
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => continue,
+                Err(error) => {
+                    self.report.failures.push(unsearchable(&file.path, &error));
+                    continue;
+                }
+            };
+            if packing == Packing::Other {
+                self.report.skipped.push(Skipped { path: file.path.clone(), cause: "it is compressed" });
+            }
+            if matches!(file.store, Store::Foreign | Store::Archive) {
+                self.spellings.extend(sightings.spellings);
+            }
+            if sightings.count > 0 {
+                self.holders.push(Holder { file, count: Some(sightings.count) });
             }
         }
     }
 
-    fn file(&mut self, store: Store, path: &Path) -> Result<()> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if store != Store::Foreign && self.secret.hide_in(&name) != name {
-            let error = Error::new(ErrorCode::SecretInName, format!("the name of {} holds the secret", path.display()));
-            self.fail(error.with_hint("delete or rename that file"));
+    fn check_name(&mut self, file: &File) {
+        let own_part = [&self.places.cache, &self.places.threads, &self.places.state]
+            .into_iter()
+            .find_map(|root| file.path.strip_prefix(root).ok());
+        let name = own_part.unwrap_or(Path::new("")).to_string_lossy();
+        if file.store != Store::Foreign && self.secret.hide_in(&name) != name {
+            let message = format!("the name of {} holds the secret", file.path.display());
+            self.report
+                .failures
+                .push(Error::new(ErrorCode::SecretInName, message).with_hint("delete or rename that file"));
         }
-        let count = self.count(path).map_err(|error| Error::from(error).within(path.display()))?;
-        if count == 0 {
+    }
+
+    /// Searches the sessions in databases, which split a long text between their pages. Gives every transcript that
+    /// holds the secret.
+    fn search_transcripts(&mut self, roots: &[Root]) -> Vec<Transcript> {
+        let found = transcript::discover(roots, &Archive::new(self.places));
+        for (path, error) in &found.unreadable {
+            let failure = unsearchable(path, error);
+            if !self.report.failures.contains(&failure) {
+                self.report.failures.push(failure);
+            }
+        }
+        let (in_databases, mut holding): (Vec<_>, Vec<_>) =
+            found.transcripts.into_iter().partition(|transcript| transcript.part.is_some());
+        let holders: HashSet<_> = self.holders.iter().map(|holder| holder.file.real.clone()).collect();
+        let holds = |file: &Transcript| file.path.canonicalize().is_ok_and(|real| holders.contains(&real));
+        holding.retain(|transcript| holds(transcript) || transcript.format.side_files(transcript).iter().any(holds));
+        holding.extend(in_databases.into_iter().filter(|session| self.search_database_session(session)));
+        holding
+    }
+
+    fn search_database_session(&mut self, session: &Transcript) -> bool {
+        let rows = purged::with_list(Arc::default(), || session.open_at(0));
+        let outcome = rows.and_then(|rows| self.secret.search(Syntax::Json, rows));
+        let outcome = outcome.map_err(|error| unsearchable(&session.path, &error));
+        let Some(sightings) = self.attempt(outcome).filter(|sightings| sightings.count > 0) else { return false };
+        self.spellings.extend(sightings.spellings);
+        if !self.holders.iter().any(|holder| holder.file.path == session.path) {
+            let file = File { store: Store::Foreign, path: session.path.clone(), real: session.path.clone() };
+            self.holders.push(Holder { file, count: None });
+        }
+        true
+    }
+
+    fn next_blocklist(&mut self) -> Arc<Blocklist> {
+        let mut list = Arc::unwrap_or_clone(purged::last_known());
+        list.add(self.secret.usual_spellings().chain(std::mem::take(&mut self.spellings)), &wb_store::random_id());
+        Arc::new(list)
+    }
+
+    /// A list that can't be read is never replaced, since it may be all that keeps other secrets out.
+    fn save(&mut self, next: &Blocklist) {
+        let saved = purged::list().and_then(|_| document::write(&purged::file_in(&self.places.state), next));
+        if self.attempt(saved).is_some() {
+            // Running agents' supervisors and MCP servers must have stopped writing it before we clean.
+            std::thread::sleep(purged::NOTICED_WITHIN);
+        }
+    }
+
+    fn clean_files(&mut self) {
+        for Holder { file, count } in std::mem::take(&mut self.holders) {
+            let is_removed = file.store != Store::Foreign && {
+                let outcome = self.clean(&file).map_err(|error| error.within(file.path.display()));
+                self.attempt(outcome).is_some()
+            };
+            self.found(file.store, &file.path, count, is_removed);
+        }
+    }
+
+    fn clean(&self, file: &File) -> Result<()> {
+        if file.store == Store::Cache {
+            return Ok(atomic::remove(&file.real).map(drop)?);
+        }
+        // A writer that was killed may have left it, and the next one has cleared it away.
+        if !file.real.exists() {
             return Ok(());
         }
-        let removal = match store {
-            Store::Foreign => None,
-            _ if !self.apply => None,
-            Store::Cache => Some(atomic::remove(path).map(drop).map_err(Error::from)),
-            _ => Some(self.scrub(path)),
-        };
-        self.found(store, path, Some(count), matches!(removal, Some(Ok(()))));
-        removal.unwrap_or(Ok(()))
+        if file.store == Store::Archive && file.path.extension().is_some_and(|extension| extension == "zst") {
+            history::mask_copy(&file.real)?;
+            if content::search(self.secret, file)?.0.count == 0 {
+                return Ok(());
+            }
+        }
+        content::scrub(self.secret, file)
     }
 
-    fn count(&self, path: &Path) -> io::Result<usize> {
-        let (file, _) = read::open_regular(path)?;
-        match extension(path) {
-            "zst" | "zstd" => self.secret.count(Syntax::Any, zstd::Decoder::new(file)?),
-            _ => self.secret.count(syntax(path), file),
+    /// With `apply` all of the index goes, whatever it holds, because it was built from the unmasked transcripts.
+    fn settle_index(&mut self, holds: Option<bool>, apply: bool) {
+        let folder = history::index_folder(self.places);
+        let is_removed = apply && self.attempt(history::delete_index(self.places)).is_some();
+        match holds {
+            Some(true) => self.found(Store::Index, &folder, None, is_removed),
+            None if !is_removed => {
+                let cause = "this index is damaged or another release's, and --apply deletes it";
+                self.report.skipped.push(Skipped { path: folder, cause });
+            }
+            _ => {}
         }
-    }
-
-    fn scrub(&self, path: &Path) -> Result<()> {
-        if extension(path) == "jsonl" {
-            return Log::new(path).rewrite(|bytes| {
-                let mut scrubbed = Vec::with_capacity(bytes.len());
-                self.secret.scrub(Syntax::Json, bytes.as_slice(), &mut scrubbed).map_or(bytes, |_| scrubbed)
-            });
-        }
-        let (file, _) = read::open_regular(path)?;
-        let staged = Staged::new(path)?;
-        staged.set_mode(file.metadata()?.permissions().mode())?;
-        let mut writer = BufWriter::new(staged);
-        if matches!(extension(path), "zst" | "zstd") {
-            let mut encoder = zstd::Encoder::new(&mut writer, 0)?;
-            self.secret.scrub(Syntax::Any, zstd::Decoder::new(file)?, &mut encoder)?;
-            encoder.finish()?;
-        } else {
-            self.secret.scrub(syntax(path), file, &mut writer)?;
-        }
-        Ok(writer.into_inner().map_err(io::IntoInnerError::into_error)?.replace()?)
     }
 
     fn found(&mut self, store: Store, path: &Path, count: Option<usize>, removed: bool) {
@@ -162,15 +247,20 @@ impl Purge<'_> {
         self.report.places.push(Place { observed: crate::observed_now(&id), id, store, path, count, removed });
     }
 
-    fn fail(&mut self, error: Error) {
-        self.report.failures.push(Error { message: self.secret.hide_in(&error.message), ..error });
+    /// Notes a failure, which must not stop the rest of the work.
+    fn attempt<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.report.failures.push(error)).ok()
     }
-}
 
-fn extension(path: &Path) -> &str {
-    path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
-}
-
-fn syntax(path: &Path) -> Syntax {
-    if matches!(extension(path), "json" | "jsonl") { Syntax::Json } else { Syntax::Any }
+    /// Paths may hold the secret too.
+    fn into_report(mut self) -> Report {
+        self.report.failures.dedup();
+        for failure in &mut self.report.failures {
+            failure.message = self.secret.hide_in(&failure.message);
+        }
+        for skipped in &mut self.report.skipped {
+            skipped.path = self.secret.hide_in(&skipped.path.to_string_lossy()).into();
+        }
+        self.report
+    }
 }

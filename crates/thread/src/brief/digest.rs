@@ -34,7 +34,7 @@ impl Digest {
                 Some(Body::UserMessage { content, .. }) => {
                     digest.request_count += 1;
                     if digest.requests.len() < LIST_LIMIT {
-                        digest.requests.push((event.turn_id, text::summary(&secrets::mask(&content), 300)));
+                        digest.requests.push((event.turn_id, secrets::summary(&content, 300)));
                     }
                 }
                 Some(Body::TurnFailed { undelivered: true, .. }) => {

@@ -51,6 +51,8 @@ pub(crate) fn inject(
     settings: Settings,
     route: Route,
 ) -> Result<Option<String>> {
+    // Nothing is said to a model while it is unknown what was purged.
+    wb_source::secrets::purged::list()?;
     let scope = writer.state().scope();
     let sources = Sources::gather(workspace, &scope, settings);
     let budget = Budget { tokens: settings.budget, bytes: route.byte_limit };

@@ -1,6 +1,7 @@
 //! A working set as the text that a model gets.
 
 use wb_core::text;
+use wb_source::secrets;
 
 use super::Part;
 use crate::Slug;
@@ -52,8 +53,8 @@ pub(super) fn injection(extent: Extent, scope: &[Slug], parts: &[&Part], withdra
         all.extend(run.iter().map(|part| body(part)));
     }
     if !withdrawn.is_empty() {
-        all.push_str(&format!("\nNo longer in the context: {}\n", text::summary(&withdrawn.join("; "), 200)));
+        all.push_str(&format!("\nNo longer in the context: {}\n", secrets::summary(&withdrawn.join("; "), 200)));
     }
     // Harnesses trim a hook's text, and the log must match what they send on.
-    all.trim_end().to_owned()
+    secrets::mask(all.trim_end()).into_owned()
 }

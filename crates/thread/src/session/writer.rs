@@ -1,6 +1,7 @@
 //! The only way to add to a log: under the session's lock, so that `seq` rises whoever else writes.
 
 use wb_core::{Error, ErrorCode, Result, SessionId, text};
+use wb_source::secrets;
 use wb_store::{Durability, Lock, Log, atomic};
 
 use super::{Manifest, Running, Session, State, refs};
@@ -52,7 +53,10 @@ impl<'a> Writer<'a> {
             (refs.primary_thread, refs.mounted_threads) = (state.primary.clone(), Some(state.mounted.clone()));
         }
         refs.harness_session.clone_from(&self.conversation);
-        let event = Event::new(&self.session.name, state.last_seq.saturating_add(1), self.turn.clone(), &refs, &body)?;
+        let mut event =
+            Event::new(&self.session.name, state.last_seq.saturating_add(1), self.turn.clone(), &refs, &body)?;
+        // Briefs and models are fed from the log, so no secret gets into it.
+        secrets::mask_record(&mut event.payload);
         state.apply(&event);
         self.events.push(event);
         Ok(())
@@ -149,7 +153,8 @@ impl<'a> Writer<'a> {
 }
 
 fn bounded(message: &str) -> String {
-    match text::head(message, MESSAGE_LIMIT) {
+    let message = secrets::mask(message);
+    match text::head(&message, MESSAGE_LIMIT) {
         head if head.len() < message.len() => format!("{head}…\n[the rest is over the log's limit]"),
         whole => whole.to_owned(),
     }

@@ -5,7 +5,8 @@ pub(crate) mod markdown;
 
 use std::path::PathBuf;
 
-use wb_core::{Error, ErrorCode, Fingerprint, ProblemKind, Result, text};
+use wb_core::{Error, ErrorCode, Fingerprint, ProblemKind, Result};
+use wb_source::secrets;
 use wb_source::threads;
 use wb_store::{atomic, read};
 
@@ -155,7 +156,7 @@ impl Workspace {
             let first_line = || text.lines().zip(1..).find(|(line, _)| !line.trim().is_empty());
             let (number, line, title) =
                 markdown::titles(&text).next().or_else(|| first_line().map(|(line, number)| (number, line, line)))?;
-            Some(Episode { path, title: text::summary(title, 200), heading: (number, line.to_owned()), text })
+            Some(Episode { path, title: secrets::summary(title, 200), heading: (number, line.to_owned()), text })
         };
         self.pages(slug, "episodes").into_iter().rev().filter_map(read_one).take(count).collect()
     }
@@ -165,7 +166,10 @@ impl Workspace {
         if new.goal.trim().is_empty() {
             return Err(Error::new(ErrorCode::Usage, "the goal is empty").with_hint("say what can be finished"));
         }
-        let yaml = serde_saphyr::to_string(new).map_err(|error| Error::new(ErrorCode::UnwritableRecord, error))?;
+        // Masked before it is YAML, in which a `*` must be quoted.
+        let mut new = serde_json::to_value(new).map_err(|error| Error::new(ErrorCode::UnwritableRecord, error))?;
+        secrets::purged::list()?.mask_record(&mut new);
+        let yaml = serde_saphyr::to_string(&new).map_err(|error| Error::new(ErrorCode::UnwritableRecord, error))?;
         let dir = self.thread_dir(slug);
         if self.has_thread(slug)
             || !atomic::create(&dir.join("THREAD.yaml"), format!("status: active\n{yaml}").as_bytes())?

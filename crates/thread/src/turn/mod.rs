@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use wb_core::handoff::{ReceiptStatus, RunResult};
 use wb_core::{Error, ErrorCode, Harness, Result, SessionId};
 use wb_dispatch::{Content, OnApproval, Order, Sent, Start};
-use wb_source::secrets;
 use wb_store::Config;
 
 pub use self::agent::Agent;
@@ -86,8 +85,7 @@ impl Workspace {
         let known = resumed.as_ref().and_then(|id| writer.state().conversations.get(id)).cloned().unwrap_or_default();
         let dir = known.cwd.filter(|_| !turn.dir_was_chosen).map_or_else(|| turn.dir.clone(), PathBuf::from);
 
-        // Text with a secret is about to be refused, and should not stay in the log.
-        writer.begin_turn(&if turn.allow_secrets { turn.text.as_str().into() } else { secrets::mask(&turn.text) })?;
+        writer.begin_turn(&turn.text)?;
         let injection = inject(self, &mut writer, known.held, settings, Route { source: "turn", byte_limit: None })?;
         writer.commit_and_show(show)?;
         // The harness's hooks may need the session's lock while it starts.
@@ -95,7 +93,8 @@ impl Workspace {
 
         let sent = wb_dispatch::send(&self.places, config, &dir, &turn.order(harness, resumed, injection));
         self.log_receipt(name, sent.as_ref(), &dir, show)?;
-        let Sent { run, receipt, .. } = sent?;
+        let Sent { run, receipt, warning, .. } = sent?;
+        warning.iter().for_each(wb_cli::warn);
         if receipt.status() != ReceiptStatus::Accepted {
             return agent::result_of(&run);
         }

@@ -1,0 +1,15 @@
+//! All that wb knows of secrets. It lies below the crates that read and write, so that they mask for their callers.
+//!
+//! There are two kinds. The scan knows a credential by its shape ([`find`]) or its label ([`find_all`]). A secret that
+//! the user has purged is known by a salted hash of each of its spellings: a [`Secret`] gives those, and [`purged`] holds
+//! the hashes. [`mask`] and its relatives take both kinds out of what goes to a model, a log or a page.
+
+mod door;
+pub mod purged;
+mod scan;
+mod spellings;
+
+pub use door::{MASK_START, Prompt, mask, mask_part, mask_record, replace_findings, summary};
+pub use purged::Blocklist;
+pub use scan::{Certainty, Finding, find, find_all, find_in_part, may_be_part_of_key};
+pub use spellings::{Secret, Sightings, Spelling, Syntax};

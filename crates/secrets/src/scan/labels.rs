@@ -1,0 +1,362 @@
+//! Values that have no shape of their own, and are known by their name: `DB_PASSWORD=…`, `"apiKey": "…"`,
+//! `Authorization: Bearer …`.
+//!
+//! Programs use the same names for variables and types, so the way in which a value is written decides how much it must
+//! look like a secret.
+
+use std::ops::Range;
+
+use super::values::{changes, has_digit, is_made_up, is_random, is_stand_in};
+use super::{Certainty, Finding, aws, is_base64, is_url_safe, run, run_back, starts_a_word, urls};
+
+/// What the last word of a name says of its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Label {
+    /// A person chose it, so it may be a plain word.
+    Password,
+    /// A program made it.
+    Token,
+    /// A token if the rest of the name says so. Most keys are a map's.
+    Key,
+    /// No name, but the scheme of an HTTP header.
+    Scheme,
+    /// No name, but curl's flag for `user:password`.
+    CurlUser,
+}
+
+pub const LABELS: &[(&str, Label)] = &[
+    ("password", Label::Password),
+    ("passwd", Label::Password),
+    ("passphrase", Label::Password),
+    ("pass", Label::Password),
+    ("pwd", Label::Password),
+    ("secret", Label::Token),
+    ("token", Label::Token),
+    ("credential", Label::Token),
+    ("credentials", Label::Token),
+    ("auth", Label::Token),
+    ("authorization", Label::Token),
+    ("key", Label::Key),
+    ("bearer ", Label::Scheme),
+    (" -u ", Label::CurlUser),
+    (" --user ", Label::CurlUser),
+];
+
+/// The words that make the `key` after them a secret one.
+const KINDS_OF_KEY: &[&str] = &[
+    "api",
+    "access",
+    "secret",
+    "private",
+    "auth",
+    "account",
+    "encryption",
+    "signing",
+    "master",
+    "license",
+    "app",
+    "application",
+    "subscription",
+    "admin",
+    "client",
+    "service",
+];
+
+/// What may follow the label in a name, as in `SECRET_KEY_BASE`.
+const ENDINGS: &[&str] = &["base", "prod", "production", "live", "staging", "dev", "old", "new", "value", "data"];
+
+const NAME_LIMIT: usize = 64;
+
+/// How a value is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Style {
+    /// `NAME=value`, `--name value` or `<name>value</name>`: data, not a program's text.
+    Setting,
+    Quoted,
+    /// `name: value` or `name = value`, which YAML and INI files share with programs.
+    Bare,
+    /// Not quoted, and followed by a comma, a semicolon or a bracket: nearly always a variable.
+    Expression,
+}
+
+/// The secret that follows a label, if there is one. `word` is where the label stands.
+pub fn value_after(label: Label, text: &[u8], word: Range<usize>) -> Option<Finding> {
+    match label {
+        Label::Scheme => return bearer_token(text, word),
+        Label::CurlUser => return curl_password(text, word),
+        _ => {}
+    }
+    let name_end = word.end + ending_length(&text[word.end..])?;
+    // Most labels are followed by nothing of the kind, and this spares them the rest.
+    text.get(name_end).filter(|next| b"=: \t\"'\\]>".contains(next))?;
+    let stem = run_back(&text[word.start.saturating_sub(NAME_LIMIT)..word.start], is_url_safe);
+    let name = Name { before: &text[..word.start - stem], whole: &text[word.start - stem..name_end], stem };
+    let (value, style) = read_value(&name, text, name_end)?;
+    let (certainty, kind) = judge(label, &name, &text[value.clone()], style)?;
+    Some(Finding { kind, certainty, line: 1, range: value })
+}
+
+/// The length of the name past its label. `None` if it goes on as another name, such as `password_file` or `tokens`.
+fn ending_length(after: &[u8]) -> Option<usize> {
+    let ending = &after[..run(&after[..after.len().min(16)], is_url_safe)];
+    let word = &ending[run(ending, |byte| matches!(byte, b'_' | b'-'))..];
+    let is_known = ENDINGS.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
+    (is_known || word.iter().all(u8::is_ascii_digit)).then_some(ending.len())
+}
+
+struct Name<'a> {
+    before: &'a [u8],
+    whole: &'a [u8],
+    /// How many of its bytes come before the label.
+    stem: usize,
+}
+
+impl Name<'_> {
+    /// In lower case, with nothing between its words.
+    fn letters(part: &[u8]) -> String {
+        part.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(|byte| byte.to_ascii_lowercase() as char).collect()
+    }
+
+    /// Whether it is written as an environment variable is. In a string it may begin with the `n` of `\n`.
+    fn is_capitals(&self) -> bool {
+        !self.whole.iter().skip(self.before.ends_with(b"\\").into()).any(u8::is_ascii_lowercase)
+    }
+
+    fn is_flag(&self) -> bool {
+        self.whole.starts_with(b"--")
+    }
+
+    /// Whether the label is a word of its own, and not the end of `bypass` or `monkey`.
+    fn label_is_a_word(&self) -> bool {
+        let (stem, label) = self.whole.split_at(self.stem);
+        !stem.last().is_some_and(u8::is_ascii_alphabetic)
+            || (stem.last().is_some_and(u8::is_ascii_lowercase) && label[0].is_ascii_uppercase())
+    }
+}
+
+/// The value after a name, and how it is written.
+fn read_value(name: &Name<'_>, text: &[u8], name_end: usize) -> Option<(Range<usize>, Style)> {
+    let (separator_end, style) = read_separator(name, text, name_end)?;
+    let start = separator_end + run(&text[separator_end..], is_space);
+    let quote_at = start + run(&text[start..], |byte| *byte == b'\\');
+    let is_variable = style == Style::Setting && name.is_capitals();
+    match text.get(quote_at) {
+        Some(b'"' | b'\'' | b'`') => {
+            read_quoted(text, quote_at).map(|value| (value, if is_variable { Style::Setting } else { Style::Quoted }))
+        }
+        _ => Some(read_unquoted(name, text, start + scheme_length(&text[start..]), style)),
+    }
+}
+
+fn is_space(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+/// Where the `=` or the like after a name ends, and what it says of the value.
+fn read_separator(name: &Name<'_>, text: &[u8], name_end: usize) -> Option<(usize, Style)> {
+    let closing = run(&text[name_end..text.len().min(name_end + 5)], |byte| b"\"'\\]".contains(byte));
+    let spaces = run(&text[name_end + closing..], is_space);
+    let at = name_end + closing + spaces;
+    let is_tight = at == name_end;
+    let (length, style) = match &text[at..] {
+        [b'=', b'=', ..] | [b':', b':', ..] => return None,
+        [b':', b'=', ..] | [b'=', b'>', ..] => (2, Style::Bare),
+        [b'=', next, ..] if is_tight && !is_space(next) => (1, Style::Setting),
+        // An environment variable that is set to nothing.
+        [b'=', ..] if is_tight && name.is_capitals() => return None,
+        [b':', rest @ ..] => (1 + type_length(rest), Style::Bare),
+        [b'=', ..] => (1, Style::Bare),
+        [b'>', rest @ ..] if is_tight && name.before.ends_with(b"<") && is_element_text(rest) => (1, Style::Setting),
+        // As in NuGet's `<add key="Password" value="…">`.
+        rest if closing > 0 && rest.starts_with(b"value=") => (6, Style::Bare),
+        _ if name.is_flag() && closing == 0 && spaces == 1 => (0, Style::Bare),
+        _ => return None,
+    };
+    Some((at + length, style))
+}
+
+/// Whether a closing tag comes next, so that `<password>` was an element and no stand-in.
+fn is_element_text(rest: &[u8]) -> bool {
+    rest[run(rest, |byte| !b"<\n".contains(byte))..].starts_with(b"</")
+}
+
+fn read_quoted(text: &[u8], quote_at: usize) -> Option<Range<usize>> {
+    let start = quote_at + 1 + scheme_length(&text[quote_at + 1..]);
+    let inside = &text[start..start + run(&text[start..], |byte| *byte != text[quote_at] && *byte != b'\n')];
+    // In `"PASSWORD=" + value` the quote closes a string.
+    let is_closing = inside.first().is_some_and(|first| b" ),;".contains(first));
+    (!is_closing).then(|| start..start + inside.len() - run_back(inside, |byte| *byte == b'\\'))
+}
+
+fn read_unquoted(name: &Name<'_>, text: &[u8], start: usize, style: Style) -> (Range<usize>, Style) {
+    const ENDS_AN_ITEM: &[u8] = b",;)}";
+    // An environment variable may hold any sign. Other values stand in lists.
+    let in_list = !(style == Style::Setting && name.is_capitals()) || urls::is_parameter(name.before);
+    let in_query = matches!(name.before.last(), Some(b'?' | b'&'));
+    let ends = |byte: &u8| {
+        !byte.is_ascii_graphic()
+            || b"\"'`\\<".contains(byte)
+            || (in_list && ENDS_AN_ITEM.contains(byte))
+            || (in_query && *byte == b'&')
+    };
+    let value = &text[start..start + run(&text[start..], |byte| !ends(byte))];
+    let end = start + value.len() - run_back(value, |byte| b".,;:".contains(byte));
+    let in_connection_string = style == Style::Setting && name.before.ends_with(b";");
+    let is_argument =
+        in_list && !in_connection_string && !in_query && text.get(end).is_some_and(|next| ENDS_AN_ITEM.contains(next));
+    (start..end, if is_argument { Style::Expression } else { style })
+}
+
+/// The length of the type and the `=` in `password: &str = "…"`, or 0.
+fn type_length(rest: &[u8]) -> usize {
+    let types: [&[u8]; 5] = [b" &str =", b" &'static str =", b" str =", b" string =", b" String ="];
+    types.iter().find(|known| rest.starts_with(known)).map_or(0, |known| known.len())
+}
+
+/// The length of `Bearer ` or the like, or 0.
+fn scheme_length(value: &[u8]) -> usize {
+    let schemes: [&[u8]; 5] = [b"bearer ", b"basic ", b"token ", b"apikey ", b"bot "];
+    let is_there = |scheme: &&&[u8]| value.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme));
+    schemes.iter().find(is_there).map_or(0, |scheme| scheme.len())
+}
+
+/// How sure it is that this value is a secret, and of what kind.
+fn judge(label: Label, name: &Name<'_>, value: &[u8], style: Style) -> Option<(Certainty, &'static str)> {
+    if value.len() < 4 {
+        return None;
+    }
+    let letters = Name::letters(name.whole);
+    let stem = Name::letters(&name.whole[..name.stem]);
+    if let Some(kind) = cloud_key(&letters, value) {
+        return Some((Certainty::Certain, kind));
+    }
+    let is_short_label = name.whole.len() - name.stem <= 4;
+    let is_secret_key = label == Label::Key && KINDS_OF_KEY.iter().any(|kind| stem.ends_with(kind));
+    let is_other_word = is_short_label && !name.label_is_a_word() && !is_secret_key;
+    // Public keys, and the tokens by which an API gives the next page.
+    let is_public = ["public", "publishable", "page", "next", "continuation"].iter().any(|word| stem.contains(word));
+    if is_other_word || is_public || is_reference(value, style) {
+        return None;
+    }
+    let in_url = urls::is_parameter(name.before);
+    let is_secret = match label {
+        // Alone, `PASS:` is a test's result, and `PWD` and `pass` have other meanings too.
+        Label::Password if name.whole == b"PASS" && style != Style::Setting => false,
+        Label::Password if is_short_label && stem.is_empty() && !in_url => is_password(value, Style::Bare),
+        Label::Password => is_password(value, style),
+        Label::Key if !is_secret_key => {
+            (in_url || (name.is_capitals() && !stem.is_empty() && style == Style::Setting)) && is_long_token(value)
+        }
+        _ => is_token(value, style),
+    };
+    is_secret.then_some(match label {
+        Label::Password if in_url => (Certainty::Certain, urls::KIND),
+        Label::Password => (Certainty::Likely, "labelled password"),
+        _ => (Certainty::Likely, "labelled secret"),
+    })
+}
+
+/// The keys that have no prefix, but a name and a length that leave no doubt.
+fn cloud_key(name: &str, value: &[u8]) -> Option<&'static str> {
+    let names_aws_secret = name.contains("secretaccesskey") || (name.contains("aws") && name.contains("secret"));
+    let is_encoded = || value.iter().all(is_base64) && !is_made_up(value);
+    if names_aws_secret && aws::could_be_secret(value) {
+        Some(aws::SECRET_KEY)
+    } else if (name.ends_with("sessiontoken") || name.ends_with("securitytoken")) && value.len() >= 100 && is_encoded()
+    {
+        Some("AWS session token")
+    } else if (name.ends_with("accountkey") || name.ends_with("sharedaccesskey")) && value.len() >= 44 && is_encoded() {
+        Some("Azure key")
+    } else {
+        None
+    }
+}
+
+/// Whether it stands for a value that is elsewhere: a template, a variable, a call, a path or an address.
+fn is_reference(value: &[u8], style: Style) -> bool {
+    let written = String::from_utf8_lossy(value).to_ascii_lowercase();
+    let is_template =
+        written.starts_with(['{', '<', '[', '(', '%', '*']) || written.contains("${") || written.contains("{{");
+    let is_place = ["./", "../", "~/", "--"].iter().any(|start| written.starts_with(start))
+        || written.contains("://")
+        || (written.starts_with('/') && !is_random(value));
+    let is_cut_short = written.contains("...") || written.contains('…');
+    let is_code = style != Style::Quoted && is_expression(value, style);
+    is_template || is_place || is_cut_short || is_code || is_stand_in(&written) || is_made_up(value)
+}
+
+/// `read(x)`, `env[x]`, `self.token`, `Kind::Word`, `0x2a` or YAML's `!tag`.
+fn is_expression(value: &[u8], style: Style) -> bool {
+    let is_tag = value.starts_with(b"!") && !has_digit(value);
+    if style != Style::Setting && (is_tag || (value.starts_with(b"0x") && value.len() <= 20)) {
+        return true;
+    }
+    let value = &value[run(value, |byte| b"&*!@#:-+".contains(byte))..];
+    let (first, rest) = value.split_at(run(value, |byte| byte.is_ascii_alphanumeric() || *byte == b'_'));
+    let goes_on = [&b"("[..], b"[", b".", b"?.", b"::", b"->", b"!(", b"|", b"{", b"=>"]
+        .iter()
+        .any(|next| rest.starts_with(next));
+    let is_call = style != Style::Setting && rest.starts_with(b"(");
+    is_call || goes_on && !is_random(first) && !(rest.starts_with(b".") && is_random(rest) && !rest.contains(&b'('))
+}
+
+/// Words with `_` or `-` between them, or in camel case: how programs name things.
+fn is_name(value: &[u8]) -> bool {
+    let is_plain = value.iter().all(|byte| is_url_safe(byte) || b"./:".contains(byte));
+    let has_words =
+        value.iter().any(|byte| !byte.is_ascii_alphanumeric()) || value.iter().skip(1).any(u8::is_ascii_uppercase);
+    is_plain && has_words && !is_random(value)
+}
+
+fn is_password(value: &[u8], style: Style) -> bool {
+    let has_symbol = value.iter().any(|byte| b"!@#$%^&*+=~".contains(byte));
+    let has_letter = value.iter().any(u8::is_ascii_alphabetic);
+    let is_mixed = has_letter && (has_digit(value) || has_symbol) && value.len() >= 6;
+    let is_one_word = value.len() >= 6 && value.iter().all(u8::is_ascii_lowercase);
+    match style {
+        Style::Setting => value.len() >= 6,
+        _ if value.contains(&b' ') => false,
+        Style::Quoted => {
+            is_mixed || is_one_word || is_random(value) || (value.len() >= 6 && value.iter().all(u8::is_ascii_digit))
+        }
+        Style::Bare => is_random(value) || (is_mixed && !is_name(value)),
+        Style::Expression => has_digit(value) && is_random(value),
+    }
+}
+
+fn is_token(value: &[u8], style: Style) -> bool {
+    let is_one_piece = value.len() >= 8 && value.iter().all(u8::is_ascii_graphic);
+    is_one_piece
+        && match style {
+            Style::Setting => !is_name(value) || changes(value) >= 2 && has_digit(value),
+            Style::Quoted => {
+                is_long_token(value) || has_digit(value) && (is_random(value) || !is_name(value) && changes(value) > 0)
+            }
+            Style::Bare | Style::Expression => has_digit(value) && is_random(value),
+        }
+}
+
+fn is_long_token(value: &[u8]) -> bool {
+    value.len() >= 20 && is_random(value)
+}
+
+/// `Bearer` and a token, with no header's name before it.
+fn bearer_token(text: &[u8], word: Range<usize>) -> Option<Finding> {
+    let rest = &text[word.end..];
+    let token = &rest[..run(rest, |byte| is_base64(byte) || is_url_safe(byte) || b".~".contains(byte))];
+    let token = &token[..token.len() - run_back(token, |byte| *byte == b'.')];
+    let is_secret = is_token(token, Style::Quoted) && !is_reference(token, Style::Quoted);
+    (starts_a_word(&text[..word.start]) && is_secret)
+        .then(|| Finding::likely("labelled secret", word.end..word.end + token.len()))
+}
+
+/// The password of `curl -u user:password`.
+fn curl_password(text: &[u8], flag: Range<usize>) -> Option<Finding> {
+    let start = flag.end + run(&text[flag.end..], |byte| b"\"'\\".contains(byte));
+    let pair = &text[start..start + run(&text[start..], |byte| byte.is_ascii_graphic() && !b"\"'`\\".contains(byte))];
+    let colon = memchr::memchr(b':', pair)?;
+    let password = &pair[colon + 1..];
+    let is_curl = memchr::memmem::find(&text[flag.start.saturating_sub(400)..flag.start], b"curl").is_some();
+    (is_curl && is_password(password, Style::Quoted) && !is_reference(password, Style::Quoted))
+        .then(|| Finding::likely("labelled password", start + colon + 1..start + pair.len()))
+}

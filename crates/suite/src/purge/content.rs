@@ -1,0 +1,87 @@
+//! Searches and cleans one file, whatever its format.
+
+use std::io::{self, BufRead, BufReader, BufWriter, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use wb_core::Result;
+use wb_source::secrets::{Secret, Sightings, Syntax};
+use wb_store::atomic::Staged;
+use wb_store::{Log, read};
+
+use super::files::File;
+
+/// How a file's bytes are packed. Its first bytes tell, since an unfinished write has no telling name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Packing {
+    Plain,
+    Zstd,
+    /// Compressed in a way that we can't read.
+    Other,
+}
+
+impl Packing {
+    fn of(start: &[u8]) -> Self {
+        const OTHERS: [&[u8]; 6] =
+            [b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zXZ\0", b"BZh9", b"7z\xbc\xaf\x27\x1c", b"\x04\x22\x4d\x18"];
+        if start.starts_with(b"\x28\xb5\x2f\xfd") {
+            Self::Zstd
+        } else if OTHERS.iter().any(|magic| start.starts_with(magic)) {
+            Self::Other
+        } else {
+            Self::Plain
+        }
+    }
+}
+
+pub fn is_json(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = name.trim_end_matches(".zstd").trim_end_matches(".zst");
+    name.ends_with(".json") || name.ends_with(".jsonl")
+}
+
+/// A person may have saved a file that is called JSON as UTF-16.
+fn syntax_of(path: &Path, start: &[u8]) -> Syntax {
+    if is_json(path) && !matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) { Syntax::Json } else { Syntax::Any }
+}
+
+/// Its bytes, decompressed where we can.
+fn open(file: &File) -> io::Result<(Box<dyn Read>, Packing, Syntax)> {
+    let mut reader = BufReader::new(read::open_regular(&file.real)?.0);
+    let start = reader.fill_buf()?;
+    let packing = Packing::of(start);
+    let syntax = syntax_of(&file.path, start);
+    let bytes: Box<dyn Read> = match packing {
+        Packing::Zstd => Box::new(read::until_cut(zstd::Decoder::with_buffer(reader)?)),
+        Packing::Plain | Packing::Other => Box::new(reader),
+    };
+    Ok((bytes, packing, syntax))
+}
+
+pub fn search(secret: &Secret, file: &File) -> io::Result<(Sightings, Packing)> {
+    let (bytes, packing, syntax) = open(file)?;
+    Ok((secret.search(syntax, bytes)?, packing))
+}
+
+/// Replaces the file with one that lacks the secret.
+pub fn scrub(secret: &Secret, file: &File) -> Result<()> {
+    let (bytes, packing, syntax) = open(file)?;
+    if file.path.extension().is_some_and(|extension| extension == "jsonl") && packing == Packing::Plain {
+        // It is read again under its lock, so that nothing that is appended meanwhile is lost.
+        return Log::new(&file.real).rewrite(|log| {
+            let mut scrubbed = Vec::with_capacity(log.len());
+            secret.scrub(syntax, log.as_slice(), &mut scrubbed).map_or(log, |_| scrubbed)
+        });
+    }
+    let staged = Staged::new(&file.real)?;
+    staged.set_mode(fs_err::metadata(&file.real)?.permissions().mode())?;
+    let mut writer = BufWriter::new(staged);
+    if packing == Packing::Zstd {
+        let mut encoder = zstd::Encoder::new(&mut writer, 0)?;
+        secret.scrub(syntax, bytes, &mut encoder)?;
+        encoder.finish()?;
+    } else {
+        secret.scrub(syntax, bytes, &mut writer)?;
+    }
+    Ok(writer.into_inner().map_err(io::IntoInnerError::into_error)?.replace()?)
+}
