@@ -63,7 +63,7 @@ pub fn document(markup: Markup, task: Option<&str>, items: &[Item], texts: &[Str
         let mut members = items.iter().zip(texts).filter(|(item, _)| Section::of(item) == section).peekable();
         match (markup, task.filter(|_| section == Section::Task)) {
             (Markup::Markdown, Some(task)) => out.push_str(&task_section(task)),
-            (Markup::Xml, Some(task)) => out.extend(["<task>\n", &escape(task), "\n</task>\n"]),
+            (Markup::Xml, Some(task)) => out.extend(["<task>\n", &escape_xml(task), "\n</task>\n"]),
             _ if members.peek().is_none() => {}
             (Markup::Markdown, None) => {
                 out.push_str(section.heading());
