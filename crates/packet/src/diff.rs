@@ -10,7 +10,7 @@ use similar::{ChangeTag, TextDiff};
 use wb_core::{Exit, Fingerprint, Grade, Observed, Record, Result, Scheme, SourceRef};
 use wb_source::{Body, Content, Unavailable, Wanted, secrets};
 
-use crate::refresh::edited_lines;
+use crate::relocation::edited_lines;
 use crate::sources::{Dependency, Tree};
 use crate::{Item, Packet, Packets, entry};
 

@@ -137,10 +137,12 @@ impl Packets<'_> {
     pub fn entry_in(&self, draft: &Draft, wanted: &OsStr) -> Result<Option<usize>> {
         let position = |is_it: &dyn Fn(&Entry) -> bool| draft.entries.iter().position(is_it);
         if let Ok(selected) = self.entry_for_operand(wanted) {
+            let resolver = self.resolver(self.project()?);
             let same_lines = |entry: &Entry| {
-                selected.fingerprint.is_some()
+                let now = || resolver.read_wanted(&entry.dependency().wanted);
+                entry.has_lines()
                     && entry.fingerprint == selected.fingerprint
-                    && entry.source_ref.path() == selected.source_ref.path()
+                    && now().is_ok_and(|lines| lines.source_ref == selected.source_ref)
             };
             return Ok(position(&|entry| entry.source_ref == selected.source_ref).or_else(|| position(&same_lines)));
         }

@@ -1,6 +1,7 @@
 //! What was selected for a packet: locators and decisions. Pure.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -133,15 +134,33 @@ pub fn has_lines(source: &SourceRef) -> bool {
 }
 
 /// Each item once, in its first place and with its last decision. A pin outlasts a later entry without one.
+///
+/// A range that is selected again replaces the one that had its line numbers.
 pub fn merge(entries: Vec<Entry>) -> Vec<Entry> {
-    let mut firsts = HashMap::new();
-    let places: Vec<usize> = entries
-        .iter()
-        .map(|entry| {
-            let next = firsts.len();
-            *firsts.entry(entry.key()).or_insert(next)
-        })
-        .collect();
+    let places = places_by_key(entries.iter().map(Entry::key));
+    merge_into(places, entries)
+}
+
+/// Like [`merge`], for ranges that were cited at different times. With the same numbers, they may still be other lines.
+pub fn merge_citations(entries: Vec<Entry>) -> Vec<Entry> {
+    let places =
+        places_by_key(entries.iter().map(|entry| {
+            (entry.key(), entry.has_lines().then_some((entry.fingerprint, entry.surroundings.as_deref())))
+        }));
+    merge_into(places, entries)
+}
+
+/// For each key, how many distinct keys came before its first occurrence.
+fn places_by_key<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Vec<usize> {
+    let mut places = HashMap::new();
+    let place_of = |key| {
+        let next = places.len();
+        *places.entry(key).or_insert(next)
+    };
+    keys.map(place_of).collect()
+}
+
+fn merge_into(places: Vec<usize>, entries: Vec<Entry>) -> Vec<Entry> {
     let mut merged: Vec<Entry> = Vec::new();
     for (entry, place) in entries.into_iter().zip(places) {
         match merged.get_mut(place) {

@@ -13,6 +13,7 @@ use wb_store::{atomic, document, read};
 
 use crate::check::unreadable;
 use crate::freeze::{Chosen, Expanded, expand, suffices, vanished};
+use crate::relocation::relocate;
 use crate::sources::{Dependency, Tree};
 use crate::store::VersionDir;
 use crate::{Entry, Glob, Manifest, Name, Notice, Overrides, Packets, State, entry, refresh};
@@ -224,7 +225,7 @@ impl Lockfile {
         }
         let entries = self.sources.iter().map(|locked| (locked.entry(), locked.via.as_ref()));
         let mut entries = refresh::selection(entries, &self.globs, &self.excluded);
-        overrides.relocations.iter().try_for_each(|relocation| relocation.apply(tree, &mut entries))?;
+        relocate(tree, &mut entries, &overrides.relocations)?;
         let Expanded { chosen, globs, excluded } = expand(tree, entries, overrides.prune, notices)?;
         let dependencies: Vec<_> = chosen.iter().map(|chosen| chosen.entry.dependency()).collect();
         let read = tree.read_each(&dependencies, |index, read| read.map(|now| Locked::of(&chosen[index], now)));
@@ -248,6 +249,9 @@ impl Lockfile {
         if !missing.is_empty() {
             return Err(vanished(missing));
         }
+        // Two ranges may have come to be the same lines.
+        let mut seen = BTreeSet::new();
+        sources.retain(|locked| seen.insert(locked.source_ref.clone()));
         Ok(Self { name: self.name.clone(), sources, globs, excluded })
     }
 }

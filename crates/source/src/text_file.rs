@@ -12,6 +12,9 @@ use crate::{Content, Surroundings, Unavailable, Wanted, git};
 /// How many commits back a range's old surroundings are looked for.
 const COMMITS_SEARCHED: usize = 200;
 
+/// A range is indexed line by line, so this bounds the memory that one takes.
+const RANGE_LIMIT: usize = 10_000_000;
+
 /// How many copies of lost lines are named.
 const COPIES_NAMED: usize = 5;
 
@@ -75,12 +78,15 @@ impl TextFile {
     ///
     /// Without one, what is at the range. One that runs past the end is cut short, and one that starts there is empty.
     pub fn lines(&self, range: LineRange, wanted: &Wanted) -> Result<Content, Unavailable> {
+        let count = range.count().min(RANGE_LIMIT + 1);
+        if count > RANGE_LIMIT && self.text().lines().nth(RANGE_LIMIT).is_some() {
+            return Err(Unavailable::Unreadable("a range has at most 10,000,000 lines".to_owned()));
+        }
         let index = self.now.index_around(range);
         let positions = index.positions(range);
         let Some(fingerprint) = wanted.expected else { return Ok(content_at(&index, positions, wanted.source)) };
         let stated = wanted.surroundings.and_then(|text| text.parse().ok());
         let surroundings = stated.or_else(|| self.committed_surroundings(range, fingerprint));
-        let count = range.count();
         let cited = Cited {
             start: positions.start,
             count,

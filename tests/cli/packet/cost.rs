@@ -64,6 +64,20 @@ fn transcripts_are_walked_and_read_once_however_many_cite_them() {
 }
 
 #[test]
+fn transcripts_are_read_once_however_many_facts_rest_on_them() {
+    let home = with_sessions();
+    home.run("n=0; while read -r hit; do wb-memory note \"Fact $((n += 1))\" - <<< \"$hit\"; done < ../hits").ok();
+    home.run("wb-memory search -n 0 | tee ../facts | wb-memory pin - && wb-thread new t --goal Prune").ok();
+    home.run("wb-packet freeze facts - < ../facts").ok();
+    for line in ["wb-memory search -n 0", "wb-thread context t", "wb-packet check facts", "wb-observe check ../facts"] {
+        let mut opened = openings(&home, TRANSCRIPTS, line, 0);
+        // A memory command also brings the index up to date, which lists the folder.
+        assert!(opened.remove(".").unwrap() <= 3, "{line}");
+        assert!(opened.values().all(|count| *count == 1), "{line}: {opened:?}");
+    }
+}
+
+#[test]
 fn a_file_is_read_once_for_all_its_ranges_and_packets() {
     let home = project();
     home.run("for n in 1 2 3 4; do wb-packet freeze p$n src/auth.rs:$n src/auth.rs:1$n src/main.rs; done").ok();

@@ -104,6 +104,26 @@ fn an_edit_elsewhere_makes_no_new_version_and_no_change_to_a_lock_file() {
 }
 
 #[test]
+fn ranges_that_had_the_same_numbers_at_different_times_stay_two() {
+    let home = cited_then_edited(&[CLOSE], "2-3", &[OTHER, CLOSE]);
+    let packet = home.run("wb-observe files gate.rs:2-3 | cat ../seen - | wb-packet freeze both -").ok().record();
+    assert_eq!(of_items(&packet, "title"), ["gate.rs:6-7", "gate.rs:2-3"]);
+}
+
+#[test]
+fn dropping_a_copy_leaves_the_range_in_a_draft() {
+    let home = project();
+    home.write("project/gate.rs", [CLOSE, OPEN].concat());
+    home.run("wb-packet add d gate.rs:2-3").ok();
+    home.write("project/gate.rs", [OTHER, CLOSE, OPEN].concat());
+    let state_after = |lines| {
+        home.run(&format!("wb-packet drop d gate.rs:{lines}"));
+        home.run("wb-packet draft d").field("items/0/state")
+    };
+    assert_eq!([state_after("10-11"), state_after("6-7")].concat(), ["included", "excluded"]);
+}
+
+#[test]
 fn the_gate_does_not_take_a_copy_for_the_evidence() {
     let home = cited_then_edited(&[CLOSE, OPEN], "2-3", &[OTHER, CLOSE, OPEN]);
     let fact = home.run("wb-memory search tide").field("id").remove(0);

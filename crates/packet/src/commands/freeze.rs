@@ -37,8 +37,14 @@ pub fn run(mut args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     if draft.is_none() && args.selecting.is_empty() && overrides.task.is_none() && input::is_piped() {
         args.selecting.operands.push("-".into());
     }
-    let (task, mut entries) = draft.map(|draft| (draft.task, draft.entries)).unwrap_or_default();
-    entries.extend(args.selecting.entries(&packets, |_| Ok(None))?);
+    let selected = args.selecting.entries(&packets, |_| Ok(None))?;
+    let (task, mut entries) = match draft {
+        Some(mut draft) => {
+            draft.add(selected);
+            (draft.task, draft.entries)
+        }
+        None => (None, selected),
+    };
     let lock = args.lock.map(|path| Lockfile::prepare(&packets.dir.join(path), &packets.project()?, &mut entries));
     let lock = lock.transpose()?;
 

@@ -27,7 +27,7 @@ pub struct Expanded {
 /// A decision about one file overrules a glob that matches it. Each file comes once, where it is first met.
 pub fn expand(tree: &Tree, entries: Vec<Entry>, prune: bool, notices: &mut Vec<Notice>) -> Result<Expanded> {
     let (included, others): (Vec<_>, Vec<_>) =
-        entry::merge(entries).into_iter().partition(|entry| entry.state == State::Included);
+        entry::merge_citations(entries).into_iter().partition(|entry| entry.state == State::Included);
     let mut excluded = Vec::new();
     if included.iter().any(Entry::is_glob) {
         let left_out = others.into_iter().filter(|entry| entry.state == State::Excluded && entry.held.is_none());
@@ -37,7 +37,7 @@ pub fn expand(tree: &Tree, entries: Vec<Entry>, prune: bool, notices: &mut Vec<N
     let named: HashMap<_, _> = included.iter().map(|entry| (entry.key(), entry)).collect();
     let (mut chosen, mut globs, mut met) = (Vec::new(), Vec::new(), HashSet::new());
     let mut choose = |entry: Entry, via| {
-        if entry.held.is_some() || met.insert((entry.source_ref.clone(), entry.root.clone())) {
+        if entry.held.is_some() || entry.has_lines() || met.insert((entry.source_ref.clone(), entry.root.clone())) {
             chosen.push(Chosen { entry, via });
         }
     };
