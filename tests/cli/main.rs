@@ -6,6 +6,7 @@
 
 mod attention;
 mod dispatch;
+mod harness_names;
 mod history;
 mod limits;
 mod memory;

@@ -21,8 +21,8 @@ mod status;
 mod view;
 mod watch;
 
+pub use hook::HOOKS;
 use hook::hook;
-pub use hook::hook_events;
 pub use item::{Item, Kind, Level, Place};
 pub use operations::{Filter, list};
 use operations::{dismiss, sessions, status};

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use wb_core::Harness;
 use wb_store::{Places, read};
 
+use crate::hook::Dialect;
+use crate::installation::Installation;
 use crate::launch::Launch;
 use crate::location::{Location, distinct_paths};
 use crate::transcript::Format;
@@ -25,6 +27,9 @@ pub struct Description {
     /// The command that reopens the session with this native id.
     pub resume: Option<fn(&str) -> CommandLine>,
     pub launch: Option<Launch>,
+    pub hooks: Option<&'static Dialect>,
+    /// Set-up leaves a harness that has none alone.
+    pub installations: &'static [Installation],
     /// The folder of its Skysight summaries, which say what the user did on the screen.
     pub screen_summaries: Option<Location>,
 }
@@ -41,6 +46,8 @@ impl Description {
             transcripts: None,
             resume: None,
             launch: None,
+            hooks: None,
+            installations: &[],
             screen_summaries: None,
         }
     }
@@ -53,7 +60,8 @@ impl Description {
     /// Every location that the description names.
     pub(crate) fn locations(&self) -> impl Iterator<Item = &Location> {
         let roots = self.transcripts.iter().flat_map(|transcripts| transcripts.roots);
-        self.folders.iter().chain(roots).chain(&self.screen_summaries)
+        let settings = self.installations.iter().flat_map(Installation::locations);
+        self.folders.iter().chain(roots).chain(settings).chain(&self.screen_summaries)
     }
 }
 

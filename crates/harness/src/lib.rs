@@ -2,21 +2,24 @@
 //!
 //! Each harness has one [`Description`], in `harnesses/`. Other crates name no harness: they ask [`describe`] about
 //! one, or derive their lists from [`ALL`]. The other modules hold the parts of a description and what acts on them:
-//! [`transcript`] finds session files and turns them into messages, [`launch`] says how a harness is started, and
-//! [`hook`] reads what harnesses send to hooks and writes the replies.
+//! [`transcript`] finds session files and turns them into messages, [`launch`] says how a harness is started,
+//! [`hook`] reads what it sends to hooks and writes the replies, and [`installation`] says which files set-up edits.
 
 mod description;
 mod harnesses;
 pub mod hook;
+pub mod installation;
 pub mod launch;
 mod location;
 pub mod overlay;
-pub mod settings;
+mod surrogates;
 pub mod tool;
 pub mod transcript;
 
 pub use description::{CommandLine, Description, Expiry, Transcripts};
 pub use harnesses::{
-    ALL, EXAMPLE, describe, folders, location_variables, names_where, resume_command, shell_session, shell_variables,
+    ALL, EXAMPLE, describe, folders, hook_dialect, last_interrupt, location_variables, names_suiting, names_where,
+    resume_command, shell_session, shell_variables,
 };
 pub use location::Location;
+pub use surrogates::without_lone_surrogates;

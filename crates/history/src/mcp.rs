@@ -20,7 +20,7 @@ pub fn operations() -> Vec<Operation> {
     vec![
         Operation::reading(
             "history_search",
-            "Search all of this user's past coding-agent sessions (Claude Code, Codex and others): prompts, replies, \
+            "Search all of this user's past coding-agent sessions, in every harness: prompts, replies, \
              tool calls and their output. Use it before redoing work, or when the user refers to something earlier. \
              Gives ranked excerpts; pass a hit's id to history_read.",
             search,

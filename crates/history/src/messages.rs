@@ -72,7 +72,7 @@ impl History<'_> {
     pub fn find_message(&mut self, wanted: &str) -> Result<MessageId> {
         let (session, local) = wanted.split_once('#').ok_or_else(|| {
             Error::new(ErrorCode::BadId, format!("`{wanted}` is not a message id"))
-                .with_hint("it looks like claude:5b1e#9f2c")
+                .with_hint(format!("it looks like {}:5b1e#9f2c", wb_harness::EXAMPLE))
         })?;
         let session = self.find_session(session)?;
         let files = self.files_by_session()?.remove(&session);

@@ -24,6 +24,7 @@ mod records;
 mod settings;
 pub mod setup;
 mod task;
+mod ticket;
 mod wall;
 
 pub use action::{Action, Key};
@@ -45,7 +46,7 @@ fn schemas() -> Vec<Schema> {
         Schema::of::<Step>(),
         Schema::of::<Task>(),
         Schema::of::<wall::Address>(),
-        Schema::of::<host::Ticket>(),
+        Schema::of::<ticket::Ticket>(),
         Schema::of::<task::StoredTask>(),
         Schema::of::<task::Turn>(),
     ]

@@ -1,7 +1,6 @@
 //! What `wb setup --with phone` installs into a harness.
 
-use wb_core::Harness;
-use wb_harness::hook::Event;
+use wb_harness::hook::{Subscription, Trigger};
 
 pub const SKILL_NAME: &str = "wb-phone";
 pub const SKILL: &str = include_str!("SKILL.md");
@@ -17,24 +16,20 @@ pub const MCP_VARIABLES: &[&str] = &[
     "XDG_RUNTIME_DIR",
 ];
 
-/// An event on which the harness runs `wb-phone hook --harness NAME`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Hook {
-    pub event: Event,
-    /// A regular expression for the tool's name.
-    pub matcher: Option<&'static str>,
-}
-
-/// None for a harness that we don't know.
-pub fn hooks(harness: &Harness) -> Vec<Hook> {
-    const OUR_TOOLS: &str = "mcp__wb__phone_.*";
-    let (matcher, own): (_, &[Event]) = match harness.as_str() {
-        "claude" => (OUR_TOOLS, &[Event::PostToolUseFailure, Event::StopFailure]),
-        "codex" => (OUR_TOOLS, &[Event::Interrupt]),
-        "workbuddy" => ("^(mcp__wb__)?phone_.*|^DeferExecuteTool$", &[Event::FinalStop, Event::StopFailure]),
-        _ => return Vec::new(),
-    };
-    let common = [Event::UserPromptSubmit, Event::PreToolUse, Event::Stop, Event::SubagentStop, Event::SessionEnd];
-    let hook = |&event| Hook { event, matcher: (event == Event::PreToolUse).then_some(matcher) };
-    common.iter().chain(own).map(hook).collect()
-}
+/// The calls that `wb-phone hook` needs.
+pub const HOOKS: Subscription = Subscription {
+    tool: "phone",
+    triggers: &[
+        Trigger::Prompt,
+        Trigger::ToolStart,
+        Trigger::ToolFailure,
+        Trigger::SubagentStop,
+        Trigger::Stop,
+        Trigger::Stopped,
+        Trigger::TurnFailure,
+        Trigger::Interrupt,
+        Trigger::SessionEnd,
+    ],
+    follows_sessions: false,
+    tool_prefix: Some("phone_"),
+};

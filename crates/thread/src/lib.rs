@@ -23,7 +23,7 @@ mod workspace;
 
 pub use brief::{Author, Briefed, Change, ChangeKind, Supplied};
 pub use context::{ContextItem, ContextKind, WorkingSet, context};
-pub use hook::{HOOK_EVENTS, HookCall};
+pub use hook::{HOOKS, HookRequest};
 pub use log::{Entries, LogEntry};
 pub use names::{Channel, SessionName, Slug};
 pub use session::{NewSession, Restored, SessionStatus};

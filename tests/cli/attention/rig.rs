@@ -22,8 +22,8 @@ fn install(harness: Harness, model: &Model) -> Home {
     let file = hooks_file(harness);
     let mut settings: Value =
         fs_err::read(home.path(file)).map_or(json!({}), |old| serde_json::from_slice(&old).unwrap());
-    for event in wb_attention::hook_events(&harness.name().parse().unwrap()) {
-        settings["hooks"][json!(event).as_str().unwrap()] = entry.clone();
+    for (point, _) in wb_attention::HOOKS.points(wb_harness::hook_dialect(&harness.name().parse().unwrap()).unwrap()) {
+        settings["hooks"][point.name] = entry.clone();
     }
     home.write(file, settings.to_string());
     home

@@ -1,7 +1,7 @@
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::{Value, json};
-use wb_test_support::{Home, bin_dir};
+use wb_test_support::{Home, bin_dir, repo_path};
 
 use super::{CLAUDE_SETTINGS, CLAUDE_STATE, CODEX_CONFIG, finding, foreign_files, home_with_harnesses, json_in};
 
@@ -40,6 +40,36 @@ fn it_merges_changes_nothing_the_second_time_and_is_removed_to_the_byte() {
     home.run("wb setup --remove").ok();
     assert_eq!(foreign_files(&home), before);
     assert_eq!(home.run("wb setup --remove --format text").ok().stdout, "There is nothing to remove.\n");
+}
+
+/// Codex asks for trust again if any of this changes, and people's own settings may name the matchers.
+#[test]
+fn the_hooks_stay_as_they_were_released() {
+    let home = Home::new();
+    home.run("wb setup --harness claude,codex,workbuddy --with phone").ok();
+    let program = home.state().join("setup/current/wb").display().to_string();
+    let files = [".claude/settings.json", ".codex/hooks.json", ".workbuddy/settings.json"];
+    let written = files.map(|file| (file, home.read(file).replace(&program, "WB")));
+    let released: Value =
+        serde_json::from_slice(&fs_err::read(repo_path("fixtures/suite/hooks-0.1.0.json")).unwrap()).unwrap();
+    for (file, text) in written {
+        let settings: Value = serde_json::from_str(&text).unwrap();
+        for (event, groups) in released[file]["hooks"].as_object().unwrap() {
+            assert_eq!(&settings["hooks"][event], groups, "{event} in {file}");
+        }
+    }
+}
+
+#[test]
+fn codexs_server_is_given_every_harnesss_variables() {
+    let home = Home::new();
+    home.run("wb setup --harness codex").ok();
+    let config = home.read(".codex/config.toml");
+    let variables = "CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME DSH_HOME GEMINI_CLI_HOME OPENCODE_DB XDG_DATA_HOME \
+                     PI_CODING_AGENT_DIR PI_CODING_AGENT_SESSION_DIR WB_CLAUDE_HISTORY_ROOT WB_STATE_DIR";
+    for name in variables.split_whitespace() {
+        assert!(config.contains(&format!("\"{name}\"")), "{name} is not in {config}");
+    }
 }
 
 #[test]

@@ -11,6 +11,16 @@ fn without_the_variable_or_a_binding_it_does_nothing() {
 }
 
 #[test]
+fn a_notice_that_the_harness_submits_is_not_logged_as_the_users_words() {
+    let home = workspace();
+    prompt(&home, "Ask the pangolin");
+    prompt(&home, "<task-notification>The ocelot's job is done</task-notification>");
+    call_hook(&home, "", "Stop", json!({ "last_assistant_message": "All green." }));
+    let digest = home.run("wb-thread brief tides --dry-run").ok().field("text").remove(0);
+    assert!(digest.contains("pangolin") && digest.contains("All green.") && !digest.contains("ocelot"), "{digest}");
+}
+
+#[test]
 fn only_what_changed_is_injected_and_each_injection_is_logged() {
     let home = workspace();
     let whole = call_hook(&home, "WB_THREAD=tides", "SessionStart", json!({ "source": "startup" })).unwrap();

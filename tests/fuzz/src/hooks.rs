@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 use wb_core::Harness;
-use wb_harness::hook::{Payload, without_lone_surrogates};
+use wb_harness::hook::{Dialect, Event, HookCall};
+use wb_harness::without_lone_surrogates;
 use wb_store::{ActivityLog, Cursor};
-use wb_thread::{HookCall, Workspace};
+use wb_thread::{HookRequest, Workspace};
 
 use crate::fixtures;
 use crate::scratch::Scratch;
@@ -13,9 +14,18 @@ use crate::scratch::Scratch;
 const OUTPUT: &str = "the output of a tool";
 
 pub fn check(bytes: &[u8]) {
+    for harness in wb_harness::ALL {
+        if let Some(dialect) = harness.hooks {
+            check_dialect(harness.id, dialect, bytes);
+        }
+    }
+}
+
+fn check_dialect(harness: &Harness, dialect: &'static Dialect, bytes: &[u8]) {
     let calls = bytes.split(|byte| *byte == b'\n').filter(|call| call.len() > 1);
-    let payloads: Vec<_> = calls.filter_map(parse).collect();
-    if payloads.is_empty() {
+    let payloads: Vec<_> = calls.filter_map(|call| parse(harness, dialect, call)).collect();
+    // What means nothing in this dialect is some other's to check.
+    if !dialect.reports_sessions() || payloads.iter().all(|call| matches!(call.event, Event::Other)) {
         return;
     }
     let scratch = Scratch::new();
@@ -25,9 +35,9 @@ pub fn check(bytes: &[u8]) {
     for mut payload in payloads.iter().cloned() {
         // The hook looks for a repository round this folder, and must be kept to the scratch home.
         payload.cwd = payload.cwd.map(|_| places.home.display().to_string());
-        wb_attention::fuzzing::hook(places, &Harness::CLAUDE, &payload, None).unwrap();
-        let call = HookCall { harness: Harness::CLAUDE, payload, wanted: Some("tides".into()), dispatched: false };
-        workspace.hook(&config, &call).unwrap();
+        wb_attention::fuzzing::hook(places, dialect, &payload, None).unwrap();
+        let request = HookRequest { dialect, call: payload, wanted: Some("tides".into()), dispatched: false };
+        workspace.hook(&config, &request).unwrap();
     }
 
     let log = ActivityLog::new(places).read_from(Cursor::default()).unwrap();
@@ -42,17 +52,17 @@ pub fn check(bytes: &[u8]) {
     assert!(!scratch.state_holds(OUTPUT) || String::from_utf8_lossy(bytes).contains(OUTPUT));
 }
 
-fn parse(call: &[u8]) -> Option<Payload> {
+fn parse(harness: &Harness, dialect: &Dialect, call: &[u8]) -> Option<HookCall> {
     let mended = without_lone_surrogates(call);
     assert_eq!(without_lone_surrogates(&mended), mended);
     if serde_json::from_slice::<Value>(call).is_ok() {
         assert_eq!(mended, call, "good JSON was mended");
     }
-    let payload = Payload::parse(call).ok()?;
-    assert!(!payload.session_id.is_empty());
+    let payload = dialect.read(harness, call).ok()?;
+    assert!(!payload.session.native.is_empty());
     let Some(members) = call.strip_prefix(b"{") else { return Some(payload) };
     let with_output = [format!("\u{feff}{{\"tool_response\":\"{OUTPUT}\\ud83d\",").as_bytes(), members].concat();
-    let same = Payload::parse(&with_output).unwrap();
+    let same = dialect.read(harness, &with_output).unwrap();
     assert_eq!(format!("{same:?}"), format!("{payload:?}"));
     Some(same)
 }

@@ -1,6 +1,7 @@
 use wb_cli::{Context, input};
 use wb_core::{Error, ErrorCode, Harness, Result};
-use wb_harness::hook::Payload;
+
+use crate::HOOKS;
 
 /// Take in one hook call of a session that you started yourself
 ///
@@ -11,8 +12,8 @@ use wb_harness::hook::Payload;
 Examples:
   wb-attention hook --harness claude < payload.json")]
 pub struct Args {
-    /// The harness whose payload is on stdin: claude or codex
     #[arg(long, value_name = "NAME")]
+    #[arg(help = format!("The harness whose payload is on stdin: {}", wb_harness::names_suiting(&HOOKS)))]
     harness: Harness,
 }
 
@@ -22,9 +23,10 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     }
     // Read before anything can fail, so that the harness never writes to a closed pipe.
     let payload = input::bytes()?;
-    if crate::hook_events(&args.harness).is_empty() {
-        return Err(Error::new(ErrorCode::Usage, format!("--harness takes claude or codex, not {}", args.harness)));
-    }
+    let Some(dialect) = wb_harness::hook_dialect(&args.harness).filter(|dialect| HOOKS.suits(dialect)) else {
+        let message = format!("--harness takes {}, not {}", wb_harness::names_suiting(&HOOKS), args.harness);
+        return Err(Error::new(ErrorCode::Usage, message));
+    };
     let run = std::env::var("WB_RUN").ok().and_then(|run| run.parse().ok());
-    crate::hook(&context.places, &args.harness, &Payload::parse(&payload)?, run)
+    crate::hook(&context.places, dialect, &dialect.read(&args.harness, &payload)?, run)
 }

@@ -6,47 +6,33 @@ mod meaning;
 use std::path::Path;
 
 use wb_core::activity::{Activity, ActivityKind};
-use wb_core::{Harness, Observed, Result, RunId, Scheme, SessionId, SourceRef};
-use wb_harness::hook::{Event, Payload};
+use wb_core::{Observed, Result, RunId, Scheme, SessionId, SourceRef};
+use wb_harness::hook::{Dialect, Event, HookCall, Subscription, Trigger};
 use wb_store::{ActivityLog, Durability, Places};
 
 use crate::snapshot::Snapshot;
 
-pub const CLAUDE_HOOK_EVENTS: &[Event] = &[
-    Event::SessionStart,
-    Event::UserPromptSubmit,
-    Event::PreToolUse,
-    Event::PermissionRequest,
-    Event::PostToolUse,
-    Event::PostToolUseFailure,
-    Event::PostToolBatch,
-    Event::Notification,
-    Event::SubagentStop,
-    Event::Stop,
-    Event::StopFailure,
-    Event::SessionEnd,
-];
-
-pub const CODEX_HOOK_EVENTS: &[Event] = &[
-    Event::SessionStart,
-    Event::UserPromptSubmit,
-    Event::PreToolUse,
-    Event::PermissionRequest,
-    Event::PostToolUse,
-    Event::SubagentStop,
-    Event::Stop,
-    Event::Interrupt,
-    Event::SessionEnd,
-];
-
-/// The events for which a harness should run the hook, with no matcher. There are none for other harnesses.
-pub fn hook_events(harness: &Harness) -> &'static [Event] {
-    match harness.as_str() {
-        "claude" => CLAUDE_HOOK_EVENTS,
-        "codex" => CODEX_HOOK_EVENTS,
-        _ => &[],
-    }
-}
+/// The calls that `wb-attention hook` needs.
+pub const HOOKS: Subscription = Subscription {
+    tool: "attention",
+    triggers: &[
+        Trigger::SessionStart,
+        Trigger::Prompt,
+        Trigger::ToolStart,
+        Trigger::ApprovalRequest,
+        Trigger::ToolEnd,
+        Trigger::ToolFailure,
+        Trigger::BatchEnd,
+        Trigger::Notice,
+        Trigger::SubagentStop,
+        Trigger::Stop,
+        Trigger::TurnFailure,
+        Trigger::Interrupt,
+        Trigger::SessionEnd,
+    ],
+    follows_sessions: true,
+    tool_prefix: None,
+};
 
 /// One call in this many brings the snapshot forward, so that `status` is quick even if it has not run for weeks.
 const REFRESH_ONE_IN: u64 = 128;
@@ -54,20 +40,20 @@ const REFRESH_ONE_IN: u64 = 128;
 const REFRESH_EVENTS: usize = 4096;
 
 /// Logs what one hook call says. `inherited_run` is the harness's `WB_RUN`.
-pub fn hook(places: &Places, harness: &Harness, payload: &Payload, inherited_run: Option<RunId>) -> Result<()> {
-    let meanings = meaning::of(payload);
+pub fn hook(places: &Places, dialect: &Dialect, call: &HookCall, inherited_run: Option<RunId>) -> Result<()> {
+    let meanings = meaning::of(dialect, call);
     if meanings.is_empty() {
         return Ok(());
     }
-    let session = payload.session(harness);
-    let run = match inherited_run.map(|run| belonging(places, run, &session)).transpose()? {
-        Some(Belonging::Headless) => return Ok(()),
-        Some(Belonging::Interactive(run)) => Some(run),
+    let session = &call.session;
+    let run = match inherited_run.map(|run| relation_to_run(places, run, session)).transpose()? {
+        Some(RunRelation::Headless) => return Ok(()),
+        Some(RunRelation::Interactive(run)) => Some(run),
         // A harness starts before its run is logged. If this is another session, its first prompt will show it.
-        Some(Belonging::Apart) if payload.event == Event::SessionStart => return Ok(()),
-        Some(Belonging::Apart) | None => None,
+        Some(RunRelation::Unrelated) if matches!(call.event, Event::SessionStarted { .. }) => return Ok(()),
+        Some(RunRelation::Unrelated) | None => None,
     };
-    let binding = payload.cwd.as_deref().map(|cwd| wb_source::git::quick_binding(Path::new(cwd)));
+    let binding = call.cwd.as_deref().map(|cwd| wb_source::git::quick_binding(Path::new(cwd)));
     let now = wb_store::now();
     let to_event = |meaning: meaning::Meaning| {
         let id = wb_store::random_id();
@@ -75,8 +61,8 @@ pub fn hook(places: &Places, harness: &Harness, payload: &Payload, inherited_run
         Activity {
             session: Some(session.clone()),
             run: run.clone(),
-            harness: Some(harness.clone()),
-            agent: payload.agent_id.clone(),
+            harness: Some(session.harness.clone()),
+            agent: call.agent.clone(),
             title: meaning.title,
             binding: binding.clone().filter(|_| !matches!(meaning.kind, ActivityKind::RequestResolved(_))),
             ..Activity::new(id, meaning.kind, meaning.text, observed)
@@ -91,15 +77,15 @@ pub fn hook(places: &Places, harness: &Harness, payload: &Payload, inherited_run
 }
 
 /// How a session stands to the run whose variable it inherited.
-enum Belonging {
+enum RunRelation {
     /// The run's protocol reports it already.
     Headless,
     Interactive(RunId),
     /// The run's agent started it, or it began after `/clear`.
-    Apart,
+    Unrelated,
 }
 
-fn belonging(places: &Places, run: RunId, session: &SessionId) -> Result<Belonging> {
+fn relation_to_run(places: &Places, run: RunId, session: &SessionId) -> Result<RunRelation> {
     let mut snapshot = Snapshot::load(places);
     snapshot.catch_up(places, usize::MAX)?;
     let track = snapshot.board.tracks.get(run.as_str()).filter(|track| match &track.place.session {
@@ -107,8 +93,8 @@ fn belonging(places: &Places, run: RunId, session: &SessionId) -> Result<Belongi
         None => track.end.is_none() && track.place.harness.as_ref() == Some(&session.harness),
     });
     Ok(match track {
-        Some(track) if track.interactive => Belonging::Interactive(run),
-        Some(_) => Belonging::Headless,
-        None => Belonging::Apart,
+        Some(track) if track.interactive => RunRelation::Interactive(run),
+        Some(_) => RunRelation::Headless,
+        None => RunRelation::Unrelated,
     })
 }

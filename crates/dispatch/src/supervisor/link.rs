@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use wb_harness::hook::without_lone_surrogates;
+use wb_harness::without_lone_surrogates;
 
 use super::family::{self, Family};
 

@@ -1,8 +1,12 @@
 //! Codex.
 
-use wb_core::Harness;
+use serde_json::{Value, json};
+use wb_core::{Error, ErrorCode, Fingerprint, Harness, Result};
+use wb_store::{Places, read};
 
 use crate::description::{CommandLine, Description, Transcripts};
+use crate::hook::{COMMON, Dialect, Event, HookPoint, Reply, Trigger, common};
+use crate::installation::{HookTrust, HooksFile, Installation, RegisteredHook, ServersFile, SettingsFile, Syntax};
 use crate::launch::{Abilities, InterfaceArguments, Launch, ProtocolKind, RunOptions, Start, Support};
 use crate::location::Location::{self, Home, Inside, Variable};
 use crate::transcript::formats;
@@ -10,6 +14,8 @@ use crate::transcript::formats;
 const ID: &Harness = &Harness::CODEX;
 
 const FOLDER: Location = Variable { name: "CODEX_HOME", default: &Home(".codex") };
+const HOOKS_FILE: Location = Inside(&FOLDER, "hooks.json");
+const CONFIG: Location = Inside(&FOLDER, "config.toml");
 
 pub static DESCRIPTION: Description = Description {
     folders: &[FOLDER],
@@ -27,8 +33,44 @@ pub static DESCRIPTION: Description = Description {
         interface: Some(interface),
         ..Launch::new("codex", ProtocolKind::AppServer, &["app-server"], Abilities::all(Support::Yes))
     }),
+    hooks: Some(&HOOKS),
+    installations: &[Installation {
+        name: "codex",
+        folder: FOLDER,
+        signs: &[FOLDER],
+        hooks: Some(HooksFile {
+            trust: Some(HookTrust {
+                how_to_give: "start `codex`, type /hooks, and trust the hooks that run wb",
+                count_skipped: count_untrusted,
+            }),
+            ..HooksFile::new(SettingsFile::json(HOOKS_FILE))
+        }),
+        servers: Some(ServersFile {
+            table: "mcp_servers",
+            variables_key: Some("env_vars"),
+            ..ServersFile::new(SettingsFile { location: CONFIG, syntax: Syntax::Toml })
+        }),
+        skills: Some(Inside(&FOLDER, "skills")),
+    }],
     screen_summaries: Some(Inside(&FOLDER, "memories/extensions/skysight/resources")),
     ..Description::new(ID, "Codex")
+};
+
+static HOOKS: Dialect = Dialect {
+    points: &[
+        HookPoint::new(Trigger::SessionStart, "SessionStart"),
+        HookPoint::new(Trigger::Prompt, "UserPromptSubmit"),
+        HookPoint::new(Trigger::ToolStart, "PreToolUse"),
+        HookPoint::new(Trigger::ApprovalRequest, "PermissionRequest"),
+        HookPoint::new(Trigger::ToolEnd, "PostToolUse"),
+        HookPoint::new(Trigger::SubagentStop, "SubagentStop"),
+        HookPoint::new(Trigger::Stop, "Stop"),
+        // Codex allows these two no more time, and warns at every start if they ask for more.
+        HookPoint { timeout_seconds: 3, ..HookPoint::new(Trigger::Interrupt, "Interrupt") },
+        HookPoint { timeout_seconds: 3, ..HookPoint::new(Trigger::SessionEnd, "SessionEnd") },
+    ],
+    write: write_reply,
+    ..COMMON
 };
 
 fn interface(options: &RunOptions<'_>, prompt: &str) -> InterfaceArguments {
@@ -41,4 +83,64 @@ fn interface(options: &RunOptions<'_>, prompt: &str) -> InterfaceArguments {
     // The shared daemon would not see this run's environment, or would keep it for later sessions.
     first.push("--no-daemon".into());
     InterfaceArguments { first, last }
+}
+
+fn write_reply(event: &Event, reply: Reply<'_>) -> Value {
+    match reply {
+        // Codex discards the input without "allow", and still asks the user with it.
+        Reply::ReplaceInput(input) => json!({ "hookSpecificOutput": {
+            "hookEventName": "PreToolUse", "permissionDecision": "allow", "updatedInput": input,
+        } }),
+        reply => common::write(event, reply),
+    }
+}
+
+/// Codex runs a hook only if its config file has the hook's hash, under a key made of the hook's position.
+fn count_untrusted(places: &Places, hooks: &[RegisteredHook]) -> Result<usize> {
+    let config = read_config(places)?;
+    // Codex resolves the links in CODEX_HOME, but not those in the default folder.
+    let mut files = vec![HOOKS_FILE.path(places)];
+    files.extend(FOLDER.path(places).canonicalize().map(|real| real.join("hooks.json")));
+    let is_trusted = |hook: &RegisteredHook| {
+        files.iter().any(|file| {
+            let key = format!("{}:{}:{}:{}", file.display(), snake_case(&hook.event), hook.group, hook.index);
+            let state = |name: &str| config.get("hooks")?.get("state")?.get(&key)?.get(name);
+            state("enabled").and_then(toml::Value::as_bool) != Some(false)
+                && state("trusted_hash").and_then(toml::Value::as_str) == Some(&trust_hash(hook).to_string())
+        })
+    };
+    Ok(hooks.iter().filter(|hook| !is_trusted(hook)).count())
+}
+
+fn read_config(places: &Places) -> Result<toml::Table> {
+    let path = CONFIG.path(places);
+    let text = if path.exists() { read::text(&path, 64 << 20)? } else { String::new() };
+    // The whole error would quote the line, which may hold a key.
+    text.parse()
+        .map_err(|error: toml::de::Error| Error::new(ErrorCode::BadSettings, error.message()).within(path.display()))
+}
+
+/// What Codex hashes: the event, the matcher and the handler with its defaults, as JSON with sorted keys.
+fn trust_hash(hook: &RegisteredHook) -> Fingerprint {
+    let mut handler = json!({ "async": false, "timeout": 600 });
+    for (key, value) in &hook.handler {
+        handler[key] = value.clone();
+    }
+    let mut identity = json!({ "event_name": snake_case(&hook.event), "hooks": [handler] });
+    if let Some(matcher) = &hook.matcher {
+        identity["matcher"] = matcher.clone();
+    }
+    identity.sort_all_objects();
+    Fingerprint::of_bytes(identity.to_string().as_bytes())
+}
+
+fn snake_case(event: &str) -> String {
+    let mut name = String::new();
+    for letter in event.chars() {
+        if letter.is_ascii_uppercase() && !name.is_empty() {
+            name.push('_');
+        }
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
 }

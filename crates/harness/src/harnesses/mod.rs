@@ -13,10 +13,12 @@ mod workbuddy;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+pub use claude::last_interrupt;
 use wb_core::{Harness, SessionId};
 use wb_store::Places;
 
 use crate::description::{CommandLine, Description};
+use crate::hook::{Dialect, Subscription};
 use crate::location::Location;
 
 /// Every harness that we know, in the order of their ids.
@@ -38,6 +40,15 @@ pub const EXAMPLE: Harness = Harness::CLAUDE;
 /// `None` for a name that only the config file knows.
 pub fn describe(harness: &Harness) -> Option<&'static Description> {
     ALL.iter().copied().find(|description| description.id == harness)
+}
+
+pub fn hook_dialect(harness: &Harness) -> Option<&'static Dialect> {
+    describe(harness)?.hooks
+}
+
+/// The ids of the harnesses that can make the calls that a tool wants, for a message.
+pub fn names_suiting(subscription: &Subscription) -> String {
+    names_where(|harness| harness.hooks.is_some_and(|dialect| subscription.suits(dialect)))
 }
 
 /// The ids of some harnesses, for a message: `claude, codex or gemini`.
@@ -89,6 +100,8 @@ mod tests {
         for harness in ALL {
             assert!(!harness.folders.is_empty(), "purge would not look at {}", harness.id);
             assert!(harness.transcripts.is_none_or(|transcripts| transcripts.format.harness() == *harness.id));
+            let has_hooks_file = harness.installations.iter().any(|installation| installation.hooks.is_some());
+            assert_eq!(has_hooks_file, harness.hooks.is_some(), "{}", harness.id);
             if let Some(launch) = harness.launch {
                 assert_eq!(launch.interface.is_some(), launch.abilities.interactive == Support::Yes, "{}", harness.id);
             }

@@ -11,17 +11,16 @@ use crate::{host, setup};
 #[command(after_help = "Examples:
   echo '{\"hook_event_name\":\"Stop\",\"session_id\":\"5b1e\"}' | wb-phone hook --harness claude")]
 pub struct Args {
-    /// claude, codex or workbuddy
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help = wb_harness::names_suiting(&setup::HOOKS))]
     harness: Harness,
 }
 
 pub fn run(Args { harness }: Args, context: &mut Context) -> Result<Exit> {
-    if setup::hooks(&harness).is_empty() {
+    let Some(dialect) = wb_harness::hook_dialect(&harness) else {
         return Err(Error::new(ErrorCode::Usage, format!("there are no phone hooks for `{harness}`"))
-            .with_hint("give claude, codex or workbuddy"));
-    }
-    if let Some(reply) = host::hook(&context.places, &harness, &input::bytes()?)? {
+            .with_hint(format!("give {}", wb_harness::names_suiting(&setup::HOOKS))));
+    };
+    if let Some(reply) = host::hook(&context.places, &harness, dialect, &input::bytes()?)? {
         context.out.json(&reply);
     }
     Ok(Exit::Yes)

@@ -2,12 +2,10 @@
 
 mod binding;
 mod lifecycle;
-mod ticket;
 
 use serde_json::Value;
-pub(crate) use ticket::{TOKEN_KEY, Ticket};
 use wb_core::{Error, Harness, Result};
-use wb_harness::hook::{Event, Payload};
+use wb_harness::hook::{Dialect, Event, Reply};
 use wb_store::{Places, hook_failures};
 
 use crate::task::Ledger;
@@ -22,23 +20,27 @@ pub(crate) fn shell_caller() -> Caller {
 }
 
 /// Handles one hook call, and gives the reply if it needs one.
-pub(crate) fn hook(places: &Places, harness: &Harness, input: &[u8]) -> Result<Option<Value>> {
-    let deny = |error: Error| {
-        // The denial must reach the harness even if the log can't be written, which may be the very cause.
-        let _ = hook_failures::add(places, "phone", &error);
-        Ok(Some(wb_harness::hook::deny_tool(&format!("This phone call can't be tied to the session: {error}"))))
-    };
-    let payload = match Payload::parse(input) {
-        Err(error) if binding::is_our_call(harness, input) => return deny(error),
-        parsed => parsed?,
+pub(crate) fn hook(places: &Places, harness: &Harness, dialect: &Dialect, payload: &[u8]) -> Result<Option<Value>> {
+    let call = match dialect.read(harness, payload) {
+        Err(error) if binding::is_our_call(dialect, payload) => {
+            return Ok(Some(denial(places, dialect, &Event::Other, &error)));
+        }
+        read => read?,
     };
     let ledger = Ledger::new(places);
-    let owner = Owner {
-        session: Some(payload.session(harness)),
-        agent: payload.agent_id.clone().filter(|agent| !agent.is_empty()),
+    let owner = Owner { session: Some(call.session.clone()), agent: call.agent.clone() };
+    let Event::ToolStarting(tool) = &call.event else {
+        let reason = lifecycle::react(&ledger, dialect, &owner, &call.event)?;
+        return Ok(reason.map(|reason| dialect.write(&call.event, Reply::KeepWorking(&reason))));
     };
-    if payload.event != Event::PreToolUse {
-        return lifecycle::react(&ledger, harness, &owner, &payload, input);
-    }
-    binding::bind(&ledger, harness, owner, &payload).or_else(deny)
+    Ok(match binding::input_with_token(&ledger, dialect, owner, &call, tool) {
+        Ok(input) => input.map(|input| dialect.write(&call.event, Reply::ReplaceInput(input))),
+        Err(error) => Some(denial(places, dialect, &call.event, &error)),
+    })
+}
+
+fn denial(places: &Places, dialect: &Dialect, event: &Event, error: &Error) -> Value {
+    // The denial must reach the harness even if the log can't be written, which may be the very cause.
+    let _ = hook_failures::add(places, "phone", error);
+    dialect.write(event, Reply::DenyTool(&format!("This phone call can't be tied to the session: {error}")))
 }

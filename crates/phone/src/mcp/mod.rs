@@ -13,7 +13,7 @@ use wb_core::Record;
 use wb_store::{Config, Places};
 
 use crate::failure::{Code, Failure, Result};
-use crate::host::{TOKEN_KEY, Ticket};
+use crate::ticket::{TOKEN_KEY, Ticket};
 use crate::{Caller, Control, Owner, Sight};
 
 const DEVICES: &str = "phone_devices";

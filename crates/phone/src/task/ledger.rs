@@ -7,7 +7,7 @@ use wb_core::activity::{Activity, ActivityKind, Stoppage, ToolCall};
 use wb_core::{Error, ErrorCode, Partial, Result, SessionId, by_prefix};
 use wb_store::{ActivityLog, Durability, Lock, Log, Places, atomic, document, now, read};
 
-use super::{Doubt, Outcome, StoredTask, Turn, interrupt};
+use super::{Doubt, INTERRUPTED, Outcome, StoredTask, Turn};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ledger {
@@ -137,8 +137,8 @@ impl Ledger {
             }
         }
         let transcript = task.transcript.as_deref().filter(|_| task.is_open());
-        if let Some(at) = transcript.and_then(interrupt::last_in).filter(|at| *at > task.opened_at) {
-            task.finish(Outcome::Cancelled, Some(interrupt::SUMMARY.to_owned()), at);
+        if let Some(at) = transcript.and_then(wb_harness::last_interrupt).filter(|at| *at > task.opened_at) {
+            task.finish(Outcome::Cancelled, Some(INTERRUPTED.to_owned()), at);
         }
         if task.is_open() && now() > task.lease_end() {
             let why = "nothing was observed or done for 10 minutes".to_owned();

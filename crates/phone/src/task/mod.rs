@@ -1,7 +1,6 @@
 //! Tasks as they are kept on disk. `guards` holds the rules, which are pure; the [`Ledger`] alone reads and writes.
 
 mod guards;
-pub(crate) mod interrupt;
 mod ledger;
 mod retention;
 
@@ -18,6 +17,9 @@ use wb_core::{Fingerprint, Record, RecordPath, SessionId, Time};
 use crate::adb::Shell;
 use crate::picture::Geometry;
 use crate::{Element, Task, TaskDevice};
+
+/// The summary of a task that an interrupt ended.
+pub(crate) const INTERRUPTED: &str = "the user interrupted the agent";
 
 const LEASE: Duration = Duration::from_secs(600);
 

@@ -2,8 +2,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wb_cli::table::Table;
 use wb_cli::{Context, Line, Tone, warn};
 use wb_core::{Error, ErrorCode, Exit, Harness, Result};
+use wb_store::Places;
 
-use crate::setup::{self, Action, Extra, HARNESSES, Report, Request, Target, trust};
+use crate::setup::{self, Action, Extra, Report, Request, Target, obstacles};
 
 /// Register wb's hooks, MCP server and skill with your harnesses
 ///
@@ -35,7 +36,8 @@ pub struct Args {
 }
 
 fn harness_parser() -> impl TypedValueParser<Value = Harness> {
-    PossibleValuesParser::new(HARNESSES.map(|harness| harness.to_string())).try_map(|name| name.parse::<Harness>())
+    PossibleValuesParser::new(setup::harnesses().map(|harness| harness.id.as_str()))
+        .try_map(|name| name.parse::<Harness>())
 }
 
 pub fn run(mut args: Args, context: &mut Context) -> Result<Exit> {
@@ -46,7 +48,8 @@ pub fn run(mut args: Args, context: &mut Context) -> Result<Exit> {
         named => named.iter().flat_map(|harness| Target::named(&context.places, harness)).collect(),
     };
     if targets.is_empty() && !args.remove {
-        return Err(Error::refused(ErrorCode::NoHarness, "neither Claude Code, Codex nor WorkBuddy was found")
+        let titles: Vec<_> = setup::harnesses().map(|harness| harness.title).collect();
+        return Err(Error::refused(ErrorCode::NoHarness, format!("none of these was found: {}", titles.join(", ")))
             .with_hint("install one, or name it with --harness"));
     }
     let extras = args.with.into_iter().collect();
@@ -60,9 +63,8 @@ pub fn run(mut args: Args, context: &mut Context) -> Result<Exit> {
         report.steps.iter().for_each(|step| context.out.record(step));
     }
     context.out.flush();
-    let codex = targets.iter().find(|target| target.is_codex() && !request.dry_run && !request.remove);
-    if codex.is_some_and(|codex| trust::skipped_hooks(codex).is_ok_and(|skipped| skipped > 0)) {
-        warn(format!("Codex skips hooks until you trust them: {}", trust::HOW_TO_TRUST));
+    if !request.dry_run && !request.remove {
+        targets.iter().for_each(|target| warn_of_missing_trust(&context.places, target));
     }
 
     let mut errors: Vec<_> = report.refused.into_iter().map(left_alone).collect();
@@ -72,6 +74,14 @@ pub fn run(mut args: Args, context: &mut Context) -> Result<Exit> {
         warn(format!("{error}; {}", error.hint.as_deref().unwrap_or_default()));
     }
     worst.map_or(Ok(Exit::Yes), Err)
+}
+
+fn warn_of_missing_trust(places: &Places, target: &Target) {
+    if let Ok(Some(trust)) = obstacles::trust(places, target)
+        && trust.skipped > 0
+    {
+        warn(format!("{} skips hooks until you trust them: {}", target.harness.title, trust.how_to_give));
+    }
 }
 
 fn left_alone((harness, error): (Harness, Error)) -> Error {
@@ -94,7 +104,7 @@ fn describe(report: &Report, request: &Request, context: &mut Context) {
     }
     table.print(&mut context.out);
 
-    let changed = report.steps.iter().any(|step| !matches!(step.action, Action::Unchanged | Action::Kept));
+    let changed = report.steps.iter().any(|step| step.action.is_change());
     if !changed {
         if report.refused.is_empty() {
             context.out.line(if request.remove { "There is nothing to remove." } else { "Everything is set up." });

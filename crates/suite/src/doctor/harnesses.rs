@@ -1,16 +1,16 @@
 //! The harnesses' programs.
 
-use wb_core::Harness;
 use wb_dispatch::Capabilities;
 use wb_store::{Config, Places};
 
 use super::{Finding, Status};
-
-/// Agents that the config file adds are left out: only starting one would tell its version.
-const KNOWN: [Harness; 5] = [Harness::CLAUDE, Harness::CODEX, Harness::DEEPSEEK, Harness::GEMINI, Harness::OPENCODE];
+use crate::setup::{self, Target};
 
 pub fn check(places: &Places, config: &Config) -> Vec<Finding> {
-    match wb_dispatch::capabilities(places, config, &KNOWN) {
+    // Agents that the config file adds are left out: only starting one would tell its version.
+    let launchable = wb_harness::ALL.iter().filter(|harness| harness.launch.is_some());
+    let ids: Vec<_> = launchable.map(|harness| harness.id.clone()).collect();
+    match wb_dispatch::capabilities(places, config, &ids) {
         Ok(all) => {
             let none_installed = all.iter().all(|harness| harness.program.is_none());
             all.iter().filter_map(|harness| describe(places, harness, none_installed)).collect()
@@ -23,9 +23,9 @@ pub fn check(places: &Places, config: &Config) -> Vec<Finding> {
 fn describe(places: &Places, harness: &Capabilities, none_installed: bool) -> Option<Finding> {
     let id = format!("harness.{}", harness.id);
     let Some(program) = harness.program.as_ref().map(|program| places.abbreviate(program)) else {
-        let is_main = [Harness::CLAUDE, Harness::CODEX].contains(&harness.id);
-        let was_used = crate::setup::Target::found(places).iter().any(|target| target.harness == harness.id);
-        return (was_used || (is_main && none_installed)).then(|| {
+        let can_be_set_up = setup::harnesses().any(|known| *known.id == harness.id);
+        let was_used = Target::found(places).iter().any(|target| *target.harness.id == harness.id);
+        return (was_used || (can_be_set_up && none_installed)).then(|| {
             Finding::new(&id, Status::Warn, "its program is not on the PATH, so nothing can be sent to it")
                 .with_hint("install it, or give its `command` in the config file's [dispatch.agents]")
         });

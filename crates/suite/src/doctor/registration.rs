@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use wb_cli::table::count;
 use wb_cli::when;
-use wb_core::{Harness, Result};
-use wb_store::{Places, hook_failures, read};
+use wb_core::Result;
+use wb_store::{Places, hook_failures};
 
 use super::{Finding, Status};
-use crate::setup::{self, Target, program, trust};
+use crate::setup::{self, Target, obstacles, program};
 use crate::transaction::Transaction;
 
 /// Older failures have been cured or forgotten.
@@ -21,12 +21,12 @@ pub fn check(places: &Places) -> Vec<Finding> {
         findings.push(finding.with_hint("run `wb setup`, which first undoes it"));
     }
     for target in Target::found(places) {
-        let id = format!("setup.{}", target.name());
+        let id = format!("setup.{}", target.installation.name);
         match setup::is_set_up(places, &target) {
             Ok(true) => {
                 any_set_up = true;
                 findings.push(entries(places, &target, &id).unwrap_or_else(|error| Finding::failed(&id, &error)));
-                findings.extend(target.is_codex().then(|| codex_trust(&target)));
+                findings.extend(trust(places, &target, &format!("{id}.trust")));
             }
             Ok(false) => findings.push(
                 Finding::new(&id, Status::Warn, "wb's hooks and MCP server are not registered")
@@ -44,32 +44,34 @@ pub fn check(places: &Places) -> Vec<Finding> {
 
 fn entries(places: &Places, target: &Target, id: &str) -> Result<Finding> {
     let outdated: Vec<_> = setup::outdated_parts(places, target)?.iter().map(|part| part.as_str()).collect();
-    Ok(if !outdated.is_empty() {
-        Finding::new(id, Status::Warn, format!("missing or out of date: {}", outdated.join(", ")))
-            .with_hint("run `wb setup`")
-    } else if target.harness == Harness::CLAUDE && all_hooks_are_off(target) {
-        Finding::new(id, Status::Warn, "`disableAllHooks` is set, so no hook runs")
-            .with_hint(format!("remove it from {}", places.abbreviate(&target.hooks_file)))
-    } else {
-        Finding::new(id, Status::Pass, format!("registered in {}", places.abbreviate(&target.folder)))
-    })
+    if !outdated.is_empty() {
+        let message = format!("missing or out of date: {}", outdated.join(", "));
+        return Ok(Finding::new(id, Status::Warn, message).with_hint("run `wb setup`"));
+    }
+    if let Some(hooks) = &target.installation.hooks
+        && let Some(off) = obstacles::switched_off(places, hooks)?
+    {
+        let file = places.abbreviate(hooks.file.location.path(places));
+        let message = format!("`{}` is set, so {}", off.setting, off.effect);
+        return Ok(Finding::new(id, Status::Warn, message).with_hint(format!("change it in {file}")));
+    }
+    Ok(Finding::new(id, Status::Pass, format!("registered in {}", places.abbreviate(&target.folder))))
 }
 
-fn all_hooks_are_off(claude: &Target) -> bool {
-    let settings = read::text(&claude.hooks_file, 16 << 20).unwrap_or_default();
-    serde_json::from_str::<serde_json::Value>(&settings).is_ok_and(|settings| settings["disableAllHooks"] == true)
-}
-
-fn codex_trust(codex: &Target) -> Finding {
-    let id = "setup.codex.trust";
-    match trust::skipped_hooks(codex) {
-        Ok(0) => Finding::new(id, Status::Pass, "Codex skips none of wb's hooks"),
-        Ok(skipped) => {
-            let message = format!("Codex skips {} of wb's: untrusted, changed or switched off", count(skipped, "hook"));
-            Finding::new(id, Status::Warn, message).with_hint(trust::HOW_TO_TRUST)
+/// `None` for a harness that runs hooks without being told to trust them.
+fn trust(places: &Places, target: &Target, id: &str) -> Option<Finding> {
+    let harness = target.harness.title;
+    Some(match obstacles::trust(places, target).transpose()? {
+        Ok(trust) if trust.skipped == 0 => {
+            Finding::new(id, Status::Pass, format!("{harness} skips none of wb's hooks"))
+        }
+        Ok(trust) => {
+            let hooks = count(trust.skipped, "hook");
+            let message = format!("{harness} skips {hooks} of wb's: untrusted, changed or switched off");
+            Finding::new(id, Status::Warn, message).with_hint(trust.how_to_give)
         }
         Err(error) => Finding::failed(id, &error),
-    }
+    })
 }
 
 fn build(places: &Places) -> Result<Finding> {

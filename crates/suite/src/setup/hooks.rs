@@ -1,58 +1,163 @@
 //! Our entries in a harness's `hooks` object.
 //!
-//! Codex remembers trust by a hook's position. So a hook of ours is updated where it stands, a new one goes last, and
-//! taking one out moves no other.
+//! A harness may remember trust by a hook's position. So a hook of ours is updated where it stands, a new one goes
+//! last, and for such a harness taking one out moves no other.
 
 use serde_json::{Value, json};
-use wb_cli::shell_line;
-use wb_core::{Harness, Result};
+use wb_core::Result;
+use wb_harness::installation::{HooksFile, RegisteredHook};
 
 use super::json_text::JsonText;
 use super::json_text::Step::{self, Index, Key};
 use super::program;
 
-/// A call of `wb TOOL hook` on one event.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hook {
-    pub tool: &'static str,
-    pub event: String,
-    pub matcher: Option<&'static str>,
-}
-
-/// A hook of ours, where it stands in the file.
+/// A call of `wb TOOL hook` that we want on one event, in the harness's own names and units.
 #[derive(Clone, Debug)]
-pub struct Registered {
+pub struct WantedHook {
+    pub tool: &'static str,
+    pub event: &'static str,
+    pub matcher: Option<String>,
+    pub command: String,
+    pub timeout: u32,
+}
+
+/// A hook that set-up wrote.
+#[derive(Clone, Debug)]
+pub struct OurHook {
     pub tool: String,
-    pub event: String,
-    pub group: usize,
-    pub index: usize,
+    pub entry: RegisteredHook,
 }
 
-impl Registered {
-    pub fn group_path(&self) -> [Step<'_>; 3] {
-        [Key("hooks"), Key(&self.event), Index(self.group)]
+impl OurHook {
+    fn is_for(&self, tool: &str, event: &str) -> bool {
+        self.tool == tool && self.entry.event == event
     }
 
-    pub fn path(&self) -> [Step<'_>; 5] {
-        [Key("hooks"), Key(&self.event), Index(self.group), Key("hooks"), Index(self.index)]
+    /// The way to its group, and then along `rest`.
+    fn in_group<'a>(&'a self, rest: &[Step<'a>]) -> Vec<Step<'a>> {
+        [&group_path(&self.entry.event, self.entry.group), rest].concat()
     }
 }
 
-/// Our hooks, in the file's order.
-pub fn registered(document: &JsonText) -> Vec<Registered> {
-    let mut found = Vec::new();
-    for event in document.keys(&[Key("hooks")]) {
-        for group in 0..document.count(&[Key("hooks"), Key(&event)]) {
-            let handlers = [Key("hooks"), Key(&event), Index(group), Key("hooks")];
-            for index in 0..document.count(&handlers) {
-                let command = document.get::<String>(&[&handlers[..], &[Index(index), Key("command")]].concat());
-                if let Some(tool) = command.as_deref().and_then(tool_of) {
-                    found.push(Registered { tool, event: event.clone(), group, index });
-                }
+/// A harness's file of hooks.
+#[derive(Debug)]
+pub struct Hooks {
+    document: JsonText,
+    keeps_positions: bool,
+}
+
+impl Hooks {
+    pub fn parse(layout: &HooksFile, text: &str) -> Result<Self> {
+        Ok(Self { document: JsonText::parse(layout.file.syntax, text)?, keeps_positions: layout.trust.is_some() })
+    }
+
+    pub fn into_text(self) -> String {
+        self.document.into_text()
+    }
+
+    /// Everything in the file.
+    pub fn settings(&self) -> Value {
+        self.document.get(&[]).unwrap_or_default()
+    }
+
+    /// Our hooks, in the file's order.
+    pub fn ours(&self) -> Vec<OurHook> {
+        let mut found = Vec::new();
+        for event in self.document.keys(&[Key("hooks")]) {
+            for group in 0..self.document.count(&[Key("hooks"), Key(&event)]) {
+                let handlers = self.document.count(&[&group_path(&event, group)[..], &[Key("hooks")]].concat());
+                found.extend((0..handlers).filter_map(|index| self.our_hook_at(&event, group, index)));
             }
         }
+        found
     }
-    found
+
+    fn our_hook_at(&self, event: &str, group: usize, index: usize) -> Option<OurHook> {
+        let in_group = |rest: &[Step<'static>]| [&group_path(event, group)[..], rest].concat();
+        let command: String = self.document.get(&in_group(&[Key("hooks"), Index(index), Key("command")]))?;
+        let tool = tool_of(&command)?;
+        let handler = self.document.get(&in_group(&[Key("hooks"), Index(index)])).unwrap_or_default();
+        let matcher = self.document.get(&in_group(&[Key("matcher")]));
+        Some(OurHook { tool, entry: RegisteredHook { event: event.to_owned(), group, index, matcher, handler } })
+    }
+
+    /// Makes our hooks exactly `wanted`.
+    pub fn merge(&mut self, wanted: &[WantedHook]) -> Result<()> {
+        let present = self.ours();
+        // From the end, so that the positions still to be visited hold.
+        for (at, hook) in present.iter().enumerate().rev() {
+            let is_repeat = present[..at].iter().any(|earlier| earlier.is_for(&hook.tool, &hook.entry.event));
+            let is_wanted = wanted.iter().any(|wanted| hook.is_for(wanted.tool, wanted.event));
+            if is_repeat || !is_wanted {
+                self.take_out(hook);
+            }
+        }
+        let present = self.ours();
+        for wanted in wanted {
+            match present.iter().find(|hook| hook.is_for(wanted.tool, wanted.event)) {
+                Some(hook) => self.update(hook, wanted)?,
+                None => self.add(wanted)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// A timeout or anything else that the user gave our hook stays.
+    fn update(&mut self, hook: &OurHook, wanted: &WantedHook) -> Result<()> {
+        let command = hook.in_group(&[Key("hooks"), Index(hook.entry.index), Key("command")]);
+        self.document.set(&command, &wanted.command.as_str().into())?;
+        match &wanted.matcher {
+            Some(matcher) if self.is_alone_in_group(hook) => {
+                self.document.set(&hook.in_group(&[Key("matcher")]), &matcher.as_str().into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn add(&mut self, wanted: &WantedHook) -> Result<()> {
+        let handlers = json!([{ "type": "command", "command": wanted.command, "timeout": wanted.timeout }]);
+        let group = match &wanted.matcher {
+            Some(matcher) => json!({ "matcher": matcher, "hooks": handlers }),
+            None => json!({ "hooks": handlers }),
+        };
+        let groups = self.document.count(&[Key("hooks"), Key(wanted.event)]);
+        let gap = (0..groups).find(|group| self.keeps_positions && self.is_gap(wanted.event, *group));
+        self.document.set(&group_path(wanted.event, gap.unwrap_or(groups)), &group)
+    }
+
+    fn take_out(&mut self, hook: &OurHook) {
+        let handler = hook.in_group(&[Key("hooks"), Index(hook.entry.index)]);
+        if !self.is_alone_in_group(hook) {
+            self.document.remove_only(&handler);
+        } else if self.keeps_positions {
+            // The emptied group holds the place for those after it.
+            self.document.remove_only(&handler);
+            self.document.remove_only(&hook.in_group(&[Key("matcher")]));
+            self.remove_last_gaps(&hook.entry.event);
+        } else {
+            self.document.remove(&hook.in_group(&[]));
+        }
+    }
+
+    fn remove_last_gaps(&mut self, event: &str) {
+        while let Some(last) = self.document.count(&[Key("hooks"), Key(event)]).checked_sub(1)
+            && self.is_gap(event, last)
+        {
+            self.document.remove(&group_path(event, last));
+        }
+    }
+
+    fn is_alone_in_group(&self, hook: &OurHook) -> bool {
+        self.document.count(&hook.in_group(&[Key("hooks")])) == 1
+    }
+
+    fn is_gap(&self, event: &str, group: usize) -> bool {
+        self.document.get::<Value>(&group_path(event, group)) == Some(json!({ "hooks": [] }))
+    }
+}
+
+fn group_path(event: &str, group: usize) -> [Step<'_>; 3] {
+    [Key("hooks"), Key(event), Index(group)]
 }
 
 /// The tool that a command runs, if set-up wrote that command. One that the user wrote or wrapped is theirs.
@@ -63,72 +168,4 @@ fn tool_of(command: &str) -> Option<String> {
         }
         _ => None,
     }
-}
-
-/// Makes our hooks exactly `wanted`, each running `program`.
-pub fn merge(document: &mut JsonText, harness: &Harness, program: &str, wanted: &[Hook]) -> Result<()> {
-    let is = |found: &Registered, hook: &Hook| found.tool == hook.tool && found.event == hook.event;
-    let present = registered(document);
-    // From the end, so that the positions still to be visited hold.
-    for (at, found) in present.iter().enumerate().rev() {
-        let repeated =
-            present[..at].iter().any(|earlier| (&earlier.tool, &earlier.event) == (&found.tool, &found.event));
-        if repeated || !wanted.iter().any(|hook| is(found, hook)) {
-            take_out(document, harness, found);
-        }
-    }
-    let present = registered(document);
-    for hook in wanted {
-        let command = shell_line([program, hook.tool, "hook", "--harness", harness.as_str()]);
-        match present.iter().find(|found| is(found, hook)) {
-            Some(found) => update(document, found, hook, command)?,
-            None => add(document, harness, hook, &command)?,
-        }
-    }
-    Ok(())
-}
-
-/// A timeout or anything else that the user gave our hook stays.
-fn update(document: &mut JsonText, found: &Registered, hook: &Hook, command: String) -> Result<()> {
-    document.set(&[&found.path()[..], &[Key("command")]].concat(), &command.into())?;
-    match hook.matcher {
-        Some(matcher) if document.count(&found.path()[..4]) == 1 => {
-            document.set(&[&found.group_path()[..], &[Key("matcher")]].concat(), &matcher.into())
-        }
-        _ => Ok(()),
-    }
-}
-
-fn add(document: &mut JsonText, harness: &Harness, hook: &Hook, command: &str) -> Result<()> {
-    // Codex allows these two events no more, and warns at every start if they ask for more.
-    let brief = *harness == Harness::CODEX && matches!(hook.event.as_str(), "SessionEnd" | "Interrupt");
-    let handlers = json!([{ "type": "command", "command": command, "timeout": if brief { 3 } else { 10 } }]);
-    let group = match hook.matcher {
-        Some(matcher) => json!({ "matcher": matcher, "hooks": handlers }),
-        None => json!({ "hooks": handlers }),
-    };
-    let event = [Key("hooks"), Key(&hook.event)];
-    let count = document.count(&event);
-    let place = (0..count).find(|at| *harness == Harness::CODEX && is_gap(document, &hook.event, *at));
-    document.set(&[event[0], event[1], Index(place.unwrap_or(count))], &group)
-}
-
-fn take_out(document: &mut JsonText, harness: &Harness, found: &Registered) {
-    if document.count(&found.path()[..4]) > 1 {
-        return document.remove_only(&found.path());
-    }
-    let event = [Key("hooks"), Key(&found.event)];
-    if *harness != Harness::CODEX {
-        return document.remove(&found.group_path());
-    }
-    // The emptied group holds the place for those after it, and goes once none is left.
-    document.remove_only(&found.path());
-    document.remove_only(&[&found.group_path()[..], &[Key("matcher")]].concat());
-    while let Some(last) = document.count(&event).checked_sub(1).filter(|last| is_gap(document, &found.event, *last)) {
-        document.remove(&[event[0], event[1], Index(last)]);
-    }
-}
-
-fn is_gap(document: &JsonText, event: &str, group: usize) -> bool {
-    document.get::<Value>(&[Key("hooks"), Key(event), Index(group)]) == Some(json!({ "hooks": [] }))
 }

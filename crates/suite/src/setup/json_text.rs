@@ -1,13 +1,16 @@
-//! Edits to JSON text that leave every other byte alone: order, spacing, escapes and the spelling of numbers.
+//! Edits to JSON text that leave every other byte alone: order, spacing, comments, escapes and the spelling of numbers.
 
 use std::fmt;
+use std::io::Read;
 use std::ops::Range;
 
+use json_comments::CommentSettings;
 use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use wb_core::{Error, ErrorCode, Result};
+use wb_harness::installation::Syntax;
 
 /// One step of the way to a value.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +22,9 @@ pub enum Step<'a> {
 /// A JSON object, as its file spells it.
 #[derive(Debug)]
 pub struct JsonText {
+    /// As it will be saved.
+    saved: String,
+    /// The same with spaces in place of any comments, so that an offset in one holds in the other.
     text: String,
     /// One level of indentation. `None` if the document is on one line.
     indent: Option<String>,
@@ -34,14 +40,15 @@ struct Child {
 
 impl JsonText {
     /// A blank text is an empty object.
-    pub fn parse(text: &str) -> Result<Self> {
-        let text = if text.trim().is_empty() { "{}\n" } else { text };
+    pub fn parse(syntax: Syntax, saved: &str) -> Result<Self> {
+        let saved = if saved.trim().is_empty() { "{}\n" } else { saved };
+        let text = if syntax == Syntax::JsonWithComments { blank_comments(saved)? } else { saved.to_owned() };
         let root: &RawValue =
-            serde_json::from_str(text).map_err(|error| malformed(format!("it is not JSON: {error}")))?;
+            serde_json::from_str(&text).map_err(|error| malformed(format!("it is not JSON: {error}")))?;
         if !root.get().starts_with('{') {
             return Err(malformed("it is not a JSON object".to_owned()));
         }
-        let mut document = Self { text: text.to_owned(), indent: Some("  ".to_owned()) };
+        let mut document = Self { saved: saved.to_owned(), text, indent: Some("  ".to_owned()) };
         if let Some(first) = document.children(&document.root()).first() {
             document.indent = document.indent_before(first.start).map(str::to_owned);
         }
@@ -49,7 +56,7 @@ impl JsonText {
     }
 
     pub fn into_text(self) -> String {
-        self.text
+        self.saved
     }
 
     /// `None` if nothing is there, or something of another type.
@@ -75,7 +82,7 @@ impl JsonText {
         if let Some(span) = self.find(path) {
             if self.get::<Value>(path).as_ref() != Some(value) {
                 let written = self.write(value, self.indent_of_line(span.start));
-                self.text.replace_range(span, &written);
+                self.replace(span, &written);
             }
             return Ok(());
         }
@@ -94,12 +101,13 @@ impl JsonText {
         Ok(())
     }
 
-    /// Takes a value out, and then each container that this leaves empty.
+    /// Takes a value out, and then each container that this leaves with neither values nor comments.
     pub fn remove(&mut self, path: &[Step]) {
         self.remove_only(path);
         if let [way @ .., _] = path
             && !way.is_empty()
             && self.count(way) == 0
+            && self.find(way).is_some_and(|container| !self.has_comments(&container))
         {
             self.remove(way);
         }
@@ -111,12 +119,38 @@ impl JsonText {
         let Some(container) = self.find(way) else { return };
         let children = self.children(&container);
         let Some(index) = position(&children, *last) else { return };
+        if self.has_comments(&container) {
+            return self.remove_among_comments(&children, index);
+        }
         let cut = match (index.checked_sub(1), children.get(index + 1)) {
             (Some(previous), _) => children[previous].value.end..children[index].value.end,
             (None, Some(next)) => children[index].start..next.start,
             (None, None) => container.start + 1..container.end - 1,
         };
-        self.text.replace_range(cut, "");
+        self.replace(cut, "");
+    }
+
+    /// Takes out one child and one comma, and leaves the comments round them.
+    fn remove_among_comments(&mut self, children: &[Child], index: usize) {
+        let child = &children[index];
+        let is_last = index + 1 == children.len();
+        if !is_last {
+            self.remove_comma_after(child);
+        }
+        // The line break before the child may end a comment, so it can go only if another follows.
+        let ends_line = self.saved[child.value.end..].starts_with('\n');
+        let start = if ends_line { self.saved[..child.start].trim_end().len() } else { child.start };
+        self.replace(start..child.value.end, "");
+        if is_last && index > 0 {
+            self.remove_comma_after(&children[index - 1]);
+        }
+    }
+
+    fn remove_comma_after(&mut self, child: &Child) {
+        if let Some(distance) = self.text[child.value.end..].find(',') {
+            let comma = child.value.end + distance;
+            self.replace(comma..comma + 1, "");
+        }
     }
 
     fn append(&mut self, container: Range<usize>, step: Step, value: &Value) {
@@ -134,10 +168,33 @@ impl JsonText {
             Some(inner) => (format!("\n{inner}{key}{}", self.write(value, inner)), format!("\n{outer}")),
             None => (format!("{key}{value}"), String::new()),
         };
-        match last {
-            Some(last) => self.text.insert_str(last.value.end, &format!(",{child}")),
-            None => self.text.replace_range(container.start + 1..container.end - 1, &format!("{child}{closing}")),
+        let inside = container.start + 1..container.end - 1;
+        let last_end = last.as_ref().map_or(inside.start, |last| last.value.end);
+        if self.has_comments(&(last_end..inside.end)) {
+            // The comments belong to what stands before them, and the last may run to the end of its line.
+            let after_comments = self.saved[..inside.end].trim_end().len();
+            self.insert(after_comments, &format!("\n{}", child.trim_start_matches('\n')));
+        } else if last.is_some() {
+            self.insert(last_end, &child);
+        } else {
+            self.replace(inside, &format!("{child}{closing}"));
         }
+        if last.is_some() {
+            self.insert(last_end, ",");
+        }
+    }
+
+    fn insert(&mut self, at: usize, text: &str) {
+        self.replace(at..at, text);
+    }
+
+    fn replace(&mut self, span: Range<usize>, text: &str) {
+        self.saved.replace_range(span.clone(), text);
+        self.text.replace_range(span, text);
+    }
+
+    fn has_comments(&self, span: &Range<usize>) -> bool {
+        self.saved[span.clone()] != self.text[span.clone()]
     }
 
     fn write(&self, value: &Value, margin: &str) -> String {
@@ -174,6 +231,15 @@ impl JsonText {
     /// The indentation before `at`, if it is the first thing on its line.
     fn indent_before(&self, at: usize) -> Option<&str> {
         Some(&self.text[self.text[..at].rfind('\n')? + 1..at]).filter(|before| before.trim().is_empty())
+    }
+}
+
+/// Puts a space for each byte of a comment.
+fn blank_comments(text: &str) -> Result<String> {
+    let mut blanked = String::new();
+    match CommentSettings::c_style().strip_comments(text.as_bytes()).read_to_string(&mut blanked) {
+        Ok(_) => Ok(blanked),
+        Err(_) => Err(malformed("it is not JSON: a string or a comment is not closed".to_owned())),
     }
 }
 
@@ -249,7 +315,7 @@ mod tests {
             r#"{"n":1.50e3,"cut":"\ud83d","big":123456789012345678901234567890}"#,
             "\n{\n\t\"z\" : [1,2],\n\t\"hooks\": { \"Other\": [] }\n}\n\n",
         ] {
-            let mut document = JsonText::parse(original).unwrap();
+            let mut document = JsonText::parse(Syntax::Json, original).unwrap();
             document.set(&path, &json!({ "a": ["b"] })).unwrap();
             assert_eq!(document.get(&path), Some(json!({ "a": ["b"] })));
             document.remove(&path);
@@ -258,8 +324,27 @@ mod tests {
     }
 
     #[test]
+    fn comments_outlast_adding_and_removing() {
+        let paths = [[Key("hooks"), Key("Stop")], [Key("servers"), Key("wb")]];
+        for original in [
+            "{\n  \"a\": 1 // é, \"why\"\n}\n// end",
+            "/* a */ {\n  // b\n  \"url\": \"http://x\", /* c */\n  \"servers\": {\n    // \"old\": {}\n  }\n}",
+            "{\"a\":1 // one line\n}",
+        ] {
+            let mut document = JsonText::parse(Syntax::JsonWithComments, original).unwrap();
+            paths.iter().for_each(|path| document.set(path, &json!([1])).unwrap());
+            let mut document = JsonText::parse(Syntax::JsonWithComments, &document.into_text()).unwrap();
+            for path in &paths {
+                assert_eq!(document.get(path), Some(json!([1])));
+                document.remove(path);
+            }
+            assert_eq!(document.into_text(), original);
+        }
+    }
+
+    #[test]
     fn new_values_follow_the_indentation() {
-        let mut document = JsonText::parse("{\n    \"a\": 1\n}").unwrap();
+        let mut document = JsonText::parse(Syntax::Json, "{\n    \"a\": 1\n}").unwrap();
         document.set(&[Key("b"), Key("c")], &json!([2])).unwrap();
         let expected = "{\n    \"a\": 1,\n    \"b\": {\n        \"c\": [\n            2\n        ]\n    }\n}";
         assert_eq!(document.into_text(), expected);
@@ -267,7 +352,7 @@ mod tests {
 
     #[test]
     fn a_value_of_another_shape_is_never_overwritten_on_the_way() {
-        let mut document = JsonText::parse(r#"{"hooks":"none"}"#).unwrap();
+        let mut document = JsonText::parse(Syntax::Json, r#"{"hooks":"none"}"#).unwrap();
         let error = document.set(&[Key("hooks"), Key("Stop")], &json!([])).unwrap_err();
         assert_eq!(error.message, "`hooks` is not an object");
     }

@@ -5,24 +5,23 @@
 
 mod hooks;
 mod json_text;
+pub(crate) mod obstacles;
 mod offer;
 mod plan;
 pub(crate) mod program;
 mod server;
 mod target;
-pub(crate) mod trust;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use plan::Edit;
+use plan::{Edit, action_of};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use target::{HARNESSES, Target};
+pub use target::{Target, harnesses};
 use wb_core::{Error, Harness, Observed, Record, RecordPath, Result};
 use wb_store::{Places, document};
 
-use crate::foreign_file::ForeignFile;
 use crate::transaction::{Change, Content, Recovery, Transaction};
 
 wb_core::words! {
@@ -54,6 +53,12 @@ wb_core::words! {
     }
 }
 
+impl Action {
+    pub fn is_change(self) -> bool {
+        !matches!(self, Self::Unchanged | Self::Kept)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     /// With `remove`, only these are taken out. Without it, they are added to those set up before.
@@ -63,7 +68,7 @@ pub struct Request {
     pub follow_symlinks: bool,
 }
 
-/// What set-up did to one file, or would do.
+/// What set-up did to one part of one file, or would do.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Step {
@@ -93,6 +98,22 @@ impl Record for Created {
     const TYPE: &'static str = "setup.created";
 }
 
+impl Created {
+    fn note(&mut self, edit: &Edit, targets: &[Target]) {
+        match action_of(&edit.change) {
+            Action::Created => {
+                self.folders.extend(missing_folders(&edit.file.path, targets));
+                // A skill is known by its mark.
+                if !edit.is_skill() {
+                    self.files.insert(edit.file.path.clone());
+                }
+            }
+            Action::Removed => drop(self.files.remove(&edit.file.path)),
+            _ => {}
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Report {
     pub recovery: Recovery,
@@ -114,17 +135,14 @@ pub fn is_set_up(places: &Places, target: &Target) -> Result<bool> {
 
 /// The extras that any harness has been given.
 pub fn extras(places: &Places) -> BTreeSet<Extra> {
-    let of_target = |target: &Target| {
-        let file = ForeignFile::read(&target.servers_file).ok()?;
-        Some(server::Servers::parse(&target.harness, &file.text).ok()?.extras())
-    };
-    Target::found(places).iter().filter_map(of_target).flatten().collect()
+    Target::found(places).iter().filter_map(|target| plan::served_extras(places, target).ok()).flatten().collect()
 }
 
 /// The parts that `wb setup` would add or bring up to date.
 pub fn outdated_parts(places: &Places, target: &Target) -> Result<BTreeSet<Part>> {
     let edits = plan::plan(places, target, &Request::default(), &BTreeSet::new())?;
-    Ok(edits.iter().filter(|edit| edit.change.is_needed()).map(|edit| edit.part).collect())
+    let parts = edits.into_iter().flat_map(|edit| edit.parts);
+    Ok(parts.filter(|(_, action)| action.is_change()).map(|(part, _)| part).collect())
 }
 
 pub fn run(places: &Places, targets: &[Target], request: &Request) -> Result<Report> {
@@ -141,8 +159,8 @@ pub fn run(places: &Places, targets: &[Target], request: &Request) -> Result<Rep
     let mut edits = Vec::new();
     for target in targets {
         match writable_plan(places, target, request, &created) {
-            Ok(planned) => edits.extend(planned.into_iter().map(|edit| (&target.harness, edit))),
-            Err(error) => report.refused.push((target.harness.clone(), error)),
+            Ok(planned) => edits.extend(planned.into_iter().map(|edit| (target.harness.id, edit))),
+            Err(error) => report.refused.push((target.harness.id.clone(), error)),
         }
     }
     if edits.is_empty() {
@@ -160,16 +178,8 @@ pub fn run(places: &Places, targets: &[Target], request: &Request) -> Result<Rep
         changes.push(switch);
     }
     for (harness, edit) in &edits {
-        let action = if edit.kept { Action::Kept } else { action_of(&edit.change) };
-        report.steps.push(step(Some(harness), edit.part, action, &edit.file.path, request));
-        match action {
-            Action::Created if edit.part != Part::Skill => created.files.insert(edit.file.path.clone()),
-            Action::Removed => created.files.remove(&edit.file.path),
-            _ => false,
-        };
-        if action == Action::Created {
-            created.folders.extend(missing_folders(&edit.file.path, targets));
-        }
+        report.steps.extend(steps_of(harness, edit, request));
+        created.note(edit, targets);
         // Two harnesses may share a folder of skills through a link.
         if !changes.iter().any(|change| change.path == edit.change.path && change.after == edit.change.after) {
             changes.push(edit.change.clone());
@@ -201,7 +211,7 @@ fn missing_folders(file: &Path, targets: &[Target]) -> Vec<PathBuf> {
 /// A skill's own folder is ours, and so are those that we created.
 fn remove_emptied_folders(removed: &Edit, created: &Created) {
     for (height, folder) in removed.file.path.ancestors().enumerate().skip(1) {
-        if (height == 1 && removed.part == Part::Skill) || created.folders.contains(folder) {
+        if (height == 1 && removed.is_skill()) || created.folders.contains(folder) {
             // A folder that holds anything else stays.
             let _ = std::fs::remove_dir(folder);
         }
@@ -218,13 +228,17 @@ fn writable_plan(places: &Places, target: &Target, request: &Request, created: &
     Ok(edits)
 }
 
-fn action_of(change: &Change) -> Action {
-    match (&change.before, &change.after) {
-        _ if !change.is_needed() => Action::Unchanged,
-        (Content::Absent, _) => Action::Created,
-        (_, Content::Absent) => Action::Removed,
-        _ => Action::Updated,
+/// A step for each part of an edit. Where parts share the file, their ids end in the part's name.
+fn steps_of(harness: &Harness, edit: &Edit, request: &Request) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for &(part, action) in &edit.parts {
+        let mut step = step(Some(harness), part, action, &edit.file.path, request);
+        if edit.parts.len() > 1 {
+            step.id = format!("{}#{part}", step.id);
+        }
+        steps.push(step);
     }
+    steps
 }
 
 fn step(harness: Option<&Harness>, part: Part, action: Action, path: &Path, request: &Request) -> Step {

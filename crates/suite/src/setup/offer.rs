@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use wb_core::Harness;
-use wb_harness::hook::Event;
+use wb_cli::shell_line;
+use wb_harness::Description;
 
 use super::Extra;
-use super::hooks::Hook;
+use super::hooks::WantedHook;
 
 /// Where our own stores are, and which run and thread the agent works in.
 const VARIABLES: &[&str] = &[
@@ -39,12 +39,26 @@ pub const SKILLS: &[Skill] = &[
     Skill { name: "wb-record", text: wb_record::mcp::SKILL, extra: Some(Extra::Record) },
 ];
 
-pub fn hooks(harness: &Harness, extras: &BTreeSet<Extra>) -> Vec<Hook> {
-    let attention = wb_attention::hook_events(harness).iter().map(|event| hook("attention", *event, None));
-    let thread = wb_thread::HOOK_EVENTS.iter().filter(|(known, _)| known == harness).flat_map(|(_, events)| *events);
-    let thread = thread.map(|event| hook("thread", *event, None));
-    let phone = if extras.contains(&Extra::Phone) { wb_phone::setup::hooks(harness) } else { Vec::new() };
-    attention.chain(thread).chain(phone.iter().map(|wanted| hook("phone", wanted.event, wanted.matcher))).collect()
+/// The hooks for one harness. A harness may tie its trust to a command's text, so that must never change.
+pub fn hooks(harness: &Description, program: &str, extras: &BTreeSet<Extra>) -> Vec<WantedHook> {
+    let Some(dialect) = harness.hooks else { return Vec::new() };
+    let mut subscriptions = vec![wb_attention::HOOKS, wb_thread::HOOKS];
+    if extras.contains(&Extra::Phone) {
+        subscriptions.push(wb_phone::setup::HOOKS);
+    }
+    let mut hooks = Vec::new();
+    for subscription in subscriptions {
+        for (point, matcher) in subscription.points(dialect) {
+            hooks.push(WantedHook {
+                tool: subscription.tool,
+                event: point.name,
+                matcher,
+                command: shell_line([program, subscription.tool, "hook", "--harness", harness.id.as_str()]),
+                timeout: point.timeout_seconds * dialect.timeout_units_per_second,
+            });
+        }
+    }
+    hooks
 }
 
 /// What the MCP server needs of the user's environment.
@@ -57,9 +71,4 @@ pub fn variables(extras: &BTreeSet<Extra>) -> Vec<&'static str> {
     variables.extend(VARIABLES);
     variables.extend(extras.iter().flat_map(of_extra));
     variables.into_iter().collect()
-}
-
-fn hook(tool: &'static str, event: Event, matcher: Option<&'static str>) -> Hook {
-    // The variants have the harnesses' own names.
-    Hook { tool, event: format!("{event:?}"), matcher }
 }

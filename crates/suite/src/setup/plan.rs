@@ -1,16 +1,19 @@
 //! What one harness's files should hold. Planning only reads.
+//!
+//! It goes by file and not by part, since a harness may keep its hooks and its MCP servers in one file.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use wb_core::{Error, ErrorCode, Result};
+use wb_harness::installation::SettingsFile;
 use wb_store::Places;
 
-use super::json_text::JsonText;
+use super::hooks::Hooks;
 use super::server::Servers;
-use super::{Extra, Part, Request, Target, hooks, offer, program};
+use super::{Action, Extra, Part, Request, Target, offer, program};
 use crate::foreign_file::ForeignFile;
-use crate::transaction::Change;
+use crate::transaction::{Change, Content};
 
 /// How we know a skill for ours.
 const SKILL_MARK: &str =
@@ -19,16 +22,15 @@ const SKILL_MARK: &str =
 /// One file of a harness, and what is to become of it.
 #[derive(Debug)]
 pub struct Edit {
-    pub part: Part,
     pub file: ForeignFile,
     pub change: Change,
-    /// It is a skill that the user has made their own.
-    pub kept: bool,
+    /// What of ours the file holds or held, and what happens to each.
+    pub parts: Vec<(Part, Action)>,
 }
 
 impl Edit {
-    fn new(part: Part, file: ForeignFile, text: Option<&str>) -> Self {
-        Self { part, change: file.change(text), file, kept: false }
+    pub fn is_skill(&self) -> bool {
+        self.parts.iter().any(|(part, _)| *part == Part::Skill)
     }
 }
 
@@ -37,15 +39,9 @@ pub fn plan(places: &Places, target: &Target, request: &Request, created: &BTree
     let program = program::stable_path(places);
     let program = as_text(&program)?;
     as_text(&target.folder)?;
-    let servers_file = ForeignFile::read(&target.servers_file)?;
-    let in_servers = |error: Error| error.within(target.servers_file.display());
-    let mut servers = Servers::parse(&target.harness, &servers_file.text).map_err(in_servers)?;
-    let hooks_file = ForeignFile::read(&target.hooks_file)?;
-    let in_hooks = |error: Error| error.within(target.hooks_file.display());
-    let mut document = JsonText::parse(&hooks_file.text).map_err(in_hooks)?;
+    let mut drafts = Drafts { places, files: Vec::new() };
 
-    let mut had = servers.extras();
-    had.extend(hooks::registered(&document).iter().filter_map(|hook| hook.tool.parse::<Extra>().ok()));
+    let had = registered_extras(&mut drafts, target)?;
     // `None` is nothing of ours at all.
     let extras = match request.remove {
         false => Some(&had | &request.extras),
@@ -53,41 +49,144 @@ pub fn plan(places: &Places, target: &Target, request: &Request, created: &BTree
         true if had.is_disjoint(&request.extras) => return Ok(Vec::new()),
         true => Some(&had - &request.extras),
     };
+    plan_hooks(&mut drafts, target, program, extras.as_ref())?;
+    plan_server(&mut drafts, target, program, extras.as_ref())?;
 
-    let wanted = extras.as_ref().map(|extras| offer::hooks(&target.harness, extras)).unwrap_or_default();
-    let has_hooks = !wanted.is_empty() || !hooks::registered(&document).is_empty();
-    hooks::merge(&mut document, &target.harness, program, &wanted).map_err(in_hooks)?;
-    let has_server = extras.is_some() || servers.is_ours();
-    match &extras {
-        Some(extras) => servers.register(&target.harness, program, extras).map_err(in_servers)?,
-        None => servers.unregister(),
-    }
-
-    let settings = |part, file: ForeignFile, text: String| {
-        let is_litter = matches!(text.trim(), "" | "{}") && created.contains(&file.path);
-        Edit::new(part, file, Some(text.as_str()).filter(|_| !is_litter))
-    };
-    let mut edits = Vec::new();
-    edits.extend(has_hooks.then(|| settings(Part::Hooks, hooks_file, document.into_text())));
-    edits.extend(has_server.then(|| settings(Part::Server, servers_file, servers.into_text())));
-    for skill in offer::SKILLS {
-        let is_wanted = extras.as_ref().is_some_and(|extras| skill.extra.is_none_or(|extra| extras.contains(&extra)));
-        edits.extend(plan_skill(&target.skill_file(skill.name), is_wanted.then_some(skill.text))?);
+    let mut edits = drafts.into_edits(created);
+    if let Some(folder) = target.installation.skills.map(|folder| folder.path(places)) {
+        for skill in offer::SKILLS {
+            let is_wanted =
+                extras.as_ref().is_some_and(|extras| skill.extra.is_none_or(|extra| extras.contains(&extra)));
+            edits.extend(plan_skill(&folder.join(skill.name).join("SKILL.md"), is_wanted.then_some(skill.text))?);
+        }
     }
     Ok(edits)
+}
+
+/// The extras that a harness's MCP server serves.
+pub fn served_extras(places: &Places, target: &Target) -> Result<BTreeSet<Extra>> {
+    let Some(layout) = &target.installation.servers else { return Ok(BTreeSet::new()) };
+    let file = ForeignFile::read(&layout.file.location.path(places))?;
+    Ok(Servers::parse(layout, &file.text)?.extras())
+}
+
+/// The extras that an earlier set-up gave the harness, in its server or its hooks.
+fn registered_extras(drafts: &mut Drafts<'_>, target: &Target) -> Result<BTreeSet<Extra>> {
+    let mut extras = BTreeSet::new();
+    if let Some(layout) = &target.installation.hooks {
+        let hooks = drafts.open(&layout.file)?.read(|text| Hooks::parse(layout, text))?;
+        extras.extend(hooks.ours().iter().filter_map(|hook| hook.tool.parse::<Extra>().ok()));
+    }
+    if let Some(layout) = &target.installation.servers {
+        extras.extend(drafts.open(&layout.file)?.read(|text| Servers::parse(layout, text))?.extras());
+    }
+    Ok(extras)
+}
+
+fn plan_hooks(drafts: &mut Drafts<'_>, target: &Target, program: &str, extras: Option<&BTreeSet<Extra>>) -> Result<()> {
+    let Some(layout) = &target.installation.hooks else { return Ok(()) };
+    let wanted = extras.map(|extras| offer::hooks(target.harness, program, extras)).unwrap_or_default();
+    drafts.open(&layout.file)?.revise(Part::Hooks, |text| {
+        let mut hooks = Hooks::parse(layout, text)?;
+        if wanted.is_empty() && hooks.ours().is_empty() {
+            return Ok(None);
+        }
+        hooks.merge(&wanted)?;
+        Ok(Some(hooks.into_text()))
+    })
+}
+
+fn plan_server(
+    drafts: &mut Drafts<'_>,
+    target: &Target,
+    program: &str,
+    extras: Option<&BTreeSet<Extra>>,
+) -> Result<()> {
+    let Some(layout) = &target.installation.servers else { return Ok(()) };
+    drafts.open(&layout.file)?.revise(Part::Server, |text| {
+        let mut servers = Servers::parse(layout, text)?;
+        match extras {
+            Some(extras) => servers.register(program, extras)?,
+            None if servers.is_ours() => servers.unregister(),
+            None => return Ok(None),
+        }
+        Ok(Some(servers.into_text()))
+    })
 }
 
 fn plan_skill(path: &Path, text: Option<&str>) -> Result<Option<Edit>> {
     let file = ForeignFile::read(path)?;
     let is_theirs = file.exists() && !file.text.contains(SKILL_MARK);
-    Ok(match text {
-        None if is_theirs || !file.exists() => None,
-        None => Some(Edit::new(Part::Skill, file, None)),
-        Some(_) if is_theirs => {
-            Some(Edit { part: Part::Skill, change: file.change(Some(&file.text)), file, kept: true })
+    let change = match text {
+        None if is_theirs || !file.exists() => return Ok(None),
+        None => file.change(None),
+        Some(_) if is_theirs => file.change(Some(&file.text)),
+        Some(text) => file.change(Some(&format!("{}\n\n{SKILL_MARK}\n", text.trim_end()))),
+    };
+    let action = if is_theirs { Action::Kept } else { action_of(&change) };
+    Ok(Some(Edit { file, change, parts: vec![(Part::Skill, action)] }))
+}
+
+pub fn action_of(change: &Change) -> Action {
+    match (&change.before, &change.after) {
+        _ if !change.is_needed() => Action::Unchanged,
+        (Content::Absent, _) => Action::Created,
+        (_, Content::Absent) => Action::Removed,
+        _ => Action::Updated,
+    }
+}
+
+/// The settings files that a plan has opened. Each is read once, and each part edits what the one before left.
+struct Drafts<'a> {
+    places: &'a Places,
+    files: Vec<Draft>,
+}
+
+impl Drafts<'_> {
+    fn open(&mut self, settings: &SettingsFile) -> Result<&mut Draft> {
+        let path = settings.location.path(self.places);
+        let index = self.files.iter().position(|draft| draft.file.path == path).unwrap_or(self.files.len());
+        if index == self.files.len() {
+            let file = ForeignFile::read(&path)?;
+            self.files.push(Draft { text: file.text.clone(), file, parts: Vec::new() });
         }
-        Some(text) => Some(Edit::new(Part::Skill, file, Some(&format!("{}\n\n{SKILL_MARK}\n", text.trim_end())))),
-    })
+        Ok(&mut self.files[index])
+    }
+
+    fn into_edits(self, created: &BTreeSet<PathBuf>) -> Vec<Edit> {
+        self.files.into_iter().filter(|draft| !draft.parts.is_empty()).map(|draft| draft.into_edit(created)).collect()
+    }
+}
+
+struct Draft {
+    file: ForeignFile,
+    text: String,
+    /// The parts that concern the file, and whether each changed it.
+    parts: Vec<(Part, bool)>,
+}
+
+impl Draft {
+    /// An error names the file.
+    fn read<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        parse(&self.text).map_err(|error| error.within(self.file.path.display()))
+    }
+
+    /// `revision` gives the new text, or `None` if the file has nothing of this part and is to get nothing.
+    fn revise(&mut self, part: Part, revision: impl FnOnce(&str) -> Result<Option<String>>) -> Result<()> {
+        if let Some(text) = self.read(revision)? {
+            self.parts.push((part, text != self.text));
+            self.text = text;
+        }
+        Ok(())
+    }
+
+    fn into_edit(self, created: &BTreeSet<PathBuf>) -> Edit {
+        let is_ours_and_empty = matches!(self.text.trim(), "" | "{}") && created.contains(&self.file.path);
+        let change = self.file.change(Some(self.text.as_str()).filter(|_| !is_ours_and_empty));
+        let action = |changed| if changed { action_of(&change) } else { Action::Unchanged };
+        let parts = self.parts.into_iter().map(|(part, changed)| (part, action(changed))).collect();
+        Edit { file: self.file, change, parts }
+    }
 }
 
 fn as_text(path: &Path) -> Result<&str> {

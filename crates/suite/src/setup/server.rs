@@ -2,36 +2,41 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::json;
-use toml_edit::{Array, DocumentMut, Item, Table};
-use wb_core::{Error, ErrorCode, Harness, Result};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table};
+use wb_core::{Error, ErrorCode, Result};
+use wb_harness::hook::SERVER_NAME;
+use wb_harness::installation::{ServersFile, Syntax};
 
 use super::json_text::Step::{self, Key};
 use super::json_text::{JsonText, malformed};
 use super::{Extra, offer, program};
 
-const ENTRY: [Step; 2] = [Key("mcpServers"), Key("wb")];
-
 /// A harness's file of MCP servers.
 #[derive(Debug)]
-pub enum Servers {
+pub struct Servers {
+    layout: ServersFile,
+    document: Document,
+}
+
+#[derive(Debug)]
+enum Document {
     Json(JsonText),
     Toml(DocumentMut),
 }
 
 impl Servers {
-    pub fn parse(harness: &Harness, text: &str) -> Result<Self> {
-        if *harness == Harness::CODEX {
-            parse_toml(text).map(Self::Toml)
-        } else {
-            JsonText::parse(text).map(Self::Json)
-        }
+    pub fn parse(layout: &ServersFile, text: &str) -> Result<Self> {
+        let document = match layout.file.syntax {
+            Syntax::Toml => Document::Toml(parse_toml(text)?),
+            syntax => Document::Json(JsonText::parse(syntax, text)?),
+        };
+        Ok(Self { layout: *layout, document })
     }
 
     pub fn into_text(self) -> String {
-        match self {
-            Self::Json(document) => document.into_text(),
-            Self::Toml(document) => document.to_string(),
+        match self.document {
+            Document::Json(document) => document.into_text(),
+            Document::Toml(document) => document.to_string(),
         }
     }
 
@@ -42,7 +47,7 @@ impl Servers {
         lists.flat_map(|pair| pair[1].split(',')).filter_map(|name| name.parse().ok()).collect()
     }
 
-    pub fn register(&mut self, harness: &Harness, program: &str, extras: &BTreeSet<Extra>) -> Result<()> {
+    pub fn register(&mut self, program: &str, extras: &BTreeSet<Extra>) -> Result<()> {
         let is_new = !self.has_entry();
         if !is_new && !self.is_ours() {
             return Err(Error::refused(
@@ -52,57 +57,68 @@ impl Servers {
             .with_hint("rename or remove that server, then run `wb setup` again"));
         }
         let arguments = with_extras(self.arguments(), extras);
-        match self {
-            Self::Json(document) if is_new => {
-                let mut entry = json!({ "type": "stdio", "command": program, "args": arguments });
-                if *harness == Harness::WORKBUDDY {
-                    (entry["timeout"], entry["disabled"]) = (120_000.into(), false.into());
-                }
-                document.set(&ENTRY, &entry)
+        let layout = &self.layout;
+        match &mut self.document {
+            Document::Json(document) if is_new => {
+                document.set(&entry_path(layout), &(layout.new_entry)(program, &arguments))
             }
-            Self::Json(document) => {
-                document.set(&[ENTRY[0], ENTRY[1], Key("command")], &program.into())?;
-                document.set(&[ENTRY[0], ENTRY[1], Key("args")], &arguments.into())
+            Document::Json(document) => {
+                document.set(&member_path(layout, "command"), &program.into())?;
+                document.set(&member_path(layout, "args"), &arguments.into())
             }
-            Self::Toml(document) => register_in_toml(document, program, arguments, &offer::variables(extras)),
+            Document::Toml(document) => {
+                let entry = toml_entry_or_new(document, layout.table)?;
+                set_toml_command(entry, program, arguments);
+                layout.variables_key.map_or(Ok(()), |key| list_variables(entry, layout.table, key, extras))
+            }
         }
     }
 
+    /// Only for an entry that [is ours](Self::is_ours).
     pub fn unregister(&mut self) {
-        match (self.is_ours(), self) {
-            (false, _) => {}
-            (true, Self::Json(document)) => document.remove(&ENTRY),
-            (true, Self::Toml(document)) => unregister_in_toml(document),
+        match &mut self.document {
+            Document::Json(document) => document.remove(&entry_path(&self.layout)),
+            Document::Toml(document) => remove_toml_entry(document, self.layout.table),
         }
     }
 
     pub fn is_ours(&self) -> bool {
-        let command = match self {
-            Self::Json(document) => document.get::<String>(&[ENTRY[0], ENTRY[1], Key("command")]),
-            Self::Toml(document) => {
-                toml_entry(document).and_then(|entry| entry.get("command")?.as_str()).map(Into::into)
+        let command = match &self.document {
+            Document::Json(document) => document.get::<String>(&member_path(&self.layout, "command")),
+            Document::Toml(document) => {
+                toml_entry(document, self.layout.table).and_then(|entry| entry.get("command")?.as_str()).map(Into::into)
             }
         };
         command.is_some_and(|command| program::is_ours(&command))
     }
 
     fn has_entry(&self) -> bool {
-        match self {
-            Self::Json(document) => document.contains(&ENTRY),
-            Self::Toml(document) => toml_entry(document).is_some(),
+        match &self.document {
+            Document::Json(document) => document.contains(&entry_path(&self.layout)),
+            Document::Toml(document) => toml_entry(document, self.layout.table).is_some(),
         }
     }
 
     fn arguments(&self) -> Vec<String> {
-        match self {
-            Self::Json(document) => document.get(&[ENTRY[0], ENTRY[1], Key("args")]).unwrap_or_default(),
-            Self::Toml(document) => strings(toml_entry(document).and_then(|entry| entry.get("args"))),
+        match &self.document {
+            Document::Json(document) => document.get(&member_path(&self.layout, "args")).unwrap_or_default(),
+            Document::Toml(document) => {
+                strings(toml_entry(document, self.layout.table).and_then(|entry| entry.get("args")))
+            }
         }
     }
 }
 
+fn entry_path(layout: &ServersFile) -> [Step<'static>; 2] {
+    [Key(layout.table), Key(SERVER_NAME)]
+}
+
+fn member_path(layout: &ServersFile, member: &'static str) -> [Step<'static>; 3] {
+    [Key(layout.table), Key(SERVER_NAME), Key(member)]
+}
+
 /// The error gives the line's number and not its text, which may hold a key.
-pub fn parse_toml(text: &str) -> Result<DocumentMut> {
+fn parse_toml(text: &str) -> Result<DocumentMut> {
     text.parse().map_err(|error: toml_edit::TomlError| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         malformed(format!("it is not TOML: {} at line {}", error.message().trim(), before.matches('\n').count() + 1))
@@ -124,58 +140,69 @@ fn with_extras(mut arguments: Vec<String>, extras: &BTreeSet<Extra>) -> Vec<Stri
     arguments
 }
 
-fn toml_entry(document: &DocumentMut) -> Option<&Item> {
-    document.get("mcp_servers")?.get("wb")
+fn toml_entry<'a>(document: &'a DocumentMut, table: &str) -> Option<&'a Item> {
+    document.get(table)?.get(SERVER_NAME)
 }
 
 fn strings(list: Option<&Item>) -> Vec<String> {
     list.and_then(Item::as_array).into_iter().flatten().filter_map(|word| word.as_str().map(str::to_owned)).collect()
 }
 
-fn register_in_toml(document: &mut DocumentMut, program: &str, arguments: Vec<String>, needed: &[&str]) -> Result<()> {
-    // Comments at the end of the file belong to what stands above them, so the new table goes after them.
-    let last_comments = document.trailing().as_str().unwrap_or_default().to_owned();
-    let is_new = toml_entry(document).is_none();
-    let servers = document.entry("mcp_servers").or_insert_with(|| {
+/// A new entry is written as the file writes its other servers: under a header of its own, or inline.
+fn toml_entry_or_new<'a>(document: &'a mut DocumentMut, table: &str) -> Result<&'a mut Item> {
+    let has_headers = document.get(table).is_none_or(|servers| servers.as_table().is_some_and(|it| !it.is_dotted()));
+    let new_entry = if has_headers && toml_entry(document, table).is_none() {
+        table_at_end(document).into()
+    } else {
+        toml_edit::value(InlineTable::new())
+    };
+    let servers = document.entry(table).or_insert_with(|| {
         let mut implicit = Table::new();
         implicit.set_implicit(true);
         implicit.into()
     });
-    let gets_header = is_new && servers.as_table().is_some_and(|servers| !servers.is_dotted());
-    let mut new = Table::new();
-    if gets_header {
-        new.set_position(Some(isize::MAX));
-        new.decor_mut().set_prefix(format!("{last_comments}\n"));
-    }
-    let new = if gets_header { new.into() } else { toml_edit::value(new.into_inline_table()) };
-    let servers = servers.as_table_like_mut().ok_or_else(|| malformed("`mcp_servers` is not a table".to_owned()))?;
-    let entry = servers.entry("wb").or_insert(new);
+    let servers = servers.as_table_like_mut().ok_or_else(|| malformed(format!("`{table}` is not a table")))?;
+    Ok(servers.entry(SERVER_NAME).or_insert(new_entry))
+}
 
+/// Comments at the end of the file belong to what stands above them, so a new table goes after them.
+fn table_at_end(document: &mut DocumentMut) -> Table {
+    let last_comments = document.trailing().as_str().unwrap_or_default();
+    let mut table = Table::new();
+    table.set_position(Some(isize::MAX));
+    table.decor_mut().set_prefix(format!("{last_comments}\n"));
+    document.set_trailing("");
+    table
+}
+
+/// A value that is right already keeps its spelling.
+fn set_toml_command(entry: &mut Item, program: &str, arguments: Vec<String>) {
     if entry.get("command").and_then(Item::as_str) != Some(program) {
         entry["command"] = toml_edit::value(program);
     }
     if strings(entry.get("args")) != arguments {
         entry["args"] = toml_edit::value(Array::from_iter(arguments));
     }
-    // Codex gives a server only the variables that its entry names.
-    let variables = entry["env_vars"].or_insert(toml_edit::value(Array::new())).as_array_mut();
-    let variables = variables.ok_or_else(|| malformed("`mcp_servers.wb.env_vars` is not a list".to_owned()))?;
+}
+
+/// Makes the entry's list name the variables that the server needs. Those that the user added stay.
+fn list_variables(entry: &mut Item, table: &str, key: &str, extras: &BTreeSet<Extra>) -> Result<()> {
+    let listed = entry[key].or_insert(toml_edit::value(Array::new())).as_array_mut();
+    let listed = listed.ok_or_else(|| malformed(format!("`{table}.{SERVER_NAME}.{key}` is not a list")))?;
+    let needed = offer::variables(extras);
     let ours = offer::variables(&Extra::ALL.iter().copied().collect());
-    variables.retain(|had| had.as_str().is_none_or(|had| needed.contains(&had) || !ours.contains(&had)));
+    listed.retain(|name| name.as_str().is_none_or(|name| needed.contains(&name) || !ours.contains(&name)));
     for name in needed {
-        if !variables.iter().any(|had| had.as_str() == Some(name)) {
-            variables.push(*name);
+        if !listed.iter().any(|other| other.as_str() == Some(name)) {
+            listed.push(name);
         }
-    }
-    if gets_header {
-        document.set_trailing("");
     }
     Ok(())
 }
 
-fn unregister_in_toml(document: &mut DocumentMut) {
-    let Some(servers) = document.get_mut("mcp_servers").and_then(Item::as_table_like_mut) else { return };
-    let Some(Item::Table(entry)) = servers.remove("wb") else { return };
+fn remove_toml_entry(document: &mut DocumentMut, table: &str) {
+    let Some(servers) = document.get_mut(table).and_then(Item::as_table_like_mut) else { return };
+    let Some(Item::Table(entry)) = servers.remove(SERVER_NAME) else { return };
     // Comments above our table's header are the user's.
     let above = entry.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default();
     let above = above.strip_suffix('\n').filter(|rest| rest.is_empty() || rest.ends_with('\n')).unwrap_or(above);
@@ -189,6 +216,7 @@ mod tests {
 
     #[test]
     fn every_way_of_writing_toml_servers_survives_a_round_trip() {
+        let codex = wb_harness::describe(&wb_core::Harness::CODEX).unwrap().installations[0].servers.unwrap();
         for original in [
             "",
             "# only a comment\n",
@@ -197,9 +225,9 @@ mod tests {
             "mcp_servers = {a = { command = 'a' }}\n",
             "[mcp_servers]\na = { command = 'a' }\n",
         ] {
-            let mut servers = Servers::parse(&Harness::CODEX, original).unwrap();
-            servers.register(&Harness::CODEX, "/it's \"here\"/setup/current/wb", &[Extra::Phone].into()).unwrap();
-            let mut servers = Servers::parse(&Harness::CODEX, &servers.into_text()).unwrap();
+            let mut servers = Servers::parse(&codex, original).unwrap();
+            servers.register("/it's \"here\"/setup/current/wb", &[Extra::Phone].into()).unwrap();
+            let mut servers = Servers::parse(&codex, &servers.into_text()).unwrap();
             assert_eq!(servers.extras(), [Extra::Phone].into());
             servers.unregister();
             assert_eq!(servers.into_text(), original);

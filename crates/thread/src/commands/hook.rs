@@ -1,8 +1,8 @@
 use wb_cli::{Context, input};
 use wb_core::{Error, ErrorCode, Exit, Harness, Result};
-use wb_harness::hook::{self, Payload};
+use wb_harness::hook::{COMMON, Reply};
 
-use crate::{HookCall, Workspace};
+use crate::{HOOKS, HookRequest, Workspace};
 
 /// Take one event from a harness's hook
 ///
@@ -13,21 +13,23 @@ use crate::{HookCall, Workspace};
   wb setup                       # registers it
   wb-thread hook --harness claude < payload.json")]
 pub(super) struct Args {
-    /// The harness that calls it: claude or codex
     #[arg(long, value_name = "NAME")]
+    #[arg(help = format!("The harness that calls it: {}", wb_harness::names_suiting(&HOOKS)))]
     harness: Harness,
 }
 
 pub(super) fn run(args: Args, workspace: &Workspace, cx: &mut Context) -> Result<Exit> {
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-    let call = HookCall {
-        harness: args.harness,
-        payload: Payload::parse(&input::bytes()?)?,
+    // A harness that we don't know most likely speaks as the others do.
+    let dialect = wb_harness::hook_dialect(&args.harness).unwrap_or(&COMMON);
+    let request = HookRequest {
+        dialect,
+        call: dialect.read(&args.harness, &input::bytes()?)?,
         wanted: variable("WB_THREAD").map(|value| value.to_string_lossy().into_owned()),
         dispatched: variable("WB_RUN").is_some(),
     };
-    if let Some(injection) = workspace.hook(&cx.config, &call)? {
-        cx.out.json(&hook::add_context(call.payload.event, &injection));
+    if let Some(injection) = workspace.hook(&cx.config, &request)? {
+        cx.out.json(&dialect.write(&request.call.event, Reply::AddContext(&injection)));
     }
     // Nobody reads a hook's stderr, so damage goes to the log of its failures.
     workspace

@@ -37,7 +37,7 @@ pub(super) fn run(args: Args, workspace: &Workspace, cx: &mut Context) -> Result
         out.line(
             Line::new()
                 .faint("Work on it with ")
-                .accent(format!("WB_THREAD={slug} claude"))
+                .accent(format!("WB_THREAD={slug} {}", wb_harness::EXAMPLE))
                 .faint(", or ")
                 .accent(format!("wb-thread start {slug}")),
         );

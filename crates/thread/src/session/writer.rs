@@ -67,6 +67,11 @@ impl<'a> Writer<'a> {
         self.begin("message", request)
     }
 
+    /// Begins a turn that the harness took by itself, as when a background job ends. The user said nothing.
+    pub fn begin_unprompted_turn(&mut self) -> Result<()> {
+        self.start_turn("message")
+    }
+
     /// Logs `/brief` or `/drop` as a turn of its own, as HaL does.
     pub fn command_turn(&mut self, command: &str, within: Option<Body>) -> Result<()> {
         self.begin("command", &format!("/{command}"))?;
@@ -77,9 +82,13 @@ impl<'a> Writer<'a> {
     }
 
     fn begin(&mut self, trigger: &str, request: &str) -> Result<()> {
-        self.turn = Some(format!("t_{:04}", self.state().turn_count + 1));
-        self.add(Body::TurnStarted { status: self.state().status.to_string(), trigger: trigger.to_owned() })?;
+        self.start_turn(trigger)?;
         self.add(Body::UserMessage { content: bounded(request), media_count: 0, origin: "user".to_owned() })
+    }
+
+    fn start_turn(&mut self, trigger: &str) -> Result<()> {
+        self.turn = Some(format!("t_{:04}", self.state().turn_count + 1));
+        self.add(Body::TurnStarted { status: self.state().status.to_string(), trigger: trigger.to_owned() })
     }
 
     /// Makes further events belong to the dispatched turn whose end is not logged yet.

@@ -42,7 +42,7 @@ impl Turn {
         let harness = self.to.clone().or_else(|| state.current.as_ref().map(|current| current.harness.clone()));
         let harness = harness.or(wb_dispatch::default_harness(config)?).ok_or_else(|| {
             Error::new(ErrorCode::Usage, "this session has used no harness yet")
-                .with_hint("name one, as in --to claude")
+                .with_hint(format!("name one, as in --to {}", wb_harness::EXAMPLE))
         })?;
         let resumed = state.current.clone().filter(|current| current.harness == harness && !self.fresh);
         Ok((harness, resumed))

@@ -16,13 +16,12 @@ fn rig() -> (Home, Model) {
         harness.install(&mut home, &model);
         harness.trust_project(&home);
     }
-    for (harness, events) in wb_thread::HOOK_EVENTS {
-        let file = if harness.as_str() == "claude" { ".claude/settings.json" } else { ".codex/hooks.json" };
+    for (harness, file) in [("claude", ".claude/settings.json"), ("codex", ".codex/hooks.json")] {
         let mut settings =
             fs_err::read(home.path(file)).map_or(json!({}), |bytes| serde_json::from_slice(&bytes).unwrap());
-        for event in *events {
+        for (point, _) in wb_thread::HOOKS.points(wb_harness::hook_dialect(&harness.parse().unwrap()).unwrap()) {
             let hook = json!({ "type": "command", "command": format!("wb-thread hook --harness {harness}") });
-            settings["hooks"][json!(event).as_str().unwrap()] = json!([{ "hooks": [hook] }]);
+            settings["hooks"][point.name] = json!([{ "hooks": [hook] }]);
         }
         home.write(file, settings.to_string());
     }

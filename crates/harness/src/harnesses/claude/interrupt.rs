@@ -6,21 +6,19 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use wb_core::Time;
 
-pub(crate) const SUMMARY: &str = "the user interrupted the agent";
-
 const MARK: &str = "[Request interrupted by user";
 
 /// Little follows an interrupt before the next prompt, of which a hook tells.
 const TAIL: u64 = 64 << 10;
 
 /// The transcript of a session's main agent, or of one of its subagents.
-pub(crate) fn transcript_of(session: &Path, agent: Option<&str>) -> PathBuf {
+pub fn transcript_of(session: &Path, agent: Option<&str>) -> PathBuf {
     let of_subagent = |agent| session.with_extension("").join(format!("subagents/agent-{agent}.jsonl"));
     agent.map_or_else(|| session.to_owned(), of_subagent)
 }
 
 /// When the user last interrupted, if that is near the transcript's end. One that can't be read tells of none.
-pub(super) fn last_in(transcript: &Path) -> Option<Time> {
+pub fn last_interrupt(transcript: &Path) -> Option<Time> {
     let (mut file, length) = wb_store::read::open_regular(transcript).ok()?;
     let mut tail = Vec::new();
     file.seek(SeekFrom::Start(length.saturating_sub(TAIL))).ok()?;

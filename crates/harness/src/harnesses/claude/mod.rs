@@ -1,12 +1,18 @@
 //! Claude Code.
 
+mod interrupt;
+mod trust;
+
 use std::path::Path;
 
+pub use interrupt::last_interrupt;
 use serde_json::Value;
-use wb_core::{Harness, RecordPath};
-use wb_store::{Places, read};
+use wb_core::{Harness, RecordPath, Result};
+use wb_store::Places;
 
 use crate::description::{CommandLine, Description, Expiry, Transcripts};
+use crate::hook::{COMMON, Dialect, HookCall, HookPoint, Trigger, common, payload};
+use crate::installation::{HooksFile, Installation, RegisteredHook, ServersFile, SettingsFile, SwitchedOff};
 use crate::launch::{Abilities, InterfaceArguments, Launch, ProtocolKind, RunOptions, Support};
 use crate::location::Location::{self, Home, Inside, Variable};
 use crate::transcript::formats;
@@ -39,7 +45,37 @@ pub static DESCRIPTION: Description = Description {
         project_trust: Some(headless_risk),
         ..Launch::new("claude", ProtocolKind::StreamJson, &[], Abilities::all(Support::Yes))
     }),
+    hooks: Some(&HOOKS),
+    installations: &[Installation {
+        name: "claude",
+        folder: FOLDER,
+        signs: &[FOLDER],
+        hooks: Some(HooksFile { switched_off: Some(switched_off), ..HooksFile::new(SettingsFile::json(SETTINGS)) }),
+        servers: Some(ServersFile::new(SettingsFile::json(STATE_FILE))),
+        skills: Some(Inside(&FOLDER, "skills")),
+    }],
     ..Description::new(ID, "Claude Code")
+};
+
+static HOOKS: Dialect = Dialect {
+    points: &[
+        HookPoint::new(Trigger::SessionStart, "SessionStart"),
+        HookPoint::new(Trigger::Prompt, "UserPromptSubmit"),
+        HookPoint::new(Trigger::ToolStart, "PreToolUse"),
+        HookPoint::new(Trigger::ApprovalRequest, "PermissionRequest"),
+        HookPoint::new(Trigger::ToolEnd, "PostToolUse"),
+        HookPoint::new(Trigger::ToolFailure, "PostToolUseFailure"),
+        HookPoint::new(Trigger::BatchEnd, "PostToolBatch"),
+        HookPoint::new(Trigger::Notice, "Notification"),
+        HookPoint::new(Trigger::SubagentStop, "SubagentStop"),
+        HookPoint::new(Trigger::Stop, "Stop"),
+        HookPoint::new(Trigger::TurnFailure, "StopFailure"),
+        HookPoint::new(Trigger::SessionEnd, "SessionEnd"),
+    ],
+    // It overrides the ninth, and reports success.
+    keep_working_limit: Some(8),
+    read: read_hook,
+    ..COMMON
 };
 
 /// A subagent's id is `<parent>/<agent>`, and only the parent can be reopened.
@@ -52,50 +88,18 @@ fn interface(options: &RunOptions<'_>, prompt: &str) -> InterfaceArguments {
     InterfaceArguments { first: options.claude_flags(), last: vec!["--".into(), prompt.into()] }
 }
 
-const PROJECT_SETTINGS: [&str; 3] = [".claude/settings.json", ".claude/settings.local.json", ".mcp.json"];
-
-/// The settings that run a program or decide where requests go.
-const RISKY_SETTINGS: &[&str] = &[
-    "hooks",
-    "mcpServers",
-    "enabledPlugins",
-    "env",
-    "apiKeyHelper",
-    "awsAuthRefresh",
-    "awsCredentialExport",
-    "gcpAuthRefresh",
-    "otelHeadersHelper",
-];
-
 fn headless_risk(places: &Places, dir: &Path, trust_paths: &[RecordPath]) -> Option<String> {
-    let own_folder = FOLDER.path(places);
-    // Claude Code looks upwards too, but what lies in or above the home folder is the user's own.
-    let above = dir.ancestors().take_while(|folder| !places.home.starts_with(folder));
-    let folders = trust_paths.iter().map(AsRef::as_ref).chain(above);
-    let files = folders.flat_map(|folder| PROJECT_SETTINGS.map(|name| folder.join(name)));
-    let risk = files.filter(|file| !file.starts_with(&own_folder)).find_map(|file| risk_in(places, &file))?;
-
-    let state = read_json(&STATE_FILE.path(places)).unwrap_or_default();
-    let is_trusted = trust_paths.iter().any(|path| state["projects"][path.as_str()]["hasTrustDialogAccepted"] == true);
-    (!is_trusted).then_some(risk)
+    trust::headless_risk(places, &FOLDER.path(places), &STATE_FILE.path(places), dir, trust_paths)
 }
 
-fn risk_in(places: &Places, file: &Path) -> Option<String> {
-    let what = match read_json(file) {
-        Some(settings) => format!("the `{}` in", risky_setting(&settings)?),
-        None if file.exists() => "settings that we can't read, in".to_owned(),
-        None => return None,
-    };
-    Some(format!("Claude Code would use {what} {} without asking", places.abbreviate(file)))
+fn read_hook(harness: &Harness, bytes: &[u8]) -> Result<HookCall> {
+    let mut payload: common::Payload = payload::parse(bytes)?;
+    let transcript = payload.transcript_path.take();
+    let mut call = payload.into_call(harness)?;
+    call.interrupt_log = transcript.map(|session| interrupt::transcript_of(session.as_ref(), call.agent.as_deref()));
+    Ok(call)
 }
 
-fn risky_setting(settings: &Value) -> Option<&'static str> {
-    let is_set = |value: &Value| value.as_object().map_or(!value.is_null(), |members| !members.is_empty());
-    RISKY_SETTINGS.iter().copied().find(|key| is_set(&settings[key]))
-}
-
-fn read_json(path: &Path) -> Option<Value> {
-    let text = read::text(path, 64 << 20).ok()?;
-    read::check_json_size(text.as_bytes()).ok()?;
-    if text.trim().is_empty() { Some(Value::Null) } else { serde_json::from_str(&text).ok() }
+fn switched_off(settings: &Value, _: &[RegisteredHook]) -> Option<SwitchedOff> {
+    (settings["disableAllHooks"] == true).then_some(SwitchedOff { setting: "disableAllHooks", effect: "no hook runs" })
 }
