@@ -35,6 +35,24 @@ fn captured_sessions_raise_and_clear_at_the_right_calls() {
 }
 
 #[test]
+fn gemini_clis_captured_session_raises_and_clears_and_no_files_content_is_stored() {
+    let home = Home::new();
+    let story = [
+        "Notification: 1 approval; AfterTool: -; AfterAgent: 1 waiting; BeforeAgent: -",
+        // Esc at a request runs no hook.
+        "Notification: 1 approval; BeforeAgent: -",
+        "Notification: 1 approval; AfterTool: -; BeforeTool: 1 question; AfterTool: -; AfterAgent: 1 waiting",
+        "BeforeAgent: -; AfterAgent: 1 waiting",
+        "BeforeAgent: -; AfterAgent: 1 error; SessionEnd: -",
+        "AfterAgent: 1 waiting; SessionEnd: -",
+    ];
+    assert_eq!(play(&home, "gemini-session"), story.join("; "));
+    let log = home.run("cat ~/.local/state/wb/activity/*.jsonl").ok().stdout;
+    assert!(log.contains(r#""Again @a.txt please""#) && log.contains(r#""paths":["/home/dev/project/note.txt"]"#));
+    assert!(!log.contains("A FILE") && !log.contains("hello"), "{log}");
+}
+
+#[test]
 fn late_and_doubled_hooks_leave_nothing_open_and_no_tool_output_is_stored() {
     let home = Home::new();
     insta::assert_snapshot!(play(&home, "claude-hooks-mcp").replace("; ", "\n"), @r#"

@@ -2,6 +2,7 @@
 
 mod doctor;
 mod entry;
+mod gemini;
 mod generated;
 mod interface;
 mod manual;

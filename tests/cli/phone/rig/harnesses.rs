@@ -85,3 +85,22 @@ fn an_agent_that_never_closes_is_let_go_with_an_unknown_outcome() {
         assert_eq!(model.requests().len(), 2 + sent_back);
     }
 }
+
+#[test]
+#[ignore = "rig"]
+fn gemini_cli_ties_a_task_to_its_session_and_is_sent_back_to_close_it() {
+    let (bench, model) = set_up(Harness::Gemini);
+    Harness::Gemini.trust_project(&bench.home);
+    model.respond_with(|request| match &request.tool_results().into_iter().map(id_in).collect::<Vec<_>>()[..] {
+        _ if request.is_errand() => None,
+        [] => Some(Reply::call("mcp_wb_phone_open", json!({ "objective": "Open the settings", "devices": ["a"] }))),
+        [task] if request.contains("is still open") => {
+            Some(Reply::call("mcp_wb_phone_close", json!({ "task": task, "outcome": "blocked", "summary": "Locked" })))
+        }
+        _ => None,
+    });
+    let run = bench.home.run("gemini --yolo -p 'Open the settings'").ok();
+    let task = bench.run("status --all");
+    assert_eq!(task.field("outcome"), ["blocked"], "{run}{:?}", model.requests().pop().unwrap().tool_results());
+    assert!(task.field("session")[0].starts_with("gemini:"));
+}
