@@ -100,7 +100,7 @@ impl Piece {
         if !has_lines || !secrets::may_be_part_of_key(&self.text) {
             return None;
         }
-        let file = tree.resolver_for(self.item.root.as_ref()).ok()?.read(&source.without_fragment(), None).ok()?;
+        let file = tree.resolver_for(self.item.root.as_ref()).ok()?.read(&source.without_fragment()).ok()?;
         let start = file.text()?.find(&self.text)?;
         Some(secrets::find_in_part(file.text()?, start..start + self.text.len()))
     }
