@@ -95,7 +95,35 @@ fn sweep_once(folder: &Path) {
 /// Makes the creation, renaming or removal of `path` survive a power cut.
 pub fn sync_folder_of(path: &Path) -> io::Result<()> {
     fault::kill_point();
-    fs_err::File::open(folder_of(path))?.sync_all()
+    match sync(&fs_err::File::open(folder_of(path))?) {
+        // Some file systems can't sync a folder at all, and then there is nothing more to ask of them.
+        Err(error) if is_refusal(&error) => Ok(()),
+        synced => synced,
+    }
+}
+
+/// Waits until a file is on the disk.
+pub fn sync(file: &fs_err::File) -> io::Result<()> {
+    sync_by(file, std::fs::File::sync_all)
+}
+
+/// On macOS `full_sync` also empties the drive's own cache. Network and FUSE file systems refuse that, and get an fsync.
+pub(crate) fn sync_by(file: &fs_err::File, full_sync: fn(&std::fs::File) -> io::Result<()>) -> io::Result<()> {
+    let synced = match full_sync(file.file()) {
+        Err(error) if is_refusal(&error) => rustix::fs::fsync(file.file()).map_err(io::Error::from),
+        synced => synced,
+    };
+    synced.map_err(|error| {
+        let kind = if is_refusal(&error) { io::ErrorKind::Unsupported } else { error.kind() };
+        io::Error::new(kind, format!("failed to sync `{}`: {error}", file.path().display()))
+    })
+}
+
+/// The file system does not offer the call. Any other error may mean lost data, and a second try would hide it.
+fn is_refusal(error: &io::Error) -> bool {
+    use rustix::io::Errno;
+    let refusals = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY, Errno::INVAL, Errno::NOSYS];
+    error.kind() == io::ErrorKind::Unsupported || Errno::from_io_error(error).is_some_and(|it| refusals.contains(&it))
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -172,7 +200,7 @@ impl Staged {
     }
 
     fn sync(&self) -> io::Result<()> {
-        self.file.sync_all()?;
+        sync(&self.file)?;
         fault::step()
     }
 }
@@ -222,6 +250,20 @@ mod tests {
         assert!(!dead.exists());
         sweep(root.path());
         living.replace().unwrap();
+    }
+
+    #[test]
+    fn a_refused_full_sync_becomes_an_ordinary_one_and_a_failed_one_stays_failed() {
+        use rustix::io::Errno;
+        let root = tempfile::tempdir().unwrap();
+        let file = fs_err::File::create(root.path().join("file")).unwrap();
+        sync_by(&file, |_| Err(Errno::NOTSUP.into())).unwrap();
+        sync_by(&file, |_| Err(Errno::NOTTY.into())).unwrap();
+        assert_eq!(sync_by(&file, |_| Err(Errno::NOSPC.into())).unwrap_err().kind(), io::ErrorKind::StorageFull);
+        // No system can fsync a socket, so this error shows that the ordinary sync is really tried.
+        let socket = std::os::fd::OwnedFd::from(std::os::unix::net::UnixStream::pair().unwrap().0);
+        let socket = fs_err::File::from_parts(socket.into(), "socket");
+        assert!(sync_by(&socket, |_| Err(Errno::NOTSUP.into())).is_err());
     }
 
     #[test]

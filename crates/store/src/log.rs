@@ -72,7 +72,7 @@ impl Log {
 
     fn sync(&self, file: &fs_err::File, is_new: bool, durability: Durability) -> io::Result<()> {
         if durability == Durability::Synced {
-            file.sync_data()?;
+            atomic::sync_by(file, std::fs::File::sync_data)?;
             if is_new {
                 atomic::sync_folder_of(&self.path)?;
             }

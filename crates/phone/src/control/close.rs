@@ -42,7 +42,7 @@ impl Control {
             task.require_proof(&evidence, self.viewer.as_deref())?;
             // An observation doesn't wait for its picture to reach the disk, but evidence must outlast a power cut.
             for picture in evidence.iter().map(|observation| self.ledger.picture(&id, observation)) {
-                fs_err::File::open(&picture)?.sync_all()?;
+                wb_store::atomic::sync(&fs_err::File::open(&picture)?)?;
                 atomic::sync_folder_of(&picture)?;
             }
         } else {

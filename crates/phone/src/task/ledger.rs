@@ -199,7 +199,7 @@ impl Desk<'_> {
     ) -> Result<()> {
         let stage = |task: &StoredTask| -> Result<_> {
             let staged = atomic::Staged::holding(&self.ledger.open_file(&task.id), &document::to_line(task)?)?;
-            fs_err::File::open(staged.path())?.sync_all()?;
+            wb_store::atomic::sync(&fs_err::File::open(staged.path())?)?;
             Ok(staged)
         };
         // An alert can't be taken back, so it waits for the files.
