@@ -164,3 +164,18 @@ fn damage_stays_with_its_file() {
     assert_eq!(table(&run, "overlay.gate", &["key", "text"])[0], "force_push no");
     assert!(home.run("wb-observe overlay --here").ok().stderr.contains("the gate `push_owner` is `mira` here"));
 }
+
+#[test]
+fn no_break_spaces_read_like_plain_ones() {
+    let home = with_overlay();
+    let read = || {
+        let inbox = home.run("wb-observe overlay inbox").ok();
+        (inbox.field("done"), inbox.field("attention"), home.run("wb-observe overlay memory").ok().field("id"))
+    };
+    let before = read();
+    for file in ["overlay/INBOX.md", "overlay/memory/MEMORY.md"] {
+        home.write(file, home.read(file).replace(' ', "\u{a0}"));
+    }
+    assert!(!before.0.is_empty() && !before.2.is_empty());
+    assert_eq!(read(), before);
+}

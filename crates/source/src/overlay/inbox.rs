@@ -30,6 +30,9 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the patterns are tested")
 }
 
+// `\s` takes in the no-break and wide spaces that editors, phones and input methods put for a plain one.
+static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^#{2,3}\s(.*)"));
+static CHECKBOX: LazyLock<Regex> = LazyLock::new(|| pattern(r"^-\s\[([\sx])\]"));
 static URGENT_HEADING: LazyLock<Regex> = LazyLock::new(|| pattern("(?i)待办|open|needs?.?attention"));
 static URGENT_TEXT: LazyLock<Regex> = LazyLock::new(|| pattern("(?i)needs-user|blocked|resume-later|等你|需要你"));
 static DATE: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9]{4}-[0-9]{2}-[0-9]{2}"));
@@ -38,14 +41,12 @@ static OWNER: LazyLock<Regex> = LazyLock::new(|| pattern(r"·\s*([^\s·]+)\s*·"
 pub(super) fn parse(source: &SourceRef, text: &str) -> Vec<Fact<InboxItem>> {
     let (mut facts, mut urgent_section) = (Vec::new(), false);
     for (line, content) in (1..).zip(text.split('\n')) {
-        if let Some(heading) = content.strip_prefix("## ").or_else(|| content.strip_prefix("### ")) {
-            urgent_section = URGENT_HEADING.is_match(heading);
+        if let Some(heading) = HEADING.captures(content) {
+            urgent_section = URGENT_HEADING.is_match(&heading[1]);
         }
-        let (done, raw) = match content.split_at_checked("- [ ]".len()) {
-            Some(("- [ ]", rest)) => (false, rest.trim()),
-            Some(("- [x]", rest)) => (true, rest.trim()),
-            _ => continue,
-        };
+        let Some(checkbox) = CHECKBOX.captures(content) else { continue };
+        let done = &checkbox[1] == "x";
+        let raw = content[checkbox[0].len()..].trim();
         let item = InboxItem {
             line,
             raw: raw.to_owned(),

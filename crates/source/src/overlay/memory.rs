@@ -24,7 +24,7 @@ pub(super) fn read(reader: &mut Reader, source: &SourceRef) -> Vec<Fact<MemoryEn
     let text = reader.text(source).unwrap_or_default();
     let (mut facts, mut names, mut category) = (Vec::new(), std::collections::HashSet::new(), "uncategorized");
     for line in text.lines() {
-        category = line.strip_prefix("## ").map_or(category, str::trim);
+        category = after_mark(line, "##").map_or(category, str::trim);
         let Some((title, name, hook)) = entry(line) else { continue };
         if !names.insert(name) {
             reader.report(ProblemKind::Duplicate, source, format!("`{name}` is listed again; the first entry counts"));
@@ -37,9 +37,14 @@ pub(super) fn read(reader: &mut Reader, source: &SourceRef) -> Vec<Fact<MemoryEn
     facts
 }
 
+/// What follows a heading's or a list item's mark and one space, which may be a no-break one.
+fn after_mark<'a>(line: &'a str, mark: &str) -> Option<&'a str> {
+    line.strip_prefix(mark)?.strip_prefix(char::is_whitespace)
+}
+
 /// The parts of `- [title](name.md) — hook`.
 fn entry(line: &str) -> Option<(&str, &str, &str)> {
-    let (title, rest) = line.strip_prefix("- [")?.split_once("](")?;
+    let (title, rest) = after_mark(line, "-")?.strip_prefix('[')?.split_once("](")?;
     let (target, rest) = rest.split_once(')')?;
     Some((title, target.strip_suffix(".md").unwrap_or(target), rest.trim_start().strip_prefix('—')?.trim()))
 }
