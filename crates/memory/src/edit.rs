@@ -7,6 +7,7 @@ use wb_source::threads;
 
 use crate::fact_set::FactSet;
 use crate::memory::find_all;
+use crate::spelling::FactIds;
 use crate::uses::{self, How};
 use crate::{Details, Evidence, Fact, Id, Kind, Memory, Note, Pin, Status, note, pins, storage};
 
@@ -37,7 +38,9 @@ impl Memory<'_> {
     /// Stores the notes, and gives their facts. Saying the same again, on the same evidence, adds nothing.
     pub fn note(&mut self, drafts: Vec<Draft>) -> Result<Vec<Fact>> {
         let (writer, before) = self.write()?;
-        let new = drafts.into_iter().map(|draft| draft.into_note(&before)).collect::<Result<Vec<_>>>()?;
+        let mut facts = FactIds::of(before.notes());
+        let said: Vec<_> = drafts.iter().map(|draft| note::one_line(&draft.statement)).collect();
+        let new = drafts.into_iter().map(|draft| draft.into_note(&before, &mut facts)).collect::<Result<Vec<_>>>()?;
         new.iter().try_for_each(|note| writer.put(note))?;
         let older = before.notes().filter(|old| new.iter().all(|note| note.id != old.id));
         let fact_set = FactSet::of(older.chain(&new).cloned().collect());
@@ -45,8 +48,13 @@ impl Memory<'_> {
         drop(writer);
 
         let pins = pins::load_or_warn(self.places, &mut self.warnings);
-        for note in &new {
+        for (note, said) in new.iter().zip(said) {
             let fact = note.fact.clone();
+            if fact_set.entries[&fact].statement() != said {
+                let stored = fact_set.entries[&fact].statement();
+                self.warnings
+                    .push(format!("this is taken for {fact}, \"{stored}\"; where case matters, use `backticks`"));
+            }
             if let Some(successor) = fact_set.entries[&fact].superseded_by.first() {
                 self.warnings
                     .push(format!("{fact} is still superseded; add `--supersedes {successor}` to bring it back"));
@@ -142,9 +150,9 @@ fn holding(fact_set: &FactSet, wanted: &[String]) -> Result<Vec<Id>> {
 }
 
 impl Draft {
-    fn into_note(mut self, fact_set: &FactSet) -> Result<Note> {
+    fn into_note(mut self, fact_set: &FactSet, facts: &mut FactIds) -> Result<Note> {
         let statement = note::statement(&self.statement)?;
-        let fact = Id::of_statement(&statement);
+        let fact = facts.assign(&statement);
         let (supersedes, conflicts) = (find_all(fact_set, &self.supersedes)?, find_all(fact_set, &self.conflicts)?);
         let related: Vec<_> = supersedes.iter().chain(&conflicts).collect();
         if related.contains(&&fact) {

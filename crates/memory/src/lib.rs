@@ -22,6 +22,7 @@ mod phrasing;
 mod pins;
 mod portable;
 mod search;
+mod spelling;
 mod stale_pins;
 mod storage;
 mod uses;

@@ -4,6 +4,7 @@ use wb_core::history::Message;
 use wb_core::{Time, text};
 
 use crate::note::one_line;
+use crate::spelling::FactIds;
 use crate::{Details, Evidence, Id, Kind, Note};
 
 /// The words that may follow `memory`. All but the first make facts.
@@ -18,8 +19,9 @@ const QUOTES: [char; 3] = ['"', '“', '”'];
 pub struct Marker {
     pub kind: Kind,
     pub statement: String,
-    pub supersedes: Vec<Id>,
-    pub conflicts: Vec<Id>,
+    /// Statements, as they were quoted.
+    pub supersedes: Vec<String>,
+    pub conflicts: Vec<String>,
     pub details: Details,
 }
 
@@ -40,7 +42,7 @@ impl Marker {
                 let mut closings =
                     quoted.match_indices(QUOTES).map(|(at, quote)| (at, quoted[at + quote.len()..].trim()));
                 let (end, after) = closings.find(|(_, after)| after.starts_with(']'))?;
-                targets.push(Id::of_statement(&quoted[..end]));
+                targets.push(quoted[..end].to_owned());
                 rest = after;
             }
         }
@@ -64,23 +66,49 @@ impl Marker {
     }
 
     /// Copies of the message in forked sessions give the same note.
-    pub fn into_note(self, message: &Message) -> Note {
+    pub fn into_note(self, message: &Message) -> TypedNote {
         let when = message.time.map_or_else(|| message.id.to_string(), |time| time.to_string());
         let id = Id::of(&format!("marker\n{when}\n{}", message.text));
-        Note {
+        let note = Note {
             // The same thing can happen twice, so each event is a fact of its own.
-            fact: if self.kind == Kind::Event { id.clone() } else { Id::of_statement(&self.statement) },
+            fact: id.clone(),
             id,
             kind: self.kind,
-            statement: self.statement,
+            statement: self.statement.clone(),
             time: message.time.unwrap_or(message.observed.observed_at),
             marker: true,
-            supersedes: self.supersedes,
-            conflicts: self.conflicts,
-            details: self.details,
+            supersedes: Vec::new(),
+            conflicts: Vec::new(),
+            details: self.details.clone(),
             evidence: vec![Evidence { observed: message.observed.clone(), root: None, text: None }],
-        }
+        };
+        TypedNote { note, marker: self }
     }
+}
+
+/// The note of a marker, before the facts that its statements name have been looked up.
+#[derive(Clone, Debug)]
+pub struct TypedNote {
+    pub note: Note,
+    marker: Marker,
+}
+
+/// Ties each note to its own fact, and to those that it quotes, among the stored notes and these.
+pub fn tie_to_facts(mut typed: Vec<TypedNote>, stored: &[Note]) -> Vec<Note> {
+    if typed.is_empty() {
+        return Vec::new();
+    }
+    let mut facts = FactIds::of(stored);
+    for TypedNote { note, marker } in typed.iter_mut().filter(|typed| typed.note.kind == Kind::Fact) {
+        note.fact = facts.assign(&marker.statement);
+    }
+    let find = |statements: &[String]| statements.iter().map(|statement| facts.quoted(statement)).collect();
+    let tie = |TypedNote { note, marker }| Note {
+        supersedes: find(&marker.supersedes),
+        conflicts: find(&marker.conflicts),
+        ..note
+    };
+    typed.into_iter().map(tie).collect()
 }
 
 /// What follows `word`, in any case, after any spaces before it.
@@ -98,7 +126,7 @@ mod tests {
         let typed = "[Memory CORRECTION supersedes=“Say \"m\" [sic]” ]  潮位 in  cm | tags=a，b, | happened=2026-03-01T09:00:00Z";
         let marker = Marker::parse(typed).unwrap();
         assert_eq!((marker.kind, marker.statement.as_str()), (Kind::Fact, "潮位 in cm"));
-        assert_eq!(marker.supersedes, [Id::of_statement("say \"M\"  [sic]")]);
+        assert_eq!(marker.supersedes, ["Say \"m\" [sic]"]);
         assert_eq!(marker.details.tags, ["a", "b"]);
         assert_eq!(marker.details.happened_end, "2026-03-01T09:00:00Z".parse().ok());
     }

@@ -9,7 +9,7 @@ use wb_source::{ReadCache, noted_facts};
 use wb_store::{Config, Places};
 
 use crate::fact_set::{FactEntry, FactSet};
-use crate::marker::{self, Marker};
+use crate::marker::{self, Marker, TypedNote};
 use crate::storage::{self, Writer};
 use crate::{CheckedEvidence, Citation, Evidence, Fact, Id, Note, fact, pins, uses};
 
@@ -86,7 +86,7 @@ impl<'a> Memory<'a> {
     }
 
     /// The fact set with these markers in it, and those of them that are not stored yet.
-    fn merge(&mut self, mut typed: Vec<Note>) -> Result<(FactSet, Vec<Note>)> {
+    fn merge(&mut self, mut typed: Vec<TypedNote>) -> Result<(FactSet, Vec<Note>)> {
         let mut notes = storage::notes(self.places, &mut self.warnings)?;
         let mut known = storage::forgotten(self.places).map(|forgotten| forgotten.notes).unwrap_or_else(|error| {
             self.warnings.push(format!("new markers are left out: {error}"));
@@ -94,7 +94,8 @@ impl<'a> Memory<'a> {
             Default::default()
         });
         known.extend(notes.iter().map(|note| note.id.clone()));
-        typed.retain(|note| known.insert(note.id.clone()));
+        typed.retain(|typed| known.insert(typed.note.id.clone()));
+        let typed = marker::tie_to_facts(typed, &notes);
         notes.extend(typed.iter().cloned());
         Ok((FactSet::of(notes), typed))
     }
@@ -106,7 +107,7 @@ impl<'a> Memory<'a> {
     }
 
     /// Tool output, injected text and what a model told a subagent are of other roles or kinds, so never count.
-    fn typed_markers(&mut self) -> Vec<Note> {
+    fn typed_markers(&mut self) -> Vec<TypedNote> {
         let filter = Filter { roles: vec![Role::User], ..Filter::default() };
         let found = self.with_history(|history| marked_messages(history, filter));
         let note_of = |message: &Message| Some(Marker::parse(&message.text)?.into_note(message));

@@ -26,9 +26,9 @@ impl Id {
         Self(Fingerprint::of_bytes(content.as_bytes()).short().into())
     }
 
-    /// The fact that says this, in whatever case and spacing.
+    /// The same for all spellings of one statement. A stored fact's id is found with `spelling::FactIds`.
     pub(crate) fn of_statement(statement: &str) -> Self {
-        Self::of(&one_line(statement).to_lowercase())
+        Self::of(&crate::spelling::folded(statement))
     }
 
     /// A fact's plain file, relative to the state folder.

@@ -10,6 +10,7 @@ use wb_store::{Places, document};
 
 use crate::fact_set::FactSet;
 use crate::{Id, Note, Pin, note, pins, storage};
+use crate::spelling::folded;
 
 /// It holds the refs and fingerprints of transcripts and files, but none of their text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -45,6 +46,12 @@ pub fn export(places: &Places) -> Result<Portable> {
 pub fn preview_import(places: &Places, incoming: &Portable) -> Result<ImportPlan> {
     let (mut here, mut plan) = (export(places)?, ImportPlan::default());
     let mut index_of: HashMap<Id, usize> = here.notes.iter().map(|note| note.id.clone()).zip(0..).collect();
+    // `-d` on one machine and `-D` on another each take the id of the lower-case statement.
+    let statements: HashMap<_, _> = here.notes.iter().map(|own| (own.fact.clone(), folded(&own.statement))).collect();
+    let is_other_spelling = |note: &Note| {
+        let theirs = folded(&note.statement);
+        statements.get(&note.fact).is_some_and(|ours| *ours != theirs && ours.to_lowercase() == theirs.to_lowercase())
+    };
     for note in &incoming.notes {
         match index_of.get(&note.id).map(|index| &here.notes[*index]) {
             _ if note::statement(&note.statement).as_ref() != Ok(&note.statement) => {
@@ -52,6 +59,9 @@ pub fn preview_import(places: &Places, incoming: &Portable) -> Result<ImportPlan
             }
             Some(own) if Id::of_statement(&own.statement) == Id::of_statement(&note.statement) => plan.same += 1,
             Some(_) => plan.conflicts.push(format!("note {} says something else here", note.id)),
+            None if is_other_spelling(note) => {
+                plan.conflicts.push(format!("the fact {} is written in another case here", note.fact));
+            }
             None => {
                 index_of.insert(note.id.clone(), here.notes.len());
                 here.notes.push(note.clone());

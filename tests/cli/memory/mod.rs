@@ -4,6 +4,7 @@ mod markers;
 mod notes;
 mod packets;
 mod reliability;
+mod spelling;
 mod stale;
 
 use serde_json::{Value, json};
