@@ -9,8 +9,8 @@ use wb_core::{Error, ErrorCode, Result};
 use wb_store::{Places, document};
 
 use crate::fact_set::FactSet;
-use crate::{Id, Note, Pin, note, pins, storage};
 use crate::spelling::folded;
+use crate::{Id, Note, Pin, note, pins, storage};
 
 /// It holds the refs and fingerprints of transcripts and files, but none of their text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

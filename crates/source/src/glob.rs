@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use globset::{GlobBuilder, GlobSet};
 use wb_core::{Error, ErrorCode, Scheme, SourceRef};
 
+use crate::walk::{Found, walk};
 use crate::{Content, Project, Unavailable};
 
 const SPECIAL: &[u8] = b"*?[]{}\\";
@@ -25,6 +26,8 @@ pub struct Listing {
     pub files: Vec<SourceRef>,
     /// Matches that are symlinks, FIFOs, sockets or devices. A walk never follows or opens them.
     pub skipped: Vec<SourceRef>,
+    /// Tracked files, and folders with some, that a committed `.ignore` file leaves out.
+    pub withheld: Vec<SourceRef>,
 }
 
 impl Listing {
@@ -98,37 +101,28 @@ pub fn list(project: &Project, source: &SourceRef, outside: bool) -> Result<List
     }
     let matcher = (below != b"**").then(|| matcher(below)).transpose()?;
     let any_depth = below.windows(2).any(|pair| pair == b"**");
-    let walk = ignore::WalkBuilder::new(&start)
-        .hidden(false)
-        .parents(start != project.root())
-        .require_git(project.git_dir().is_some())
-        .current_dir(project.root())
-        .max_depth((!any_depth).then(|| below.split(|byte| *byte == b'/').count()))
-        .filter_entry(|entry| entry.file_name() != ".git")
-        .build();
+    let depth = if any_depth { usize::MAX } else { below.split(|byte| *byte == b'/').count() };
 
-    let mut listing = Listing { source_ref: source.clone(), files: Vec::new(), skipped: Vec::new() };
-    for entry in walk {
-        let entry = match entry {
-            Ok(entry) => entry,
-            // A list with a folder missing from it would pass for the truth.
-            Err(error) if error.io_error().is_some_and(|cause| cause.kind() != std::io::ErrorKind::NotFound) => {
-                return Err(Unavailable::Unreadable(error.to_string()));
-            }
-            // A file that vanished meanwhile, or a line of an ignore file that Git would pass over too.
-            Err(_) => continue,
+    let mut listing =
+        Listing { source_ref: source.clone(), files: Vec::new(), skipped: Vec::new(), withheld: Vec::new() };
+    walk(project, &start, depth, |path, found| {
+        let matches = matcher.as_ref().is_none_or(|matcher| matcher.is_match(relative_to(&start, path)));
+        let list = match found {
+            Found::WithheldFolder => &mut listing.withheld,
+            _ if !matches => return Ok(()),
+            Found::File => &mut listing.files,
+            Found::Special => &mut listing.skipped,
+            Found::WithheldFile => &mut listing.withheld,
         };
-        let Some(kind) = entry.file_type().filter(|kind| !kind.is_dir()) else { continue };
-        if matcher.as_ref().is_none_or(|matcher| matcher.is_match(relative_to(&start, entry.path()))) {
-            let name = SourceRef::new(Scheme::File, relative_to(project.root(), entry.path()).as_os_str().as_bytes());
-            if kind.is_file() { &mut listing.files } else { &mut listing.skipped }.push(name);
-        }
+        list.push(SourceRef::new(Scheme::File, relative_to(project.root(), path).as_os_str().as_bytes()));
         if listing.files.len() > FILE_LIMIT {
             return Err(Unavailable::Unreadable(format!("it matches over {FILE_LIMIT} files")));
         }
-    }
+        Ok(())
+    })?;
     listing.files.sort_unstable();
     listing.skipped.sort_unstable();
+    listing.withheld.sort_unstable();
     Ok(listing)
 }
 

@@ -24,6 +24,7 @@ pub mod roots;
 pub mod secrets;
 mod text_file;
 pub mod threads;
+mod walk;
 mod wanted;
 
 pub use admit::Admitted;

@@ -40,9 +40,7 @@ impl Project {
         if !git_dir.join("HEAD").exists() {
             return None;
         }
-        let common =
-            pointer_in(&git_dir.join("commondir"), "").map_or_else(|| git_dir.clone(), |path| git_dir.join(path));
-        let common = common.canonicalize().unwrap_or(common);
+        let common = common_dir_of(&git_dir);
         // Named by the main worktree where there is one, so that `git init` leaves a folder the same project.
         let identity = common.parent().filter(|_| common.ends_with(".git")).unwrap_or(&common).to_owned();
         Some(Self { root: root.to_owned(), git_dir: Some(git_dir), identity })
@@ -56,6 +54,16 @@ impl Project {
     /// This worktree's Git folder, if it is a repository.
     pub fn git_dir(&self) -> Option<&Path> {
         self.git_dir.as_deref()
+    }
+
+    /// The Git folder that all its worktrees share, if it is a repository.
+    pub fn common_git_dir(&self) -> Option<PathBuf> {
+        self.git_dir().map(common_dir_of)
+    }
+
+    /// Whether this tree was added to its repository by `git worktree add`.
+    pub fn is_linked(&self) -> bool {
+        self.git_dir().is_some_and(|dir| dir.join("commondir").exists())
     }
 
     /// The main worktree, or the bare repository.
@@ -113,6 +121,11 @@ impl Project {
         named.extend(path.strip_prefix(resolved).ok()?);
         Some(named)
     }
+}
+
+fn common_dir_of(git_dir: &Path) -> PathBuf {
+    let common = git_dir.join(pointer_in(&git_dir.join("commondir"), "").unwrap_or_default());
+    common.canonicalize().unwrap_or(common)
 }
 
 /// JSON can't hold bytes that aren't UTF-8, so a record has U+FFFD for them. This finds the one path that reads so.

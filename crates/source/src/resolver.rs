@@ -145,7 +145,7 @@ impl<'a> Resolver<'a> {
             Some(Scheme::File) => self.read_file(wanted),
             Some(Scheme::Glob) => self.list(source).map(|listing| listing.content()),
             Some(Scheme::State) => self.read_state(wanted),
-            Some(Scheme::Git) => git::read(&self.project, source),
+            Some(Scheme::Git) => git::read(&self.project, source, wanted.expected),
             Some(Scheme::Overlay) => overlay::read(self, wanted),
             Some(Scheme::History) => self.read_each(&[*wanted], |_, read| read).remove(0),
             Some(scheme) if scheme.stands_alone() => {

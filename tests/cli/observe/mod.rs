@@ -3,6 +3,7 @@ mod check;
 mod collisions;
 mod files;
 mod git;
+mod git_matrix;
 mod graph;
 mod overlay;
 mod rig;

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use rayon::prelude::*;
 use wb_cli::table::{self, Table};
 use wb_cli::{Context, Line, warn};
-use wb_core::{Exit, Problem, ProblemKind, Result};
+use wb_core::{Exit, Problem, ProblemKind, Result, SourceRef};
 use wb_source::Selection;
 
 use crate::{File, FileList};
@@ -45,10 +45,8 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         if args.lists && !out.is_text() {
             out.record(&FileList::new(&resolver, listing));
         }
-        if let [first, others @ ..] = listing.skipped.as_slice() {
-            let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-            warn(format!("passed over what is no regular file: {}{others}", first.path_text()));
-        }
+        warn_of("passed over what is no regular file", &listing.skipped);
+        warn_of("left out because a .ignore file says so", &listing.withheld);
     }
     let (mut table, mut exit) = (Table::new().right([1, 2]), Exit::Yes);
     for batch in sources.chunks(BATCH) {
@@ -70,6 +68,14 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     }
     table.print(out);
     Ok(exit)
+}
+
+fn warn_of(why: &str, files: &[SourceRef]) {
+    match files {
+        [] => {}
+        [only] => warn(format!("{why}: {}", only.path_text())),
+        [first, others @ ..] => warn(format!("{why}: {} and {} more", first.path_text(), others.len())),
+    }
 }
 
 fn row(file: &File) -> [Line; 4] {

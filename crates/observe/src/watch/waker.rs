@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 
-use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 pub struct Waker {
     /// `None` if the OS has no watches left to give.
@@ -22,7 +22,12 @@ impl Waker {
         let wake = sender.clone();
         // Reads are left out, or our own would wake us.
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
-        let watcher = RecommendedWatcher::new(move |_| _ = wake.try_send(()), config).ok();
+        let on_event = move |event: notify::Result<Event>| {
+            if !event.is_ok_and(|event| is_from_reading_git(&event)) {
+                let _ = wake.try_send(());
+            }
+        };
+        let watcher = RecommendedWatcher::new(on_event, config).ok();
         Self { watcher, folders: HashSet::new(), signal, _sender: sender }
     }
 
@@ -39,4 +44,10 @@ impl Waker {
     pub fn wait(&self, patience: Duration) -> bool {
         self.signal.recv_timeout(patience).is_ok()
     }
+}
+
+/// Git renews the time of a split index's shared part whenever it reads it, also for us.
+fn is_from_reading_git(event: &Event) -> bool {
+    let is_shared_index = |path: &PathBuf| path.file_stem().is_some_and(|stem| stem == "sharedindex");
+    event.paths.first().is_some_and(is_shared_index)
 }

@@ -1,9 +1,11 @@
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Error, ErrorCode, Result, Scheme, SourceRef, Time};
+use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef, Time};
 
-use super::{failed, head, lossy, open};
-use crate::{Detail, Fact, Project};
+use super::ObjectId;
+use super::backend::{self, Backend, Parents, RawCommit};
+use super::library::Library;
+use crate::{Content, Detail, Fact, Project};
 
 /// A commit's author, time and message. It is current for as long as the repository holds it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -19,41 +21,44 @@ impl Detail for Commit {
 
 /// The newest `count` commits from HEAD, or as many as there are.
 pub fn log(project: &Project, count: usize) -> Result<Vec<Fact<Commit>>> {
-    let repository = open(project)?;
-    // Walked by hand, as `git log` does: libgit2's sorted walk reads the whole history before it gives one commit.
-    let mut frontier: Vec<_> = head(&repository)?.into_iter().collect();
-    let (mut seen, mut commits) = (std::collections::HashSet::new(), Vec::new());
-    while commits.len() < count
-        && let Some(newest) = (0..frontier.len()).rev().max_by_key(|index| frontier[*index].time().seconds())
-    {
-        let commit = frontier.remove(newest);
-        for parent in commit.parent_ids().filter(|parent| seen.insert(*parent)) {
-            match repository.find_commit(parent) {
-                Err(_) if repository.commondir().join("shallow").exists() => {}
-                parent => frontier.push(parent.map_err(failed)?),
-            }
-        }
-        commits.push(fact(project, &commit));
-    }
-    Ok(commits)
+    Ok(from_head(project, count, Parents::All)?.into_iter().map(|commit| fact(project, commit)).collect())
 }
 
-pub(super) fn commit(project: &Project, id: &str) -> Result<Fact<Commit>> {
-    let repository = open(project)?;
-    match git2::Oid::from_str(id).and_then(|id| repository.find_commit(id)) {
-        Ok(commit) => Ok(fact(project, &commit)),
-        Err(error) if error.code() == git2::ErrorCode::NotFound => {
-            Err(Error::new(ErrorCode::NotFound, error.message()))
-        }
-        Err(error) => Err(failed(error)),
-    }
+/// The last of `count` commits along HEAD's first parents, or the root commit if that comes sooner.
+pub fn ancestor(project: &Project, count: usize) -> Result<Option<ObjectId>> {
+    Ok(from_head(project, count, Parents::First)?.pop().map(|commit| commit.id))
 }
 
-fn fact(project: &Project, commit: &git2::Commit) -> Fact<Commit> {
-    let (id, author, message) = (commit.id(), commit.author(), lossy(commit.message_bytes()));
-    let time = jiff::Timestamp::from_second(author.when().seconds()).map_or(Time::EPOCH, Time::from);
-    let detail = Commit { commit: id.to_string(), author: lossy(author.name_bytes()), time };
-    let text = format!("Commit: {id}\nAuthor: {}\nDate: {time}\n\n{}", detail.author, message.trim_end());
+fn from_head(project: &Project, count: usize, parents: Parents) -> Result<Vec<RawCommit>> {
+    let backend = backend::open(project)?;
+    backend.head()?.map_or(Ok(Vec::new()), |head| backend.commits(&head, count, parents))
+}
+
+/// The commit with this full id.
+pub fn commit(project: &Project, id: &str) -> Result<Fact<Commit>> {
+    find(project, &*backend::open(project)?, id)
+}
+
+/// A commit never changes, so libgit2 can confirm one without the cost of a process.
+pub(super) fn read(project: &Project, id: &str, expected: Option<Fingerprint>) -> Result<Content> {
+    let quick = Library::open(project).and_then(|library| find(project, &library, id));
+    let confirmed = quick.ok().filter(|commit| commit.observed.fingerprint == expected);
+    Ok(confirmed.map_or_else(|| commit(project, id), Ok)?.into_content())
+}
+
+fn find(project: &Project, backend: &dyn Backend, id: &str) -> Result<Fact<Commit>> {
+    let missing = || Error::new(ErrorCode::NotFound, format!("the repository has no commit {id}"));
+    let id = ObjectId::parse(id).ok_or_else(missing)?;
+    let found = backend.commits(&id, 1, Parents::First)?.pop().filter(|commit| commit.id == id);
+    Ok(fact(project, found.ok_or_else(missing)?))
+}
+
+fn fact(project: &Project, commit: RawCommit) -> Fact<Commit> {
+    let RawCommit { id, author, seconds, message } = commit;
+    let message = message.trim_start_matches('\n');
+    let time = jiff::Timestamp::from_second(seconds).map_or(Time::EPOCH, Time::from);
+    let text = format!("Commit: {id}\nAuthor: {author}\nDate: {time}\n\n{}", message.trim_end());
+    let detail = Commit { commit: id.to_string(), author, time };
     let source = SourceRef::new(Scheme::Git, format!("commit/{id}"));
     Fact::new(source.clone(), message.lines().next().unwrap_or_default(), source, &text, detail).in_tree(project.root())
 }

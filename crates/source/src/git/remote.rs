@@ -1,7 +1,6 @@
-use git2::Repository;
 use wb_core::Result;
 
-use super::{failed, lossy, open};
+use super::backend::{self, Backend};
 use crate::Project;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,20 +12,15 @@ pub struct Remote {
 
 /// A repository's remotes: first the one that its branch follows, then `origin`, then the rest.
 pub fn remotes(project: &Project) -> Result<Vec<Remote>> {
-    of(&open(project)?, super::branch(project).as_deref())
+    in_order(&*backend::open(project)?, super::branch(project).as_deref())
 }
 
-pub(super) fn of(repository: &Repository, branch: Option<&str>) -> Result<Vec<Remote>> {
-    let followed = branch.and_then(|branch| repository.branch_upstream_remote(&format!("refs/heads/{branch}")).ok());
-    let followed = followed.map(|name| lossy(&name));
-    let names = repository.remotes().map_err(failed)?;
-    let mut remotes: Vec<_> = (names.iter_bytes().map(lossy))
-        .filter_map(|name| {
-            let url = without_credentials(&lossy(repository.find_remote(&name).ok()?.url_bytes()));
-            Some(Remote { name, url })
-        })
-        .collect();
-    remotes.sort_by_key(|remote| (Some(&remote.name) != followed.as_ref(), remote.name != "origin"));
+pub(super) fn in_order(backend: &dyn Backend, branch: Option<&str>) -> Result<Vec<Remote>> {
+    let mut remotes = backend.remotes()?;
+    if remotes.len() > 1 {
+        let followed = branch.and_then(|branch| backend.followed_remote(branch));
+        remotes.sort_by_key(|remote| (Some(&remote.name) != followed.as_ref(), remote.name != "origin"));
+    }
     Ok(remotes)
 }
 

@@ -1,11 +1,13 @@
+use std::collections::HashSet;
 use std::fmt;
 
-use git2::{Repository, RepositoryState, Status as Flags, StatusEntry};
 use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::{RecordPath, Result, Scheme, SourceRef};
 
-use super::{failed, head, is_left_out, open, remote};
+use super::backend::{self, Backend, IndexEntry};
+use super::program::Program;
+use super::{branch, head, lossy, path_of, remote};
 use crate::fact::labelled;
 use crate::{Detail, Fact, Project};
 
@@ -50,6 +52,8 @@ pub struct Change {
     pub staged: Option<ChangeKind>,
     /// From the index to the worktree.
     pub unstaged: Option<ChangeKind>,
+    #[serde(skip)]
+    letters: [u8; 2],
 }
 
 wb_core::words! {
@@ -65,20 +69,27 @@ wb_core::words! {
 }
 
 impl Change {
+    /// From the two letters of `git status --short`.
+    pub(super) fn new(letters: [u8; 2], path: String, from: Option<String>) -> Self {
+        let kind = |letter| match letter {
+            b'A' => Some(ChangeKind::Added),
+            b'M' => Some(ChangeKind::Modified),
+            b'D' => Some(ChangeKind::Deleted),
+            b'R' => Some(ChangeKind::Renamed),
+            b'T' => Some(ChangeKind::TypeChanged),
+            _ => None,
+        };
+        let (staged, unstaged) = match &letters {
+            b"??" => (None, Some(ChangeKind::Untracked)),
+            b"AA" | b"DD" | [b'U', _] | [_, b'U'] => (None, Some(ChangeKind::Conflicted)),
+            [staged, unstaged] => (kind(*staged), kind(*unstaged)),
+        };
+        Self { path: path.into(), from: from.map(RecordPath::from), staged, unstaged, letters }
+    }
+
     /// The two letters of `git status --short`.
     pub fn letters(&self) -> String {
-        let letter = |kind| match kind {
-            None => ' ',
-            Some(ChangeKind::Added) => 'A',
-            Some(ChangeKind::Modified) => 'M',
-            Some(ChangeKind::Deleted) => 'D',
-            Some(ChangeKind::Renamed) => 'R',
-            Some(ChangeKind::TypeChanged) => 'T',
-            Some(ChangeKind::Untracked) => '?',
-            Some(ChangeKind::Conflicted) => 'U',
-        };
-        let doubled = self.unstaged.filter(|kind| matches!(kind, ChangeKind::Untracked | ChangeKind::Conflicted));
-        [letter(self.staged.or(doubled)), letter(self.unstaged)].iter().collect()
+        lossy(&self.letters)
     }
 }
 
@@ -91,22 +102,20 @@ impl fmt::Display for Change {
 }
 
 pub fn status(project: &Project) -> Result<Fact<Status>> {
-    let repository = open(project)?;
-    let branch = super::branch(project);
-    let submodule = |submodule: &git2::Submodule| Submodule {
-        path: RecordPath::lossy(submodule.path()),
-        head: submodule.workdir_id().map(|id| id.to_string()),
-    };
+    let backend = backend::open(project)?;
+    let mut changes = backend.changes()?;
+    changes.sort_by(|a, b| a.path.cmp(&b.path));
+    let branch = branch(project);
     let status = Status {
-        remote: remote::of(&repository, branch.as_deref())?.into_iter().next().map(|remote| remote.url),
+        remote: remote::in_order(&*backend, branch.as_deref())?.into_iter().next().map(|remote| remote.url),
         branch,
-        head: head(&repository)?.map(|commit| commit.id().to_string()),
+        head: backend.head()?.map(|id| id.to_string()),
         worktree: RecordPath::lossy(project.root()),
-        linked_to: repository.is_worktree().then(|| RecordPath::lossy(project.identity())),
-        shallow: repository.commondir().join("shallow").exists(),
-        operation: operation(repository.state()),
-        submodules: repository.submodules().map_err(failed)?.iter().map(submodule).collect(),
-        changes: changes(&repository).map_err(failed)?,
+        linked_to: project.is_linked().then(|| RecordPath::lossy(project.identity())),
+        shallow: project.common_git_dir().is_some_and(|dir| dir.join("shallow").exists()),
+        operation: operation(project),
+        submodules: submodules(project, &*backend)?,
+        changes,
     };
     let heading = labelled([
         ("Remote", status.remote.as_deref()),
@@ -119,59 +128,56 @@ pub fn status(project: &Project) -> Result<Fact<Status>> {
     Ok(Fact::new(source.clone(), "Git status", source, &text, status).in_tree(project.root()))
 }
 
-fn operation(state: RepositoryState) -> Option<&'static str> {
-    use RepositoryState::*;
-    match state {
-        Clean => None,
-        Merge => Some("merge"),
-        Revert | RevertSequence => Some("revert"),
-        CherryPick | CherryPickSequence => Some("cherry-pick"),
-        Bisect => Some("bisect"),
-        Rebase | RebaseInteractive | RebaseMerge | ApplyMailboxOrRebase => Some("rebase"),
-        ApplyMailbox => Some("am"),
-    }
-}
+/// Git keeps a file, a folder or a ref for as long as an operation is under way. The first that is there decides.
+const OPERATION_MARKS: [(&str, &str); 7] = [
+    ("rebase-merge", "rebase"),
+    ("rebase-apply/applying", "am"),
+    ("rebase-apply", "rebase"),
+    ("MERGE_HEAD", "merge"),
+    ("REVERT_HEAD", "revert"),
+    ("CHERRY_PICK_HEAD", "cherry-pick"),
+    ("BISECT_LOG", "bisect"),
+];
 
-fn changes(repository: &Repository) -> Result<Vec<Change>, git2::Error> {
-    let mut options = git2::StatusOptions::new();
-    options.include_untracked(true).recurse_untracked_dirs(true).renames_head_to_index(true);
-    let (entries, index) = (repository.statuses(Some(&mut options))?, repository.index()?);
-    let mut changes: Vec<_> = entries.iter().filter_map(|entry| change(&entry, &index)).collect();
-    changes.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(changes)
-}
-
-fn change(entry: &StatusEntry, index: &git2::Index) -> Option<Change> {
-    let first_of = |kinds: &[(Flags, ChangeKind)]| {
-        kinds.iter().find(|(flag, _)| entry.status().contains(*flag)).map(|(_, kind)| *kind)
+fn operation(project: &Project) -> Option<&'static str> {
+    let git_dir = project.git_dir()?;
+    let is_in_reftable = |mark: &str| {
+        matches!(mark, "REVERT_HEAD" | "CHERRY_PICK_HEAD")
+            && git_dir.join("reftable").exists()
+            && matches!(Program::new(project).resolve(mark), Ok(Some(_)))
     };
-    let mut staged = first_of(&[
-        (Flags::INDEX_RENAMED, ChangeKind::Renamed),
-        (Flags::INDEX_NEW, ChangeKind::Added),
-        (Flags::INDEX_DELETED, ChangeKind::Deleted),
-        (Flags::INDEX_TYPECHANGE, ChangeKind::TypeChanged),
-        (Flags::INDEX_MODIFIED, ChangeKind::Modified),
-    ]);
-    let mut unstaged = first_of(&[
-        (Flags::CONFLICTED, ChangeKind::Conflicted),
-        (Flags::WT_NEW, ChangeKind::Untracked),
-        (Flags::WT_DELETED, ChangeKind::Deleted),
-        (Flags::WT_TYPECHANGE, ChangeKind::TypeChanged),
-        (Flags::WT_MODIFIED, ChangeKind::Modified),
-    ]);
-    let delta = entry.head_to_index().or_else(|| entry.index_to_workdir())?;
-    let path = delta.new_file().path();
-    let intended = git2::IndexEntryExtendedFlag::INTENT_TO_ADD.bits();
-    if is_left_out(index, path) {
-        unstaged = None;
-    } else if index.get_path(path?, 0).is_some_and(|entry| entry.flags_extended & intended != 0) {
-        (staged, unstaged) = (None, unstaged.filter(|kind| *kind == ChangeKind::Deleted).or(Some(ChangeKind::Added)));
+    let found = OPERATION_MARKS.iter().find(|(mark, _)| git_dir.join(mark).exists() || is_in_reftable(mark));
+    found.map(|(_, operation)| *operation)
+}
+
+fn submodules(project: &Project, backend: &dyn Backend) -> Result<Vec<Submodule>> {
+    if !project.root().join(".gitmodules").exists() {
+        return Ok(Vec::new());
     }
-    staged.or(unstaged)?;
-    Some(Change {
-        path: RecordPath::lossy(path?),
-        from: delta.old_file().path().filter(|_| staged == Some(ChangeKind::Renamed)).map(RecordPath::lossy),
-        staged,
-        unstaged,
-    })
+    let mut entries = backend.index()?;
+    entries.retain(|entry| entry.is_submodule);
+    // One that is in conflict has an entry for each side.
+    entries.dedup_by(|a, b| a.path == b.path);
+    let submodule = |entry: &IndexEntry| Submodule {
+        path: lossy(&entry.path).into(),
+        head: head(&Project::at(&project.root().join(path_of(&entry.path)))).map(|id| id.to_string()),
+    };
+    Ok(entries.iter().map(submodule).collect())
+}
+
+/// How many commits [`recently_deleted`] looks at.
+const RECENT_COMMITS: usize = 200;
+
+/// The paths, from the root, that uncommitted changes or recent commits have deleted or renamed away.
+pub fn recently_deleted(project: &Project) -> Result<HashSet<String>> {
+    let program = Program::new(project);
+    let mut deleted = HashSet::new();
+    for change in program.changes()? {
+        deleted.extend(change.letters.contains(&b'D').then(|| change.path.to_string()));
+        deleted.extend(change.from.as_ref().map(RecordPath::to_string));
+    }
+    if let Some(head) = program.head()? {
+        deleted.extend(program.deleted_in_last(RECENT_COMMITS, &head)?);
+    }
+    Ok(deleted)
 }

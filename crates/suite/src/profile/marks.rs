@@ -109,15 +109,11 @@ fn address(url: &str) -> String {
 }
 
 fn old_commit(root: &Path) -> Option<String> {
-    let repository = git2::Repository::open(root).ok()?;
-    let head = repository.head().ok()?.peel_to_commit().ok()?;
-    let oldest = std::iter::successors(Some(head), |commit| commit.parent(0).ok()).take(ANCESTORS).last()?;
-    Some(oldest.id().to_string())
+    Some(git::ancestor(&Project::at(root), ANCESTORS).ok()??.to_string())
 }
 
 fn has_commit(root: &Path, commit: &str) -> bool {
-    let find = |repository: git2::Repository| Some(repository.find_commit(commit.parse().ok()?).is_ok());
-    git2::Repository::open(root).ok().and_then(find) == Some(true)
+    git::commit(&Project::at(root), commit).is_ok()
 }
 
 #[cfg(test)]
