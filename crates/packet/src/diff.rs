@@ -85,7 +85,9 @@ impl<'a> Side<'a> {
 
     /// The text as whole lines, and how many lines of its file come before it.
     fn lines(self) -> (String, usize) {
-        let text = secrets::mask(self.text.unwrap_or_default()).into_owned();
+        let whole = self.text.unwrap_or_default();
+        let lean = self.source.and_then(|source| crate::notebook::without_images(source, whole));
+        let text = secrets::mask(lean.as_ref().map_or(whole, |lean| &lean.text)).into_owned();
         let is_file = self.source.is_some_and(|source| source.scheme() == Some(Scheme::File));
         match self.source.filter(|_| is_file).and_then(|source| source.lines().ok()?) {
             Some(range) if !text.is_empty() => (text + "\n", range.first() - 1),

@@ -1,12 +1,13 @@
 //! Lists of files as other programs print them: `rg -l`, `rg -n`, `git diff --name-only`, `find -print0`.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use wb_core::{LineRange, Result, text};
-use wb_source::Resolver;
+use wb_source::{Project, Resolver, git};
 
 use crate::intake::entry_for_file;
 use crate::{Entry, Notice, Packets};
@@ -14,34 +15,126 @@ use crate::{Entry, Notice, Packets};
 /// No path is longer, so a long matched line is not searched for one.
 const PATH_LIMIT: usize = 4096;
 
+/// The files that one name in a list could mean. Most programs print paths from the folder that they run in, but
+/// `git diff --name-only` prints them from the root.
+enum Named {
+    /// The name can be read in one way only.
+    Certain(PathBuf),
+    OnlyHere {
+        path: PathBuf,
+        name: String,
+    },
+    OnlyAtRoot(PathBuf),
+    Both {
+        here: PathBuf,
+        at_root: PathBuf,
+        name: String,
+    },
+}
+
 impl Packets<'_> {
     /// An entry for each file in the list. With `context`, only the lines round each numbered match are taken.
     pub fn entries_for_list(&self, list: &[u8], context: Option<usize>) -> Result<(Vec<Entry>, Vec<Notice>)> {
         let resolver = self.resolver(self.project()?);
-        // Git prints paths from the root, whatever the folder that it runs in.
-        let starts = [self.dir.as_path(), resolver.project.root()];
-        let find =
-            |name: &[u8]| starts.iter().map(|start| start.join(OsStr::from_bytes(name))).find(|path| path.is_file());
-        let (mut files, mut places, mut notices) = (Vec::<(PathBuf, Vec<usize>)>::new(), HashMap::new(), Vec::new());
-        for line in lines(list) {
-            let Some((path, number)) = parse(&line, find) else {
-                // Only the path is shown: the rest may be a matched secret.
-                let name = line.split(|byte| *byte == b':').next().unwrap_or_default();
-                notices.push(Notice::NotListed(text::summary(&String::from_utf8_lossy(name), 200)));
-                continue;
-            };
-            let place = *places.entry(path.clone()).or_insert(files.len());
-            if place == files.len() {
-                files.push((path, Vec::new()));
-            }
-            files[place].1.extend(number);
-        }
+        let (matches, mut notices) = read_list(list, &self.dir, resolver.project.root());
+        let matches = settle(matches, &resolver.project, &mut notices);
+        let files = numbers_by_file(matches);
         let mut entries = Vec::new();
         for (path, numbers) in files {
             entries.extend(entries_in(&resolver, &path, numbers, context)?);
         }
         Ok((entries, notices))
     }
+}
+
+/// What each line names, with its line number if it has one, and a notice for each line that names no file.
+fn read_list(list: &[u8], dir: &Path, root: &Path) -> (Vec<(Named, Option<usize>)>, Vec<Notice>) {
+    let is_at_root = dir.canonicalize().is_ok_and(|dir| dir == root);
+    let find = |name: &[u8]| {
+        let path = Path::new(OsStr::from_bytes(name));
+        let file_in = |folder: &Path| Some(folder.join(path)).filter(|file| file.is_file());
+        // Git never prints `./a`, `../a` or `/a`.
+        if is_at_root || !matches!(path.components().next(), Some(Component::Normal(_))) {
+            return file_in(dir).map(Named::Certain);
+        }
+        let name = path.to_string_lossy().into_owned();
+        match (file_in(dir), file_in(root)) {
+            (Some(here), Some(at_root)) => Some(Named::Both { here, at_root, name }),
+            (Some(path), None) => Some(Named::OnlyHere { path, name }),
+            (None, at_root) => at_root.map(Named::OnlyAtRoot),
+        }
+    };
+    let mut matches = Vec::new();
+    let mut notices = Vec::new();
+    for line in lines(list) {
+        match parse(&line, find) {
+            Some(found) => matches.push(found),
+            None => {
+                // Only the path is shown: the rest may be a matched secret.
+                let name = line.split(|byte| *byte == b':').next().unwrap_or_default();
+                notices.push(Notice::NotListed(text::summary(&String::from_utf8_lossy(name), 200)));
+            }
+        }
+    }
+    (matches, notices)
+}
+
+/// Decides where the list's names start, by those that fit in one place only. If that leaves a name in doubt, it is
+/// taken from the current folder, with a notice.
+fn settle(
+    matches: Vec<(Named, Option<usize>)>,
+    project: &Project,
+    notices: &mut Vec<Notice>,
+) -> Vec<(PathBuf, Option<usize>)> {
+    // Git lists deleted files too, and such a name says nothing by being absent from the root.
+    let deleted = LazyCell::new(|| git::recently_deleted(project).unwrap_or_default());
+    let speaks_for_here = |(named, number): &(Named, Option<usize>)| match named {
+        Named::OnlyHere { name, .. } => number.is_some() || !deleted.contains(name),
+        Named::Both { .. } => number.is_some(),
+        Named::Certain(_) | Named::OnlyAtRoot(_) => false,
+    };
+    let from_here = matches.iter().any(speaks_for_here);
+    let from_root = matches.iter().any(|(named, _)| matches!(named, Named::OnlyAtRoot(_)));
+    let mut doubtful = Vec::new();
+    let mut files = Vec::new();
+    for (named, number) in matches {
+        let path = match named {
+            Named::Certain(path) | Named::OnlyAtRoot(path) => path,
+            Named::Both { at_root, .. } if from_root && !from_here => at_root,
+            Named::OnlyHere { name, .. } if from_root && !from_here => {
+                notices.push(Notice::NotListed(name));
+                continue;
+            }
+            Named::Both { here, name, .. } => {
+                doubtful.extend((from_root == from_here).then_some(name));
+                here
+            }
+            Named::OnlyHere { path, name } => {
+                doubtful.extend((from_root == from_here && deleted.contains(&name)).then_some(name));
+                path
+            }
+        };
+        files.push((path, number));
+    }
+    doubtful.dedup();
+    if !doubtful.is_empty() {
+        notices.push(Notice::Ambiguous(doubtful));
+    }
+    files
+}
+
+/// Each file once, where it is first met, with all its line numbers.
+fn numbers_by_file(matches: Vec<(PathBuf, Option<usize>)>) -> Vec<(PathBuf, Vec<usize>)> {
+    let mut files: Vec<(PathBuf, Vec<usize>)> = Vec::new();
+    let mut places = HashMap::new();
+    for (path, number) in matches {
+        let place = *places.entry(path.clone()).or_insert(files.len());
+        if place == files.len() {
+            files.push((path, Vec::new()));
+        }
+        files[place].1.extend(number);
+    }
+    files
 }
 
 fn entries_in(resolver: &Resolver, path: &Path, numbers: Vec<usize>, context: Option<usize>) -> Result<Vec<Entry>> {
@@ -66,8 +159,8 @@ fn lines(list: &[u8]) -> Vec<Vec<u8>> {
 }
 
 /// The file that a line names, and the line number if it has one. Names hold `:` and `-` too, so the disk decides.
-fn parse(line: &[u8], find: impl Fn(&[u8]) -> Option<PathBuf>) -> Option<(PathBuf, Option<usize>)> {
-    if let Some(path) = find(line).or_else(|| find(&unquote(line)?)) {
+fn parse<T>(line: &[u8], find: impl Fn(&[u8]) -> Option<T>) -> Option<(T, Option<usize>)> {
+    if let Some(path) = find(line).or_else(|| find(&git::unquote(line)?)) {
         return Some((path, None));
     }
     let head = &line[..line.len().min(PATH_LIMIT)];
@@ -77,24 +170,6 @@ fn parse(line: &[u8], find: impl Fn(&[u8]) -> Option<PathBuf>) -> Option<(PathBu
         // `path-12-text` is a line of context; `path:text` is a match without its number.
         (number.is_some() || line[mark] == b':').then(|| Some((find(&line[..mark])?, number)))?
     })
-}
-
-/// Git writes an unusual name in quotes, with C's escapes.
-fn unquote(line: &[u8]) -> Option<Vec<u8>> {
-    let mut bytes = line.strip_prefix(b"\"")?.strip_suffix(b"\"")?.iter().copied();
-    let mut name = Vec::new();
-    while let Some(byte) = bytes.next() {
-        name.push(match (byte == b'\\').then(|| bytes.next()) {
-            None => byte,
-            Some(Some(first @ b'0'..=b'3')) => {
-                u8::from_str_radix(str::from_utf8(&[first, bytes.next()?, bytes.next()?]).ok()?, 8).ok()?
-            }
-            Some(escaped) => {
-                (7..).zip(b"abtnvfr").find(|(_, c)| Some(**c) == escaped).map_or(escaped?, |(code, _)| code)
-            }
-        });
-    }
-    Some(name)
 }
 
 /// The ranges round these lines, joined where they touch.
@@ -113,8 +188,9 @@ mod tests {
 
     #[test]
     fn the_disk_decides_where_a_name_ends() {
-        let find =
-            |name: &[u8]| ["a-1-b.rs", "odd:1", "潮\t.rs"].into_iter().find(|n| n.as_bytes() == name).map(Into::into);
+        let find = |name: &[u8]| {
+            ["a-1-b.rs", "odd:1", "潮\t.rs"].into_iter().find(|n| n.as_bytes() == name).map(PathBuf::from)
+        };
         for (line, name, number) in [
             ("a-1-b.rs", "a-1-b.rs", None),
             ("a-1-b.rs:12:let x = a:3;", "a-1-b.rs", Some(12)),
@@ -124,7 +200,7 @@ mod tests {
             ("odd:1:7:text", "odd:1", Some(7)),
             (r#""\346\275\256\t.rs""#, "潮\t.rs", None),
         ] {
-            assert_eq!(parse(line.as_bytes(), find), Some((name.into(), number)), "{line}");
+            assert_eq!(parse(line.as_bytes(), find), Some((PathBuf::from(name), number)), "{line}");
         }
         assert_eq!(parse(b"gone.rs:1:text", find), None);
     }

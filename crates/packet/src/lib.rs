@@ -23,6 +23,7 @@ mod lockfile;
 pub mod mcp;
 mod model;
 mod name;
+mod notebook;
 mod refresh;
 mod relocation;
 mod render;

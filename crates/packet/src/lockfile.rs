@@ -88,6 +88,16 @@ fn is_in_repository(source: &SourceRef) -> bool {
     matches!(source.scheme(), Some(Scheme::File | Scheme::Glob)) && !source.path().starts_with(b"/")
 }
 
+/// Where a file will really lie, though its folder may not exist yet. Nothing is made, as the freeze may be refused.
+fn real_path_to_be(path: &Path) -> Result<PathBuf> {
+    let existing = path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(path);
+    let mut real = fs_err::canonicalize(existing)?;
+    for part in path.strip_prefix(existing).unwrap_or(path) {
+        if part == ".." { _ = real.pop() } else { real.push(part) }
+    }
+    Ok(real)
+}
+
 impl Lockfile {
     /// The lock file of a packet, and a notice if it leaves out a source.
     pub fn of(manifest: &Manifest) -> (Self, Option<Notice>) {
@@ -146,6 +156,8 @@ impl Lockfile {
     pub fn write(&self, path: &Path) -> Result<()> {
         let json = serde_json::to_string_pretty(&self.tagged())
             .map_err(|error| Error::new(ErrorCode::UnwritableRecord, error))?;
+        // Unlike our state, a folder of the project is not private.
+        path.parent().map_or(Ok(()), fs_err::create_dir_all)?;
         let staged = atomic::Staged::holding(path, (json + "\n").as_bytes())?;
         staged.set_mode(path.metadata().map_or(0o644, |old| old.permissions().mode() & 0o777))?;
         Ok(staged.replace()?)
@@ -160,7 +172,7 @@ impl Lockfile {
             )
             .with_hint("give --lock another path, or delete the file"));
         }
-        let real = fs_err::canonicalize(path.parent().unwrap_or(path))?.join(path.file_name().unwrap_or_default());
+        let real = real_path_to_be(path)?;
         let inside = real.strip_prefix(project.root()).ok();
         let source = inside.map(|inside| SourceRef::new(Scheme::File, inside.as_os_str().as_encoded_bytes()));
         entries.extend(source.map(|source| Entry { state: State::Excluded, ..Entry::of(source) }));

@@ -53,7 +53,7 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     packets.remove(&doomed, |stored| report(out, stored.id.clone(), stored.title()))?;
     for versions in doomed.chunk_by(|a, b| (&a.project, &a.name) == (&b.project, &b.name)) {
         if let Some(newest) = versions[0].version_dir().versions()?.pop().filter(|_| out.is_text()) {
-            out.line(Line::new().faint(format_args!("{} means {}.", newest.name, newest.title())));
+            out.line(Line::new().faint(format_args!("The newest version of {} is {}.", newest.name, newest.title())));
         }
     }
     Ok(Exit::Yes)

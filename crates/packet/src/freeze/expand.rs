@@ -57,6 +57,9 @@ pub fn expand(tree: &Tree, entries: Vec<Entry>, prune: bool, notices: &mut Vec<N
         if !listing.skipped.is_empty() {
             notices.push(Notice::Skipped(listing.skipped.iter().map(SourceRef::path_text).collect()));
         }
+        if !listing.withheld.is_empty() {
+            notices.push(Notice::Withheld(listing.withheld.iter().map(SourceRef::path_text).collect()));
+        }
         let (pinned, reference, root) = (entry.pinned, entry.reference, &entry.root);
         let fingerprint = listing.content().fingerprint;
         globs.push(Glob { source_ref: entry.source_ref.clone(), fingerprint, pinned, reference, root: root.clone() });

@@ -23,8 +23,14 @@ pub enum Notice {
     Undecodable(SourceRef, NotText),
     /// A glob matched these, which are not regular files.
     Skipped(Vec<String>),
+    /// A committed `.ignore` file leaves out these tracked files and folders.
+    Withheld(Vec<String>),
     /// A line of a file list names no file.
     NotListed(String),
+    /// These names in a file list could start at the current folder or at the root. The former was taken.
+    Ambiguous(Vec<String>),
+    /// So many images were left out of this item.
+    ImagesLeftOut(String, usize),
     Pruned(SourceRef),
     Redacted(String),
     SecretsAllowed(String),
@@ -54,7 +60,17 @@ impl fmt::Display for Notice {
             }
             Self::Undecodable(source, why) => write!(f, "{} is only a reference: {why}", title_of(source)),
             Self::Skipped(names) => write!(f, "passed over what is not a regular file: {}", listed(names)),
+            Self::Withheld(names) => {
+                write!(f, "left out, and so never checked, because a .ignore file says so: {}", listed(names))
+            }
             Self::NotListed(name) => write!(f, "passed over {name}, which is not a file"),
+            Self::Ambiguous(names) => write!(
+                f,
+                "took {} from this folder, though the list may mean the project's root; \
+                 for `git diff --name-only`, add --relative or run it at the root",
+                listed(names)
+            ),
+            Self::ImagesLeftOut(title, images) => write!(f, "left out {} in {title}", count(*images, "image")),
             Self::Pruned(source) => write!(f, "left out {}, which is gone", title_of(source)),
             Self::Redacted(title) => write!(f, "masked a secret in {title}"),
             Self::SecretsAllowed(places) => write!(f, "the packet holds secrets: {places}"),

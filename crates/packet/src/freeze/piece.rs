@@ -14,7 +14,7 @@ use super::expand::Chosen;
 use super::leaks::Leak;
 use super::{Notice, Request, listed, too_large};
 use crate::sources::Tree;
-use crate::{Cause, Item, Provenance, render};
+use crate::{Cause, Item, Provenance, notebook, render};
 
 /// With a budget, more may be read than will be kept. This much can be held in memory meanwhile.
 const READ_LIMIT: u64 = 256_000_000;
@@ -31,6 +31,7 @@ pub struct Piece {
     /// Of its block in Markdown.
     pub rendered_bytes: u64,
     findings: Vec<secrets::Finding>,
+    images_left_out: usize,
 }
 
 impl Piece {
@@ -64,7 +65,14 @@ impl Piece {
             surroundings: content.surroundings,
         };
         let text = if item.has_body() { text } else { String::new() };
-        Self { item, text, rendered_bytes: 0, findings: Vec::new() }
+        Self { item, text, rendered_bytes: 0, findings: Vec::new(), images_left_out: 0 }.without_images()
+    }
+
+    fn without_images(self) -> Self {
+        match notebook::without_images(&self.item.source_ref, &self.text).filter(|_| !self.item.stands_alone()) {
+            Some(lean) => Self { text: lean.text, images_left_out: lean.images, ..self },
+            None => self,
+        }
     }
 
     /// A secret that was purged is always masked: its source still holds it, and no packet may again.
@@ -156,6 +164,9 @@ pub fn read(
         }
         match outcomes.next().expect("there is an outcome for each source") {
             Outcome::Read(piece, notice) => {
+                if piece.images_left_out > 0 {
+                    notices.push(Notice::ImagesLeftOut(piece.item.title.clone(), piece.images_left_out));
+                }
                 pieces.push(*piece);
                 notices.extend(notice);
             }
