@@ -16,6 +16,7 @@ mod phone;
 mod record;
 mod releases;
 mod reliability;
+mod screens;
 mod shared;
 mod story;
 mod suite;

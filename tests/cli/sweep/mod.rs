@@ -2,7 +2,7 @@
 
 mod arguments;
 mod saved;
-mod screen;
+pub mod screen;
 mod shells;
 mod words;
 
