@@ -6,7 +6,6 @@ use wb_core::{Result, SourceRef};
 
 use crate::relocation::{Relocation, edited_lines, relocate};
 use crate::render::title_of;
-use crate::sources::Tree;
 use crate::{Cause, Entry, Frozen, Glob, Held, Item, Located, Notice, Packets, Request, Rules, Secrets, State, Trim};
 
 /// Options given on this command line. Those that are absent stay as the packet had them.
