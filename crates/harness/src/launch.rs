@@ -144,21 +144,6 @@ impl RunOptions<'_> {
     pub(crate) fn model_flag(&self) -> Option<String> {
         self.model.map(|model| format!("--model={model}"))
     }
-
-    /// Claude Code's flags, which are the same with and without its interface.
-    pub fn claude_flags(&self) -> Vec<String> {
-        let new_id = format!("--session-id={}", self.session);
-        let mut flags = match self.start {
-            Start::New => vec![new_id],
-            Start::Resume(old) => vec![format!("--resume={old}")],
-            Start::Fork(old) => vec![format!("--resume={old}"), "--fork-session".into(), new_id],
-        };
-        flags.extend(self.model_flag());
-        if self.read_only {
-            flags.extend(["--tools=Read,Grep,Glob".into(), "--strict-mcp-config".into()]);
-        }
-        flags
-    }
 }
 
 /// An interface's arguments. Those that the user passes through go between the two parts.

@@ -18,8 +18,8 @@ pub mod transcript;
 
 pub use description::{CommandLine, Description, Expiry, Transcripts};
 pub use harnesses::{
-    ALL, EXAMPLE, describe, folders, hook_dialect, last_interrupt, location_variables, names_suiting, names_where,
-    resume_command, shell_session, shell_variables,
+    ALL, EXAMPLE, claude_flags, describe, folders, hook_dialect, last_interrupt, location_variables, names_suiting,
+    names_where, resume_command, shell_session, shell_variables,
 };
 pub use location::Location;
 pub use surrogates::without_lone_surrogates;

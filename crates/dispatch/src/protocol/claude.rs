@@ -171,7 +171,11 @@ fn control_response(response: Value) -> Step {
 
 impl Protocol for Claude<'_> {
     fn arguments(&self) -> Vec<String> {
-        HEADLESS.split(' ').map(str::to_owned).chain(self.plan.options(&self.session).claude_flags()).collect()
+        HEADLESS
+            .split(' ')
+            .map(str::to_owned)
+            .chain(wb_harness::claude_flags(&self.plan.options(&self.session)))
+            .collect()
     }
 
     fn environment(&self) -> &'static [(&'static str, &'static str)] {

@@ -13,7 +13,7 @@ mod workbuddy;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-pub use claude::last_interrupt;
+pub use claude::{flags as claude_flags, last_interrupt};
 use wb_core::{Harness, SessionId};
 use wb_store::Places;
 

@@ -156,26 +156,17 @@ pub fn run(places: &Places, targets: &[Target], request: &Request) -> Result<Rep
     let mut created = document::read::<Created>(&created_file)?.unwrap_or_default();
 
     created.folders.retain(|folder| folder.is_dir());
-    let mut edits = Vec::new();
-    for target in targets {
-        match writable_plan(places, target, request, &created) {
-            Ok(planned) => edits.extend(planned.into_iter().map(|edit| (target.harness.id, edit))),
-            Err(error) => report.refused.push((target.harness.id.clone(), error)),
-        }
-    }
+    let edits = plan_all(places, targets, request, &created, &mut report);
     if edits.is_empty() {
         return Ok(report);
     }
 
     // The program comes first, so that no hook is ever registered before what it runs is there.
     let mut changes = Vec::new();
-    let build = if request.remove { None } else { Some(program::running_build(places)?) };
-    let previous = program::installed_build(places);
-    if let Some(build) = &build {
-        let switch = program::switch_to(places, build)?;
-        let action = if previous.is_none() { Action::Created } else { action_of(&switch) };
-        report.steps.push(step(None, Part::Program, action, &program::stable_path(places), request));
-        changes.push(switch);
+    let switch = if request.remove { None } else { Some(ProgramSwitch::plan(places)?) };
+    if let Some(switch) = &switch {
+        report.steps.push(step(None, Part::Program, switch.action(), &program::stable_path(places), request));
+        changes.push(switch.change.clone());
     }
     for (harness, edit) in &edits {
         report.steps.extend(steps_of(harness, edit, request));
@@ -188,17 +179,60 @@ pub fn run(places: &Places, targets: &[Target], request: &Request) -> Result<Rep
     changes.push(Change::write(created_file, document::to_line(&created)?)?);
 
     let Some(transaction) = transaction else { return Ok(report) };
-    if let Some(build) = &build {
-        program::copy_running(places, build)?;
+    if let Some(switch) = &switch {
+        program::copy_running(places, &switch.build)?;
     }
     report.backups = transaction.commit(&changes)?;
-    if let Some((build, previous)) = build.zip(previous).filter(|(build, previous)| build != previous) {
-        program::prune(places, &[&build, &previous]);
+    if let Some(switch) = &switch {
+        switch.prune_older_builds(places);
     }
     for (_, edit) in edits.iter().filter(|(_, edit)| edit.change.after == Content::Absent) {
         remove_emptied_folders(edit, &created);
     }
     Ok(report)
+}
+
+/// The edits of every harness whose files can all be written. The others are noted in the report.
+fn plan_all(
+    places: &Places,
+    targets: &[Target],
+    request: &Request,
+    created: &Created,
+    report: &mut Report,
+) -> Vec<(&'static Harness, Edit)> {
+    let mut edits = Vec::new();
+    for target in targets {
+        match writable_plan(places, target, request, created) {
+            Ok(planned) => edits.extend(planned.into_iter().map(|edit| (target.harness.id, edit))),
+            Err(error) => report.refused.push((target.harness.id.clone(), error)),
+        }
+    }
+    edits
+}
+
+/// Points the path that the harnesses run at this build of wb.
+struct ProgramSwitch {
+    build: String,
+    previous: Option<String>,
+    change: Change,
+}
+
+impl ProgramSwitch {
+    fn plan(places: &Places) -> Result<Self> {
+        let build = program::running_build(places)?;
+        Ok(Self { previous: program::installed_build(places), change: program::switch_to(places, &build)?, build })
+    }
+
+    fn action(&self) -> Action {
+        if self.previous.is_none() { Action::Created } else { action_of(&self.change) }
+    }
+
+    /// The previous build stays, for the sessions that are open.
+    fn prune_older_builds(&self, places: &Places) {
+        if let Some(previous) = self.previous.as_ref().filter(|previous| **previous != self.build) {
+            program::prune(places, &[&self.build, previous]);
+        }
+    }
 }
 
 /// The folders of a harness that writing this file will create.

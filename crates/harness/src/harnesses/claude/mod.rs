@@ -13,7 +13,7 @@ use wb_store::Places;
 use crate::description::{CommandLine, Description, Expiry, Transcripts};
 use crate::hook::{COMMON, Dialect, HookCall, HookPoint, Trigger, common, payload};
 use crate::installation::{HooksFile, Installation, RegisteredHook, ServersFile, SettingsFile, SwitchedOff};
-use crate::launch::{Abilities, InterfaceArguments, Launch, ProtocolKind, RunOptions, Support};
+use crate::launch::{Abilities, InterfaceArguments, Launch, ProtocolKind, RunOptions, Start, Support};
 use crate::location::Location::{self, Home, Inside, Variable};
 use crate::transcript::formats;
 
@@ -84,8 +84,23 @@ fn resume(native_id: &str) -> CommandLine {
     CommandLine::new("claude", &["--resume", session])
 }
 
+/// Claude Code's flags, which are the same with and without its interface.
+pub fn flags(options: &RunOptions<'_>) -> Vec<String> {
+    let new_id = format!("--session-id={}", options.session);
+    let mut flags = match options.start {
+        Start::New => vec![new_id],
+        Start::Resume(old) => vec![format!("--resume={old}")],
+        Start::Fork(old) => vec![format!("--resume={old}"), "--fork-session".into(), new_id],
+    };
+    flags.extend(options.model_flag());
+    if options.read_only {
+        flags.extend(["--tools=Read,Grep,Glob".into(), "--strict-mcp-config".into()]);
+    }
+    flags
+}
+
 fn interface(options: &RunOptions<'_>, prompt: &str) -> InterfaceArguments {
-    InterfaceArguments { first: options.claude_flags(), last: vec!["--".into(), prompt.into()] }
+    InterfaceArguments { first: flags(options), last: vec!["--".into(), prompt.into()] }
 }
 
 fn headless_risk(places: &Places, dir: &Path, trust_paths: &[RecordPath]) -> Option<String> {
