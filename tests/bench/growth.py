@@ -333,6 +333,7 @@ STORES = [
             "wb doctor": ALL,
         },
     ),
+    # Any session may have mounted a thread, and only its own log says so for certain.
     Store(
         "threads",
         50,
@@ -340,7 +341,7 @@ STORES = [
         {
             "wb thread list": ALL,
             "wb thread list --sessions": ALL,
-            "wb thread show t7": ONE,
+            "wb thread show t7": ALL,
             f"wb thread context s_20261225175908_{ID8}": ALL,
             f"wb thread log s_20261225175908_{ID8}": ONE,
             "wb doctor": ALL,

@@ -126,12 +126,21 @@ impl Resolver<'_> {
 
     /// Reads a file that is likely to be wanted again, and so keeps it.
     pub(crate) fn load_file(&self, source: &SourceRef) -> Result<Arc<LoadedFile>, Unavailable> {
-        let path = file::locate(self.project.root(), source, self.outside)?;
+        self.load_file_below(self.project.root(), source, self.outside)
+    }
+
+    pub(crate) fn load_file_below(
+        &self,
+        root: &std::path::Path,
+        source: &SourceRef,
+        outside: bool,
+    ) -> Result<Arc<LoadedFile>, Unavailable> {
+        let path = file::locate(root, source, outside)?;
         let cache = self.cache();
         if let Some(file) = cache.files.get(&path) {
             return Ok(file);
         }
-        let file = Arc::new(LoadedFile::load(&path, self.project.root())?);
+        let file = Arc::new(LoadedFile::load(&path, root)?);
         cache.files.insert(path, file.clone(), file.bytes_held());
         Ok(file)
     }

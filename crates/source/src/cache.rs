@@ -24,6 +24,8 @@ pub struct ReadCache {
     pub(crate) messages: Memo<(SourceRef, Option<Fingerprint>), Result<Content, Unavailable>>,
     /// Files that lines were taken from, by their real paths.
     pub(crate) files: Memo<PathBuf, Arc<LoadedFile>>,
+    /// The entries of the overlay's memory index, by the ref of that file and then by their own.
+    pub(crate) memory_entries: Memo<SourceRef, Arc<HashMap<SourceRef, Content>>>,
     pub(crate) listings: Memo<InTree<SourceRef>, Result<Listing, Unavailable>>,
     /// `None` for a source that was current.
     pub(crate) checks: Memo<InTree<Citation>, Option<Reason>>,

@@ -81,7 +81,9 @@ pub fn event(out: &mut Output, event: &Activity, among_others: bool) {
         let owner = event.run.as_ref().map(ToString::to_string).or(event.session.as_ref().map(ToString::to_string));
         line = line.accent(format_args!("{:14}", text::head(&owner.unwrap_or_default(), 12)));
     }
-    line = line.toned(tone, format_args!("{:20}", event.kind));
+    let is_last_column = event.text.is_empty() && event.agent.is_none() && event.kind.tool().is_none();
+    let width = if is_last_column { 0 } else { 20 };
+    line = line.toned(tone, format_args!("{:width$}", event.kind));
     if event.agent.is_some() {
         line = line.faint("subagent ");
     }

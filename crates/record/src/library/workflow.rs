@@ -143,7 +143,8 @@ impl Library<'_> {
 
     /// Newest first.
     pub fn workflows(&self) -> Result<Partial<Vec<Workflow>>> {
-        let mut listing = readable(self.workflow_ids()?.iter().map(|id| self.workflow(id)));
+        let read = |id: &String| Workflow::read(&self.path(format!("workflows/{id}.json")));
+        let mut listing = readable(self.workflow_ids()?.iter().map(read));
         listing.value.sort_by_key(|workflow| std::cmp::Reverse(workflow.created_at));
         Ok(listing)
     }
