@@ -23,7 +23,8 @@ pub struct Root {
     pub is_configured: bool,
 }
 
-/// A cheap sign of a transcript's state. If it is the same, nothing changed; if not, the hash of the old range decides.
+/// A cheap sign of whether a transcript has changed. An equal stamp means that it has not. After a change, a hash of
+/// the bytes that were read before tells an append from a rewrite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
     pub size: u64,

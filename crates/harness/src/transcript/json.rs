@@ -70,7 +70,8 @@ impl Scan<'_> {
 
     fn value(&mut self, depth: usize) -> Result<(), usize> {
         let first = self.peek()?;
-        let (start, index) = (self.at, self.nodes.len());
+        let start = self.at;
+        let index = self.nodes.len();
         if index == NODE_LIMIT {
             return self.exceed("8,000,000 JSON keys and values");
         }
@@ -276,7 +277,8 @@ impl<'a> Json<'a> {
 
 fn unescape(escaped: &str) -> String {
     let unit = |text: &str| u32::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let (mut text, mut rest) = (String::with_capacity(escaped.len()), escaped);
+    let mut text = String::with_capacity(escaped.len());
+    let mut rest = escaped;
     while let Some(backslash) = memchr::memchr(b'\\', rest.as_bytes()) {
         text.push_str(&rest[..backslash]);
         rest = &rest[backslash..];

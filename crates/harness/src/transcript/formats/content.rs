@@ -75,8 +75,9 @@ pub fn tool_call_with<'a>(index: usize, tool: &'a str, call: Option<&'a str>, ar
 
 /// A block of a model's reply: text, thinking or a tool call, under any of the names that these go by.
 pub fn model_block(index: usize, block: Json<'_>) -> Block<'_> {
-    let (tool, call, input) =
-        (block.get("name").word(), block.get("id").id(), block.get("input").or(block.get("arguments")));
+    let tool = block.get("name").word();
+    let call = block.get("id").id();
+    let input = block.get("input").or(block.get("arguments"));
     match block.get("type").word() {
         "thinking" | "reasoning" => {
             Block::new(Role::Assistant, Kind::Thinking, index, text_of(block.get("thinking").or(block)))
@@ -116,5 +117,6 @@ pub fn opening_tag(text: &str) -> Option<&str> {
     rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').map(|end| &rest[..end])
 }
 
-/// Added to a block's index for context that an editor put before the typed text of that same block.
+/// One block may hold context from an editor and then the typed prompt. They become two messages, and the context's
+/// index is the block's plus this.
 pub const PREAMBLE: usize = 1000;

@@ -60,8 +60,8 @@ impl CopilotReader {
             );
         }
         // Input tokens come only with the shutdown, so these are all that a crash leaves.
-        let (model, output) =
-            (data.get("model").string().or(self.state.model.clone()), data.get("outputTokens").number().unwrap_or(0));
+        let model = data.get("model").string().or(self.state.model.clone());
+        let output = data.get("outputTokens").number().unwrap_or(0);
         let counted = self.state.counted.entry(model.clone().unwrap_or_default()).or_default();
         *counted = counted.saturating_add(output);
         sink.count_response(
@@ -75,8 +75,10 @@ impl CopilotReader {
     fn shutdown(&mut self, data: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
         let mut counted = std::mem::take(&mut self.state.counted);
         for (model, metrics) in data.get("modelMetrics").members() {
-            let (model, tokens) = (model.word(), |key| metrics.get("usage").get(key).number().unwrap_or(0));
-            let (cache_read, cache_write) = (tokens("cacheReadTokens"), tokens("cacheWriteTokens"));
+            let model = model.word();
+            let tokens = |key| metrics.get("usage").get(key).number().unwrap_or(0);
+            let cache_read = tokens("cacheReadTokens");
+            let cache_write = tokens("cacheWriteTokens");
             let input = tokens("inputTokens").saturating_sub(cache_read).saturating_sub(cache_write);
             let output = tokens("outputTokens")
                 .saturating_sub(counted.remove(model).or_else(|| counted.remove("")).unwrap_or(0));
@@ -92,7 +94,8 @@ impl Reader for CopilotReader {
     }
 
     fn record(&mut self, event: Json<'_>, sink: &mut Sink<'_>) {
-        let (data, id) = (event.get("data"), event.get("id").id());
+        let data = event.get("data");
+        let id = event.get("id").id();
         let envelope = &Envelope { id, time: event.get("timestamp").time(), lineage: id, inherited: false };
         match event.get("type").word() {
             kind @ ("session.start" | "session.resume" | "session.context_changed") => {

@@ -45,8 +45,8 @@ impl Reader for CursorReader {
         let text = |name: Option<&std::ffi::OsStr>| name.map(|name| name.to_string_lossy().into_owned());
         let parent =
             self.name.parent().filter(|folder| folder.ends_with("subagents")).and_then(|folder| folder.parent());
-        (sink.facts().native_id, sink.facts().parent) =
-            (text(self.name.file_stem()), parent.and_then(|parent| text(parent.file_name())));
+        sink.facts().native_id = text(self.name.file_stem());
+        sink.facts().parent = parent.and_then(|parent| text(parent.file_name()));
     }
 
     fn record(&mut self, line: Json<'_>, sink: &mut Sink<'_>) {

@@ -60,6 +60,24 @@ struct State {
     seed_length: u64,
 }
 
+impl DeepSeekReader {
+    fn header(&mut self, event: Json<'_>, sink: &mut Sink<'_>) {
+        self.state.seed_length = event.get("seedLength").number().unwrap_or(0);
+        let facts = sink.facts();
+        let origin = event.get("parentSession").string();
+        facts.native_id = event.get("id").string().or(self.id.clone());
+        facts.has_copies = self.state.seed_length > 0 || event.get("isSeeded").is_true();
+        let is_subagent = event.get("origin").word() == "subagent" || event.get("delegationDepth").number() > Some(0);
+        if is_subagent {
+            facts.parent = origin;
+        } else {
+            facts.forked_from = origin;
+        }
+        sink.time(event.get("createdAt").time());
+        sink.cwd(event.get("cwd").text());
+    }
+}
+
 impl Reader for DeepSeekReader {
     fn start(&mut self, sink: &mut Sink<'_>) {
         sink.facts().native_id = sink.facts().native_id.take().or(self.id.clone());
@@ -68,21 +86,12 @@ impl Reader for DeepSeekReader {
     fn record(&mut self, event: Json<'_>, sink: &mut Sink<'_>) {
         let data = event.get("data");
         let message = data.get("message").or(data);
-        let (id, content) = (message.get("id").id(), message.get("content"));
+        let id = message.get("id").id();
+        let content = message.get("content");
         let inherited = event.get("seq").number().is_some_and(|seq| seq < self.state.seed_length);
         let envelope = &Envelope { id, time: event.get("time").time(), lineage: id, inherited };
         match event.get("type").word() {
-            "session" => {
-                self.state.seed_length = event.get("seedLength").number().unwrap_or(0);
-                let (facts, origin) = (sink.facts(), event.get("parentSession").string());
-                facts.native_id = event.get("id").string().or(self.id.clone());
-                facts.has_copies = self.state.seed_length > 0 || event.get("isSeeded").is_true();
-                let is_subagent =
-                    event.get("origin").word() == "subagent" || event.get("delegationDepth").number() > Some(0);
-                *if is_subagent { &mut facts.parent } else { &mut facts.forked_from } = origin;
-                sink.time(event.get("createdAt").time());
-                sink.cwd(event.get("cwd").text());
-            }
+            "session" => self.header(event, sink),
             // Only now do we learn that everything so far was inherited.
             "session/end-seed" if data.get("inherited").is_true() => sink.mark_all_inherited(),
             "session/title" => sink.name_session(data.get("title").string()),
@@ -95,7 +104,8 @@ impl Reader for DeepSeekReader {
             "assistant/message" => {
                 parts(content).for_each(|(index, block)| sink.block(envelope, model_block(index, block)));
                 let tokens = |key| data.get("usage").get(key).number().unwrap_or(0);
-                let (input, output) = (tokens("inputTokens"), tokens("outputTokens"));
+                let input = tokens("inputTokens");
+                let output = tokens("outputTokens");
                 let usage = Usage {
                     input,
                     output,

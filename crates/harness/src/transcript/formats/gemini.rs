@@ -43,7 +43,12 @@ impl Format for Gemini {
     }
 
     fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
-        Box::new(GeminiReader { transcript: transcript.clone(), messages: Vec::new(), places: HashMap::new(), held: 0 })
+        Box::new(GeminiReader {
+            transcript: transcript.clone(),
+            messages: Vec::new(),
+            index_of_id: HashMap::new(),
+            held_bytes: 0,
+        })
     }
 
     /// A file's name has only the first eight characters of the id.
@@ -72,7 +77,8 @@ fn project_folder(file: &Path) -> Option<&Path> {
 fn project_root_file(transcript: &Transcript) -> Option<Transcript> {
     let path = project_folder(&transcript.path)?.join(PROJECT_ROOT);
     let path = if transcript.archived { path.with_added_extension("zst") } else { path };
-    let (name, stamp) = (project_folder(&transcript.name)?.join(PROJECT_ROOT), Stamp::of(&path.metadata().ok()?));
+    let name = project_folder(&transcript.name)?.join(PROJECT_ROOT);
+    let stamp = Stamp::of(&path.metadata().ok()?);
     Some(Transcript { path, name, stamp, ..transcript.clone() })
 }
 
@@ -92,10 +98,10 @@ struct GeminiReader {
     transcript: Transcript,
     /// Each message as it was last written.
     messages: Vec<Vec<u8>>,
-    /// The index of each id's message.
-    places: HashMap<String, usize>,
+    /// Where in `messages` each id's message is.
+    index_of_id: HashMap<String, usize>,
     /// The bytes in `messages`.
-    held: usize,
+    held_bytes: usize,
 }
 
 impl GeminiReader {
@@ -116,38 +122,32 @@ impl GeminiReader {
         }
     }
 
+    /// Adds a message, or replaces the earlier one with its id.
     fn upsert(&mut self, message: Json<'_>, sink: &mut Sink<'_>) {
         // Tokens were spent even if the message is rewound later.
-        let tokens = |key| message.get("tokens").get(key).number().unwrap_or(0);
-        let input = tokens("input").saturating_sub(tokens("cached")).saturating_add(tokens("tool"));
-        let usage = Usage {
-            input,
-            output: tokens("output").saturating_add(tokens("thoughts")),
-            cache_read: tokens("cached"),
-            cache_write: 0,
-        };
         let id = message.get("id").word();
-        sink.count_response(hash(id), message.get("timestamp").time(), message.get("model").id(), usage);
+        sink.count_response(hash(id), message.get("timestamp").time(), message.get("model").id(), usage_of(message));
 
-        let place = self.places.get(id).copied().filter(|_| !id.is_empty());
-        let held = self.held + message.raw().len() - place.map_or(0, |place| self.messages[place].len());
+        let place = self.index_of_id.get(id).copied().filter(|_| !id.is_empty());
+        let held = self.held_bytes + message.raw().len() - place.map_or(0, |place| self.messages[place].len());
         if held > DOCUMENT_LIMIT || (place.is_none() && self.messages.len() == MESSAGE_LIMIT) {
             let cause = format!("the session is over the limit of {} MiB or 1,000,000 messages", DOCUMENT_LIMIT >> 20);
             return sink.damage(ProblemKind::TooLarge, cause);
         }
-        self.held = held;
+        self.held_bytes = held;
         match place {
             Some(place) => self.messages[place] = message.raw().to_owned(),
             None => {
-                self.places.insert(id.to_owned(), self.messages.len());
+                self.index_of_id.insert(id.to_owned(), self.messages.len());
                 self.messages.push(message.raw().to_owned());
             }
         }
     }
 
+    /// Drops all but the first `length` messages.
     fn rewind(&mut self, length: usize) {
-        self.held -= self.messages.drain(length..).map(|message| message.len()).sum::<usize>();
-        self.places.retain(|_, place| *place < length);
+        self.held_bytes -= self.messages.drain(length..).map(|message| message.len()).sum::<usize>();
+        self.index_of_id.retain(|_, place| *place < length);
     }
 }
 
@@ -158,7 +158,7 @@ impl Reader for GeminiReader {
 
     fn record(&mut self, line: Json<'_>, sink: &mut Sink<'_>) {
         if let Some(id) = line.get("$rewindTo").id() {
-            self.rewind(self.places.get(id).copied().unwrap_or(self.messages.len()));
+            self.rewind(self.index_of_id.get(id).copied().unwrap_or(self.messages.len()));
         } else if line.get("type").exists() {
             self.upsert(line, sink);
         } else {
@@ -177,6 +177,17 @@ impl Reader for GeminiReader {
 
     fn save(&self) -> Option<Vec<u8>> {
         None
+    }
+}
+
+/// Gemini's input count includes the cache, and its output count leaves out the thoughts.
+fn usage_of(message: Json<'_>) -> Usage {
+    let tokens = |key| message.get("tokens").get(key).number().unwrap_or(0);
+    Usage {
+        input: tokens("input").saturating_sub(tokens("cached")).saturating_add(tokens("tool")),
+        output: tokens("output").saturating_add(tokens("thoughts")),
+        cache_read: tokens("cached"),
+        cache_write: 0,
     }
 }
 

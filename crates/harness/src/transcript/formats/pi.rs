@@ -48,7 +48,8 @@ impl Reader for PiReader {
     }
 
     fn record(&mut self, entry: Json<'_>, sink: &mut Sink<'_>) {
-        let (id, time) = (entry.get("id").id(), entry.get("timestamp").time());
+        let id = entry.get("id").id();
+        let time = entry.get("timestamp").time();
         // Ids have only eight digits, and version 1 has none. A fork keeps both id and time.
         let lineage = format!("{} {}", id.unwrap_or_default(), entry.get("timestamp").word());
         let inherited = sink.facts().has_copies && time < sink.facts().started;
@@ -58,8 +59,8 @@ impl Reader for PiReader {
                 let origin = entry.get("parentSession").or(entry.get("branchedFrom")).string();
                 let facts = sink.facts();
                 facts.native_id = entry.get("id").string().or(self.id.clone());
-                (facts.has_copies, facts.forked_from) =
-                    (origin.is_some(), origin.and_then(|file| id_in_name(Path::new(&file))));
+                facts.has_copies = origin.is_some();
+                facts.forked_from = origin.and_then(|file| id_in_name(Path::new(&file)));
                 sink.time(time);
                 sink.cwd(entry.get("cwd").text());
             }
@@ -95,7 +96,8 @@ fn message(message: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
             }
         }
         "toolResult" => {
-            let (call, is_error) = (message.get("toolCallId").id(), message.get("isError").is_true());
+            let call = message.get("toolCallId").id();
+            let is_error = message.get("isError").is_true();
             let result = tool_result(0, call, text_of(content), is_error);
             let outcome = sink.state.is_command(call).then(|| command_outcome(&result));
             sink.block(envelope, Block { tool: message.get("toolName").id(), ..result.with_outcome(outcome) });

@@ -47,7 +47,8 @@ impl Format for Claude {
     }
 
     fn side_files(&self, transcript: &Transcript) -> Vec<Transcript> {
-        let (folder, name) = (tool_results_of(&transcript.path), tool_results_of(&transcript.name));
+        let folder = tool_results_of(&transcript.path);
+        let name = tool_results_of(&transcript.name);
         let texts = folder.read_dir().into_iter().flatten().flatten().filter_map(|entry| {
             let plain = PathBuf::from(entry.file_name());
             let plain = if is_compressed(&plain) { plain.with_extension("") } else { plain };

@@ -104,11 +104,13 @@ impl ClaudeReader {
         named.into_iter().filter_map(Json::id).find(|id| is_uuid && *id != self.stem())
     }
 
+    /// A line that is part of the conversation, as against bookkeeping.
     fn conversation(&mut self, kind: &str, line: Json<'_>, sink: &mut Sink<'_>) {
         self.identify_subagent(line.get("sessionId").id(), sink);
         sink.cwd(line.get("cwd").text());
         sink.branch(line.get("gitBranch").text());
-        let (id, origin) = (line.get("uuid").id(), self.origin_of(line));
+        let id = line.get("uuid").id();
+        let origin = self.origin_of(line);
         self.state.uuids.extend(id.map(|id| hash(id) as u32));
         sink.facts().has_copies |= origin.is_some() || line.get("sessionKind").word() == "bg";
         if let Some(origin) = origin.filter(|origin| sink.facts().forked_from.as_deref() != Some(origin)) {
@@ -164,18 +166,7 @@ impl ClaudeReader {
                 return;
             }
             kind if BOILERPLATE.contains(&kind) => return,
-            _ => {
-                let mut text = String::new();
-                let fields = ["prompt", "filename", "content", "text", "snippet", "blockingError"]
-                    .map(|key| attachment.get(key));
-                if attachment.get("content").get("type").word() != "image" {
-                    fields.into_iter().for_each(|field| flatten(field, &mut text));
-                }
-                if text.is_empty() {
-                    line.get("rendered").items().for_each(|part| flatten(part.get("content"), &mut text));
-                }
-                text
-            }
+            _ => attachment_text(line),
         };
         sink.block(envelope, Block::new(Role::System, Kind::Injected, 0, text));
     }
@@ -198,7 +189,8 @@ impl ClaudeReader {
                     && self.state.delivered != Some(hash(&text))
                 {
                     self.state.absorbed = Some(hash(&text));
-                    let (time, stamp) = (line.get("timestamp").time(), line.get("timestamp").id());
+                    let time = line.get("timestamp").time();
+                    let stamp = line.get("timestamp").id();
                     user_text(&text, 0, &Envelope { time, lineage: stamp, ..Envelope::default() }, sink);
                 }
             }
@@ -207,6 +199,7 @@ impl ClaudeReader {
         }
     }
 
+    /// Notes a prompt's line, and says whether the prompt is new: one absorbed from the queue is a message already.
     fn is_first_copy(&mut self, prompt: &str) -> bool {
         self.state.delivered = Some(hash(prompt));
         self.state.absorbed.take() != self.state.delivered
@@ -264,6 +257,20 @@ impl Reader for ClaudeReader {
     fn restore(&mut self, saved: &[u8]) -> Option<()> {
         postcard::from_bytes(saved).ok().map(|state| self.state = state)
     }
+}
+
+/// Each of the many kinds of attachment keeps its text in one of a few members, or only in its rendered form.
+fn attachment_text(line: Json<'_>) -> String {
+    let attachment = line.get("attachment");
+    let mut text = String::new();
+    let fields = ["prompt", "filename", "content", "text", "snippet", "blockingError"].map(|key| attachment.get(key));
+    if attachment.get("content").get("type").word() != "image" {
+        fields.into_iter().for_each(|field| flatten(field, &mut text));
+    }
+    if text.is_empty() {
+        line.get("rendered").items().for_each(|part| flatten(part.get("content"), &mut text));
+    }
+    text
 }
 
 /// Only a failure states its exit status. `details` is the line's `toolUseResult`, which a subagent's lines may lack.

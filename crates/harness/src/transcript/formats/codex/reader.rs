@@ -3,7 +3,7 @@ use wb_core::history::{Kind, Role, Usage};
 
 use super::ids_in_name;
 use super::pairs::{Side, UnpairedMessages};
-use super::tools::{self, Action, RecentOutputs};
+use super::tools::{self, EventKind, RecentOutputs};
 use super::usage::UsageCounter;
 use crate::transcript::Transcript;
 use crate::transcript::formats::content::{PREAMBLE, inside, opening_tag, parts, text_of};
@@ -80,6 +80,7 @@ impl CodexReader {
         sink.branch(header.get("git").get("branch").text());
     }
 
+    /// Ids hold their time, so a turn that is older than its thread was copied from another.
     fn begin_turn(&mut self, turn: Json<'_>, sink: &mut Sink<'_>) {
         if let Some(turn) = turn.id() {
             let facts = sink.facts();
@@ -89,35 +90,12 @@ impl CodexReader {
         }
     }
 
+    /// A `response_item`: what the model saw or said.
     fn item(&mut self, item: Json<'_>, envelope: Envelope<'_>, sink: &mut Sink<'_>) {
         let envelope = &Envelope { id: item.get("id").or(item.get("call_id")).id(), ..envelope };
         match item.get("type").word() {
-            "message" => {
-                let labels = item.get("internal_chat_message_metadata_passthrough").get("content_item_kinds");
-                for (index, block) in parts(item.get("content")) {
-                    let text = text_of(block);
-                    match (item.get("role").word(), labels.items().nth(index).map(Json::word)) {
-                        ("assistant", _) => self.say(
-                            Side::Response,
-                            envelope,
-                            Block::new(Role::Assistant, Kind::Text, index, text),
-                            sink,
-                        ),
-                        ("user", _) if matches!(opening_tag(&text), Some("image")) || text == "</image>" => {}
-                        ("user", label) if is_typed(&text, label) => {
-                            self.prompt(Side::Response, envelope, index, &text, sink)
-                        }
-                        ("user", _) => {
-                            if sink.facts().cwds.is_empty() {
-                                sink.cwd(inside(&text, "cwd").map(Into::into));
-                            }
-                            sink.block(envelope, Block::new(Role::User, Kind::Injected, index, text));
-                        }
-                        _ => sink.block(envelope, Block::new(Role::System, Kind::Injected, index, text)),
-                    }
-                }
-            }
-            "reasoning" => self.think(Side::Response, envelope, [item.get("summary"), item.get("content")], sink),
+            "message" => self.response_message(item, envelope, sink),
+            "reasoning" => self.thinking(Side::Response, envelope, [item.get("summary"), item.get("content")], sink),
             "agent_message" => {
                 sink.block(envelope, Block::new(Role::User, Kind::Injected, 0, text_of(item.get("content"))))
             }
@@ -127,6 +105,32 @@ impl CodexReader {
         }
     }
 
+    /// The user's role also carries what Codex injects, block by block.
+    fn response_message(&mut self, item: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+        let labels = item.get("internal_chat_message_metadata_passthrough").get("content_item_kinds");
+        for (index, block) in parts(item.get("content")) {
+            let text = text_of(block);
+            match (item.get("role").word(), labels.items().nth(index).map(Json::word)) {
+                ("assistant", _) => self.add_unless_repeat(
+                    Side::Response,
+                    envelope,
+                    Block::new(Role::Assistant, Kind::Text, index, text),
+                    sink,
+                ),
+                ("user", _) if matches!(opening_tag(&text), Some("image")) || text == "</image>" => {}
+                ("user", label) if is_typed(&text, label) => self.prompt(Side::Response, envelope, index, &text, sink),
+                ("user", _) => {
+                    if sink.facts().cwds.is_empty() {
+                        sink.cwd(inside(&text, "cwd").map(Into::into));
+                    }
+                    sink.block(envelope, Block::new(Role::User, Kind::Injected, index, text));
+                }
+                _ => sink.block(envelope, Block::new(Role::System, Kind::Injected, index, text)),
+            }
+        }
+    }
+
+    /// An `event_msg`: what Codex showed its user. Most repeat a response item.
     fn event(&mut self, event: Json<'_>, envelope: Envelope<'_>, sink: &mut Sink<'_>) {
         let event = if event.get("type").word() == "item_completed" { event.get("item") } else { event };
         let envelope = &Envelope { id: event.get("id").or(event.get("call_id")).id(), ..envelope };
@@ -142,7 +146,7 @@ impl CodexReader {
             }
             "agent_message" | "AgentMessage" => {
                 for (index, block) in parts(content) {
-                    self.say(
+                    self.add_unless_repeat(
                         Side::Event,
                         envelope,
                         Block::new(Role::Assistant, Kind::Text, index, text_of(block)),
@@ -151,14 +155,16 @@ impl CodexReader {
                 }
             }
             "agent_reasoning" | "agent_reasoning_raw_content" => {
-                self.think(Side::Event, envelope, [content, Json::ABSENT], sink)
+                self.thinking(Side::Event, envelope, [content, Json::ABSENT], sink)
             }
             "Reasoning" => {
-                self.think(Side::Event, envelope, [event.get("summary_text"), event.get("raw_content")], sink)
+                self.thinking(Side::Event, envelope, [event.get("summary_text"), event.get("raw_content")], sink)
             }
-            "exec_command_end" | "CommandExecution" => self.state.outputs.event(Action::Command, event, envelope, sink),
-            "patch_apply_end" | "FileChange" => self.state.outputs.event(Action::Patch, event, envelope, sink),
-            "mcp_tool_call_end" | "McpToolCall" => self.state.outputs.event(Action::Mcp, event, envelope, sink),
+            "exec_command_end" | "CommandExecution" => {
+                self.state.outputs.event(EventKind::Command, event, envelope, sink)
+            }
+            "patch_apply_end" | "FileChange" => self.state.outputs.event(EventKind::Patch, event, envelope, sink),
+            "mcp_tool_call_end" | "McpToolCall" => self.state.outputs.event(EventKind::Mcp, event, envelope, sink),
             "token_count" => {
                 let scope = envelope.lineage.unwrap_or_default();
                 let response = self.state.usage.count(event.get("info"), scope);
@@ -193,13 +199,18 @@ impl CodexReader {
         sink.block(envelope, Block::new(Role::User, kind, index, typed));
     }
 
-    fn think(&mut self, side: Side, envelope: &Envelope<'_>, lists: [Json<'_>; 2], sink: &mut Sink<'_>) {
+    fn thinking(&mut self, side: Side, envelope: &Envelope<'_>, lists: [Json<'_>; 2], sink: &mut Sink<'_>) {
         for (index, (_, block)) in lists.into_iter().flat_map(parts).enumerate() {
-            self.say(side, envelope, Block::new(Role::Assistant, Kind::Thinking, index, text_of(block)), sink);
+            self.add_unless_repeat(
+                side,
+                envelope,
+                Block::new(Role::Assistant, Kind::Thinking, index, text_of(block)),
+                sink,
+            );
         }
     }
 
-    fn say(&mut self, side: Side, envelope: &Envelope<'_>, block: Block<'_>, sink: &mut Sink<'_>) {
+    fn add_unless_repeat(&mut self, side: Side, envelope: &Envelope<'_>, block: Block<'_>, sink: &mut Sink<'_>) {
         if !self.state.unpaired.is_repeat(side, block.role, block.kind, &block.text) {
             sink.block(envelope, block);
         }
@@ -226,7 +237,8 @@ impl Reader for CodexReader {
     }
 
     fn record(&mut self, line: Json<'_>, sink: &mut Sink<'_>) {
-        let (kind, payload) = (line.get("type").word(), line.get("payload"));
+        let kind = line.get("type").word();
+        let payload = line.get("payload");
         // A fork's copy of a message has a new time and ordinal, but stays in the same turn.
         let lineage = self.state.turn.clone().or_else(|| self.state.thread.clone());
         let inherited = match self.state.first_own_ordinal.zip(line.get("ordinal").number()) {

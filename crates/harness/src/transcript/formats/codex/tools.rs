@@ -19,10 +19,10 @@ const HEADER_LINE_LIMIT: usize = 200;
 const REFUSALS: &[&str] =
     &["apply_patch verification failed", "patch rejected", "exec command rejected", "aborted by user"];
 
-/// The outputs given lately. The model may see a shortened copy of one and an event hold all of it, or the reverse.
+/// The latest results that became messages. The model may see a shortened copy of one and an event hold all of it, or the reverse.
 #[derive(Default, Serialize, Deserialize)]
 pub struct RecentOutputs {
-    given: VecDeque<RecentOutput>,
+    outputs: VecDeque<RecentOutput>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,16 +36,16 @@ struct RecentOutput {
 impl RecentOutputs {
     fn earlier(&self, call: Option<&str>) -> Option<&RecentOutput> {
         let call = hash(call?);
-        self.given.iter().rev().find(|given| given.call == call)
+        self.outputs.iter().rev().find(|earlier| earlier.call == call)
     }
 
     /// Passes a result on as a message, and remembers it.
-    fn give(&mut self, envelope: &Envelope<'_>, result: Block<'_>, sink: &mut Sink<'_>) {
+    fn add(&mut self, envelope: &Envelope<'_>, result: Block<'_>, sink: &mut Sink<'_>) {
         let trimmed = result.text.trim_end();
         if let Some(call) = result.call.filter(|_| !trimmed.is_empty()) {
             let ending = trimmed[trimmed.ceil_char_boundary(trimmed.len().saturating_sub(48))..].to_owned();
-            self.given.drain(..self.given.len().saturating_sub(LIMIT));
-            self.given.push_back(RecentOutput { call: hash(call), length: result.text.len(), ending });
+            self.outputs.drain(..self.outputs.len().saturating_sub(LIMIT));
+            self.outputs.push_back(RecentOutput { call: hash(call), length: result.text.len(), ending });
         }
         sink.block(envelope, result);
     }
@@ -54,52 +54,53 @@ impl RecentOutputs {
     pub fn response(&mut self, item: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
         let call = item.get("call_id").id();
         let result = response_result(call, item.get("output"), sink);
-        let is_repeat = self.earlier(call).is_some_and(|given| result.text.trim_end().ends_with(&given.ending));
+        let is_repeat = self.earlier(call).is_some_and(|earlier| result.text.trim_end().ends_with(&earlier.ending));
         if is_repeat {
             sink.outcome(call, result.outcome);
         } else {
-            self.give(envelope, result, sink);
+            self.add(envelope, result, sink);
         }
     }
 
     /// The event for a command, patch or MCP call that has finished. It stands for the call too, if a script made that.
-    pub fn event(&mut self, what: Action, event: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+    pub fn event(&mut self, kind: EventKind, event: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
         let call = event.get("call_id").or(event.get("id")).id();
         let is_known = call.is_some_and(|call| sink.state.tool_of(call).is_some());
         let is_error =
             matches!(event.get("status").word(), "failed" | "declined") || event.get("success").raw() == b"false";
         let outcome = event_outcome(event, is_error);
         let both_streams = || [event.get("stdout"), event.get("stderr")].map(text_of).concat().into();
-        let output = match what {
-            Action::Command => {
+        let output = match kind {
+            EventKind::Command => {
                 if !is_known && event.get("command").exists() {
                     sink.block(envelope, command_call(call, event));
                 }
                 event.get("aggregated_output").text().filter(|text| !text.is_empty()).unwrap_or_else(both_streams)
             }
-            Action::Patch | Action::Mcp if is_known => return sink.outcome(call, outcome),
-            Action::Patch => {
+            EventKind::Patch | EventKind::Mcp if is_known => return sink.outcome(call, outcome),
+            EventKind::Patch => {
                 sink.block(envelope, patch_call(call, event.get("changes")));
                 both_streams()
             }
-            Action::Mcp => {
+            EventKind::Mcp => {
                 let invocation = event.get("invocation").or(event);
                 let tool = format!("mcp__{}__{}", invocation.get("server").word(), invocation.get("tool").word());
                 sink.block(envelope, tool_call(0, &tool, call, invocation.get("arguments")));
                 text_of(event.get("result").get("Ok").or(event.get("result")).get("content"))
             }
         };
-        let adds_text = self.earlier(call).is_none_or(|given| output.len() > given.length);
+        let adds_text = self.earlier(call).is_none_or(|earlier| output.len() > earlier.length);
         if adds_text && (!output.trim().is_empty() || !is_known) {
-            self.give(envelope, Block { outcome, ..tool_result(1, call, output, is_error) }, sink);
+            self.add(envelope, Block { outcome, ..tool_result(1, call, output, is_error) }, sink);
         } else {
             sink.outcome(call, outcome);
         }
     }
 }
 
+/// What has finished.
 #[derive(Clone, Copy)]
-pub enum Action {
+pub enum EventKind {
     Command,
     Patch,
     Mcp,

@@ -45,7 +45,8 @@ impl UsageCounter {
 /// Codex's input count includes what was read from and written to the cache.
 fn usage_of(tokens: Json<'_>) -> Usage {
     let count = |key| tokens.get(key).number().unwrap_or(0);
-    let (cache_read, cache_write) = (count("cached_input_tokens"), count("cache_write_input_tokens"));
+    let cache_read = count("cached_input_tokens");
+    let cache_write = count("cache_write_input_tokens");
     let input = count("input_tokens").saturating_sub(cache_read).saturating_sub(cache_write);
     Usage { input, output: count("output_tokens"), cache_read, cache_write }
 }

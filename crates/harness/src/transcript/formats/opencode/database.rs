@@ -35,35 +35,54 @@ fn has_table(connection: &Connection, table: &str) -> Result<bool> {
 
 /// Each session's id, with a stamp that changes when any of its rows does.
 pub fn sessions(path: &Path) -> Result<BTreeMap<String, Stamp>> {
-    let (connection, mut sessions) = (open(path)?, BTreeMap::<String, Stamp>::new());
-    for table in SESSION_TABLES.into_iter().chain(ROW_TABLES) {
-        if !has_table(&connection, table)? {
-            continue;
+    let connection = open(path)?;
+    let mut sessions = BTreeMap::<String, Stamp>::new();
+    for table in SESSION_TABLES {
+        for state in table_states(&connection, table, "id, 0, format('%s %s', time_updated, title)", "")? {
+            state.add_to(sessions.entry(state.session.clone()).or_default());
         }
-        let is_session = SESSION_TABLES.contains(&table);
-        // `octet_length` comes from a row's header, so the text itself is not read.
-        let sql = if is_session {
-            format!("SELECT id, 0, format('%s %s', time_updated, title) FROM {table}")
-        } else {
-            format!(
-                "SELECT session_id, sum(octet_length(data)), format('%d %d', count(*), max(time_updated)) FROM {table} GROUP BY 1"
-            )
-        };
-        let mut statement = connection.prepare(&sql)?;
-        for row in statement.query_map([], |row| {
-            Ok((row.get::<_, String>(0)?, row.get::<_, Option<i64>>(1)?, row.get::<_, String>(2)?))
-        })? {
-            let (id, size, state) = row?;
-            if let Some(stamp) = if is_session { Some(sessions.entry(id).or_default()) } else { sessions.get_mut(&id) }
-            {
-                stamp.size += size.unwrap_or(0).cast_unsigned();
-                stamp.version = hash(&format!("{} {state}", stamp.version));
+    }
+    // `octet_length` comes from a row's header, so the text itself is not read.
+    let totals = "session_id, sum(octet_length(data)), format('%d %d', count(*), max(time_updated))";
+    for table in ROW_TABLES {
+        for state in table_states(&connection, table, totals, "GROUP BY 1")? {
+            if let Some(stamp) = sessions.get_mut(&state.session) {
+                state.add_to(stamp);
             }
         }
     }
     Ok(sessions)
 }
 
+/// What one table holds of one session.
+struct TableState {
+    session: String,
+    bytes: u64,
+    /// A text that changes when the rows do.
+    version: String,
+}
+
+impl TableState {
+    fn add_to(&self, stamp: &mut Stamp) {
+        stamp.size += self.bytes;
+        stamp.version = hash(&format!("{} {}", stamp.version, self.version));
+    }
+}
+
+/// `columns` selects the fields of a [`TableState`], in order. A table that does not exist holds nothing.
+fn table_states(connection: &Connection, table: &str, columns: &str, grouping: &str) -> Result<Vec<TableState>> {
+    if !has_table(connection, table)? {
+        return Ok(Vec::new());
+    }
+    let mut statement = connection.prepare(&format!("SELECT {columns} FROM {table} {grouping}"))?;
+    let states = statement.query_map([], |row| {
+        let bytes = row.get::<_, Option<i64>>(1)?.unwrap_or(0).cast_unsigned();
+        Ok(TableState { session: row.get(0)?, bytes, version: row.get(2)? })
+    })?;
+    states.collect()
+}
+
+/// Adds a session's rows in the order of its conversation: the session, then each message followed by its parts.
 pub fn export(path: &Path, id: &str, rows: &mut Rows) -> Result<()> {
     let connection = open(path)?;
     let add_all = |table: &str, clause: &str, key: &str, rows: &mut Rows| -> Result<Vec<Value>> {
@@ -78,12 +97,8 @@ pub fn export(path: &Path, id: &str, rows: &mut Rows) -> Result<()> {
     let mut messages = connection.prepare("SELECT * FROM message WHERE session_id = ? ORDER BY time_created, id")?;
     let mut messages = messages.query([id])?;
     while let Some(message) = messages.next()? {
-        add_all(
-            "part",
-            "message_id = ? ORDER BY id",
-            add("message", message, rows).as_str().unwrap_or_default(),
-            rows,
-        )?;
+        let message_id = add("message", message, rows);
+        add_all("part", "message_id = ? ORDER BY id", message_id.as_str().unwrap_or_default(), rows)?;
     }
     Ok(())
 }

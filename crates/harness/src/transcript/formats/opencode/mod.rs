@@ -56,7 +56,8 @@ impl Format for OpenCode {
     }
 
     fn export(&self, transcript: &Transcript) -> io::Result<Box<dyn Read>> {
-        let (path, id) = (&transcript.path, transcript.part.as_deref().unwrap_or_default());
+        let path = &transcript.path;
+        let id = transcript.part.as_deref().unwrap_or_default();
         let mut rows = Rows::default();
         if path.extension().is_some_and(|extension| extension == "json") {
             files::export(path, id, &mut rows)?;

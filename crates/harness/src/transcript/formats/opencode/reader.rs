@@ -16,8 +16,10 @@ pub struct OpenCodeReader {
 
 impl Reader for OpenCodeReader {
     fn record(&mut self, line: Json<'_>, sink: &mut Sink<'_>) {
-        let (row, data) = (line.get("row"), line.get("data"));
-        let (id, time) = (row.get("id").id(), data.get("time").get("created").or(row.get("time_created")).time());
+        let row = line.get("row");
+        let data = line.get("data");
+        let id = row.get("id").id();
+        let time = data.get("time").get("created").or(row.get("time_created")).time();
         // A fork gives its copies new ids, but keeps their times.
         let lineage = |time: Option<Time>| time.map(|time| time.to_string());
         let own_lineage = lineage(time);
@@ -44,27 +46,32 @@ impl Reader for OpenCodeReader {
                 let (role, time) = self.message.unwrap_or((Role::Assistant, time));
                 part(0, role, data, &Envelope { time, lineage: lineage(time).as_deref(), ..*envelope }, sink);
             }
-            _ => match row.get("type").word() {
-                "user" => sink.block(envelope, Block::new(Role::User, Kind::Text, 0, text_of(data))),
-                "assistant" => {
-                    data.get("content")
-                        .items()
-                        .enumerate()
-                        .for_each(|(index, block)| part(index * 2, Role::Assistant, block, envelope, sink));
-                    count_response(data, envelope, sink);
-                }
-                "shell" => {
-                    sink.block(envelope, Block { role: Role::User, ..tool_call(0, "shell", id, data.get("command")) });
-                    let output = text_of(data.get("output").get("output").or(data.get("output")));
-                    let outcome = data.get("exit").integer().map_or(Outcome::Unknown, Outcome::Exited);
-                    sink.block(envelope, Block { outcome, ..tool_result(1, id, output, false) });
-                }
-                _ => sink.block(
-                    envelope,
-                    Block::new(Role::System, Kind::Injected, 0, text_of(data.get("text").or(data.get("summary")))),
-                ),
-            },
+            _ => version_2_message(row.get("type").word(), data, envelope, sink),
         }
+    }
+}
+
+/// From version 2 a message is one row, with its parts inside it.
+fn version_2_message(kind: &str, data: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+    match kind {
+        "user" => sink.block(envelope, Block::new(Role::User, Kind::Text, 0, text_of(data))),
+        "assistant" => {
+            data.get("content")
+                .items()
+                .enumerate()
+                .for_each(|(index, block)| part(index * 2, Role::Assistant, block, envelope, sink));
+            count_response(data, envelope, sink);
+        }
+        "shell" => {
+            sink.block(envelope, Block { role: Role::User, ..tool_call(0, "shell", envelope.id, data.get("command")) });
+            let output = text_of(data.get("output").get("output").or(data.get("output")));
+            let outcome = data.get("exit").integer().map_or(Outcome::Unknown, Outcome::Exited);
+            sink.block(envelope, Block { outcome, ..tool_result(1, envelope.id, output, false) });
+        }
+        _ => sink.block(
+            envelope,
+            Block::new(Role::System, Kind::Injected, 0, text_of(data.get("text").or(data.get("summary")))),
+        ),
     }
 }
 
@@ -76,7 +83,8 @@ fn part(index: usize, role: Role, part: Json<'_>, envelope: &Envelope<'_>, sink:
         "text" => sink.block(envelope, Block::new(role, Kind::Text, index, text_of(part))),
         "reasoning" => sink.block(envelope, Block::new(role, Kind::Thinking, index, text_of(part))),
         "tool" => {
-            let (state, call) = (part.get("state"), part.get("callID").or(part.get("id")).id());
+            let state = part.get("state");
+            let call = part.get("callID").or(part.get("id")).id();
             sink.block(
                 envelope,
                 tool_call(index, part.get("tool").or(part.get("name")).word(), call, state.get("input")),
@@ -102,7 +110,8 @@ fn part(index: usize, role: Role, part: Json<'_>, envelope: &Envelope<'_>, sink:
 }
 
 fn count_response(message: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
-    let (tokens, count) = (message.get("tokens"), |number: Json<'_>| number.number().unwrap_or(0));
+    let tokens = message.get("tokens");
+    let count = |number: Json<'_>| number.number().unwrap_or(0);
     let usage = Usage {
         input: count(tokens.get("input")),
         output: count(tokens.get("output")).saturating_add(count(tokens.get("reasoning"))),
