@@ -95,7 +95,7 @@ pub struct Parcel {
     pub check: Check,
     /// The tree that it was checked in, where its run belongs. A damaged packet has none.
     pub root: Option<PathBuf>,
-    /// This user froze it, so it has been scanned for secrets.
+    /// This user froze it, and so has allowed any credential that it holds.
     pub is_own: bool,
 }
 
@@ -111,8 +111,9 @@ impl Parcel {
             label: check.title.clone().unwrap_or_else(|| located.id()),
             task: packet.as_ref().and_then(|packet| packet.manifest.task.clone()),
             text: packet.as_ref().map(|packet| packet.render(Markup::Markdown)).unwrap_or_default(),
+            // What --redact left in an older packet was never allowed: the scan of that time did not know it.
+            is_own: located.stored().is_some() && packet.as_ref().is_some_and(|packet| !packet.manifest.rules.redact),
             root: packet.map(|packet| packets.root_of(&packet)).transpose()?,
-            is_own: located.stored().is_some(),
             check,
         })
     }

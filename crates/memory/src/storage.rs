@@ -58,8 +58,11 @@ pub fn forgotten(places: &Places) -> Result<Forgotten> {
 
 /// The facts' files that don't say what the fact set does, each with what it should say.
 pub fn outdated_facts(places: &Places, fact_set: &FactSet) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
-    let files =
-        fact_set.entries.iter().map(|(id, entry)| (places.state.join(id.file()), fact_set.text_of(entry).into_bytes()));
+    // A note that has just been typed is masked in its own file, but not yet in the fact set.
+    let purged = wb_source::secrets::purged::last_known();
+    let files = fact_set.entries.iter().map(move |(id, entry)| {
+        (places.state.join(id.file()), purged.masked(&fact_set.text_of(entry)).into_owned().into_bytes())
+    });
     files.filter(|(path, text)| !read::bytes(path, FACT_FILE_LIMIT).is_ok_and(|present| present == *text))
 }
 

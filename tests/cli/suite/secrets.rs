@@ -240,3 +240,19 @@ fn a_server_that_is_running_notices_a_purge_and_says_nothing_if_the_list_is_dama
     assert_eq!(home.run("wb dispatch send --to claude --text Go").exits(2).error()["code"], "corrupt-state");
     assert_eq!(home.run("wb history export").exits(2).stdout, "");
 }
+
+#[test]
+fn a_page_shows_no_secret_in_a_command_or_in_the_lines_of_an_edit() {
+    let home = Home::new();
+    let lines = format!("{}\n", "Qm7xK2pR".repeat(8)).repeat(3);
+    let key = format!("-----BEGIN PRIVATE {0}-----\n{lines}-----END PRIVATE {0}-----\n", "KEY");
+    let calls = json!([
+        { "type": "tool_use", "id": "a", "name": "Write", "input": { "file_path": "/key.pem", "content": key } },
+        { "type": "tool_use", "id": "b", "name": "Bash", "input": { "command": "DB_PASSWORD=Qm7xK2pR ./run" } },
+    ]);
+    let message = json!({ "role": "assistant", "content": calls });
+    let line = json!({ "type": "assistant", "uuid": "m", "sessionId": "edit", "message": message });
+    home.write(".claude/projects/p/edit.jsonl", format!("{line}\n"));
+    let page = home.run("wb history show edit --format html").ok().stdout;
+    assert!(page.contains("<ins>[REDACTED private key]") && page.contains("./run") && !page.contains("Qm7x"), "{page}");
+}

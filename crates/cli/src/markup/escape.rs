@@ -3,8 +3,10 @@
 use crate::neutralise;
 
 /// Text for an element or a quoted attribute of a page. Control characters become visible, as on a terminal.
+///
+/// All text on a page passes here or [`super::to_html`], so both mask its secrets.
 pub fn escape_html(text: &str) -> String {
-    escape_xml(&neutralise(text)).replace('"', "&quot;")
+    escape_xml(&neutralise(&wb_secrets::mask(text))).replace('"', "&quot;")
 }
 
 /// Text for an XML element. XML has no way at all to write most control characters, so they are replaced.

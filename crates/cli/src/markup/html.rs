@@ -13,7 +13,8 @@ const HEADING_SHIFT: usize = 2;
 /// HTML in it is shown as text, a picture becomes a link, and only a link to the web or to mail can be followed. Line
 /// breaks are kept, as they are in a chat.
 pub fn to_html(markdown: &str) -> String {
-    let markdown = neutralise(markdown);
+    let markdown = wb_secrets::mask(markdown);
+    let markdown = neutralise(&markdown);
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let parser = Parser::new_ext(&markdown, options);
 

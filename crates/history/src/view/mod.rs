@@ -34,6 +34,10 @@ pub trait Page {
 pub struct Masked<P>(pub P);
 
 impl<P: Page> Page for Masked<P> {
+    fn prepare(&mut self, session: &SessionId, history: &mut History<'_>, out: &mut Output) -> Result<()> {
+        self.0.prepare(session, history, out)
+    }
+
     fn session(&mut self, session: &Session, out: &mut Output) {
         // Its title was masked before it was cut.
         self.0.session(session, out);

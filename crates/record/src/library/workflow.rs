@@ -114,6 +114,7 @@ impl Library<'_> {
         }
         text += &format!("\n## Gates\n\n{}", numbered(&gates));
 
+        let text = wb_source::secrets::purged::last_known().masked(&text).into_owned();
         let id = format!("w{}", &Fingerprint::of_text(&text).hex()[..8]);
         let (page, file) = (self.path(format!("workflows/{id}.md")), self.path(format!("workflows/{id}.json")));
         atomic::write(&page, text.as_bytes())?;

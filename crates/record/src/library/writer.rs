@@ -59,10 +59,8 @@ impl<'a> Writer<'a> {
         self.manifest.steps = steps.len();
         self.manifest.gaps = steps.iter().filter(|step| matches!(step.action, Action::Gap { .. })).count();
         let file = |name| self.library.file(&self.manifest.id, name);
-        atomic::write(
-            &file("history.md"),
-            history::render(&self.manifest, &self.events, &steps, self.damaged).as_bytes(),
-        )?;
+        let page = history::render(&self.manifest, &self.events, &steps, self.damaged);
+        atomic::write(&file("history.md"), wb_source::secrets::purged::last_known().masked(&page).as_bytes())?;
         if self.manifest.status == Status::Completed {
             document::write(&file("candidate.json"), &Candidate::new(&self.manifest, steps))?;
         }
