@@ -98,9 +98,10 @@ def main() -> None:
             "check": [program, "check", str(home / "seen")],
             "sha256sum": ["sha256sum", *names],
             "collisions": [program, "collisions"],
+            "graph": [program, "graph"],
         }
         time_commands(commands, "--runs", "20", "--warmup", "2")
-        cold = {"collisions, with no cache": [program, "collisions"], "graph": [program, "graph"]}
+        cold = {"collisions, with no cache": [program, "collisions"], "graph, with no cache": [program, "graph"]}
         time_commands(cold, "--runs", "3", "--prepare", shlex.join(["rm", "-rf", str(home / ".cache")]))
         time_watch(program, names[1])
 

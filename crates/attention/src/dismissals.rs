@@ -36,13 +36,13 @@ impl Dismissals {
     }
 
     pub fn hides(&self, item: &Item) -> bool {
-        self.items.get(&item.id) == Some(&item.marks.latest)
+        self.items.get(&item.id) == Some(&item.occurrence.latest)
     }
 
     /// Keeps the dismissals of just these items, so those of items that have cleared are forgotten.
     pub fn save(places: &Places, items: &[Item]) -> Result<()> {
         let dismissed = items.iter().filter(|item| item.dismissed);
-        let items = dismissed.map(|item| (item.id.clone(), item.marks.latest.clone())).collect();
+        let items = dismissed.map(|item| (item.id.clone(), item.occurrence.latest.clone())).collect();
         document::write(&path(places), &Self { items })
     }
 }

@@ -5,16 +5,16 @@ use wb_core::{Grade, Observed, Scheme, SourceRef, text};
 use wb_memory::StalePin;
 
 use crate::board::TEXT_LIMIT;
-use crate::item::Marks;
+use crate::item::OccurrenceIds;
 use crate::{Item, Kind, Place};
 
 pub fn item(pin: &StalePin) -> Item {
     let place = Place { title: Some(pin.statement.clone()), ..Place::default() };
     let source = SourceRef::new(Scheme::Event, format!("check/fact/{}", pin.fact));
     let observed = Observed::process(Grade::Verified, source, pin.since);
-    let marks = Marks { first: pin.fact.clone(), latest: format!("{} {}", pin.since, pin.changes) };
+    let occurrence = OccurrenceIds { first: pin.fact.clone(), latest: format!("{} {}", pin.since, pin.changes) };
     Item {
         command: Some(shell_line(["wb-memory", "show", "--evidence", &pin.fact])),
-        ..Item::new(Kind::FactStale, &pin.fact, text::summary(&pin.changes, TEXT_LIMIT), place, observed, marks)
+        ..Item::new(Kind::FactStale, &pin.fact, text::summary(&pin.changes, TEXT_LIMIT), place, observed, occurrence)
     }
 }

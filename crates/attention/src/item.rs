@@ -139,19 +139,19 @@ pub struct Item {
     pub dismissed: bool,
     pub observed: Observed,
     #[serde(skip)]
-    pub(crate) marks: Marks,
+    pub(crate) occurrence: OccurrenceIds,
 }
 
 /// Tells one occurrence of an item from the next without a clock, which may step back.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Marks {
+pub(crate) struct OccurrenceIds {
     /// What raised it. `watch` announces each once.
     pub first: String,
     /// Its latest repeat. A dismissal holds until this changes.
     pub latest: String,
 }
 
-impl Marks {
+impl OccurrenceIds {
     pub fn once(mark: &str) -> Self {
         Self { first: mark.to_owned(), latest: mark.to_owned() }
     }
@@ -162,7 +162,14 @@ impl Record for Item {
 }
 
 impl Item {
-    pub(crate) fn new(kind: Kind, key: &str, text: String, place: Place, observed: Observed, marks: Marks) -> Self {
+    pub(crate) fn new(
+        kind: Kind,
+        key: &str,
+        text: String,
+        place: Place,
+        observed: Observed,
+        occurrence: OccurrenceIds,
+    ) -> Self {
         Self {
             id: kind.id_for(key),
             kind,
@@ -178,7 +185,7 @@ impl Item {
             unconfirmed: false,
             dismissed: false,
             observed,
-            marks,
+            occurrence,
         }
     }
 

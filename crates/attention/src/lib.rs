@@ -1,6 +1,6 @@
 //! Which agent needs you. Nothing here is guessed from a terminal: it is what a protocol or a hook said.
 //!
-//! The `Board` is a pure reducer over the activity log, and a `Snapshot` caches it with a cursor, so that a look costs
+//! The `Board` is a pure reducer over the activity log, and a `Snapshot` caches it with a cursor, so that a command reads
 //! only the events since the last one. A `View` joins the board with what only the present can tell (the time, and
 //! which locks are held) and gives [`Item`]s and [`Session`]s. [`list`], [`status`], [`sessions`] and [`dismiss`] are
 //! the operations. [`hook`] turns a harness's hook call into activity, for the sessions that people start themselves.

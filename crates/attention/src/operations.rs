@@ -10,7 +10,7 @@ use wb_store::{Config, Lock, Places};
 
 use crate::dismissals::Dismissals;
 use crate::settings::Settings;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{self, Snapshot};
 use crate::view::View;
 use crate::{Item, Level, Place, Session, Status};
 use crate::{facts, packets};
@@ -27,17 +27,17 @@ pub struct Filter {
 
 /// What needs a person now, most urgent first. Packets are checked again.
 pub fn list(places: &Places, config: &Config, filter: &Filter) -> Result<Partial<Vec<Item>>> {
-    let mut lookout = Lookout::open(places, config)?;
-    lookout.check_packets()?;
-    lookout.list(filter)
+    let mut reader = BoardReader::open(places, config)?;
+    reader.check_packets()?;
+    reader.list(filter)
 }
 
 /// The items in one line, by the packet checks that were last recorded.
 pub fn status(places: &Places, config: &Config) -> Result<Status> {
-    let mut lookout = Lookout::open(places, config)?;
-    let mut items = lookout.everything()?.value;
+    let mut reader = BoardReader::open(places, config)?;
+    let mut items = reader.everything()?.value;
     items.retain(|item| !item.dismissed);
-    let recording = lookout.snapshot.board.recordings.iter().any(|(_, lock)| is_held(places, lock));
+    let recording = reader.snapshot.state().recordings.iter().any(|(_, lock)| is_held(places, lock));
     Ok(Status::of(&items, recording, wb_store::now()))
 }
 
@@ -50,15 +50,15 @@ pub fn sessions(
     project: Option<&Path>,
 ) -> Result<Partial<Vec<Session>>> {
     let is_inside = inside(project)?;
-    let mut lookout = Lookout::open(places, config)?;
-    let mut sessions = lookout.view()?.sessions();
+    let mut reader = BoardReader::open(places, config)?;
+    let mut sessions = reader.view()?.sessions();
     sessions.retain(|session| {
         let is_open = session.running || session.attention != wb_core::AttentionState::None;
         (is_open || session.updated_at >= since) && is_inside(&session.place)
     });
     sessions.sort_by_key(|session| Reverse((session.running, session.updated_at)));
     sessions.iter_mut().filter_map(|session| session.place.title.as_mut()).for_each(mask);
-    Ok(Partial { value: sessions, warnings: lookout.snapshot.warnings().collect() })
+    Ok(Partial { value: sessions, warnings: snapshot::warnings(&reader.snapshot) })
 }
 
 /// Hides the items with these ids, or with `None` all, until something newer happens to them. It gives those items.
@@ -66,7 +66,7 @@ pub fn sessions(
 /// If an id fits no item, nothing is dismissed.
 pub fn dismiss(places: &Places, config: &Config, ids: Option<&[String]>) -> Result<Vec<Item>> {
     let _lock = Dismissals::lock(places)?;
-    let mut items = Lookout::open(places, config)?.everything()?.value;
+    let mut items = BoardReader::open(places, config)?.everything()?.value;
     let find = |id: &String| {
         let found = by_prefix(id, "item", &items, |item| item.id.clone());
         found
@@ -86,9 +86,9 @@ pub fn dismiss(places: &Places, config: &Config, ids: Option<&[String]>) -> Resu
     Ok(items)
 }
 
-/// Reads the world for the pure rules. It can be asked again and again, and each time reads only what is new.
+/// Reads what the pure rules need: the log, the locks, the clock and the packet checks. Each call reads only what is new.
 #[derive(Debug)]
-pub(crate) struct Lookout<'a> {
+pub(crate) struct BoardReader<'a> {
     places: &'a Places,
     config: &'a Config,
     settings: Settings,
@@ -97,9 +97,9 @@ pub(crate) struct Lookout<'a> {
     stale_pins: Vec<StalePin>,
 }
 
-impl<'a> Lookout<'a> {
+impl<'a> BoardReader<'a> {
     pub fn open(places: &'a Places, config: &'a Config) -> Result<Self> {
-        let (snapshot, lapses) = (Snapshot::load(places), wb_packet::failed_checks(places));
+        let (snapshot, lapses) = (snapshot::load(places), wb_packet::failed_checks(places));
         Ok(Self {
             places,
             config,
@@ -112,8 +112,8 @@ impl<'a> Lookout<'a> {
 
     /// Replaces the recorded checks of packets and pinned facts with new ones.
     pub fn check_packets(&mut self) -> Result<()> {
-        self.snapshot.catch_up(self.places, usize::MAX)?;
-        self.lapses = packets::check(self.places, self.config, &self.snapshot.board)?;
+        self.snapshot.catch_up()?;
+        self.lapses = packets::check(self.places, self.config, self.snapshot.state())?;
         // Damaged pins reach no thread, and `wb-memory` names the damage.
         self.stale_pins = wb_memory::check_pins(self.places).unwrap_or_default();
         Ok(())
@@ -133,9 +133,9 @@ impl<'a> Lookout<'a> {
 
     fn everything(&mut self) -> Result<Partial<Vec<Item>>> {
         let mut items = self.view()?.items();
-        items.extend(packets::items(&self.lapses, &self.snapshot.board));
+        items.extend(packets::items(&self.lapses, self.snapshot.state()));
         items.extend(self.stale_pins.iter().map(facts::item));
-        let mut listing = Partial { value: items, warnings: self.snapshot.warnings().collect() };
+        let mut listing = Partial { value: items, warnings: snapshot::warnings(&self.snapshot) };
         // To show too much is the safe way to fail.
         let dismissals = Dismissals::load(self.places).unwrap_or_else(|error| {
             listing.warnings.push(format!("dismissed items are shown again: {error}"));
@@ -148,18 +148,18 @@ impl<'a> Lookout<'a> {
     }
 
     fn view(&mut self) -> Result<View<'_>> {
-        self.snapshot.catch_up(self.places, usize::MAX)?;
-        let unended = self.snapshot.board.tracks.iter().filter(|(_, track)| track.end.is_none());
+        self.snapshot.catch_up()?;
+        let unended = self.snapshot.state().sessions.iter().filter(|(_, tracked)| tracked.end.is_none());
         let unlocked: BTreeSet<_> = unended
-            .filter(|(_, track)| track.lock.as_ref().is_some_and(|lock| !is_held(self.places, lock)))
+            .filter(|(_, tracked)| tracked.lock.as_ref().is_some_and(|lock| !is_held(self.places, lock)))
             .map(|(key, _)| key.clone())
             .collect();
         if !unlocked.is_empty() {
             // A run may have logged its end and let go since we read the log.
-            self.snapshot.catch_up(self.places, usize::MAX)?;
+            self.snapshot.catch_up()?;
         }
         let silent_after = self.settings.silent_after;
-        Ok(View { board: &self.snapshot.board, now: wb_store::now(), silent_after, unlocked })
+        Ok(View { board: self.snapshot.state(), now: wb_store::now(), silent_after, unlocked })
     }
 }
 

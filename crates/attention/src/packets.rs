@@ -8,7 +8,7 @@ use wb_packet::{FailedCheck, Packets, Stored};
 use wb_store::{Config, Places};
 
 use crate::board::{Board, TEXT_LIMIT};
-use crate::item::Marks;
+use crate::item::OccurrenceIds;
 use crate::{Item, Kind, Place};
 
 /// Once a harness has taken a packet, changes to its files are the work that was asked for.
@@ -57,10 +57,10 @@ fn item(lapse: &FailedCheck) -> Item {
     let title = format!("{}@{}", lapse.name, lapse.version);
     let place = Place { title: Some(title), cwd: lapse.root.clone(), ..Place::default() };
     let source = SourceRef::new(Scheme::Event, format!("check/{}", lapse.id));
-    let marks = Marks { first: lapse.id.clone(), latest: format!("{} {text}", lapse.since) };
+    let occurrence = OccurrenceIds { first: lapse.id.clone(), latest: format!("{} {text}", lapse.since) };
     Item {
         packet: Some(lapse.id.clone()),
         command: Some(shell_line(["wb-packet", remedy, &lapse.id])),
-        ..Item::new(kind, &lapse.id, text, place, Observed::process(Grade::Verified, source, lapse.since), marks)
+        ..Item::new(kind, &lapse.id, text, place, Observed::process(Grade::Verified, source, lapse.since), occurrence)
     }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use wb_cli::shell_line;
 use wb_core::{AttentionState, Grade, Observed, RuntimeState, Scheme, SourceRef, Time};
 
-use crate::board::{Board, Concern, End, Track};
-use crate::item::Marks;
+use crate::board::{Board, End, RaisedItem, TrackedSession};
+use crate::item::OccurrenceIds;
 use crate::{Item, Kind, Place, Session};
 
 #[derive(Debug)]
@@ -20,7 +20,7 @@ pub struct View<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Life {
+enum Liveness {
     Running,
     Silent,
     Ended,
@@ -29,98 +29,109 @@ enum Life {
 
 impl View<'_> {
     pub fn items(&self) -> Vec<Item> {
-        let concerns = self.board.concerns.iter().filter_map(|concern| self.item_of(concern));
-        let tracks = self.board.tracks.iter().filter_map(|(key, track)| match self.life(key, track) {
-            Life::Lost if !track.resumed => Some(lost(key, track)),
-            Life::Running if track.waiting.is_some() && self.requests_of(key).next().is_none() => waiting(key, track),
+        let from_events = self.board.raised.iter().filter_map(|raised| self.item_of(raised));
+        let from_states = self.board.sessions.iter().filter_map(|(key, tracked)| match self.liveness(key, tracked) {
+            Liveness::Lost if !tracked.resumed => Some(lost(key, tracked)),
+            Liveness::Running if tracked.waiting.is_some() && self.requests_of(key).next().is_none() => {
+                waiting(key, tracked)
+            }
             _ => None,
         });
-        concerns.chain(tracks).collect()
+        from_events.chain(from_states).collect()
     }
 
     pub fn sessions(&self) -> Vec<Session> {
-        self.board.tracks.iter().map(|(key, track)| self.session_of(key, track)).collect()
+        self.board.sessions.iter().map(|(key, tracked)| self.session_of(key, tracked)).collect()
     }
 
-    fn life(&self, key: &str, track: &Track) -> Life {
+    fn liveness(&self, key: &str, tracked: &TrackedSession) -> Liveness {
         // A held lock shows that a run lives, but not what somebody did in its terminal.
-        let only_hooks_tell = track.interactive || track.lock.is_none();
-        match track.end {
-            Some(End::Ended) => Life::Ended,
-            Some(End::Lost) => Life::Lost,
-            None if self.unlocked.contains(key) => Life::Lost,
-            None if only_hooks_tell && self.now.since(track.updated_at()) >= self.silent_after => Life::Silent,
-            None => Life::Running,
+        let is_known_only_by_hooks = tracked.interactive || tracked.lock.is_none();
+        match tracked.end {
+            Some(End::Ended) => Liveness::Ended,
+            Some(End::Lost) => Liveness::Lost,
+            None if self.unlocked.contains(key) => Liveness::Lost,
+            None if is_known_only_by_hooks && self.now.since(tracked.updated_at()) >= self.silent_after => {
+                Liveness::Silent
+            }
+            None => Liveness::Running,
         }
     }
 
     fn requests_of(&self, key: &str) -> impl Iterator<Item = Kind> {
-        let own = self.board.concerns.iter().filter(move |concern| concern.track.as_deref() == Some(key));
-        own.map(|concern| concern.kind).filter(|kind| kind.is_request())
+        let own = self.board.raised.iter().filter(move |raised| raised.owner.as_deref() == Some(key));
+        own.map(|raised| raised.kind).filter(|kind| kind.is_request())
     }
 
-    fn item_of(&self, concern: &Concern) -> Option<Item> {
-        let Concern { kind, key, text, place, observed, marks, .. } = concern;
-        let mut item = Item::new(*kind, key, text.clone(), place.clone(), observed.clone(), marks.clone());
-        let track = concern.track.as_deref().and_then(|key| Some((key, self.board.tracks.get(key)?)));
-        match track.map_or(Life::Silent, |(key, track)| self.life(key, track)) {
-            Life::Ended | Life::Lost if kind.is_request() => return None,
-            Life::Lost if concern.passing => return None,
-            life => item.unconfirmed = kind.is_request() && life == Life::Silent,
+    fn item_of(&self, raised: &RaisedItem) -> Option<Item> {
+        let RaisedItem { kind, key, text, place, observed, occurrence, .. } = raised;
+        let mut item = Item::new(*kind, key, text.clone(), place.clone(), observed.clone(), occurrence.clone());
+        let tracked = raised.owner.as_deref().and_then(|key| Some((key, self.board.sessions.get(key)?)));
+        match tracked.map_or(Liveness::Silent, |(key, tracked)| self.liveness(key, tracked)) {
+            Liveness::Ended | Liveness::Lost if kind.is_request() => return None,
+            Liveness::Lost if raised.transient => return None,
+            liveness => item.unconfirmed = kind.is_request() && liveness == Liveness::Silent,
         }
         // A hook's name for a request is our own invention, which no command takes.
-        let in_terminal = concern.track.is_some() && observed.origin() == wb_core::Origin::Hook;
-        item.request = concern.request.clone().filter(|_| !in_terminal);
-        (item.agent, item.count) = (concern.agent.clone(), concern.count);
+        let in_terminal = raised.owner.is_some() && observed.origin() == wb_core::Origin::Hook;
+        item.request = raised.request.clone().filter(|_| !in_terminal);
+        (item.agent, item.count) = (raised.agent.clone(), raised.count);
         let usual = if in_terminal { go_to_pane(place) } else { dispatch_command(&item) };
-        let is_past_answering = item.unconfirmed || !kind.is_request();
-        let last_resort = || is_past_answering.then(|| shell_line(["wb-attention", "dismiss", &item.id]));
-        item.command = concern.command.clone().or(usual).or_else(last_resort);
+        let cannot_be_answered = item.unconfirmed || !kind.is_request();
+        let last_resort = || cannot_be_answered.then(|| shell_line(["wb-attention", "dismiss", &item.id]));
+        item.command = raised.command.clone().or(usual).or_else(last_resort);
         Some(item)
     }
 
-    fn session_of(&self, key: &str, track: &Track) -> Session {
-        let life = self.life(key, track);
-        let state = match life {
-            Life::Silent | Life::Lost => RuntimeState::Unknown,
-            Life::Running | Life::Ended => track.state,
+    fn session_of(&self, key: &str, tracked: &TrackedSession) -> Session {
+        let liveness = self.liveness(key, tracked);
+        let state = match liveness {
+            Liveness::Silent | Liveness::Lost => RuntimeState::Unknown,
+            Liveness::Running | Liveness::Ended => tracked.state,
         };
-        let attention = match (life, self.requests_of(key).min()) {
-            (Life::Ended | Life::Lost, _) => AttentionState::None,
+        let attention = match (liveness, self.requests_of(key).min()) {
+            (Liveness::Ended | Liveness::Lost, _) => AttentionState::None,
             (_, Some(Kind::ApprovalRequired)) => AttentionState::Approval,
             (_, Some(_)) => AttentionState::NeedsUser,
-            (Life::Running, None) if track.waiting.is_some() => AttentionState::NeedsUser,
-            (Life::Running, None) if track.interactive && state == RuntimeState::Error => AttentionState::Blocked,
+            (Liveness::Running, None) if tracked.waiting.is_some() => AttentionState::NeedsUser,
+            (Liveness::Running, None) if tracked.interactive && state == RuntimeState::Error => AttentionState::Blocked,
             _ => AttentionState::None,
         };
         Session {
             id: key.to_owned(),
             state,
             attention,
-            running: life == Life::Running || (life == Life::Silent && track.lock.is_some()),
-            interactive: track.interactive,
-            place: track.place.clone(),
-            started_at: track.started_at,
-            updated_at: track.updated_at(),
-            observed: track.observed.clone(),
+            running: liveness == Liveness::Running || (liveness == Liveness::Silent && tracked.lock.is_some()),
+            interactive: tracked.interactive,
+            place: tracked.place.clone(),
+            started_at: tracked.started_at,
+            updated_at: tracked.updated_at(),
+            observed: tracked.observed.clone(),
         }
     }
 }
 
 /// The same item whether the free lock or a `run-lost` event tells of it.
-fn lost(key: &str, track: &Track) -> Item {
+fn lost(key: &str, tracked: &TrackedSession) -> Item {
     let source = SourceRef::new(Scheme::Event, format!("lost/{key}"));
-    let observed = Observed::process(Grade::Observed, source, track.updated_at());
+    let observed = Observed::process(Grade::Observed, source, tracked.updated_at());
     let text = "its supervisor died, so the outcome is unknown".to_owned();
-    let item = Item::new(Kind::RunLost, key, text, track.place.clone(), observed, Marks::once(key));
+    let item = Item::new(Kind::RunLost, key, text, tracked.place.clone(), observed, OccurrenceIds::once(key));
     Item { command: dispatch_command(&item), ..item }
 }
 
-fn waiting(key: &str, track: &Track) -> Option<Item> {
-    let (event, reply) = track.waiting.as_ref()?;
+fn waiting(key: &str, tracked: &TrackedSession) -> Option<Item> {
+    let (event, reply) = tracked.waiting.as_ref()?;
     let text = if reply.is_empty() { "its turn has ended" } else { reply }.to_owned();
-    let item = Item::new(Kind::Waiting, key, text, track.place.clone(), track.observed.clone(), Marks::once(event));
-    Some(Item { command: go_to_pane(&track.place), ..item })
+    let item = Item::new(
+        Kind::Waiting,
+        key,
+        text,
+        tracked.place.clone(),
+        tracked.observed.clone(),
+        OccurrenceIds::once(event),
+    );
+    Some(Item { command: go_to_pane(&tracked.place), ..item })
 }
 
 fn go_to_pane(place: &Place) -> Option<String> {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use wb_core::{Partial, Result};
 use wb_store::{Config, Places};
 
-use crate::operations::Lookout;
+use crate::operations::BoardReader;
 use crate::{Filter, Item, Kind};
 
 /// A script's session ends a moment after its turn, and a hook may send an agent back to work. Neither is waiting.
@@ -17,7 +17,7 @@ const CHECK_SHARE: u32 = 20;
 /// Gives each item once, when it is new.
 #[derive(Debug)]
 pub struct Watcher<'a> {
-    lookout: Lookout<'a>,
+    reader: BoardReader<'a>,
     filter: Filter,
     announced: HashSet<Occurrence>,
     /// The `waiting` items that are not announced yet, and when each was first seen.
@@ -27,18 +27,21 @@ pub struct Watcher<'a> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Occurrence(String, String);
+struct Occurrence {
+    item: String,
+    raised_by: String,
+}
 
 impl Occurrence {
     fn of(item: &Item) -> Self {
-        Self(item.id.clone(), item.marks.first.clone())
+        Self { item: item.id.clone(), raised_by: item.occurrence.first.clone() }
     }
 }
 
 impl<'a> Watcher<'a> {
     pub fn new(places: &'a Places, config: &'a Config, filter: Filter) -> Result<Self> {
         Ok(Self {
-            lookout: Lookout::open(places, config)?,
+            reader: BoardReader::open(places, config)?,
             filter,
             announced: HashSet::new(),
             settling: Vec::new(),
@@ -49,13 +52,13 @@ impl<'a> Watcher<'a> {
 
     /// Takes what is open now as known.
     pub fn skip_open(&mut self) -> Result<()> {
-        self.announced = self.look()?.value.iter().map(Occurrence::of).collect();
+        self.announced = self.open_items()?.value.iter().map(Occurrence::of).collect();
         Ok(())
     }
 
     /// The items and warnings that are new since the last call.
     pub fn poll(&mut self) -> Result<Partial<Vec<Item>>> {
-        let mut listing = self.look()?;
+        let mut listing = self.open_items()?;
         let open: HashSet<_> = listing.value.iter().map(Occurrence::of).collect();
         self.announced.retain(|occurrence| open.contains(occurrence));
         self.settling.retain(|(occurrence, _)| open.contains(occurrence));
@@ -64,13 +67,13 @@ impl<'a> Watcher<'a> {
         Ok(listing)
     }
 
-    fn look(&mut self) -> Result<Partial<Vec<Item>>> {
+    fn open_items(&mut self) -> Result<Partial<Vec<Item>>> {
         let start = Instant::now();
         if start >= self.next_check {
-            self.lookout.check_packets()?;
+            self.reader.check_packets()?;
             self.next_check = start + CHECK_INTERVAL.max(start.elapsed() * CHECK_SHARE);
         }
-        self.lookout.list(&self.filter)
+        self.reader.list(&self.filter)
     }
 
     fn has_settled(&mut self, item: &Item) -> bool {

@@ -6,13 +6,17 @@ use std::time::Duration;
 use wb_core::activity::Activity;
 use wb_core::{Error, ErrorCode, ProblemKind, Record, Result};
 
-use crate::{Damage, Durability, Lock, Log, LogReader, Places, atomic, read};
+use crate::{Damage, Durability, Lock, Log, LogReader, Places, ResumableLog, Resumed, atomic, read};
 
 const SEGMENT_BYTES: u64 = 8 << 20;
 
 /// When a segment fills, those beyond this count or age are deleted.
 const KEPT_SEGMENTS: usize = 128;
 const KEPT_AGE: Duration = Duration::from_secs(90 * 24 * 3600);
+
+/// A bookmark remembers this many damaged lines, the latest. Of those, this many count as recent.
+const KEPT_DAMAGE: usize = 100;
+const RECENT_DAMAGE: usize = 5;
 
 /// A place in the activity log, written `segment:byte`. The default is its start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
@@ -146,6 +150,78 @@ impl Iterator for ActivityReader {
                 return Some(Err(Damage { kind: ProblemKind::Unreadable, path, offset: 0, cause: error.message }));
             }
         }
+    }
+}
+
+/// An event as a fold of the activity log gets it.
+#[derive(Debug)]
+pub struct Logged {
+    pub event: Activity,
+    /// Where its line ends.
+    pub end: Cursor,
+}
+
+/// How far a fold has read the activity log, and the damage that it passed over.
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct ActivityBookmark {
+    /// A cursor from which the last event read is the first, and that event's id. Finding it there again shows that
+    /// this is still the same log.
+    last: Option<(Cursor, String)>,
+    /// The segment in which reading stopped.
+    segment: u64,
+    /// A message for each damaged line, with its segment.
+    damage: Vec<(u64, String)>,
+}
+
+impl ActivityBookmark {
+    pub fn damage_from(&self, first_segment: u64) -> impl Iterator<Item = &str> {
+        self.damage.iter().filter(move |(segment, _)| *segment >= first_segment).map(|(_, message)| message.as_str())
+    }
+
+    /// For commands that run all day: the latest damage, and none from a segment that has filled.
+    pub fn recent_damage(&self) -> impl Iterator<Item = &str> {
+        let older = self.damage_from(self.segment).count().saturating_sub(RECENT_DAMAGE);
+        self.damage_from(self.segment).skip(older)
+    }
+
+    /// Damage after the last event is met again by every reader, so it may be known already.
+    fn note_damage(&mut self, segment: u64, damage: &Damage) {
+        let entry = (segment, damage.to_string());
+        if !self.damage.contains(&entry) {
+            self.damage.drain(..self.damage.len().saturating_sub(KEPT_DAMAGE - 1));
+            self.damage.push(entry);
+        }
+    }
+}
+
+impl ResumableLog for ActivityLog {
+    type Event = Logged;
+    type Bookmark = ActivityBookmark;
+    /// In events.
+    const WORTH_SAVING: u64 = 32;
+
+    fn resume(&self, bookmark: &mut ActivityBookmark, limit: usize, mut apply: impl FnMut(Logged)) -> Result<Resumed> {
+        let mut events = self.read_from(bookmark.last.as_ref().map(|(cursor, _)| *cursor).unwrap_or_default())?;
+        if let Some((_, id)) = &bookmark.last
+            && !matches!(events.next(), Some(Ok(event)) if event.id == *id)
+        {
+            return Ok(Resumed::LogChanged);
+        }
+        let mut count = 0;
+        for _ in 0..limit {
+            let start = events.cursor();
+            match events.next() {
+                None => break,
+                Some(Ok(event)) => {
+                    bookmark.last = Some((start, event.id.clone()));
+                    apply(Logged { event, end: events.cursor() });
+                    count += 1;
+                }
+                Some(Err(damage)) => bookmark.note_damage(events.cursor().segment, &damage),
+            }
+        }
+        bookmark.segment = events.cursor().segment;
+        Ok(Resumed::Read(count))
     }
 }
 

@@ -3,21 +3,24 @@
 //! [`Places`] says where things are and [`Config`] holds the user's settings. [`atomic`] replaces a file all at once
 //! or not at all, and [`document`] does so for versioned JSON. A [`Log`] is a JSONL file that many processes append
 //! to; the [`ActivityLog`] is a series of them. A [`Lock`] dies with its holder, which makes it our only test of
-//! whether a process lives. Everything that we create is private: folders 0700, files 0600.
+//! whether a process lives. A [`CachedFold`] keeps what a log adds up to, so that it is read only once.
+//! Everything that we create is private: folders 0700, files 0600.
 
 mod activity;
 pub mod atomic;
 mod config;
 pub mod document;
 pub mod fault;
+mod fold;
 pub mod hook_failures;
 mod lock;
 mod log;
 mod places;
 pub mod read;
 
-pub use activity::{ActivityLog, ActivityReader, Cursor};
+pub use activity::{ActivityBookmark, ActivityLog, ActivityReader, Cursor, Logged};
 pub use config::Config;
+pub use fold::{CachedFold, Fold, ResumableLog, Resumed};
 pub use lock::Lock;
 pub use log::{Damage, Durability, Log, LogReader};
 pub use places::{Places, env_path};

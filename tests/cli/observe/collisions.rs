@@ -82,7 +82,11 @@ fn the_cache_and_a_damaged_line_change_no_answer() {
     home.run("echo '{torn' >> ~/.local/state/wb/activity/*.jsonl").ok();
     write(&home, "r1", "project/a");
     write(&home, "r2", "project/a");
-    assert!(home.run("wb-observe collisions").ok().stderr.contains("at byte"));
+    // Enough events for a cache to be worth writing.
+    (0..40).for_each(|_| log(&home, "r2", ActivityKind::AgentResponse, |_| {}));
+    for _ in 0..2 {
+        assert!(home.run("wb-observe collisions").ok().stderr.contains("at byte"));
+    }
     home.run("test -s ~/.cache/wb/observe/*.json && echo spoilt | tee ~/.cache/wb/observe/*.json").ok();
     assert_eq!(found(&home, ""), ["file OBSERVED"]);
     home.run("sed -i '/file-change.*r1/d' ~/.local/state/wb/activity/*.jsonl").ok();

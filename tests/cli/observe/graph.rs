@@ -90,3 +90,26 @@ fn a_title_cannot_add_a_statement() {
     let dot = home.run("wb-observe graph --format dot").ok().stdout;
     assert!(dot.contains(r#"a\"] n7 --> n8␛[2J"#), "{dot}");
 }
+
+#[test]
+fn the_cache_follows_the_log_and_forgets_what_has_expired() {
+    const LOG: &str = "~/.local/state/wb/activity";
+    let home = Home::new();
+    let states = || {
+        let nodes = home.run("wb-observe graph --format jsonl").ok().records();
+        let runs = nodes.iter().filter(|node| node["kind"] == "run");
+        runs.map(|node| format!("{} {}", node["name"], node["state"]).replace('"', "")).collect::<Vec<_>>()
+    };
+    let old = dispatch(&home, "old", "project", |_| {});
+    home.run(&format!("touch {LOG}/0000000002.jsonl")).ok();
+    let _new = dispatch(&home, "new", "project", |_| {});
+    (0..40).for_each(|_| log(&home, "new", ActivityKind::AgentResponse, |_| {}));
+    assert_eq!(states(), ["old running", "new running"]);
+    home.run("test -s ~/.cache/wb/observe/runs.json").ok();
+
+    kill(old);
+    log(&home, "new", ActivityKind::RunEnded, |_| {});
+    assert_eq!(states(), ["old lost", "new ended"]);
+    home.run(&format!("rm {LOG}/0000000001.jsonl")).ok();
+    assert_eq!(states(), ["new ended"]);
+}

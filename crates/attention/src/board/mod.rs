@@ -1,9 +1,9 @@
 //! The reducer: what the events so far add up to. It has no clock and reads no file, so the same log always gives the
 //! same board.
 
-mod concern;
+mod raised;
 mod rules;
-mod track;
+mod tracked;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -12,13 +12,13 @@ use serde::{Deserialize, Serialize};
 use wb_core::Time;
 use wb_core::activity::{Activity, ActivityKind, Stoppage};
 
-pub use self::concern::{Concern, TEXT_LIMIT};
-pub use self::track::{End, TITLE_LIMIT, Track};
+pub use self::raised::{RaisedItem, TEXT_LIMIT};
+pub use self::tracked::{End, TITLE_LIMIT, TrackedSession};
 use crate::Kind;
 
-// Every look loads the whole board, so each part of it is bounded.
-const KEPT_TRACKS: usize = 200;
-const KEPT_CONCERNS: usize = 200;
+// Every command loads the whole board, so each part of it is bounded.
+const KEPT_SESSIONS: usize = 200;
+const KEPT_RAISED: usize = 200;
 const KEPT_RECORDINGS: usize = 16;
 const KEPT_PACKETS: usize = 2000;
 /// A failure or a review that nobody has dealt with for this long is dropped.
@@ -29,9 +29,9 @@ pub struct Board {
     /// How many events there have been. It orders them, where their clocks can't.
     step: u64,
     /// Runs by their id, and other sessions by theirs.
-    pub tracks: BTreeMap<String, Track>,
+    pub sessions: BTreeMap<String, TrackedSession>,
     /// Oldest first.
-    pub concerns: Vec<Concern>,
+    pub raised: Vec<RaisedItem>,
     /// The name and the lock of each recording that has not said that it stopped.
     pub recordings: VecDeque<(String, String)>,
     /// The packets that a harness took, oldest first.
@@ -53,12 +53,12 @@ impl Board {
                 if let ActivityKind::RequestResolved(call) = kind
                     && call.request.is_some()
                 {
-                    self.concerns.retain(|concern| concern.track.is_some() || concern.request != call.request);
+                    self.raised.retain(|raised| raised.owner.is_some() || raised.request != call.request);
                 }
                 if let (ActivityKind::HandoffAccepted, Some(packet)) = (kind, &event.packet) {
                     self.note_acceptance(packet.clone());
                 }
-                if let Some(key) = Track::key_of(event) {
+                if let Some(key) = TrackedSession::key_of(event) {
                     self.follow(key, event);
                 }
             }
@@ -68,12 +68,13 @@ impl Board {
 
     /// Phone tasks and replays stand apart from the session that they may have begun in, and outlive it.
     fn raise_stoppage(&mut self, kind: Kind, stoppage: &Stoppage, event: &Activity) {
-        let mut place = Track::key_of(event).and_then(|key| self.tracks.get(&key)).map(|track| track.place.clone());
+        let mut place =
+            TrackedSession::key_of(event).and_then(|key| self.sessions.get(&key)).map(|tracked| tracked.place.clone());
         let place = place.get_or_insert_default();
-        track::learn_place(place, event);
+        tracked::learn_place(place, event);
         place.title = event.title.clone().or(place.title.take());
-        let concern = Concern::new(kind, &stoppage.request, place, event, self.step);
-        self.raise(Concern { request: Some(stoppage.request.clone()), command: stoppage.command.clone(), ..concern });
+        let raised = RaisedItem::new(kind, &stoppage.request, place, event, self.step);
+        self.raise(RaisedItem { request: Some(stoppage.request.clone()), command: stoppage.command.clone(), ..raised });
     }
 
     fn note_acceptance(&mut self, packet: String) {
@@ -89,47 +90,54 @@ impl Board {
         }
     }
 
-    /// Adds a concern, or merges it into the one that it repeats.
-    fn raise(&mut self, mut concern: Concern) {
-        let same = |other: &Concern| other.kind == concern.kind && other.key == concern.key;
-        match self.concerns.iter().position(same) {
+    /// Adds an item, or merges it into the one that it repeats.
+    fn raise(&mut self, mut raised: RaisedItem) {
+        let same = |other: &RaisedItem| other.kind == raised.kind && other.key == raised.key;
+        match self.raised.iter().position(same) {
             // Hearing again of a request that is still open is no news.
-            Some(_) if concern.kind.is_request() => return,
+            Some(_) if raised.kind.is_request() => return,
             Some(index) => {
-                let earlier = self.concerns.remove(index);
-                concern.count += earlier.count;
+                let earlier = self.raised.remove(index);
+                raised.count += earlier.count;
                 // Each run's changes are news, where the same failure over and over is not.
-                if concern.kind != Kind::ExecutionReview {
-                    concern.marks.first = earlier.marks.first;
+                if raised.kind != Kind::ExecutionReview {
+                    raised.occurrence.first = earlier.occurrence.first;
                 }
             }
             None => {}
         }
-        self.concerns.push(concern);
+        self.raised.push(raised);
     }
 
     fn trim(&mut self, now: Time) {
-        // Only now and then, because it looks at every concern.
+        // Only now and then, because it looks at every item.
         if self.step.is_multiple_of(64) {
-            self.concerns.retain(|concern| concern.is_blocking() || now.since(concern.time()) < KEPT_AGE);
+            self.raised.retain(|raised| raised.is_blocking() || now.since(raised.time()) < KEPT_AGE);
         }
-        if self.concerns.len() > KEPT_CONCERNS {
-            let least = |wanted: fn(&Concern) -> bool| self.concerns.iter().position(wanted);
-            let index = least(|concern| concern.kind == Kind::ExecutionReview)
-                .or_else(|| least(|concern| !concern.is_blocking()));
-            self.concerns.remove(index.unwrap_or(0));
+        if self.raised.len() > KEPT_RAISED {
+            self.drop_least_urgent_item();
         }
-        if self.tracks.len() > KEPT_TRACKS {
-            let asking: Vec<_> = self.concerns.iter().filter(|concern| concern.kind.is_request()).collect();
-            let worth = |key: &String, track: &Track| {
-                let asks = asking.iter().any(|concern| concern.track.as_ref() == Some(key));
-                (asks, track.is_open_run(), track.step)
-            };
-            // The newest is spared, or a board full of lost runs would never take in a session again.
-            let older = self.tracks.iter().filter(|(_, track)| track.step < self.step);
-            if let Some(key) = older.min_by_key(|(key, track)| worth(key, track)).map(|(key, _)| key.clone()) {
-                self.tracks.remove(&key);
-            }
+        if self.sessions.len() > KEPT_SESSIONS {
+            self.drop_least_important_session();
+        }
+    }
+
+    /// The oldest review, or else the oldest item that blocks no work, or else the oldest of all.
+    fn drop_least_urgent_item(&mut self) {
+        let review = self.raised.iter().position(|raised| raised.kind == Kind::ExecutionReview);
+        let index = review.or_else(|| self.raised.iter().position(|raised| !raised.is_blocking()));
+        self.raised.remove(index.unwrap_or(0));
+    }
+
+    /// One that asks for something is kept longest, then an open run, then whichever was heard from last.
+    fn drop_least_important_session(&mut self) {
+        let requests = self.raised.iter().filter(|raised| raised.kind.is_request());
+        let asking: Vec<_> = requests.filter_map(|request| request.owner.as_ref()).collect();
+        // The newest is spared, or a board full of lost runs would never take in a session again.
+        let older = self.sessions.iter().filter(|(_, tracked)| tracked.step < self.step);
+        let least = older.min_by_key(|(key, tracked)| (asking.contains(key), tracked.is_open_run(), tracked.step));
+        if let Some(key) = least.map(|(key, _)| key.clone()) {
+            self.sessions.remove(&key);
         }
     }
 }

@@ -4,8 +4,8 @@ use wb_cli::table;
 use wb_core::RecordPath;
 use wb_core::activity::{Activity, ActivityKind as Did};
 
-use super::track::KEPT_PATHS;
-use super::{Board, Concern, Track};
+use super::tracked::KEPT_PATHS;
+use super::{Board, RaisedItem, TrackedSession};
 use crate::Kind;
 
 /// How many of a run's changed files its item names.
@@ -13,48 +13,48 @@ const PATHS_NAMED: usize = 3;
 
 impl Board {
     pub(super) fn follow(&mut self, key: String, event: &Activity) {
-        let mut track = match self.tracks.remove(&key) {
-            Some(track) => track,
+        let mut tracked = match self.sessions.remove(&key) {
+            Some(tracked) => tracked,
             // A phone task or a replay may name a session that no hook reports.
             None if matches!(event.kind, Did::RequestResolved(_)) => return,
-            None => Track::new(event, self.step),
+            None => TrackedSession::new(event, self.step),
         };
-        let was_over = track.end.is_some();
-        track.apply(event, self.step);
+        let was_over = tracked.end.is_some();
+        tracked.apply(event, self.step);
         if event.kind == Did::TurnStarted && event.agent.is_none() {
-            self.note_resumption(&track);
+            self.note_resumption(&tracked);
             // An interactive run may have no receipt, but its first turn shows that the harness took the packet.
-            if let Some(packet) = track.packet.take().filter(|_| track.interactive) {
+            if let Some(packet) = tracked.packet.take().filter(|_| tracked.interactive) {
                 self.note_acceptance(packet);
             }
         }
-        self.concerns.retain(|concern| !clears(event, &key, &track, concern));
-        if !was_over && let Some(concern) = self.raised_by(event, &key, &track) {
-            self.raise(Concern { track: Some(key.clone()), ..concern });
+        self.raised.retain(|raised| !clears(event, &key, &tracked, raised));
+        if !was_over && let Some(raised) = self.raised_by(event, &key, &tracked) {
+            self.raise(RaisedItem { owner: Some(key.clone()), ..raised });
         }
-        if track.end.is_some() {
-            track.paths = Vec::new();
+        if tracked.end.is_some() {
+            tracked.paths = Vec::new();
         }
-        self.tracks.insert(key, track);
+        self.sessions.insert(key, tracked);
     }
 
     /// Taking up a conversation is the recovery of a run that was lost in it.
-    fn note_resumption(&mut self, later: &Track) {
-        let earlier = self.tracks.values_mut().filter(|track| track.is_open_run());
-        for track in earlier.filter(|track| same_session(later, &track.place)) {
-            track.resumed = true;
+    fn note_resumption(&mut self, later: &TrackedSession) {
+        let earlier = self.sessions.values_mut().filter(|tracked| tracked.is_open_run());
+        for tracked in earlier.filter(|tracked| same_session(later, &tracked.place)) {
+            tracked.resumed = true;
         }
     }
 
-    fn raised_by(&self, event: &Activity, key: &str, track: &Track) -> Option<Concern> {
-        let concern = |kind, key: &str| Concern::new(kind, key, &track.place, event, self.step);
+    fn raised_by(&self, event: &Activity, key: &str, tracked: &TrackedSession) -> Option<RaisedItem> {
+        let raised = |kind, key: &str| RaisedItem::new(kind, key, &tracked.place, event, self.step);
         let has = |wanted: fn(Kind) -> bool| {
-            self.concerns.iter().any(|concern| wanted(concern.kind) && concern.track.as_deref() == Some(key))
+            self.raised.iter().any(|raised| wanted(raised.kind) && raised.owner.as_deref() == Some(key))
         };
         let request = |kind| {
             let name = event.kind.request();
             let key = format!("{key}\n{}", name.unwrap_or_default());
-            Concern { request: name.map(str::to_owned), ..concern(kind, &key) }
+            RaisedItem { request: name.map(str::to_owned), ..raised(kind, &key) }
         };
         match event.kind {
             // A notice that names no request is news only if we know of none.
@@ -65,55 +65,57 @@ impl Board {
             }
             Did::ApprovalRequired(_) => Some(request(Kind::ApprovalRequired)),
             Did::NeedsUserInput(_) => Some(request(Kind::NeedsUserInput)),
-            Did::HandoffFailed => Some(concern(Kind::ReceiptFailed, &track.job(key))),
+            Did::HandoffFailed => Some(raised(Kind::ReceiptFailed, &tracked.job(key))),
             Did::TurnError | Did::HarnessError if !has(|kind| kind == Kind::ReceiptFailed) => {
-                let passing = event.kind == Did::HarnessError || event.agent.is_some();
-                // Were it merged with a neighbour's failure, this run's recovery would clear both.
-                let key = if passing { key.to_owned() } else { track.job(key) };
-                Some(Concern { passing, ..concern(Kind::RuntimeError, &key) })
+                let transient = event.kind == Did::HarnessError || event.agent.is_some();
+                // A transient error is never merged with another run's, or this run's recovery would clear both.
+                let key = if transient { key.to_owned() } else { tracked.job(key) };
+                Some(RaisedItem { transient, ..raised(Kind::RuntimeError, &key) })
             }
-            Did::RunEnded if !track.paths.is_empty() => {
-                let conversation = track.place.session.as_ref().map_or_else(|| key.to_owned(), ToString::to_string);
-                Some(Concern { text: changes(track), ..concern(Kind::ExecutionReview, &conversation) })
+            Did::RunEnded if !tracked.paths.is_empty() => {
+                let conversation = tracked.place.session.as_ref().map_or_else(|| key.to_owned(), ToString::to_string);
+                Some(RaisedItem { text: changes(tracked), ..raised(Kind::ExecutionReview, &conversation) })
             }
             _ => None,
         }
     }
 }
 
-fn clears(event: &Activity, key: &str, track: &Track, concern: &Concern) -> bool {
-    let is_own = concern.track.as_deref() == Some(key);
+fn clears(event: &Activity, key: &str, tracked: &TrackedSession, raised: &RaisedItem) -> bool {
+    let is_own = raised.owner.as_deref() == Some(key);
     let by_main_agent = event.agent.is_none();
-    // A run that was under way already is a neighbour of the one that failed, and no second try.
+    // Only a run that began after the failure can be a second try. One that was already under way is not.
     let is_retry =
-        || track.first_step > concern.step && (concern.key == track.job(key) || same_session(track, &concern.place));
-    match concern.kind {
-        Kind::ApprovalRequired | Kind::NeedsUserInput => is_own && settles(event, concern),
+        || tracked.first_step > raised.step && (raised.key == tracked.job(key) || same_session(tracked, &raised.place));
+    match raised.kind {
+        Kind::ApprovalRequired | Kind::NeedsUserInput => is_own && settles(event, raised),
         Kind::ReceiptFailed => event.kind == Did::HandoffAccepted && (is_own || is_retry()),
         Kind::RuntimeError => match event.kind {
-            // The failed receipt stands for it.
+            // The item for the failed receipt replaces this one.
             Did::HandoffFailed => is_own,
             Did::TurnError | Did::HandoffCancelled | Did::ProcessCancelled => {
-                is_own && concern.passing && by_main_agent
+                is_own && raised.transient && by_main_agent
             }
-            Did::SessionStarted | Did::SessionEnded | Did::TurnStarted if track.interactive => is_own && by_main_agent,
-            Did::TurnCompleted if track.interactive && is_own => false,
+            Did::SessionStarted | Did::SessionEnded | Did::TurnStarted if tracked.interactive => {
+                is_own && by_main_agent
+            }
+            Did::TurnCompleted if tracked.interactive && is_own => false,
             Did::TurnCompleted => by_main_agent && (is_own || is_retry()),
             Did::AgentResponse | Did::ToolStarted(_) => {
-                is_own && (concern.passing || track.interactive && by_main_agent)
+                is_own && (raised.transient || tracked.interactive && by_main_agent)
             }
             _ => false,
         },
         // Somebody has opened the conversation, and is looking at its work.
         Kind::ExecutionReview => {
-            event.kind == Did::TurnStarted && track.interactive && same_session(track, &concern.place)
+            event.kind == Did::TurnStarted && tracked.interactive && same_session(tracked, &raised.place)
         }
         _ => false,
     }
 }
 
 /// Whether an event of the same run or session shows that a request is open no more.
-fn settles(event: &Activity, request: &Concern) -> bool {
+fn settles(event: &Activity, request: &RaisedItem) -> bool {
     let same_agent = event.agent == request.agent;
     let is_unnamed = request.request.is_none();
     let same_request = event.kind.request() == request.request.as_deref();
@@ -133,16 +135,16 @@ fn settles(event: &Activity, request: &Concern) -> bool {
     }
 }
 
-fn same_session(track: &Track, place: &crate::Place) -> bool {
-    track.place.session.is_some() && track.place.session == place.session
+fn same_session(tracked: &TrackedSession, place: &crate::Place) -> bool {
+    tracked.place.session.is_some() && tracked.place.session == place.session
 }
 
 /// `changed 5 files: a.rs, b.rs, c.rs, …`
-fn changes(track: &Track) -> String {
-    let cwd = track.place.cwd.clone().unwrap_or_default();
+fn changes(tracked: &TrackedSession) -> String {
+    let cwd = tracked.place.cwd.clone().unwrap_or_default();
     let relative = |path: &RecordPath| path.strip_prefix(&cwd).unwrap_or(path).to_string();
-    let names: Vec<_> = track.paths.iter().take(PATHS_NAMED).map(relative).collect();
-    let at_least = if track.paths.len() == KEPT_PATHS { "at least " } else { "" };
-    let more = if track.paths.len() > names.len() { ", …" } else { "" };
-    format!("changed {at_least}{}: {}{more}", table::count(track.paths.len(), "file"), names.join(", "))
+    let names: Vec<_> = tracked.paths.iter().take(PATHS_NAMED).map(relative).collect();
+    let at_least = if tracked.paths.len() == KEPT_PATHS { "at least " } else { "" };
+    let more = if tracked.paths.len() > names.len() { ", …" } else { "" };
+    format!("changed {at_least}{}: {}{more}", table::count(tracked.paths.len(), "file"), names.join(", "))
 }

@@ -10,7 +10,7 @@ use wb_core::{Observed, Result, RunId, Scheme, SessionId, SourceRef};
 use wb_harness::hook::{Dialect, Event, HookCall, Subscription, Trigger};
 use wb_store::{ActivityLog, Durability, Places};
 
-use crate::snapshot::Snapshot;
+use crate::snapshot;
 
 /// The calls that `wb-attention hook` needs.
 pub const HOOKS: Subscription = Subscription {
@@ -71,7 +71,7 @@ pub fn hook(places: &Places, dialect: &Dialect, call: &HookCall, inherited_run: 
     let events: Vec<_> = meanings.into_iter().map(to_event).collect();
     ActivityLog::new(places).append(&events, Durability::Unsynced)?;
     if u64::from_str_radix(&events[0].id, 16).is_ok_and(|random| random.is_multiple_of(REFRESH_ONE_IN)) {
-        Snapshot::load(places).catch_up(places, REFRESH_EVENTS)?;
+        snapshot::load(places).advance(REFRESH_EVENTS)?;
     }
     Ok(())
 }
@@ -86,14 +86,14 @@ enum RunRelation {
 }
 
 fn relation_to_run(places: &Places, run: RunId, session: &SessionId) -> Result<RunRelation> {
-    let mut snapshot = Snapshot::load(places);
-    snapshot.catch_up(places, usize::MAX)?;
-    let track = snapshot.board.tracks.get(run.as_str()).filter(|track| match &track.place.session {
+    let mut snapshot = snapshot::load(places);
+    snapshot.catch_up()?;
+    let tracked = snapshot.state().sessions.get(run.as_str()).filter(|tracked| match &tracked.place.session {
         Some(known) => known == session,
-        None => track.end.is_none() && track.place.harness.as_ref() == Some(&session.harness),
+        None => tracked.end.is_none() && tracked.place.harness.as_ref() == Some(&session.harness),
     });
-    Ok(match track {
-        Some(track) if track.interactive => RunRelation::Interactive(run),
+    Ok(match tracked {
+        Some(tracked) if tracked.interactive => RunRelation::Interactive(run),
         Some(_) => RunRelation::Headless,
         None => RunRelation::Unrelated,
     })

@@ -1,12 +1,11 @@
 //! Live runs that write to one worktree or file. This is a warning: nothing is locked.
 
-mod roster;
+mod workers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use roster::Worker;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::{
@@ -15,6 +14,7 @@ use wb_core::{
 };
 use wb_source::Project;
 use wb_store::{Damage, Places};
+use workers::Worker;
 
 /// Two or more live runs in each other's way.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -81,7 +81,7 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub const LONGEST: Duration = roster::MEMORY;
+    pub const LONGEST: Duration = workers::MEMORY;
 }
 
 /// Where writes can meet.
@@ -95,9 +95,9 @@ enum Place {
 type Presence<'a> = (&'a Worker, BTreeSet<PathBuf>);
 
 /// The collisions now, the most serious first, and the lines of the log that could not be read.
-pub fn collisions(places: &Places, scope: Scope) -> Result<Partial<Vec<Collision>, Damage>> {
-    let (now, mut damaged) = (wb_store::now(), Vec::new());
-    let mut workers = roster::workers(places, now, &mut damaged)?;
+pub fn collisions(places: &Places, scope: Scope) -> Result<Partial<Vec<Collision>>> {
+    let now = wb_store::now();
+    let Partial { value: mut workers, warnings } = workers::at_work(places)?;
     workers.retain(|worker| worker.lock.is_some() || now.since(worker.last_seen) <= scope.within);
     let workers = count_once(workers);
 
@@ -108,10 +108,11 @@ pub fn collisions(places: &Places, scope: Scope) -> Result<Partial<Vec<Collision
         }
     }
     let mut found: Vec<_> = present.iter().filter_map(|(place, present)| collision(place, present, now)).collect();
+    // A file that is reported as part of a tree is not reported again by itself.
     let in_trees: BTreeSet<_> = found.iter().filter(|it| it.root.is_some()).flat_map(|it| it.files.clone()).collect();
     found.retain(|it| it.root.is_some() || !it.files.iter().all(|file| in_trees.contains(file)));
     found.sort_by_key(|collision| collision.kind);
-    Ok(Partial { value: found, warnings: damaged })
+    Ok(Partial { value: found, warnings })
 }
 
 /// Folds what hooks saw of a session into the live run that drives it, so that a run never collides with itself.
@@ -152,8 +153,10 @@ fn real_path(path: &Path) -> PathBuf {
 }
 
 /// How badly these are in each other's way, and the files that more than one has written.
-fn judge<'a>(present: impl Iterator<Item = &'a Presence<'a>>) -> Option<(CollisionKind, Vec<&'a PathBuf>)> {
-    let (mut workers, mut writers, mut writes) = (0, 0, BTreeMap::<_, usize>::new());
+fn worst_overlap<'a>(present: impl Iterator<Item = &'a Presence<'a>>) -> Option<(CollisionKind, Vec<&'a PathBuf>)> {
+    let mut workers = 0;
+    let mut writers = 0;
+    let mut writes = BTreeMap::<_, usize>::new();
     for (_, files) in present {
         workers += 1;
         writers += usize::from(!files.is_empty());
@@ -170,8 +173,8 @@ fn judge<'a>(present: impl Iterator<Item = &'a Presence<'a>>) -> Option<(Collisi
 }
 
 fn collision(place: &Place, present: &[Presence], now: Time) -> Option<Collision> {
-    let (kind, files) = judge(present.iter())?;
-    let confirmed = judge(present.iter().filter(|(worker, _)| worker.lock.is_some()));
+    let (kind, files) = worst_overlap(present.iter())?;
+    let confirmed = worst_overlap(present.iter().filter(|(worker, _)| worker.lock.is_some()));
     let (Place::Tree(path) | Place::LoneFile(path)) = place;
     let files: Vec<_> = files.iter().map(RecordPath::lossy).collect();
     let runs: Vec<_> = present.iter().map(participant).collect();

@@ -93,50 +93,65 @@ pub struct Graph {
 
 impl Graph {
     pub fn read(places: &Places, extent: &Extent) -> Result<Self> {
-        let (mut graph, mut damaged) = (Self::default(), Vec::new());
-        let is_wanted =
-            |project: &Project| extent.project.as_ref().is_none_or(|only| only.identity() == project.identity());
-        let mut projects = HashMap::new();
-        let mut runs = Vec::new();
-        for run in runs::since(places, extent.since, &mut damaged)? {
-            let folder = run.dispatch.binding.as_ref().map(|it| it.worktree.as_ref().unwrap_or(&it.cwd).clone());
-            let project =
-                folder.map(|folder| projects.entry(folder).or_insert_with_key(|it| Project::at(it.as_ref())).clone());
-            if project.as_ref().map_or(extent.project.is_none(), is_wanted) {
-                runs.push((run, project));
-            }
-        }
-        graph.warnings.extend(damaged.iter().map(ToString::to_string));
-        graph.keep_newest(&mut runs, extent.limit, "older run");
-
-        let sent: HashSet<_> = runs.iter().filter_map(|(run, _)| run.dispatch.packet.as_ref()).collect();
-        let (used, others): (Vec<_>, Vec<_>) =
-            wb_packet::stored(places)?.into_iter().partition(|it| sent.contains(&it.id));
-        let is_outdated = |other: &Stored| {
-            used.iter().any(|it| (&it.project, &it.name) == (&other.project, &other.name) && it.version > other.version)
-        };
-        let only = extent.project.as_ref().map(Project::key);
-        let mut unused = wb_packet::newest(others);
-        unused.retain(|it| !is_outdated(it) && only.as_ref().is_none_or(|only| *only == it.project));
-        let mut unused = graph.manifests(&unused);
-        unused.retain(|packet| packet.frozen_at >= extent.since);
-        unused.sort_by_key(|packet| packet.frozen_at);
-        graph.keep_newest(&mut unused, extent.limit, "older unused packet");
-
-        let packets = [graph.manifests(&used), unused].concat();
+        let mut graph = Self::default();
+        let runs = graph.choose_runs(places, extent)?;
+        let packets = graph.choose_packets(places, extent, runs.iter().map(|(run, _)| run))?;
         for packet in &packets {
             graph.add_node(&packet.id, NodeKind::Packet, packet.title(), packet.task.clone());
             graph.add_member(places, &Project::at(&packet.root()), &packet.id);
         }
         for (run, project) in &runs {
             let id = run_id(&run.id);
-            if let Some(node) = graph.add_node(&id, NodeKind::Run, run.id.to_string(), run.dispatch.title.clone()) {
-                (node.harness, node.state) = (run.dispatch.harness.clone(), Some(run.state));
+            if let Some(node) = graph.add_node(&id, NodeKind::Run, run.id.to_string(), run.title.clone()) {
+                (node.harness, node.state) = (run.harness.clone(), Some(run.state));
             }
             project.iter().for_each(|project| graph.add_member(places, project, &id));
         }
         graph.add_flows(&packets, runs.iter().map(|(run, _)| run));
         Ok(graph)
+    }
+
+    /// The runs to draw, oldest first, each with its project.
+    fn choose_runs(&mut self, places: &Places, extent: &Extent) -> Result<Vec<(runs::Run, Option<Project>)>> {
+        let all = runs::since(places, extent.since)?.report(|warning| self.warnings.push(warning));
+        let mut projects_by_folder = HashMap::new();
+        let mut chosen = Vec::new();
+        for run in all {
+            let project = run.folder.as_ref().map(|folder| {
+                projects_by_folder.entry(folder.clone()).or_insert_with(|| Project::at(folder.as_ref())).clone()
+            });
+            if extent
+                .project
+                .as_ref()
+                .is_none_or(|only| project.as_ref().map(Project::identity) == Some(only.identity()))
+            {
+                chosen.push((run, project));
+            }
+        }
+        self.keep_newest(&mut chosen, extent.limit, "older run");
+        Ok(chosen)
+    }
+
+    /// The packets that the runs were sent, and then the newest version of each name that none of them was.
+    fn choose_packets<'r>(
+        &mut self,
+        places: &Places,
+        extent: &Extent,
+        runs: impl Iterator<Item = &'r runs::Run>,
+    ) -> Result<Vec<Manifest>> {
+        let sent_ids: HashSet<_> = runs.filter_map(|run| run.packet.as_ref()).collect();
+        let (sent, others): (Vec<_>, Vec<_>) =
+            wb_packet::stored(places)?.into_iter().partition(|packet| sent_ids.contains(&packet.id));
+
+        let only_project = extent.project.as_ref().map(Project::key);
+        let mut unused = wb_packet::newest(others);
+        unused.retain(|packet| only_project.as_ref().is_none_or(|only| *only == packet.project));
+        unused.retain(|packet| !sent.iter().any(|other| is_later_version(other, packet)));
+        let mut unused = self.manifests(&unused);
+        unused.retain(|packet| packet.frozen_at >= extent.since);
+        unused.sort_by_key(|packet| packet.frozen_at);
+        self.keep_newest(&mut unused, extent.limit, "older unused packet");
+        Ok([self.manifests(&sent), unused].concat())
     }
 
     fn add_flows<'r>(&mut self, packets: &[Manifest], runs: impl Iterator<Item = &'r runs::Run>) {
@@ -150,7 +165,7 @@ impl Graph {
             authors.insert(&packet.id, replies);
         }
         for run in runs {
-            let (Some(packet), id) = (&run.dispatch.packet, run_id(&run.id)) else { continue };
+            let (Some(packet), id) = (&run.packet, run_id(&run.id)) else { continue };
             self.add_node(packet, NodeKind::Packet, packet.clone(), Some("not in the store".into()));
             self.add_edge(if run.accepted { EdgeKind::Accepted } else { EdgeKind::Offered }, packet, &id);
             for author in authors.get(packet).into_iter().flatten().filter(|_| run.accepted) {
@@ -187,6 +202,10 @@ impl Graph {
         let (id, flowed) = (format!("{kind}:{from}>{to}"), !matches!(kind, EdgeKind::Membership | EdgeKind::Offered));
         self.edges.push(Edge { observed: observed(&id), id, kind, from: from.to_owned(), to: to.to_owned(), flowed });
     }
+}
+
+fn is_later_version(packet: &Stored, than: &Stored) -> bool {
+    packet.project == than.project && packet.name == than.name && packet.version > than.version
 }
 
 /// The runs whose replies a packet really says. A reply that is only a reference reaches nobody.

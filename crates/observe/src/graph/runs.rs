@@ -1,10 +1,11 @@
-//! What the activity log says of dispatched runs.
+//! What the activity log says of dispatched runs: a fold, cached between calls.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use wb_core::activity::{Activity, ActivityKind};
-use wb_core::{Result, RunId, Time};
-use wb_store::{ActivityLog, Cursor, Damage, Lock, Places};
+use serde::{Deserialize, Serialize};
+use wb_core::activity::ActivityKind;
+use wb_core::{Harness, Partial, RecordPath, Result, RunId, Time};
+use wb_store::{ActivityLog, CachedFold, Cursor, Fold, Lock, Logged, Places};
 
 wb_core::words! {
     /// How far a run has got. It says nothing of whether the work is done.
@@ -20,63 +21,90 @@ wb_core::words! {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     pub id: RunId,
-    /// Its `handoff-dispatched`.
-    pub dispatch: Activity,
-    lock: Option<String>,
+    pub title: Option<String>,
+    pub harness: Option<Harness>,
+    pub packet: Option<String>,
+    /// Its worktree, or outside Git its working folder.
+    pub folder: Option<RecordPath>,
     pub accepted: bool,
     pub state: RunState,
+    dispatched_at: Time,
+    /// Where its dispatch is in the log.
+    logged_at: Cursor,
+    lock: Option<String>,
+    interactive: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Runs(BTreeMap<RunId, Run>);
+
+impl Fold<Logged> for Runs {
+    const TYPE: &'static str = "observe.runs";
+    const VERSION: u32 = 1;
+
+    fn apply(&mut self, Logged { event, end }: Logged) {
+        let Some(id) = event.run else { return };
+        if let Some(run) = self.0.get_mut(&id) {
+            run.note(&event.kind);
+        } else if let ActivityKind::HandoffDispatched { lock } = event.kind {
+            let run = Run {
+                id: id.clone(),
+                title: event.title,
+                harness: event.harness,
+                packet: event.packet,
+                folder: event.binding.map(|binding| binding.worktree.unwrap_or(binding.cwd)),
+                accepted: false,
+                state: RunState::Unknown,
+                dispatched_at: event.time,
+                logged_at: end,
+                lock,
+                interactive: event.interactive,
+            };
+            self.0.insert(id, run);
+        }
+    }
 }
 
 /// The runs dispatched since a time, oldest first.
-pub fn since(places: &Places, since: Time, damaged: &mut Vec<Damage>) -> Result<Vec<Run>> {
+pub fn since(places: &Places, since: Time) -> Result<Partial<Vec<Run>>> {
     let log = ActivityLog::new(places);
-    let (mut runs, mut index) = (Vec::<Run>::new(), HashMap::new());
-    let mut events = log.read_from(first_segment_since(&log, since)?)?;
-    let mut catch_up = |runs: &mut Vec<Run>| {
-        for event in events.by_ref().filter_map(|event| event.map_err(|damage| damaged.push(damage)).ok()) {
-            let Some(id) = event.run.clone() else { continue };
-            if let Some(&known) = index.get(&id) {
-                Run::note(&mut runs[known], event.kind);
-            } else if let ActivityKind::HandoffDispatched { lock } = &event.kind
-                && event.time >= since
-            {
-                index.insert(id.clone(), runs.len());
-                runs.push(Run { id, lock: lock.clone(), dispatch: event, accepted: false, state: RunState::Unknown });
-            }
+    let oldest_segment = log.segments()?.first().copied().unwrap_or_default();
+    let mut fold = CachedFold::<_, Runs>::load(log, places.cache.join("observe/runs.json"));
+    // The cache must not remember a run whose part of the log has expired.
+    fold.state_mut().0.retain(|_, run| run.logged_at.segment >= oldest_segment);
+    fold.catch_up()?;
+
+    let is_open = |run: &&Run| run.dispatched_at >= since && run.state == RunState::Unknown;
+    let mut unlocked = BTreeSet::new();
+    for run in fold.state().0.values().filter(is_open) {
+        if let Some(lock) = &run.lock
+            && !Lock::is_held(&places.state.join(lock))?
+        {
+            unlocked.insert(run.id.clone());
         }
-    };
-    catch_up(&mut runs);
-    for run in runs.iter_mut().filter(|run| run.state == RunState::Unknown) {
-        run.state = match &run.lock {
-            Some(lock) if Lock::is_held(&places.state.join(lock))? => RunState::Running,
-            // The harness's own interface logs no end of ours.
-            Some(_) if run.dispatch.interactive => RunState::Ended,
-            Some(_) => RunState::Lost,
-            None => RunState::Unknown,
-        };
     }
     // A run that ended between our reading the log and trying its lock is not lost.
-    catch_up(&mut runs);
-    Ok(runs)
-}
+    fold.catch_up()?;
 
-/// Segments that were last written before that time need not be read.
-fn first_segment_since(log: &ActivityLog, since: Time) -> Result<Cursor> {
-    let start = std::time::UNIX_EPOCH + since.since(Time::EPOCH);
-    let is_recent = |number: &u64| {
-        let modified = log.segment(*number).path().metadata().and_then(|metadata| metadata.modified());
-        !modified.is_ok_and(|modified| modified < start)
-    };
-    let segments = log.segments()?;
-    let segment = segments.iter().copied().find(is_recent).or(segments.last().copied());
-    Ok(Cursor { segment: segment.unwrap_or_default(), offset: 0 })
+    let warnings = fold.bookmark().damage_from(oldest_segment).map(str::to_owned).collect();
+    let mut runs: Vec<_> = fold.into_state().0.into_values().filter(|run| run.dispatched_at >= since).collect();
+    runs.sort_by_key(|run| run.logged_at);
+    for run in runs.iter_mut().filter(|run| run.state == RunState::Unknown && run.lock.is_some()) {
+        run.state = match unlocked.contains(&run.id) {
+            false => RunState::Running,
+            // The harness's own interface logs no end of ours.
+            true if run.interactive => RunState::Ended,
+            true => RunState::Lost,
+        };
+    }
+    Ok(Partial { value: runs, warnings })
 }
 
 impl Run {
-    fn note(&mut self, kind: ActivityKind) {
+    fn note(&mut self, kind: &ActivityKind) {
         match kind {
             ActivityKind::HandoffAccepted => self.accepted = true,
             ActivityKind::HandoffFailed | ActivityKind::HandoffCancelled => self.state = RunState::NotAccepted,

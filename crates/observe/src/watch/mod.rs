@@ -16,8 +16,8 @@ use wb_source::{Admitted, Project, Resolver, Selection, Wanted};
 
 use crate::check;
 
-/// How often all sources are looked at unprompted, at the most.
-const SWEEP: Duration = Duration::from_secs(1);
+/// The shortest time between two scans of all sources, unless the OS reports a change.
+const SCAN_INTERVAL: Duration = Duration::from_secs(1);
 
 /// How long a difference must last. Some editors remove a file for a moment as they save it.
 const SETTLE: Duration = Duration::from_millis(100);
@@ -30,15 +30,15 @@ pub struct Watch<'a> {
     /// Folders and globs, whose new files are watched as they come.
     globs: Vec<(Resolver<'a>, SourceRef)>,
     waker: Waker,
-    next_sweep: Instant,
-    /// How long the last sweep took.
-    cost: Duration,
+    next_scan: Instant,
+    /// How long the last scan took.
+    last_scan_took: Duration,
 }
 
 impl Default for Watch<'_> {
     fn default() -> Self {
-        let (waker, next_sweep) = (Waker::new(), Instant::now());
-        Self { sources: BTreeMap::new(), globs: Vec::new(), waker, next_sweep, cost: Duration::ZERO }
+        let (waker, next_scan) = (Waker::new(), Instant::now());
+        Self { sources: BTreeMap::new(), globs: Vec::new(), waker, next_scan, last_scan_took: Duration::ZERO }
     }
 }
 
@@ -101,15 +101,15 @@ impl<'a> Watch<'a> {
         self.sources.len()
     }
 
-    /// Waits for about `patience` at most, and gives what has changed. `is_own` picks files that must not be reported.
-    pub fn changes(&mut self, patience: Duration, is_own: impl Fn(&Path) -> bool) -> Vec<Change> {
-        let woken = self.waker.wait(patience.min(self.next_sweep.saturating_duration_since(Instant::now())));
-        if !woken && Instant::now() < self.next_sweep {
+    /// Waits for about `timeout` at most, and gives what has changed. `is_own` picks files that must not be reported.
+    pub fn changes(&mut self, timeout: Duration, is_own: impl Fn(&Path) -> bool) -> Vec<Change> {
+        let woken = self.waker.wait(timeout.min(self.next_scan.saturating_duration_since(Instant::now())));
+        if !woken && Instant::now() < self.next_scan {
             return Vec::new();
         }
         if woken {
-            // A build that writes without a pause must not keep us sweeping without one.
-            std::thread::sleep((self.cost * 3).max(SETTLE / 5));
+            // A build that writes without a pause must not keep us scanning without one.
+            std::thread::sleep((self.last_scan_took * 3).max(SETTLE / 5));
         }
         let start = Instant::now();
         self.add_new_files();
@@ -117,8 +117,8 @@ impl<'a> Watch<'a> {
         Source::start_look(&mut differing);
         differing.retain_mut(|source| source.differs());
         differing.retain(|source| !source.file().is_some_and(|file| is_own(&file)));
-        self.cost = start.elapsed();
-        self.next_sweep = Instant::now() + SWEEP.max(self.cost * 20);
+        self.last_scan_took = start.elapsed();
+        self.next_scan = Instant::now() + SCAN_INTERVAL.max(self.last_scan_took * 20);
         if !differing.is_empty() {
             std::thread::sleep(SETTLE);
             Source::start_look(&mut differing);

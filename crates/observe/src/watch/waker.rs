@@ -1,4 +1,4 @@
-//! Sleeps until the OS says that a folder changed. This only makes a watch prompt: the sweeps alone are enough.
+//! Sleeps until the OS says that a folder changed. This only makes a watch prompt: the scans alone are enough.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -41,8 +41,8 @@ impl Waker {
     }
 
     /// Whether something happened before the time was up.
-    pub fn wait(&self, patience: Duration) -> bool {
-        self.signal.recv_timeout(patience).is_ok()
+    pub fn wait(&self, timeout: Duration) -> bool {
+        self.signal.recv_timeout(timeout).is_ok()
     }
 }
 

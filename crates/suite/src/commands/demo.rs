@@ -24,31 +24,31 @@ pub struct Args {}
 
 pub fn run(Args {}: Args, context: &mut Context) -> Result<Exit> {
     let folder = tempfile::Builder::new().prefix("wb-demo-").tempdir()?;
-    let mut stage = Stage::set(&fs_err::canonicalize(folder.path())?, &mut context.out)?;
+    let mut demo = Demo::prepare(&fs_err::canonicalize(folder.path())?, &mut context.out)?;
 
-    stage.say("Claude Code and Codex both worked on this project. What did they find out?");
-    stage.run(&[SEARCH], Exit::Yes)?;
-    stage.say("Freeze those findings and the code into a packet, ready for the next agent.");
-    stage.run(&[SEARCH, FREEZE], Exit::Yes)?;
-    stage.run(&[CHECK], Exit::Yes)?;
-    stage.say("Then someone edits src/auth.rs, and the packet knows it.");
-    fs_err::write(stage.project.join("src/auth.rs"), SOURCE.replace("from_secs(30)", "from_secs(120)"))?;
-    stage.run(&[CHECK], Exit::No)?;
-    stage.run(&[&["packet", "diff", "auth"]], Exit::No)?;
-    stage.say("Now try your own sessions: wb history search WORDS");
+    demo.say("Claude Code and Codex both worked on this project. What did they find out?");
+    demo.run(&[SEARCH], Exit::Yes)?;
+    demo.say("Freeze those findings and the code into a packet, ready for the next agent.");
+    demo.run(&[SEARCH, FREEZE], Exit::Yes)?;
+    demo.run(&[CHECK], Exit::Yes)?;
+    demo.say("Then someone edits src/auth.rs, and the packet knows it.");
+    fs_err::write(demo.project.join("src/auth.rs"), SOURCE.replace("from_secs(30)", "from_secs(120)"))?;
+    demo.run(&[CHECK], Exit::No)?;
+    demo.run(&[&["packet", "diff", "auth"]], Exit::No)?;
+    demo.say("Now try your own sessions: wb history search WORDS");
     Ok(Exit::Yes)
 }
 
 /// A home folder with a project and two sessions, and the screen on which commands are shown.
-struct Stage<'a> {
+struct Demo<'a> {
     home: PathBuf,
     project: PathBuf,
     out: &'a mut Output,
     has_begun: bool,
 }
 
-impl<'a> Stage<'a> {
-    fn set(home: &Path, out: &'a mut Output) -> Result<Self> {
+impl<'a> Demo<'a> {
+    fn prepare(home: &Path, out: &'a mut Output) -> Result<Self> {
         let project = home.join("tidepool");
         let cwd = serde_json::Value::from(project.to_string_lossy()).to_string();
         let dated = |sample: &str, days: u64| {

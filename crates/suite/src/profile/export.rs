@@ -9,7 +9,7 @@ use wb_store::{Config, Places};
 
 use super::bundle::{Bundle, Draft, Project};
 use super::marks::Marks;
-use super::projects::{Known, Waiting};
+use super::projects::{KnownProjects, Waiting};
 use super::{portable, settings};
 
 /// What an export wrote.
@@ -54,7 +54,7 @@ impl Exported {
 
 pub fn export(places: &Places, config: &Config) -> Result<Bundle> {
     let mut bundle = Bundle::empty(wb_store::now(), concat!("wb ", env!("CARGO_PKG_VERSION")));
-    bundle.projects = projects(places, &Known::load(places, config)?, &mut bundle.left_out)?;
+    bundle.projects = projects(places, &KnownProjects::load(places, config)?, &mut bundle.left_out)?;
     bundle.memory = memory(wb_memory::export(places)?, &mut bundle.left_out);
     for (key, value) in settings::all(config) {
         if settings::is_portable(&key, &value) && !portable::holds_secret(&value) {
@@ -84,7 +84,7 @@ fn memory(Portable { mut notes, mut pins }: Portable, left_out: &mut Vec<String>
     Portable { notes, pins }
 }
 
-fn projects(places: &Places, known: &Known, left_out: &mut Vec<String>) -> Result<Vec<Project>> {
+fn projects(places: &Places, known: &KnownProjects, left_out: &mut Vec<String>) -> Result<Vec<Project>> {
     let waiting = Waiting::all(places)?.into_iter().map(|waiting| (waiting.project.id.clone(), waiting.project));
     let mut projects: BTreeMap<_, _> = waiting.collect();
     let at = |id: &str, root: &Path| Project {

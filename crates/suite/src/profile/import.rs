@@ -9,7 +9,7 @@ use wb_core::{Error, ErrorCode, Fingerprint, Observed, Record, Result};
 use wb_store::{Config, Places, document};
 
 use super::bundle::{Bundle, Project};
-use super::projects::{self, Known, Landing, Waiting};
+use super::projects::{self, DraftPlacement, KnownProjects, Waiting};
 use super::settings;
 use crate::transaction::{Change, Recovery, Transaction};
 
@@ -101,7 +101,7 @@ struct Plan {
 }
 
 fn plan(places: &Places, config: &Config, text: &str) -> Result<(Preview, Vec<Change>)> {
-    let known = Known::load(places, config)?;
+    let known = KnownProjects::load(places, config)?;
     let (bundle, id) = Bundle::open(text, known.overlay.as_ref())?;
     let mut plan = Plan::default();
     let drafted = wb_packet::Draft::all(places)?.into_iter().flatten().map(|draft| PathBuf::from(draft.root)).collect();
@@ -145,7 +145,7 @@ impl Plan {
     ) -> Result<()> {
         let id = &project.id;
         match (status, &root) {
-            (Binding::Same, Some(root)) => self.land(places, project, root)?,
+            (Binding::Same, Some(root)) => self.place_drafts(places, project, root)?,
             (Binding::Conflict, Some(root)) => self.conflicts.push(format!(
                 "the project {id} is bound to {}, which is not known to be the same; `wb profile rebind --forget` unbinds it",
                 root.display()
@@ -156,15 +156,15 @@ impl Plan {
         Ok(())
     }
 
-    fn land(&mut self, places: &Places, project: &Project, root: &Path) -> Result<()> {
+    fn place_drafts(&mut self, places: &Places, project: &Project, root: &Path) -> Result<()> {
         for draft in &project.drafts {
             let what = format!("the draft {} of {}", draft.name, project.id);
-            match projects::land(places, root, draft)? {
-                Landing::New(change) if !self.changes.iter().any(|other| other.path == change.path) => {
+            match projects::place_draft(places, root, draft)? {
+                DraftPlacement::New(change) if !self.changes.iter().any(|other| other.path == change.path) => {
                     self.additions.push(what);
                     self.changes.push(change);
                 }
-                Landing::AlreadyThere => self.unchanged += 1,
+                DraftPlacement::AlreadyThere => self.unchanged += 1,
                 _ => self.conflicts.push(format!("{what} differs from the one here")),
             }
         }
@@ -223,7 +223,7 @@ impl Plan {
 }
 
 /// An import binds nothing: a project is here only if the user, the overlay or a draft of its own already says so.
-fn binding(known: &Known, drafted: &BTreeSet<PathBuf>, project: &Project) -> (Binding, Option<PathBuf>) {
+fn binding(known: &KnownProjects, drafted: &BTreeSet<PathBuf>, project: &Project) -> (Binding, Option<PathBuf>) {
     let was_at = |root: &Path| {
         project.locator.as_ref().is_some_and(|locator| locator.to_lowercase() == root.to_string_lossy().to_lowercase())
     };

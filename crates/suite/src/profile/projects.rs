@@ -40,13 +40,13 @@ impl Waiting {
 
 /// Project ids on this machine.
 #[derive(Debug)]
-pub struct Known {
+pub struct KnownProjects {
     pub overlay: Option<Overlay>,
     /// What `rebind` has stored.
     pub bound: BTreeMap<String, PathBuf>,
 }
 
-impl Known {
+impl KnownProjects {
     pub fn load(places: &Places, config: &Config) -> Result<Self> {
         let Partial { value: bindings, warnings: damaged } = roots::all(places);
         if let Some(problem) = damaged.first() {
@@ -78,13 +78,13 @@ impl Known {
 }
 
 /// What becomes of a draft in the project at `root`.
-pub enum Landing {
+pub enum DraftPlacement {
     New(Change),
     AlreadyThere,
     Conflict,
 }
 
-pub fn land(places: &Places, root: &Path, draft: &bundle::Draft) -> Result<Landing> {
+pub fn place_draft(places: &Places, root: &Path, draft: &bundle::Draft) -> Result<DraftPlacement> {
     let project = Project::around(root)?;
     let path = wb_packet::Draft::path(places, &project, &draft.name);
     let (task, entries) = (draft.task.clone(), draft.entries.clone());
@@ -92,11 +92,11 @@ pub fn land(places: &Places, root: &Path, draft: &bundle::Draft) -> Result<Landi
     Ok(match document::read::<wb_packet::Draft>(&path)? {
         None => {
             let after = Content::Absent.replaced_by(document::to_line(&stored)?);
-            Landing::New(Change { path, before: Content::Absent, after })
+            DraftPlacement::New(Change { path, before: Content::Absent, after })
         }
         Some(existing) if existing == stored || super::export::portable_part(&existing, &mut Vec::new()) == *draft => {
-            Landing::AlreadyThere
+            DraftPlacement::AlreadyThere
         }
-        Some(_) => Landing::Conflict,
+        Some(_) => DraftPlacement::Conflict,
     })
 }

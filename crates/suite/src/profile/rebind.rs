@@ -9,7 +9,7 @@ use wb_source::overlay::Adapter;
 use wb_source::{Project, roots};
 use wb_store::{Config, Places, atomic, document};
 
-use super::projects::{self, Known, Landing, Waiting};
+use super::projects::{self, DraftPlacement, KnownProjects, Waiting};
 use super::{bundle, marks};
 use crate::transaction::{Change, Content, Recovery, Transaction};
 
@@ -41,7 +41,7 @@ pub fn rebind(
 ) -> Result<Rebound> {
     let (transaction, recovery) = Transaction::begin(&super::folder(places))?;
     recovered(&recovery);
-    let known = Known::load(places, config)?;
+    let known = KnownProjects::load(places, config)?;
     let (id, waiting) = find(places, &known, wanted)?;
     let by_marks = |waiting: &Waiting| -> Result<_> {
         let root = Project::around(dir)?.root().to_owned();
@@ -61,34 +61,34 @@ pub fn rebind(
             .with_hint("name the project's own clone; for an overlay's project, set GOV_OVERLAY")
     })?;
 
-    let mut arrivals = Arrivals { places, root: &root, changes: Vec::new(), names: Vec::new() };
+    let mut moves = DraftMoves { places, root: &root, changes: Vec::new(), names: Vec::new() };
     if let Some(old) = known.bound.get(&id).map(PathBuf::as_path).or_else(|| known.adapter(&id)?.folder()) {
-        arrivals.bring_from(old)?;
+        moves.bring_from(old)?;
     }
     if let Some(mut waiting) = waiting {
-        std::mem::take(&mut waiting.project.drafts).into_iter().try_for_each(|draft| arrivals.add(draft))?;
+        std::mem::take(&mut waiting.project.drafts).into_iter().try_for_each(|draft| moves.add(draft))?;
         // The marks stay, so that the project can move again.
-        arrivals.changes.push(waiting.store(places)?);
+        moves.changes.push(waiting.store(places)?);
     }
-    super::commit(places, &transaction, &arrivals.changes)?;
-    let drafts = arrivals.names;
+    super::commit(places, &transaction, &moves.changes)?;
+    let drafts = moves.names;
     let binding = roots::bind(places, &id, &root)?;
     Ok(Rebound { id, root: Some(binding.root), evidence: Some(evidence), drafts, observed: binding.observed })
 }
 
 /// The drafts that move into the project at `root`.
-struct Arrivals<'a> {
+struct DraftMoves<'a> {
     places: &'a Places,
     root: &'a Path,
     changes: Vec<Change>,
     names: Vec<Name>,
 }
 
-impl Arrivals<'_> {
+impl DraftMoves<'_> {
     fn add(&mut self, draft: bundle::Draft) -> Result<()> {
-        match projects::land(self.places, self.root, &draft)? {
-            Landing::New(change) if !self.names.contains(&draft.name) => self.changes.push(change),
-            Landing::AlreadyThere => {}
+        match projects::place_draft(self.places, self.root, &draft)? {
+            DraftPlacement::New(change) if !self.names.contains(&draft.name) => self.changes.push(change),
+            DraftPlacement::AlreadyThere => {}
             _ => {
                 let message = format!("{} has another draft named {}", self.root.display(), draft.name);
                 return Err(Error::refused(ErrorCode::Conflict, message)
@@ -105,9 +105,9 @@ impl Arrivals<'_> {
         for Draft { name, root, .. } in Draft::all(self.places)?.into_iter().flatten() {
             let home = Project::at(root.as_ref());
             // The drafts of a larger repository stay with it for as long as it is there.
-            let was_its =
+            let belonged_to_old_folder =
                 home.identity() == before.identity() || (old.starts_with(home.root()) && !home.root().exists());
-            if was_its && home.identity() != now.identity() {
+            if belonged_to_old_folder && home.identity() != now.identity() {
                 let path = Draft::path(self.places, &home, &name);
                 // Its bytes are noted before it is read, so that an edit at any later moment stops the move.
                 let before = Content::at(&path)?;
@@ -124,14 +124,14 @@ impl Arrivals<'_> {
 pub fn forget(places: &Places, config: &Config, wanted: &str, recovered: impl FnOnce(&Recovery)) -> Result<Rebound> {
     let (_transaction, recovery) = Transaction::begin(&super::folder(places))?;
     recovered(&recovery);
-    let (id, waiting) = find(places, &Known::load(places, config)?, wanted)?;
+    let (id, waiting) = find(places, &KnownProjects::load(places, config)?, wanted)?;
     roots::unbind(places, &id)?;
     atomic::remove(&Waiting::path(places, &id))?;
     let drafts = waiting.into_iter().flat_map(|waiting| waiting.project.drafts).map(|draft| draft.name).collect();
     Ok(Rebound { observed: crate::observed_now(&format!("rebind/{id}")), id, root: None, evidence: None, drafts })
 }
 
-fn find(places: &Places, known: &Known, wanted: &str) -> Result<(String, Option<Waiting>)> {
+fn find(places: &Places, known: &KnownProjects, wanted: &str) -> Result<(String, Option<Waiting>)> {
     let waiting = Waiting::all(places)?;
     let imported = waiting.iter().map(|waiting| waiting.project.id.as_str());
     let ids: BTreeSet<_> =

@@ -43,12 +43,12 @@ impl Workspace {
     pub fn brief(&self, config: &Config, name: &SessionName, author: &Author, dry_run: bool) -> Result<Briefed> {
         let _idle = self.require_idle(name)?;
         let before = self.read_session(name)?;
-        let (written_by, guidance, run, proposal): (_, _, Option<RunId>, _) = match author {
-            Author::Digest => ("digest", None, None, digest_proposal(self, &before)?),
-            Author::Files(supplied) => ("files", None, None, supplied.proposal(self, &before)?),
+        let (run, proposal): (Option<RunId>, _) = match author {
+            Author::Digest => (None, digest_proposal(self, &before)?),
+            Author::Files(supplied) => (None, supplied.proposal(self, &before)?),
             Author::Model { agent, guidance } => {
                 let (run, proposal) = model::propose(self, config, &before, agent, guidance.as_deref())?;
-                (agent.harness.as_str(), guidance.clone(), Some(run), proposal)
+                (Some(run), proposal)
             }
         };
 
@@ -70,20 +70,30 @@ impl Workspace {
         })?;
         let changes: Vec<Change> = writes.iter().map(|write| Change::of(self, name, write, !dry_run)).collect();
         if !dry_run {
-            let linked = writer.state().scope().into_iter().filter(|slug| writer.state().touched.contains(slug));
-            let completed = Body::BriefCompleted {
-                files_modified: changes.iter().map(|change| change.id.clone()).collect(),
-                threads_linked: linked.collect(),
-                written_by: Some(written_by.to_owned()),
-                run,
-            };
-            writer.command_turn("brief", Some(Body::BriefStarted { user_prompt: guidance }))?;
-            writer.add(completed)?;
-            writer.end_as_briefed()?;
+            log_brief(&mut writer, author, run, &changes)?;
             journal::transact(self, name, &writes, || writer.commit(Durability::Synced).map(drop))?;
         }
         Ok(Briefed { changes, session: SessionSummary::of(&writer.session) })
     }
+}
+
+/// Adds the events that say that the brief was written and the session has ended. They are not committed yet.
+fn log_brief(writer: &mut Writer, author: &Author, run: Option<RunId>, changes: &[Change]) -> Result<()> {
+    let (written_by, guidance) = match author {
+        Author::Digest => ("digest", None),
+        Author::Files(_) => ("files", None),
+        Author::Model { agent, guidance } => (agent.harness.as_str(), guidance.clone()),
+    };
+    let linked = writer.state().scope().into_iter().filter(|slug| writer.state().touched.contains(slug));
+    let completed = Body::BriefCompleted {
+        files_modified: changes.iter().map(|change| change.id.clone()).collect(),
+        threads_linked: linked.collect(),
+        written_by: Some(written_by.to_owned()),
+        run,
+    };
+    writer.command_turn("brief", Some(Body::BriefStarted { user_prompt: guidance }))?;
+    writer.add(completed)?;
+    writer.end_as_briefed()
 }
 
 /// A digest can't tell what a thread gained, so it goes to the primary thread and to those whose files were edited.

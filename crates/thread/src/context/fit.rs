@@ -22,39 +22,76 @@ impl Budget {
 /// List items may take half of the room, or more if the pages leave it. The pages share the rest evenly, and what a
 /// short one does not need goes to the longer ones, so that no page crowds out another.
 pub(super) fn fit(parts: Vec<Part>, header: &str, budget: Budget, count_tokens: fn(&str) -> usize) -> Vec<Part> {
-    let section = |part: &Part| render::heading(part) + &render::body(part);
     // No token is shorter than a byte, so a small set fits without loading the counter.
     let size = header.len() + parts.iter().map(|part| section(part).len()).sum::<usize>();
     if size <= budget.tokens.min(budget.bytes.unwrap_or(usize::MAX)) {
         return parts;
     }
 
-    let cost = |text: &str| budget.cost(text, count_tokens);
-    let mut left = budget.tokens.saturating_sub(cost(header));
+    let mut selection = Selection { budget, count_tokens, left: budget.tokens, kept: Vec::new() };
+    selection.left = selection.left.saturating_sub(selection.cost(header));
     let (pages, items): (Vec<_>, Vec<_>) = parts.into_iter().enumerate().partition(|(_, part)| part.kind.is_page());
-    let mut pages: Vec<_> = pages.into_iter().map(|(at, page)| (cost(&section(&page)), at, page)).collect();
-    pages.sort_by_key(|(cost, ..)| *cost);
+    let pages: Vec<_> = pages
+        .into_iter()
+        .map(|(position, part)| Page { cost: selection.cost(&section(&part)), position, part })
+        .collect();
+    let reserved_for_pages = pages.iter().map(|page| page.cost).sum::<usize>().min(selection.left / 2);
+    selection.add_list_items(items, reserved_for_pages);
+    selection.share_among(pages);
+    selection.kept.sort_by_key(|(position, _)| *position);
+    selection.kept.into_iter().map(|(_, part)| part).collect()
+}
 
-    let mut kept: Vec<(usize, Part)> = Vec::new();
-    let reserved = pages.iter().map(|(cost, ..)| cost).sum::<usize>().min(left / 2);
-    for (at, item) in items {
-        let continues_list = kept.last().is_some_and(|(_, last)| last.heading == item.heading);
-        let needed = cost(&if continues_list { render::body(&item) } else { section(&item) });
-        if needed + reserved <= left {
-            left -= needed;
-            kept.push((at, item));
+fn section(part: &Part) -> String {
+    render::heading(part) + &render::body(part)
+}
+
+struct Page {
+    /// Of its whole section.
+    cost: usize,
+    position: usize,
+    part: Part,
+}
+
+/// The parts chosen so far, and what is left of the budget.
+struct Selection {
+    budget: Budget,
+    count_tokens: fn(&str) -> usize,
+    left: usize,
+    /// Each with its position in the working set.
+    kept: Vec<(usize, Part)>,
+}
+
+impl Selection {
+    fn cost(&self, text: &str) -> usize {
+        self.budget.cost(text, self.count_tokens)
+    }
+
+    /// Keeps each item that fits whole without using the `reserved` part of the room.
+    fn add_list_items(&mut self, items: Vec<(usize, Part)>, reserved: usize) {
+        for (position, item) in items {
+            let continues_list = self.kept.last().is_some_and(|(_, last)| last.heading == item.heading);
+            let needed = self.cost(&if continues_list { render::body(&item) } else { section(&item) });
+            if needed + reserved <= self.left {
+                self.left -= needed;
+                self.kept.push((position, item));
+            }
         }
     }
-    for (sharers, (whole, at, page)) in (1..=pages.len()).rev().zip(pages) {
-        let share = left / sharers;
-        let fits = |page: &Part| cost(&section(page)) <= share;
-        if let Some(page) = if whole <= share { Some(page) } else { cut(&page, share, fits) } {
-            left -= cost(&section(&page));
-            kept.push((at, page));
+
+    /// Takes the shortest page first, so that what it leaves of its share goes to the longer ones.
+    fn share_among(&mut self, mut pages: Vec<Page>) {
+        pages.sort_by_key(|page| page.cost);
+        for (pages_left, page) in (1..=pages.len()).rev().zip(pages) {
+            let share = self.left / pages_left;
+            let fits = |part: &Part| self.cost(&section(part)) <= share;
+            let fitted = if page.cost <= share { Some(page.part) } else { cut(&page.part, share, fits) };
+            if let Some(part) = fitted {
+                self.left -= self.cost(&section(&part));
+                self.kept.push((page.position, part));
+            }
         }
     }
-    kept.sort_by_key(|(at, _)| *at);
-    kept.into_iter().map(|(_, part)| part).collect()
 }
 
 /// The longest start of a page that fits. It ends with a line, unless that would lose more than half of it.

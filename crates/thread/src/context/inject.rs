@@ -56,9 +56,7 @@ pub(crate) fn inject(
     let scope = writer.state().scope();
     let sources = Sources::gather(workspace, &scope, settings);
     let budget = Budget { tokens: settings.budget, bytes: route.byte_limit };
-    let all: String = sources.parts.iter().flat_map(|part| [&part.id, "\0", &part.text, "\0"]).collect();
-    let fingerprint =
-        Fingerprint::of_bytes(format!("{}\0{}\0{all}", budget.tokens, budget.bytes.unwrap_or(0)).as_bytes());
+    let fingerprint = fingerprint_of(&sources, budget);
     if held.as_ref().is_some_and(|held| held.sources == fingerprint) {
         return Ok(None);
     }
@@ -80,4 +78,10 @@ pub(crate) fn inject(
         writer.add(Body::Injected { kind: extent.kind().to_owned(), source: route.source.to_owned(), content })?;
     }
     Ok(content)
+}
+
+/// Of everything that compiling depends on.
+fn fingerprint_of(sources: &Sources, budget: Budget) -> Fingerprint {
+    let parts: String = sources.parts.iter().flat_map(|part| [&part.id, "\0", &part.text, "\0"]).collect();
+    Fingerprint::of_bytes(format!("{}\0{}\0{parts}", budget.tokens, budget.bytes.unwrap_or(0)).as_bytes())
 }

@@ -5,16 +5,17 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, Record, Result};
-use wb_store::{atomic, document, read};
+use wb_store::{CachedFold, Fold, ResumableLog, Resumed, read};
 
 use super::State;
-use crate::log::Reader;
+use crate::log::{Event, Reader};
 use crate::{SessionName, Workspace};
 
-/// A new checkpoint is written once this many bytes follow the last.
-const STRIDE: u64 = 16 << 10;
+/// How many bytes before the bookmark are fingerprinted.
+const TAIL_BYTES: u64 = 512;
 
-#[derive(Debug, Serialize, Deserialize, schemars::JsonSchema)]
+// The schema of the file that `CachedFold` writes: a `Bookmark` and a `State`.
+#[derive(Serialize, schemars::JsonSchema)]
 pub(crate) struct Checkpoint {
     offset: u64,
     /// Of the bytes just before `offset`. It differs if the log was edited or replaced.
@@ -26,43 +27,78 @@ impl Record for Checkpoint {
     const TYPE: &'static str = "thread.checkpoint";
 }
 
-fn file(workspace: &Workspace, name: &SessionName) -> PathBuf {
-    workspace.places.cache.join(format!("thread/{name}.json"))
+impl Fold<Event> for State {
+    const TYPE: &'static str = Checkpoint::TYPE;
+    const VERSION: u32 = Checkpoint::VERSION;
+
+    fn apply(&mut self, event: Event) {
+        State::apply(self, &event);
+    }
 }
 
-fn tail(workspace: &Workspace, name: &SessionName, offset: u64) -> Option<Fingerprint> {
-    let mut bytes = vec![0; offset.min(512) as usize];
-    let (log, _) = read::open_regular(&workspace.log_file(name)).ok()?;
-    let start = offset - bytes.len() as u64;
-    log.file().read_exact_at(&mut bytes, start).ok()?;
-    Some(Fingerprint::of_bytes(&bytes))
+struct SessionLog<'a> {
+    workspace: &'a Workspace,
+    name: &'a SessionName,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Bookmark {
+    offset: u64,
+    tail: Option<Fingerprint>,
+}
+
+impl SessionLog<'_> {
+    fn cache_file(&self) -> PathBuf {
+        self.workspace.places.cache.join(format!("thread/{}.json", self.name))
+    }
+
+    /// The fingerprint of the bytes just before `offset`, if the log is that long.
+    fn tail(&self, offset: u64) -> Option<Fingerprint> {
+        let mut bytes = vec![0; offset.min(TAIL_BYTES) as usize];
+        let (log, _) = read::open_regular(&self.workspace.log_file(self.name)).ok()?;
+        let start = offset - bytes.len() as u64;
+        log.file().read_exact_at(&mut bytes, start).ok()?;
+        Some(Fingerprint::of_bytes(&bytes))
+    }
+}
+
+impl ResumableLog for SessionLog<'_> {
+    type Event = Event;
+    type Bookmark = Bookmark;
+    /// In bytes, since one message can be megabytes long.
+    const WORTH_SAVING: u64 = 16 << 10;
+
+    fn resume(&self, bookmark: &mut Bookmark, limit: usize, mut apply: impl FnMut(Event)) -> Result<Resumed> {
+        let start = bookmark.offset;
+        if start > 0 && (bookmark.tail.is_none() || self.tail(start) != bookmark.tail) {
+            return Ok(Resumed::LogChanged);
+        }
+        let mut reader = Reader::open(self.workspace, self.name, start)?;
+        for _ in 0..limit {
+            let Some(event) = reader.next_event()? else { break };
+            apply(event);
+        }
+        let offset = reader.offset();
+        *bookmark = Bookmark { offset, tail: self.tail(offset) };
+        Ok(Resumed::Read(offset - start))
+    }
 }
 
 /// The state that the whole log gives.
 pub(super) fn fold(workspace: &Workspace, name: &SessionName) -> Result<State> {
-    let saved = document::read::<Checkpoint>(&file(workspace, name)).ok().flatten();
-    match saved.filter(|saved| tail(workspace, name, saved.offset) == Some(saved.tail)) {
-        Some(saved) => fold_from(workspace, name, saved.offset, saved.state),
-        None => fold_afresh(workspace, name),
-    }
+    let log = SessionLog { workspace, name };
+    let cache_file = log.cache_file();
+    finish(CachedFold::load(log, cache_file))
 }
 
+/// The same, without trusting the cache.
 pub(super) fn fold_afresh(workspace: &Workspace, name: &SessionName) -> Result<State> {
-    fold_from(workspace, name, 0, State::default())
+    let log = SessionLog { workspace, name };
+    let cache_file = log.cache_file();
+    finish(CachedFold::empty(log, cache_file))
 }
 
-fn fold_from(workspace: &Workspace, name: &SessionName, start: u64, mut state: State) -> Result<State> {
-    let mut reader = Reader::open(workspace, name, start)?;
-    while let Some(event) = reader.next_event()? {
-        state.apply(&event);
-    }
-    let offset = reader.offset();
-    if offset - start > STRIDE
-        && let Some(tail) = tail(workspace, name, offset)
-    {
-        let line = document::to_line(&Checkpoint { offset, tail, state: state.clone() })?;
-        // Without it the next reader is only slower.
-        let _ = atomic::write_cache(&file(workspace, name), &line);
-    }
-    Ok(state)
+fn finish(mut fold: CachedFold<SessionLog<'_>, State>) -> Result<State> {
+    fold.catch_up()?;
+    Ok(fold.into_state())
 }

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use wb_core::activity::Activity;
 use wb_core::{Observed, Time, text};
 
-use crate::item::Marks;
+use crate::item::OccurrenceIds;
 use crate::{Kind, Place};
 
 /// The characters of an event's text that are kept.
@@ -10,42 +10,42 @@ pub const TEXT_LIMIT: usize = 300;
 
 /// What an event raised and none has cleared. The view makes an item of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Concern {
+pub struct RaisedItem {
     pub kind: Kind,
-    /// Concerns of one kind with the same key are repeats.
+    /// Items of one kind with the same key are repeats.
     pub key: String,
     /// The run or session that it belongs to.
-    pub track: Option<String>,
+    pub owner: Option<String>,
     pub agent: Option<String>,
     /// The name of the request, the phone task or the replay. A hook's notice may give a request no name.
     pub request: Option<String>,
     /// Signs of life from the same run clear it. Otherwise only a turn that succeeds does.
-    pub passing: bool,
+    pub transient: bool,
     pub text: String,
     pub place: Place,
     pub command: Option<String>,
     pub count: u64,
     pub step: u64,
-    pub marks: Marks,
+    pub occurrence: OccurrenceIds,
     pub observed: Observed,
 }
 
-impl Concern {
+impl RaisedItem {
     pub fn new(kind: Kind, key: &str, place: &Place, event: &Activity, step: u64) -> Self {
         Self {
             kind,
             key: key.to_owned(),
-            track: None,
+            owner: None,
             agent: event.agent.clone(),
             request: None,
-            passing: false,
+            transient: false,
             text: text::summary(&event.text, TEXT_LIMIT),
             place: place.clone(),
             command: None,
             count: 1,
             step,
-            marks: Marks::once(&event.id),
-            observed: witness(event),
+            occurrence: OccurrenceIds::once(&event.id),
+            observed: evidence_of(event),
         }
     }
 
@@ -60,7 +60,7 @@ impl Concern {
 }
 
 /// Who saw an event, and when. The fingerprint is left out, because an item has a text of its own.
-pub fn witness(event: &Activity) -> Observed {
+pub fn evidence_of(event: &Activity) -> Observed {
     let mut observed = event.observed.clone();
     (observed.observed_at, observed.fingerprint, observed.excerpt_fingerprint) = (event.time, None, None);
     observed

@@ -5,13 +5,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use wb_core::activity::{Activity, ActivityKind};
-use wb_core::{Binding, Harness, RecordPath, Result, RunId, SessionId, Time};
-use wb_store::{ActivityLog, Cursor, Damage, Lock, Places, atomic, read};
+use wb_core::{Binding, Harness, Partial, RecordPath, Result, RunId, SessionId, Time};
+use wb_store::{ActivityLog, CachedFold, Fold, Lock, Logged, Places};
 
 /// A session that has been silent for this long is forgotten, with what it wrote.
 pub const MEMORY: Duration = Duration::from_secs(24 * 3600);
-
-const CACHE: &str = "observe/roster-v1.json";
 
 /// A dispatched run, or a session that only hooks have seen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,52 +25,44 @@ pub struct Worker {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct Roster {
-    /// Where reading began for the last event, and its id, by which a log that was rewritten since is noticed.
-    last: Option<(Cursor, String)>,
+struct Workers {
     /// By run id, or else by session id.
     workers: BTreeMap<String, Worker>,
 }
 
 /// The workers that have not ended. Those with a `lock` are known to hold it.
-pub fn workers(places: &Places, now: Time, damaged: &mut Vec<Damage>) -> Result<Vec<Worker>> {
-    let (log, path) = (ActivityLog::new(places), places.cache.join(CACHE));
-    let cached = read::bytes(&path, 256 << 20).ok().and_then(|bytes| serde_json::from_slice::<Roster>(&bytes).ok());
-    let resumed = cached.and_then(|roster| {
-        let (cursor, id) = roster.last.as_ref()?;
-        let mut events = log.read_from(*cursor).ok()?;
-        (events.next()?.ok()?.id == *id).then_some((roster, events))
-    });
-    let (mut roster, mut events) = match resumed {
-        Some(resumed) => resumed,
-        None => (Roster::default(), log.read_from(Cursor::default())?),
-    };
-    let mut advanced = false;
-    while let (cursor, Some(event)) = (events.cursor(), events.next()) {
-        match event {
-            Ok(event) => {
-                (roster.last, advanced) = (Some((cursor, event.id.clone())), true);
-                roster.apply(event);
-            }
-            Err(damage) => damaged.push(damage),
-        }
-    }
-    roster.workers.retain(|_, worker| worker.lock.is_some() || now.since(worker.last_seen) < MEMORY);
-    if advanced && let Ok(bytes) = serde_json::to_vec(&roster) {
-        // Without the cache the next call is only slower.
-        let _ = atomic::write_cache(&path, &bytes);
-    }
+pub fn at_work(places: &Places) -> Result<Partial<Vec<Worker>>> {
+    let cache_file = places.cache.join("observe/workers.json");
+    let mut fold = CachedFold::<_, Workers>::load(ActivityLog::new(places), cache_file);
+    fold.catch_up()?;
+    let warnings = fold.bookmark().recent_damage().map(str::to_owned).collect();
+    let mut known = fold.into_state();
+    known.forget_silent_sessions();
     let mut workers = Vec::new();
-    for worker in roster.workers.into_values() {
+    for worker in known.workers.into_values() {
         if worker.lock.as_ref().map_or(Ok(true), |lock| Lock::is_held(&places.state.join(lock)))? {
             workers.push(worker);
         }
     }
-    Ok(workers)
+    Ok(Partial { value: workers, warnings })
 }
 
-impl Roster {
-    fn apply(&mut self, event: Activity) {
+impl Workers {
+    fn forget_silent_sessions(&mut self) {
+        let now = wb_store::now();
+        self.workers.retain(|_, worker| worker.lock.is_some() || now.since(worker.last_seen) < MEMORY);
+    }
+}
+
+impl Fold<Logged> for Workers {
+    const TYPE: &'static str = "observe.workers";
+    const VERSION: u32 = 1;
+
+    fn trim_for_saving(&mut self) {
+        self.forget_silent_sessions();
+    }
+
+    fn apply(&mut self, Logged { event, .. }: Logged) {
         use ActivityKind::*;
         let session_key = event.session.as_ref().map(SessionId::to_string);
         let Some(key) = event.run.as_ref().map(RunId::to_string).or_else(|| session_key.clone()) else { return };

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use wb_core::activity::{Activity, ActivityKind};
 use wb_core::{Observed, RecordPath, RuntimeState, Time, text};
 
-use super::concern::{TEXT_LIMIT, witness};
+use super::raised::{TEXT_LIMIT, evidence_of};
 use crate::Place;
 
 pub const TITLE_LIMIT: usize = 100;
@@ -17,7 +17,7 @@ pub enum End {
 
 /// What is known of one run, or of one session outside any run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Track {
+pub struct TrackedSession {
     pub place: Place,
     /// Hooks speak for it, and no protocol.
     pub interactive: bool,
@@ -40,7 +40,7 @@ pub struct Track {
     pub observed: Observed,
 }
 
-impl Track {
+impl TrackedSession {
     pub fn key_of(event: &Activity) -> Option<String> {
         event.run.as_ref().map(ToString::to_string).or_else(|| event.session.as_ref().map(ToString::to_string))
     }
@@ -59,7 +59,7 @@ impl Track {
             started_at: event.time,
             first_step: step,
             step,
-            observed: witness(event),
+            observed: evidence_of(event),
         }
     }
 
@@ -84,7 +84,7 @@ impl Track {
 
     pub fn apply(&mut self, event: &Activity, step: u64) {
         learn_place(&mut self.place, event);
-        (self.step, self.observed) = (step, witness(event));
+        (self.step, self.observed) = (step, evidence_of(event));
         if let ActivityKind::HandoffDispatched { lock } = &event.kind {
             self.lock.clone_from(lock);
             self.packet.clone_from(&event.packet);
