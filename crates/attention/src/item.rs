@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Binding, Fingerprint, Harness, Observed, Record, RecordPath, RunId, SessionId, Time, is_false};
 
-wb_core::words! {
+wb_core::string_enum! {
     /// How urgent an item is, most urgent first.
     pub enum Level {
         /// Something went wrong.
@@ -18,7 +18,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Kind {
         /// A harness did not take a prompt.
         ReceiptFailed = "receipt-failed",

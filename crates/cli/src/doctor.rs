@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::{Error, Grade, Observed, Record, Scheme, SourceRef};
 
-wb_core::words! {
+wb_core::string_enum! {
     /// Best first.
     pub enum Status {
         Pass = "PASS",

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, ErrorCode, Fingerprint, Scheme, SourceRef, Time};
 
-crate::words! {
+crate::string_enum! {
     /// How well something is known, weakest first. Evidence is graded, never scored.
     pub enum Grade {
         Unknown = "UNKNOWN",
@@ -13,7 +13,7 @@ crate::words! {
     }
 }
 
-crate::words! {
+crate::string_enum! {
     /// The kind of witness.
     pub enum Origin {
         CanonicalFile = "canonical-file",

@@ -132,7 +132,7 @@ pub enum NotAccepted {
     Unknown,
 }
 
-crate::words! {
+crate::string_enum! {
     pub enum ReceiptStatus {
         Accepted = "ACCEPTED",
         /// We refused to send it.
@@ -212,7 +212,7 @@ impl<'de> Deserialize<'de> for Receipt {
     }
 }
 
-crate::words! {
+crate::string_enum! {
     pub enum Outcome {
         Completed = "completed",
         Failed = "failed",

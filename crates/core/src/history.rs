@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Harness, MessageId, Observed, Record, RecordPath, SessionId, Time, is_false};
 
-crate::words! {
+crate::string_enum! {
     pub enum Role {
         User = "user",
         Assistant = "assistant",
@@ -16,7 +16,7 @@ crate::words! {
     }
 }
 
-crate::words! {
+crate::string_enum! {
     pub enum Kind {
         /// What a person typed or the model replied.
         Text = "text",

@@ -32,7 +32,7 @@ macro_rules! serde_as_string {
 
 /// Defines an enum whose variants are fixed words, the same in JSON, on the command line and on a terminal.
 #[macro_export]
-macro_rules! words {
+macro_rules! string_enum {
     ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $word:literal,)+ }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(::serde::Serialize, ::serde::Deserialize, ::schemars::JsonSchema)]

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Fingerprint, Grade, Observed, Record, Scheme, SourceRef, Time};
 
-crate::words! {
+crate::string_enum! {
     pub enum ProblemKind {
         /// A file or folder could not be read.
         Unreadable = "unreadable",

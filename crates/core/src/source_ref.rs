@@ -9,7 +9,7 @@ use crate::{Error, ErrorCode};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SourceRef(String);
 
-crate::words! {
+crate::string_enum! {
     /// The schemes that this release knows.
     pub enum Scheme {
         /// A file, or some of its lines, relative to a project root.

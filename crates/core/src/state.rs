@@ -1,6 +1,6 @@
 //! Three kinds of state. None converts to another: an idle process says nothing of its task, or of who is needed.
 
-crate::words! {
+crate::string_enum! {
     /// Where a piece of work stands. It is unknown unless a canonical source says otherwise.
     #[derive(Default)]
     pub enum TaskState {
@@ -13,7 +13,7 @@ crate::words! {
     }
 }
 
-crate::words! {
+crate::string_enum! {
     /// What a harness is doing. A transcript on disk proves nothing about this.
     #[derive(Default)]
     pub enum RuntimeState {
@@ -26,7 +26,7 @@ crate::words! {
     }
 }
 
-crate::words! {
+crate::string_enum! {
     /// Whether a person is needed.
     #[derive(Default)]
     pub enum AttentionState {

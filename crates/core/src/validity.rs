@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Exit, Grade, Observed, Record, Scheme, SourceRef, Time};
 
-crate::words! {
+crate::string_enum! {
     /// How something frozen compares with its sources now, best first.
     pub enum Validity {
         /// Every source matches.

@@ -119,7 +119,7 @@ impl Parcel {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     /// What becomes of a call that needs approval. Questions wait only with `wait`, and are otherwise declined.
     #[derive(Default)]
     pub enum OnApproval {

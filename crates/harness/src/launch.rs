@@ -39,7 +39,7 @@ impl Launch {
 /// a headless start would risk. It gives `None` if there is no risk, or the user has accepted it.
 pub type ProjectTrust = fn(&Places, &Path, &[RecordPath]) -> Option<String>;
 
-wb_core::words! {
+wb_core::string_enum! {
     /// The protocol that a harness speaks on its standard streams.
     #[schemars(rename = "Dialect")]
     pub enum ProtocolKind {
@@ -49,7 +49,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Support {
         Yes = "yes",
         No = "no",

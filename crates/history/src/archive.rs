@@ -15,7 +15,7 @@ use wb_store::{Config, Lock, Places, read};
 
 const LEVEL: i32 = 6;
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Action {
         /// Copied for the first time.
         Added = "added",

@@ -9,7 +9,7 @@ use wb_harness::transcript::{Entry, Position};
 
 use crate::index::FileId;
 
-wb_core::words! {
+wb_core::string_enum! {
     #[derive(Default)]
     pub enum Order {
         /// Best first.

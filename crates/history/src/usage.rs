@@ -12,7 +12,7 @@ use wb_source::Project;
 use crate::index::File;
 use crate::{Filter, History};
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Grouping {
         /// In local time.
         Day = "day",

@@ -16,7 +16,7 @@ use crate::matching::Words;
 use crate::memory::marked_messages;
 use crate::{Draft, Evidence, Id, Memory, evidence, phrasing};
 
-wb_core::words! {
+wb_core::string_enum! {
     /// Why a sentence is suggested.
     pub enum Cue {
         /// The user said what to do or not to do from then on.

@@ -4,7 +4,7 @@ use wb_core::{Grade, Observed, Reason, Record, SourceRef, Time, Validity};
 
 use crate::{Details, Id, Kind};
 
-wb_core::words! {
+wb_core::string_enum! {
     /// What other facts say of a fact.
     pub enum Status {
         Active = "ACTIVE",

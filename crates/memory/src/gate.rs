@@ -13,7 +13,7 @@ use crate::{Evidence, Fact, Id, Memory, Status};
 /// With more refs than this, nobody has really looked at them.
 const REF_LIMIT: usize = 50;
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Verdict {
         Sufficient = "SUFFICIENT",
         Partial = "PARTIAL",
@@ -21,7 +21,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     /// What to do next.
     pub enum Strategy {
         None = "NONE",

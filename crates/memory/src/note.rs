@@ -46,7 +46,7 @@ impl Id {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     #[derive(Default)]
     pub enum Kind {
         /// Something that holds.

@@ -12,7 +12,7 @@ use crate::storage::{self, Writer};
 
 const SEEN_LIMIT: u64 = 64 << 20;
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum How {
         Use = "use",
         Pin = "pin",

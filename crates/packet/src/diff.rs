@@ -17,7 +17,7 @@ use crate::{Item, Packet, Packets, entry};
 /// Past this the diff is still right, though no longer the shortest.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Change {
         Added = "added",
         Changed = "changed",

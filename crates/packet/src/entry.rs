@@ -11,7 +11,7 @@ use wb_source::{Content, Probe, Wanted};
 use crate::sources::Dependency;
 use crate::{Provenance, render};
 
-wb_core::words! {
+wb_core::string_enum! {
     #[derive(Default)]
     pub enum State {
         /// Staged, and not chosen yet.

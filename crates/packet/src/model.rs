@@ -11,7 +11,7 @@ use wb_source::{Probe, Wanted};
 
 use crate::{Located, Markup, Name, render, tokens};
 
-wb_core::words! {
+wb_core::string_enum! {
     /// Where an item's text came from. Only `source` depends on anything; the rest stand alone.
     pub enum Provenance {
         /// Read from its source, and checked against it.
@@ -28,7 +28,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     /// Why an item is only a reference.
     pub enum Cause {
         Asked = "asked",
@@ -39,7 +39,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     /// The end from which a budget turns items into references.
     #[derive(Default)]
     pub enum Trim {

@@ -6,7 +6,7 @@ use crate::failure::{Failure, Result};
 pub(crate) const DEFAULT_SWIPE_MS: u32 = 300;
 pub(crate) const DEFAULT_WAIT_MS: u32 = 1000;
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Key {
         Back = "back",
         Home = "home",

@@ -6,7 +6,7 @@ use wb_core::{Error, ErrorCode, Exit, Observed, Record};
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Code {
         ObservationRequired = "observation_required",
         ScreenChanged = "screen_changed",
@@ -30,7 +30,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     /// Whether the phone carried out the action.
     pub enum Execution {
         NotExecuted = "not_executed",
@@ -39,7 +39,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     /// What the caller should do next.
     pub enum Recovery {
         Observe = "observe",

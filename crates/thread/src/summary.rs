@@ -99,7 +99,7 @@ impl Record for EpisodeSummary {
     const TYPE: &'static str = "thread.episode";
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     /// What a thread is to a session, strongest first.
     pub enum Role {
         /// Chosen at the start. It counts as mounted, and stays so.

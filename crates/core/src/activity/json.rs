@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Activity, ActivityKind, Stoppage, ToolCall};
 use crate::{Binding, Harness, Observed, RecordPath, RunId, SessionId, Time, is_false};
 
-crate::words! {
+crate::string_enum! {
     #[schemars(rename = "ActivityKind")]
     pub(super) enum KindName {
         HandoffDispatched = "handoff-dispatched",

@@ -7,7 +7,7 @@ use wb_store::{atomic, read};
 
 use super::{PLAN, PROMPT, Run};
 
-wb_core::words! {
+wb_core::string_enum! {
     /// What still needs a run's receipt and result.
     pub enum Need {
         /// A repeat under its key prints them.

@@ -12,7 +12,7 @@ use wb_store::{Config, atomic, document, now, read};
 
 use super::{Run, poll};
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum RequestKind {
         Approval = "approval",
         Question = "question",

@@ -10,7 +10,7 @@ use super::{Refresh, with_history};
 use crate::view::{Masked, Page, html::Html, markdown::Markdown, terminal::Terminal};
 use crate::{Filter, History};
 
-wb_core::words! {
+wb_core::string_enum! {
     enum Format {
         Jsonl = "jsonl",
         Text = "text",

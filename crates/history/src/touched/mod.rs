@@ -18,7 +18,7 @@ use crate::{Filter, History, messages, sessions};
 
 const PROMPT_CHARACTERS: usize = 1000;
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Access {
         Edit = "edit",
         Read = "read",

@@ -34,7 +34,7 @@ impl Record for Collision {
     const TYPE: &'static str = "collision";
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     /// The most serious first.
     pub enum CollisionKind {
         /// Two have written one file.

@@ -50,7 +50,7 @@ impl Record for Edge {
     const TYPE: &'static str = "graph.edge";
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum NodeKind {
         Project = "project",
         Packet = "packet",
@@ -58,7 +58,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum EdgeKind {
         /// A packet or a run belongs to a project.
         Membership = "membership",

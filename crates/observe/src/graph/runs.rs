@@ -7,7 +7,7 @@ use wb_core::activity::ActivityKind;
 use wb_core::{Harness, Partial, RecordPath, Result, RunId, Time};
 use wb_store::{ActivityLog, CachedFold, Cursor, Fold, Lock, Logged, Places};
 
-wb_core::words! {
+wb_core::string_enum! {
     /// How far a run has got. It says nothing of whether the work is done.
     pub enum RunState {
         Running = "running",

@@ -34,7 +34,7 @@ impl Record for Change {
     const TYPE: &'static str = "change";
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum ChangeKind {
         Created = "created",
         Modified = "modified",

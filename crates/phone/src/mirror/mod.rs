@@ -19,7 +19,7 @@ use crate::{Caller, Control};
 const PATIENCE: Duration = Duration::from_secs(10);
 const POLL: Duration = Duration::from_millis(50);
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum MirrorState {
         Starting = "starting",
         /// It has drawn its first frame.

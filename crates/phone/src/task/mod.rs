@@ -23,7 +23,7 @@ pub(crate) const INTERRUPTED: &str = "the user interrupted the agent";
 
 const LEASE: Duration = Duration::from_secs(600);
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Outcome {
         Completed = "completed",
         Blocked = "blocked",

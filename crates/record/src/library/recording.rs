@@ -6,7 +6,7 @@ use wb_core::{Observed, Record, RecordPath, Time};
 
 use crate::model::Surface;
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Status {
         /// It is still being recorded.
         Incomplete = "incomplete",
@@ -17,7 +17,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Provenance {
         Captured = "captured",
         Imported = "imported",

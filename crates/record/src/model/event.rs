@@ -7,7 +7,7 @@ use wb_core::{Observed, Record, Time, is_false};
 
 use super::Template;
 
-wb_core::words! {
+wb_core::string_enum! {
     /// A kind of step that replays only with `--allow`. None implies another.
     pub enum Guard {
         Send = "send",
@@ -22,7 +22,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     /// What a field is for, from the least to the most private.
     pub enum FieldKind {
         Search = "search",

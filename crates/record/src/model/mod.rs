@@ -12,7 +12,7 @@ pub use scene::{Field, Node, Place, Scene};
 pub(crate) use template::{Part, letters, tidy};
 pub use template::{Template, Values};
 
-wb_core::words! {
+wb_core::string_enum! {
     /// Where a task was done.
     pub enum Surface {
         Browser = "browser",

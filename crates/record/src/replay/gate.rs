@@ -9,7 +9,7 @@ use crate::library::witnessed;
 use crate::model::Guard;
 use crate::rules::effect;
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum GateStatus {
         Passed = "passed",
         /// A dry run would try it.

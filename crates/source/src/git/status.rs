@@ -56,7 +56,7 @@ pub struct Change {
     letters: [u8; 2],
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum ChangeKind {
         Added = "added",
         Modified = "modified",

@@ -37,7 +37,7 @@ pub struct ProjectEntry {
     pub rebound: bool,
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Trust {
         Discovered = "DISCOVERED",
         Registered = "REGISTERED",

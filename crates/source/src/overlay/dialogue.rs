@@ -32,7 +32,7 @@ impl Detail for Dialogue {
     const TYPE: &'static str = "overlay.dialogue";
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Lifecycle {
         Active = "ACTIVE",
         Paused = "PAUSED",
@@ -42,7 +42,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Claim {
         Verified = "VERIFIED",
         Unverified = "UNVERIFIED",

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use wb_core::{Error, ErrorCode, Result};
 use wb_store::{Config, Places, read};
 
-wb_core::words! {
+wb_core::string_enum! {
     /// What named the overlay.
     pub enum FoundBy {
         Variable = "GOV_OVERLAY",

@@ -9,7 +9,7 @@ mod server;
 pub use server::serve;
 use wb_cli::mcp::Operation;
 
-wb_core::words! {
+wb_core::string_enum! {
     /// The operations of one tool.
     #[derive(clap::ValueEnum)]
     pub enum Group {

@@ -16,7 +16,7 @@ use crate::transaction::{Change, Recovery, Transaction};
 /// A digest may be cut down to this many digits.
 const SHORTEST_DIGEST: usize = 8;
 
-wb_core::words! {
+wb_core::string_enum! {
     /// How a project of the bundle stands on this machine.
     pub enum Binding {
         /// It is here already, so its drafts go straight in.

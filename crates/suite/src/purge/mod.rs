@@ -24,7 +24,7 @@ use wb_store::{Config, Places, atomic, document};
 use self::content::Packing;
 use self::files::File;
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Store {
         /// The state folder and the thread workspace.
         State = "state",

@@ -24,7 +24,7 @@ use wb_store::{Places, document};
 
 use crate::transaction::{Change, Content, Recovery, Transaction};
 
-wb_core::words! {
+wb_core::string_enum! {
     /// A tool that agents get only when the user asks for it.
     #[derive(clap::ValueEnum)]
     pub enum Extra {
@@ -33,7 +33,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Part {
         Program = "program",
         Hooks = "hooks",
@@ -42,7 +42,7 @@ wb_core::words! {
     }
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum Action {
         Created = "created",
         Updated = "updated",

@@ -39,7 +39,7 @@ pub(super) struct Proposal {
     pub inbox: Vec<Page>,
 }
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum ChangeKind {
         Episode = "episode",
         Brief = "brief",

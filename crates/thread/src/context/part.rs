@@ -11,7 +11,7 @@ use crate::settings::Settings;
 use crate::thread::PROSE_LIMIT;
 use crate::{Slug, Workspace};
 
-wb_core::words! {
+wb_core::string_enum! {
     pub enum ContextKind {
         /// What THREAD.yaml says.
         Goal = "goal",

@@ -12,7 +12,7 @@ use crate::{Role, Slug};
 /// The `engine` in the first event of our own sessions.
 pub(super) const ENGINE: &str = "wb";
 
-wb_core::words! {
+wb_core::string_enum! {
     #[derive(Default)]
     pub enum SessionStatus {
         #[default]
