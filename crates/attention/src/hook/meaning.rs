@@ -1,6 +1,6 @@
 //! What a hook call means as activity. Only a short excerpt of a prompt, a reply or a request is kept.
 
-use wb_core::activity::{ActivityKind as Did, ToolCall};
+use wb_core::activity::{ActivityKind as Did, CallRef};
 use wb_harness::hook::{Dialect, Event, HookCall, Notice, ToolOutcome};
 use wb_source::secrets;
 
@@ -20,14 +20,14 @@ impl Meaning {
         Self { kind, text, title: None }
     }
 
-    fn about(call: &Call<'_>, kind: fn(ToolCall) -> Did, text: &str) -> Self {
-        let named = ToolCall { request: Some(call.request_name()), tool: Some(call.tool.name.clone()) };
+    fn about(call: &Call<'_>, kind: fn(CallRef) -> Did, text: &str) -> Self {
+        let named = CallRef { request: Some(call.request_name()), tool: Some(call.tool.name.clone()) };
         Self::new(kind(named), Some(text))
     }
 }
 
 pub fn of(dialect: &Dialect, hook: &HookCall) -> Vec<Meaning> {
-    let unnamed = ToolCall { request: None, tool: None };
+    let unnamed = CallRef { request: None, tool: None };
     let meaning = match &hook.event {
         Event::SessionStarted { source, .. } => Meaning::new(Did::SessionStarted, source.as_deref()),
         Event::SessionEnded { reason } => Meaning::new(Did::SessionEnded, reason.as_deref()),

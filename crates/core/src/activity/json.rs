@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, ActivityKind, Stoppage, ToolCall};
+use super::{Activity, ActivityKind, CallRef, Stoppage};
 use crate::{Binding, Harness, Observed, RecordPath, RunId, SessionId, Time, is_false};
 
 crate::string_enum! {
@@ -145,14 +145,14 @@ impl From<Flat> for Activity {
             KindName::SessionEnded => ActivityKind::SessionEnded,
             KindName::TurnStarted => ActivityKind::TurnStarted,
             KindName::AgentResponse => ActivityKind::AgentResponse,
-            KindName::ToolStarted => ActivityKind::ToolStarted(ToolCall { request, tool }),
-            KindName::ToolCompleted => ActivityKind::ToolCompleted(ToolCall { request, tool }),
+            KindName::ToolStarted => ActivityKind::ToolStarted(CallRef { request, tool }),
+            KindName::ToolCompleted => ActivityKind::ToolCompleted(CallRef { request, tool }),
             KindName::FileChange => ActivityKind::FileChange { tool, paths },
             KindName::TurnCompleted => ActivityKind::TurnCompleted,
             KindName::TurnError => ActivityKind::TurnError,
-            KindName::ApprovalRequired => ActivityKind::ApprovalRequired(ToolCall { request, tool }),
-            KindName::NeedsUserInput => ActivityKind::NeedsUserInput(ToolCall { request, tool }),
-            KindName::RequestResolved => ActivityKind::RequestResolved(ToolCall { request, tool }),
+            KindName::ApprovalRequired => ActivityKind::ApprovalRequired(CallRef { request, tool }),
+            KindName::NeedsUserInput => ActivityKind::NeedsUserInput(CallRef { request, tool }),
+            KindName::RequestResolved => ActivityKind::RequestResolved(CallRef { request, tool }),
             KindName::HarnessError => ActivityKind::HarnessError,
             KindName::ProcessCancelled => ActivityKind::ProcessCancelled,
             KindName::RunEnded => ActivityKind::RunEnded,

@@ -46,8 +46,8 @@ pub enum ActivityKind {
     SessionEnded,
     TurnStarted,
     AgentResponse,
-    ToolStarted(ToolCall),
-    ToolCompleted(ToolCall),
+    ToolStarted(CallRef),
+    ToolCompleted(CallRef),
     FileChange {
         tool: Option<String>,
         /// Absolute.
@@ -56,11 +56,11 @@ pub enum ActivityKind {
     TurnCompleted,
     TurnError,
     /// A call waits to be allowed or denied.
-    ApprovalRequired(ToolCall),
+    ApprovalRequired(CallRef),
     /// A call waits for an answer.
-    NeedsUserInput(ToolCall),
+    NeedsUserInput(CallRef),
     /// The request was answered or withdrawn. If it has no name, all those of the event's agent were.
-    RequestResolved(ToolCall),
+    RequestResolved(CallRef),
     HarnessError,
     ProcessCancelled,
     /// The run's supervisor has written its result.
@@ -85,7 +85,7 @@ pub enum ActivityKind {
 
 /// The call of a tool that an event is about, as far as the harness names it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct ToolCall {
+pub struct CallRef {
     /// Ties an event that needs somebody to the later one that closes it.
     pub request: Option<String>,
     pub tool: Option<String>,
@@ -127,7 +127,7 @@ impl Activity {
 }
 
 impl ActivityKind {
-    pub fn tool_call(&self) -> Option<&ToolCall> {
+    pub fn tool_call(&self) -> Option<&CallRef> {
         match self {
             Self::ToolStarted(call)
             | Self::ToolCompleted(call)

@@ -6,7 +6,7 @@ mod codex;
 mod rpc;
 
 use serde_json::Value;
-use wb_core::activity::{ActivityKind, ToolCall};
+use wb_core::activity::{ActivityKind, CallRef};
 use wb_core::handoff::Denial;
 use wb_core::history::Usage;
 use wb_harness::launch::ProtocolKind;
@@ -129,8 +129,8 @@ impl Call {
         }
     }
 
-    fn tool_call(&self) -> ToolCall {
-        ToolCall { request: None, tool: Some(self.tool.clone()) }
+    fn tool_call(&self) -> CallRef {
+        CallRef { request: None, tool: Some(self.tool.clone()) }
     }
 
     fn event(&self, kind: ActivityKind, text: &str) -> Event {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use wb_core::activity::{ActivityKind, ToolCall};
+use wb_core::activity::{ActivityKind, CallRef};
 use wb_core::handoff::Denial;
 use wb_core::{Grade, Observed, Result, text};
 use wb_store::{now, random_id};
@@ -32,7 +32,7 @@ impl<'a> Desk<'a> {
     pub fn receive(&mut self, journal: &Journal<'_>, ask: Ask) -> Result<Option<(Ask, Decision)>> {
         let plan = self.run.plan();
         let id = text::head(&random_id(), 8).to_owned();
-        let (kind, activity): (_, fn(ToolCall) -> ActivityKind) = match ask.questions.is_empty() {
+        let (kind, activity): (_, fn(CallRef) -> ActivityKind) = match ask.questions.is_empty() {
             true => (RequestKind::Approval, ActivityKind::ApprovalRequired),
             false => (RequestKind::Question, ActivityKind::NeedsUserInput),
         };
@@ -98,8 +98,8 @@ impl<'a> Desk<'a> {
 }
 
 impl Open {
-    fn event(&self, kind: fn(ToolCall) -> ActivityKind, text: &str) -> Event {
-        let call = ToolCall { request: Some(self.id.clone()), tool: Some(self.ask.tool.clone()) };
+    fn event(&self, kind: fn(CallRef) -> ActivityKind, text: &str) -> Event {
+        let call = CallRef { request: Some(self.id.clone()), tool: Some(self.ask.tool.clone()) };
         Event { agent: self.ask.agent.clone(), ..Event::new(kind(call), text) }
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use wb_core::activity::{Activity, ActivityKind, Stoppage, ToolCall};
+use wb_core::activity::{Activity, ActivityKind, CallRef, Stoppage};
 use wb_core::{Error, ErrorCode, Partial, Result, SessionId, by_prefix};
 use wb_store::{ActivityLog, Durability, Lock, Log, Places, atomic, document, now, read};
 
@@ -263,7 +263,7 @@ fn event(task: &StoredTask, concern: Option<&str>) -> Activity {
             (ActivityKind::PhoneBlocked(Stoppage { request: task.id.clone(), command }), text)
         }
         None => {
-            let call = ToolCall { request: Some(task.id.clone()), tool: None };
+            let call = CallRef { request: Some(task.id.clone()), tool: None };
             (ActivityKind::RequestResolved(call), "The phone task no longer needs attention")
         }
     };

@@ -1,4 +1,4 @@
-use wb_core::activity::{ActivityKind, Stoppage, ToolCall};
+use wb_core::activity::{ActivityKind, CallRef, Stoppage};
 use wb_core::{Error, ErrorCode, Exit, Grade, Result};
 use wb_store::{Config, Durability, Log};
 
@@ -64,7 +64,7 @@ pub(super) fn keep(library: Library, plan: &Plan, gate: &Gate) -> Result<()> {
         let stoppage = Stoppage { request: workflow.id.clone(), command };
         library.report(ActivityKind::ReplayStopped(stoppage), Some(&workflow.title), &text)
     } else if gate.gate == gate.of {
-        let resolved = ActivityKind::RequestResolved(ToolCall { request: Some(workflow.id.clone()), tool: None });
+        let resolved = ActivityKind::RequestResolved(CallRef { request: Some(workflow.id.clone()), tool: None });
         library.report(resolved, None, &format!("Replayed “{}”", workflow.title))
     } else {
         Ok(())
