@@ -50,51 +50,27 @@ impl Record for Candidate {
 impl Memory<'_> {
     /// The suggestions that hold `words` and are not facts yet: the most often said first, then the newest.
     pub fn candidates(&mut self, words: &str, filter: &Filter) -> Result<Vec<Candidate>> {
-        let (fact_set, words) = (self.read()?, Words::of(words));
-        let mut found: HashMap<Id, Candidate> = HashMap::new();
-        let mut take = |message: &Message, mut said: Vec<(String, Cue)>| {
-            said.sort();
-            said.dedup();
-            for (text, cue) in said.into_iter().filter(|(text, _)| words.score(text).is_some()) {
-                let observed = Observed::heuristic(message.id.source_ref(), message.observed.observed_at);
-                let mut candidate = Candidate {
-                    id: Id::of_statement(&text),
-                    cue,
-                    session: message.session.clone(),
-                    time: message.time,
-                    count: 1,
-                    observed: observed.of_text(&message.text).showing(&text),
-                    text,
-                };
-                // One person ends a sentence with a full stop on one day, and not on the next.
-                let key = Id::of_statement(without_stop(&candidate.text));
-                if let Some(other) = found.remove(&key) {
-                    let count = other.count + 1;
-                    // What the user said outweighs a model's repeating it.
-                    let weight = |one: &Candidate| (one.cue != Cue::Marker, one.time);
-                    candidate = Candidate { count, ..std::cmp::max_by_key(other, candidate, weight) };
-                }
-                found.insert(key, candidate);
-            }
-        };
+        let fact_set = self.read()?;
+        let words = Words::of(words);
+        let mut found = Tally { words, by_sentence: HashMap::new() };
         self.with_history(|history| {
             let typed = Filter { roles: vec![Role::User], kinds: vec![Kind::Text], ..filter.clone() };
             history.each_message(&typed, |message| {
                 if Marker::parse(&message.text).is_none() {
-                    take(&message, phrasing::suggestions(&message.text));
+                    found.add(&message, phrasing::suggestions(&message.text));
                 }
                 ControlFlow::Continue(())
             })?;
             for message in marked_messages(history, Filter { roles: vec![Role::Assistant], ..filter.clone() })? {
                 let markers = phrasing::prose_lines(&message.text).filter_map(Marker::parse);
-                take(&message, markers.map(|marker| (marker.statement, Cue::Marker)).collect());
+                found.add(&message, markers.map(|marker| (marker.statement, Cue::Marker)).collect());
             }
             Ok(())
         })?;
         for entry in fact_set.entries.values() {
-            found.remove(&Id::of_statement(without_stop(entry.statement())));
+            found.by_sentence.remove(&sentence_key(entry.statement()));
         }
-        let mut candidates: Vec<_> = found.into_values().collect();
+        let mut candidates: Vec<_> = found.by_sentence.into_values().collect();
         candidates.sort_by_key(|candidate| (Reverse((candidate.count, candidate.time)), candidate.id.clone()));
         Ok(candidates)
     }
@@ -107,7 +83,8 @@ impl Memory<'_> {
     }
 
     fn draft_of(&self, candidate: Candidate) -> Result<Draft> {
-        let (source, claimed) = (&candidate.observed.source_ref, candidate.observed.fingerprint);
+        let source = &candidate.observed.source_ref;
+        let claimed = candidate.observed.fingerprint;
         let resolver = self.resolver_at(None);
         let content = resolver.read_wanted(&Wanted::new(source, claimed)).map_err(|cause| cause.into_error(source))?;
         if Some(content.fingerprint) != claimed {
@@ -118,6 +95,51 @@ impl Memory<'_> {
     }
 }
 
-fn without_stop(sentence: &str) -> &str {
-    sentence.trim_end_matches(['.', '!', '。', '！'])
+/// The sentences found so far that hold the words, each counted once for every message that says it.
+struct Tally {
+    words: Words,
+    by_sentence: HashMap<Id, Candidate>,
+}
+
+impl Tally {
+    fn add(&mut self, message: &Message, mut said: Vec<(String, Cue)>) {
+        said.sort();
+        said.dedup();
+        said.retain(|(text, _)| self.words.score(text).is_some());
+        for (text, cue) in said {
+            let key = sentence_key(&text);
+            let candidate = Candidate::said_in(message, text, cue);
+            let merged = match self.by_sentence.remove(&key) {
+                Some(earlier) => earlier.repeated_as(candidate),
+                None => candidate,
+            };
+            self.by_sentence.insert(key, merged);
+        }
+    }
+}
+
+impl Candidate {
+    fn said_in(message: &Message, text: String, cue: Cue) -> Self {
+        let observed = Observed::heuristic(message.id.source_ref(), message.observed.observed_at);
+        Self {
+            id: Id::of_statement(&text),
+            cue,
+            session: message.session.clone(),
+            time: message.time,
+            count: 1,
+            observed: observed.of_text(&message.text).showing(&text),
+            text,
+        }
+    }
+
+    /// Keeps the later of the two, except that what the user said outweighs a model's repeating it.
+    fn repeated_as(self, other: Self) -> Self {
+        let count = self.count + 1;
+        Self { count, ..std::cmp::max_by_key(self, other, |one| (one.cue != Cue::Marker, one.time)) }
+    }
+}
+
+/// The same with and without a full stop, since one person types both.
+fn sentence_key(sentence: &str) -> Id {
+    Id::of_statement(sentence.trim_end_matches(['.', '!', '。', '！']))
 }

@@ -72,7 +72,7 @@ impl Memory<'_> {
     /// Records that these facts were relied on.
     pub fn record_use(&mut self, ids: &[String]) -> Result<Vec<Fact>> {
         let (writer, fact_set) = self.write()?;
-        let ids = holding(&fact_set, ids)?;
+        let ids = find_unsuperseded(&fact_set, ids)?;
         uses::add(&writer, &ids, How::Use)?;
         drop(writer);
         self.describe(&fact_set, &ids)
@@ -82,7 +82,8 @@ impl Memory<'_> {
     pub fn pin(&mut self, ids: &[String], thread: Option<&str>) -> Result<Vec<Fact>> {
         let thread = thread.map(|wanted| threads::find(self.places, wanted)).transpose()?;
         let (writer, fact_set) = self.write()?;
-        let (ids, mut pins) = (holding(&fact_set, ids)?, pins::load(self.places)?);
+        let ids = find_unsuperseded(&fact_set, ids)?;
+        let mut pins = pins::load(self.places)?;
         let pin_of = |id: &Id| Pin { fact: id.clone(), thread: thread.clone() };
         let new: Vec<_> = ids.iter().filter(|id| !pins.contains(&pin_of(id))).cloned().collect();
         pins.extend(new.iter().map(pin_of));
@@ -95,7 +96,8 @@ impl Memory<'_> {
     /// Takes away the pins of these facts for one thread, or with `None` all their pins.
     pub fn unpin(&mut self, ids: &[String], thread: Option<&str>) -> Result<Vec<Fact>> {
         let (writer, fact_set) = self.write()?;
-        let (ids, mut pins) = (find_all(&fact_set, ids)?, pins::load(self.places)?);
+        let ids = find_all(&fact_set, ids)?;
+        let mut pins = pins::load(self.places)?;
         // A pin may have outlived its thread.
         let has_pins = |slug: &str| pins.iter().any(|pin| pin.thread.as_deref() == Some(slug));
         let find =
@@ -138,7 +140,7 @@ impl Memory<'_> {
 }
 
 /// The facts with these ids, unless one of them is superseded.
-fn holding(fact_set: &FactSet, wanted: &[String]) -> Result<Vec<Id>> {
+fn find_unsuperseded(fact_set: &FactSet, wanted: &[String]) -> Result<Vec<Id>> {
     let ids = find_all(fact_set, wanted)?;
     match ids.iter().find_map(|id| Some((id, fact_set.entries[id].superseded_by.first()?))) {
         None => Ok(ids),
@@ -153,7 +155,8 @@ impl Draft {
     fn into_note(mut self, fact_set: &FactSet, facts: &mut FactIds) -> Result<Note> {
         let statement = note::statement(&self.statement)?;
         let fact = facts.assign(&statement);
-        let (supersedes, conflicts) = (find_all(fact_set, &self.supersedes)?, find_all(fact_set, &self.conflicts)?);
+        let supersedes = find_all(fact_set, &self.supersedes)?;
+        let conflicts = find_all(fact_set, &self.conflicts)?;
         let related: Vec<_> = supersedes.iter().chain(&conflicts).collect();
         if related.contains(&&fact) {
             return Err(Error::new(ErrorCode::Usage, format!("this is the statement of {fact} itself"))

@@ -60,29 +60,37 @@ impl FactSet {
         for note in notes {
             fact_set.entries.entry(note.fact.clone()).or_default().notes.push(note);
         }
-        for (fact, targets, _) in &relations {
-            let targets = fact_set.others(fact, targets);
-            // People change their minds back. To put a fact in another's place is to say that it holds again.
-            if !targets.is_empty() {
-                for successor in std::mem::take(&mut fact_set.entry(fact).superseded_by) {
-                    fact_set.entry(&successor).supersedes.remove(fact);
-                }
-            }
-            for target in targets {
-                fact_set.entry(&target).superseded_by.insert(fact.clone());
-                fact_set.entry(fact).supersedes.insert(target);
-            }
+        for (fact, superseded, _) in &relations {
+            fact_set.supersede(fact, superseded);
         }
-        for (fact, _, targets) in &relations {
-            for target in fact_set.others(fact, targets) {
-                // Superseding either side settles a conflict.
-                if [fact, &target].iter().all(|id| fact_set.entries[id].superseded_by.is_empty()) {
-                    fact_set.entry(&target).conflicts.insert(fact.clone());
-                    fact_set.entry(fact).conflicts.insert(target);
-                }
-            }
+        for (fact, _, conflicting) in &relations {
+            fact_set.mark_conflicts(fact, conflicting);
         }
         fact_set
+    }
+
+    fn supersede(&mut self, fact: &Id, targets: &[Id]) {
+        let targets = self.others(fact, targets);
+        // A fact that supersedes another holds again, even if it was superseded before: people change their minds back.
+        if !targets.is_empty() {
+            for successor in std::mem::take(&mut self.entry(fact).superseded_by) {
+                self.entry(&successor).supersedes.remove(fact);
+            }
+        }
+        for target in targets {
+            self.entry(&target).superseded_by.insert(fact.clone());
+            self.entry(fact).supersedes.insert(target);
+        }
+    }
+
+    /// Superseding either side settles a conflict, so this comes after all of that.
+    fn mark_conflicts(&mut self, fact: &Id, targets: &[Id]) {
+        for target in self.others(fact, targets) {
+            if [fact, &target].iter().all(|id| self.entries[id].superseded_by.is_empty()) {
+                self.entry(&target).conflicts.insert(fact.clone());
+                self.entry(fact).conflicts.insert(target);
+            }
+        }
     }
 
     fn others(&self, fact: &Id, targets: &[Id]) -> Vec<Id> {
@@ -107,7 +115,7 @@ impl FactSet {
             .map_err(|error| error.or_hint("`wb-memory search --all` shows every fact"))
     }
 
-    /// The whole of a fact's file: all that a model should be told of it.
+    /// The whole of a fact's file: its statement, and the facts that supersede or dispute it.
     pub fn text_of(&self, entry: &FactEntry) -> String {
         let lines = |opening: &str, ids: &BTreeSet<Id>| -> String {
             ids.iter().flat_map(|id| [opening, self.entries[id].statement()]).collect()

@@ -99,7 +99,8 @@ impl Memory<'_> {
 fn judge(fact: &Fact, own: &[&Evidence], in_hand: &BTreeSet<(SourceRef, Option<Fingerprint>)>) -> Judgement {
     let supplied: BTreeSet<_> = in_hand.iter().map(|(source, _)| source).collect();
     let sources: BTreeSet<_> = own.iter().map(|one| one.source()).collect();
-    let (mut unsupplied, mut failed) = (BTreeSet::new(), BTreeSet::new());
+    let mut unsupplied = BTreeSet::new();
+    let mut failed = BTreeSet::new();
     for (one, citation) in own.iter().zip(&fact.evidence) {
         if citation.validity != Validity::Current {
             failed.insert(one.source());

@@ -67,7 +67,8 @@ pub fn prose_lines(message: &str) -> impl Iterator<Item = &str> {
 
 /// A full stop ends a sentence only before a space, so that `main.rs` stays whole.
 fn sentences(line: &str) -> Vec<&str> {
-    let (mut found, mut start) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut start = 0;
     for (at, mark) in line.match_indices(['.', '!', '?', '。', '！', '？']) {
         let end = at + mark.len();
         let is_abbreviation = ["e.g", "i.e", " vs"].iter().any(|short| line[..at].ends_with(short));

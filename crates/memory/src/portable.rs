@@ -44,7 +44,8 @@ pub fn export(places: &Places) -> Result<Portable> {
 
 /// Writes nothing.
 pub fn preview_import(places: &Places, incoming: &Portable) -> Result<ImportPlan> {
-    let (mut here, mut plan) = (export(places)?, ImportPlan::default());
+    let mut here = export(places)?;
+    let mut plan = ImportPlan::default();
     let mut index_of: HashMap<Id, usize> = here.notes.iter().map(|note| note.id.clone()).zip(0..).collect();
     // `-d` on one machine and `-D` on another each take the id of the lower-case statement.
     let statements: HashMap<_, _> = here.notes.iter().map(|own| (own.fact.clone(), folded(&own.statement))).collect();

@@ -22,7 +22,8 @@ pub struct Query {
 impl Memory<'_> {
     /// The best match first, then the newest; superseded facts last. The evidence of each hit is checked.
     pub fn search(&mut self, query: &Query) -> Result<Vec<Fact>> {
-        let (fact_set, words) = (self.read()?, Words::of(&query.text));
+        let fact_set = self.read()?;
+        let words = Words::of(&query.text);
         let pins = query.pinned.then(|| pins::load(self.places)).transpose()?;
         let pinned: Option<HashSet<_>> = pins.map(|pins| pins.into_iter().map(|pin| pin.fact).collect());
         let mut hits = Vec::new();

@@ -65,7 +65,8 @@ pub fn note_packets(writer: &Writer) -> Result<()> {
     let mut found = Vec::new();
     for manifest in unseen.iter().filter_map(|packet| packet.manifest().ok()) {
         let facts: BTreeSet<_> = manifest.items.iter().filter_map(|item| Id::cited_by(&item.source_ref)).collect();
-        let (time, packet) = (manifest.frozen_at, Some(manifest.id));
+        let time = manifest.frozen_at;
+        let packet = Some(manifest.id);
         found.extend(facts.into_iter().map(|fact| Use { fact, how: How::Packet, time, packet: packet.clone() }));
     }
     let known: HashSet<_> = log(writer.places).read_from::<Use>(0)?.flatten().collect();

@@ -15,7 +15,7 @@ use crate::sources::{Dependency, Tree};
 use crate::{Item, Packet, Packets, entry};
 
 /// Past this the diff is still right, though no longer the shortest.
-const PATIENCE: Duration = Duration::from_secs(2);
+const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 
 wb_core::string_enum! {
     pub enum Change {
@@ -132,7 +132,7 @@ impl Difference {
 
 fn hunks((old, old_start): &(String, usize), (new, new_start): &(String, usize)) -> String {
     let (old, new): (Vec<_>, Vec<_>) = (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
+    let diff = TextDiff::configure().timeout(DIFF_TIMEOUT).diff_slices(&old, &new);
     let span = |start: usize, end: usize, before: usize| {
         format!("{},{}", before + start + usize::from(end > start), end - start)
     };
@@ -168,7 +168,8 @@ impl Packets<'_> {
 
         let mut known: HashSet<_> = sourced.iter().map(|(item, _)| item.source_ref.clone()).collect();
         for glob in &packet.manifest.globs {
-            let (title, root) = (glob.source_ref.path_text(), glob.root.as_ref());
+            let title = glob.source_ref.path_text();
+            let root = glob.root.as_ref();
             let itself = Some(Side { source: Some(&glob.source_ref), text: None });
             let listing = match tree.changed_listing(glob, &packet.manifest.excluded, &dependencies) {
                 Ok(None) => continue,
@@ -223,49 +224,74 @@ impl Packet {
     /// From this version to another.
     pub fn diff_to(&self, later: &Self) -> Vec<Difference> {
         let mut differences = Vec::new();
-        let (old_task, new_task) = (self.manifest.task.as_deref(), later.manifest.task.as_deref());
+        let old_task = self.manifest.task.as_deref();
+        let new_task = later.manifest.task.as_deref();
         if old_task != new_task {
             let side = |task| Some(Side { source: None, text: Some(Option::unwrap_or_default(task)) });
             differences.push(Difference::new(Change::Changed, "the task", side(old_task), side(new_task), None));
         }
+        let mut unpaired = Unpaired::of(self);
         // Lines move, so the ranges of one file are paired by their content first, and then in order.
-        let key = |item: &Item| {
-            if entry::has_lines(&item.source_ref) {
-                item.source_ref.with_fragment("L")
-            } else {
-                item.source_ref.clone()
-            }
-        };
-        let mut unpaired = HashMap::<_, VecDeque<_>>::new();
-        for (index, (item, text)) in self.items().enumerate() {
-            unpaired.entry(key(item)).or_default().push_back((index, item, text));
-        }
-        let same = later.items().map(|(item, _)| {
-            let candidates = unpaired.get_mut(&key(item))?;
-            candidates.remove(candidates.iter().position(|(_, old, _)| old.fingerprint == item.fingerprint)?)
-        });
-        for (same, (item, text)) in same.collect::<Vec<_>>().into_iter().zip(later.items()) {
+        let with_same_content: Vec<_> = later.items().map(|(item, _)| unpaired.take_same_content(item)).collect();
+        for (same, (item, text)) in with_same_content.into_iter().zip(later.items()) {
             let new = Some(Side::of(item, text));
-            let Some((_, old, old_text)) = same.or_else(|| unpaired.get_mut(&key(item))?.pop_front()) else {
+            let Some(old) = same.or_else(|| unpaired.take_next(item)) else {
                 differences.push(Difference::new(Change::Added, &item.title, None, new, None));
                 continue;
             };
-            let remark = remark_on(old, item);
-            if remark.is_some() || old.fingerprint != item.fingerprint || old_text != text {
-                differences.push(Difference::new(
-                    Change::Changed,
-                    &item.title,
-                    Some(Side::of(old, old_text)),
-                    new,
-                    remark,
-                ));
+            let remark = remark_on(old.item, item);
+            if remark.is_some() || old.item.fingerprint != item.fingerprint || old.text != text {
+                differences.push(Difference::new(Change::Changed, &item.title, Some(old.side()), new, remark));
             }
         }
-        let mut removed: Vec<_> = unpaired.into_values().flatten().collect();
-        removed.sort_by_key(|(index, ..)| *index);
-        let removed = removed.into_iter().map(|(_, item, text)| (item, Some(Side::of(item, text))));
-        differences.extend(removed.map(|(item, old)| Difference::new(Change::Removed, &item.title, old, None, None)));
+        let removed = |old: OldItem| Difference::new(Change::Removed, &old.item.title, Some(old.side()), None, None);
+        differences.extend(unpaired.into_rest().into_iter().map(removed));
         differences
+    }
+}
+
+struct OldItem<'a> {
+    index: usize,
+    item: &'a Item,
+    text: Option<&'a str>,
+}
+
+impl<'a> OldItem<'a> {
+    fn side(&self) -> Side<'a> {
+        Side::of(self.item, self.text)
+    }
+}
+
+/// The items of the earlier version that have no counterpart yet, by their source.
+struct Unpaired<'a>(HashMap<SourceRef, VecDeque<OldItem<'a>>>);
+
+impl<'a> Unpaired<'a> {
+    fn of(packet: &'a Packet) -> Self {
+        let mut by_source = HashMap::<_, VecDeque<_>>::new();
+        for (index, (item, text)) in packet.items().enumerate() {
+            by_source.entry(Self::key(item)).or_default().push_back(OldItem { index, item, text });
+        }
+        Self(by_source)
+    }
+
+    /// All the ranges of one file share a key.
+    fn key(item: &Item) -> SourceRef {
+        if entry::has_lines(&item.source_ref) { item.source_ref.with_fragment("L") } else { item.source_ref.clone() }
+    }
+
+    fn take_same_content(&mut self, new: &Item) -> Option<OldItem<'a>> {
+        let candidates = self.0.get_mut(&Self::key(new))?;
+        candidates.remove(candidates.iter().position(|old| old.item.fingerprint == new.fingerprint)?)
+    }
+
+    fn take_next(&mut self, new: &Item) -> Option<OldItem<'a>> {
+        self.0.get_mut(&Self::key(new))?.pop_front()
+    }
+
+    fn into_rest(self) -> Vec<OldItem<'a>> {
+        let mut rest: Vec<_> = self.0.into_values().flatten().collect();
+        rest.sort_by_key(|old| old.index);
+        rest
     }
 }
 

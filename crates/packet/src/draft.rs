@@ -170,7 +170,8 @@ impl Packets<'_> {
         let sourced: Vec<_> = draft.entries.iter().filter(|entry| entry.held.is_none()).collect();
         let dependencies: Vec<_> = sourced.iter().map(|entry| entry.dependency()).collect();
         let read = tree.read_each(&dependencies, |index, read| {
-            let (entry, mut item) = (sourced[index], item_of(sourced[index]));
+            let entry = sourced[index];
+            let mut item = item_of(sourced[index]);
             match read.map(|content| (Some(content.fingerprint) == entry.fingerprint, content.body)) {
                 Ok((_, Body::Text(list))) if entry.is_glob() => item.files = Some(list.lines().count()),
                 Ok((false, _)) if entry.has_lines() => item.problem = Some("these lines have changed".to_owned()),

@@ -106,7 +106,8 @@ impl<'a> Packets<'a> {
 
     /// Like [`Self::find`], and takes a lock file's path too. A name comes before a file, and that before an id.
     pub fn find_target(&self, wanted: impl AsRef<OsStr>) -> Result<Target> {
-        let (path, wanted) = (self.dir.join(wanted.as_ref()), wanted.as_ref().to_string_lossy());
+        let path = self.dir.join(wanted.as_ref());
+        let wanted = wanted.as_ref().to_string_lossy();
         if let Some(named) = self.by_name(&wanted)? {
             return Ok(Target::Packet(named.into()));
         }

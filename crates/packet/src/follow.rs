@@ -31,7 +31,8 @@ pub fn follow(old: &str, was: LineRange, file: &str) -> Option<LineRange> {
     found.sort_unstable();
     let middle = *found.get(found.len() / 2)?;
     anchors.retain(|(_, place)| place.abs_diff(middle) <= was.count().saturating_mul(2).saturating_add(20));
-    let (first, last) = (anchors.iter().min_by_key(|pair| pair.1)?, anchors.iter().max_by_key(|pair| pair.1)?);
+    let first = anchors.iter().min_by_key(|pair| pair.1)?;
+    let last = anchors.iter().max_by_key(|pair| pair.1)?;
     LineRange::new(first.1.saturating_sub(first.0) + 1, (last.1 + old.len() - last.0).min(length))
 }
 

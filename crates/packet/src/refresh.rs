@@ -77,7 +77,8 @@ pub(crate) fn selection<'a>(
         root: glob.root.clone(),
         ..Entry::of(glob.source_ref.clone())
     };
-    let (mut entries, mut placed) = (Vec::new(), HashSet::new());
+    let mut entries = Vec::new();
+    let mut placed = HashSet::new();
     for (entry, via) in items {
         match via.and_then(|via| globs.iter().position(|glob| glob.source_ref == *via && glob.root == entry.root)) {
             Some(index) if placed.insert(index) => entries.push(entry_of(&globs[index])),

@@ -7,9 +7,8 @@ use wb_core::{Error, ErrorCode, LineRange, Result};
 use wb_source::{Content, Unavailable};
 
 use crate::follow::follow;
-use crate::freeze::had_copies;
 use crate::render::title_of;
-use crate::sources::Tree;
+use crate::sources::{Tree, had_copies};
 use crate::{Entry, Item};
 
 /// The user's word on where a range is now, written `src/a.rs:40-42=57-59`.

@@ -94,7 +94,8 @@ pub fn task_section(task: &str) -> String {
 pub fn block(item: &Item, text: &str) -> String {
     let notes = notes(item);
     let notes = if notes.is_empty() { String::new() } else { format!(" ({})", one_line(&notes.join("; "))) };
-    let (title, source) = (one_line(&item.title), one_line(item.source_ref.as_str()));
+    let title = one_line(&item.title);
+    let source = one_line(item.source_ref.as_str());
     match (Section::of(item), item.reference) {
         (Section::References, _) if item.title == title_of(&item.source_ref) => format!("- {source}{notes}\n"),
         (Section::References, _) => format!("- {source}{notes}: {title}\n"),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use rayon::prelude::*;
 use wb_core::{Fingerprint, Reason, RecordPath, SourceRef, Validity};
-use wb_source::{Content, Listing, Project, Resolver, Unavailable, Wanted, file};
+use wb_source::{Content, Listing, Project, Resolver, Surroundings, Unavailable, Wanted, file};
 
 use crate::{Glob, Item, Lockfile};
 
@@ -156,4 +156,13 @@ fn without_lock_files(resolver: &Resolver, listing: Listing, known: &HashSet<&So
     };
     let files = listing.files.into_par_iter().filter(|file| known.contains(file) || !is_lock_file(file)).collect();
     Listing { files, ..listing }
+}
+
+/// Whether a citation can keep its `old` surroundings. To have none is enough only for lines that occur once.
+pub(crate) fn can_keep_surroundings(old: Option<&str>, new: Option<&str>) -> bool {
+    old.is_some() || !had_copies(new)
+}
+
+pub(crate) fn had_copies(surroundings: Option<&str>) -> bool {
+    surroundings.and_then(|text| text.parse::<Surroundings>().ok()).is_some_and(|parsed| parsed.had_copies())
 }

@@ -173,10 +173,10 @@ impl VersionDir {
     ) -> Result<(Stored, bool)> {
         let _lock = self.lock()?;
         let newest = self.versions()?.pop();
-        let essence = |manifest: &Manifest| (manifest.hash, manifest.tree.clone());
+        let identity = |manifest: &Manifest| (manifest.hash, manifest.tree.clone());
         if let Some(newest) = &newest
             && let Ok((existing, bodies)) = newest.open()
-            && essence(&existing) == essence(manifest)
+            && identity(&existing) == identity(manifest)
             && can_stand_in(&existing, manifest)
             && bodies.verify(&existing).is_ok()
         {

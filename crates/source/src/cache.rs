@@ -10,6 +10,7 @@ use wb_harness::transcript::Finder;
 
 use crate::file::LoadedFile;
 use crate::noted_facts::NoteIndex;
+use crate::overlay::ParsedFile;
 use crate::{Content, Listing, Unavailable};
 
 /// The most bytes that each kind of entry may take up.
@@ -26,6 +27,8 @@ pub struct ReadCache {
     pub(crate) files: Memo<PathBuf, Arc<LoadedFile>>,
     /// The entries of the overlay's memory index, by the ref of that file and then by their own.
     pub(crate) memory_entries: Memo<SourceRef, Arc<HashMap<SourceRef, Content>>>,
+    /// By the ref of a file, with a kind of fact as its fragment.
+    pub(crate) overlay_files: Memo<SourceRef, Arc<ParsedFile>>,
     pub(crate) listings: Memo<InTree<SourceRef>, Result<Listing, Unavailable>>,
     /// `None` for a source that was current.
     pub(crate) checks: Memo<InTree<Citation>, Option<Reason>>,

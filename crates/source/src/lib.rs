@@ -1,7 +1,7 @@
 //! From a sourceRef to its text and fingerprint, as they are now. This crate changes no source, and knows no tool.
 //!
-//! A [`Project`] is the tree that relative refs start from. A [`Resolver`] reads a ref into its [`Content`], compares
-//! one with a fingerprint, and turns the claims in a piped record into an [`Admitted`] text. It also expands what a user
+//! A [`Project`] is the tree that relative refs start from. A [`Resolver`] reads a ref into its [`Content`], checks
+//! one against what is [`Wanted`] of it, and turns the claims in a piped record into an [`Admitted`] text. It also expands what a user
 //! types into a [`Selection`] of files. [`git`] and [`overlay`] read their sources into [`Fact`]s, [`roots`] keeps where
 //! this user has put the overlay's projects, [`threads`] says which threads there are, and [`secrets`] finds what must not
 //! be handed on.

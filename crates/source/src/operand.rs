@@ -76,7 +76,8 @@ impl Resolver<'_> {
             // A walk gives real paths, and the file may have been named through a symlink.
             _ => [source.clone()].into_iter().chain(self.real_ref(source)).collect(),
         };
-        let (mut listing, left_out) = (self.list(source)?, excluded.iter().flat_map(files_of).collect::<HashSet<_>>());
+        let mut listing = self.list(source)?;
+        let left_out = excluded.iter().flat_map(files_of).collect::<HashSet<_>>();
         listing.files.retain(|file| !left_out.contains(file));
         Ok(listing)
     }

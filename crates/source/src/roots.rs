@@ -47,7 +47,8 @@ pub fn unbind(places: &Places, project: &str) -> Result<bool> {
 
 /// All bindings, by project id, and the files that could not be read.
 pub fn all(places: &Places) -> Partial<Vec<ProjectRoot>, Problem> {
-    let (mut bindings, mut problems) = (Vec::<ProjectRoot>::new(), Vec::new());
+    let mut bindings = Vec::<ProjectRoot>::new();
+    let mut problems = Vec::new();
     let mut report = |name: &str, error: Error| {
         let source = SourceRef::new(Scheme::State, format!("{FOLDER}/{name}"));
         problems.push(Problem::new(ProblemKind::Unreadable, source, error, wb_store::now()));

@@ -62,7 +62,8 @@ impl Version {
 
 impl TextFile {
     pub fn new(text: String, path: &Path, root: &Path) -> Self {
-        let (path, root) = (path.to_owned(), root.to_owned());
+        let path = path.to_owned();
+        let root = root.to_owned();
         Self { now: Version::new(text), path, root, at_head: OnceLock::new(), in_history: OnceLock::new() }
     }
 

@@ -55,20 +55,20 @@ fn a_copy_of_a_frozen_file_is_checked_in_the_project_round_it() {
 #[test]
 fn the_last_check_of_a_newest_version_is_recorded() {
     let home = project();
-    let lapsed = || wb_packet::failed_checks(&Places::in_home(home.root()));
+    let failed = || wb_packet::failed_checks(&Places::in_home(home.root()));
     home.run("wb-packet freeze p src/auth.rs --keep && git clone -q . ../clone && rm ../clone/src/auth.rs").ok();
     let id = home.run("wb-packet list").field("id").remove(0);
     home.run(&format!("wb-packet check {id} -C ../clone")).exits(3);
-    assert_eq!(lapsed(), []);
+    assert_eq!(failed(), []);
 
     home.run("echo x >> src/auth.rs && wb-packet check p").exits(1);
-    let first = lapsed();
+    let first = failed();
     assert_eq!((first.len(), first[0].validity, first[0].kept), (1, Validity::Stale, true));
     home.run("wb-packet check p").exits(1);
-    assert_eq!(lapsed(), first);
+    assert_eq!(failed(), first);
 
     home.run("wb-packet refresh p && wb-packet check p@1").exits(1);
-    assert_eq!(lapsed(), []);
+    assert_eq!(failed(), []);
 }
 
 #[test]

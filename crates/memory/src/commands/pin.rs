@@ -24,7 +24,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, memory: &mut Memory, out: &mut Output) -> Result<Exit> {
-    let (ids, thread) = (args.facts.ids()?, args.thread.as_deref());
+    let ids = args.facts.ids()?;
+    let thread = args.thread.as_deref();
     let facts = if args.remove { memory.unpin(&ids, thread)? } else { memory.pin(&ids, thread)? };
     render::facts(&facts, out);
     Ok(Exit::Yes)

@@ -40,18 +40,18 @@ impl Record for Removed {
 }
 
 pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
-    let mut doomed = Vec::new();
+    let mut unwanted = Vec::new();
     for located in located(&packets, args.packets)? {
         let stored = located.stored().ok_or_else(|| {
             Error::new(ErrorCode::NotStored, format!("{} is not in the store", located.path().display()))
                 .with_hint("delete it as you would any file")
         })?;
-        doomed.extend(if args.all_versions { stored.version_dir().versions()? } else { vec![stored.clone()] });
+        unwanted.extend(if args.all_versions { stored.version_dir().versions()? } else { vec![stored.clone()] });
     }
-    doomed.sort_by(|a, b| (&a.project, &a.name, a.version).cmp(&(&b.project, &b.name, b.version)));
-    doomed.dedup();
-    packets.remove(&doomed, |stored| report(out, stored.id.clone(), stored.title()))?;
-    for versions in doomed.chunk_by(|a, b| (&a.project, &a.name) == (&b.project, &b.name)) {
+    unwanted.sort_by(|a, b| (&a.project, &a.name, a.version).cmp(&(&b.project, &b.name, b.version)));
+    unwanted.dedup();
+    packets.remove(&unwanted, |stored| report(out, stored.id.clone(), stored.title()))?;
+    for versions in unwanted.chunk_by(|a, b| (&a.project, &a.name) == (&b.project, &b.name)) {
         if let Some(newest) = versions[0].version_dir().versions()?.pop().filter(|_| out.is_text()) {
             out.line(Line::new().faint(format_args!("The newest version of {} is {}.", newest.name, newest.title())));
         }

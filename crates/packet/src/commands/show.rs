@@ -29,7 +29,8 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
 
 fn describe(out: &mut Output, record: &PacketRecord, root: &str) {
     out.line(view::headline(record));
-    let (time, size) = (when::minute(record.frozen_at), table::bytes(record.bytes));
+    let time = when::minute(record.frozen_at);
+    let size = table::bytes(record.bytes);
     out.line(Line::new().faint(format_args!("Frozen {time} in {root}, {size}")));
     if let Some(task) = &record.task {
         out.blank();

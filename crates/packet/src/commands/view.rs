@@ -8,7 +8,7 @@ use crate::render::{self, title_of};
 use crate::{DraftItem, DraftRecord, Frozen, Item, PacketRecord, Provenance, State};
 
 /// How many items `freeze` shows. `show` has them all.
-const GLIMPSE: usize = 12;
+const ITEMS_SHOWN: usize = 12;
 
 pub fn frozen(out: &mut Output, frozen: &Frozen) {
     frozen.notices.iter().for_each(warn);
@@ -16,9 +16,9 @@ pub fn frozen(out: &mut Output, frozen: &Frozen) {
     out.emit(&record, |out| {
         out.line(Line::new().plain(if frozen.is_new { "Froze " } else { "Unchanged: " }).join(headline(&record)));
         let mut shown: Vec<_> = record.items.iter().collect();
-        if shown.len() > GLIMPSE {
+        if shown.len() > ITEMS_SHOWN {
             shown.sort_by_key(|item| std::cmp::Reverse(item.tokens));
-            shown.truncate(GLIMPSE - 2);
+            shown.truncate(ITEMS_SHOWN - 2);
         }
         items(out, shown.iter().copied());
         if let more @ 1.. = record.items.len() - shown.len() {

@@ -6,7 +6,7 @@ use wb_cli::table::grouped;
 use wb_core::{Error, ErrorCode, Result};
 
 use super::Notice;
-use super::piece::Piece;
+use super::pending_item::PendingItem;
 use crate::render::{self, Section};
 use crate::{Cause, Item, Rules, Trim, tokens};
 
@@ -30,42 +30,48 @@ impl Sum for Size {
 }
 
 /// Turns unpinned items into references until the whole fits, and gives its size.
-pub fn fit(pieces: &mut [Piece], task: Option<&str>, rules: &Rules, notices: &mut Vec<Notice>) -> Result<Size> {
+pub fn fit(
+    pending_items: &mut [PendingItem],
+    task: Option<&str>,
+    rules: &Rules,
+    notices: &mut Vec<Notice>,
+) -> Result<Size> {
     let task = task.map(|task| Size::of(&render::task_section(task))).unwrap_or_default();
     let headings = Section::ALL.map(|section| Size::of(section.heading()));
-    let mut members =
-        Section::ALL.map(|section| pieces.iter().filter(|piece| Section::of(&piece.item) == section).count());
+    let mut members = Section::ALL
+        .map(|section| pending_items.iter().filter(|pending| Section::of(&pending.item) == section).count());
     let frame = |members: [usize; 4]| -> Size {
         headings.into_iter().zip(members).filter(|(_, count)| *count > 0).map(|(size, _)| size).chain([task]).sum()
     };
-    let mut of_items: usize = pieces.iter().map(|piece| piece.item.tokens).sum();
+    let mut of_items: usize = pending_items.iter().map(|pending| pending.item.tokens).sum();
     let budget = rules.budget.unwrap_or(usize::MAX);
 
     let mut candidates: Vec<_> =
-        pieces.iter_mut().filter(|piece| !piece.item.pinned && piece.item.reference.is_none()).collect();
+        pending_items.iter_mut().filter(|pending| !pending.item.pinned && pending.item.reference.is_none()).collect();
     if rules.trim == Trim::Last {
         candidates.reverse();
     }
     let mut trimmed = Vec::new();
-    for piece in candidates {
+    for pending in candidates {
         if of_items + frame(members).tokens <= budget {
             break;
         }
-        let redacted = piece.item.redacted && piece.item.stands_alone();
-        let reference = Item { reference: Some(Cause::Budget), redacted, ..piece.item.clone() };
+        let redacted = pending.item.redacted && pending.item.stands_alone();
+        let reference = Item { reference: Some(Cause::Budget), redacted, ..pending.item.clone() };
         let size = Size::of(&render::block(&reference, ""));
-        if size.tokens < piece.item.tokens {
-            of_items -= piece.item.tokens - size.tokens;
-            members[Section::of(&piece.item) as usize] -= 1;
+        if size.tokens < pending.item.tokens {
+            of_items -= pending.item.tokens - size.tokens;
+            members[Section::of(&pending.item) as usize] -= 1;
             members[Section::of(&reference) as usize] += 1;
             trimmed.push(reference.title.clone());
-            piece.item = reference;
-            piece.set_size(size);
+            pending.item = reference;
+            pending.set_size(size);
         }
     }
-    let size: Size = pieces.iter().map(Piece::size).chain([frame(members)]).sum();
+    let size: Size = pending_items.iter().map(PendingItem::size).chain([frame(members)]).sum();
     if size.tokens > budget {
-        let (needed, budget) = (grouped(size.tokens as u64), grouped(budget as u64));
+        let needed = grouped(size.tokens as u64);
+        let budget = grouped(budget as u64);
         let message =
             format!("the task, the pinned items and the references need {needed} tokens, over the budget of {budget}");
         return Err(

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use wb_core::{Result, Scheme, SourceRef};
 use wb_source::Unavailable;
 
-use super::{Notice, vanished};
+use super::{Notice, unavailable_error};
 use crate::sources::Tree;
 use crate::{Entry, Glob, State, entry};
 
@@ -35,7 +35,9 @@ pub fn expand(tree: &Tree, entries: Vec<Entry>, prune: bool, notices: &mut Vec<N
         excluded.retain(|source| matches!(source.scheme(), Some(Scheme::File | Scheme::Glob)));
     }
     let named: HashMap<_, _> = included.iter().map(|entry| (entry.key(), entry)).collect();
-    let (mut chosen, mut globs, mut met) = (Vec::new(), Vec::new(), HashSet::new());
+    let mut chosen = Vec::new();
+    let mut globs = Vec::new();
+    let mut met = HashSet::new();
     let mut choose = |entry: Entry, via| {
         if entry.held.is_some() || entry.has_lines() || met.insert((entry.source_ref.clone(), entry.root.clone())) {
             chosen.push(Chosen { entry, via });
@@ -52,7 +54,7 @@ pub fn expand(tree: &Tree, entries: Vec<Entry>, prune: bool, notices: &mut Vec<N
                 notices.push(Notice::Pruned(entry.source_ref.clone()));
                 continue;
             }
-            Err(cause) => return Err(vanished(vec![(entry.source_ref.clone(), cause)])),
+            Err(cause) => return Err(unavailable_error(vec![(entry.source_ref.clone(), cause)])),
         };
         if !listing.skipped.is_empty() {
             notices.push(Notice::Skipped(listing.skipped.iter().map(SourceRef::path_text).collect()));
@@ -60,7 +62,9 @@ pub fn expand(tree: &Tree, entries: Vec<Entry>, prune: bool, notices: &mut Vec<N
         if !listing.withheld.is_empty() {
             notices.push(Notice::Withheld(listing.withheld.iter().map(SourceRef::path_text).collect()));
         }
-        let (pinned, reference, root) = (entry.pinned, entry.reference, &entry.root);
+        let pinned = entry.pinned;
+        let reference = entry.reference;
+        let root = &entry.root;
         let fingerprint = listing.content().fingerprint;
         globs.push(Glob { source_ref: entry.source_ref.clone(), fingerprint, pinned, reference, root: root.clone() });
         for file in listing.files {

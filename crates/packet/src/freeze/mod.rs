@@ -4,20 +4,21 @@ mod budget;
 mod expand;
 mod leaks;
 mod notice;
-mod piece;
+mod pending_item;
+mod read;
 
 use std::os::unix::ffi::OsStrExt;
 
 use wb_cli::table;
 use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef, text};
-use wb_source::{Surroundings, secrets};
+use wb_source::secrets;
 
 pub(crate) use self::expand::{Chosen, Expanded, expand};
 use self::leaks::Leak;
 pub use self::notice::Notice;
-use self::piece::Piece;
-pub(crate) use self::piece::vanished;
-use crate::sources::Tree;
+use self::pending_item::PendingItem;
+pub(crate) use self::read::unavailable_error;
+use crate::sources::{Tree, can_keep_surroundings};
 use crate::store::VersionDir;
 use crate::{Entry, Located, Manifest, Name, PacketRecord, Packets, Rules, failed_checks, frozen_file, tokens};
 
@@ -96,26 +97,27 @@ impl Packets<'_> {
         let task = request.task.take().and_then(|task| clean_task(&task, rules.redact, &purged, &mut notices));
 
         let expanded = expand(tree, std::mem::take(&mut request.entries), request.prune, &mut notices)?;
-        let mut pieces = piece::read(tree, &expanded.chosen, &request, &purged, max_bytes, &mut notices)?;
-        if task.is_none() && pieces.is_empty() {
+        let mut pending_items = read::read_all(tree, &expanded.chosen, &request, &purged, max_bytes, &mut notices)?;
+        if task.is_none() && pending_items.is_empty() {
             return Err(Error::refused(
                 ErrorCode::EmptyPacket,
                 format!("there is nothing to freeze as {}", request.name),
             )
             .with_hint("give files, `-` for piped records, --text or --task"));
         }
-        let size = budget::fit(&mut pieces, task.as_deref(), &rules, &mut notices)?;
+        let size = budget::fit(&mut pending_items, task.as_deref(), &rules, &mut notices)?;
         if size.bytes > max_bytes {
             return Err(too_large(max_bytes));
         }
         let in_task = secrets::find_all(task.as_deref().unwrap_or_default());
         let mut leaks: Vec<_> = in_task.iter().map(|finding| Leak::new(finding, "in the task")).collect();
-        leaks.extend(pieces.iter().flat_map(Piece::leaks));
+        leaks.extend(pending_items.iter().flat_map(PendingItem::leaks));
         leaks::judge(&leaks, request.secrets, &mut notices)?;
-        let masked = pieces.iter().filter(|piece| piece.item.redacted);
-        notices.extend(masked.map(|piece| Notice::Redacted(piece.item.title.clone())));
+        let masked = pending_items.iter().filter(|pending| pending.item.redacted);
+        notices.extend(masked.map(|pending| Notice::Redacted(pending.item.title.clone())));
 
-        let (items, texts): (Vec<_>, Vec<_>) = pieces.into_iter().map(|piece| (piece.item, piece.text)).unzip();
+        let (items, texts): (Vec<_>, Vec<_>) =
+            pending_items.into_iter().map(|pending| (pending.item, pending.text)).unzip();
         let bodies = frozen_file::encode_bodies(&items, &texts)?;
         let project = &tree.resolver.project;
         let fingerprint = Fingerprint::of_bytes(&bodies);
@@ -150,18 +152,9 @@ fn finds_the_same_lines(tree: &Tree, old: &Manifest, new: &Manifest) -> bool {
     old.items.iter().zip(&new.items).all(|(old, new)| {
         let found = || tree.resolver_for(old.root.as_ref())?.read_wanted(&old.wanted());
         old.surroundings == new.surroundings
-            || (suffices(old.surroundings.as_deref(), new.surroundings.as_deref())
+            || (can_keep_surroundings(old.surroundings.as_deref(), new.surroundings.as_deref())
                 && found().is_ok_and(|lines| lines.source_ref == new.source_ref))
     })
-}
-
-/// Whether a citation can keep its `old` surroundings. To have none is enough only for lines that occur once.
-pub(crate) fn suffices(old: Option<&str>, new: Option<&str>) -> bool {
-    old.is_some() || !had_copies(new)
-}
-
-pub(crate) fn had_copies(surroundings: Option<&str>) -> bool {
-    surroundings.and_then(|text| text.parse::<Surroundings>().ok()).is_some_and(|parsed| parsed.had_copies())
 }
 
 fn clean_task(task: &str, redact: bool, purged: &secrets::Blocklist, notices: &mut Vec<Notice>) -> Option<String> {

@@ -52,7 +52,8 @@ impl fmt::Display for Notice {
                 write!(f, "{} has changed since it was selected, and is taken as it is now", title_of(source))
             }
             Self::Guessed { was, now } => {
-                let (was, now) = (title_of(was), title_of(now));
+                let was = title_of(was);
+                let now = title_of(now);
                 write!(f, "{was} was edited; taking {now}, so see that these are the lines you mean")
             }
             Self::Trimmed(titles) => {

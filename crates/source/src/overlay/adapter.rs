@@ -104,7 +104,8 @@ pub(super) fn read(reader: &mut Reader, source: &SourceRef) -> Option<Adapter> {
     };
     let gates = entries(&document["project_gates"]).filter_map(|(key, _)| {
         let text = reader.quoted(source, &document["project_gates"], key)?;
-        let (name, gate) = (format!("gate:{id}:{key}"), Gate { project: id.clone(), key: key.clone() });
+        let name = format!("gate:{id}:{key}");
+        let gate = Gate { project: id.clone(), key: key.clone() };
         Some(Fact::new(name, format!("Gate: {key}"), source.with_fragment(format!("gate/{key}")), &text, gate))
     });
     Some(Adapter {

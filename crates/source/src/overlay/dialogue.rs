@@ -57,7 +57,8 @@ pub(super) fn read(reader: &mut Reader, source: &SourceRef) -> Vec<Fact<Dialogue
     }
     let path = source.path_text();
     let machine = path.rsplit('/').next().unwrap_or_default().trim_end_matches(super::DIALOGUES);
-    let (mut facts, mut uses) = (Vec::new(), HashMap::<String, usize>::new());
+    let mut facts = Vec::new();
+    let mut uses = HashMap::<String, usize>::new();
     for (index, entry) in items(&document["dialogues"]).enumerate() {
         if !entry.is_object() {
             reader.report(ProblemKind::InvalidStructure, source, format!("dialogue {} is not a mapping", index + 1));

@@ -39,7 +39,8 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9]{4}-[0-9]{2}-[0-9]
 static OWNER: LazyLock<Regex> = LazyLock::new(|| pattern(r"·\s*([^\s·]+)\s*·"));
 
 pub(super) fn parse(source: &SourceRef, text: &str) -> Vec<Fact<InboxItem>> {
-    let (mut facts, mut urgent_section) = (Vec::new(), false);
+    let mut facts = Vec::new();
+    let mut urgent_section = false;
     for (line, content) in (1..).zip(text.split('\n')) {
         if let Some(heading) = HEADING.captures(content) {
             urgent_section = URGENT_HEADING.is_match(&heading[1]);

@@ -22,7 +22,9 @@ impl Detail for MemoryEntry {
 
 pub(super) fn read(reader: &mut Reader, source: &SourceRef) -> Vec<Fact<MemoryEntry>> {
     let text = reader.text(source).unwrap_or_default();
-    let (mut facts, mut names, mut category) = (Vec::new(), std::collections::HashSet::new(), "uncategorized");
+    let mut facts = Vec::new();
+    let mut names = std::collections::HashSet::new();
+    let mut category = "uncategorized";
     for line in text.lines() {
         category = after_mark(line, "##").map_or(category, str::trim);
         let Some((title, name, hook)) = entry(line) else { continue };

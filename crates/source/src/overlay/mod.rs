@@ -23,7 +23,7 @@ pub use machine::Machine;
 pub use manifest::{HarnessSetup, Hook};
 pub use memory::MemoryEntry;
 use reader::{Reader, source_ref};
-pub(crate) use resolve::read;
+pub(crate) use resolve::{ParsedFile, read};
 use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::{Partial, Problem, ProblemKind, RecordPath};
@@ -108,7 +108,8 @@ impl Overlay {
 
     /// The innermost project whose folder holds `dir`, in any worktree of its repository.
     pub fn project_at(&self, dir: &Path) -> Option<&Adapter> {
-        let (here, dir) = (Project::around(dir).ok()?, dir.canonicalize().ok()?);
+        let here = Project::around(dir).ok()?;
+        let dir = dir.canonicalize().ok()?;
         let depth = |adapter: &Adapter| {
             let (tree, below) = place(adapter, Some(&here))?;
             let folder = tree.join(below);
@@ -189,7 +190,8 @@ fn projects(reader: &mut Reader) -> Vec<Adapter> {
                 None => first.gates.push(gate),
                 Some(known) if known.text == gate.text => {}
                 Some(known) => {
-                    let (key, theirs) = (&gate.detail.key, known.source_ref().path_text());
+                    let key = &gate.detail.key;
+                    let theirs = known.source_ref().path_text();
                     let message = format!("the gate `{key}` is `{}` here, but `{}` in {theirs}", gate.text, known.text);
                     reader.report(ProblemKind::Conflict, gate.source_ref(), message);
                 }

@@ -3,6 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
 use wb_core::{ProblemKind, SourceRef};
 
 use super::reader::Reader;
@@ -19,47 +23,62 @@ pub(crate) fn read(resolver: &Resolver, wanted: &Wanted) -> Result<Content, Unav
     let Some(fragment) = source.fragment().filter(|_| source.lines().is_err()) else {
         return resolver.load_file_below(&location.root, source, false)?.content(wanted);
     };
-    let (reader, whole) = (&mut Reader::new(&location.root), &source.without_fragment());
-    let found = match fragment.split_once('/').unwrap_or((&fragment, "")) {
-        ("project", _) => pick(source, adapter::read(reader, whole).map(|adapter| adapter.project)),
-        ("gate", _) => pick(source, adapter::read(reader, whole).into_iter().flat_map(|adapter| adapter.gates)),
-        (adapter::CANONICAL, folder) => match adapter::read(reader, whole).and_then(|adapter| adapter.canonical_source)
-        {
-            Some(declared) if !folder.is_empty() => {
-                Some(adapter::with_file(&declared, resolver.project.root(), folder)?.into_content())
-            }
-            declared => pick(source, declared),
-        },
-        ("dialogue", _) => pick(source, dialogue::read(reader, whole)),
-        ("machine", _) => pick(source, machine::read(reader, whole)),
-        ("entry", _) => memory_entries(resolver, reader, whole).get(source).cloned(),
-        ("harness", _) => pick(source, manifest::read(reader, whole)),
-        _ => return Err(Unavailable::Unreadable("this release knows no such part of the overlay".into())),
-    };
-    found.ok_or_else(|| match reader.problems.pop() {
-        Some(problem) if problem.kind != ProblemKind::Missing => Unavailable::Unreadable(problem.message),
-        _ => Unavailable::Gone,
-    })
-}
-
-/// The index may list thousands, so it is parsed once however many of them are asked for.
-fn memory_entries(resolver: &Resolver, reader: &mut Reader, index: &SourceRef) -> Arc<HashMap<SourceRef, Content>> {
+    let (kind, name) = fragment.split_once('/').unwrap_or((&fragment, ""));
+    let whole = source.without_fragment();
+    if kind == adapter::CANONICAL && !name.is_empty() {
+        // This one also covers a file of the project, in the folder `name`.
+        let declared = adapter::read(&mut Reader::new(&location.root), &whole).and_then(|it| it.canonical_source);
+        if let Some(declared) = declared {
+            return Ok(adapter::with_file(&declared, resolver.project.root(), name)?.into_content());
+        }
+    }
     let cache = resolver.cache();
-    if let Some(entries) = cache.memory_entries.get(index) {
-        return entries;
-    }
-    let facts = memory::read(reader, index);
-    let bytes = facts.iter().map(|fact| fact.text.len()).sum();
-    let entries: HashMap<_, _> =
-        facts.into_iter().map(|fact| (fact.source_ref().clone(), fact.into_content())).collect();
-    let entries = Arc::new(entries);
-    // An index that can't be read is tried again, so that each ref gets the reason.
-    if !entries.is_empty() {
-        cache.memory_entries.insert(index.clone(), entries.clone(), bytes);
-    }
-    entries
+    let key = whole.with_fragment(kind);
+    let parsed = cache.overlay_files.get(&key).unwrap_or_else(|| {
+        let parsed = Arc::new(ParsedFile::read(&location.root, &whole, kind));
+        let bytes = parsed.facts.values().filter_map(Content::text).map(str::len).sum();
+        cache.overlay_files.insert(key.clone(), parsed.clone(), bytes);
+        parsed
+    });
+    parsed.facts.get(source).cloned().ok_or_else(|| parsed.why_absent.clone())
 }
 
-fn pick<D>(source: &SourceRef, facts: impl IntoIterator<Item = Fact<D>>) -> Option<Content> {
-    facts.into_iter().find(|fact| fact.source_ref() == source).map(Fact::into_content)
+/// All the facts of one kind that a file has.
+#[derive(Debug)]
+pub(crate) struct ParsedFile {
+    facts: HashMap<SourceRef, Content>,
+    why_absent: Unavailable,
+}
+
+impl ParsedFile {
+    fn read(root: &Path, file: &SourceRef, kind: &str) -> Self {
+        let reader = &mut Reader::new(root);
+        let facts = match kind {
+            "project" => by_ref(adapter::read(reader, file).map(|adapter| adapter.project)),
+            "gate" => by_ref(adapter::read(reader, file).into_iter().flat_map(|adapter| adapter.gates)),
+            adapter::CANONICAL => by_ref(adapter::read(reader, file).and_then(|adapter| adapter.canonical_source)),
+            "dialogue" => by_ref(dialogue::read(reader, file)),
+            "machine" => by_ref(machine::read(reader, file)),
+            "entry" => by_ref(memory::read(reader, file)),
+            "harness" => by_ref(manifest::read(reader, file)),
+            _ => {
+                let why_absent = Unavailable::Unreadable("this release knows no such part of the overlay".into());
+                return Self { facts: HashMap::new(), why_absent };
+            }
+        };
+        let why_absent = match reader.problems.pop() {
+            Some(problem) if problem.kind != ProblemKind::Missing => Unavailable::Unreadable(problem.message),
+            _ => Unavailable::Gone,
+        };
+        Self { facts, why_absent }
+    }
+}
+
+/// Of facts with the same ref, the first counts.
+fn by_ref<D>(facts: impl IntoIterator<Item = Fact<D>>) -> HashMap<SourceRef, Content> {
+    let mut by_ref = HashMap::new();
+    for fact in facts {
+        by_ref.entry(fact.source_ref().clone()).or_insert_with(|| fact.into_content());
+    }
+    by_ref
 }

@@ -1,5 +1,7 @@
 //! The part of a packet that can be committed: the repository's sourceRefs and fingerprints, and no text.
 
+mod operations;
+
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
@@ -7,16 +9,11 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Check, Error, ErrorCode, Fingerprint, Record, Result, Scheme, SourceRef, Validity, text};
-use wb_source::{Content, Probe, Project, Unavailable, Wanted};
+use wb_core::{Error, ErrorCode, Fingerprint, Record, Result, Scheme, SourceRef, text};
+use wb_source::{Probe, Project, Wanted};
 use wb_store::{atomic, document, read};
 
-use crate::check::unreadable;
-use crate::freeze::{Chosen, Expanded, expand, suffices, vanished};
-use crate::relocation::relocate;
-use crate::sources::{Dependency, Tree};
-use crate::store::VersionDir;
-use crate::{Entry, Glob, Manifest, Name, Notice, Overrides, Packets, State, entry, refresh};
+use crate::{Entry, Glob, Manifest, Name, Notice, State};
 
 const LIMIT: u64 = 64 << 20;
 
@@ -56,29 +53,6 @@ impl Locked {
             expected: Some(self.fingerprint),
             probe: self.probe.map(Probe),
             surroundings,
-        }
-    }
-
-    fn entry(&self) -> Entry {
-        Entry {
-            fingerprint: entry::has_lines(&self.source_ref).then_some(self.fingerprint),
-            probe: self.probe,
-            surroundings: self.surroundings.clone(),
-            ..Entry::of(self.source_ref.clone())
-        }
-    }
-
-    /// An entry's source as it is `now`. Lines that are just as they were keep their surroundings, to spare a review.
-    fn of(chosen: &Chosen, now: Content) -> Self {
-        let entry = &chosen.entry;
-        let is_unchanged = entry.source_ref == now.source_ref && entry.fingerprint == Some(now.fingerprint);
-        let keeps_surroundings = is_unchanged && suffices(entry.surroundings.as_deref(), now.surroundings.as_deref());
-        Self {
-            probe: now.text().filter(|_| entry.has_lines()).map(|lines| Probe::of(lines).0),
-            surroundings: if keeps_surroundings { entry.surroundings.clone() } else { now.surroundings },
-            source_ref: now.source_ref,
-            fingerprint: now.fingerprint,
-            via: chosen.via.clone(),
         }
     }
 }
@@ -177,93 +151,5 @@ impl Lockfile {
         let source = inside.map(|inside| SourceRef::new(Scheme::File, inside.as_os_str().as_encoded_bytes()));
         entries.extend(source.map(|source| Entry { state: State::Excluded, ..Entry::of(source) }));
         Ok(real)
-    }
-}
-
-impl Packets<'_> {
-    /// Checks a lock file in the project round it. A damaged one is `INVALID`.
-    pub fn check_lockfile(&self, path: &Path) -> Check {
-        let reasons = Lockfile::read(path).and_then(|lock| {
-            let dependencies = lock.sources.iter().map(|locked| Dependency { wanted: locked.wanted(), root: None });
-            Ok(self.tree_around(path)?.reasons(&dependencies.collect::<Vec<_>>(), &lock.globs, &lock.excluded))
-        });
-        let reasons = reasons.unwrap_or_else(|error| vec![unreadable(path, &error)]);
-        let title = path.strip_prefix(&self.dir).unwrap_or(path).display().to_string();
-        Check { title: Some(title), ..Check::new(path.display().to_string(), reasons, wb_store::now()) }
-    }
-
-    /// Rewrites a lock file from the sources as they are now. It needs no packet, but refreshes the one that it was
-    /// made with, which would otherwise go on asking for attention.
-    pub fn refresh_lockfile(&self, path: &Path, overrides: &Overrides) -> Result<Vec<Notice>> {
-        let old = Lockfile::read(path)?;
-        let tree = self.tree_around(path)?;
-        let mut notices = Vec::new();
-        let new = old.relocked(&tree, overrides, &mut notices)?;
-        if new != old {
-            new.write(path)?;
-        }
-        notices.extend(self.refresh_packet_of(&old, &tree, overrides));
-        Ok(notices)
-    }
-
-    /// Refreshes the newest version of the lock file's name, if that selects the same in this tree and is not current.
-    fn refresh_packet_of(&self, lock: &Lockfile, tree: &Tree, overrides: &Overrides) -> Option<Notice> {
-        let project = &tree.resolver.project;
-        let stored = VersionDir::of(self.places, project, &lock.name).versions().ok()?.pop()?;
-        let manifest = stored.manifest().ok()?;
-        let is_its_packet =
-            manifest.root() == project.root() && Lockfile::of(&manifest).0.selected() == lock.selected();
-        let located = stored.into();
-        if !is_its_packet || self.check(&located).validity == Validity::Current {
-            return None;
-        }
-        let overrides =
-            Overrides { prune: overrides.prune, relocations: overrides.relocations.clone(), ..Overrides::default() };
-        Some(match self.refresh(&located, overrides) {
-            Ok(frozen) => {
-                self.record_as_current([&frozen.located]);
-                Notice::RefreshedWithLock(frozen.manifest.title())
-            }
-            Err(error) => Notice::NotRefreshedWithLock(manifest.title(), error.message),
-        })
-    }
-}
-
-impl Lockfile {
-    /// The same selection, from the sources as they are now.
-    fn relocked(&self, tree: &Tree, overrides: &Overrides, notices: &mut Vec<Notice>) -> Result<Self> {
-        if let Some(other) = self.sources.iter().find(|locked| locked.source_ref.scheme() != Some(Scheme::File)) {
-            return Err(Unavailable::Outside.into_error(&other.source_ref).with_hint("remove it from the lock file"));
-        }
-        let entries = self.sources.iter().map(|locked| (locked.entry(), locked.via.as_ref()));
-        let mut entries = refresh::selection(entries, &self.globs, &self.excluded);
-        relocate(tree, &mut entries, &overrides.relocations)?;
-        let Expanded { chosen, globs, excluded } = expand(tree, entries, overrides.prune, notices)?;
-        let dependencies: Vec<_> = chosen.iter().map(|chosen| chosen.entry.dependency()).collect();
-        let read = tree.read_each(&dependencies, |index, read| read.map(|now| Locked::of(&chosen[index], now)));
-        let mut sources = Vec::new();
-        let mut missing = Vec::new();
-        for (chosen, read) in chosen.iter().zip(read) {
-            let was = chosen.entry.source_ref.clone();
-            match read {
-                Ok(now) => {
-                    if chosen.entry.fingerprint.is_some_and(|old| old != now.fingerprint) {
-                        notices.push(Notice::Guessed { was, now: now.source_ref.clone() });
-                    }
-                    sources.push(now);
-                }
-                Err(Unavailable::Gone | Unavailable::LinesLost(_)) if overrides.prune => {
-                    notices.push(Notice::Pruned(was))
-                }
-                Err(cause) => missing.push((was, cause)),
-            }
-        }
-        if !missing.is_empty() {
-            return Err(vanished(missing));
-        }
-        // Two ranges may have come to be the same lines.
-        let mut seen = BTreeSet::new();
-        sources.retain(|locked| seen.insert(locked.source_ref.clone()));
-        Ok(Self { name: self.name.clone(), sources, globs, excluded })
     }
 }

@@ -1,0 +1,148 @@
+//! Reading the source of each chosen entry.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+use wb_core::text::NotText;
+use wb_core::{Error, ErrorCode, Result, Scheme, SourceRef};
+use wb_source::secrets::Blocklist;
+use wb_source::{Body, Content, Unavailable};
+
+use super::budget::Size;
+use super::expand::Chosen;
+use super::pending_item::PendingItem;
+use super::{Notice, Request, listed, too_large};
+use crate::sources::Tree;
+use crate::{Provenance, render};
+
+/// With a budget, more may be read than will be kept. This much can be held in memory meanwhile.
+const READ_LIMIT: u64 = 256_000_000;
+
+/// A folder is read so many files at a time, so that one far over the limit is refused without reading it all.
+const BATCH: usize = 512;
+
+/// What became of one entry.
+enum Outcome {
+    Read(Box<PendingItem>, Option<Notice>),
+    Unavailable(Unavailable),
+    Refused(Error),
+}
+
+pub fn read_all(
+    tree: &Tree,
+    chosen: &[Chosen],
+    request: &Request,
+    purged: &Blocklist,
+    max_bytes: u64,
+    notices: &mut Vec<Notice>,
+) -> Result<Vec<PendingItem>> {
+    let limit = if request.rules.budget.is_some() { max_bytes.max(READ_LIMIT) } else { max_bytes };
+    let sourced: Vec<_> = chosen.iter().filter(|chosen| chosen.entry.held.is_none()).collect();
+    let mut outcomes = read_sources(tree, &sourced, request.snapshot, limit)?.into_iter();
+    let mut pending_items = Vec::with_capacity(chosen.len());
+    let mut missing = Vec::new();
+    for chosen in chosen {
+        let source = &chosen.entry.source_ref;
+        if let Some(held) = &chosen.entry.held {
+            // A draft may have been written by anyone, and text in it is never "read from its source".
+            let provenance = if held.provenance == Provenance::Source { Provenance::Edited } else { held.provenance };
+            pending_items.push(PendingItem::new(
+                chosen,
+                Content::of_text(source.clone(), held.text.clone()),
+                provenance,
+            ));
+            continue;
+        }
+        match outcomes.next().expect("there is an outcome for each source") {
+            Outcome::Read(pending, notice) => {
+                if pending.images_left_out > 0 {
+                    notices.push(Notice::ImagesLeftOut(pending.item.title.clone(), pending.images_left_out));
+                }
+                pending_items.push(*pending);
+                notices.extend(notice);
+            }
+            Outcome::Unavailable(Unavailable::Gone | Unavailable::LinesLost(_)) if request.prune => {
+                notices.push(Notice::Pruned(source.clone()))
+            }
+            Outcome::Unavailable(cause) => missing.push((source.clone(), cause)),
+            Outcome::Refused(error) => return Err(error),
+        }
+    }
+    if !missing.is_empty() {
+        return Err(unavailable_error(missing));
+    }
+    // Two ranges that were selected at different times may turn out to be the same lines.
+    let mut ranges = HashSet::new();
+    pending_items.retain(|PendingItem { item, .. }| {
+        item.probe.is_none() || ranges.insert((item.source_ref.clone(), item.root.clone()))
+    });
+    if pending_items.iter().map(|pending| pending.text.len() as u64).sum::<u64>() > limit {
+        return Err(too_large(limit));
+    }
+    pending_items.par_iter_mut().for_each(|pending| {
+        pending.scan(tree, request.rules.redact, purged);
+        pending.set_size(Size::of(&render::block(&pending.item, &pending.text)));
+    });
+    Ok(pending_items)
+}
+
+fn read_sources(tree: &Tree, sourced: &[&Chosen], snapshot: bool, limit: u64) -> Result<Vec<Outcome>> {
+    let bytes_read = AtomicU64::new(0);
+    let mut outcomes = Vec::with_capacity(sourced.len());
+    let fits = |bytes: u64| bytes_read.fetch_add(bytes, Ordering::Relaxed) + bytes <= limit;
+    tree.resolver.preload_messages(sourced.iter().map(|chosen| chosen.entry.dependency().wanted));
+    let runs = sourced.chunk_by(|a, b| a.via.is_some() == b.via.is_some());
+    for batch in runs.flat_map(|run| run.chunks(if run[0].via.is_some() { BATCH } else { run.len() })) {
+        let dependencies: Vec<_> = batch.iter().map(|chosen| chosen.entry.dependency()).collect();
+        let read = tree.read_each(&dependencies, |index, read| match outcome_of(batch[index], read, snapshot) {
+            Outcome::Read(pending, _) if !fits(pending.text.len() as u64) => None,
+            outcome => Some(outcome),
+        });
+        outcomes.extend(read.into_iter().collect::<Option<Vec<_>>>().ok_or_else(|| too_large(limit))?);
+    }
+    Ok(outcomes)
+}
+
+fn outcome_of(chosen: &Chosen, read: Result<Content, Unavailable>, snapshot: bool) -> Outcome {
+    let entry = &chosen.entry;
+    let content = match read {
+        Ok(content) => content,
+        Err(cause) => return Outcome::Unavailable(cause),
+    };
+    let changed = entry.fingerprint.is_some_and(|selected| selected != content.fingerprint);
+    let notice = match &content.body {
+        Body::Opaque { why, .. } if *why != NotText::Binary && !entry.reference => match chosen.via {
+            Some(_) => Some(Notice::Undecodable(entry.source_ref.clone(), *why)),
+            None => return Outcome::Refused(Error::from(*why).within(entry.title())),
+        },
+        _ if changed && entry.has_lines() => {
+            Some(Notice::Guessed { was: entry.source_ref.clone(), now: content.source_ref.clone() })
+        }
+        _ => changed.then(|| Notice::Changed(entry.source_ref.clone())),
+    };
+    let is_snapshot = snapshot && entry.source_ref.scheme() == Some(Scheme::History);
+    let provenance = if is_snapshot { Provenance::Snapshot } else { Provenance::Source };
+    Outcome::Read(Box::new(PendingItem::new(chosen, content, provenance)), notice)
+}
+
+/// The error for sources that can't be read. There is at least one.
+pub fn unavailable_error(missing: Vec<(SourceRef, Unavailable)>) -> Error {
+    if let Some((source, _)) = missing.iter().find(|(_, cause)| *cause == Unavailable::Outside) {
+        return Unavailable::Outside.into_error(source);
+    }
+    let each: Vec<_> = missing.iter().map(|(source, cause)| format!("{source}: {cause}")).collect();
+    let lost_lines = missing.iter().find_map(|(source, cause)| match cause {
+        Unavailable::LinesLost(copies) => Some((source, copies)),
+        _ => None,
+    });
+    let hint = lost_lines.map_or("restore it, or pass --prune to leave out what is gone".to_owned(), |(source, _)| {
+        let was = render::title_of(source);
+        format!("select the lines that you mean, which `refresh` takes as `--lines {was}=FIRST-LAST`; or pass --prune")
+    });
+    let error = match lost_lines {
+        Some((_, copies)) if !copies.is_empty() => Error::refused(ErrorCode::AmbiguousLines, listed(&each)),
+        _ => Error::new(ErrorCode::SourceUnavailable, listed(&each)).with_exit(wb_core::Exit::Invalid),
+    };
+    error.with_hint(hint)
+}
