@@ -1,3 +1,5 @@
+mod launcher;
+
 fn main() -> std::process::ExitCode {
-    wb_cli::main(&wb_dispatch::TOOL)
+    launcher::become_wb()
 }

@@ -1,3 +1,5 @@
+mod launcher;
+
 fn main() -> std::process::ExitCode {
-    wb_cli::main(&wb_record::TOOL)
+    launcher::become_wb()
 }

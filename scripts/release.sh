@@ -20,15 +20,16 @@ trap 'rm -rf "$work"' EXIT
 root=$work/$name
 mkdir -p "$out" "$root"/{bin,share/{bash-completion/completions,zsh/site-functions,fish/vendor_conf.d,doc/wb}}
 
+# A debug build must have fault injection, which shows that this test can see it.
+case $profile:$(LC_ALL=C grep -ac WB_FAULT "$built/wb" || true) in
+  dev:0) echo "wb is a debug build, yet has no fault injection" >&2 && exit 1 ;;
+  dev:* | *:0) ;;
+  *) echo "wb holds fault injection: turn debug assertions off" >&2 && exit 1 ;;
+esac
+
 for source in bin/*.rs; do
   program=$(basename "$source" .rs)
   cp "$built/$program" "$root/bin/"
-  # A debug build must have it, which shows that this test can see it.
-  case $profile:$(LC_ALL=C grep -ac WB_FAULT "$built/$program" || true) in
-    dev:0) echo "$program is a debug build, yet has no fault injection" >&2 && exit 1 ;;
-    dev:* | *:0) ;;
-    *) echo "$program holds fault injection: turn debug assertions off" >&2 && exit 1 ;;
-  esac
   # bash loads completions by the command's name, and one script serves them all.
   [[ $program == wb ]] || ln -s wb "$root/share/bash-completion/completions/$program"
 done

@@ -11,9 +11,9 @@ fn the_shared_schemas_are_current() {
 /// The table in doc/architecture.md, less the edges that go without saying: every tool may use every shared crate.
 #[test]
 fn crates_depend_only_as_the_architecture_says() {
-    const SHARED: [&str; 6] = ["core", "secrets", "store", "cli", "harness", "source"];
+    const SHARED: [&str; 7] = ["core", "secrets", "store", "cli", "harness", "source", "tokens"];
     let may_use = |name: &str, other: &str| match name {
-        "core" => false,
+        "core" | "tokens" => false,
         "secrets" => other == "core",
         "store" => ["core", "secrets"].contains(&other),
         "harness" => ["core", "secrets", "store"].contains(&other),

@@ -29,7 +29,6 @@ mod relocation;
 mod render;
 mod sources;
 mod store;
-pub mod tokens;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -53,6 +52,7 @@ pub use relocation::Relocation;
 pub use render::Markup;
 pub use sources::glob_fingerprint;
 pub use store::{Stored, newest, stored};
+pub use wb_tokens as tokens;
 
 pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "packet", command: commands::command, run: commands::run, schemas };
 

@@ -2,14 +2,19 @@
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
+use wb_cli::Tool;
 use wb_cli::process::find_on_path;
 
 use crate::{TOOL, TOOLS};
 
 /// The whole of `wb`'s `main`. Hooks come this way, so a tool is reached without building any other's command line.
 pub fn main() -> ExitCode {
+    if let Some(tool) = tool_named_by_program() {
+        return wb_cli::main(tool);
+    }
     let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
     if let Some((at, name)) = first_operand(&arguments) {
         if let Some(tool) = TOOLS.iter().find(|tool| tool.name == name) {
@@ -27,6 +32,13 @@ pub fn main() -> ExitCode {
         }
     }
     wb_cli::run(&TOOL, "wb", arguments)
+}
+
+/// The tool whose name this program was started under, as it is by a launcher such as `wb-history`.
+fn tool_named_by_program() -> Option<&'static Tool> {
+    let program = std::env::args_os().next()?;
+    let name = Path::new(&program).file_name()?.to_str()?.strip_prefix("wb-")?;
+    TOOLS.iter().find(|tool| tool.name == name)
 }
 
 /// The first word after the flags that all tools share.

@@ -18,6 +18,7 @@ mod random_edits;
 mod ranges;
 mod rendering;
 mod storage;
+mod tokens;
 
 use serde_json::{Value, json};
 use wb_core::{Observed, Time};

@@ -47,3 +47,32 @@ fn the_demo_needs_only_wb_and_leaves_nothing_behind() {
     assert_eq!((demo.stderr.as_str(), home.files_under("").len()), ("", 0));
     assert!(home.run("wb demo --format jsonl").ok().field("type").contains(&"packet".to_owned()));
 }
+
+#[test]
+fn every_tool_answers_to_its_own_name() {
+    let home = Home::new();
+    for program in wb_suite::TOOLS.iter().map(|tool| tool.program()) {
+        assert!(home.run(&format!("{program} --version")).ok().stdout.starts_with(&format!("{program} ")));
+        assert!(home.run(&format!("{program} --help")).ok().stdout.contains(&format!("Usage: {program} ")));
+    }
+}
+
+#[test]
+fn a_link_to_a_tool_runs_it_whatever_the_link_is_called() {
+    let home = Home::new();
+    home.run("mkdir ~/links && ln -s \"$(command -v wb-packet)\" ~/links/wb-history").ok();
+    assert!(home.run("PATH= ~/links/wb-history --version").ok().stdout.starts_with("wb-packet "));
+}
+
+#[test]
+fn a_link_to_wb_with_a_tools_name_is_that_tool() {
+    let home = Home::new();
+    home.run("mkdir ~/links && ln -s \"$(command -v wb)\" ~/links/wb-packet").ok();
+    assert!(home.run("~/links/wb-packet --version").ok().stdout.starts_with("wb-packet "));
+}
+
+#[test]
+fn a_tool_copied_away_from_wb_says_so_and_does_not_block_an_agent() {
+    let run = Home::new().run("cp \"$(command -v wb-attention)\" ~/alone && ~/alone hook").exits(127);
+    assert!(run.stderr.contains("the `wb` that belongs beside it"), "{run}");
+}

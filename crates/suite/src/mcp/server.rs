@@ -38,7 +38,7 @@ pub fn serve(places: &Places, dir: &Path, operations: Vec<Operation>) -> Result<
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(async {
-        let (stdin, stdout) = rmcp::transport::stdio();
+        let (stdin, stdout) = (tokio::io::stdin(), tokio::io::stdout());
         match server.serve(AsyncRwTransport::new_server(stdin, stdout).with_max_line_length(MESSAGE_LIMIT)).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|error| failed(&error)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
