@@ -261,6 +261,13 @@ fn a_damaged_repository_is_not_taken_for_the_one_round_it() {
 }
 
 #[test]
+fn a_damaged_branch_is_not_taken_for_a_new_one() {
+    let home = repository("", "");
+    home.write("project/.git/refs/heads/main", "nonsense\n");
+    assert_eq!(home.run("wb-observe git --diff").exits(2).error()["code"], "git");
+}
+
+#[test]
 fn safe_directory_decides_whether_another_users_repository_is_read() {
     let home = repository("", "");
     let files = home.run("wb-observe files --no-text").ok().field("path");

@@ -129,7 +129,12 @@ impl<'a> Program<'a> {
 
 impl Backend for Program<'_> {
     fn head(&self) -> Result<Option<ObjectId>> {
-        self.resolve("HEAD")
+        let head = self.resolve("HEAD")?;
+        // Git finds no commit for a damaged ref either, and that must not pass for a new repository.
+        if head.is_none() && self.head_ref().is_none() {
+            return Err(Error::new(ErrorCode::Git, "HEAD is damaged").with_hint("see whether `git log` works there"));
+        }
+        Ok(head)
     }
 
     fn changes(&self) -> Result<Vec<Change>> {
