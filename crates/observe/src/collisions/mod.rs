@@ -13,7 +13,7 @@ use wb_core::{
     Time,
 };
 use wb_source::Project;
-use wb_store::{Damage, Places};
+use wb_store::Places;
 use workers::Worker;
 
 /// Two or more live runs in each other's way.
