@@ -25,8 +25,6 @@ pub struct ReadCache {
     pub(crate) messages: Memo<(SourceRef, Option<Fingerprint>), Result<Content, Unavailable>>,
     /// Files that lines were taken from, by their real paths.
     pub(crate) files: Memo<PathBuf, Arc<LoadedFile>>,
-    /// The entries of the overlay's memory index, by the ref of that file and then by their own.
-    pub(crate) memory_entries: Memo<SourceRef, Arc<HashMap<SourceRef, Content>>>,
     /// By the ref of a file, with a kind of fact as its fragment.
     pub(crate) overlay_files: Memo<SourceRef, Arc<ParsedFile>>,
     pub(crate) listings: Memo<InTree<SourceRef>, Result<Listing, Unavailable>>,

@@ -1,9 +1,6 @@
 //! `overlay:` refs. A fragment names one fact of a file, so an edit to its neighbours leaves it current.
 
 use std::collections::HashMap;
-use std::sync::Arc;
-
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
