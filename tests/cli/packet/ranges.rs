@@ -136,7 +136,8 @@ fn the_gate_does_not_take_a_copy_for_the_evidence() {
 #[test]
 fn a_citation_without_surroundings_goes_by_git_or_by_what_is_left() {
     let one_line_less = "fn close_gate() {\n    ring_bell();\n}\n";
-    let cases: [(bool, &[&str], &str, &[&str], i32); 8] = [
+    type Functions<'a> = &'a [&'a str];
+    let cases: [(bool, Functions, &str, Functions, i32); 8] = [
         (false, &[CLOSE, OPEN], "2-3", &[CLOSE, OPEN, OTHER], 0),
         (false, &[CLOSE], "2-3", &[OTHER, CLOSE], 0),
         (false, &[CLOSE, OPEN], "2-3", &[UNCHECKED_CLOSE, OPEN], 1),
