@@ -93,19 +93,20 @@ pub(crate) struct BoardReader<'a> {
     config: &'a Config,
     settings: Settings,
     snapshot: Snapshot,
-    lapses: Vec<FailedCheck>,
+    failed_checks: Vec<FailedCheck>,
     stale_pins: Vec<StalePin>,
 }
 
 impl<'a> BoardReader<'a> {
     pub fn open(places: &'a Places, config: &'a Config) -> Result<Self> {
-        let (snapshot, lapses) = (snapshot::load(places), wb_packet::failed_checks(places));
+        let snapshot = snapshot::load(places);
+        let failed_checks = wb_packet::failed_checks(places);
         Ok(Self {
             places,
             config,
             settings: Settings::load(config)?,
             snapshot,
-            lapses,
+            failed_checks,
             stale_pins: wb_memory::recorded_stale_pins(places),
         })
     }
@@ -113,7 +114,7 @@ impl<'a> BoardReader<'a> {
     /// Replaces the recorded checks of packets and pinned facts with new ones.
     pub fn check_packets(&mut self) -> Result<()> {
         self.snapshot.catch_up()?;
-        self.lapses = packets::check(self.places, self.config, self.snapshot.state())?;
+        self.failed_checks = packets::check(self.places, self.config, self.snapshot.state())?;
         // Damaged pins reach no thread, and `wb-memory` names the damage.
         self.stale_pins = wb_memory::check_pins(self.places).unwrap_or_default();
         Ok(())
@@ -133,7 +134,7 @@ impl<'a> BoardReader<'a> {
 
     fn everything(&mut self) -> Result<Partial<Vec<Item>>> {
         let mut items = self.view()?.items();
-        items.extend(packets::items(&self.lapses, self.snapshot.state()));
+        items.extend(packets::items(&self.failed_checks, self.snapshot.state()));
         items.extend(self.stale_pins.iter().map(facts::item));
         let mut listing = Partial { value: items, warnings: snapshot::warnings(&self.snapshot) };
         // To show too much is the safe way to fail.

@@ -22,16 +22,16 @@ pub fn check(places: &Places, config: &Config, board: &Board) -> Result<Vec<Fail
     let mut newest = wb_packet::newest(wb_packet::stored(places)?);
     newest.retain(|stored| is_meant_for_use(&stored.id, || stored.kept(), board));
     let checks = packets.check_all(&newest.iter().cloned().map(Into::into).collect::<Vec<_>>());
-    // The record knows since when each has lapsed. The verdicts come from the checks, in case it could not be written.
+    // The record knows since when each has failed. The verdicts come from the checks, in case it could not be written.
     let recorded: HashMap<_, _> =
         wb_packet::failed_checks(places).into_iter().map(|one| (one.id.clone(), one)).collect();
-    let lapse = |(stored, check): (Stored, wb_core::Check)| {
-        let earlier = recorded.get(&stored.id).filter(|lapse| lapse.validity == check.validity);
+    let to_failed_check = |(stored, check): (Stored, wb_core::Check)| {
+        let earlier = recorded.get(&stored.id).filter(|failed| failed.validity == check.validity);
         Some(FailedCheck {
             reason: check.reasons.iter().find(|reason| reason.validity == check.validity)?.clone(),
             reasons: check.reasons.len(),
             validity: check.validity,
-            since: earlier.map_or(check.observed.observed_at, |lapse| lapse.since),
+            since: earlier.map_or(check.observed.observed_at, |failed| failed.since),
             root: stored.manifest().ok().map(|manifest| RecordPath::lossy(manifest.root())),
             kept: stored.kept(),
             id: stored.id,
@@ -40,27 +40,27 @@ pub fn check(places: &Places, config: &Config, board: &Board) -> Result<Vec<Fail
             version: stored.version,
         })
     };
-    Ok(newest.into_iter().zip(checks).filter_map(lapse).collect())
+    Ok(newest.into_iter().zip(checks).filter_map(to_failed_check).collect())
 }
 
-pub fn items(lapses: &[FailedCheck], board: &Board) -> impl Iterator<Item = Item> {
-    lapses.iter().filter(|lapse| is_meant_for_use(&lapse.id, || lapse.kept, board)).map(item)
+pub fn items(failed_checks: &[FailedCheck], board: &Board) -> impl Iterator<Item = Item> {
+    failed_checks.iter().filter(|failed| is_meant_for_use(&failed.id, || failed.kept, board)).map(item)
 }
 
-fn item(lapse: &FailedCheck) -> Item {
-    let (kind, remedy) = match lapse.validity {
+fn item(failed: &FailedCheck) -> Item {
+    let (kind, remedy) = match failed.validity {
         Validity::Invalid => (Kind::PacketInvalid, "check"),
         _ => (Kind::PacketStale, "refresh"),
     };
-    let more = if lapse.reasons > 1 { format!(" (and {} more)", lapse.reasons - 1) } else { String::new() };
-    let text = text::summary(&format!("{}: {}{more}", lapse.reason.source_ref, lapse.reason.message), TEXT_LIMIT);
-    let title = format!("{}@{}", lapse.name, lapse.version);
-    let place = Place { title: Some(title), cwd: lapse.root.clone(), ..Place::default() };
-    let source = SourceRef::new(Scheme::Event, format!("check/{}", lapse.id));
-    let occurrence = OccurrenceIds { first: lapse.id.clone(), latest: format!("{} {text}", lapse.since) };
+    let more = if failed.reasons > 1 { format!(" (and {} more)", failed.reasons - 1) } else { String::new() };
+    let text = text::summary(&format!("{}: {}{more}", failed.reason.source_ref, failed.reason.message), TEXT_LIMIT);
+    let title = format!("{}@{}", failed.name, failed.version);
+    let place = Place { title: Some(title), cwd: failed.root.clone(), ..Place::default() };
+    let source = SourceRef::new(Scheme::Event, format!("check/{}", failed.id));
+    let occurrence = OccurrenceIds { first: failed.id.clone(), latest: format!("{} {text}", failed.since) };
     Item {
-        packet: Some(lapse.id.clone()),
-        command: Some(shell_line(["wb-packet", remedy, &lapse.id])),
-        ..Item::new(kind, &lapse.id, text, place, Observed::process(Grade::Verified, source, lapse.since), occurrence)
+        packet: Some(failed.id.clone()),
+        command: Some(shell_line(["wb-packet", remedy, &failed.id])),
+        ..Item::new(kind, &failed.id, text, place, Observed::process(Grade::Verified, source, failed.since), occurrence)
     }
 }

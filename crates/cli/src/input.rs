@@ -66,7 +66,8 @@ fn check_size(text: &str) -> Result<()> {
 /// It ends after the first malformed value, because what follows that can't be told apart with certainty.
 pub fn values(text: &str) -> impl Iterator<Item = Result<(usize, Value)>> {
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Value>();
-    let (mut line, mut counted) = (1, 0);
+    let mut line = 1;
+    let mut counted = 0;
     let mut line_at = move |offset: usize| {
         line += text[counted..offset].matches('\n').count();
         counted = offset;

@@ -204,7 +204,8 @@ fn escape_for_terminal(json: String) -> String {
     if !json.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
         return json;
     }
-    let (mut escaped, mut copied) = (String::with_capacity(json.len()), 0);
+    let mut escaped = String::with_capacity(json.len());
+    let mut copied = 0;
     for (at, _) in json.bytes().enumerate().filter(|(_, byte)| is_suspect(*byte)) {
         if let Some(character) = json[at..].chars().next().filter(|character| is_obeyed(*character)) {
             escaped.extend([&json[copied..at], &format!("\\u{:04x}", u32::from(character))]);

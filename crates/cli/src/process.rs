@@ -10,7 +10,8 @@ use wb_core::{Error, ErrorCode, Result};
 /// A command that runs one of our tools from the installation that this process belongs to.
 pub fn tool_command(tool: &str) -> Result<Command> {
     let this = std::env::current_exe()?;
-    let (own, suite) = (this.with_file_name(format!("wb-{tool}")), this.with_file_name("wb"));
+    let own = this.with_file_name(format!("wb-{tool}"));
+    let suite = this.with_file_name("wb");
     if this != suite && is_executable(&own) {
         return Ok(Command::new(own));
     }

@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Work that ends sooner than this shows no bar at all.
-const PATIENCE: Duration = Duration::from_millis(400);
+const SHOW_AFTER: Duration = Duration::from_millis(400);
 
 /// A bar on stderr for work measured in bytes. It shows only on a terminal, and only once the work has taken a while.
 #[derive(Debug)]
@@ -18,7 +18,7 @@ impl Progress {
     }
 
     pub fn set(&self, done: u64, total: u64) {
-        if self.start.elapsed() < PATIENCE {
+        if self.start.elapsed() < SHOW_AFTER {
             return;
         }
         if self.bar.length().is_none() {

@@ -124,7 +124,8 @@ impl Line {
 
     /// Keeps what fits in `columns` and returns the rest.
     fn split_off(&mut self, columns: usize, at_space: bool) -> Self {
-        let (mut used, mut after_space) = (0, None);
+        let mut used = 0;
+        let mut after_space = None;
         let characters =
             self.spans.iter().enumerate().flat_map(|(span, (_, text))| text.char_indices().map(move |c| (span, c)));
         let overflow = characters.into_iter().find_map(|(span, (offset, character))| {

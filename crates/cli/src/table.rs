@@ -3,6 +3,7 @@
 use crate::{Line, Output};
 
 const GAP: usize = 2;
+const NARROWEST_ELASTIC: usize = 16;
 
 /// Rows of cells, aligned by their width on a terminal. Columns that are empty throughout take no room.
 #[derive(Debug, Default)]
@@ -33,7 +34,8 @@ impl Table {
         self.rows.push(cells.into_iter().collect());
     }
 
-    pub fn print(self, out: &mut Output) {
+    /// Each column's width, with the elastic one narrowed if they would not fit in `room` together.
+    fn widths(&self, room: usize) -> Vec<usize> {
         let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
         for row in &self.rows {
             for (width, cell) in widths.iter_mut().zip(row) {
@@ -41,9 +43,15 @@ impl Table {
             }
         }
         let total: usize = widths.iter().filter(|width| **width > 0).map(|width| width + GAP).sum();
+        let excess = total.saturating_sub(GAP + room);
         if let Some(width) = self.elastic.and_then(|column| widths.get_mut(column)) {
-            *width = width.saturating_sub(total.saturating_sub(GAP + out.width())).max((*width).min(16));
+            *width = width.saturating_sub(excess).max((*width).min(NARROWEST_ELASTIC));
         }
+        widths
+    }
+
+    pub fn print(self, out: &mut Output) {
+        let widths = self.widths(out.width());
         for row in self.rows {
             let mut line = Line::new();
             for (column, (cell, width)) in

@@ -106,7 +106,7 @@ pub fn main(tool: &Tool) -> ExitCode {
 /// Runs a tool on these arguments. `called_as` is how help names it: `wb-history` or `wb history`.
 pub fn run(tool: &Tool, called_as: &str, arguments: Vec<OsString>) -> ExitCode {
     let is_hook = subcommand_of(&arguments).is_some_and(|name| name == "hook");
-    let is_plain = !arguments.iter().any(|argument| argument.to_string_lossy().contains(is_obeyed));
+    let is_safe_to_echo = !arguments.iter().any(|argument| argument.to_string_lossy().contains(is_obeyed));
     let line = std::iter::once(called_as.into()).chain(arguments);
     let parsed = tool.full_command().bin_name(called_as).try_get_matches_from(line);
 
@@ -115,18 +115,11 @@ pub fn run(tool: &Tool, called_as: &str, arguments: Vec<OsString>) -> ExitCode {
         Ok(matches) => {
             let out = Output::stdout(forced_format(&matches));
             format = out.format();
-            if is_hook {
-                // A harness must not see a crash as a verdict.
-                let attempt = std::panic::AssertUnwindSafe(|| execute(tool, &matches, out));
-                std::panic::catch_unwind(attempt)
-                    .unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "the hook crashed")))
-            } else {
-                execute(tool, &matches, out)
-            }
+            if is_hook { execute_hook(tool, &matches, out) } else { execute(tool, &matches, out) }
         }
         Err(error) if is_hook && error.use_stderr() => Err(usage_error(&error)),
         // clap repeats a bad argument as it is, control characters and all.
-        Err(error) if (format == Format::Text && is_plain) || shows_help(&error) => {
+        Err(error) if (format == Format::Text && is_safe_to_echo) || shows_help(&error) => {
             // If even this can't be printed, the status is all that we can give.
             let _ = error.print();
             Ok(if error.use_stderr() { Exit::Error } else { Exit::Yes })
@@ -138,15 +131,26 @@ pub fn run(tool: &Tool, called_as: &str, arguments: Vec<OsString>) -> ExitCode {
         Ok(_) if is_hook => ExitCode::SUCCESS,
         Ok(exit) => exit.code().into(),
         Err(error) if is_hook => {
-            if Places::from_env().and_then(|places| hook_failures::add(&places, tool.name, &error)).is_err() {
-                output::report(&error, Format::Text);
-            }
+            log_hook_failure(tool, &error);
             ExitCode::SUCCESS
         }
         Err(error) => {
             output::report(&error, format);
             error.exit.code().into()
         }
+    }
+}
+
+/// Turns a panic into an error, because a harness would take its exit status for a verdict.
+fn execute_hook(tool: &Tool, matches: &ArgMatches, out: Output) -> Result<Exit> {
+    let attempt = std::panic::AssertUnwindSafe(|| execute(tool, matches, out));
+    std::panic::catch_unwind(attempt).unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "the hook crashed")))
+}
+
+/// Nobody reads a hook's stderr, so the error is kept for `wb doctor`, and printed only if that fails.
+fn log_hook_failure(tool: &Tool, error: &Error) {
+    if Places::from_env().and_then(|places| hook_failures::add(&places, tool.name, error)).is_err() {
+        output::report(error, Format::Text);
     }
 }
 

@@ -78,7 +78,7 @@ pub fn sweep(folder: &Path) {
             && let Ok((file, _)) = read::open_regular(&entry.path())
             && file.file().try_lock_shared().is_ok()
         {
-            // What stays only takes room, and the next writer tries again.
+            // A leftover that can't be removed does no harm, and the next writer tries again.
             let _ = std::fs::remove_file(entry.path());
         }
     }
@@ -148,7 +148,8 @@ impl Staged {
         loop {
             let temporary = folder.join(format!("{}{}", Self::PREFIX, crate::random_id()));
             let file = create_private(&temporary, fs_err::OpenOptions::new().write(true).create_new(true))?;
-            // Where a file system has no locks, no sweep gets one either. Elsewhere one may have come before ours.
+            // The lock keeps `sweep` off this file, but a sweep may have deleted it before we got the lock.
+            // On a file system without locks, `sweep` gets none either and deletes nothing.
             if file.file().lock().is_err() || file.metadata()?.nlink() > 0 {
                 return Ok(Self { file, temporary, target: target.to_owned() });
             }

@@ -26,7 +26,7 @@ impl Lock {
             if attempt(file.try_lock())? {
                 return Ok(Some(Self(file)));
             }
-            // `is_held` takes a shared lock for an instant, and must not pass for a holder.
+            // `is_held` takes a shared lock for an instant, and that must not be mistaken for a holder.
             if !attempt(file.try_lock_shared())? {
                 return Ok(None);
             }
@@ -35,12 +35,12 @@ impl Lock {
         }
     }
 
-    /// `None` if it is still held after `patience`.
-    pub fn acquire_within(path: &Path, patience: Duration) -> io::Result<Option<Self>> {
+    /// `None` if it is still held after `timeout`.
+    pub fn acquire_within(path: &Path, timeout: Duration) -> io::Result<Option<Self>> {
         let start = Instant::now();
         loop {
             match Self::try_acquire(path)? {
-                None if start.elapsed() < patience => std::thread::sleep(Duration::from_millis(5)),
+                None if start.elapsed() < timeout => std::thread::sleep(Duration::from_millis(5)),
                 outcome => return Ok(outcome),
             }
         }

@@ -80,7 +80,9 @@ pub fn check_json_size(json: &[u8]) -> Result<()> {
     if json.len() <= JSON_VALUE_LIMIT {
         return Ok(());
     }
-    let (mut at, mut depth, mut values) = (0, 0_usize, 0);
+    let mut at = 0;
+    let mut depth = 0_usize;
+    let mut values = 0;
     while values <= JSON_VALUE_LIMIT {
         match json.get(at) {
             None => return Ok(()),
@@ -94,7 +96,7 @@ pub fn check_json_size(json: &[u8]) -> Result<()> {
         }
         at += 1;
     }
-    // After a torn record the count runs on into its neighbours.
+    // In a record that was cut off the brackets never close, so the count would include the records after it.
     if serde_json::from_slice::<serde::de::IgnoredAny>(&json[..at]).is_err_and(|error| !error.is_eof()) {
         return Ok(());
     }

@@ -8,7 +8,8 @@ use std::process::{Command, ExitCode};
 use wb_cli::Tool;
 use wb_cli::process::find_on_path;
 
-use crate::{TOOL, TOOLS};
+use crate::TOOL;
+use crate::tools::TOOLS;
 
 /// The whole of `wb`'s `main`. Hooks come this way, so a tool is reached without building any other's command line.
 pub fn main() -> ExitCode {

@@ -15,26 +15,15 @@ mod purge;
 pub mod schemas;
 mod setup;
 mod stores;
+mod tools;
 mod transaction;
 
 pub use entry::main;
+pub use tools::TOOLS;
 use wb_cli::Tool;
 use wb_core::{Grade, Observed, Schema, Scheme, SourceRef};
 
 pub const TOOL: Tool = Tool { name: "wb", command: commands::command, run: commands::run, schemas: own_schemas };
-
-/// Every tool, in the order of the main job.
-pub const TOOLS: &[Tool] = &[
-    wb_history::TOOL,
-    wb_observe::TOOL,
-    wb_packet::TOOL,
-    wb_dispatch::TOOL,
-    wb_attention::TOOL,
-    wb_thread::TOOL,
-    wb_memory::TOOL,
-    wb_phone::TOOL,
-    wb_record::TOOL,
-];
 
 fn own_schemas() -> Vec<Schema> {
     vec![

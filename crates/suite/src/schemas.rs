@@ -10,7 +10,8 @@ use serde_json::Value;
 use wb_core::{Error, ErrorCode, Observed, Record, Result, Schema};
 use wb_store::hook_failures::HookFailure;
 
-use crate::{TOOL, TOOLS};
+use crate::TOOL;
+use crate::tools::TOOLS;
 
 /// The schemas of all records and stored files, by name.
 pub fn all() -> Vec<Schema> {

@@ -35,7 +35,8 @@ impl Workspace {
     }
 
     pub(crate) fn report(&self, kind: ProblemKind, path: &Path, cause: impl ToString) {
-        let (cause, place) = (cause.to_string(), path.display().to_string());
+        let cause = cause.to_string();
+        let place = path.display().to_string();
         let message = if cause.contains(&place) { cause } else { format!("{place}: {cause}") };
         let problem = Problem::new(kind, self.source_ref(path), message, wb_store::now());
         let mut problems = self.problems.borrow_mut();

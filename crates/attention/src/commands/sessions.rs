@@ -34,7 +34,8 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
             .out
             .line(Line::new().faint("No sessions. Those that you start show once `wb setup` has added the hooks."));
     } else {
-        let (mut table, now) = (Table::new().elastic(4), wb_store::now());
+        let mut table = Table::new().elastic(4);
+        let now = wb_store::now();
         for session in &sessions {
             table.row([
                 state(session),

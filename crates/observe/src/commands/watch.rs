@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 /// How often we ask whether anybody still reads.
-const PATIENCE: Duration = Duration::from_millis(500);
+const LONGEST_WAIT: Duration = Duration::from_millis(500);
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let chosen = context.chosen_dir().map(Path::to_owned);
@@ -58,8 +58,8 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
 
     let (deadline, mut exit) = (args.timeout.map(|timeout| Instant::now() + timeout), Exit::Unknown);
     loop {
-        let left = deadline.map_or(PATIENCE, |deadline| deadline.saturating_duration_since(Instant::now()));
-        for change in watch.changes(left.min(PATIENCE), is_stdout) {
+        let left = deadline.map_or(LONGEST_WAIT, |deadline| deadline.saturating_duration_since(Instant::now()));
+        for change in watch.changes(left.min(LONGEST_WAIT), is_stdout) {
             out.emit(&change, |out| show(out, &change));
             exit = Exit::Yes;
         }

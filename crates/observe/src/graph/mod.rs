@@ -186,7 +186,8 @@ impl Graph {
     }
 
     fn add_member(&mut self, places: &Places, project: &Project, member: &str) {
-        let (id, folder) = (format!("project:{}", project.key()), project.identity());
+        let id = format!("project:{}", project.key());
+        let folder = project.identity();
         let name = folder.file_name().unwrap_or(folder.as_os_str()).display().to_string();
         self.add_node(&id, NodeKind::Project, name, Some(places.abbreviate(folder)));
         self.add_edge(EdgeKind::Membership, &id, member);
@@ -199,7 +200,8 @@ impl Graph {
     }
 
     fn add_edge(&mut self, kind: EdgeKind, from: &str, to: &str) {
-        let (id, flowed) = (format!("{kind}:{from}>{to}"), !matches!(kind, EdgeKind::Membership | EdgeKind::Offered));
+        let id = format!("{kind}:{from}>{to}");
+        let flowed = !matches!(kind, EdgeKind::Membership | EdgeKind::Offered);
         self.edges.push(Edge { observed: observed(&id), id, kind, from: from.to_owned(), to: to.to_owned(), flowed });
     }
 }

@@ -37,7 +37,8 @@ pub struct Watch<'a> {
 
 impl Default for Watch<'_> {
     fn default() -> Self {
-        let (waker, next_scan) = (Waker::new(), Instant::now());
+        let waker = Waker::new();
+        let next_scan = Instant::now();
         Self { sources: BTreeMap::new(), globs: Vec::new(), waker, next_scan, last_scan_took: Duration::ZERO }
     }
 }
@@ -55,7 +56,8 @@ impl<'a> Watch<'a> {
 
     /// Watches what a record or a packet depends on. What has changed already is the first thing reported.
     pub fn add_record(&mut self, resolver: &Resolver<'a>, chosen: Option<&Path>, record: &Incoming) -> Result<()> {
-        let (packets, subject) = (check::packets(resolver, chosen), check::subject(record));
+        let packets = check::packets(resolver, chosen);
+        let subject = check::subject(record);
         let Some(located) = packets.find_record(record)? else {
             let observed = record.observed().filter(|it| !it.source_ref.stands_alone());
             if let Some(observed) = observed.filter(|it| it.fingerprint.is_some())
@@ -66,7 +68,8 @@ impl<'a> Watch<'a> {
             return Ok(());
         };
         let packet = located.load()?;
-        let (own_root, manifest) = (packets.root_of(&packet)?, &packet.manifest);
+        let own_root = packets.root_of(&packet)?;
+        let manifest = &packet.manifest;
         // Roots and grants count only in the user's own store, because anyone can write a packet's file.
         let trusted = located.stored().is_some();
         let tree = |root: &Option<RecordPath>| Resolver {

@@ -2,7 +2,8 @@ use clap_complete::aot::{self, Shell as Generator};
 use wb_cli::Context;
 use wb_core::{Exit, Result};
 
-use crate::{TOOL, TOOLS};
+use crate::TOOL;
+use crate::tools::TOOLS;
 
 /// Print a shell's completions for `wb` and every `wb-` tool
 #[derive(Debug, clap::Args)]

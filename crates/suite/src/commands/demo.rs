@@ -85,7 +85,8 @@ impl<'a> Demo<'a> {
         let typed = typed.join(" | ");
         self.show(Line::new().faint("$ ").accent(&typed));
 
-        let (mut children, mut input) = (Vec::new(), Stdio::null());
+        let mut children = Vec::new();
+        let mut input = Stdio::null();
         for (index, words) in pipeline.iter().enumerate() {
             let is_last = index + 1 == pipeline.len();
             let mut command = self.command()?;

@@ -45,7 +45,8 @@ fn describe(findings: &[Finding], all: bool, out: &mut Output) {
         };
         let mut margin =
             Line::new().toned(tone, format!("{:9}", finding.status)).strong(format!("{:column$}  ", finding.id));
-        let (indent, room) = (" ".repeat(margin.width()), out.width().saturating_sub(margin.width()).max(30));
+        let indent = " ".repeat(margin.width());
+        let room = out.width().saturating_sub(margin.width()).max(30);
         let cure = finding.hint.iter().flat_map(|hint| Line::new().accent(hint).wrap(room));
         for line in Line::from(&finding.message).wrap(room).into_iter().chain(cure) {
             out.line(std::mem::replace(&mut margin, Line::from(&indent)).join(line));

@@ -4,10 +4,11 @@ use wb_cli::table::Table;
 use wb_cli::{Context, Line};
 use wb_core::{Exit, Result};
 
-use crate::TOOLS;
+use crate::tools::TOOLS;
 
 pub fn run(context: &mut Context) -> Result<Exit> {
-    let (wb, out) = (super::command(), &mut context.out);
+    let wb = super::command();
+    let out = &mut context.out;
     let about = |command: &clap::Command| command.get_about().map(ToString::to_string).unwrap_or_default();
     out.line(Line::new().strong("wb").plain(": ").plain(about(&wb)));
     out.blank();

@@ -16,7 +16,7 @@ use clap::{ArgMatches, Command, Subcommand};
 use wb_cli::{Context, warn};
 use wb_core::{Exit, Result};
 
-use crate::TOOLS;
+use crate::tools::TOOLS;
 use crate::transaction::Recovery;
 
 #[derive(Debug, Subcommand)]

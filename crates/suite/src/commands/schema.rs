@@ -17,7 +17,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
-    let (all, out) = (schemas::all(), &mut context.out);
+    let all = schemas::all();
+    let out = &mut context.out;
     if let Some(name) = args.name {
         let schema = by_prefix(&name, "record type", all, |schema| schema.name)
             .map_err(|error| error.with_hint("`wb schema` lists them"))?;

@@ -58,8 +58,11 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
 
 /// The number of records, and their faults. After a line that is not JSON it goes on at the next that starts a record.
 fn check_all(text: &str) -> Result<(usize, Vec<Violation>)> {
-    let (mut checker, mut records, mut violations) = (Checker::default(), 0, Vec::new());
-    let (mut rest, mut line) = (text, 1);
+    let mut checker = Checker::default();
+    let mut records = 0;
+    let mut violations = Vec::new();
+    let mut rest = text;
+    let mut line = 1;
     while violations.len() < VIOLATION_LIMIT && !rest.trim_start().is_empty() {
         let start = rest.trim_start();
         line += rest[..rest.len() - start.len()].matches('\n').count();

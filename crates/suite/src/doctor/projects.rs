@@ -42,7 +42,8 @@ fn imports(places: &Places) -> Finding {
 
 fn describe(places: &Places, overlay: &Overlay) -> Finding {
     let Some(first) = overlay.problems.first() else {
-        let (root, projects) = (places.abbreviate(&overlay.location.root), count(overlay.projects.len(), "project"));
+        let root = places.abbreviate(&overlay.location.root);
+        let projects = count(overlay.projects.len(), "project");
         return Finding::new("overlay", Status::Pass, format!("{root}, {projects}"));
     };
     // A parser's message may quote the file, so only the place and the kind are given.

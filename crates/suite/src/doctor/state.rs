@@ -11,7 +11,8 @@ use wb_core::Error;
 use wb_store::{Config, Places, read};
 
 use super::{Finding, Status, and_more};
-use crate::{TOOLS, schemas, stores};
+use crate::tools::TOOLS;
+use crate::{schemas, stores};
 
 /// The scan stops at either of these, and says so.
 const FILE_LIMIT: usize = 20_000;
@@ -51,7 +52,10 @@ fn access(places: &Places) -> Finding {
 fn integrity(places: &Places) -> Finding {
     let id = "state.integrity";
     let versions = schemas::all().iter().map(|schema| (schema.name, schema.version)).collect();
-    let (mut files, mut bytes, mut damage, mut stopped) = (0, 0, Vec::new(), false);
+    let mut files = 0;
+    let mut bytes = 0;
+    let mut damage = Vec::new();
+    let mut stopped = false;
     for entry in stores::files(places) {
         let entry = match entry {
             Ok(entry) => entry,

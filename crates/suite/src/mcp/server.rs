@@ -38,7 +38,8 @@ pub fn serve(places: &Places, dir: &Path, operations: Vec<Operation>) -> Result<
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(async {
-        let (stdin, stdout) = (tokio::io::stdin(), tokio::io::stdout());
+        let stdin = tokio::io::stdin();
+        let stdout = tokio::io::stdout();
         match server.serve(AsyncRwTransport::new_server(stdin, stdout).with_max_line_length(MESSAGE_LIMIT)).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|error| failed(&error)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -73,7 +74,8 @@ impl ServerHandler for Server {
         let operation = self.operations.iter().find(|operation| operation.name == request.name).cloned();
         let operation =
             operation.ok_or_else(|| ErrorData::invalid_params(format!("there is no tool `{}`", request.name), None))?;
-        let (places, dir) = (self.places.clone(), self.dir.clone());
+        let places = self.places.clone();
+        let dir = self.dir.clone();
         let outcome = tokio::task::spawn_blocking(move || {
             // Read for each call, because a server outlives many edits of the settings.
             let call = Call { config: Config::load(&places)?, places, dir };

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wb_core::{Error, ErrorCode, Fingerprint, Record, Result, Time};
+use wb_core::{Error, ErrorCode, Fingerprint, Record, Result, Scheme, Time};
 use wb_memory::Portable;
 use wb_packet::{Entry, Name};
 use wb_source::overlay::Overlay;
@@ -129,7 +129,8 @@ impl Bundle {
         if let Some(key) = self.settings.iter().find(|(key, value)| !settings::is_portable(key, value)) {
             return Err(bad(format!("the setting `{}` can't be imported", key.0)));
         }
-        let (mut ids, mut names) = (BTreeSet::new(), BTreeSet::new());
+        let mut ids = BTreeSet::new();
+        let mut names = BTreeSet::new();
         for project in &self.projects {
             if project.id.is_empty() || !ids.insert(&project.id) {
                 return Err(bad(format!("the project id `{}` is empty or repeated", project.id)));
@@ -165,4 +166,22 @@ pub fn bad(cause: impl std::fmt::Display) -> Error {
 
 pub fn altered() -> Error {
     bad("its digest does not match, so it was changed after it was exported")
+}
+
+/// A draft without what can't travel. That is named in `left_out` by its number, because a title may be the secret.
+pub fn portable_part(draft: &wb_packet::Draft, left_out: &mut Vec<String>) -> Draft {
+    let mut part = Draft { name: draft.name.clone(), task: draft.task.clone(), entries: Vec::new() };
+    if part.task.take_if(|task| portable::holds_secret(task)).is_some() {
+        left_out.push(format!("the task of the draft {}: it looks like a secret", draft.name));
+    }
+    for (index, entry) in draft.entries.iter().enumerate() {
+        let mut entry = entry.clone();
+        // A session's title is its first prompt.
+        entry.title.take_if(|_| entry.source_ref.scheme() == Some(Scheme::History));
+        match portable::obstacle(&entry) {
+            Some(why) => left_out.push(format!("item {} of the draft {}: {why}", index + 1, draft.name)),
+            None => part.entries.push(entry),
+        }
+    }
+    part
 }

@@ -7,7 +7,7 @@ use wb_core::{Fingerprint, Observed, Record, RecordPath, Result, Scheme};
 use wb_memory::Portable;
 use wb_store::{Config, Places};
 
-use super::bundle::{Bundle, Draft, Project};
+use super::bundle::{Bundle, Project, portable_part};
 use super::marks::Marks;
 use super::projects::{KnownProjects, Waiting};
 use super::{portable, settings};
@@ -107,27 +107,9 @@ fn projects(places: &Places, known: &KnownProjects, left_out: &mut Vec<String>) 
         };
         let root = draft.root.as_std_path();
         let project = projects.entry(known.id_of(root)).or_insert_with_key(|id| at(id, root));
-        // What the user has here is newer than what waits.
+        // A draft on this machine is newer than an imported one that still waits for a folder.
         project.drafts.retain(|waiting| waiting.name != draft.name);
         project.drafts.push(portable_part(&draft, left_out));
     }
     Ok(projects.into_values().collect())
-}
-
-/// A draft without what can't travel. That is named in `left_out` by its number, because a title may be the secret.
-pub fn portable_part(draft: &wb_packet::Draft, left_out: &mut Vec<String>) -> Draft {
-    let mut part = Draft { name: draft.name.clone(), task: draft.task.clone(), entries: Vec::new() };
-    if part.task.take_if(|task| portable::holds_secret(task)).is_some() {
-        left_out.push(format!("the task of the draft {}: it looks like a secret", draft.name));
-    }
-    for (index, entry) in draft.entries.iter().enumerate() {
-        let mut entry = entry.clone();
-        // A session's title is its first prompt.
-        entry.title.take_if(|_| entry.source_ref.scheme() == Some(Scheme::History));
-        match portable::obstacle(&entry) {
-            Some(why) => left_out.push(format!("item {} of the draft {}: {why}", index + 1, draft.name)),
-            None => part.entries.push(entry),
-        }
-    }
-    part
 }

@@ -117,7 +117,8 @@ fn plan(places: &Places, config: &Config, text: &str) -> Result<(Preview, Vec<Ch
         .map(|project| (project.status, project.root.as_ref().map(|root| root.to_string_lossy())))
         .collect();
     let digest = Fingerprint::of_text(&json!([id, additions, conflicts, roots, bundle.left_out]).to_string());
-    let (can_import, observed) = (conflicts.is_empty(), crate::observed_now(&format!("import:{id}")));
+    let can_import = conflicts.is_empty();
+    let observed = crate::observed_now(&format!("import:{id}"));
     let left_out = bundle.left_out;
     Ok((
         Preview {
@@ -204,7 +205,8 @@ impl Plan {
     }
 
     fn settings(&mut self, places: &Places, config: &Config, bundle: &Bundle) -> Result<()> {
-        let (present, mut new) = (settings::all(config), Vec::new());
+        let present = settings::all(config);
+        let mut new = Vec::new();
         for (key, value) in &bundle.settings {
             match present.get(key) {
                 Some(here) if here == value => self.unchanged += 1,
@@ -227,7 +229,7 @@ fn binding(known: &KnownProjects, drafted: &BTreeSet<PathBuf>, project: &Project
     let was_at = |root: &Path| {
         project.locator.as_ref().is_some_and(|locator| locator.to_lowercase() == root.to_string_lossy().to_lowercase())
     };
-    // A plain folder's files change, so where it has stayed in its place that is enough.
+    // A folder without Git has only its files to be known by, and they change, so the same path is proof enough.
     let has_history = !project.marks.remotes.is_empty() || project.marks.commit.is_some();
     let is_same =
         |root: &Path| root.is_dir() && ((!has_history && was_at(root)) || project.marks.recognise(root).is_ok());

@@ -87,14 +87,15 @@ pub enum DraftPlacement {
 pub fn place_draft(places: &Places, root: &Path, draft: &bundle::Draft) -> Result<DraftPlacement> {
     let project = Project::around(root)?;
     let path = wb_packet::Draft::path(places, &project, &draft.name);
-    let (task, entries) = (draft.task.clone(), draft.entries.clone());
+    let task = draft.task.clone();
+    let entries = draft.entries.clone();
     let stored = wb_packet::Draft { task, entries, ..wb_packet::Draft::new(&project, draft.name.clone()) };
     Ok(match document::read::<wb_packet::Draft>(&path)? {
         None => {
             let after = Content::Absent.replaced_by(document::to_line(&stored)?);
             DraftPlacement::New(Change { path, before: Content::Absent, after })
         }
-        Some(existing) if existing == stored || super::export::portable_part(&existing, &mut Vec::new()) == *draft => {
+        Some(existing) if existing == stored || bundle::portable_part(&existing, &mut Vec::new()) == *draft => {
             DraftPlacement::AlreadyThere
         }
         Some(_) => DraftPlacement::Conflict,

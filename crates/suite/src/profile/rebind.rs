@@ -101,10 +101,11 @@ impl DraftMoves<'_> {
 
     /// Takes the drafts away from the folder where the project was.
     fn bring_from(&mut self, old: &Path) -> Result<()> {
-        let (before, now) = (Project::at(old), Project::around(self.root)?);
+        let before = Project::at(old);
+        let now = Project::around(self.root)?;
         for Draft { name, root, .. } in Draft::all(self.places)?.into_iter().flatten() {
             let home = Project::at(root.as_ref());
-            // The drafts of a larger repository stay with it for as long as it is there.
+            // If the old folder lay inside a repository that still exists, the drafts belong to that repository and stay.
             let belonged_to_old_folder =
                 home.identity() == before.identity() || (old.starts_with(home.root()) && !home.root().exists());
             if belonged_to_old_folder && home.identity() != now.identity() {

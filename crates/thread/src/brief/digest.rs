@@ -28,7 +28,8 @@ pub(super) struct Digest {
 
 impl Digest {
     pub fn of(workspace: &Workspace, session: &Session) -> Result<Self> {
-        let (mut digest, mut reader) = (Self::default(), Reader::open(workspace, &session.name, 0)?);
+        let mut digest = Self::default();
+        let mut reader = Reader::open(workspace, &session.name, 0)?;
         while let Some(event) = reader.next_event()? {
             match event.body() {
                 Some(Body::UserMessage { content, .. }) => {

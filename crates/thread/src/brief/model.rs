@@ -54,7 +54,21 @@ pub(super) fn propose(
     agent: &Agent,
     guidance: Option<&str>,
 ) -> Result<(RunId, Proposal)> {
-    let (mut prompt, mut shown) = (include_str!("prompt.txt").to_owned(), Shown::new());
+    let (prompt, shown) = write_prompt(workspace, session, guidance)?;
+
+    let title = format!("Brief of session {}", session.name);
+    let (run, reply) = agent.ask_read_only(workspace, config, title, secrets::mask(&prompt).into_owned())?;
+    let proposal = validate(&reply, &shown, &format!("{MARK} by {}, in run {run}", agent.harness)).map_err(|flaw| {
+        Error::new(ErrorCode::BadBriefReply, format!("{}'s reply is no brief: {flaw}", agent.harness)).with_hint(
+            format!("nothing was written; run the command again, or read it with `wb-dispatch show {run} --reply`"),
+        )
+    })?;
+    Ok((run, proposal))
+}
+
+fn write_prompt(workspace: &Workspace, session: &Session, guidance: Option<&str>) -> Result<(String, Shown)> {
+    let mut prompt = include_str!("prompt.txt").to_owned();
+    let mut shown = Shown::new();
     if let Some(guidance) = guidance {
         prompt += &format!("\nThe user's guidance for this brief: {guidance}\n");
     }
@@ -68,15 +82,7 @@ pub(super) fn propose(
         shown.insert(slug, thread.brief_fingerprint());
     }
     prompt += &format!("\n# The session's log\n{}", fenced(&transcript(workspace, session)?));
-
-    let title = format!("Brief of session {}", session.name);
-    let (run, reply) = agent.ask_read_only(workspace, config, title, secrets::mask(&prompt).into_owned())?;
-    let proposal = validate(&reply, &shown, &format!("{MARK} by {}, in run {run}", agent.harness)).map_err(|flaw| {
-        Error::new(ErrorCode::BadBriefReply, format!("{}'s reply is no brief: {flaw}", agent.harness)).with_hint(
-            format!("nothing was written; run the command again, or read it with `wb-dispatch show {run} --reply`"),
-        )
-    })?;
-    Ok((run, proposal))
+    Ok((prompt, shown))
 }
 
 /// The threads in scope or touched, and those one step from them.
@@ -93,7 +99,9 @@ fn candidates(workspace: &Workspace, session: &Session) -> Vec<(Slug, Role)> {
 
 /// The log without our injections. Past the limit, the oldest events give way.
 fn transcript(workspace: &Workspace, session: &Session) -> Result<String> {
-    let (mut lines, mut size, mut left_out) = (VecDeque::new(), 0, 0);
+    let mut lines = VecDeque::new();
+    let mut size = 0;
+    let mut left_out = 0;
     for entry in workspace.entries(&session.name)? {
         let LogEntry { kind, text: Some(whole), .. } = entry? else { continue };
         if kind != LogEntry::INJECTED {
@@ -123,33 +131,44 @@ fn validate(reply: &str, shown: &Shown, mark: &str) -> Result<Proposal, String> 
     if reply.inbox.len() > INBOX_LIMIT {
         return Err(format!("it has over {INBOX_LIMIT} findings for the inbox"));
     }
-    let clean = |what: &str, text: &str| match text.trim() {
-        "" => Err(format!("{what} is empty")),
-        text => Ok(wb_cli::neutralise(&secrets::mask(text)).into_owned()),
-    };
-    let page = |title: &str, body: &str| -> Result<Page, String> {
-        let title = markdown::escape(&text::summary(&clean("a title", title)?, 120));
-        Ok(Page { title, body: format!("_{mark}._\n\n{}", clean("an episode or a finding", body)?) })
-    };
-
     let mut proposal = Proposal::default();
     for ThreadReply { thread, title, episode, brief } in reply.threads {
         let base = *shown.get(&thread).ok_or_else(|| format!("`{thread}` is not one of the session's threads"))?;
         if proposal.updates.iter().any(|update| update.thread == thread) {
             return Err(format!("it has `{thread}` twice"));
         }
-        let brief = clean("a brief", &brief)?;
-        if markdown::titles(&brief).next().is_none() {
-            return Err(format!("the brief of `{thread}` has no `# ` heading"));
-        }
-        let earlier_mark = format!("<!-- {MARK}");
-        let unmarked: String =
-            brief.lines().filter(|line| !line.starts_with(&earlier_mark)).flat_map(|line| [line, "\n"]).collect();
-        let revision = Some(Revision { text: markdown::with_note(&unmarked, &format!("<!-- {mark}. -->")), base });
-        proposal.updates.push(Update { thread, episode: page(&title, &episode)?, revision });
+        let revision = Some(Revision { text: marked_brief(&thread, &brief, mark)?, base });
+        proposal.updates.push(Update { thread, episode: marked_page(&title, &episode, mark)?, revision });
     }
-    proposal.inbox = reply.inbox.iter().map(|finding| page(&finding.title, &finding.text)).collect::<Result<_, _>>()?;
+    proposal.inbox =
+        reply.inbox.iter().map(|finding| marked_page(&finding.title, &finding.text, mark)).collect::<Result<_, _>>()?;
     Ok(proposal)
+}
+
+/// A text of the model's, without secrets or control characters. `what` names it in the complaint that it is empty.
+fn cleaned(what: &str, text: &str) -> Result<String, String> {
+    match text.trim() {
+        "" => Err(format!("{what} is empty")),
+        text => Ok(wb_cli::neutralise(&secrets::mask(text)).into_owned()),
+    }
+}
+
+/// An episode or a finding, which begins by saying that a model wrote it.
+fn marked_page(title: &str, body: &str, mark: &str) -> Result<Page, String> {
+    let title = markdown::escape(&text::summary(&cleaned("a title", title)?, 120));
+    Ok(Page { title, body: format!("_{mark}._\n\n{}", cleaned("an episode or a finding", body)?) })
+}
+
+/// A brief with this run's mark in place of any earlier one.
+fn marked_brief(thread: &Slug, brief: &str, mark: &str) -> Result<String, String> {
+    let brief = cleaned("a brief", brief)?;
+    if markdown::titles(&brief).next().is_none() {
+        return Err(format!("the brief of `{thread}` has no `# ` heading"));
+    }
+    let earlier_mark = format!("<!-- {MARK}");
+    let unmarked: String =
+        brief.lines().filter(|line| !line.starts_with(&earlier_mark)).flat_map(|line| [line, "\n"]).collect();
+    Ok(markdown::with_note(&unmarked, &format!("<!-- {mark}. -->")))
 }
 
 #[cfg(test)]

@@ -90,7 +90,8 @@ impl Change {
         let id = write.path.strip_prefix(workspace.work()).unwrap_or(&write.path).display().to_string();
         let decoded = |bytes: &[u8]| text::decode(bytes.to_vec()).unwrap_or_default();
         let before = write.replaces.as_ref().map(|earlier| decoded(&earlier.bytes));
-        let (old_name, after) = (if before.is_some() { &id } else { "/dev/null" }, decoded(&write.bytes));
+        let old_name = if before.is_some() { &id } else { "/dev/null" };
+        let after = decoded(&write.bytes);
         let before = before.unwrap_or_default();
         let text = similar::TextDiff::from_lines(&before, &after).unified_diff().header(old_name, &id).to_string();
         let source = SourceRef::new(Scheme::Event, format!("thread/{session}/{id}"));
@@ -108,13 +109,15 @@ impl Change {
 }
 
 pub(super) fn plan(workspace: &Workspace, session: &SessionName, proposal: &Proposal) -> Result<Vec<Write>> {
-    let (date, mut writes) = (LocalTime::now().date(), Vec::new());
+    let date = LocalTime::now().date();
+    let mut writes = Vec::new();
     let page = |kind, thread, path, title: &str, body: &str| {
         let bytes = format!("# {title}\n\n{}\n", body.trim_matches('\n')).into_bytes();
         Write { kind, thread, path, bytes, replaces: None }
     };
     for update in &proposal.updates {
-        let (slug, title) = (&update.thread, dated(&update.episode.title, date));
+        let slug = &update.thread;
+        let title = dated(&update.episode.title, date);
         if !workspace.has_thread(slug) {
             return Err(Error::new(ErrorCode::NotFound, format!("the thread `{slug}` is gone"))
                 .with_hint("put its folder back, or end the session with `wb-thread drop`"));

@@ -32,24 +32,28 @@ impl Supplied {
         let digest = Digest::of(workspace, session)?;
         let episode = match self.episode.as_deref().map(page_text).transpose()? {
             None => Page { title: digest.title(session), body: digest.body(session) },
-            Some(text) => {
-                match text.trim_start().strip_prefix("# ").map(|rest| rest.split_once('\n').unwrap_or((rest, ""))) {
-                    Some((title, body)) if !title.trim().is_empty() => {
-                        Page { title: title.trim().to_owned(), body: body.to_owned() }
-                    }
-                    _ => Page { title: digest.title(session), body: text },
-                }
-            }
+            Some(text) => titled_page(&text).unwrap_or_else(|| Page { title: digest.title(session), body: text }),
         };
         let present = workspace.read_thread(&thread).brief_fingerprint();
-        let names_present = self.base.as_deref().is_some_and(|base| match present {
+        let base_is_the_present_brief = self.base.as_deref().is_some_and(|base| match present {
             Some(present) => base.len() >= 4 && present.hex().starts_with(base.trim_start_matches("sha256:")),
             None => base == "none",
         });
-        let base = if names_present { present } else { session.state.briefs.get(&thread).copied().unwrap_or(present) };
+        let base = if base_is_the_present_brief {
+            present
+        } else {
+            session.state.briefs.get(&thread).copied().unwrap_or(present)
+        };
         let revision = self.brief.as_deref().map(page_text).transpose()?.map(|text| Revision { text, base });
         Ok(Proposal { updates: vec![Update { thread, episode, revision }], inbox: Vec::new() })
     }
+}
+
+/// The page that a text makes if it begins with a `# ` heading.
+fn titled_page(text: &str) -> Option<Page> {
+    let rest = text.trim_start().strip_prefix("# ")?;
+    let (title, body) = rest.split_once('\n').unwrap_or((rest, ""));
+    (!title.trim().is_empty()).then(|| Page { title: title.trim().to_owned(), body: body.to_owned() })
 }
 
 fn page_text(file: &Path) -> Result<String> {

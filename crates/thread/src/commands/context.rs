@@ -33,7 +33,8 @@ pub(super) fn run(args: &Args, workspace: &Workspace, cx: &mut Context) -> Resul
         wb_cli::warn(format!("{} was cut short to fit the budget", item.title));
     }
     if !set.omitted.is_empty() {
-        let (number, titles) = (count(set.omitted.len(), "item"), text::summary(&set.omitted.join("; "), 200));
+        let number = count(set.omitted.len(), "item");
+        let titles = text::summary(&set.omitted.join("; "), 200);
         wb_cli::warn(format!("the budget had no room for {number}: {titles}"));
     }
     Ok(Exit::yes_if(!set.items.is_empty()))

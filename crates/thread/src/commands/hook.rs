@@ -20,7 +20,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, workspace: &Workspace, cx: &mut Context) -> Result<Exit> {
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-    // A harness that we don't know most likely speaks as the others do.
+    // A harness that we don't know most likely sends the same payloads as the others.
     let dialect = wb_harness::hook_dialect(&args.harness).unwrap_or(&COMMON);
     let request = HookRequest {
         dialect,

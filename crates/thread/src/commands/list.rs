@@ -32,7 +32,8 @@ pub(super) fn run(args: &Args, workspace: &Workspace, cx: &mut Context) -> Resul
 }
 
 fn threads(workspace: &Workspace, cx: &mut Context) -> Result<Exit> {
-    let (threads, now) = (workspace.threads()?, wb_store::now());
+    let threads = workspace.threads()?;
+    let now = wb_store::now();
     if !cx.out.is_text() {
         threads.iter().for_each(|thread| cx.out.record(thread));
     } else if threads.is_empty() {

@@ -31,7 +31,9 @@ pub(super) fn run(args: &Args, workspace: &Workspace, cx: &mut Context) -> Resul
     let was_injected = |entry: &LogEntry| {
         entry.kind == LogEntry::INJECTED && !entry.turn.as_ref().is_some_and(|turn| undelivered.contains(turn))
     };
-    let (mut entries, mut view, mut live) = (workspace.entries(&session)?, WorkLog::default(), Live::default());
+    let mut entries = workspace.entries(&session)?;
+    let mut view = WorkLog::default();
+    let mut live = Live::default();
     loop {
         // Asked before reading, so that the last events are not missed.
         let goes_on = args.follow && workspace.read_session(&session)?.state.status.is_open();

@@ -52,7 +52,8 @@ pub(crate) fn command() -> clap::Command {
 }
 
 pub(crate) fn run(matches: &ArgMatches, cx: &mut Context) -> Result<Exit> {
-    let (command, workspace) = (wb_cli::parse(matches)?, &Workspace::open(&cx.places));
+    let command = wb_cli::parse(matches)?;
+    let workspace = &Workspace::open(&cx.places);
     let outcome = match command {
         Command::New(args) => new::run(args, workspace, cx),
         Command::List(args) => list::run(&args, workspace, cx),

@@ -28,7 +28,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, workspace: &Workspace, cx: &mut Context) -> Result<Exit> {
-    let (slug, related_threads) = (Slug::for_new_thread(&args.slug)?, super::find_threads(workspace, &args.related)?);
+    let slug = Slug::for_new_thread(&args.slug)?;
+    let related_threads = super::find_threads(workspace, &args.related)?;
     let name = wb_core::text::summary(&args.name.unwrap_or(args.slug), usize::MAX);
     workspace.create_thread(&slug, &NewThread { name, goal: args.goal, scope: args.scope, related_threads })?;
     let thread = workspace.thread(&slug);

@@ -25,7 +25,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, workspace: &Workspace, cx: &mut Context) -> Result<Exit> {
-    let (primary, mounted) = (workspace.find_thread(&args.slug)?, super::find_threads(workspace, &args.mount)?);
+    let primary = workspace.find_thread(&args.slug)?;
+    let mounted = super::find_threads(workspace, &args.mount)?;
     let session = workspace.start_session(NewSession { primary, mounted, channel: args.channel, title: args.title })?;
     view::scope(&mut cx.out, &session);
     Ok(Exit::Yes)

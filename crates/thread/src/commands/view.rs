@@ -21,7 +21,8 @@ pub(super) fn hanging(out: &mut Output, label: Line, text: &str) {
 }
 
 fn hanging_toned(out: &mut Output, label: Line, tone: Tone, text: &str) {
-    let (indent, mut label) = (label.width(), Some(label));
+    let indent = label.width();
+    let mut label = Some(label);
     let columns = out.width().saturating_sub(indent).max(10);
     for line in text.trim_end().split('\n').flat_map(|line| Line::new().toned(tone, line).wrap(columns)) {
         out.line(label.take().unwrap_or_else(|| Line::from(" ".repeat(indent))).join(line));
@@ -36,7 +37,8 @@ pub(super) fn scope(out: &mut Output, session: &SessionSummary) {
 }
 
 pub(super) fn sessions(out: &mut Output, sessions: &[SessionSummary]) {
-    let (mut table, now) = (Table::new().right([3]).elastic(5), wb_store::now());
+    let mut table = Table::new().right([3]).elastic(5);
+    let now = wb_store::now();
     for session in sessions {
         let status = match session.status {
             _ if session.read_only => Line::new().toned(Tone::Warning, "open in HaL"),

@@ -73,7 +73,8 @@ impl Workspace {
         let sources = Sources::gather(self, &scope, settings);
         let parts = compile(&sources, &scope, Budget { tokens: settings.budget, bytes: None });
         let text = render::injection(Extent::Whole, &scope, &parts.iter().collect::<Vec<_>>(), &[]);
-        let (mut items, mut omitted) = (Vec::new(), Vec::new());
+        let mut items = Vec::new();
+        let mut omitted = Vec::new();
         for source in &sources.parts {
             match parts.iter().find(|part| part.id == source.id) {
                 Some(part) => items.push(ContextItem::of(part.clone(), &source.text)),
@@ -104,7 +105,8 @@ impl ContextItem {
             observed.source_ref = observed.source_ref.with_fragment(lines);
             observed = observed.of_text(&text);
         }
-        let (tokens, observed) = (tokens::count(&text), observed.showing(&text));
+        let tokens = tokens::count(&text);
+        let observed = observed.showing(&text);
         Self { id, kind, thread, title, text, tokens, truncated, observed }
     }
 }

@@ -81,17 +81,20 @@ impl Sources {
             observed: observe(path).with_fingerprint(whole),
         };
 
-        let (mut parts, mut briefs) = (Vec::new(), BTreeMap::new());
+        let mut parts = Vec::new();
+        let mut briefs = BTreeMap::new();
         for slug in scope {
             let thread = workspace.read_thread(slug);
             if !workspace.has_thread(slug) {
                 workspace.report(wb_core::ProblemKind::Missing, &thread.dir, "this mounted thread is gone");
             }
             if let Some(whole) = thread.fingerprint {
-                let (title, file) = (format!("Goal of {slug}"), thread.definition_file());
+                let title = format!("Goal of {slug}");
+                let file = thread.definition_file();
                 parts.push(page(ContextKind::Goal, Some(slug), title, &file, thread.charter(), whole));
             }
-            let (file, whole) = (thread.brief_file(), thread.brief_fingerprint());
+            let file = thread.brief_file();
+            let whole = thread.brief_fingerprint();
             briefs.insert(slug.clone(), whole);
             if let Some((brief, whole)) = thread.brief.zip(whole) {
                 parts.push(page(ContextKind::Brief, Some(slug), format!("Brief of {slug}"), &file, brief, whole));

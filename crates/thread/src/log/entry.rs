@@ -47,7 +47,8 @@ impl LogEntry {
     pub const STATUS: &str = "status.changed";
 
     pub(crate) fn of(session: &SessionName, event: Event) -> Self {
-        let (id, time) = (format!("{session}/{}", event.seq), event.ts.instant());
+        let id = format!("{session}/{}", event.seq);
+        let time = event.ts.instant();
         let text = event.body().and_then(|body| describe(body, &event));
         let observed = Observed::file(SourceRef::new(Scheme::Event, format!("thread/{id}")), time);
         Self {
@@ -114,7 +115,8 @@ impl Workspace {
 
     /// The turns whose prompt no harness took. Their injections are logged, but reached no model.
     pub fn undelivered_turns(&self, session: &SessionName) -> Result<BTreeSet<String>> {
-        let (mut turns, mut reader) = (BTreeSet::new(), Reader::open(self, session, 0)?);
+        let mut turns = BTreeSet::new();
+        let mut reader = Reader::open(self, session, 0)?;
         while let Some(event) = reader.next_event()? {
             if let Some(Body::TurnFailed { undelivered: true, .. }) = event.body() {
                 turns.extend(event.turn_id);

@@ -27,7 +27,8 @@ impl Workspace {
     /// Mends what is missing or behind, and removes nothing. One session's failure stops no other's repair,
     /// and the first comes back beside the files that were written.
     pub fn rebuild(&self) -> Result<(Vec<Restored>, Option<Error>)> {
-        let (mut restored, mut failure) = (Vec::new(), None);
+        let mut restored = Vec::new();
+        let mut failure = None;
         for name in self.session_names()? {
             let written = self.restore(&name).unwrap_or_else(|error| {
                 failure.get_or_insert(error.within(&name));
@@ -47,8 +48,9 @@ impl Workspace {
     pub(crate) fn restore(&self, name: &SessionName) -> Result<Vec<PathBuf>> {
         let mut writer = Writer::lock(self, name)?;
         writer.session = self.with_manifest(name, checkpoint::fold_afresh(self, name)?);
-        let (file, session) = (Manifest::file(self, name), &mut writer.session);
-        // Where HaL has a session open, a missing manifest is the one thing that it can't be writing.
+        let file = Manifest::file(self, name);
+        let session = &mut writer.session;
+        // HaL may be writing the manifest of a session that it has open, so only a missing one is made again.
         let may_write = !session.is_open_in_hal() || session.manifest.as_ref().is_some_and(Manifest::is_empty);
         let mut written = Vec::new();
         if may_write && session.manifest.is_none() {

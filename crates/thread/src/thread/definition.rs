@@ -27,7 +27,7 @@ impl Definition {
         let get = |key: &str| {
             let value = match fields.as_ref().map(|fields| fields.get(key)) {
                 None => as_typed(text, key)?,
-                // `name: 1.10` and `name: No` are text to whoever typed them.
+                // YAML reads `name: 1.10` as a number and `name: No` as a boolean, but whoever typed them meant text.
                 Some(Some(scalar @ (Value::Number(_) | Value::Bool(_)))) => as_typed(text, key)
                     .and_then(|typed| typed.split_whitespace().next().map(str::to_owned))
                     .unwrap_or_else(|| scalar.to_string()),

@@ -129,7 +129,8 @@ impl Workspace {
     pub(crate) fn read_thread(&self, slug: &Slug) -> Thread {
         let (slug, dir) = (slug.clone(), self.thread_dir(slug));
         let mut thread = Thread { slug, dir, definition: Definition::default(), fingerprint: None, brief: None };
-        let (yaml, brief) = (thread.definition_file(), thread.brief_file());
+        let yaml = thread.definition_file();
+        let brief = thread.brief_file();
         if let Some(text) = self.or_report(&yaml, read::text_if_exists(&yaml, DEFINITION_LIMIT)) {
             let (definition, flaw) = Definition::parse(&text);
             (thread.definition, thread.fingerprint) = (definition, Some(Fingerprint::of_text(&text)));

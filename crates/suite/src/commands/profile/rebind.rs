@@ -26,7 +26,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
-    let (places, config) = (&context.places, &context.config);
+    let places = &context.places;
+    let config = &context.config;
     let recovered = |recovery: &_| report_recovery(recovery, "import");
     let rebound = match args.dir {
         Some(dir) => profile::rebind(places, config, &args.project, &context.path(dir), recovered)?,
