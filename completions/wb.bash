@@ -667,7 +667,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__dispatch__subcmd__answer)
-            opts="-C -h --allow --deny --text --request --reason --format --help"
+            opts="-C -h --allow --deny --text --request --reason --allow-secrets --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2413,7 +2413,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__packet__subcmd__refresh)
-            opts="-C -h --task --budget --trim --max-bytes --redact --allow-secrets --snapshot --prune --keep --no-keep --outside --format --help"
+            opts="-C -h --task --budget --trim --max-bytes --redact --allow-secrets --snapshot --prune --keep --no-keep --lines --outside --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2432,6 +2432,10 @@ _wb() {
                     return 0
                     ;;
                 --max-bytes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --lines)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3596,7 +3600,7 @@ _wb() {
             fi
             case "${prev}" in
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex workbuddy" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex gemini workbuddy" -- "${cur}"))
                     return 0
                     ;;
                 --with)

@@ -425,6 +425,7 @@ complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from refresh" -l trim -d 'Which items a budget takes first [default: last]' -r -f -a "last\t''
 oldest\t''"
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from refresh" -l max-bytes -d 'Refuse a packet larger than this, such as 20M [default: 5M]' -r
+complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from refresh" -l lines -d 'Say where a range is now, as in src/a.rs:40-42=57-59 (repeatable)' -r
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from refresh" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from refresh" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -456,7 +457,7 @@ complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subc
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "capabilities" -d 'Show which harnesses are installed, and what each can do'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "supervise" -d 'Carry out a run. Only `send` starts this, with the run\'s lock as its stdin'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l text -d 'Send this text, not a packet; `-` reads it from stdin' -r
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l to -d 'claude, codex, deepseek, gemini, opencode, or an agent from the config file' -r
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l to -d 'claude, codex, deepseek, gemini or opencode, or an agent from the config file' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l resume -d 'Continue this session, also one that was started in a terminal' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l fork -d 'Continue in a copy of this session' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l model -d 'The model, by the harness\'s name for it' -r
@@ -514,6 +515,7 @@ text\t''"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from answer" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from answer" -l allow -d 'Allow this one call'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from answer" -l deny -d 'Deny the call, or decline the question. The run goes on'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from answer" -l allow-secrets -d 'Let secrets in the answer or the reason through as they are'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from answer" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from cancel" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
@@ -580,7 +582,7 @@ text\t''"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from dismiss" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from dismiss" -l all -d 'Dismiss every item'
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from dismiss" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from hook" -l harness -d 'The harness whose payload is on stdin: claude or codex' -r
+complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from hook" -l harness -d 'The harness whose payload is on stdin: claude, codex or gemini' -r
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from hook" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -683,7 +685,7 @@ complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from rebuild" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from rebuild" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from hook" -l harness -d 'The harness that calls it: claude or codex' -r
+complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from hook" -l harness -d 'The harness that calls it: claude, codex or gemini' -r
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from hook" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -821,7 +823,7 @@ complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from wall" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from wall" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from hook" -l harness -d 'claude, codex or workbuddy' -r
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from hook" -l harness -d 'claude, codex, gemini or workbuddy' -r
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from hook" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -935,6 +937,7 @@ complete -c wb -n "__fish_wb_using_subcommand demo" -s C -d 'Work in this tree, 
 complete -c wb -n "__fish_wb_using_subcommand demo" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand setup" -l harness -d 'Only these harnesses [default: those found]' -r -f -a "claude\t''
 codex\t''
+gemini\t''
 workbuddy\t''"
 complete -c wb -n "__fish_wb_using_subcommand setup" -l with -d 'Give agents these tools too; with --remove, take out only these' -r -f -a "phone\t''
 record\t''"
