@@ -6,7 +6,7 @@ use wb_core::{Partial, Result, Time, by_prefix};
 use wb_memory::StalePin;
 use wb_packet::FailedCheck;
 use wb_source::{Project, git, secrets};
-use wb_store::{Config, Lock, Places};
+use wb_store::{Config, Places};
 
 use crate::dismissals::Dismissals;
 use crate::settings::Settings;
@@ -164,9 +164,8 @@ impl<'a> BoardReader<'a> {
     }
 }
 
-/// A lock that can't be tested counts as held: nothing is called lost on a guess.
 fn is_held(places: &Places, lock: &str) -> bool {
-    Lock::is_held(&places.state.join(lock)).unwrap_or(true)
+    wb_store::worker::is_alive(&places.state.join(lock))
 }
 
 fn inside(project: Option<&Path>) -> Result<impl Fn(&Place) -> bool + use<>> {

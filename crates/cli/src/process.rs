@@ -1,9 +1,8 @@
-//! Starting our own programs, and work that outlives a command.
+//! Finding programs: our own, and those on the `PATH`.
 
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use wb_core::{Error, ErrorCode, Result};
 
@@ -23,16 +22,6 @@ pub fn tool_command(tool: &str) -> Result<Command> {
     let mut command = Command::new(suite);
     command.arg(tool);
     Ok(command)
-}
-
-/// Makes a child outlive this process and its terminal, and hold none of its pipes. The caller may set the streams.
-pub fn detach(command: &mut Command) -> &mut Command {
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    #[expect(unsafe_code, reason = "the standard library has no stable way to start a session")]
-    // SAFETY: the closure makes one system call, `setsid`, which is safe between fork and exec.
-    unsafe {
-        command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?))
-    }
 }
 
 /// Where the shell would find a program.

@@ -186,11 +186,9 @@ fn update(
 
 /// If it can't be started, searches only get slower until somebody runs `wb-history index`.
 fn compact_in_background() {
-    if let Ok(mut command) = wb_cli::process::tool_command("history")
-        && let Ok(mut child) = wb_cli::process::detach(command.args(["index", "--merge-only"])).spawn()
-    {
-        // A long-lived caller, such as the MCP server, must not gather zombies.
-        std::thread::spawn(move || child.wait());
+    if let Ok(mut command) = wb_cli::process::tool_command("history") {
+        command.args(["index", "--merge-only"]);
+        let _ = wb_store::worker::start_untracked(command);
     }
 }
 

@@ -47,6 +47,8 @@ impl Lock {
     }
 
     /// Whether a living process holds the lock. It creates nothing, so it works in a read-only folder.
+    ///
+    /// To learn whether some work is alive, ask [`crate::worker::is_alive`], which also says what an error means.
     pub fn is_held(path: &Path) -> io::Result<bool> {
         match fs_err::File::open(path) {
             Ok(file) => attempt(file.file().try_lock_shared()).map(|taken| !taken),
@@ -55,10 +57,14 @@ impl Lock {
         }
     }
 
-    /// The locked file, to pass to a child as its stdin. The lock then lasts until both have let go, so there is no
-    /// moment between starting a child and its taking the lock at which the work looks dead.
+    /// The locked file. The lock lasts until it is closed.
     pub fn into_file(self) -> std::fs::File {
         self.0
+    }
+
+    /// A copy of the locked file, to pass to a child. The lock then lasts until both have let go.
+    pub(crate) fn share(&self) -> io::Result<std::fs::File> {
+        self.0.try_clone()
     }
 }
 

@@ -133,7 +133,7 @@ impl Transaction {
 
     /// Whether a run was killed, and has not been undone yet.
     pub fn was_interrupted(folder: &Path) -> bool {
-        journal_in(folder).exists() && !Lock::is_held(&folder.join("lock")).unwrap_or(false)
+        journal_in(folder).exists() && !wb_store::worker::is_alive(&folder.join("lock"))
     }
 
     /// Makes the changes in order, and gives the folder that holds the backups, if anything needed one.

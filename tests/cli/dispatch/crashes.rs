@@ -19,6 +19,24 @@ fn a_killed_supervisor_is_lost_at_the_next_look() {
 }
 
 #[test]
+fn a_run_whose_lock_cannot_be_read_is_not_lost() {
+    let home = home_with("accept; hear");
+    let run = start(&home, "--text Go");
+    let lock = home.state().join(format!("dispatch/runs/{run}/lock"));
+    // A link to itself can't be opened, even by root.
+    fs_err::remove_file(&lock).unwrap();
+    std::os::unix::fs::symlink("lock", &lock).unwrap();
+    assert_eq!(home.run("wb-dispatch list --running").ok().field("outcome"), ["null"]);
+    assert_eq!(home.run(&format!("wb-dispatch rm {run}")).exits(1).error()["code"], "still-running");
+    // Its death would go unnoticed, so a wait names the lock and does not hang.
+    assert!(text(&wait(&home, &run).exits(2).error()["message"]).contains("lock"));
+
+    home.run(&format!("wb-dispatch cancel {run}"));
+    let has_ended = || home.run("wb-dispatch list").ok().field("outcome") == ["cancelled"];
+    wb_test_support::eventually("the run's end", || has_ended().then_some(()));
+}
+
+#[test]
 fn a_crash_between_sending_and_the_receipt_is_unknown_and_never_resent() {
     let home = home_with("kill -9 $PPID");
     for _ in 0..2 {

@@ -57,6 +57,19 @@ fn windows_outlive_tasks_and_one_that_the_user_closed_stays_closed() {
 }
 
 #[test]
+fn a_window_whose_lock_cannot_be_read_has_not_ended() {
+    let bench = on_a_desktop(&["a"]);
+    bench.home.write("draw", "");
+    bench.run("mirror").ok();
+    // A link to itself can't be opened, even by root.
+    let in_folder = |line: &str| bench.home.run(&format!("cd ~/.local/state/wb/phone/mirrors && {line}")).ok();
+    in_folder("lock=$(echo *.lock) && mv $lock $lock.real && ln -s $lock $lock");
+    assert_eq!(bench.run("status --all").ok().field("state"), ["showing"]);
+    in_folder("lock=$(echo *.lock) && mv $lock.real $lock");
+    bench.run("mirror --close").ok();
+}
+
+#[test]
 fn the_first_action_waits_for_the_first_frame() {
     let bench = on_a_desktop(&["a"]);
     let opening = bench.spawn("open --objective x");

@@ -31,6 +31,22 @@ fn schemas_are_current() {
 }
 
 #[test]
+fn a_recording_whose_lock_cannot_be_read_is_not_interrupted() {
+    let home = Home::new();
+    let id = home.run_with_input("wb-record import -", REPORT).ok().field("id").remove(0);
+    let folder = home.state().join("record/recordings").join(id);
+    let manifest = folder.join("recording.json");
+    home.write(&manifest, home.read(&manifest).replace("\"completed\"", "\"incomplete\""));
+    // A link to itself can't be opened, even by root.
+    fs_err::remove_file(folder.join("lock")).unwrap();
+    std::os::unix::fs::symlink("lock", folder.join("lock")).unwrap();
+    assert_eq!(home.run("wb-record status").ok().field("status"), ["incomplete"]);
+
+    fs_err::remove_file(folder.join("lock")).unwrap();
+    assert_eq!(home.run("wb-record list").ok().field("status"), ["interrupted"]);
+}
+
+#[test]
 fn an_import_keeps_no_secret_and_its_login_is_guarded() {
     let home = Home::new();
     home.run_with_input("wb-record import - --keep-values", FLOW).ok();

@@ -38,7 +38,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         (args.harness.is_empty() || args.harness.contains(&intent.harness))
             && trees.as_ref().is_none_or(|trees| trees.iter().any(|tree| *tree == run.plan().root.as_std_path()))
             && args.since.is_none_or(|since| intent.created_at >= since)
-            && (!args.running || run.is_alive().unwrap_or(true))
+            && (!args.running || run.is_alive())
     });
     let readable = wanted.filter_map(|run| run.summary().inspect_err(|error| wb_cli::warn(error)).ok());
     let summaries: Vec<_> = readable.take(value::most(args.limit)).collect();

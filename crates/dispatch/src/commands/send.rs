@@ -112,7 +112,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
         wb_cli::warn(format_args!("run {} has used this key, so nothing was sent", run.id()));
     }
     if !args.wait {
-        if out.is_text() && accepted && run.is_alive()? {
+        if out.is_text() && accepted && run.is_alive() {
             view::next_step(out, &format!("wb-dispatch events {} --follow", run.id()));
         }
         return Ok(sent.exit);

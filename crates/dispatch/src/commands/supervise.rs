@@ -19,7 +19,7 @@ pub struct Args {
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     wb_source::secrets::purged::watch(&args.state);
     let run = Run::open(&Places { state: args.state, ..context.places.clone() }, &args.run)?;
-    if !run.is_locked_by(std::io::stdin()) {
+    if !run.supervisor().is_this_process() {
         return Err(
             Error::new(ErrorCode::Usage, "only `send` starts a supervisor").with_hint("a run is never sent twice")
         );

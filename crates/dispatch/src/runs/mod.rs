@@ -20,7 +20,7 @@ pub use summary::Summary;
 use wb_core::handoff::{Receipt, RunResult};
 use wb_core::{Error, ErrorCode, Exit, Partial, Result, RunId, by_prefix};
 use wb_source::secrets::Prompt;
-use wb_store::{Lock, Places, atomic, document, read};
+use wb_store::{Lock, Places, Worker, atomic, document, read};
 
 const RUNS: &str = "dispatch/runs";
 const PLAN: &str = "plan.json";
@@ -77,7 +77,7 @@ impl Run {
     /// Stores a new run, which is alive for as long as the lock is held. One that is to be rejected has no prompt.
     pub(crate) fn create(places: &Places, plan: Plan, prompt: Option<&Prompt>) -> Result<(Self, Lock)> {
         let folder = places.state.join(RUNS).join(plan.intent.id.as_str());
-        let lock = Lock::acquire(&folder.join(LOCK))?;
+        let lock = supervisor_in(&folder).claim()?;
         atomic::sync_folder_of(&folder)?;
         if let Some(prompt) = prompt {
             atomic::write(&folder.join(PROMPT), prompt.as_str().as_bytes())?;
@@ -102,15 +102,12 @@ impl Run {
         self.folder.join(name)
     }
 
-    pub fn is_alive(&self) -> Result<bool> {
-        Ok(Lock::is_held(&self.path(LOCK))?)
+    pub(crate) fn supervisor(&self) -> Worker {
+        supervisor_in(&self.folder)
     }
 
-    /// Whether `file` is this run's lock, and held.
-    pub(crate) fn is_locked_by(&self, file: impl std::os::fd::AsFd) -> bool {
-        let files = rustix::fs::fstat(file).ok().zip(rustix::fs::stat(self.path(LOCK)).ok());
-        files.is_some_and(|(given, lock)| (given.st_dev, given.st_ino) == (lock.st_dev, lock.st_ino))
-            && self.is_alive().unwrap_or(false)
+    pub fn is_alive(&self) -> bool {
+        self.supervisor().is_alive()
     }
 
     pub(crate) fn prompt(&self) -> Result<String> {
@@ -149,16 +146,25 @@ impl Run {
 
     /// `None` if the run still goes on after `patience`. Once it has ended, its session is free to be resumed.
     pub fn wait(&self, patience: Option<Duration>) -> Result<Option<RunResult>> {
-        poll(patience, || self.result())
+        poll(patience, || self.poll_for(Self::result))
     }
 
     pub(crate) fn wait_for_receipt(&self) -> Result<Receipt> {
         loop {
-            match self.receipt()? {
+            match self.poll_for(Self::receipt)? {
                 Some(receipt) => return Ok(receipt),
                 None => std::thread::sleep(POLL),
             }
         }
+    }
+
+    /// One round of a wait. It fails if the supervisor's death would go unnoticed, since the wait might then never end.
+    fn poll_for<T>(&self, read: impl Fn(&Self) -> Result<Option<T>>) -> Result<Option<T>> {
+        let found = read(self)?;
+        if found.is_none() {
+            self.supervisor().require_testable()?;
+        }
+        Ok(found)
     }
 
     /// Stops the run and waits for its result, which says how it really ended.
@@ -173,19 +179,21 @@ impl Run {
     }
 
     pub(crate) fn request_cancel(&self) -> Result<()> {
-        if self.is_alive()? {
-            atomic::write_cache(&self.path(CANCEL), b"")?;
+        if self.is_alive() {
+            self.supervisor().request_stop()?;
         }
         Ok(())
     }
 
     pub(crate) fn should_cancel(&self) -> bool {
-        self.path(CANCEL).exists()
+        self.supervisor().is_stop_requested()
     }
 
     /// The receipt and the result of a run whose supervisor is gone.
     fn end(&self) -> Result<Option<(Receipt, RunResult)>> {
-        if self.is_alive()? {
+        let is_closed = self.path(CLOSED).exists();
+        // A run that has logged its end is over, even if its lock can no longer be tested.
+        if self.is_alive() && (!is_closed || self.supervisor().require_testable().is_ok()) {
             return Ok(None);
         }
         if self.path(CLOSED).exists()
@@ -199,6 +207,10 @@ impl Run {
         }
         Journal::finish_abandoned(self).map(Some)
     }
+}
+
+fn supervisor_in(folder: &Path) -> Worker {
+    Worker::new(folder.join(LOCK), folder.join(CANCEL))
 }
 
 fn no_such_run(id: &str) -> Error {

@@ -135,7 +135,7 @@ impl Run {
     /// What the run waits on, oldest first.
     pub fn requests(&self) -> Result<Vec<Request>> {
         let mut open: Vec<Request> = Vec::new();
-        if self.is_alive()? {
+        if self.is_alive() {
             for name in read::names_in(&self.path("requests"))? {
                 open.extend(document::read(&self.path("requests").join(name))?);
             }
@@ -165,7 +165,7 @@ impl Run {
         request.check_fit(&decision)?;
         let answer = self.decide(&request.id, decision)?.ok_or_else(|| self.nothing_open(Some(&request.id)))?;
         let is_delivered = || !self.request_path(&request.id).exists();
-        poll(Some(PATIENCE), || Ok((is_delivered() || !self.is_alive()?).then_some(())))?;
+        poll(Some(PATIENCE), || Ok((is_delivered() || !self.is_alive()).then_some(())))?;
         if is_delivered() {
             return Ok(answer);
         }

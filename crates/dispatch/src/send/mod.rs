@@ -4,16 +4,15 @@ mod guards;
 mod keys;
 mod sessions;
 
-use std::io::Read;
 use std::path::Path;
-use std::process::{Child, Stdio};
 
 pub use keys::KeyUse;
-use wb_cli::process::{detach, tool_command};
+use wb_cli::process::tool_command;
 use wb_core::handoff::{Intent, Receipt, ReceiptStatus};
 use wb_core::{Exit, Fingerprint, RecordPath, Result, text};
 use wb_source::secrets::{self, Prompt};
 use wb_source::{Project, git};
+use wb_store::worker::{self, Detached};
 use wb_store::{ActivityLog, Config, Lock, Places, now, random_id};
 
 use crate::agents::{self, Agent};
@@ -138,7 +137,6 @@ fn plan(
 
 /// Starts the supervisor, and returns when it has a receipt or is gone.
 fn hand_over(run: &Run, lock: Lock) -> Result<()> {
-    let lock = lock.into_file();
     let mut supervisor = match start_supervisor(run, &lock) {
         Ok(supervisor) => supervisor,
         Err(error) => {
@@ -146,19 +144,15 @@ fn hand_over(run: &Run, lock: Lock) -> Result<()> {
         }
     };
     drop(lock);
-    if let Some(mut signal) = supervisor.stdout.take() {
-        // A byte or the pipe's end only saves polling. The folder says what happened.
-        let _ = signal.read_exact(&mut [0]);
-    }
-    // A caller that lives long must not collect zombies.
-    std::thread::spawn(move || supervisor.wait());
+    // The line, or the pipe's end, only saves polling. The run's folder says what happened.
+    let _ = supervisor.read_first_line();
     Ok(())
 }
 
-fn start_supervisor(run: &Run, lock: &std::fs::File) -> Result<Child> {
+fn start_supervisor(run: &Run, lock: &Lock) -> Result<Detached> {
     let mut command = tool_command("dispatch")?;
     command.arg("supervise").arg(&run.places().state).arg(run.id().as_str());
-    Ok(detach(&mut command).stdin(lock.try_clone()?).stdout(Stdio::piped()).spawn()?)
+    Ok(worker::start(command, lock)?)
 }
 
 fn end_unstarted(run: &Run, ending: &Ending) -> Result<Receipt> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use wb_core::activity::{Activity, ActivityKind};
 use wb_core::{Binding, Harness, Partial, RecordPath, Result, RunId, SessionId, Time};
-use wb_store::{ActivityLog, CachedFold, Fold, Lock, Logged, Places};
+use wb_store::{ActivityLog, CachedFold, Fold, Logged, Places};
 
 /// A session that has been silent for this long is forgotten, with what it wrote.
 pub const MEMORY: Duration = Duration::from_secs(24 * 3600);
@@ -40,7 +40,7 @@ pub fn at_work(places: &Places) -> Result<Partial<Vec<Worker>>> {
     known.forget_silent_sessions();
     let mut workers = Vec::new();
     for worker in known.workers.into_values() {
-        if worker.lock.as_ref().map_or(Ok(true), |lock| Lock::is_held(&places.state.join(lock)))? {
+        if worker.lock.as_ref().is_none_or(|lock| wb_store::worker::is_alive(&places.state.join(lock))) {
             workers.push(worker);
         }
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use wb_core::activity::ActivityKind;
 use wb_core::{Harness, Partial, RecordPath, Result, RunId, Time};
-use wb_store::{ActivityLog, CachedFold, Cursor, Fold, Lock, Logged, Places};
+use wb_store::{ActivityLog, CachedFold, Cursor, Fold, Logged, Places};
 
 wb_core::string_enum! {
     /// How far a run has got. It says nothing of whether the work is done.
@@ -81,7 +81,7 @@ pub fn since(places: &Places, since: Time) -> Result<Partial<Vec<Run>>> {
     let mut unlocked = BTreeSet::new();
     for run in fold.state().0.values().filter(is_open) {
         if let Some(lock) = &run.lock
-            && !Lock::is_held(&places.state.join(lock))?
+            && !wb_store::worker::is_alive(&places.state.join(lock))
         {
             unlocked.insert(run.id.clone());
         }

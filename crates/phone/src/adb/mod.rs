@@ -102,7 +102,9 @@ impl Server {
     pub fn start_and_list(self) -> Result<Vec<Listed>, Fault> {
         let listed = self.list();
         let (Err(Fault::NoServer(_)), Some(adb)) = (&listed, program()) else { return listed };
-        process::detach(Command::new(adb).arg("start-server")).status()?;
+        let mut start_server = Command::new(adb);
+        start_server.arg("start-server");
+        wb_store::worker::start_untracked(start_server)?.wait_for_exit()?;
         self.list()
     }
 

@@ -77,7 +77,7 @@ fn watch(window: &Window, scrcpy: &mut Child, lines: &Receiver<String>) -> Resul
         }
         match status {
             // Whoever asked says how it counts.
-            _ if window.close_request().exists() => return ended("it was closed".into()),
+            _ if window.keeper().is_stop_requested() => return ended("it was closed".into()),
             Some(status) if status.success() => return Ok((MirrorState::Closed, None)),
             Some(status) if status.code() == Some(2) => return ended("the phone was disconnected".into()),
             Some(status) => return ended(complaint.unwrap_or_else(|| format!("scrcpy ended with {status}"))),

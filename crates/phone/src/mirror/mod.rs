@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_cli::process;
 use wb_core::{Observed, Record, by_prefix};
-use wb_store::{Lock, atomic, document, read};
+use wb_store::{Worker, document, read, worker};
 
 use crate::adb::Listed;
 use crate::control::{pick, ready};
@@ -63,13 +63,8 @@ struct Window {
 }
 
 impl Window {
-    fn lock(&self) -> PathBuf {
-        self.stem.with_extension("lock")
-    }
-
-    /// The keeper ends the window when this appears.
-    fn close_request(&self) -> PathBuf {
-        self.stem.with_extension("close")
+    fn keeper(&self) -> Worker {
+        Worker::new(self.stem.with_extension("lock"), self.stem.with_extension("close"))
     }
 
     fn set(&self, state: MirrorState, message: Option<String>) -> wb_core::Result<()> {
@@ -80,7 +75,7 @@ impl Window {
     /// A damaged file counts as none, and is replaced when the window next opens.
     fn status(&self) -> Option<Mirror> {
         // Asked first, because the keeper writes its last word before it lets go.
-        let is_kept = Lock::is_held(&self.lock()).unwrap_or(false);
+        let is_kept = self.keeper().is_alive();
         let mirror: Mirror = document::read(&self.stem.with_extension("json")).ok()??;
         if matches!(mirror.state, MirrorState::Starting | MirrorState::Showing) && !is_kept {
             return Some(Mirror { state: MirrorState::Ended, message: Some("its keeper died".into()), ..mirror });
@@ -97,14 +92,11 @@ impl Window {
         if !even_if_closed && self.is(MirrorState::Closed) {
             return Ok(());
         }
-        let Some(lock) = Lock::try_acquire(&self.lock())? else { return Ok(()) };
-        atomic::remove(&self.close_request())?;
+        let Some(lock) = self.keeper().claim_if_dead()? else { return Ok(()) };
         self.set(MirrorState::Starting, None)?;
         let mut command = process::tool_command("phone")?;
-        process::detach(command.args(["mirror", &format!("--keep={}", self.serial)])).current_dir("/");
-        let mut keeper = command.stdin(lock.into_file()).spawn()?;
-        // An MCP server lives long enough to gather zombies.
-        std::thread::spawn(move || keeper.wait());
+        command.args(["mirror", &format!("--keep={}", self.serial)]).current_dir("/");
+        worker::start(command, &lock)?;
         Ok(())
     }
 }
@@ -139,8 +131,7 @@ impl Control {
         }
         let windows: Vec<_> = chosen.iter().map(|mirror| self.window(&mirror.id)).collect();
         for window in windows.iter().filter(|window| !window.is(MirrorState::Closed)) {
-            atomic::write(&window.close_request(), b"")?;
-            let _lock = Lock::acquire_within(&window.lock(), PATIENCE)?.ok_or_else(|| {
+            let _lock = window.keeper().stop(PATIENCE)?.ok_or_else(|| {
                 Failure::new(Code::OperationFailed, format!("the window of {} doesn't close", window.serial))
             })?;
             window.set(state, (state == MirrorState::Ended).then(|| "an agent closed it".to_owned()))?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use wb_core::activity::{Activity, ActivityKind, CallRef, Stoppage};
 use wb_core::{Error, ErrorCode, Partial, Result, SessionId, by_prefix};
-use wb_store::{ActivityLog, Durability, Lock, Log, Places, atomic, document, now, read};
+use wb_store::{ActivityLog, Durability, Lock, Log, Places, atomic, document, now, read, worker};
 
 use super::{Doubt, INTERRUPTED, Outcome, StoredTask, Turn};
 
@@ -96,7 +96,7 @@ impl Ledger {
     /// Takes the lock only if something needs noting, so that looking costs no write.
     pub fn current_task(&self, id: &str) -> Result<StoredTask> {
         let task = self.read(id)?;
-        let aged = self.aged(task.clone())?;
+        let aged = self.aged(task.clone());
         if aged == task { Ok(task) } else { Ok(self.desk().and_then(|desk| desk.task(id)).unwrap_or(aged)) }
     }
 
@@ -130,9 +130,9 @@ impl Ledger {
         gather(ids.iter().map(|id| self.current_task(id)))
     }
 
-    fn aged(&self, mut task: StoredTask) -> Result<StoredTask> {
+    fn aged(&self, mut task: StoredTask) -> StoredTask {
         for slot in 0..task.phones.len() {
-            if task.phones[slot].doubt == Some(Doubt::InFlight) && !Lock::is_held(&self.phone_lock(&task.id, slot))? {
+            if task.phones[slot].doubt == Some(Doubt::InFlight) && !worker::is_alive(&self.phone_lock(&task.id, slot)) {
                 task.phones[slot].doubt = Some(Doubt::Unknown);
             }
         }
@@ -144,7 +144,7 @@ impl Ledger {
             let why = "nothing was observed or done for 10 minutes".to_owned();
             task.finish(Outcome::Blocked, Some(why), task.lease_end());
         }
-        Ok(task)
+        task
     }
 
     pub(super) fn open_file(&self, id: &str) -> PathBuf {
@@ -159,7 +159,7 @@ impl Ledger {
 impl Desk<'_> {
     pub fn task(&self, id: &str) -> Result<StoredTask> {
         let stored = self.ledger.read(id)?;
-        let mut task = self.ledger.aged(stored.clone())?;
+        let mut task = self.ledger.aged(stored.clone());
         if task != stored {
             self.save(&mut task)?;
         }

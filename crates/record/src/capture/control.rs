@@ -1,12 +1,10 @@
 //! Starting and stopping the recorder, which is a detached child that holds the recording's lock.
 
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use wb_core::{Error, ErrorCode, Exit, Result};
-use wb_store::{Lock, atomic};
+use wb_store::{Lock, worker};
 
 use crate::library::{Library, Manifest, Recording, remove_folder};
 use crate::rules::scope::Scope;
@@ -37,24 +35,21 @@ pub fn start(library: Library, plan: &Plan) -> Result<Recording> {
         .with_hint("run `wb-record stop` first"));
     }
     let id = &plan.manifest.id;
-    let lock = Lock::acquire(&library.file(id, "lock"))?;
+    let lock = library.recorder(id).claim()?;
     let mut command = wb_cli::process::tool_command("record")?;
     command
         .arg("capture")
         .env(PLAN_VARIABLE, serde_json::to_string(plan).map_err(|error| Error::new(ErrorCode::Internal, error))?);
-    let mut child = wb_cli::process::detach(&mut command).stdin(lock.into_file()).stdout(Stdio::piped()).spawn()?;
-    drop(command);
+    let mut recorder = worker::start(command, &lock)?;
+    drop(lock);
 
     // Its one line is `null` or an error. Each call that it makes before that has a deadline.
-    let mut line = String::new();
-    if let Some(stdout) = child.stdout.take() {
-        BufReader::new(stdout).read_line(&mut line)?;
-    }
+    let line = recorder.read_first_line()?;
     let died = || Error::new(ErrorCode::RecorderDied, "the recorder died as it started").with_hint("run `wb doctor`");
     match serde_json::from_str::<Option<Error>>(&line).unwrap_or_else(|_| Some(died())) {
         None => library.recording(id),
         Some(error) => {
-            child.wait()?;
+            recorder.wait_for_exit()?;
             // The reason for the failure matters more than a folder that gc would empty.
             let _ = remove_folder(&library.file(id, ""));
             Err(error)
@@ -67,13 +62,10 @@ pub fn stop(library: Library) -> Result<Recording> {
         return Err(Error::refused(ErrorCode::NotRecording, "nothing is being recorded")
             .with_hint("`wb-record list` shows how the last one ended"));
     };
-    let request = library.file(&live.id, "stop");
-    atomic::write(&request, b"")?;
-    if Lock::acquire_within(&library.file(&live.id, "lock"), Duration::from_secs(60))?.is_none() {
+    if library.recorder(&live.id).stop(Duration::from_secs(60))?.is_none() {
         return Err(Error::new(ErrorCode::StillRecording, format!("the recorder of {} has not stopped yet", live.id))
             .with_exit(Exit::Unknown)
             .with_hint("run `wb-record status` in a moment"));
     }
-    atomic::remove(&request)?;
     library.recording(&live.id)
 }

@@ -73,7 +73,7 @@ impl<'a> Recorder<'a> {
 
     /// Records until there is a reason to stop, and gives it.
     fn listen(&mut self) -> Result<&'static str> {
-        let stop_request = self.library.file(&self.writer.manifest.id, "stop");
+        let worker = self.library.recorder(&self.writer.manifest.id);
         let limit_at = self.writer.manifest.limit_at;
         loop {
             let signals = self.source.poll(TICK)?;
@@ -87,7 +87,7 @@ impl<'a> Recorder<'a> {
             }
             if is_closed {
                 return Ok("the browser was closed");
-            } else if stop_request.exists() || self.signalled.load(Ordering::Relaxed) {
+            } else if worker.is_stop_requested() || self.signalled.load(Ordering::Relaxed) {
                 return Ok("stopped by the user");
             } else if Instant::now() >= self.deadline || limit_at.is_some_and(|limit| now >= limit) {
                 // The wall clock counts too, because the other one stands still while a laptop sleeps.

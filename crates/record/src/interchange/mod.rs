@@ -6,7 +6,6 @@ mod recorder_json;
 
 pub use export::export;
 use wb_core::{Error, ErrorCode, Result, Time};
-use wb_store::Lock;
 
 use crate::capture::{Keep, Session, Signal};
 use crate::library::{Library, Manifest, Provenance, Recording, Status, Writer};
@@ -32,7 +31,7 @@ pub fn import(library: Library, text: &str, title: Option<&str>, keep_values: bo
 
     let title = title.map_or_else(|| session.redactor().text(&import.title).to_string(), str::to_owned);
     let manifest = Manifest::new(&title, import.surface, Provenance::Imported, started_at);
-    let _lock = Lock::acquire(&library.file(&manifest.id, "lock"))?;
+    let _lock = library.recorder(&manifest.id).claim()?;
     let mut writer = Writer::new(library, manifest);
     writer.append(session.finish())?;
     writer.end(

@@ -3,7 +3,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::{Grade, Observed, Record, Result};
-use wb_store::{Lock, atomic, read};
+use wb_store::{atomic, read, worker};
 
 use super::{Library, Status, remove_folder, witnessed};
 
@@ -54,7 +54,7 @@ impl Library<'_> {
         for name in read::names_in(&self.path("browsers"))? {
             let folder = self.path("browsers").join(name);
             // A new folder has its lock a moment later.
-            if has_lain(&folder, Duration::from_secs(60)) && !Lock::is_held(&folder.join("lock"))? {
+            if has_lain(&folder, Duration::from_secs(60)) && !worker::is_alive(&folder.join("lock")) {
                 sweep.leftovers += usize::from(remove_folder(&folder)?);
             }
         }

@@ -14,7 +14,7 @@ pub use gc::{RAW_EVENTS_KEPT, Sweep};
 pub use recording::{Manifest, Provenance, Recording, Status};
 use wb_core::activity::{Activity, ActivityKind};
 use wb_core::{Error, ErrorCode, Grade, Observed, Partial, Result, Scheme, SourceRef, Time};
-use wb_store::{ActivityLog, Durability, Lock, Log, Places, atomic, document, read};
+use wb_store::{ActivityLog, Durability, Log, Places, Worker, atomic, document, read};
 pub use workflow::{Candidate, Workflow};
 pub use writer::Writer;
 
@@ -47,6 +47,11 @@ impl<'a> Library<'a> {
         self.path("recordings").join(id).join(name)
     }
 
+    /// The process that writes a recording.
+    pub(crate) fn recorder(&self, id: &str) -> Worker {
+        Worker::new(self.file(id, "lock"), self.file(id, "stop"))
+    }
+
     /// Every recording of ours that can be read, newest first.
     pub(crate) fn manifests(&self) -> Result<Partial<Vec<Manifest>>> {
         let ids = read::names_in(&self.path("recordings"))?;
@@ -64,9 +69,7 @@ impl<'a> Library<'a> {
             )
         };
         let manifest = load()?;
-        if manifest.as_ref().is_none_or(|found| found.status != Status::Incomplete)
-            || Lock::is_held(&self.file(id, "lock"))?
-        {
+        if manifest.as_ref().is_none_or(|found| found.status != Status::Incomplete) || self.recorder(id).is_alive() {
             return Ok(manifest);
         }
         // It may have finished between our reading it and our trying its lock.
