@@ -10,10 +10,10 @@ use wb_core::{Grade, Harness, Observed, Record, RecordPath, Result, Scheme, Sour
 use wb_store::{Config, Places};
 
 use crate::agents::{self, Agent};
-use crate::protocol::acp::{Offer, initialize_params};
+use crate::protocol::acp::{AgentCapabilities, initialize_params};
 use crate::runs::POLL;
 use crate::settings::Settings;
-use crate::supervisor::link::{Heard, Link};
+use crate::supervisor::harness_process::{HarnessProcess, ProcessOutput};
 use crate::{Abilities, ProtocolKind, Support};
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(30);
@@ -73,33 +73,33 @@ fn probe(places: &Places, agent: &Agent) -> Capabilities {
 
 fn version(mut command: Command) -> Option<String> {
     command.arg("--version");
-    first_heard(Link::start(command).ok()?, |heard| {
-        let Heard::Garbage(line) = heard else { return None };
+    first_heard(HarnessProcess::start(command).ok()?, |heard| {
+        let ProcessOutput::Invalid(line) = heard else { return None };
         line.split_whitespace().find(|word| word.starts_with(|c: char| c.is_ascii_digit())).map(str::to_owned)
     })
 }
 
 fn by_handshake(command: Command, assumed: Abilities) -> Option<(Option<String>, Abilities)> {
-    let link = Link::start(command).ok()?;
-    link.say(&json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": initialize_params()}));
-    let offer = first_heard(link, |heard| {
-        let Heard::Message(message) = heard else { return None };
-        message.get("result").map(Offer::of)
+    let process = HarnessProcess::start(command).ok()?;
+    process.send(&json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": initialize_params()}));
+    let capabilities = first_heard(process, |heard| {
+        let ProcessOutput::Message(message) = heard else { return None };
+        message.get("result").map(AgentCapabilities::of)
     })?;
     let support = |offered| if offered { Support::Yes } else { Support::No };
-    let speaks = support(offer.protocol == 1);
-    let (resume, fork) = (support(offer.resumes || offer.loads), support(offer.forks));
-    Some((offer.version, Abilities { send: speaks, cancel: speaks, resume, fork, ..assumed }))
+    let speaks = support(capabilities.protocol == 1);
+    let (resume, fork) = (support(capabilities.resumes || capabilities.loads), support(capabilities.forks));
+    Some((capabilities.version, Abilities { send: speaks, cancel: speaks, resume, fork, ..assumed }))
 }
 
-fn first_heard<T>(mut link: Link, pick: impl Fn(Heard) -> Option<T>) -> Option<T> {
+fn first_heard<T>(mut process: HarnessProcess, pick: impl Fn(ProcessOutput) -> Option<T>) -> Option<T> {
     let (start, mut found) = (Instant::now(), None);
     while found.is_none() && start.elapsed() < PROBE_TIMEOUT {
-        match link.listen(POLL) {
-            Heard::Gone(_) => break,
+        match process.receive(POLL) {
+            ProcessOutput::Ended(_) => break,
             heard => found = pick(heard),
         }
     }
-    link.abort();
+    process.abort();
     found
 }

@@ -1,12 +1,14 @@
 //! Reading the activity log, whole or for one run.
 
-use wb_core::activity::{Activity, ActivityKind};
+use wb_core::activity::Activity;
 use wb_core::{Result, RunId};
 use wb_store::{ActivityLog, ActivityReader, Cursor, Damage, Places};
 
-use crate::Run;
+use crate::runs::{Run, ends_run};
 
-/// Yields the events logged so far, and later those logged since, in bounded memory. A run's stop at its end.
+/// Reads the activity log in bounded memory. After `None`, a later call gives the events logged since.
+///
+/// The events of a single run stop for good at its last one.
 #[derive(Debug)]
 pub struct Events {
     reader: ActivityReader,
@@ -20,7 +22,7 @@ impl Events {
         Ok(Self { reader: ActivityLog::new(places).read_from(cursor)?, run: None, ended: false })
     }
 
-    /// Where reading goes on.
+    /// The place in the log just after the last event that was read.
     pub fn cursor(&self) -> Cursor {
         self.reader.cursor()
     }
@@ -45,8 +47,4 @@ impl Iterator for Events {
         self.ended = self.run.is_some() && item.as_ref().is_ok_and(ends_run);
         Some(item)
     }
-}
-
-pub(crate) fn ends_run(event: &Activity) -> bool {
-    matches!(event.kind, ActivityKind::RunEnded | ActivityKind::RunLost)
 }

@@ -1,27 +1,27 @@
 //! Hands a prompt to a coding agent, and supervises the run.
 //!
-//! [`send`] checks an [`Order`], stores it as a [`Run`] and starts a detached supervisor, which holds the run's lock
+//! [`send`] checks a [`SendRequest`], stores it as a [`Run`] and starts a detached supervisor, which holds the run's lock
 //! and speaks the harness's protocol. It returns at the receipt. From then on any process can open the run, to read
-//! its [`Events`], answer a [`Request`], cancel it, or wait for its result. They meet only in the run's folder and the
+//! its [`Events`], answer a [`Request`], cancel it, or wait for its result. They share only the run's folder and the
 //! activity log. [`capabilities`] says what each harness can do.
 
 mod agents;
 mod capabilities;
 mod commands;
 mod events;
-mod order;
 mod protocol;
 mod runs;
 mod send;
+mod send_request;
 mod settings;
 mod supervisor;
 mod trust;
 
 pub use capabilities::{Capabilities, capabilities};
 pub use events::Events;
-pub use order::{Content, OnApproval, Order, Parcel};
 pub use runs::{Answer, Decision, Question, Request, RequestKind, Run, Summary};
 pub use send::{Sent, send};
+pub use send_request::{Content, OnApproval, RenderedPacket, SendRequest, Start};
 pub use settings::default_harness;
 use wb_core::Schema;
 pub use wb_harness::launch::{Abilities, ProtocolKind, Start, Support};

@@ -16,10 +16,10 @@ pub struct Settings {
     /// The harness when `--to` is left out.
     pub to: Option<Harness>,
     pub on_approval: OnApproval,
-    pub timeout: Option<Span>,
-    pub approval_timeout: Span,
-    pub receipt_timeout: Span,
-    pub retry_timeout: Span,
+    pub timeout: Option<HumanDuration>,
+    pub approval_timeout: HumanDuration,
+    pub receipt_timeout: HumanDuration,
+    pub retry_timeout: HumanDuration,
     /// Folders in and below which `--trust-project` is implied.
     pub trusted_projects: Vec<PathBuf>,
     pub agents: BTreeMap<Harness, AgentSettings>,
@@ -38,9 +38,9 @@ impl Default for Settings {
             to: None,
             on_approval: OnApproval::Wait,
             timeout: None,
-            approval_timeout: Span(Duration::from_hours(1)),
-            receipt_timeout: Span(Duration::from_mins(5)),
-            retry_timeout: Span(Duration::from_mins(10)),
+            approval_timeout: HumanDuration(Duration::from_hours(1)),
+            receipt_timeout: HumanDuration(Duration::from_mins(5)),
+            retry_timeout: HumanDuration(Duration::from_mins(10)),
             trusted_projects: Vec::new(),
             agents: BTreeMap::new(),
         }
@@ -60,15 +60,15 @@ pub fn default_harness(config: &Config) -> Result<Option<Harness>> {
 
 /// A duration, written as on the command line.
 #[derive(Clone, Copy, Debug)]
-pub struct Span(pub Duration);
+pub struct HumanDuration(pub Duration);
 
-impl<'de> Deserialize<'de> for Span {
+impl<'de> Deserialize<'de> for HumanDuration {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         wb_cli::when::duration_setting(deserializer).map(Self)
     }
 }
 
-impl std::fmt::Display for Span {
+impl std::fmt::Display for HumanDuration {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.0.as_millis() {
             0 => f.write_str("0s"),

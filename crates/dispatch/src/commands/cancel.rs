@@ -20,7 +20,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let runs = named_runs(&context.places, args.runs)?;
-    // All stop at once, however long one of them takes.
+    // Ask them all first, so that a run which is slow to stop doesn't delay the others.
     runs.iter().try_for_each(crate::Run::request_cancel)?;
     let mut exit = Exit::Yes;
     for run in runs {

@@ -27,20 +27,25 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     Ok(Exit::yes_if(args.harnesses.is_empty() || found.iter().all(|harness| harness.program.is_some())))
 }
 
+/// A label, and then one cell for each harness.
+fn row(label: &str, harnesses: &[&Capabilities], cell: impl Fn(&Capabilities) -> Line) -> Vec<Line> {
+    let mut row = vec![Line::new().faint(label)];
+    row.extend(harnesses.iter().map(|harness| cell(harness)));
+    row
+}
+
+fn support_cell(support: Support) -> Line {
+    Line::new().toned(if support == Support::Yes { Tone::Plain } else { Tone::Warning }, support)
+}
+
 fn describe(out: &mut Output, found: &[Capabilities]) {
     let (installed, missing): (Vec<_>, Vec<_>) = found.iter().partition(|harness| harness.program.is_some());
     let mut table = Table::new();
-    let mut row = |name: &str, cell: &dyn Fn(&Capabilities) -> Line| {
-        table.row([Line::new().faint(name)].into_iter().chain(installed.iter().map(|harness| cell(harness))));
-    };
-    row("", &|harness| Line::new().strong(&harness.id));
-    row("version", &|harness| harness.version.as_deref().unwrap_or("unknown").into());
-    row("protocol", &|harness| harness.protocol.as_str().into());
+    table.row(row("", &installed, |harness| Line::new().strong(&harness.id)));
+    table.row(row("version", &installed, |harness| harness.version.as_deref().unwrap_or("unknown").into()));
+    table.row(row("protocol", &installed, |harness| harness.protocol.as_str().into()));
     for (index, (name, _)) in Abilities::all(Support::Unknown).named().into_iter().enumerate() {
-        row(name, &|harness| {
-            let support = harness.abilities.named()[index].1;
-            Line::new().toned(if support == Support::Yes { Tone::Plain } else { Tone::Warning }, support)
-        });
+        table.row(row(name, &installed, |harness| support_cell(harness.abilities.named()[index].1)));
     }
     if !installed.is_empty() {
         table.print(out);

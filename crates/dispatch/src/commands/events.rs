@@ -38,42 +38,43 @@ pub struct Args {
 
 /// An event, and the place in the log just after it.
 #[derive(Serialize, JsonSchema)]
-struct Placed<'a> {
+struct EventWithCursor<'a> {
     #[serde(flatten)]
     event: &'a Activity,
     cursor: String,
 }
 
-impl Record for Placed<'_> {
+impl Record for EventWithCursor<'_> {
     const TYPE: &'static str = Activity::TYPE;
     const VERSION: u32 = Activity::VERSION;
 }
 
 /// Which events to print, and for how long.
-pub struct Reading<'a> {
+pub struct PrintOptions<'a> {
     run: Option<&'a Run>,
     follow: bool,
     limit: usize,
     since: Option<Time>,
-    /// Leaves out what the receipt and the result say better.
+    /// Leaves out the events that only repeat the receipt or the result.
     brief: bool,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> PrintOptions<'a> {
     pub fn progress(run: &'a Run) -> Self {
         Self { run: Some(run), follow: true, limit: 0, since: None, brief: true }
     }
 
-    /// How to answer the request that an event announces, while it is open and one run is being read.
+    /// The command that answers an event's request. Only while that is open, and a single run is being read.
     fn answer_command(&self, event: &Activity) -> Option<String> {
-        let (run, id) = (self.run?, event.kind.request()?);
+        let run = self.run?;
+        let id = event.kind.request()?;
         let request = run.requests().ok()?.into_iter().find(|request| request.id == id)?;
         Some(view::answer_command(run.id(), id, request.kind))
     }
 
     fn wants(&self, event: &Activity) -> bool {
         use ActivityKind::{ApprovalRequired, FileChange, HarnessError, NeedsUserInput, RequestResolved, ToolStarted};
-        let is_news = matches!(
+        let is_progress = matches!(
             event.kind,
             ToolStarted(_)
                 | FileChange { .. }
@@ -82,7 +83,7 @@ impl<'a> Reading<'a> {
                 | RequestResolved(_)
                 | HarnessError
         );
-        (is_news || !self.brief) && self.since.is_none_or(|since| event.time >= since)
+        (is_progress || !self.brief) && self.since.is_none_or(|since| event.time >= since)
     }
 }
 
@@ -94,38 +95,45 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         (None, None) if args.follow && args.since.is_none() => Events::all(places, ActivityLog::new(places).end()?)?,
         (None, cursor) => Events::all(places, cursor.unwrap_or_default())?,
     };
-    let reading =
-        Reading { run: run.as_ref(), follow: args.follow, limit: args.limit, since: args.since, brief: false };
-    Ok(Exit::yes_if(print(&mut context.out, events, &reading)? > 0))
+    let options =
+        PrintOptions { run: run.as_ref(), follow: args.follow, limit: args.limit, since: args.since, brief: false };
+    Ok(Exit::yes_if(print(&mut context.out, events, &options)? > 0))
 }
 
-/// Says how many events it printed.
-pub fn print(out: &mut Output, mut events: Events, reading: &Reading<'_>) -> Result<usize> {
+/// Returns how many events it printed.
+pub fn print(out: &mut Output, mut events: Events, options: &PrintOptions<'_>) -> Result<usize> {
     let mut printed = 0;
     loop {
-        // Asked first, so that the last events of a run that has ended, or was just found lost, are read below.
-        let has_ended = reading.run.map(Run::result).transpose()?.flatten().is_some();
+        // Checked before reading, so that the last events of a run that has ended are not missed.
+        let has_ended = options.run.map(Run::result).transpose()?.flatten().is_some();
         while let Some(item) = events.next() {
-            match item {
-                Ok(event) if reading.wants(&event) => {
-                    let placed = Placed { event: &event, cursor: events.cursor().to_string() };
-                    out.emit(&placed, |out| {
-                        view::event(out, &event, reading.run.is_none());
-                        reading.answer_command(&event).iter().for_each(|command| view::next_step(out, command));
-                    });
-                    printed += 1;
-                    if printed == reading.limit || out.is_closed() {
-                        return Ok(printed);
-                    }
+            let event = match item {
+                Ok(event) if options.wants(&event) => event,
+                Ok(_) => continue,
+                Err(damage) => {
+                    wb_cli::warn(damage);
+                    continue;
                 }
-                Ok(_) => {}
-                Err(damage) => wb_cli::warn(damage),
+            };
+            print_event(out, &event, events.cursor(), options);
+            printed += 1;
+            if printed == options.limit || out.is_closed() {
+                return Ok(printed);
             }
         }
         out.flush();
-        if has_ended || !reading.follow || out.is_closed() {
+        if has_ended || !options.follow || out.is_closed() {
             return Ok(printed);
         }
         std::thread::sleep(POLL);
     }
+}
+
+fn print_event(out: &mut Output, event: &Activity, cursor: Cursor, options: &PrintOptions<'_>) {
+    out.emit(&EventWithCursor { event, cursor: cursor.to_string() }, |out| {
+        view::event(out, event, options.run.is_none());
+        if let Some(command) = options.answer_command(event) {
+            view::next_step(out, &command);
+        }
+    });
 }

@@ -4,7 +4,7 @@ use wb_core::{Exit, Harness, Result, Time};
 use wb_source::Project;
 
 use super::view;
-use crate::Run;
+use crate::{Run, Summary};
 
 /// List runs, newest first
 #[derive(Debug, clap::Args)]
@@ -43,19 +43,10 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let readable = wanted.filter_map(|run| run.summary().inspect_err(|error| wb_cli::warn(error)).ok());
     let summaries: Vec<_> = readable.take(value::most(args.limit)).collect();
 
-    let (mut table, now) = (Table::new().elastic(5), wb_store::now());
+    let mut table = Table::new().elastic(5);
+    let now = wb_store::now();
     for summary in &summaries {
-        context.out.emit(summary, |_| {
-            let folder = summary.root.as_std_path().file_name().unwrap_or_default();
-            table.row([
-                Line::new().accent(&summary.id),
-                view::state(summary),
-                summary.harness.as_str().into(),
-                Line::new().faint(when::ago(summary.started_at, now)),
-                Line::new().faint(folder.display()),
-                summary.title.as_str().into(),
-            ]);
-        });
+        context.out.emit(summary, |_| table.row(row(summary, now)));
     }
     table.print(&mut context.out);
     if summaries.is_empty() && context.out.is_text() {
@@ -63,4 +54,16 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     }
     let is_filtered = args.running || args.here || !args.harness.is_empty() || args.since.is_some();
     Ok(Exit::yes_if(!summaries.is_empty() || !is_filtered))
+}
+
+fn row(summary: &Summary, now: Time) -> [Line; 6] {
+    let folder = summary.root.as_std_path().file_name().unwrap_or_default();
+    [
+        Line::new().accent(&summary.id),
+        view::state(summary),
+        summary.harness.as_str().into(),
+        Line::new().faint(when::ago(summary.started_at, now)),
+        Line::new().faint(folder.display()),
+        summary.title.as_str().into(),
+    ]
 }

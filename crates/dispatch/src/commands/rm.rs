@@ -30,16 +30,16 @@ pub struct Args {
 
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let runs = match args.older_than {
-        Some(age) => ended_by(context, wb_store::now().minus(age), args.force)?,
+        Some(age) => runs_ended_before(context, wb_store::now().minus(age), args.force)?,
         None => named_runs(&context.places, args.runs)?,
     };
     for run in &runs {
         let removed = run.remove(args.force)?;
         context.out.emit(&removed, |out| {
             let line = match removed.kept_for {
-                Some(need) => Line::from("Deleted the prompt of ")
+                Some(user) => Line::from("Deleted the prompt of ")
                     .accent(&removed.run)
-                    .plain(format!("; its {need} needs the rest")),
+                    .plain(format!("; its {user} needs the rest")),
                 None => Line::from("Deleted ").accent(&removed.run),
             };
             out.line(line.plain("  ").faint(&removed.title).fit(out.width()));
@@ -51,7 +51,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     Ok(Exit::Yes)
 }
 
-fn ended_by(context: &Context, time: Time, force: bool) -> Result<Vec<Run>> {
+fn runs_ended_before(context: &Context, time: Time, force: bool) -> Result<Vec<Run>> {
     let mut runs = Run::all(&context.places)?.report(wb_cli::warn);
     runs.retain(|run| {
         let result = run.result().inspect_err(|error| wb_cli::warn(error)).ok().flatten();

@@ -2,7 +2,7 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use wb_cli::value::only_one;
-use wb_cli::{Context, input, when};
+use wb_cli::{Context, Output, input, when};
 use wb_core::handoff::ReceiptStatus;
 use wb_core::{Error, ErrorCode, Exit, Harness, Result, SessionId};
 use wb_packet::Packets;
@@ -10,7 +10,7 @@ use wb_store::Cursor;
 
 use super::{events, view, wait};
 use crate::agents::built_in_names;
-use crate::{Content, OnApproval, Order, Parcel, Start, default_harness};
+use crate::{Content, OnApproval, RenderedPacket, SendRequest, Sent, Start, default_harness};
 
 /// Give a packet or some text to a harness, and print the receipt
 ///
@@ -84,10 +84,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
-    let harness = harness(&args, context)?;
-    let content = content(&args, context)?;
-    let dir = content.parcel().and_then(|parcel| parcel.root.clone()).unwrap_or_else(|| context.dir.clone());
-    let order = Order {
+    let harness = choose_harness(&args, context)?;
+    let content = load_content(&args, context)?;
+    let dir = content.packet().and_then(|packet| packet.root.clone()).unwrap_or_else(|| context.dir.clone());
+    let request = SendRequest {
         start: args.resume.map(Start::Resume).or(args.fork.map(Start::Fork)).unwrap_or(Start::New),
         model: args.model,
         timeout: args.timeout,
@@ -101,10 +101,11 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
         key: args.key,
         retry_failed: args.retry_failed,
         harness_arguments: args.harness_arguments,
-        ..Order::new(harness, content)
+        ..SendRequest::new(harness, content)
     };
-    let sent = crate::send(&context.places, &context.config, &dir, &order)?;
-    let (out, run) = (&mut context.out, &sent.run);
+    let sent = crate::send(&context.places, &context.config, &dir, &request)?;
+    let out = &mut context.out;
+    let run = &sent.run;
     let accepted = sent.receipt.status() == ReceiptStatus::Accepted;
     out.emit(&sent.receipt, |out| view::receipt(out, &sent.receipt));
     sent.warning.iter().for_each(wb_cli::warn);
@@ -118,12 +119,19 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
         return Ok(sent.exit);
     }
 
+    follow_to_end(out, &sent, request.interactive)
+}
+
+/// What `--wait` adds: the run's progress on a terminal, and then its result.
+fn follow_to_end(out: &mut Output, sent: &Sent, interactive: bool) -> Result<Exit> {
+    let run = &sent.run;
+    let accepted = sent.receipt.status() == ReceiptStatus::Accepted;
     out.flush();
-    if out.is_text() && accepted && !order.interactive {
-        events::print(out, run.events(Cursor::default())?, &events::Reading::progress(run))?;
+    if out.is_text() && accepted && !interactive {
+        events::print(out, run.events(Cursor::default())?, &events::PrintOptions::progress(run))?;
     }
     let Some(result) = wait::with_notices(run, None)? else { return Ok(Exit::Unknown) };
-    // On a terminal, the receipt has said all that there is to say about a run that never began.
+    // For a run that never began, the result would only repeat the receipt on a terminal.
     out.emit(&result, |out| {
         if accepted {
             view::result(out, &result);
@@ -132,7 +140,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     Ok(sent.exit.max(result.outcome.exit()))
 }
 
-fn harness(args: &Args, context: &Context) -> Result<Harness> {
+fn choose_harness(args: &Args, context: &Context) -> Result<Harness> {
     let session = args.resume.as_ref().or(args.fork.as_ref()).and_then(|given| given.parse::<SessionId>().ok());
     match (args.to.clone(), session) {
         (Some(to), Some(session)) if to != session.harness => {
@@ -150,7 +158,7 @@ fn harness(args: &Args, context: &Context) -> Result<Harness> {
     }
 }
 
-fn content(args: &Args, context: &Context) -> Result<Content> {
+fn load_content(args: &Args, context: &Context) -> Result<Content> {
     let packets = Packets::new(&context.places, &context.config, &context.dir);
     let packets = packets.in_tree(context.chosen_dir()).outside(args.outside);
     let located = match (&args.text, &args.packet) {
@@ -164,5 +172,5 @@ fn content(args: &Args, context: &Context) -> Result<Content> {
         }
         (None, _) => only_one(input::records("packet record", |record| packets.find_record(&record))?, "packet")?,
     };
-    Ok(Content::Packet(Box::new(Parcel::load(&packets, &located)?)))
+    Ok(Content::Packet(Box::new(RenderedPacket::load(&packets, &located)?)))
 }

@@ -27,17 +27,18 @@ pub struct Args {
 
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let run = only_one(named_runs(&context.places, args.run.into_iter().collect())?, "run")?;
-    let (id, out) = (run.id(), &mut context.out);
+    let id = run.id();
+    let out = &mut context.out;
     if args.sent {
         let unsent = || Error::refused(ErrorCode::NotSent, format!("run {id} has sent nothing"));
-        exactly(out, &run.sent_text()?.ok_or_else(|| unsent().with_hint(format!("wb-dispatch show {id}")))?);
+        print_verbatim(out, &run.sent_text()?.ok_or_else(|| unsent().with_hint(format!("wb-dispatch show {id}")))?);
         return Ok(Exit::Yes);
     }
     if args.reply {
         let running =
             || Error::new(ErrorCode::StillRunning, format!("run {id} has not ended")).with_exit(Exit::Unknown);
         let result = run.result()?.ok_or_else(|| running().with_hint(format!("wb-dispatch wait {id}")))?;
-        exactly(out, &result.text);
+        print_verbatim(out, &result.text);
         result.message.iter().for_each(wb_cli::warn);
         return Ok(result.outcome.exit());
     }
@@ -53,7 +54,8 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     Ok(Exit::Yes)
 }
 
-fn exactly(out: &mut Output, text: &str) {
+/// Prints the text byte for byte. Only a terminal gets a final newline added.
+fn print_verbatim(out: &mut Output, text: &str) {
     out.exact(text);
     if out.on_terminal() && !text.is_empty() && !text.ends_with('\n') {
         out.blank();
@@ -83,7 +85,7 @@ fn describe(out: &mut Output, places: &Places, run: &Summary) {
     run.requests.iter().for_each(|request| describe_request(out, request));
 }
 
-/// All of it, because a person decides on what they see.
+/// Nothing is cut short, because a person will allow or deny the request on what they see here.
 fn describe_request(out: &mut Output, request: &Request) {
     let asker = request.agent.as_ref().map(|agent| format!(", from subagent {agent}")).unwrap_or_default();
     let note = format!("  {}{asker}, open until {}", request.tool, when::minute(request.deadline));

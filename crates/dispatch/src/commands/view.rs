@@ -67,8 +67,8 @@ fn outcome_tone(outcome: Outcome) -> Tone {
     }
 }
 
-/// `among_others` adds the day, and whose event it is.
-pub fn event(out: &mut Output, event: &Activity, among_others: bool) {
+/// `show_origin` adds the day and the run or session, for a list that mixes several.
+pub fn event(out: &mut Output, event: &Activity, show_origin: bool) {
     use ActivityKind as Kind;
     let tone = match event.kind {
         Kind::ApprovalRequired(_) | Kind::NeedsUserInput(_) => Tone::Warning,
@@ -76,8 +76,8 @@ pub fn event(out: &mut Output, event: &Activity, among_others: bool) {
         _ => Tone::Faint,
     };
     let time = when::local(event.time);
-    let mut line = Line::new().faint(time.strftime(if among_others { "%m-%d %H:%M:%S  " } else { "%H:%M:%S  " }));
-    if among_others {
+    let mut line = Line::new().faint(time.strftime(if show_origin { "%m-%d %H:%M:%S  " } else { "%H:%M:%S  " }));
+    if show_origin {
         let owner = event.run.as_ref().map(ToString::to_string).or(event.session.as_ref().map(ToString::to_string));
         line = line.accent(format_args!("{:14}", text::head(&owner.unwrap_or_default(), 12)));
     }

@@ -28,14 +28,17 @@ pub struct Args {
 
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let runs = named_runs(&context.places, args.runs)?;
-    let (start, mut exit, mut unfinished) = (Instant::now(), Exit::Yes, Vec::new());
+    let start = Instant::now();
+    let mut exit = Exit::Yes;
+    let mut unfinished = Vec::new();
     for run in &runs {
-        let Some(result) = with_notices(run, args.timeout.map(|limit| limit.saturating_sub(start.elapsed())))? else {
+        let time_left = args.timeout.map(|limit| limit.saturating_sub(start.elapsed()));
+        let Some(result) = with_notices(run, time_left)? else {
             unfinished.push(run.id().as_str());
             continue;
         };
-        let doubt = run.receipt()?.map(|receipt| receipt.status().exit()).filter(|exit| *exit == Exit::Unknown);
-        exit = exit.max(doubt.unwrap_or(result.outcome.exit()));
+        let is_receipt_unknown = run.receipt()?.is_some_and(|receipt| receipt.status().exit() == Exit::Unknown);
+        exit = exit.max(if is_receipt_unknown { Exit::Unknown } else { result.outcome.exit() });
         context.out.emit(&result, |out| view::result(out, &result));
         context.out.flush();
     }
@@ -47,21 +50,22 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
         .with_exit(Exit::Unknown))
 }
 
-/// Waits, and tells a person at the terminal when it is they that the run waits for.
-pub fn with_notices(run: &Run, patience: Option<Duration>) -> Result<Option<RunResult>> {
-    const ROUND: Duration = Duration::from_millis(500);
+/// Waits for the run's result. On a terminal, it announces each approval or question that the run stops at.
+pub fn with_notices(run: &Run, timeout: Option<Duration>) -> Result<Option<RunResult>> {
+    const NOTICE_INTERVAL: Duration = Duration::from_millis(500);
     if !std::io::stderr().is_terminal() {
-        return run.wait(patience);
+        return run.wait(timeout);
     }
-    let (start, mut told) = (Instant::now(), HashSet::new());
+    let start = Instant::now();
+    let mut announced = HashSet::new();
     loop {
-        for request in run.requests()?.into_iter().filter(|request| told.insert(request.id.clone())) {
-            let (what, command) =
-                (text::summary(&request.text, 200), view::answer_command(run.id(), &request.id, request.kind));
+        for request in run.requests()?.into_iter().filter(|request| announced.insert(request.id.clone())) {
+            let what = text::summary(&request.text, 200);
+            let command = view::answer_command(run.id(), &request.id, request.kind);
             wb_cli::warn(format_args!("run {} waits for you: {what}\n  {command}", run.id()));
         }
-        let left = patience.map_or(ROUND, |patience| patience.saturating_sub(start.elapsed()));
-        match run.wait(Some(left.min(ROUND)))? {
+        let left = timeout.map_or(NOTICE_INTERVAL, |timeout| timeout.saturating_sub(start.elapsed()));
+        match run.wait(Some(left.min(NOTICE_INTERVAL)))? {
             None if !left.is_zero() => {}
             outcome => return Ok(outcome),
         }

@@ -8,7 +8,9 @@ use wb_core::handoff::Denial;
 use wb_core::history::Usage;
 use wb_harness::tool::{Action, ToolCall};
 
-use super::{Ask, Call, Lenient, Protocol, Step, Steps, gist, questions, said, with_status};
+use super::{
+    Call, HarnessRequest, LenientJson, Protocol, Step, Steps, push_message, questions, summarize_input, with_status,
+};
 use crate::runs::{Ending, Plan};
 use crate::{Decision, Start};
 
@@ -23,7 +25,7 @@ pub struct Claude<'a> {
     prompt_id: String,
     session: String,
     calls: HashMap<String, Call>,
-    /// The calls that were put to us, whose denials are counted already.
+    /// The calls that we were asked to approve. Their denials are counted already, so the result must not add them.
     asked: HashSet<String>,
     /// How the latest turn ended. Background subagents may yet start another.
     ending: Option<Ending>,
@@ -74,7 +76,7 @@ impl<'a> Claude<'a> {
     }
 
     fn on_assistant(&mut self, message: &Value, steps: &mut Steps) {
-        // An API error is dressed as the model's message. The result repeats it.
+        // An API error arrives as a message of the model's. The result repeats it, so it is skipped here.
         if message["is_api_error_message"] == true || message["error"].is_string() {
             return;
         }
@@ -82,11 +84,13 @@ impl<'a> Claude<'a> {
         let agent = message["agent_id"].owned().or_else(|| message["parent_tool_use_id"].owned());
         for block in message["message"]["content"].items() {
             match block["type"].text() {
-                "text" => said(agent.clone(), block["text"].text(), steps),
+                "text" => push_message(agent.clone(), block["text"].text(), steps),
                 "tool_use" => {
-                    let (tool, input) = (block["name"].text(), &block["input"]);
+                    let tool = block["name"].text();
+                    let input = &block["input"];
                     let paths = ToolCall::new(tool, input).edited_paths().map(str::to_owned).collect();
-                    let call = Call { agent: agent.clone(), tool: tool.to_owned(), text: gist(tool, input), paths };
+                    let call =
+                        Call { agent: agent.clone(), tool: tool.to_owned(), text: summarize_input(tool, input), paths };
                     steps.push(call.started());
                     self.calls.insert(block["id"].text().to_owned(), call);
                 }
@@ -96,19 +100,20 @@ impl<'a> Claude<'a> {
     }
 
     fn on_request(&mut self, message: &Value, steps: &mut Steps) {
-        let (token, request) = (&message["request_id"], &message["request"]);
+        let token = &message["request_id"];
+        let request = &message["request"];
         if request["subtype"] != "can_use_tool" {
             let error = format!("wb does not handle {}", request["subtype"]);
             return steps.push(control_response(json!({"subtype": "error", "request_id": token, "error": error})));
         }
         self.asked.insert(request["tool_use_id"].text().to_owned());
         let (tool, input) = (request["tool_name"].text(), &request["input"]);
-        let ask = Ask {
+        let ask = HarnessRequest {
             token: token.clone(),
             message: input.clone(),
             agent: request["agent_id"].owned(),
             tool: tool.to_owned(),
-            text: gist(tool, input),
+            text: summarize_input(tool, input),
             detail: Some(input.to_string()),
             questions: Vec::new(),
         };
@@ -120,11 +125,11 @@ impl<'a> Claude<'a> {
         for denial in result["permission_denials"].items() {
             if self.asked.insert(denial["tool_use_id"].text().to_owned()) {
                 let tool = denial["tool_name"].text().to_owned();
-                steps.push(Step::Denied(Denial { text: gist(&tool, &denial["tool_input"]), tool }));
+                steps.push(Step::Denied(Denial { text: summarize_input(&tool, &denial["tool_input"]), tool }));
             }
         }
         let usage = &result["usage"];
-        steps.push(Step::Spent(Usage {
+        steps.push(Step::Usage(Usage {
             input: usage["input_tokens"].count(),
             output: usage["output_tokens"].count(),
             cache_read: usage["cache_read_input_tokens"].count(),
@@ -156,7 +161,7 @@ fn ending_of(result: &Value) -> Ending {
     if result["is_error"] != true && result["subtype"] == "success" {
         return Ending::Completed;
     }
-    let errors = result["errors"].items().iter().map(Lenient::text).collect::<Vec<_>>().join("; ");
+    let errors = result["errors"].items().iter().map(LenientJson::text).collect::<Vec<_>>().join("; ");
     let cause = [text, &errors, result["subtype"].text()].into_iter().find(|cause| !cause.is_empty());
     Ending::Refused(with_status(result["api_error_status"].as_u64(), cause.unwrap_or("the turn failed")))
 }
@@ -182,7 +187,7 @@ impl Protocol for Claude<'_> {
         &[("CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS", "1")]
     }
 
-    /// The handshake is optional. With it, a program that dies while it starts is known not to have had the prompt.
+    /// The handshake is optional, but waiting for it proves that a program which dies at start-up never got the prompt.
     fn open(&mut self, steps: &mut Steps) {
         steps.push(control_request(HANDSHAKE, "initialize"));
     }
@@ -211,17 +216,17 @@ impl Protocol for Claude<'_> {
         }
     }
 
-    fn answer(&mut self, ask: &Ask, decision: &Decision, steps: &mut Steps) {
+    fn answer(&mut self, ask: &HarnessRequest, decision: &Decision, steps: &mut Steps) {
         let mut input = ask.message.clone();
         if let (Decision::Text { answers }, Some(input)) = (decision, input.as_object_mut()) {
             let pairs = ask.questions.iter().zip(answers).map(|(question, text)| (question.text.clone(), json!(text)));
             input.insert("answers".to_owned(), pairs.collect::<Map<_, _>>().into());
         }
-        let verdict = match decision {
+        let response = match decision {
             Decision::Allow | Decision::Text { .. } => json!({"behavior": "allow", "updatedInput": input}),
             Decision::Deny { reason } => json!({"behavior": "deny", "message": reason}),
         };
-        steps.push(control_response(json!({"subtype": "success", "request_id": ask.token, "response": verdict})));
+        steps.push(control_response(json!({"subtype": "success", "request_id": ask.token, "response": response})));
     }
 
     fn interrupt(&mut self, steps: &mut Steps) {

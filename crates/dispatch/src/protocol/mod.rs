@@ -30,7 +30,7 @@ pub trait Protocol {
     fn receive(&mut self, message: &Value, steps: &mut Steps);
 
     /// Passes on the decision about an earlier [`Step::Ask`].
-    fn answer(&mut self, ask: &Ask, decision: &Decision, steps: &mut Steps);
+    fn answer(&mut self, ask: &HarnessRequest, decision: &Decision, steps: &mut Steps);
 
     fn interrupt(&mut self, steps: &mut Steps);
 }
@@ -61,12 +61,12 @@ pub enum Step {
     Log(Event),
     /// The harness failed to reach its model, and will try again.
     Retrying(String),
-    Ask(Ask),
-    /// The harness no longer waits on the ask with this token.
+    Ask(HarnessRequest),
+    /// The harness no longer waits on the request with this token.
     Withdrawn(Value),
     /// The main agent's latest message. The last one is the run's reply.
     Reply(String),
-    Spent(Usage),
+    Usage(Usage),
     /// The harness refused a call by its own rules, without asking.
     Denied(Denial),
     End(Ending),
@@ -84,7 +84,7 @@ impl Step {
 
 /// An approval, or with `questions` a question, that the harness waits on.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Ask {
+pub struct HarnessRequest {
     /// The protocol's own id for it.
     pub token: Value,
     /// The message that asked, which the protocol needs again to answer.
@@ -97,7 +97,7 @@ pub struct Ask {
     pub questions: Vec<Question>,
 }
 
-impl Ask {
+impl HarnessRequest {
     fn with_questions(self, questions: Vec<Question>) -> Self {
         let text = questions.iter().map(Question::to_string).collect::<Vec<_>>().join("\n");
         Self { text, questions, detail: None, ..self }
@@ -138,7 +138,8 @@ impl Call {
     }
 }
 
-fn said(agent: Option<String>, text: &str, steps: &mut Steps) {
+/// Logs an agent's message. The main agent's also becomes the run's reply so far.
+fn push_message(agent: Option<String>, text: &str, steps: &mut Steps) {
     if text.trim().is_empty() {
         return;
     }
@@ -148,15 +149,15 @@ fn said(agent: Option<String>, text: &str, steps: &mut Steps) {
     steps.push(Step::Log(Event { agent, ..Event::new(ActivityKind::AgentResponse, text) }));
 }
 
-/// Lenient reading, because harnesses add and drop members from one release to the next.
-trait Lenient {
+/// Reads JSON with a default for what is missing, because harnesses add and drop members between releases.
+trait LenientJson {
     fn text(&self) -> &str;
     fn owned(&self) -> Option<String>;
     fn items(&self) -> &[Value];
     fn count(&self) -> u64;
 }
 
-impl Lenient for Value {
+impl LenientJson for Value {
     fn text(&self) -> &str {
         self.as_str().unwrap_or_default()
     }
@@ -181,7 +182,7 @@ fn questions(list: &Value) -> Vec<Question> {
 }
 
 /// What a call acts on, or else all of its input.
-fn gist(tool: &str, input: &Value) -> String {
+fn summarize_input(tool: &str, input: &Value) -> String {
     ToolCall::new(tool, input).subject().map_or_else(|| input.to_string(), str::to_owned)
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::{Lenient, Step};
+use super::{LenientJson, Step};
 
 /// Our requests that await a response, each remembered by its purpose.
 pub struct Rpc<Purpose> {
@@ -16,7 +16,7 @@ pub enum Received<'a, Purpose> {
     Response(Purpose, Result<&'a Value, String>),
     Request(&'a str),
     Notification(&'a str),
-    Stray,
+    Unexpected,
 }
 
 impl<Purpose> Rpc<Purpose> {
@@ -38,7 +38,7 @@ impl<Purpose> Rpc<Purpose> {
             (None, id) => match (id.as_u64().and_then(|id| self.pending.remove(&id)), &message["error"]) {
                 (Some(purpose), Value::Null) => Received::Response(purpose, Ok(&message["result"])),
                 (Some(purpose), error) => Received::Response(purpose, Err(describe(error))),
-                (None, _) => Received::Stray,
+                (None, _) => Received::Unexpected,
             },
         }
     }

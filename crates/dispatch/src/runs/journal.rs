@@ -29,7 +29,7 @@ pub enum Ending {
 
 /// What a run has produced so far.
 #[derive(Clone, Debug, Default)]
-pub struct Harvest {
+pub struct RunOutput {
     pub reply: String,
     pub denials: Vec<Denial>,
     pub usage: Option<Usage>,
@@ -70,18 +70,20 @@ impl<'a> Journal<'a> {
         self.receipt.is_some()
     }
 
-    /// The prompt may leave once this has returned, and no sooner.
+    /// Records that the prompt is about to be sent. It must not be sent before this has returned.
     pub fn dispatch(&mut self, session: Option<SessionId>) -> Result<()> {
         let dispatch = Dispatch { intent: self.run.plan.intent.clone().dispatch(now()), session };
         document::write(&self.run.path(DISPATCH), &dispatch)?;
         self.dispatch = Some(dispatch);
         let lock = Some(format!("{RUNS}/{}/{LOCK}", self.run.id()));
-        let event =
-            self.own(ActivityKind::HandoffDispatched { lock }, format!("sent to {}", self.run.plan.intent.harness));
-        self.append(&[self.introduced(event)])
+        let event = self.observed_event(
+            ActivityKind::HandoffDispatched { lock },
+            format!("sent to {}", self.run.plan.intent.harness),
+        );
+        self.append(&[self.with_run_details(event)])
     }
 
-    /// Only the first evidence counts, and none that comes before the dispatch.
+    /// Writes the `ACCEPTED` receipt. It does nothing before the dispatch, or once there is a receipt.
     pub fn accept(&mut self, session: SessionId, witness: Witness, evidence: &str) -> Result<()> {
         let (Some(dispatch), None) = (&self.dispatch, &self.receipt) else { return Ok(()) };
         let receipt = dispatch.intent.clone().accept(session, witness, evidence, now());
@@ -93,7 +95,7 @@ impl<'a> Journal<'a> {
         let mut events = vec![Activity { packet, ..accepted }];
         // In its own interface, only the harness's hooks know when a turn starts and ends.
         if !self.run.plan.interactive {
-            events.push(self.reported(Event::new(ActivityKind::TurnStarted, &self.run.plan.title)));
+            events.push(self.protocol_event(Event::new(ActivityKind::TurnStarted, &self.run.plan.title)));
         }
         self.append(&events)
     }
@@ -106,12 +108,12 @@ impl<'a> Journal<'a> {
                 *path = self.run.plan.binding.cwd.join(path.as_str()).into();
             }
         }
-        self.append(&[self.reported(Event { text: presentable(&event.text, limit), ..event })])
+        self.append(&[self.protocol_event(Event { text: masked_and_shortened(&event.text, limit), ..event })])
     }
 
-    /// Stores the result, and the receipt if there was none. [`Self::close`] then makes them known.
-    pub fn conclude(&mut self, ending: &Ending, harvest: Harvest) -> Result<(Receipt, RunResult)> {
-        let (receipt, result) = self.verdict(ending, harvest);
+    /// Stores the result, and the receipt if there was none. [`Self::close`] then logs them.
+    pub fn conclude(&mut self, ending: &Ending, output: RunOutput) -> Result<(Receipt, RunResult)> {
+        let (receipt, result) = self.receipt_and_result(ending, output);
         if self.receipt.is_none() {
             document::write(&self.run.path(RECEIPT), &receipt)?;
             self.receipt = Some(receipt.clone());
@@ -120,68 +122,72 @@ impl<'a> Journal<'a> {
         Ok((receipt, result))
     }
 
+    /// Logs the run's last events, and marks it as closed.
     pub fn close(&self, receipt: &Receipt, result: &RunResult) -> Result<()> {
         let cause = result.message.as_deref().unwrap_or_default();
         let mut events = Vec::new();
         events.extend(closing_kind(receipt.status(), result.outcome, self.run.plan.interactive).map(|kind| {
-            let event = self.own(kind, cause);
-            if receipt.status() == ReceiptStatus::Accepted { event } else { self.introduced(event) }
+            let event = self.observed_event(kind, cause);
+            if receipt.status() == ReceiptStatus::Accepted { event } else { self.with_run_details(event) }
         }));
         events.push(match result.outcome {
-            Outcome::Lost => self.own(ActivityKind::RunLost, cause),
-            outcome => self.own(ActivityKind::RunEnded, outcome.as_str()),
+            Outcome::Lost => self.observed_event(ActivityKind::RunLost, cause),
+            outcome => self.observed_event(ActivityKind::RunEnded, outcome.as_str()),
         });
         self.log.append(&events, Durability::Synced)?;
         Ok(atomic::write_cache(&self.run.path(CLOSED), b"")?)
     }
 
-    /// Does what a dead supervisor left undone. If the state can't be written, it still gives the true answer.
+    /// Concludes and closes a run whose supervisor died. If the state can't be written, the answer is still right.
     pub(super) fn finish_abandoned(run: &'a Run) -> Result<(Receipt, RunResult)> {
-        let turn = Lock::acquire(&run.path("finish.lock")).map_err(Error::from);
+        // Several readers may find the run abandoned at once, and only one may write its end.
+        let finish_lock = Lock::acquire(&run.path("finish.lock")).map_err(Error::from);
         let mut journal =
             Self { dispatch: run.dispatch()?, receipt: document::read(&run.path(RECEIPT))?, ..Self::new(run) };
-        let (receipt, result) = match journal.receipt.clone().zip(document::read(&run.path(RESULT))?) {
-            Some(stored) => stored,
-            None => {
-                let turn = turn.as_ref().map_err(Error::clone);
-                match turn.and_then(|_| journal.conclude(&Ending::Lost, Harvest::default())) {
-                    Ok(stored) => stored,
-                    Err(error) => {
-                        // Most likely the same stopped the supervisor, which then had no way to say so.
-                        let (receipt, result) = journal.verdict(&Ending::Lost, Harvest::default());
-                        let message =
-                            result.message.map(|cause| format!("{cause}; the state can't be written: {error}"));
-                        return Ok((receipt, RunResult { message, ..result }));
-                    }
-                }
-            }
+        let stored = journal.receipt.clone().zip(document::read(&run.path(RESULT))?);
+        let concluded = match (stored, &finish_lock) {
+            (Some(stored), _) => Ok(stored),
+            (None, Ok(_)) => journal.conclude(&Ending::Lost, RunOutput::default()),
+            (None, Err(error)) => Err(error.clone()),
         };
-        if turn.is_ok() && !run.path(CLOSED).exists() {
-            // The next look tries again.
+        let (receipt, result) = match concluded {
+            Ok(end) => end,
+            Err(error) => return Ok(journal.lost_without_storing(&error)),
+        };
+        if finish_lock.is_ok() && !run.path(CLOSED).exists() {
+            // If this fails, the next reader tries again.
             let _ = journal.close_once(&receipt, &result);
         }
         Ok((receipt, result))
     }
 
+    /// The result names the write error, because that is most likely also what stopped the supervisor.
+    fn lost_without_storing(&self, error: &Error) -> (Receipt, RunResult) {
+        let (receipt, result) = self.receipt_and_result(&Ending::Lost, RunOutput::default());
+        let message = result.message.map(|cause| format!("{cause}; the state can't be written: {error}"));
+        (receipt, RunResult { message, ..result })
+    }
+
+    /// Like [`Self::close`], unless the supervisor logged the run's end just before it died.
     fn close_once(&self, receipt: &Receipt, result: &RunResult) -> Result<()> {
-        let is_end = |event: &Activity| event.run.as_ref() == Some(self.run.id()) && crate::events::ends_run(event);
+        let is_end = |event: &Activity| event.run.as_ref() == Some(self.run.id()) && ends_run(event);
         match self.log.read_from(self.run.plan.cursor)?.flatten().find(is_end) {
             Some(_) => Ok(atomic::write_cache(&self.run.path(CLOSED), b"")?),
             None => self.close(receipt, result),
         }
     }
 
-    fn verdict(&self, ending: &Ending, harvest: Harvest) -> (Receipt, RunResult) {
+    fn receipt_and_result(&self, ending: &Ending, output: RunOutput) -> (Receipt, RunResult) {
         let (outcome, cause) = match ending {
             Ending::Completed => (Outcome::Completed, None),
             Ending::Rejected(cause) | Ending::Refused(cause) | Ending::Failed(cause) => {
-                (Outcome::Failed, Some(presentable(cause, EVENT_CHARACTERS)))
+                (Outcome::Failed, Some(masked_and_shortened(cause, EVENT_CHARACTERS)))
             }
             Ending::Cancelled => (Outcome::Cancelled, Some("the run was cancelled".to_owned())),
             Ending::Lost if self.is_dispatched() => (Outcome::Lost, Some("the run's supervisor died".to_owned())),
             Ending::Lost => (Outcome::Failed, Some("wb was stopped before it sent anything".to_owned())),
         };
-        let receipt = self.receipt.clone().unwrap_or_else(|| self.unaccepted(ending, cause.as_deref()));
+        let receipt = self.receipt.clone().unwrap_or_else(|| self.receipt_without_acceptance(ending, cause.as_deref()));
         let source = self.run.plan.intent.source_ref().with_fragment("reply");
         let observed = match ending {
             Ending::Completed | Ending::Refused(_) if !self.run.plan.interactive => {
@@ -195,16 +201,17 @@ impl<'a> Journal<'a> {
             session: receipt.session().cloned(),
             outcome,
             message: cause,
-            denials: harvest.denials,
-            usage: harvest.usage,
-            observed: observed.of_text(&harvest.reply),
-            text: harvest.reply,
+            denials: output.denials,
+            usage: output.usage,
+            observed: observed.of_text(&output.reply),
+            text: output.reply,
         };
         (receipt, result)
     }
 
-    fn unaccepted(&self, ending: &Ending, cause: Option<&str>) -> Receipt {
-        let (draft, cause) = (self.run.plan.intent.clone(), cause.unwrap_or("the harness gave no evidence"));
+    fn receipt_without_acceptance(&self, ending: &Ending, cause: Option<&str>) -> Receipt {
+        let draft = self.run.plan.intent.clone();
+        let cause = cause.unwrap_or("the harness gave no evidence");
         let how = match (ending, &self.dispatch) {
             (Ending::Rejected(_), None) => return draft.reject(cause, now()),
             (Ending::Refused(_), _) => NotAccepted::Refused,
@@ -212,9 +219,9 @@ impl<'a> Journal<'a> {
             (_, None) => NotAccepted::Failed,
             (_, Some(_)) => NotAccepted::Unknown,
         };
-        let doubt = if how == NotAccepted::Unknown { "; it may or may not have taken the prompt" } else { "" };
+        let caveat = if how == NotAccepted::Unknown { "; it may or may not have taken the prompt" } else { "" };
         let intent = self.dispatch.as_ref().map_or_else(|| draft.dispatch(now()), |sent| sent.intent.clone());
-        intent.end(how, self.session(), format!("{cause}{doubt}"), now())
+        intent.end(how, self.session(), format!("{cause}{caveat}"), now())
     }
 
     fn session(&self) -> Option<SessionId> {
@@ -225,19 +232,22 @@ impl<'a> Journal<'a> {
         self.log.append(events, Durability::Unsynced).map(drop)
     }
 
-    /// Adds what a reader of the log needs when this may be the first that it hears of the run.
-    fn introduced(&self, event: Activity) -> Activity {
+    /// Adds the run's title, folder and packet, for an event that may be the run's first in the log.
+    fn with_run_details(&self, event: Activity) -> Activity {
         let plan = &self.run.plan;
-        let (title, binding) = (Some(plan.title.clone()), Some(plan.binding.clone()));
+        let title = Some(plan.title.clone());
+        let binding = Some(plan.binding.clone());
         Activity { title, binding, packet: plan.intent.packet.clone(), interactive: plan.interactive, ..event }
     }
 
-    fn own(&self, kind: ActivityKind, text: impl Into<String>) -> Activity {
+    /// An event that we saw ourselves.
+    fn observed_event(&self, kind: ActivityKind, text: impl Into<String>) -> Activity {
         let observed = Observed::process(Grade::Observed, self.run.plan.intent.source_ref(), now());
         self.activity(Event::new(kind, text), observed)
     }
 
-    fn reported(&self, event: Event) -> Activity {
+    /// An event that the harness's protocol told us of.
+    fn protocol_event(&self, event: Event) -> Activity {
         self.activity(event, Observed::protocol(Grade::Verified, self.run.plan.intent.source_ref(), now()))
     }
 
@@ -254,7 +264,12 @@ impl<'a> Journal<'a> {
     }
 }
 
-/// The event that says how a run ended, before the one that says that it has.
+/// Whether this is the last event that a run logs.
+pub fn ends_run(event: &Activity) -> bool {
+    matches!(event.kind, ActivityKind::RunEnded | ActivityKind::RunLost)
+}
+
+/// The kind of event that says how a run ended. It is logged just before the run's last event.
 fn closing_kind(status: ReceiptStatus, outcome: Outcome, interactive: bool) -> Option<ActivityKind> {
     Some(match (status, outcome) {
         (ReceiptStatus::Rejected | ReceiptStatus::Failed, _) => ActivityKind::HandoffFailed,
@@ -268,7 +283,7 @@ fn closing_kind(status: ReceiptStatus, outcome: Outcome, interactive: bool) -> O
 }
 
 /// Text for the log, which notifications repeat: without secrets, and cut to `limit` characters.
-fn presentable(whole: &str, limit: usize) -> String {
+fn masked_and_shortened(whole: &str, limit: usize) -> String {
     let masked = secrets::mask(whole);
     let head = text::head(&masked, limit);
     if head.len() < masked.len() { format!("{head}…") } else { masked.into_owned() }

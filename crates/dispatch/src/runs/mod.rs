@@ -1,4 +1,4 @@
-//! A run's folder, where its supervisor and every other process meet.
+//! A run's folder, through which its supervisor and every other process communicate.
 //!
 //! Each file is written once: the plan and the prompt, the dispatch just before the prompt leaves, the receipt, and the
 //! result. Whoever finds the lock free and the run unfinished finishes it as lost.
@@ -12,7 +12,7 @@ mod summary;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub use journal::{Ending, Event, Harvest, Journal};
+pub use journal::{Ending, Event, Journal, RunOutput, ends_run};
 pub use plan::{Dispatch, Limits, Plan};
 pub use removal::Removed;
 pub use requests::{Answer, Decision, Question, Request, RequestKind};
@@ -29,8 +29,9 @@ const DISPATCH: &str = "dispatch.json";
 const RECEIPT: &str = "receipt.json";
 const RESULT: &str = "result.json";
 const LOCK: &str = "lock";
-/// Empty files: the run's end is in the activity log, and somebody wants it cancelled.
+/// An empty file, written once the run's end is in the activity log.
 const CLOSED: &str = "closed";
+/// An empty file, written to ask the supervisor to stop.
 const CANCEL: &str = "cancel";
 
 pub const PROMPT_LIMIT: u64 = 32 << 20;
@@ -48,28 +49,28 @@ pub struct Run {
 
 impl Run {
     pub fn open(places: &Places, id: &RunId) -> Result<Self> {
-        Self::open_if_whole(places, id.as_str())?.ok_or_else(|| no_such_run(id.as_str()))
+        Self::open_if_planned(places, id.as_str())?.ok_or_else(|| no_such_run(id.as_str()))
     }
 
     /// The run with this id, or with the only id that starts so.
     pub fn find(places: &Places, prefix: &str) -> Result<Self> {
         let name = by_prefix(prefix, "run", read::names_in(&places.state.join(RUNS))?, String::clone)
             .map_err(|error| if error.code == ErrorCode::NotFound { no_such_run(prefix) } else { error })?;
-        Self::open_if_whole(places, &name)?.ok_or_else(|| no_such_run(prefix))
+        Self::open_if_planned(places, &name)?.ok_or_else(|| no_such_run(prefix))
     }
 
     /// Every run, newest first, and why any others could not be read.
     pub fn all(places: &Places) -> Result<Partial<Vec<Self>, Error>> {
         let names = read::names_in(&places.state.join(RUNS))?;
         let mut runs: Partial<Vec<Self>, Error> =
-            names.iter().filter_map(|name| Self::open_if_whole(places, name).transpose()).collect();
+            names.iter().filter_map(|name| Self::open_if_planned(places, name).transpose()).collect();
         // The log's order holds even if the clock has stepped back.
         runs.value.sort_by_key(|run| std::cmp::Reverse((run.plan.cursor, run.plan.intent.created_at)));
         Ok(runs)
     }
 
     /// The plan is written last, so a folder without one was never a run.
-    fn open_if_whole(places: &Places, name: &str) -> Result<Option<Self>> {
+    fn open_if_planned(places: &Places, name: &str) -> Result<Option<Self>> {
         let folder = places.state.join(RUNS).join(name);
         Ok(document::read(&folder.join(PLAN))?.map(|plan| Self { places: places.clone(), folder, plan }))
     }
@@ -144,9 +145,9 @@ impl Run {
         Ok(self.end()?.map(|(_, result)| result))
     }
 
-    /// `None` if the run still goes on after `patience`. Once it has ended, its session is free to be resumed.
-    pub fn wait(&self, patience: Option<Duration>) -> Result<Option<RunResult>> {
-        poll(patience, || self.poll_for(Self::result))
+    /// `None` if the run still goes on after `timeout`. Once it has ended, its session is free to be resumed.
+    pub fn wait(&self, timeout: Option<Duration>) -> Result<Option<RunResult>> {
+        poll(timeout, || self.poll_for(Self::result))
     }
 
     pub(crate) fn wait_for_receipt(&self) -> Result<Receipt> {
@@ -169,9 +170,9 @@ impl Run {
 
     /// Stops the run and waits for its result, which says how it really ended.
     pub fn cancel(&self) -> Result<RunResult> {
-        const PATIENCE: Duration = Duration::from_mins(1);
+        const TIMEOUT: Duration = Duration::from_mins(1);
         self.request_cancel()?;
-        self.wait(Some(PATIENCE))?.ok_or_else(|| {
+        self.wait(Some(TIMEOUT))?.ok_or_else(|| {
             Error::new(ErrorCode::TimedOut, format!("run {} was told to stop, but has not ended yet", self.id()))
                 .with_hint(format!("wb-dispatch wait {}", self.id()))
                 .with_exit(Exit::Unknown)
@@ -217,11 +218,11 @@ fn no_such_run(id: &str) -> Error {
     Error::new(ErrorCode::NotFound, format!("there is no run `{id}`")).with_hint("`wb-dispatch list` shows the runs")
 }
 
-fn poll<T>(patience: Option<Duration>, mut probe: impl FnMut() -> Result<Option<T>>) -> Result<Option<T>> {
+fn poll<T>(timeout: Option<Duration>, mut probe: impl FnMut() -> Result<Option<T>>) -> Result<Option<T>> {
     let start = Instant::now();
     loop {
         match probe()? {
-            None if patience.is_none_or(|patience| start.elapsed() < patience) => std::thread::sleep(POLL),
+            None if timeout.is_none_or(|timeout| start.elapsed() < timeout) => std::thread::sleep(POLL),
             outcome => return Ok(outcome),
         }
     }

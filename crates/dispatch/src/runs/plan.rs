@@ -10,7 +10,7 @@ use wb_store::Cursor;
 
 use crate::{OnApproval, ProtocolKind, Start};
 
-/// All that a supervisor needs to carry out an order, with the settings already applied.
+/// All that a supervisor needs to carry out a run, with the settings already applied.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Plan {

@@ -41,8 +41,9 @@ impl Run {
             return Err(Error::refused(ErrorCode::StillRunning, format!("run {} has not ended", self.id()))
                 .with_hint(format!("wait for it, or run `wb-dispatch cancel {}`", self.id())));
         }
-        let kept_for = self.need().filter(|_| !force);
-        // The prompt is most of a run's size, so it goes first. Without the plan, what a kill leaves is no run.
+        let kept_for = self.still_needed_by().filter(|_| !force);
+        // The prompt goes first, since it is most of a run's size. The plan goes next, so that whatever a kill leaves
+        // behind is not taken for a run.
         atomic::remove(&self.path(PROMPT))?;
         if kept_for.is_none() {
             atomic::remove(&self.path(PLAN))?;
@@ -55,10 +56,10 @@ impl Run {
 
     /// Whether [`Self::remove`] would delete anything without `force`.
     pub(crate) fn has_anything_to_remove(&self) -> bool {
-        self.need().is_none() || self.path(PROMPT).exists()
+        self.still_needed_by().is_none() || self.path(PROMPT).exists()
     }
 
-    fn need(&self) -> Option<Need> {
+    fn still_needed_by(&self) -> Option<Need> {
         let key = self.plan.key.is_some().then_some(Need::Key);
         key.or(self.plan.for_thread.then_some(Need::Thread))
     }

@@ -108,26 +108,22 @@ impl Record for Answer {
 }
 
 impl Request {
-    fn check_fit(&self, decision: &Decision) -> Result<()> {
-        let misfit = |cause: String, hint: &str| Err(Error::new(ErrorCode::WrongAnswer, cause).with_hint(hint));
-        match (self.kind, decision) {
+    fn require_matching(&self, decision: &Decision) -> Result<()> {
+        let id = &self.id;
+        let (cause, hint) = match (self.kind, decision) {
             (RequestKind::Approval, Decision::Text { .. }) => {
-                misfit(format!("request {} is an approval", self.id), "give --allow or --deny")
+                (format!("request {id} is an approval"), "give --allow or --deny")
             }
             (RequestKind::Question, Decision::Allow) => {
-                misfit(format!("request {} is a question: {}", self.id, self.text), "give --text ANSWER, or --deny")
+                (format!("request {id} is a question: {}", self.text), "give --text ANSWER, or --deny")
             }
-            (RequestKind::Question, Decision::Text { answers }) if answers.len() != self.questions.len() => misfit(
-                format!(
-                    "request {} asks {}: {}",
-                    self.id,
-                    wb_cli::table::count(self.questions.len(), "question"),
-                    self.text
-                ),
-                "give one --text for each, in order",
-            ),
-            _ => Ok(()),
-        }
+            (RequestKind::Question, Decision::Text { answers }) if answers.len() != self.questions.len() => {
+                let questions = wb_cli::table::count(self.questions.len(), "question");
+                (format!("request {id} asks {questions}: {}", self.text), "give one --text for each, in order")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(ErrorCode::WrongAnswer, cause).with_hint(hint))
     }
 }
 
@@ -153,7 +149,7 @@ impl Run {
         decision: Decision,
         allow_secrets: bool,
     ) -> Result<Answer> {
-        const PATIENCE: Duration = Duration::from_mins(1);
+        const TIMEOUT: Duration = Duration::from_mins(1);
         if decision == Decision::Allow {
             wb_cli::grant::require_person(config, "--allow")?;
         }
@@ -162,10 +158,10 @@ impl Run {
         }
         let decision = decision.masked(allow_secrets)?;
         let request = self.choose_request(request)?;
-        request.check_fit(&decision)?;
-        let answer = self.decide(&request.id, decision)?.ok_or_else(|| self.nothing_open(Some(&request.id)))?;
+        request.require_matching(&decision)?;
+        let answer = self.decide(&request.id, decision)?.ok_or_else(|| self.no_such_request(Some(&request.id)))?;
         let is_delivered = || !self.request_path(&request.id).exists();
-        poll(Some(PATIENCE), || Ok((is_delivered() || !self.is_alive()).then_some(())))?;
+        poll(Some(TIMEOUT), || Ok((is_delivered() || !self.is_alive()).then_some(())))?;
         if is_delivered() {
             return Ok(answer);
         }
@@ -178,7 +174,7 @@ impl Run {
         let mut open = self.requests()?;
         if let Some(wanted) = wanted {
             return by_prefix(wanted, "request", open, |request| request.id.clone()).map_err(|error| {
-                if error.code == ErrorCode::NotFound { self.nothing_open(Some(wanted)) } else { error }
+                if error.code == ErrorCode::NotFound { self.no_such_request(Some(wanted)) } else { error }
             });
         }
         if open.len() > 1 {
@@ -187,10 +183,10 @@ impl Run {
             let cause = format!("run {} waits on {} requests: {}", self.id(), open.len(), listed.join(", "));
             return Err(Error::new(ErrorCode::AmbiguousRequest, cause).with_hint("choose one with --request ID"));
         }
-        open.pop().ok_or_else(|| self.nothing_open(None))
+        open.pop().ok_or_else(|| self.no_such_request(None))
     }
 
-    fn nothing_open(&self, request: Option<&str>) -> Error {
+    fn no_such_request(&self, request: Option<&str>) -> Error {
         let cause = match request {
             Some(request) => format!("run {} does not wait on request {request}; it may have been settled", self.id()),
             None => format!("run {} does not wait for an answer", self.id()),
@@ -202,7 +198,7 @@ impl Run {
         document::write(&self.request_path(&request.id), request)
     }
 
-    /// Tells whoever answered that the harness has the answer.
+    /// Removes the request's file, which tells whoever answered that the harness has the answer.
     pub(crate) fn retire_request(&self, request: &str) -> Result<()> {
         Ok(atomic::remove(&self.request_path(request)).map(drop)?)
     }

@@ -38,7 +38,9 @@ impl Record for Summary {
 
 impl Run {
     pub fn summary(&self) -> Result<Summary> {
-        let (plan, result, receipt) = (self.plan.clone(), self.result()?, self.receipt()?);
+        let plan = self.plan.clone();
+        let result = self.result()?;
+        let receipt = self.receipt()?;
         Ok(Summary {
             observed: Observed::process(Grade::Observed, plan.intent.source_ref(), wb_store::now()),
             id: plan.intent.id,

@@ -30,8 +30,8 @@ pub struct Key<'a> {
     places: &'a Places,
     name: &'a str,
     path: PathBuf,
-    /// The run that has used it up.
-    user: Option<Run>,
+    /// The run that was dispatched under this key, if any.
+    used_by: Option<Run>,
     _lock: Lock,
 }
 
@@ -40,12 +40,12 @@ impl<'a> Key<'a> {
         let file = Fingerprint::of_bytes(name.as_bytes()).hex();
         let path = places.state.join("dispatch/keys").join(project.key()).join(file).with_extension("json");
         let lock = Lock::acquire(&path.with_extension("lock"))?;
-        let mut key = Self { places, name, path, user: None, _lock: lock };
-        key.user = key.find_user()?;
+        let mut key = Self { places, name, path, used_by: None, _lock: lock };
+        key.used_by = key.find_dispatched_run()?;
         Ok(key)
     }
 
-    fn find_user(&self) -> Result<Option<Run>> {
+    fn find_dispatched_run(&self) -> Result<Option<Run>> {
         let Some(stored) = document::read::<KeyUse>(&self.path)? else { return Ok(None) };
         for id in [stored.run].into_iter().chain(stored.retries) {
             let run = Run::open(self.places, &id).map_err(|error| {
@@ -67,9 +67,9 @@ impl<'a> Key<'a> {
         Ok(None)
     }
 
-    /// The run whose receipt stands for this plan too. `None` if the plan is to be sent.
+    /// The earlier run whose receipt answers this plan too. `None` if the plan is to be sent.
     pub fn earlier_run(&self, plan: &Plan, retry_failed: bool) -> Result<Option<Run>> {
-        let Some(run) = &self.user else { return Ok(None) };
+        let Some(run) = &self.used_by else { return Ok(None) };
         let earlier = run.plan();
         let difference = [
             (earlier.intent.prompt != plan.intent.prompt, "other content"),
@@ -90,7 +90,7 @@ impl<'a> Key<'a> {
     }
 
     pub fn assign(self, plan: &Plan) -> Result<()> {
-        let retries = self.user.map(|run| run.id().clone());
+        let retries = self.used_by.map(|run| run.id().clone());
         document::write(&self.path, &KeyUse { key: self.name.to_owned(), run: plan.intent.id.clone(), retries })
     }
 }

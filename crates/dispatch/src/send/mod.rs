@@ -1,4 +1,4 @@
-//! From an order to a receipt.
+//! From a request to a receipt.
 
 mod guards;
 mod keys;
@@ -16,15 +16,15 @@ use wb_store::worker::{self, Detached};
 use wb_store::{ActivityLog, Config, Lock, Places, now, random_id};
 
 use crate::agents::{self, Agent};
-use crate::runs::{Ending, Harvest, Journal, Limits, Plan};
+use crate::runs::{Ending, Journal, Limits, Plan, RunOutput};
 use crate::settings::Settings;
 use crate::supervisor::interactive;
-use crate::{Content, OnApproval, Order, Run, trust};
+use crate::{Content, OnApproval, Run, SendRequest, trust};
 use keys::Key;
 
 const TITLE_CHARACTERS: usize = 80;
 
-/// What became of an order.
+/// What became of a request.
 #[derive(Debug)]
 pub struct Sent {
     pub run: Run,
@@ -37,30 +37,32 @@ pub struct Sent {
     pub warning: Option<String>,
 }
 
-/// Sends the order to a harness that works in `dir`, and returns at the receipt.
+/// Sends the request to a harness that works in `dir`, and returns at the receipt.
 ///
-/// A refusal to send is a `REJECTED` receipt. An error means that the order itself is wrong, or the state unwritable.
-pub fn send(places: &Places, config: &Config, dir: &Path, order: &Order) -> Result<Sent> {
-    guards::check_order(config, order)?;
+/// A refusal to send is a `REJECTED` receipt. An error means that the request itself is wrong, or the state unwritable.
+pub fn send(places: &Places, config: &Config, dir: &Path, request: &SendRequest) -> Result<Sent> {
+    guards::check_request(config, request)?;
     let settings = Settings::load(config)?;
-    let agent = agents::named(&agents::all(places, &settings)?, &order.harness)?;
+    let agent = agents::named(&agents::all(places, &settings)?, &request.harness)?;
     // A packet's folder may be gone, which makes it INVALID and is no error.
     let project = Project::around(dir).unwrap_or_else(|_| Project::at(dir));
     // A credential is refused below, unless it is allowed.
-    let prompt = Prompt::new(order.content.text(), |found| order.allow_secrets || found.is_certain())?;
-    let plan = plan(places, &settings, &agent, &project, dir, order, &prompt)?;
+    let prompt = Prompt::new(request.content.text(), |found| request.allow_secrets || found.is_certain())?;
+    let plan = make_plan(places, &settings, &agent, &project, dir, request, &prompt)?;
 
-    let key = order.key.as_deref().map(|name| Key::lock(places, &project, name)).transpose()?;
-    if let Some(earlier) = key.as_ref().map(|key| key.earlier_run(&plan, order.retry_failed)).transpose()?.flatten() {
-        return Ok(Sent { repeated: true, ..Sent::at_receipt(earlier)? });
+    let key = request.key.as_deref().map(|name| Key::lock(places, &project, name)).transpose()?;
+    if let Some(key) = &key
+        && let Some(earlier) = key.earlier_run(&plan, request.retry_failed)?
+    {
+        return Ok(Sent { repeated: true, ..Sent::await_receipt(earlier)? });
     }
-    if let Some(objection) = guards::objection(places, &agent, &plan, order) {
+    if let Some(rejection) = guards::rejection(places, &agent, &plan, request) {
         let (run, _lock) = Run::create(places, plan, None)?;
-        let receipt = end_unstarted(&run, &Ending::Rejected(objection.message))?;
-        return Ok(Sent { run, receipt, repeated: false, exit: objection.exit, warning: None });
+        let receipt = end_unstarted(&run, &Ending::Rejected(rejection.message))?;
+        return Ok(Sent { run, receipt, repeated: false, exit: rejection.exit, warning: None });
     }
 
-    let terminal = order.interactive.then(interactive::Terminal::find).transpose()?;
+    let terminal = request.interactive.then(interactive::Terminal::find).transpose()?;
     let (run, lock) = Run::create(places, plan, Some(&prompt))?;
     if let Some(key) = key {
         key.assign(run.plan())?;
@@ -70,13 +72,13 @@ pub fn send(places: &Places, config: &Config, dir: &Path, order: &Order) -> Resu
             interactive::supervise(&run, config, &terminal)?;
             drop(lock);
         }
-        None => hand_over(&run, lock)?,
+        None => supervise_detached(&run, lock)?,
     }
-    Ok(Sent { warning: prompt.warning(), ..Sent::at_receipt(run)? })
+    Ok(Sent { warning: prompt.warning(), ..Sent::await_receipt(run)? })
 }
 
 impl Sent {
-    fn at_receipt(run: Run) -> Result<Self> {
+    fn await_receipt(run: Run) -> Result<Self> {
         let receipt = run.wait_for_receipt()?;
         if receipt.status() != ReceiptStatus::Accepted {
             run.wait(None)?;
@@ -85,58 +87,68 @@ impl Sent {
     }
 }
 
-fn plan(
+/// Applies the settings to the request.
+fn make_plan(
     places: &Places,
     settings: &Settings,
     agent: &Agent,
     project: &Project,
     dir: &Path,
-    order: &Order,
+    request: &SendRequest,
     prompt: &Prompt,
 ) -> Result<Plan> {
     let dir = &dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
     // The protocols name the folder in JSON.
     RecordPath::exact(dir)?;
-    let title = order.title.clone().unwrap_or_else(|| match &order.content {
-        Content::Text(text) => text.clone(),
-        Content::Packet(parcel) => {
-            [&parcel.label].into_iter().chain(&parcel.task).cloned().collect::<Vec<_>>().join(": ")
-        }
-    });
-    let packet = order.content.parcel().map(|parcel| parcel.check.subject.clone());
+    let title = request.title.clone().unwrap_or_else(|| default_title(&request.content));
+    let packet = request.content.packet().map(|packet| packet.check.subject.clone());
     let id = text::head(&random_id(), 12).parse()?;
     let is_trusted =
         |folder: &std::path::PathBuf| places.expand(folder).canonicalize().is_ok_and(|top| dir.starts_with(top));
-    let serve = agent.serve.iter().filter(|_| !order.interactive).map(ToString::to_string);
+    let serve = agent.serve.iter().filter(|_| !request.interactive).map(ToString::to_string);
     Ok(Plan {
         intent: Intent::new(id, agent.harness.clone(), packet, Fingerprint::of_text(prompt.as_str()), now()),
         title: secrets::summary(&title, TITLE_CHARACTERS),
         root: RecordPath::lossy(project.root()),
         binding: git::binding(dir),
-        key: order.key.clone(),
-        for_thread: order.for_thread,
+        key: request.key.clone(),
+        for_thread: request.for_thread,
         cursor: ActivityLog::new(places).end()?,
         dialect: agent.protocol,
         command: agent.command.iter().cloned().chain(serve).collect(),
-        harness_arguments: order.harness_arguments.clone(),
-        start: sessions::resolve(places, &agent.harness, &order.start)?,
-        model: order.model.clone(),
-        on_approval: if order.read_only { OnApproval::Deny } else { order.on_approval.unwrap_or(settings.on_approval) },
-        read_only: order.read_only,
-        interactive: order.interactive,
-        trust_project: order.trust_project || settings.trusted_projects.iter().any(is_trusted),
+        harness_arguments: request.harness_arguments.clone(),
+        start: sessions::resolve(places, &agent.harness, &request.start)?,
+        model: request.model.clone(),
+        on_approval: if request.read_only {
+            OnApproval::Deny
+        } else {
+            request.on_approval.unwrap_or(settings.on_approval)
+        },
+        read_only: request.read_only,
+        interactive: request.interactive,
+        trust_project: request.trust_project || settings.trusted_projects.iter().any(is_trusted),
         trust_paths: trust::paths(dir, project),
         limits: Limits {
-            run: order.timeout.or(settings.timeout.map(|span| span.0).filter(|_| !order.interactive)),
+            run: request.timeout.or(settings.timeout.map(|span| span.0).filter(|_| !request.interactive)),
             receipt: settings.receipt_timeout.0,
-            approval: order.approval_timeout.unwrap_or(settings.approval_timeout.0),
+            approval: request.approval_timeout.unwrap_or(settings.approval_timeout.0),
             retry: settings.retry_timeout.0,
         },
     })
 }
 
+fn default_title(content: &Content) -> String {
+    match content {
+        Content::Text(text) => text.clone(),
+        Content::Packet(packet) => match &packet.task {
+            Some(task) => format!("{}: {task}", packet.label),
+            None => packet.label.clone(),
+        },
+    }
+}
+
 /// Starts the supervisor, and returns when it has a receipt or is gone.
-fn hand_over(run: &Run, lock: Lock) -> Result<()> {
+fn supervise_detached(run: &Run, lock: Lock) -> Result<()> {
     let mut supervisor = match start_supervisor(run, &lock) {
         Ok(supervisor) => supervisor,
         Err(error) => {
@@ -157,7 +169,7 @@ fn start_supervisor(run: &Run, lock: &Lock) -> Result<Detached> {
 
 fn end_unstarted(run: &Run, ending: &Ending) -> Result<Receipt> {
     let mut journal = Journal::new(run);
-    let (receipt, result) = journal.conclude(ending, Harvest::default())?;
+    let (receipt, result) = journal.conclude(ending, RunOutput::default())?;
     journal.close(&receipt, &result)?;
     Ok(receipt)
 }

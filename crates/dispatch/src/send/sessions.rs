@@ -39,15 +39,16 @@ fn native_id(places: &Places, harness: &Harness, given: &str) -> Result<String> 
 
 /// The UUIDs that end the names of a harness's transcripts.
 fn in_transcript_names(places: &Places, harness: &Harness) -> BTreeSet<String> {
-    const UUID_LENGTH: usize = 36;
     let roots = transcript::own_roots(places, harness);
-    let id_of = |transcript: transcript::Transcript| {
-        let stem = transcript.name.file_stem()?.to_str()?;
-        let id = transcript
-            .part
-            .as_deref()
-            .or_else(|| stem.get(stem.len().checked_sub(UUID_LENGTH)?..).filter(|id| Uuid::try_parse(id).is_ok()));
-        id.map(str::to_owned)
-    };
-    transcript::discover(&roots, &Archive::new(places)).transcripts.into_iter().filter_map(id_of).collect()
+    transcript::discover(&roots, &Archive::new(places)).transcripts.iter().filter_map(id_in_name).collect()
+}
+
+fn id_in_name(transcript: &transcript::Transcript) -> Option<String> {
+    const UUID_LENGTH: usize = 36;
+    let stem = transcript.name.file_stem()?.to_str()?;
+    if let Some(part) = transcript.part.as_deref() {
+        return Some(part.to_owned());
+    }
+    let ending = stem.get(stem.len().checked_sub(UUID_LENGTH)?..)?;
+    Uuid::try_parse(ending).is_ok().then(|| ending.to_owned())
 }

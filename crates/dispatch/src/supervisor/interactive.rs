@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, OwnedFd};
 use std::process::{Child, Command};
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -15,10 +15,10 @@ use wb_harness::launch::Launch;
 use wb_harness::transcript;
 use wb_store::{Config, Cursor};
 
-use super::family::Family;
-use super::{claim_session, flag_on, not_started};
-use crate::runs::{Ending, Harvest, Journal, POLL};
-use crate::settings::Span;
+use super::process_tree::ProcessTree;
+use super::{catch_signals, claim_session, not_started};
+use crate::runs::{Ending, Journal, POLL, RunOutput};
+use crate::settings::HumanDuration;
 use crate::{Events, Run, Start};
 
 /// The user's terminal, even if stdin or stdout is a pipe.
@@ -27,7 +27,9 @@ pub struct Terminal(OwnedFd);
 impl Terminal {
     pub fn find() -> Result<Self> {
         // An inherited stream comes first, because macOS can't poll `/dev/tty`.
-        let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
+        let stdin = io::stdin();
+        let stdout = io::stdout();
+        let stderr = io::stderr();
         if let Some(stream) = [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()].iter().find(|stream| stream.is_terminal())
         {
             return Ok(Self(stream.try_clone_to_owned()?));
@@ -47,13 +49,19 @@ impl Terminal {
 /// Runs until the user leaves the interface. The caller holds the run's lock.
 pub fn supervise(run: &Run, config: &Config, terminal: &Terminal) -> Result<()> {
     let mut journal = Journal::new(run);
-    let (ending, harvest) = attend(run, config, terminal, &mut journal)?;
-    let (receipt, result) = journal.conclude(&ending, harvest)?;
+    let (ending, output) = run_interface(run, config, terminal, &mut journal)?;
+    let (receipt, result) = journal.conclude(&ending, output)?;
     journal.close(&receipt, &result)
 }
 
-fn attend(run: &Run, config: &Config, terminal: &Terminal, journal: &mut Journal<'_>) -> Result<(Ending, Harvest)> {
-    let (plan, prompt) = (run.plan(), run.prompt()?);
+fn run_interface(
+    run: &Run,
+    config: &Config,
+    terminal: &Terminal,
+    journal: &mut Journal<'_>,
+) -> Result<(Ending, RunOutput)> {
+    let plan = run.plan();
+    let prompt = run.prompt()?;
     let launch = wb_harness::describe(&plan.intent.harness).and_then(|harness| harness.launch);
     let Some(Launch { interface: Some(interface), takes_session_id, .. }) = launch else {
         return Ok((Ending::Rejected(format!("{} has no interface", plan.intent.harness)), Harvest::default()));
@@ -66,56 +74,83 @@ fn attend(run: &Run, config: &Config, terminal: &Terminal, journal: &mut Journal
     let mut command = plan.harness_command(&arguments.first);
     command.args(arguments.last);
     let session = native.map(|native| SessionId::new(plan.intent.harness.clone(), native));
-    let _session_lock = match session.as_ref().map(|session| claim_session(run, session)).transpose()?.transpose() {
-        Ok(lock) => lock,
-        Err(busy) => return Ok((busy, Harvest::default())),
+    let _session_lock = match &session {
+        Some(session) => match claim_session(run, session)? {
+            Ok(lock) => Some(lock),
+            Err(busy) => return Ok((busy, RunOutput::default())),
+        },
+        None => None,
     };
     if wb_cli::process::find_on_path(plan.program()).is_none() {
-        return Ok((not_started(run, &io::ErrorKind::NotFound.into()), Harvest::default()));
+        return Ok((not_started(run, &io::ErrorKind::NotFound.into()), RunOutput::default()));
     }
 
     // The keyboard's signals are meant for the interface.
-    flag_on(&[SIGINT, SIGQUIT])?;
-    let signalled = flag_on(&[SIGTERM, SIGHUP])?;
-    let mut watch =
-        Watch { run, config, prompt: &prompt, events: run.events(Cursor::default())?, session, since: wb_store::now() };
-    journal.dispatch(watch.session.clone())?;
+    catch_signals(&[SIGINT, SIGQUIT])?;
+    let signalled = catch_signals(&[SIGTERM, SIGHUP])?;
+    let mut evidence = EvidenceFinder {
+        run,
+        config,
+        prompt: &prompt,
+        events: run.events(Cursor::default())?,
+        session,
+        since: wb_store::now(),
+    };
+    journal.dispatch(evidence.session.clone())?;
     let mut child = match terminal.start(command) {
         Ok(child) => child,
         Err(error) => {
             return Ok((
                 Ending::Refused(format!("`{}` could not be started: {error}", plan.program())),
-                Harvest::default(),
+                RunOutput::default(),
             ));
         }
     };
 
-    let (started, mut next_look) = (Instant::now(), Duration::ZERO);
-    let ending = loop {
-        match (child.try_wait()?, plan.limits.run) {
-            (Some(status), _) if status.success() => break Ending::Completed,
-            (Some(status), _) => break Ending::Failed(format!("{} ended ({status})", plan.program())),
-            _ if signalled.load(Ordering::Relaxed) || run.should_cancel() => break Ending::Cancelled,
-            (None, Some(limit)) if started.elapsed() > limit => {
-                break Ending::Failed(format!("timed out after {}", Span(limit)));
-            }
-            (None, _) => std::thread::sleep(POLL),
-        }
-        if !journal.has_receipt() && started.elapsed() > next_look {
-            // Looking means reading transcripts, so it gets rarer. A failure must not take the interface from the user.
-            next_look = next_look.mul_f32(1.2) + Duration::from_millis(250);
-            let _ = watch.look(journal);
-        }
-    };
+    let ending = await_ending(&mut child, &signalled, &mut evidence, journal)?;
     if child.try_wait()?.is_none() {
-        Family::of(child.id()).end();
+        ProcessTree::of(child.id()).end();
         child.wait()?;
     }
-    Ok((ending, Harvest { reply: watch.look(journal)?, ..Harvest::default() }))
+    Ok((ending, RunOutput { reply: evidence.look(journal)?, ..RunOutput::default() }))
+}
+
+/// Waits until the harness exits or must be stopped. Meanwhile it looks for evidence that the prompt was taken.
+fn await_ending(
+    child: &mut Child,
+    signalled: &AtomicBool,
+    evidence: &mut EvidenceFinder<'_>,
+    journal: &mut Journal<'_>,
+) -> Result<Ending> {
+    let run = evidence.run;
+    let plan = run.plan();
+    let started = Instant::now();
+    let mut next_look = Duration::ZERO;
+    loop {
+        match child.try_wait()? {
+            Some(status) if status.success() => return Ok(Ending::Completed),
+            Some(status) => return Ok(Ending::Failed(format!("{} ended ({status})", plan.program()))),
+            None => {}
+        }
+        if signalled.load(Ordering::Relaxed) || run.should_cancel() {
+            return Ok(Ending::Cancelled);
+        }
+        if let Some(limit) = plan.limits.run
+            && started.elapsed() > limit
+        {
+            return Ok(Ending::Failed(format!("timed out after {}", HumanDuration(limit))));
+        }
+        std::thread::sleep(POLL);
+        if !journal.has_receipt() && started.elapsed() > next_look {
+            // Each look reads transcripts, so they get rarer. One that fails must not close the user's interface.
+            next_look = next_look.mul_f32(1.2) + Duration::from_millis(250);
+            let _ = evidence.look(journal);
+        }
+    }
 }
 
 /// Looks for evidence that the harness took the prompt. It never guesses a session from a folder or a time.
-struct Watch<'a> {
+struct EvidenceFinder<'a> {
     run: &'a Run,
     config: &'a Config,
     prompt: &'a str,
@@ -124,10 +159,15 @@ struct Watch<'a> {
     since: Time,
 }
 
-impl Watch<'_> {
-    /// Gives the agent's latest message since the prompt, if the transcript shows one.
+impl EvidenceFinder<'_> {
+    /// Accepts the run if there is evidence. Returns the agent's latest message since the prompt, if the transcript shows one.
     fn look(&mut self, journal: &mut Journal<'_>) -> Result<String> {
-        // Hooks name the run, because the harness has `WB_RUN`.
+        self.look_at_hooks(journal)?;
+        self.look_at_transcript(journal)
+    }
+
+    fn look_at_hooks(&mut self, journal: &mut Journal<'_>) -> Result<()> {
+        // A hook's events carry this run's id, which it takes from `WB_RUN` in the harness's environment.
         let mut hooked = self.events.by_ref().flatten().filter(|event| event.observed.origin() == Origin::Hook);
         if let Some(session) =
             hooked.find(|event| event.kind == ActivityKind::TurnStarted).and_then(|event| event.session)
@@ -136,11 +176,16 @@ impl Watch<'_> {
             journal.accept(session.clone(), Witness::Hook, "the harness's hook reported a prompt")?;
             self.session = Some(session);
         }
+        Ok(())
+    }
+
+    fn look_at_transcript(&self, journal: &mut Journal<'_>) -> Result<String> {
         let Some(session) = &self.session else { return Ok(String::new()) };
         let prompt = text::normalise(self.prompt);
-        let (mut found, mut reply) = (false, String::new());
+        let mut found = false;
+        let mut reply = String::new();
         let transcripts = transcript::transcripts_of(self.run.places(), self.config, session)?;
-        // A transcript that can't be read is only evidence that we lack.
+        // A transcript that can't be read gives no evidence, which is not an error.
         let _ = transcript::read_session(&transcripts, &mut |_, entry| match (entry.role, entry.kind) {
             (Role::User, _) if entry.time >= Some(self.since) => found |= entry.text.trim() == prompt.trim(),
             (Role::Assistant, Kind::Text) if found => entry.text.clone_into(&mut reply),

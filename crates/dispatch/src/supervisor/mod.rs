@@ -1,9 +1,9 @@
-//! The process that owns a run. It carries out a protocol's steps, keeps the deadlines, and exits when the run ends.
+//! The process that owns a run. It carries out a protocol's steps, enforces the time limits, and exits when the run ends.
 
-mod desk;
-mod family;
+pub mod harness_process;
 pub mod interactive;
-pub mod link;
+mod pending_requests;
+mod process_tree;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,33 +15,34 @@ use wb_core::handoff::Witness;
 use wb_core::{Fingerprint, Result, SessionId};
 use wb_store::Lock;
 
-use crate::Run;
-use crate::protocol::{self, Protocol, Step, Steps};
-use crate::runs::{Ending, Event, Harvest, Journal, POLL};
-use crate::settings::Span;
-use desk::Desk;
-use link::{Heard, Link};
+use crate::protocol::{self, HarnessRequest, Protocol, Step, Steps};
+use crate::runs::{Ending, Event, Journal, POLL, RunOutput};
+use crate::settings::HumanDuration;
+use crate::{Decision, Run};
+use harness_process::{HarnessProcess, ProcessOutput};
+use pending_requests::PendingRequests;
 
 /// How long a harness has to confirm an interrupt.
 const INTERRUPT_GRACE: Duration = Duration::from_secs(5);
 
-/// A harness that prints nothing but garbage must not fill the log.
-const GARBAGE_REPORTS: usize = 5;
+/// A harness that prints nothing but invalid lines must not fill the log.
+const MOST_INVALID_LINES_LOGGED: usize = 5;
 
 /// Runs to the end. The caller holds the run's lock. `on_receipt` is called if the harness accepts the prompt.
 pub fn supervise(run: &Run, on_receipt: &mut dyn FnMut()) -> Result<()> {
-    let signalled = flag_on(&[SIGTERM, SIGINT, SIGHUP])?;
-    let (plan, prompt) = (run.plan(), run.prompt()?);
+    let signalled = catch_signals(&[SIGTERM, SIGINT, SIGHUP])?;
+    let plan = run.plan();
+    let prompt = run.prompt()?;
     let protocol = protocol::start(plan, &prompt);
     let mut journal = Journal::new(run);
 
     let mut command = plan.harness_command(&protocol.arguments());
     command.envs(protocol.environment().iter().copied());
-    family::adopt_orphans();
-    let link = match Link::start(command) {
-        Ok(link) => link,
+    process_tree::adopt_orphans();
+    let process = match HarnessProcess::start(command) {
+        Ok(process) => process,
         Err(error) => {
-            let (receipt, result) = journal.conclude(&not_started(run, &error), Harvest::default())?;
+            let (receipt, result) = journal.conclude(&not_started(run, &error), RunOutput::default())?;
             return journal.close(&receipt, &result);
         }
     };
@@ -49,15 +50,15 @@ pub fn supervise(run: &Run, on_receipt: &mut dyn FnMut()) -> Result<()> {
         run,
         journal,
         protocol,
-        link,
+        process,
         on_receipt,
         signalled,
-        desk: Desk::new(run),
-        harvest: Harvest::default(),
+        requests: PendingRequests::new(run),
+        output: RunOutput::default(),
         started: Instant::now(),
         retrying: None,
         stopping: None,
-        garbage_reports: 0,
+        invalid_lines: 0,
         session_lock: None,
     }
     .run()
@@ -67,74 +68,76 @@ struct Supervisor<'a> {
     run: &'a Run,
     journal: Journal<'a>,
     protocol: Box<dyn Protocol + 'a>,
-    link: Link,
+    process: HarnessProcess,
     on_receipt: &'a mut dyn FnMut(),
     signalled: Arc<AtomicBool>,
-    desk: Desk<'a>,
-    harvest: Harvest,
+    requests: PendingRequests<'a>,
+    output: RunOutput,
     started: Instant,
     retrying: Option<Retrying>,
     /// Since when we have been stopping the run, and why.
     stopping: Option<(Instant, Ending)>,
-    garbage_reports: usize,
+    invalid_lines: usize,
     session_lock: Option<Lock>,
 }
 
 /// A harness's failures to reach its model, since it last made progress.
 struct Retrying {
     since: Instant,
-    /// From the first to the latest. Silence after that may be a slow answer, so it does not count.
+    /// From the first failure to the latest. Silence after that may be a slow answer, so it does not count.
     span: Duration,
     cause: String,
 }
 
 impl Supervisor<'_> {
     fn run(mut self) -> Result<()> {
-        let ending = match (self.converse(), self.stopping.take()) {
+        let ending = match (self.exchange_messages(), self.stopping.take()) {
             (Err(error), _) => Ending::Failed(format!("wb stopped the run, because it can't keep its record: {error}")),
             // The work was done before the interrupt could stop it.
             (Ok(Ending::Completed), _) => Ending::Completed,
             (Ok(_), Some((_, reason))) => reason,
             (Ok(ending), None) => ending,
         };
-        let concluded = self.journal.conclude(&ending, std::mem::take(&mut self.harvest));
+        let concluded = self.journal.conclude(&ending, std::mem::take(&mut self.output));
         match ending {
-            Ending::Completed | Ending::Refused(_) => self.link.close(),
-            _ => self.link.abort(),
+            Ending::Completed | Ending::Refused(_) => self.process.close(),
+            _ => self.process.abort(),
         }
         let (receipt, result) = concluded?;
-        self.desk.withdraw(&self.journal, |_| true)?;
+        self.requests.withdraw(&self.journal, |_| true)?;
         self.journal.close(&receipt, &result)
     }
 
-    fn converse(&mut self) -> Result<Ending> {
+    /// Passes messages between the harness and its protocol until the run ends.
+    fn exchange_messages(&mut self) -> Result<Ending> {
         let mut steps = Steps::new();
         self.protocol.open(&mut steps);
         loop {
             while !steps.is_empty() {
                 for step in std::mem::take(&mut steps) {
-                    if let Some(ending) = self.take(step, &mut steps)? {
+                    if let Some(ending) = self.carry_out(step, &mut steps)? {
                         return Ok(ending);
                     }
                 }
             }
-            match self.link.listen(POLL) {
-                Heard::Message(message) => self.protocol.receive(&message, &mut steps),
-                Heard::Garbage(line) => steps.extend(self.garbage(&line)),
-                Heard::Nothing => {}
-                Heard::Gone(how) => return Ok(Ending::Failed(format!("{} {how}", self.run.plan().program()))),
+            match self.process.receive(POLL) {
+                ProcessOutput::Message(message) => self.protocol.receive(&message, &mut steps),
+                ProcessOutput::Invalid(line) => steps.extend(self.report_invalid_line(&line)),
+                ProcessOutput::Nothing => {}
+                ProcessOutput::Ended(how) => return Ok(Ending::Failed(format!("{} {how}", self.run.plan().program()))),
             }
-            self.keep_time(&mut steps)?;
+            self.check_answers_and_limits(&mut steps)?;
         }
     }
 
-    fn take(&mut self, step: Step, steps: &mut Steps) -> Result<Option<Ending>> {
-        if matches!(step, Step::Log(_) | Step::Ask(_) | Step::Spent(_)) {
+    /// Returns the run's ending, if this step is its end.
+    fn carry_out(&mut self, step: Step, steps: &mut Steps) -> Result<Option<Ending>> {
+        if matches!(step, Step::Log(_) | Step::Ask(_) | Step::Usage(_)) {
             self.retrying = None;
         }
         let session_id = |native| SessionId::new(self.run.plan().intent.harness.clone(), native);
         match step {
-            Step::Write(message) => self.link.say(&message),
+            Step::Write(message) => self.process.send(&message),
             Step::Prompt { .. } if self.journal.is_dispatched() => {}
             Step::Prompt { .. } if self.is_cancelled() => return Ok(Some(Ending::Cancelled)),
             Step::Prompt { session, message } => {
@@ -144,7 +147,7 @@ impl Supervisor<'_> {
                     Err(busy) => return Ok(Some(busy)),
                 }
                 self.journal.dispatch(Some(session))?;
-                self.link.say(&message);
+                self.process.send(&message);
             }
             Step::Accepted { .. } if self.journal.has_receipt() || !self.journal.is_dispatched() => {}
             Step::Accepted { session, evidence } => {
@@ -152,41 +155,48 @@ impl Supervisor<'_> {
                 (self.on_receipt)();
             }
             Step::Log(event) => self.journal.report(event)?,
-            Step::Retrying(cause) => {
-                if self.retrying.as_ref().is_none_or(|last| last.cause != cause) {
-                    self.journal.report(Event::new(ActivityKind::HarnessError, format!("retrying: {cause}")))?;
-                }
-                let since = self.retrying.as_ref().map_or_else(Instant::now, |last| last.since);
-                self.retrying = Some(Retrying { since, span: since.elapsed(), cause });
-            }
+            Step::Retrying(cause) => self.note_retry(cause)?,
             Step::Ask(ask) => {
-                if let Some((ask, decision)) = self.desk.receive(&self.journal, ask)? {
-                    self.protocol.answer(&ask, &decision, steps);
-                    self.harvest.denials.extend(desk::denial(&ask, &decision));
+                if let Some((ask, decision)) = self.requests.receive(&self.journal, ask)? {
+                    self.pass_on(&ask, &decision, steps);
                 }
             }
-            Step::Withdrawn(token) => self.desk.withdraw(&self.journal, |ask| ask.token == token)?,
-            Step::Reply(text) => self.harvest.reply = text,
-            Step::Spent(usage) => *self.harvest.usage.get_or_insert_default() += usage,
-            Step::Denied(denial) => self.harvest.denials.push(denial),
+            Step::Withdrawn(token) => self.requests.withdraw(&self.journal, |ask| ask.token == token)?,
+            Step::Reply(text) => self.output.reply = text,
+            Step::Usage(usage) => *self.output.usage.get_or_insert_default() += usage,
+            Step::Denied(denial) => self.output.denials.push(denial),
             Step::End(ending) => return Ok(Some(ending)),
         }
         Ok(None)
     }
 
+    /// Logs a failure to reach the model, unless it repeats the last one.
+    fn note_retry(&mut self, cause: String) -> Result<()> {
+        if self.retrying.as_ref().is_none_or(|last| last.cause != cause) {
+            self.journal.report(Event::new(ActivityKind::HarnessError, format!("retrying: {cause}")))?;
+        }
+        let since = self.retrying.as_ref().map_or_else(Instant::now, |last| last.since);
+        self.retrying = Some(Retrying { since, span: since.elapsed(), cause });
+        Ok(())
+    }
+
+    fn pass_on(&mut self, ask: &HarnessRequest, decision: &Decision, steps: &mut Steps) {
+        self.protocol.answer(ask, decision, steps);
+        self.output.denials.extend(pending_requests::denial(ask, decision));
+    }
+
     /// Passes on answers, and stops a run that is cancelled or overdue.
-    fn keep_time(&mut self, steps: &mut Steps) -> Result<()> {
+    fn check_answers_and_limits(&mut self, steps: &mut Steps) -> Result<()> {
         if let Some((since, reason)) = &self.stopping {
             steps.extend((since.elapsed() > INTERRUPT_GRACE).then(|| Step::End(reason.clone())));
             return Ok(());
         }
-        for (ask, decision) in self.desk.decided(&self.journal)? {
-            self.protocol.answer(&ask, &decision, steps);
-            self.harvest.denials.extend(desk::denial(&ask, &decision));
+        for (ask, decision) in self.requests.take_decided(&self.journal)? {
+            self.pass_on(&ask, &decision, steps);
         }
         let reason = if self.is_cancelled() { Some(Ending::Cancelled) } else { self.overdue().map(Ending::Failed) };
         if let Some(reason) = reason {
-            self.link.note_family();
+            self.process.note_descendants();
             match self.journal.is_dispatched() {
                 true => self.protocol.interrupt(steps),
                 false => steps.insert(0, Step::End(reason.clone())),
@@ -200,14 +210,18 @@ impl Supervisor<'_> {
         self.signalled.load(Ordering::Relaxed) || self.run.should_cancel()
     }
 
+    /// Which time limit the run has passed, in words.
     fn overdue(&self) -> Option<String> {
-        let (limits, elapsed) = (self.run.plan().limits, self.started.elapsed());
+        let limits = self.run.plan().limits;
+        let elapsed = self.started.elapsed();
         let cause = match &self.retrying {
-            _ if limits.run.is_some_and(|limit| elapsed > limit) => format!("timed out after {}", Span(limits.run?)),
-            _ if !self.journal.has_receipt() && elapsed > limits.receipt => {
-                format!("timed out: {} gave no receipt in {}", self.run.plan().program(), Span(limits.receipt))
+            _ if limits.run.is_some_and(|limit| elapsed > limit) => {
+                format!("timed out after {}", HumanDuration(limits.run?))
             }
-            Some(retrying) if retrying.span > limits.retry => format!("gave up after {}", Span(limits.retry)),
+            _ if !self.journal.has_receipt() && elapsed > limits.receipt => {
+                format!("timed out: {} gave no receipt in {}", self.run.plan().program(), HumanDuration(limits.receipt))
+            }
+            Some(retrying) if retrying.span > limits.retry => format!("gave up after {}", HumanDuration(limits.retry)),
             _ => return None,
         };
         Some(match &self.retrying {
@@ -216,14 +230,15 @@ impl Supervisor<'_> {
         })
     }
 
-    fn garbage(&mut self, line: &str) -> Option<Step> {
-        self.garbage_reports += 1;
+    fn report_invalid_line(&mut self, line: &str) -> Option<Step> {
+        self.invalid_lines += 1;
         let text = format!(
             "{} printed a line that is not its protocol: {}",
             self.run.plan().program(),
             wb_source::secrets::summary(line, 200)
         );
-        (self.garbage_reports <= GARBAGE_REPORTS).then(|| Step::Log(Event::new(ActivityKind::HarnessError, text)))
+        (self.invalid_lines <= MOST_INVALID_LINES_LOGGED)
+            .then(|| Step::Log(Event::new(ActivityKind::HarnessError, text)))
     }
 }
 
@@ -235,7 +250,8 @@ fn claim_session(run: &Run, session: &SessionId) -> Result<Result<Lock, Ending>>
 }
 
 fn not_started(run: &Run, error: &std::io::Error) -> Ending {
-    let (program, harness) = (run.plan().program(), &run.plan().intent.harness);
+    let program = run.plan().program();
+    let harness = &run.plan().intent.harness;
     Ending::Failed(match error.kind() {
         std::io::ErrorKind::NotFound => format!(
             "the program `{program}` was not found; install it, or set `command` under [dispatch.agents.{harness}] in the config file"
@@ -245,7 +261,7 @@ fn not_started(run: &Run, error: &std::io::Error) -> Ending {
 }
 
 /// A flag that these signals set, in place of ending the process.
-fn flag_on(signals: &[i32]) -> Result<Arc<AtomicBool>> {
+fn catch_signals(signals: &[i32]) -> Result<Arc<AtomicBool>> {
     let flag = Arc::default();
     for signal in signals {
         signal_hook::flag::register(*signal, Arc::clone(&flag))?;

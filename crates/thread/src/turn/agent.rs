@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use wb_core::handoff::{Outcome, RunResult};
 use wb_core::{Error, ErrorCode, Exit, Harness, Result, RunId};
-use wb_dispatch::{Content, Order, Run};
+use wb_dispatch::{Content, Run, SendRequest};
 use wb_store::{Config, atomic};
 
 use crate::Workspace;
@@ -26,13 +26,13 @@ impl Agent {
     ) -> Result<(RunId, String)> {
         let dir = workspace.own("briefing");
         atomic::create_dir(&dir)?;
-        let order = Order {
+        let order = SendRequest {
             title: Some(title),
             model: self.model.clone(),
             timeout: self.timeout,
             read_only: true,
             for_thread: true,
-            ..Order::new(self.harness.clone(), Content::Text(prompt))
+            ..SendRequest::new(self.harness.clone(), Content::Text(prompt))
         };
         let result = result_of(&wb_dispatch::send(&workspace.places, config, &dir, &order)?.run)?;
         if result.outcome != Outcome::Completed {

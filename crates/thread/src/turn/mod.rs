@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use wb_core::handoff::{ReceiptStatus, RunResult};
 use wb_core::{Error, ErrorCode, Harness, Result, SessionId};
-use wb_dispatch::{Content, OnApproval, Order, Sent, Start};
+use wb_dispatch::{Content, OnApproval, SendRequest, Sent, Start};
 use wb_store::Config;
 
 pub use self::agent::Agent;
@@ -48,9 +48,9 @@ impl Turn {
         Ok((harness, resumed))
     }
 
-    fn order(&self, harness: Harness, resumed: Option<SessionId>, injection: Option<String>) -> Order {
+    fn order(&self, harness: Harness, resumed: Option<SessionId>, injection: Option<String>) -> SendRequest {
         let prompt = injection.map_or_else(|| self.text.clone(), |injection| format!("{injection}\n\n{}", self.text));
-        Order {
+        SendRequest {
             title: Some(self.text.clone()),
             start: resumed.map_or(Start::New, |conversation| Start::Resume(conversation.native)),
             model: self.model.clone(),
@@ -59,7 +59,7 @@ impl Turn {
             trust_project: self.trust_project,
             allow_secrets: self.allow_secrets,
             for_thread: true,
-            ..Order::new(harness, Content::Text(prompt))
+            ..SendRequest::new(harness, Content::Text(prompt))
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::protocol::{Lenient, rpc};
+use crate::protocol::{LenientJson, rpc};
 
 /// We offer no file system and no terminal, so the agent uses its own tools and its own permission rules.
 pub fn initialize_params() -> Value {
@@ -11,7 +11,7 @@ pub fn initialize_params() -> Value {
 
 /// The response to `initialize`.
 #[derive(Debug)]
-pub struct Offer {
+pub struct AgentCapabilities {
     pub protocol: u64,
     pub version: Option<String>,
     pub resumes: bool,
@@ -20,7 +20,7 @@ pub struct Offer {
     pub forks: bool,
 }
 
-impl Offer {
+impl AgentCapabilities {
     pub fn of(result: &Value) -> Self {
         let capabilities = &result["agentCapabilities"];
         Self {
@@ -33,6 +33,18 @@ impl Offer {
     }
 }
 
+/// The setting's choices, which may come in groups.
+fn model_choices(setting: &Value) -> Vec<&Value> {
+    let mut choices = Vec::new();
+    for entry in setting["options"].items() {
+        match entry.get("options") {
+            Some(group) => choices.extend(group.items()),
+            None => choices.push(entry),
+        }
+    }
+    choices
+}
+
 /// The request that chooses a model, given the response that opened the session. The error completes "it can't …".
 pub fn choose_model(opened: &Value, session: &str, model: &str) -> Result<(&'static str, Value), String> {
     let Some(setting) = opened["configOptions"].items().iter().find(|option| option["category"] == "model") else {
@@ -41,11 +53,10 @@ pub fn choose_model(opened: &Value, session: &str, model: &str) -> Result<(&'sta
             _ => Err("choose a model".to_owned()),
         };
     };
-    let groups = setting["options"].items().iter();
-    let choices: Vec<_> =
-        groups.flat_map(|entry| entry.get("options").map_or(std::slice::from_ref(entry), Lenient::items)).collect();
-    let is_named = |choice: &&&Value| choice["name"].text().eq_ignore_ascii_case(model);
-    match choices.iter().find(|choice| choice["value"] == model).or_else(|| choices.iter().find(is_named)) {
+    let choices = model_choices(setting);
+    let by_value = choices.iter().find(|choice| choice["value"] == model);
+    let by_name = choices.iter().find(|choice| choice["name"].text().eq_ignore_ascii_case(model));
+    match by_value.or(by_name) {
         Some(choice) => Ok((
             "session/set_config_option",
             json!({"sessionId": session, "configId": setting["id"], "value": choice["value"]}),

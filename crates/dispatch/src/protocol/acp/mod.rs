@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use wb_core::history::Usage;
 
 use super::rpc::{self, Received, Rpc};
-use super::{Ask, Lenient, Protocol, Step, Steps};
+use super::{HarnessRequest, LenientJson, Protocol, Step, Steps};
 use crate::runs::{Ending, Plan};
 use crate::{Decision, Start};
-pub use handshake::{Offer, initialize_params};
+pub use handshake::{AgentCapabilities, initialize_params};
 use updates::Turn;
 
 enum Purpose {
@@ -47,14 +47,14 @@ impl<'a> Acp<'a> {
         Step::rejected(format!("{} can't {what}", self.plan.intent.harness))
     }
 
-    fn open_session(&mut self, offer: &Offer) -> Step {
+    fn open_session(&mut self, capabilities: &AgentCapabilities) -> Step {
         let (method, session) = match &self.plan.start {
-            _ if offer.protocol != 1 => return self.cannot("speak version 1 of ACP"),
+            _ if capabilities.protocol != 1 => return self.cannot("speak version 1 of ACP"),
             Start::New => ("session/new", None),
-            Start::Resume(session) if offer.resumes => ("session/resume", Some(session)),
-            Start::Resume(session) if offer.loads => ("session/load", Some(session)),
+            Start::Resume(session) if capabilities.resumes => ("session/resume", Some(session)),
+            Start::Resume(session) if capabilities.loads => ("session/load", Some(session)),
             Start::Resume(_) => return self.cannot("resume a session"),
-            Start::Fork(session) if offer.forks => ("session/fork", Some(session)),
+            Start::Fork(session) if capabilities.forks => ("session/fork", Some(session)),
             Start::Fork(_) => return self.cannot("fork a session"),
         };
         let mut params = json!({"cwd": self.plan.binding.cwd, "mcpServers": []});
@@ -95,7 +95,7 @@ impl<'a> Acp<'a> {
             Err(cause) => return steps.push(Step::failed(cause)),
         };
         steps.extend(result.get("usage").filter(|usage| usage.is_object()).map(|usage| {
-            Step::Spent(Usage {
+            Step::Usage(Usage {
                 input: usage["inputTokens"].count(),
                 output: usage["outputTokens"].count(),
                 cache_read: usage["cachedReadTokens"].count(),
@@ -103,7 +103,7 @@ impl<'a> Acp<'a> {
             })
         }));
         match result["stopReason"].text() {
-            // An agent that is stopped at an approval may call that an ordinary end.
+            // An agent that is interrupted while it waits for an approval may report an ordinary end.
             reason if reason == "cancelled" || self.interrupted => steps.push(Step::End(Ending::Cancelled)),
             "end_turn" => steps.extend([self.accepted(), Step::End(Ending::Completed)]),
             "refusal" => steps.push(Step::failed("the agent refused to go on")),
@@ -120,7 +120,8 @@ impl<'a> Acp<'a> {
     }
 
     fn on_request(&mut self, method: &str, message: &Value, steps: &mut Steps) {
-        let (token, params) = (&message["id"], &message["params"]);
+        let token = &message["id"];
+        let params = &message["params"];
         let request =
             RequestPermissionRequest::deserialize(params).ok().filter(|_| method == "session/request_permission");
         let Some(request) = request else { return steps.push(rpc::unsupported(token, method)) };
@@ -128,7 +129,7 @@ impl<'a> Acp<'a> {
         let agent = params["sessionId"].owned().filter(|session| *session != self.session);
         let ask = self.turn.as_mut().unwrap_or(&mut Turn::default()).ask(request.tool_call, agent, steps);
         self.open.push(token.clone());
-        steps.push(Step::Ask(Ask { token: token.clone(), message: params.clone(), ..ask }));
+        steps.push(Step::Ask(HarnessRequest { token: token.clone(), message: params.clone(), ..ask }));
     }
 }
 
@@ -145,17 +146,19 @@ impl Protocol for Acp<'_> {
         match self.rpc.classify(message) {
             Received::Response(Purpose::Prompt, outcome) => self.on_turn_end(outcome, steps),
             Received::Response(_, Err(cause)) => steps.push(Step::failed(cause)),
-            Received::Response(Purpose::Initialize, Ok(result)) => steps.push(self.open_session(&Offer::of(result))),
+            Received::Response(Purpose::Initialize, Ok(result)) => {
+                steps.push(self.open_session(&AgentCapabilities::of(result)))
+            }
             Received::Response(Purpose::OpenSession, Ok(result)) => steps.push(self.on_session(result)),
             Received::Response(Purpose::ChooseModel, Ok(_)) => steps.push(self.send_prompt()),
             Received::Notification("session/update") => self.on_update(&message["params"], steps),
             Received::Request(method) => self.on_request(method, message, steps),
-            Received::Notification(_) | Received::Stray => {}
+            Received::Notification(_) | Received::Unexpected => {}
         }
     }
 
-    /// A decision holds for one call, so an option that would last is never chosen.
-    fn answer(&mut self, ask: &Ask, decision: &Decision, steps: &mut Steps) {
+    /// A decision holds for one call, so "always allow" and "always reject" are never chosen.
+    fn answer(&mut self, ask: &HarnessRequest, decision: &Decision, steps: &mut Steps) {
         self.open.retain(|token| *token != ask.token);
         let wanted = match decision {
             Decision::Allow => PermissionOptionKind::AllowOnce,

@@ -8,7 +8,7 @@ use agent_client_protocol_schema::v1::{
 };
 use serde_json::{Value, json};
 
-use crate::protocol::{Ask, Call, Lenient, Steps, gist, said};
+use crate::protocol::{Call, HarnessRequest, LenientJson, Steps, push_message, summarize_input};
 
 /// Whether only a prompt could have caused this. Agents also announce commands, modes and usage on their own.
 pub fn is_work(update: &SessionUpdate) -> bool {
@@ -21,12 +21,12 @@ pub struct Turn {
     message: String,
     /// The message's id, and the subagent that writes it.
     author: (Option<MessageId>, Option<String>),
-    calls: HashMap<ToolCallId, Partial>,
+    calls: HashMap<ToolCallId, PartialCall>,
 }
 
 /// What is known of a tool call so far.
 #[derive(Default)]
-struct Partial {
+struct PartialCall {
     /// Agents title a call by its tool at first, and later by what it does.
     first_title: Option<String>,
     fields: ToolCallUpdateFields,
@@ -54,17 +54,17 @@ impl Turn {
     }
 
     pub fn end_message(&mut self, steps: &mut Steps) {
-        said(self.author.1.clone(), &std::mem::take(&mut self.message), steps);
+        push_message(self.author.1.clone(), &std::mem::take(&mut self.message), steps);
     }
 
     /// Describes the call that a permission request is about. The request itself may give no more than its id.
-    pub fn ask(&mut self, update: ToolCallUpdate, agent: Option<String>, steps: &mut Steps) -> Ask {
+    pub fn ask(&mut self, update: ToolCallUpdate, agent: Option<String>, steps: &mut Steps) -> HarnessRequest {
         self.end_message(steps);
         let partial = self.calls.entry(update.tool_call_id).or_default();
         partial.merge(update.fields);
         let detail = partial.fields.raw_input.as_ref().map(Value::to_string);
         let call = partial.call(agent);
-        Ask { agent: call.agent, tool: call.tool, text: call.text, detail, ..Ask::default() }
+        HarnessRequest { agent: call.agent, tool: call.tool, text: call.text, detail, ..HarnessRequest::default() }
     }
 
     fn update_call(&mut self, update: ToolCallUpdate, agent: Option<String>, steps: &mut Steps) {
@@ -83,7 +83,7 @@ impl Turn {
     }
 }
 
-impl Partial {
+impl PartialCall {
     fn merge(&mut self, new: ToolCallUpdateFields) {
         self.first_title = self.first_title.take().or_else(|| new.title.clone());
         let old = &mut self.fields;
@@ -98,12 +98,21 @@ impl Partial {
     fn call(&self, agent: Option<String>) -> Call {
         let fields = &self.fields;
         let kind = fields.kind.unwrap_or_default();
-        let by_kind = || json!(kind).owned().filter(|_| kind != ToolKind::Other);
-        let tool = fields.name.clone().or_else(by_kind).or_else(|| self.first_title.clone()).unwrap_or_default();
+        let kind_name = json!(kind).owned().filter(|_| kind != ToolKind::Other);
+        let tool = fields.name.clone().or(kind_name).or_else(|| self.first_title.clone()).unwrap_or_default();
         // ACP does not give the tool's name.
-        let text =
-            fields.raw_input.as_ref().map(|input| gist("", input)).or_else(|| fields.title.clone()).unwrap_or_default();
+        let text = fields
+            .raw_input
+            .as_ref()
+            .map(|input| summarize_input("", input))
+            .or_else(|| fields.title.clone())
+            .unwrap_or_default();
+        Call { agent, tool, text, paths: self.changed_paths() }
+    }
 
+    fn changed_paths(&self) -> Vec<String> {
+        let fields = &self.fields;
+        let kind = fields.kind.unwrap_or_default();
         let diffs = fields.content.iter().flatten().filter_map(|content| match content {
             ToolCallContent::Diff(diff) => Some(&diff.path),
             _ => None,
@@ -113,6 +122,6 @@ impl Partial {
         let mut paths: Vec<_> = diffs.chain(locations).map(|path| path.display().to_string()).collect();
         paths.sort();
         paths.dedup();
-        Call { agent, tool, text, paths }
+        paths
     }
 }

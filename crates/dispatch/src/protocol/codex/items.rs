@@ -2,20 +2,20 @@
 
 use serde_json::Value;
 
-use crate::protocol::{Call, Lenient, gist};
+use crate::protocol::{Call, LenientJson, summarize_input};
 
 /// `None` for an item that is no tool call.
 pub fn call(item: &Value, agent: Option<String>) -> Option<Call> {
     let paths = changed_paths(item);
-    let with_gist = |tool: String| {
-        let text = gist(&tool, &item["arguments"]);
+    let with_summary = |tool: String| {
+        let text = summarize_input(&tool, &item["arguments"]);
         (tool, text)
     };
     let (tool, text) = match item["type"].text() {
         "commandExecution" => ("shell".to_owned(), item["command"].text().to_owned()),
         "fileChange" => ("apply_patch".to_owned(), paths.join(", ")),
-        "mcpToolCall" => with_gist(format!("mcp__{}__{}", item["server"].text(), item["tool"].text())),
-        "dynamicToolCall" => with_gist(item["tool"].text().to_owned()),
+        "mcpToolCall" => with_summary(format!("mcp__{}__{}", item["server"].text(), item["tool"].text())),
+        "dynamicToolCall" => with_summary(item["tool"].text().to_owned()),
         "collabAgentToolCall" => (item["tool"].text().to_owned(), item["prompt"].text().to_owned()),
         "webSearch" => ("web_search".to_owned(), item["query"].text().to_owned()),
         "imageView" => ("view_image".to_owned(), item["path"].text().to_owned()),
@@ -31,10 +31,10 @@ pub fn succeeded(item: &Value) -> bool {
 /// The threads of the subagents that an item started.
 pub fn spawned(item: &Value) -> Vec<String> {
     let threads = if item["tool"] == "spawnAgent" && succeeded(item) { item["receiverThreadIds"].items() } else { &[] };
-    threads.iter().filter_map(Lenient::owned).collect()
+    threads.iter().filter_map(LenientJson::owned).collect()
 }
 
 pub fn changed_paths(item: &Value) -> Vec<String> {
     let changes = item["changes"].items().iter();
-    changes.flat_map(|change| [&change["path"], &change["kind"]["move_path"]]).filter_map(Lenient::owned).collect()
+    changes.flat_map(|change| [&change["path"], &change["kind"]["move_path"]]).filter_map(LenientJson::owned).collect()
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use wb_core::history::Usage;
 
 use super::rpc::{self, Received, Rpc};
-use super::{Ask, Lenient, Protocol, Step, Steps, said, with_status};
+use super::{HarnessRequest, LenientJson, Protocol, Step, Steps, push_message, with_status};
 use crate::runs::{Ending, Plan};
 use crate::{Decision, Start, trust};
 
@@ -32,18 +32,18 @@ pub struct Codex<'a> {
     /// File changes under way, because an approval names one only by its id.
     changes: HashMap<String, Value>,
     /// Questions that the agent asked without waiting. The run stays open for their answers.
-    loose_questions: usize,
-    /// Answers to those. They start the next turn, because one that joins a turn just as it ends is lost.
-    loose_answers: Vec<String>,
+    async_questions: usize,
+    /// Answers to those. They wait for the next turn, because Codex drops input that arrives just as a turn ends.
+    async_answers: Vec<String>,
     prompt_entered: bool,
     hook_feedback: Option<String>,
 }
 
 #[derive(PartialEq)]
 enum Turn {
-    Coming,
+    Starting,
     Running(String),
-    Over,
+    Ended,
 }
 
 impl<'a> Codex<'a> {
@@ -56,8 +56,8 @@ impl<'a> Codex<'a> {
             thread: String::new(),
             turns: HashMap::new(),
             changes: HashMap::new(),
-            loose_questions: 0,
-            loose_answers: Vec::new(),
+            async_questions: 0,
+            async_answers: Vec::new(),
             prompt_entered: false,
             hook_feedback: None,
         }
@@ -109,7 +109,7 @@ impl<'a> Codex<'a> {
     }
 
     fn start_turn(&mut self, text: &str) -> Value {
-        self.turns.insert(self.thread.clone(), Turn::Coming);
+        self.turns.insert(self.thread.clone(), Turn::Starting);
         let mut params =
             json!({"threadId": self.thread, "cwd": self.plan.binding.cwd, "input": [{"type": "text", "text": text}]});
         if self.plan.read_only {
@@ -125,8 +125,8 @@ impl<'a> Codex<'a> {
             "turn/started" => drop(self.turns.insert(thread, Turn::Running(params["turn"]["id"].text().to_owned()))),
             "turn/completed" if thread == self.thread => self.on_turn_completed(&params["turn"], steps),
             "turn/completed" | "thread/closed" if thread != self.thread => {
-                self.turns.insert(thread, Turn::Over);
-                self.go_on_or_end(steps);
+                self.turns.insert(thread, Turn::Ended);
+                self.continue_or_end(steps);
             }
             "item/started" => {
                 let item = &params["item"];
@@ -144,7 +144,7 @@ impl<'a> Codex<'a> {
             "thread/tokenUsage/updated"
                 if self.turns.get(&thread) == Some(&Turn::Running(params["turnId"].text().into())) =>
             {
-                steps.push(Step::Spent(usage(&params["tokenUsage"]["last"])));
+                steps.push(Step::Usage(usage(&params["tokenUsage"]["last"])));
             }
             "serverRequest/resolved" => steps.push(Step::Withdrawn(params["requestId"].clone())),
             "error" if params["willRetry"] == true => steps.push(Step::Retrying(describe(&params["error"]))),
@@ -153,7 +153,8 @@ impl<'a> Codex<'a> {
     }
 
     fn on_item_completed(&mut self, params: &Value, steps: &mut Steps) {
-        let (item, agent) = (&params["item"], self.agent(params));
+        let item = &params["item"];
+        let agent = self.agent(params);
         self.changes.remove(item["id"].text());
         match item["type"].text() {
             // `turn/start` succeeds even if a hook then blocks the prompt. This shows that it entered the history.
@@ -165,15 +166,15 @@ impl<'a> Codex<'a> {
                 });
             }
             "agentMessage" => {
-                said(agent.clone(), item["text"].text(), steps);
-                if let Some(ask) = requests::loose_question(item).filter(|_| agent.is_none()) {
-                    self.loose_questions += 1;
+                push_message(agent.clone(), item["text"].text(), steps);
+                if let Some(ask) = requests::async_question(item).filter(|_| agent.is_none()) {
+                    self.async_questions += 1;
                     steps.push(Step::Ask(ask));
                 }
             }
             _ => {
                 for thread in items::spawned(item) {
-                    self.turns.entry(thread).or_insert(Turn::Coming);
+                    self.turns.entry(thread).or_insert(Turn::Starting);
                 }
                 if let Some(call) = items::call(item, agent) {
                     call.ended(items::succeeded(item), steps);
@@ -183,9 +184,9 @@ impl<'a> Codex<'a> {
     }
 
     fn on_turn_completed(&mut self, turn: &Value, steps: &mut Steps) {
-        self.turns.insert(self.thread.clone(), Turn::Over);
+        self.turns.insert(self.thread.clone(), Turn::Ended);
         match (turn["status"].text(), self.prompt_entered, &self.hook_feedback) {
-            ("completed", true, _) => self.go_on_or_end(steps),
+            ("completed", true, _) => self.continue_or_end(steps),
             ("completed", false, Some(reason)) => {
                 steps.push(Step::failed(format!("a hook blocked the prompt: {reason}")))
             }
@@ -195,13 +196,14 @@ impl<'a> Codex<'a> {
         }
     }
 
-    fn go_on_or_end(&mut self, steps: &mut Steps) {
-        if !self.loose_answers.is_empty() && self.turns.get(&self.thread) == Some(&Turn::Over) {
-            let answers = std::mem::take(&mut self.loose_answers).join("\n");
+    /// Starts a turn with the waiting answers, or ends the run if no turn or question is left.
+    fn continue_or_end(&mut self, steps: &mut Steps) {
+        if !self.async_answers.is_empty() && self.turns.get(&self.thread) == Some(&Turn::Ended) {
+            let answers = std::mem::take(&mut self.async_answers).join("\n");
             steps.push(Step::Write(self.start_turn(&answers)));
         } else if self.prompt_entered
-            && self.loose_questions == 0
-            && self.turns.values().all(|turn| *turn == Turn::Over)
+            && self.async_questions == 0
+            && self.turns.values().all(|turn| *turn == Turn::Ended)
         {
             steps.push(Step::End(Ending::Completed));
         }
@@ -210,7 +212,8 @@ impl<'a> Codex<'a> {
 
 /// Codex counts cached tokens as input too.
 fn usage(tokens: &Value) -> Usage {
-    let (cache_read, cache_write) = (tokens["cachedInputTokens"].count(), tokens["cacheWriteInputTokens"].count());
+    let cache_read = tokens["cachedInputTokens"].count();
+    let cache_write = tokens["cacheWriteInputTokens"].count();
     let input = tokens["inputTokens"].count().saturating_sub(cache_read).saturating_sub(cache_write);
     Usage { input, output: tokens["outputTokens"].count(), cache_read, cache_write }
 }
@@ -232,27 +235,27 @@ impl Protocol for Codex<'_> {
         let params = &message["params"];
         match self.rpc.classify(message) {
             Received::Response(purpose, Ok(result)) => self.on_response(purpose, result, steps),
-            Received::Response(Purpose::Interrupt, Err(_)) | Received::Stray => {}
+            Received::Response(Purpose::Interrupt, Err(_)) | Received::Unexpected => {}
             Received::Response(_, Err(cause)) => steps.push(Step::failed(cause)),
             Received::Notification(method) => self.on_notification(method, params, steps),
             Received::Request(method) => {
                 steps.push(match requests::ask(message, self.changes.get(params["itemId"].text())) {
-                    Some(ask) => Step::Ask(Ask { agent: self.agent(params), ..ask }),
+                    Some(ask) => Step::Ask(HarnessRequest { agent: self.agent(params), ..ask }),
                     None => rpc::unsupported(&message["id"], method),
                 });
             }
         }
     }
 
-    fn answer(&mut self, ask: &Ask, decision: &Decision, steps: &mut Steps) {
-        if !requests::is_loose(ask) {
+    fn answer(&mut self, ask: &HarnessRequest, decision: &Decision, steps: &mut Steps) {
+        if !requests::is_async_question(ask) {
             return steps.push(rpc::respond(&ask.token, requests::response(&ask.message, decision)));
         }
-        self.loose_questions -= 1;
+        self.async_questions -= 1;
         if let Decision::Text { answers } = decision {
-            self.loose_answers.extend_from_slice(answers);
+            self.async_answers.extend_from_slice(answers);
         }
-        self.go_on_or_end(steps);
+        self.continue_or_end(steps);
     }
 
     fn interrupt(&mut self, steps: &mut Steps) {

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::items;
-use crate::protocol::{Ask, Lenient, questions};
+use crate::protocol::{HarnessRequest, LenientJson, questions};
 use crate::{Decision, Question};
 
 const COMMAND: &str = "item/commandExecution/requestApproval";
@@ -13,15 +13,15 @@ const USER_INPUT: &str = "item/tool/requestUserInput";
 const ELICITATION: &str = "mcpServer/elicitation/request";
 
 /// `change` is the item that the request names, if that is a file change. `None` for a request that is not for a person.
-pub fn ask(message: &Value, change: Option<&Value>) -> Option<Ask> {
+pub fn ask(message: &Value, change: Option<&Value>) -> Option<HarnessRequest> {
     let params = &message["params"];
-    let ask = |tool: &str, text: String, detail: Option<String>| Ask {
+    let ask = |tool: &str, text: String, detail: Option<String>| HarnessRequest {
         token: message["id"].clone(),
         message: message.clone(),
         tool: tool.to_owned(),
         text,
         detail,
-        ..Ask::default()
+        ..HarnessRequest::default()
     };
     let reason = params["reason"].owned();
     Some(match message["method"].text() {
@@ -37,7 +37,8 @@ pub fn ask(message: &Value, change: Option<&Value>) -> Option<Ask> {
         PERMISSIONS => ask("request_permissions", params["permissions"].to_string(), reason),
         USER_INPUT => ask("request_user_input", String::new(), None).with_questions(questions(&params["questions"])),
         ELICITATION => {
-            let (meta, text) = (&params["_meta"], params["message"].text());
+            let meta = &params["_meta"];
+            let text = params["message"].text();
             let tool = format!("mcp__{}__{}", params["serverName"].text(), meta["tool_name"].as_str().unwrap_or("ask"));
             let fields: Vec<_> = form_fields(params).map(|(name, field)| form_question(text, name, field)).collect();
             let detail = meta.get("tool_params").map(Value::to_string).or_else(|| params["url"].owned());
@@ -65,7 +66,7 @@ pub fn response(request: &Value, decision: &Decision) -> Value {
         }
         ELICITATION => {
             let values =
-                form_fields(params).zip(answers).map(|((name, field), text)| (name.clone(), typed(field, text)));
+                form_fields(params).zip(answers).map(|((name, field), text)| (name.clone(), field_value(field, text)));
             json!({"action": verdict, "content": granted.then(|| values.collect::<Map<_, _>>())})
         }
         _ => json!({"decision": verdict}),
@@ -73,13 +74,17 @@ pub fn response(request: &Value, decision: &Decision) -> Value {
 }
 
 /// A question in a message, which the turn does not wait on. Its answer is the user's next message.
-pub fn loose_question(item: &Value) -> Option<Ask> {
+pub fn async_question(item: &Value) -> Option<HarnessRequest> {
     let questions = Some(questions(&item["questions"])).filter(|questions| !questions.is_empty())?;
-    let ask = Ask { token: item["id"].clone(), tool: "request_user_input".to_owned(), ..Ask::default() };
+    let ask = HarnessRequest {
+        token: item["id"].clone(),
+        tool: "request_user_input".to_owned(),
+        ..HarnessRequest::default()
+    };
     Some(ask.with_questions(questions))
 }
 
-pub fn is_loose(ask: &Ask) -> bool {
+pub fn is_async_question(ask: &HarnessRequest) -> bool {
     ask.message.is_null()
 }
 
@@ -90,10 +95,11 @@ fn form_fields(params: &Value) -> impl Iterator<Item = (&String, &Value)> {
 fn form_question(message: &str, name: &str, field: &Value) -> Question {
     Question {
         text: format!("{message} {}", field["title"].as_str().unwrap_or(name)),
-        options: field["enum"].items().iter().filter_map(Lenient::owned).collect(),
+        options: field["enum"].items().iter().filter_map(LenientJson::owned).collect(),
     }
 }
 
-fn typed(field: &Value, text: &str) -> Value {
+/// An answer as the JSON type that its form field takes.
+fn field_value(field: &Value, text: &str) -> Value {
     serde_json::from_str(text).ok().filter(|_| field["type"] != "string").unwrap_or_else(|| text.into())
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use wb_harness::without_lone_surrogates;
 
-use super::family::{self, Family};
+use super::process_tree::{self, ProcessTree};
 
 const LINE_LIMIT: u64 = 64 << 20;
 const STDERR_KEPT: usize = 4096;
@@ -18,29 +18,30 @@ const STDERR_KEPT: usize = 4096;
 const EXIT_GRACE: Duration = Duration::from_secs(15);
 
 /// How long we wait for a process's exit to follow its output's end, or the other way round.
-const LAG: Duration = Duration::from_secs(2);
+const EXIT_LAG: Duration = Duration::from_secs(2);
 
-pub enum Heard {
+pub enum ProcessOutput {
     Message(Value),
-    Garbage(String),
+    /// A line that is not a JSON object.
+    Invalid(String),
     Nothing,
-    /// How the process ended, and its last words.
-    Gone(String),
+    /// How the process ended, with the last lines of its stderr.
+    Ended(String),
 }
 
-pub struct Link {
+pub struct HarnessProcess {
     child: Child,
     input: Option<Sender<String>>,
-    output: Receiver<Heard>,
-    last_words: Receiver<String>,
-    exited: Option<Instant>,
-    family: Family,
+    output: Receiver<ProcessOutput>,
+    stderr_tail: Receiver<String>,
+    exited_at: Option<Instant>,
+    processes: ProcessTree,
 }
 
-impl Link {
+impl HarnessProcess {
     pub fn start(mut command: Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = family::end_with_us(&mut command).spawn()?;
+        let mut child = process_tree::terminate_with_parent(&mut command).spawn()?;
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -48,99 +49,102 @@ impl Link {
         };
         let (input, lines) = mpsc::channel::<String>();
         thread::spawn(move || lines.iter().try_for_each(|line| stdin.write_all(line.as_bytes())));
-        let (heard, output) = mpsc::sync_channel(16);
-        thread::spawn(move || read_messages(BufReader::new(stdout), &heard));
-        let (tail, last_words) = mpsc::channel();
+        let (received, output) = mpsc::sync_channel(16);
+        thread::spawn(move || read_messages(BufReader::new(stdout), &received));
+        let (tail, stderr_tail) = mpsc::channel();
         thread::spawn(move || tail.send(read_tail(stderr)));
-        let family = Family::of(child.id());
-        Ok(Self { child, input: Some(input), output, last_words, exited: None, family })
+        let processes = ProcessTree::of(child.id());
+        Ok(Self { child, input: Some(input), output, stderr_tail, exited_at: None, processes })
     }
 
-    /// If the harness no longer reads, [`Self::listen`] tells why.
-    pub fn say(&self, message: &Value) {
+    /// If the harness no longer reads, [`Self::receive`] tells why.
+    pub fn send(&self, message: &Value) {
         let _ = self.input.as_ref().map(|input| input.send(format!("{message}\n")));
     }
 
-    pub fn listen(&mut self, patience: Duration) -> Heard {
-        match self.output.recv_timeout(patience) {
-            Ok(heard) => return heard,
+    pub fn receive(&mut self, timeout: Duration) -> ProcessOutput {
+        match self.output.recv_timeout(timeout) {
+            Ok(received) => return received,
             Err(RecvTimeoutError::Disconnected) => {}
             // Something that it started may still hold the pipe open.
             Err(RecvTimeoutError::Timeout) => {
-                self.family.reap_orphans();
-                self.exited = self.exited.or_else(|| self.child.try_wait().ok().flatten().map(|_| Instant::now()));
-                if self.exited.is_none_or(|exited| exited.elapsed() < LAG) {
-                    return Heard::Nothing;
+                self.processes.reap_orphans();
+                if self.exited_at.is_none() && matches!(self.child.try_wait(), Ok(Some(_))) {
+                    self.exited_at = Some(Instant::now());
+                }
+                if self.exited_at.is_none_or(|exited_at| exited_at.elapsed() < EXIT_LAG) {
+                    return ProcessOutput::Nothing;
                 }
             }
         }
-        let how = self.wait(LAG).map_or("closed its output".to_owned(), |status| format!("ended ({status})"));
-        match self.last_words.recv_timeout(LAG).unwrap_or_default() {
-            words if words.is_empty() => Heard::Gone(how),
-            words => Heard::Gone(format!("{how}: {words}")),
+        let how = self.wait(EXIT_LAG).map_or("closed its output".to_owned(), |status| format!("ended ({status})"));
+        match self.stderr_tail.recv_timeout(EXIT_LAG).unwrap_or_default() {
+            stderr if stderr.is_empty() => ProcessOutput::Ended(how),
+            stderr => ProcessOutput::Ended(format!("{how}: {stderr}")),
         }
     }
 
     /// Remembers the run's processes while they can still be traced to the harness.
-    pub fn note_family(&mut self) {
-        self.family.note();
+    pub fn note_descendants(&mut self) {
+        self.processes.refresh();
     }
 
     /// Lets the harness exit by itself. What it leaves running on purpose, such as a server, stays.
     pub fn close(&mut self) {
         self.input = None;
         if self.wait(EXIT_GRACE).is_none() {
-            self.family.end();
+            self.processes.end();
         }
     }
 
     /// Ends the harness and everything that it started.
     pub fn abort(&mut self) {
-        self.family.note();
+        self.processes.refresh();
         self.input = None;
-        self.wait(LAG);
-        self.family.end();
+        self.wait(EXIT_LAG);
+        self.processes.end();
     }
 
-    fn wait(&mut self, patience: Duration) -> Option<ExitStatus> {
+    fn wait(&mut self, timeout: Duration) -> Option<ExitStatus> {
         let start = Instant::now();
         loop {
             match self.child.try_wait() {
-                Ok(None) if start.elapsed() < patience => thread::sleep(Duration::from_millis(5)),
+                Ok(None) if start.elapsed() < timeout => thread::sleep(Duration::from_millis(5)),
                 status => return status.ok().flatten(),
             }
-            // A harness that can't write can't exit.
+            // Drain its output, or it may block on a full pipe and never exit.
             self.output.try_iter().take(64).for_each(drop);
         }
     }
 }
 
-fn read_messages(mut stdout: impl BufRead, heard: &SyncSender<Heard>) -> Option<()> {
+fn read_messages(mut stdout: impl BufRead, received: &SyncSender<ProcessOutput>) -> Option<()> {
     loop {
         let mut line = Vec::new();
         let length = stdout.by_ref().take(LINE_LIMIT).read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
         if length as u64 == LINE_LIMIT && !line.ends_with(b"\n") {
             stdout.skip_until(b'\n').ok()?;
-            heard.send(Heard::Garbage(format!("a line of over {} MiB", LINE_LIMIT >> 20))).ok()?;
+            received.send(ProcessOutput::Invalid(format!("a line of over {} MiB", LINE_LIMIT >> 20))).ok()?;
         } else if !line.trim_ascii().is_empty() {
-            heard.send(parse(&String::from_utf8_lossy(&line))).ok()?;
+            received.send(parse(&String::from_utf8_lossy(&line))).ok()?;
         }
     }
 }
 
-fn parse(line: &str) -> Heard {
+fn parse(line: &str) -> ProcessOutput {
     if let Err(error) = wb_store::read::check_json_size(line.as_bytes()) {
-        return Heard::Garbage(error.within("a line").message);
+        return ProcessOutput::Invalid(error.within("a line").message);
     }
     match serde_json::from_str(line).or_else(|_| serde_json::from_slice(&without_lone_surrogates(line.as_bytes()))) {
-        Ok(message @ Value::Object(_)) => Heard::Message(message),
-        _ => Heard::Garbage(line.to_owned()),
+        Ok(message @ Value::Object(_)) => ProcessOutput::Message(message),
+        _ => ProcessOutput::Invalid(line.to_owned()),
     }
 }
 
 /// The last few lines of a stream, on one line.
 fn read_tail(mut stream: impl Read) -> String {
-    let (mut kept, mut buffer) = (Vec::new(), [0; STDERR_KEPT]);
+    let mut kept = Vec::new();
+    let mut buffer = [0; STDERR_KEPT];
     while let Ok(length @ 1..) = stream.read(&mut buffer) {
         kept.extend_from_slice(&buffer[..length]);
         kept.drain(..kept.len().saturating_sub(STDERR_KEPT));
@@ -156,12 +160,12 @@ mod tests {
 
     #[test]
     fn half_an_emoji_does_not_lose_its_line() {
-        let Heard::Message(message) = parse(r#"{"a":"\ud83d\ude00 \\ud83d \ud83d\n\udc00"}"#) else {
+        let ProcessOutput::Message(message) = parse(r#"{"a":"\ud83d\ude00 \\ud83d \ud83d\n\udc00"}"#) else {
             panic!("garbage")
         };
         assert_eq!(message["a"], "😀 \\ud83d \u{FFFD}\n\u{FFFD}");
         for garbage in ["[1]", "warning: \\", "\\ud83\u{e9}", "{\"cut\":"] {
-            assert!(matches!(parse(garbage), Heard::Garbage(_)), "{garbage}");
+            assert!(matches!(parse(garbage), ProcessOutput::Invalid(_)), "{garbage}");
         }
     }
 }

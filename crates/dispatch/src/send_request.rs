@@ -9,7 +9,7 @@ use wb_packet::{Located, Markup, Packets};
 
 /// One prompt for one harness. What is `None` comes from the config file.
 #[derive(Clone, Debug)]
-pub struct Order {
+pub struct SendRequest {
     pub harness: Harness,
     pub content: Content,
     /// What the run is about, in place of the packet's name or the start of the text.
@@ -27,7 +27,7 @@ pub struct Order {
     pub trust_project: bool,
     pub allow_stale: bool,
     pub allow_secrets: bool,
-    /// An order with a key that this project has used gives the first receipt, and sends nothing.
+    /// If this project has used the key before, nothing is sent and the earlier receipt is returned.
     pub key: Option<String>,
     pub retry_failed: bool,
     /// More words for the harness's command line.
@@ -36,7 +36,7 @@ pub struct Order {
     pub for_thread: bool,
 }
 
-impl Order {
+impl SendRequest {
     /// A new session, with the user's own settings and nothing granted.
     pub fn new(harness: Harness, content: Content) -> Self {
         Self {
@@ -64,7 +64,7 @@ impl Order {
 #[derive(Clone, Debug)]
 pub enum Content {
     Text(String),
-    Packet(Box<Parcel>),
+    Packet(Box<RenderedPacket>),
 }
 
 impl Content {
@@ -72,21 +72,21 @@ impl Content {
     pub fn text(&self) -> &str {
         match self {
             Self::Text(text) => text,
-            Self::Packet(parcel) => &parcel.text,
+            Self::Packet(packet) => &packet.text,
         }
     }
 
-    pub fn parcel(&self) -> Option<&Parcel> {
+    pub fn packet(&self) -> Option<&RenderedPacket> {
         match self {
             Self::Text(_) => None,
-            Self::Packet(parcel) => Some(parcel),
+            Self::Packet(packet) => Some(packet),
         }
     }
 }
 
 /// A packet, rendered and checked.
 #[derive(Clone, Debug)]
-pub struct Parcel {
+pub struct RenderedPacket {
     /// Such as `auth@2`.
     pub label: String,
     pub task: Option<String>,
@@ -99,8 +99,8 @@ pub struct Parcel {
     pub is_own: bool,
 }
 
-impl Parcel {
-    /// Checks the very bytes that it renders. A damaged packet is `INVALID`, and no error.
+impl RenderedPacket {
+    /// Loads the packet once, so that what is checked is what is sent. A damaged one is `INVALID`, not an error.
     pub fn load(packets: &Packets<'_>, located: &Located) -> Result<Self> {
         let (check, packet) = match located.load() {
             Ok(packet) => (packets.check_loaded(&packet), Some(packet)),
