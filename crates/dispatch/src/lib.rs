@@ -21,7 +21,7 @@ pub use capabilities::{Capabilities, capabilities};
 pub use events::Events;
 pub use runs::{Answer, Decision, Question, Request, RequestKind, Run, Summary};
 pub use send::{Sent, send};
-pub use send_request::{Content, OnApproval, RenderedPacket, SendRequest, Start};
+pub use send_request::{Content, OnApproval, RenderedPacket, SendRequest};
 pub use settings::default_harness;
 use wb_core::Schema;
 pub use wb_harness::launch::{Abilities, ProtocolKind, Start, Support};

@@ -15,7 +15,7 @@ wb_core::string_enum! {
     }
 }
 
-/// All that may be done to a phone. Coordinates are pixels of the observation's picture.
+/// Everything that an agent may do to a phone. Coordinates are pixels of the observation's picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     Tap {
@@ -41,10 +41,10 @@ impl Action {
     /// Checks what doesn't depend on the screen.
     pub(crate) fn validate(&self) -> Result<()> {
         match self {
-            Self::Swipe { milliseconds, .. } => within("a swipe", *milliseconds as usize, 50..=2000, "ms"),
-            Self::Wait { milliseconds } => within("a wait", *milliseconds as usize, 100..=10_000, "ms"),
+            Self::Swipe { milliseconds, .. } => require_in_range("a swipe", *milliseconds as usize, 50..=2000, "ms"),
+            Self::Wait { milliseconds } => require_in_range("a wait", *milliseconds as usize, 100..=10_000, "ms"),
             Self::Text(text) if text.contains('\0') => Err(Failure::invalid("text can't hold a NUL character")),
-            Self::Text(text) => within("text", text.chars().count(), 1..=500, "characters"),
+            Self::Text(text) => require_in_range("text", text.chars().count(), 1..=500, "characters"),
             Self::Launch(package) if !is_package(package) => {
                 Err(Failure::invalid(format!("`{}` is not a package name", wb_core::text::summary(package, 80)))
                     .with_hint("it looks like com.android.settings"))
@@ -71,7 +71,8 @@ impl fmt::Display for Action {
     }
 }
 
-pub(crate) fn within(what: &str, value: usize, range: RangeInclusive<usize>, unit: &str) -> Result<()> {
+/// Fails, naming `what` and its `unit`, if the value is out of range.
+pub(crate) fn require_in_range(what: &str, value: usize, range: RangeInclusive<usize>, unit: &str) -> Result<()> {
     if range.contains(&value) {
         return Ok(());
     }

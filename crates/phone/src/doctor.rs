@@ -4,8 +4,8 @@ use wb_cli::doctor::{Finding, Status};
 use wb_cli::table::count;
 use wb_store::{Config, Places};
 
-use crate::adb::{self, Fault};
-use crate::android::Helper;
+use crate::adb::{self, AdbError};
+use crate::android::ScrcpyServer;
 use crate::{Caller, Control, Failure, mirror};
 
 pub fn checks(places: &Places, config: &Config) -> Vec<Finding> {
@@ -24,36 +24,39 @@ fn phones(control: &Control) -> Vec<Finding> {
     let id = "phone.adb";
     let failed = |failure: Failure| Finding::failed(id, &failure.into());
     match control.server.list() {
-        Err(Fault::NoServer(_)) if adb::program().is_some() => {
+        Err(AdbError::NoServer(_)) if adb::program().is_some() => {
             vec![Finding::unavailable(id, "the adb server is not running", Some("`wb-phone devices` starts it"))]
         }
-        Err(Fault::NoServer(_)) => {
+        Err(AdbError::NoServer(_)) => {
             vec![Finding::unavailable(
                 id,
                 "adb is not installed",
                 Some("install Android's platform tools to use phones"),
             )]
         }
-        Err(fault) => vec![failed(fault.into())],
+        Err(error) => vec![failed(error.into())],
         Ok(listed) => {
             let ready = listed.iter().filter(|phone| phone.is_ready()).count();
             let status = if ready > 0 { Status::Pass } else { Status::Unknown };
             let summary = Finding::new(id, status, format!("adb has {} ready", count(ready, "phone")));
-            [summary].into_iter().chain(listed.iter().filter_map(adb::Listed::obstacle).map(failed)).collect()
+            [summary]
+                .into_iter()
+                .chain(listed.iter().filter_map(adb::ListedDevice::why_not_ready).map(failed))
+                .collect()
         }
     }
 }
 
 fn scrcpy() -> Finding {
     let id = "phone.scrcpy";
-    let version = match Helper::find() {
+    let version = match ScrcpyServer::find() {
         Ok(helper) => helper.version,
         Err(why) => {
             let cure = "install scrcpy 2.0 or later to watch phones and type text that isn't ASCII";
             return Finding::unavailable(id, why, Some(cure));
         }
     };
-    let message = match mirror::hindrance() {
+    let message = match mirror::why_unavailable() {
         None => format!("scrcpy {version} shows phones and types any text"),
         Some(why) => format!("scrcpy {version} types any text, but {why}"),
     };

@@ -86,10 +86,17 @@ impl Record for Failure {
 impl Failure {
     /// Nothing was done to the phone.
     pub(crate) fn new(code: Code, message: impl Display) -> Self {
-        let (id, message) = (wb_store::random_id(), message.to_string());
-        let observed = Box::new(crate::witnessed(&id));
-        let (execution, recovery) = (Execution::NotExecuted, code.recovery());
-        Self { id, code, execution, recovery, device: None, message, hint: None, observed }
+        let id = wb_store::random_id();
+        Self {
+            observed: Box::new(crate::observed_now(&id)),
+            id,
+            code,
+            execution: Execution::NotExecuted,
+            recovery: code.recovery(),
+            device: None,
+            message: message.to_string(),
+            hint: None,
+        }
     }
 
     pub(crate) fn invalid(message: impl Display) -> Self {

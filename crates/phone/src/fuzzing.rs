@@ -26,7 +26,8 @@ pub fn elements(dump: &str, picture: [u32; 2], screen: [u32; 2]) -> Result<Vec<E
 
 /// The app in front, and the status bar's share of the frame.
 pub fn windows(answer: &str, frame: [u32; 2]) -> (Option<String>, f64) {
-    let (windows, picture) = (Windows::parse(answer), size(frame));
+    let windows = Windows::parse(answer);
+    let picture = size(frame);
     let screen = windows.size.map_or(picture, |size| size.turned_like(picture));
     let share = windows.status_bar_share(Geometry { picture, screen });
     (windows.foreground, share)

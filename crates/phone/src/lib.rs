@@ -1,6 +1,6 @@
-//! Hands and guards for an agent that drives Android phones: it never acts blind, and never twice.
+//! Lets an agent drive Android phones, with guards so that it never acts without looking, and never acts twice.
 //!
-//! A [`Control`] is one [`Caller`]'s way to the phones. It opens a [`Task`], which locks some [`Device`]s; each
+//! A [`Control`] acts for one [`Caller`]. It opens a [`Task`], which locks some [`Device`]s; each
 //! [`Observation`] of a phone permits one [`Action`], which gives the next observation. Whatever is refused or goes
 //! wrong is a [`Failure`], which says whether the action ran. The guards are files (`task`), so they hold across
 //! processes. Below them, `adb` speaks to the adb server, `android` knows the phone's commands, and `picture` decodes
@@ -28,11 +28,11 @@ mod ticket;
 mod wall;
 
 pub use action::{Action, Key};
-pub use control::{Act, Close, Control, Open, Sight, Stop};
+pub use control::{Act, Close, Control, ObservationWithPicture, Open, Stop};
 pub use failure::{Code, Execution, Failure, Recovery};
 pub use mirror::{Mirror, MirrorState};
-pub use records::{Device, Element, Observation, Step, Task, TaskDevice};
-pub use task::{Caller, Outcome, Owner};
+pub use records::{Device, Element, Observation, Outcome, Step, Task, TaskDevice};
+pub use task::{Caller, Owner};
 use wb_core::{ErrorCode, Schema};
 
 pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "phone", command: commands::command, run: commands::run, schemas };
@@ -53,7 +53,7 @@ fn schemas() -> Vec<Schema> {
 }
 
 /// Random bytes in hexadecimal, for what must not be guessed.
-fn secret(bytes: usize) -> wb_core::Result<String> {
+fn random_token(bytes: usize) -> wb_core::Result<String> {
     let mut random = vec![0; bytes];
     getrandom::fill(&mut random).map_err(|error| wb_core::Error::new(ErrorCode::NoRandomness, error))?;
     Ok(random.iter().map(|byte| format!("{byte:02x}")).collect())
@@ -65,26 +65,27 @@ fn file_key(text: &str) -> String {
 }
 
 /// The provenance of something that happened just now, and that we saw.
-fn witnessed(id: &str) -> wb_core::Observed {
+fn observed_now(id: &str) -> wb_core::Observed {
     let source = wb_core::SourceRef::new(wb_core::Scheme::Event, format!("phone/{id}"));
     wb_core::Observed::process(wb_core::Grade::Observed, source, wb_store::now())
 }
 
 /// Does both at once, the first on a thread of its own.
-fn side_by_side<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
+fn in_parallel<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
     std::thread::scope(|scope| {
-        let (first, second) = (scope.spawn(first), second());
+        let first = scope.spawn(first);
+        let second = second();
         (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second)
     })
 }
 
 /// Does `work` on all the items at once, and keeps their order.
-fn each_at_once<T: Sync, R: Send>(items: &[T], work: &(impl Fn(&T) -> R + Sync)) -> Vec<R> {
+fn map_in_parallel<T: Sync, R: Send>(items: &[T], work: &(impl Fn(&T) -> R + Sync)) -> Vec<R> {
     match items {
         [] => Vec::new(),
         [only] => vec![work(only)],
         [others @ .., last] => {
-            let (mut results, result) = side_by_side(|| each_at_once(others, work), || work(last));
+            let (mut results, result) = in_parallel(|| map_in_parallel(others, work), || work(last));
             results.push(result);
             results
         }

@@ -4,7 +4,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Observed, Record, RecordPath, SessionId, Time, is_false};
 
-use crate::{Code, Execution, Outcome};
+use crate::{Code, Execution};
+
+wb_core::string_enum! {
+    pub enum Outcome {
+        Completed = "completed",
+        Blocked = "blocked",
+        Unknown = "unknown",
+        Cancelled = "cancelled",
+    }
+}
 
 /// A phone that the adb server knows.
 #[derive(Clone, Debug, Serialize, JsonSchema)]

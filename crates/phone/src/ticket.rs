@@ -42,7 +42,7 @@ impl Ticket {
         tool: &str,
         arguments: &Map<String, Value>,
     ) -> wb_core::Result<String> {
-        let token = crate::secret(32)?;
+        let token = crate::random_token(32)?;
         remove_older(&ledger.root.join("tickets"), 10 * LIFETIME)?;
         let ticket = Self { owner, transcript, call: fingerprint(&token, tool, arguments), issued_at: now() };
         atomic::write_cache(&file(ledger, &token), &document::to_line(&ticket)?)?;

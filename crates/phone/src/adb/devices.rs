@@ -2,19 +2,19 @@ use crate::failure::{Code, Failure};
 
 /// One row of the server's list.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Listed {
+pub(crate) struct ListedDevice {
     pub serial: String,
     pub state: String,
     pub model: Option<String>,
 }
 
-impl Listed {
+impl ListedDevice {
     pub fn is_ready(&self) -> bool {
         self.state == "device"
     }
 
     /// Why it can't be used now.
-    pub fn obstacle(&self) -> Option<Failure> {
+    pub fn why_not_ready(&self) -> Option<Failure> {
         let (code, hint) = match self.state.as_str() {
             "device" => return None,
             "unauthorized" | "authorizing" => {
@@ -31,16 +31,25 @@ impl Listed {
     }
 }
 
-/// Serials and states can hold spaces, so only the short list's tab parts them. The long list adds the model.
-pub(crate) fn parse(short: &str, long: &str) -> Vec<Listed> {
-    let listed = |(serial, state): (&str, &str)| {
-        let details = long.lines().find_map(|row| row.strip_prefix(serial)?.trim_start().strip_prefix(state));
-        let model = details.and_then(|details| details.split_whitespace().find_map(|word| word.strip_prefix("model:")));
-        Listed { serial: serial.into(), state: state.into(), model: model.map(|model| model.replace('_', " ")) }
-    };
-    let mut all: Vec<_> = short.lines().filter_map(|row| row.split_once('\t')).map(listed).collect();
+/// Serials and states can hold spaces, so they are read from the short list, where a tab separates them.
+/// The long list adds the model.
+pub(crate) fn parse(short: &str, long: &str) -> Vec<ListedDevice> {
+    let rows = short.lines().filter_map(|row| row.split_once('\t'));
+    let mut all: Vec<_> = rows
+        .map(|(serial, state)| ListedDevice {
+            serial: serial.into(),
+            state: state.into(),
+            model: model_of(long, serial, state),
+        })
+        .collect();
     all.sort_by(|a, b| a.serial.cmp(&b.serial));
     all
+}
+
+fn model_of(long_list: &str, serial: &str, state: &str) -> Option<String> {
+    let details = long_list.lines().find_map(|row| row.strip_prefix(serial)?.trim_start().strip_prefix(state))?;
+    let model = details.split_whitespace().find_map(|word| word.strip_prefix("model:"))?;
+    Some(model.replace('_', " "))
 }
 
 #[cfg(test)]

@@ -10,8 +10,8 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-pub(crate) use devices::Listed;
-pub(crate) use shell::{Finished, Shell};
+pub(crate) use devices::ListedDevice;
+pub(crate) use shell::{CommandOutput, Shell};
 use wb_cli::process;
 use wb_core::{Error, ErrorCode};
 
@@ -19,7 +19,7 @@ use crate::failure::{Code, Failure};
 
 /// Why the server or the phone gave no answer.
 #[derive(Debug)]
-pub(crate) enum Fault {
+pub(crate) enum AdbError {
     NoServer(u16),
     /// The server's own words.
     Refused(String),
@@ -27,23 +27,23 @@ pub(crate) enum Fault {
     Broken(String),
 }
 
-impl Fault {
+impl AdbError {
     pub fn is_unauthorized(&self) -> bool {
         matches!(self, Self::Refused(why) if why.contains("unauthorized") || why.contains("permissions"))
     }
 
     /// The phone is not there now, and may come back.
-    pub fn is_absence(&self) -> bool {
-        const SIGNS: [&str; 4] = ["not found", "offline", "authorizing", "connecting"];
+    pub fn is_disconnected(&self) -> bool {
+        const PHRASES: [&str; 4] = ["not found", "offline", "authorizing", "connecting"];
         match self {
             Self::NoServer(_) => true,
-            Self::Refused(why) => SIGNS.iter().any(|sign| why.contains(sign)),
+            Self::Refused(why) => PHRASES.iter().any(|phrase| why.contains(phrase)),
             _ => false,
         }
     }
 }
 
-impl From<io::Error> for Fault {
+impl From<io::Error> for AdbError {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::TimedOut | io::ErrorKind::WouldBlock => Self::TimedOut,
@@ -53,22 +53,26 @@ impl From<io::Error> for Fault {
     }
 }
 
-impl From<Fault> for Failure {
-    fn from(fault: Fault) -> Self {
-        let code = match &fault {
-            fault if fault.is_unauthorized() => Code::DeviceUnauthorized,
-            fault if fault.is_absence() => Code::DeviceOffline,
+impl From<AdbError> for Failure {
+    fn from(error: AdbError) -> Self {
+        let code = match &error {
+            error if error.is_unauthorized() => Code::DeviceUnauthorized,
+            error if error.is_disconnected() => Code::DeviceOffline,
             _ => Code::ConnectionLost,
         };
-        let look = "check the phone's cable or Wi-Fi; `wb-phone devices` shows its state";
-        match fault {
-            Fault::NoServer(port) => Self::new(Code::ConnectionLost, format!("no adb server answers on port {port}"))
-                .with_hint("install adb (Android's platform tools), then run `adb start-server`"),
-            Fault::Refused(why) => {
-                Self::new(code, format!("adb says: {}", why.lines().next().unwrap_or_default())).with_hint(look)
+        let hint = "check the phone's cable or Wi-Fi; `wb-phone devices` shows its state";
+        match error {
+            AdbError::NoServer(port) => {
+                Self::new(Code::ConnectionLost, format!("no adb server answers on port {port}"))
+                    .with_hint("install adb (Android's platform tools), then run `adb start-server`")
             }
-            Fault::TimedOut => Self::new(code, "no answer came in time").with_hint(look),
-            Fault::Broken(why) => Self::new(code, format!("the connection to the phone broke: {why}")).with_hint(look),
+            AdbError::Refused(why) => {
+                Self::new(code, format!("adb says: {}", why.lines().next().unwrap_or_default())).with_hint(hint)
+            }
+            AdbError::TimedOut => Self::new(code, "no answer came in time").with_hint(hint),
+            AdbError::Broken(why) => {
+                Self::new(code, format!("the connection to the phone broke: {why}")).with_hint(hint)
+            }
         }
     }
 }
@@ -99,48 +103,48 @@ impl Server {
     }
 
     /// The phones, after starting the server if there is none, as adb's own commands do.
-    pub fn start_and_list(self) -> Result<Vec<Listed>, Fault> {
+    pub fn start_and_list(self) -> Result<Vec<ListedDevice>, AdbError> {
         let listed = self.list();
-        let (Err(Fault::NoServer(_)), Some(adb)) = (&listed, program()) else { return listed };
+        let (Err(AdbError::NoServer(_)), Some(adb)) = (&listed, program()) else { return listed };
         let mut start_server = Command::new(adb);
         start_server.arg("start-server");
         wb_store::worker::start_untracked(start_server)?.wait_for_exit()?;
         self.list()
     }
 
-    pub fn list(self) -> Result<Vec<Listed>, Fault> {
+    pub fn list(self) -> Result<Vec<ListedDevice>, AdbError> {
         Ok(devices::parse(&self.query("host:devices")?, &self.query("host:devices-l")?))
     }
 
-    pub fn shell_of(self, serial: &str) -> Result<Shell, Fault> {
+    pub fn shell_of(self, serial: &str) -> Result<Shell, AdbError> {
         let features = self.query(&format!("host-serial:{serial}:features"))?;
         Ok(if features.trim().split(',').any(|feature| feature == "shell_v2") { Shell::V2 } else { Shell::Legacy })
     }
 
-    /// A stream that leads to the phone, and the number of the phone's present connection. Nothing has reached it yet.
-    pub fn reach(self, serial: &str) -> Result<(Stream, u64), Fault> {
+    /// Opens a stream to the phone, without sending it anything yet. The number changes when the phone reconnects.
+    pub fn open_stream(self, serial: &str) -> Result<(Stream, u64), AdbError> {
         let mut stream = self.connect()?;
         stream.request(&format!("host:tport:serial:{serial}"))?;
         let connection = u64::from_le_bytes(stream.array()?);
         Ok((stream, connection))
     }
 
-    fn query(self, request: &str) -> Result<String, Fault> {
+    fn query(self, request: &str) -> Result<String, AdbError> {
         let mut stream = self.connect()?;
         stream.request(request)?;
         stream.text()
     }
 
-    fn connect(self) -> Result<Stream, Fault> {
+    fn connect(self) -> Result<Stream, AdbError> {
         let address = SocketAddr::from((Ipv4Addr::LOCALHOST, self.port));
-        let socket = TcpStream::connect_timeout(&address, self.timeout).map_err(|_| Fault::NoServer(self.port))?;
+        let socket = TcpStream::connect_timeout(&address, self.timeout).map_err(|_| AdbError::NoServer(self.port))?;
         socket.set_nodelay(true)?;
         socket.set_write_timeout(Some(self.timeout))?;
         Ok(Stream { socket, deadline: Instant::now() + self.timeout })
     }
 }
 
-/// One socket to the server. All its reads share a deadline, so a trickle can't hold us.
+/// One socket to the server. All its reads share one deadline, so a peer that sends slowly can't keep us waiting.
 #[derive(Debug)]
 pub(crate) struct Stream {
     socket: TcpStream,
@@ -148,39 +152,39 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    pub fn allow(&mut self, time: Duration) {
+    pub fn set_timeout(&mut self, time: Duration) {
         self.deadline = Instant::now() + time;
     }
 
-    pub fn request(&mut self, request: &str) -> Result<(), Fault> {
+    pub fn request(&mut self, request: &str) -> Result<(), AdbError> {
         self.send_request(request)?;
         self.await_okay()
     }
 
-    pub fn send_request(&mut self, request: &str) -> Result<(), Fault> {
-        let length = u16::try_from(request.len()).map_err(|_| Fault::Broken("the request is too long".into()))?;
+    pub fn send_request(&mut self, request: &str) -> Result<(), AdbError> {
+        let length = u16::try_from(request.len()).map_err(|_| AdbError::Broken("the request is too long".into()))?;
         self.send(format!("{length:04x}{request}").as_bytes())
     }
 
-    pub fn send(&mut self, bytes: &[u8]) -> Result<(), Fault> {
+    pub fn send(&mut self, bytes: &[u8]) -> Result<(), AdbError> {
         Ok(self.socket.write_all(bytes)?)
     }
 
-    pub fn await_okay(&mut self) -> Result<(), Fault> {
+    pub fn await_okay(&mut self) -> Result<(), AdbError> {
         match &self.array()? {
             b"OKAY" => Ok(()),
-            b"FAIL" => Err(Fault::Refused(self.text()?)),
+            b"FAIL" => Err(AdbError::Refused(self.text()?)),
             _ => Err(not_adb()),
         }
     }
 
-    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Fault> {
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], AdbError> {
         let mut bytes = [0; N];
         self.read_exact(&mut bytes)?;
         Ok(bytes)
     }
 
-    fn text(&mut self) -> Result<String, Fault> {
+    fn text(&mut self) -> Result<String, AdbError> {
         let digits: [u8; 4] = self.array()?;
         let length = str::from_utf8(&digits).ok().and_then(|digits| usize::from_str_radix(digits, 16).ok());
         let mut body = vec![0; length.ok_or_else(not_adb)?];
@@ -201,6 +205,6 @@ impl Read for Stream {
     }
 }
 
-fn not_adb() -> Fault {
-    Fault::Broken("the reply is not adb's".to_owned())
+fn not_adb() -> AdbError {
+    AdbError::Broken("the reply is not adb's".to_owned())
 }

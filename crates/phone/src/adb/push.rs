@@ -1,10 +1,10 @@
-use super::{Fault, Stream};
+use super::{AdbError, Stream};
 
 const CHUNK: usize = 64 * 1024;
 
 impl Stream {
     /// Writes a file on the phone, by the sync service.
-    pub fn push(mut self, path: &str, content: &[u8]) -> Result<(), Fault> {
+    pub fn push(mut self, path: &str, content: &[u8]) -> Result<(), AdbError> {
         let packet = |kind: &[u8], data: &[u8]| [kind, &(data.len() as u32).to_le_bytes(), data].concat();
         self.request("sync:")?;
         self.send(&packet(b"SEND", format!("{path},{}", 0o100_644).as_bytes()))?;
@@ -14,7 +14,7 @@ impl Stream {
         self.send(&packet(b"DONE", b""))?;
         match &self.array::<8>()?[..4] {
             b"OKAY" => self.send(&packet(b"QUIT", b"")),
-            _ => Err(Fault::Broken(format!("the phone refused the file {path}"))),
+            _ => Err(AdbError::Broken(format!("the phone refused the file {path}"))),
         }
     }
 }

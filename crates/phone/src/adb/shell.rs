@@ -5,15 +5,19 @@ use std::io::{self, Read};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Fault;
+use super::AdbError;
 
-/// Above the largest frame that we take, as raw pixels.
+/// Just over the size of the largest frame that we accept, as raw pixels.
 const OUTPUT_LIMIT: usize = 164_000_000;
 
-/// How much of an output that was read as it came is kept, for messages.
-const OPENING_LIMIT: usize = 1024;
+/// How much of the start of a streamed output is kept, for error messages.
+const KEPT_OUTPUT: usize = 1024;
 
 const EXIT_MARK: &str = "wb-exit:";
+
+const STDOUT_PACKET: u8 = 1;
+const STDERR_PACKET: u8 = 2;
+const EXIT_PACKET: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -24,15 +28,15 @@ pub(crate) enum Shell {
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Finished {
+pub(crate) struct CommandOutput {
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     pub status: u8,
 }
 
-impl Finished {
+impl CommandOutput {
     /// All that it printed. Android's tools complain on either stream.
-    pub fn words(&self) -> String {
+    pub fn combined_text(&self) -> String {
         format!("{}\n{}", String::from_utf8_lossy(&self.stderr), String::from_utf8_lossy(&self.stdout))
     }
 }
@@ -45,53 +49,53 @@ impl Shell {
         }
     }
 
-    pub fn finish(self, stream: impl Read) -> Result<Finished, Fault> {
+    pub fn finish(self, stream: impl Read) -> Result<CommandOutput, AdbError> {
         let mut stdout = Vec::new();
-        let (finished, read) = self.finish_through(stream, |output| output.read_to_end(&mut stdout))?;
+        let (finished, read) = self.finish_streaming(stream, |output| output.read_to_end(&mut stdout))?;
         read?;
-        Ok(Finished { stdout, ..finished })
+        Ok(CommandOutput { stdout, ..finished })
     }
 
-    /// Lets `consume` read stdout as it comes, and keeps only its opening. No result counts without an exit status.
-    pub fn finish_through<T>(
+    /// Lets `consume` read stdout as it comes, and keeps only its start. It fails if no exit status follows.
+    pub fn finish_streaming<T>(
         self,
         stream: impl Read,
         consume: impl FnOnce(&mut dyn Read) -> T,
-    ) -> Result<(Finished, T), Fault> {
+    ) -> Result<(CommandOutput, T), AdbError> {
         if self == Self::Legacy {
-            let mut finished = read_marked(stream)?;
+            let mut finished = read_legacy(stream)?;
             let result = consume(&mut finished.stdout.as_slice());
-            finished.stdout.truncate(OPENING_LIMIT);
+            finished.stdout.truncate(KEPT_OUTPUT);
             return Ok((finished, result));
         }
-        let mut packets = Packets { stream, finished: Finished::default(), unread: 0, total: 0, end: None };
+        let mut packets = PacketReader { stream, finished: CommandOutput::default(), unread: 0, total: 0, end: None };
         let result = consume(&mut packets);
         io::copy(&mut packets, &mut io::sink())?;
         packets.end.unwrap_or_else(|| Err(no_status())).map(|()| (packets.finished, result))
     }
 }
 
-/// Reads as a command's stdout, which simply ends if the stream fails. `end` tells the two apart.
-struct Packets<R> {
+/// Unpacks stdout from `shell_v2` packets. A broken stream reads as an ordinary end, and `end` says which it was.
+struct PacketReader<R> {
     stream: R,
-    finished: Finished,
-    /// Of the present stdout packet.
+    finished: CommandOutput,
+    /// Bytes left in the current stdout packet.
     unread: usize,
     total: usize,
-    end: Option<Result<(), Fault>>,
+    end: Option<Result<(), AdbError>>,
 }
 
-impl<R: Read> Read for Packets<R> {
+impl<R: Read> Read for PacketReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        Ok(self.read_stdout(buffer).unwrap_or_else(|fault| {
-            self.end = Some(Err(fault));
+        Ok(self.read_stdout(buffer).unwrap_or_else(|error| {
+            self.end = Some(Err(error));
             0
         }))
     }
 }
 
-impl<R: Read> Packets<R> {
-    fn read_stdout(&mut self, buffer: &mut [u8]) -> Result<usize, Fault> {
+impl<R: Read> PacketReader<R> {
+    fn read_stdout(&mut self, buffer: &mut [u8]) -> Result<usize, AdbError> {
         while self.end.is_none() && self.unread == 0 {
             self.next_packet()?;
         }
@@ -101,30 +105,30 @@ impl<R: Read> Packets<R> {
         let count = buffer.len().min(self.unread);
         self.stream.read_exact(&mut buffer[..count])?;
         self.unread -= count;
-        let opening = &mut self.finished.stdout;
-        opening.extend_from_slice(&buffer[..count.min(OPENING_LIMIT - opening.len())]);
+        let kept = &mut self.finished.stdout;
+        kept.extend_from_slice(&buffer[..count.min(KEPT_OUTPUT - kept.len())]);
         Ok(count)
     }
 
-    fn next_packet(&mut self) -> Result<(), Fault> {
+    fn next_packet(&mut self) -> Result<(), AdbError> {
         let mut header = [0; 5];
         self.stream.read_exact(&mut header)?;
         let [kind, length @ ..] = header;
         let length = u32::from_le_bytes(length) as usize;
         self.total = self.total.saturating_add(length);
         if self.total > OUTPUT_LIMIT {
-            return Err(too_much());
+            return Err(output_too_large());
         }
-        if kind == 1 {
+        if kind == STDOUT_PACKET {
             self.unread = length;
             return Ok(());
         }
         let mut other = Vec::new();
-        let into = if kind == 2 { &mut self.finished.stderr } else { &mut other };
+        let into = if kind == STDERR_PACKET { &mut self.finished.stderr } else { &mut other };
         if self.stream.by_ref().take(length as u64).read_to_end(into)? < length {
             return Err(no_status());
         }
-        if kind == 3 {
+        if kind == EXIT_PACKET {
             self.finished.status = *other.first().ok_or_else(no_status)?;
             self.end = Some(Ok(()));
         }
@@ -132,24 +136,24 @@ impl<R: Read> Packets<R> {
     }
 }
 
-fn read_marked(stream: impl Read) -> Result<Finished, Fault> {
+fn read_legacy(stream: impl Read) -> Result<CommandOutput, AdbError> {
     let mut stdout = Vec::new();
     if stream.take(OUTPUT_LIMIT as u64 + 1).read_to_end(&mut stdout)? > OUTPUT_LIMIT {
-        return Err(too_much());
+        return Err(output_too_large());
     }
     let at = memchr::memmem::rfind(&stdout, EXIT_MARK.as_bytes()).ok_or_else(no_status)?;
     let digits = str::from_utf8(&stdout[at + EXIT_MARK.len()..]).ok().and_then(|rest| rest.strip_suffix('\n'));
     let status = digits.and_then(|digits| digits.trim().parse().ok()).ok_or_else(no_status)?;
     stdout.truncate(at);
-    Ok(Finished { stdout, stderr: Vec::new(), status })
+    Ok(CommandOutput { stdout, stderr: Vec::new(), status })
 }
 
-fn too_much() -> Fault {
-    Fault::Broken(format!("the command printed over {} MB", OUTPUT_LIMIT / 1_000_000))
+fn output_too_large() -> AdbError {
+    AdbError::Broken(format!("the command printed over {} MB", OUTPUT_LIMIT / 1_000_000))
 }
 
-fn no_status() -> Fault {
-    Fault::Broken("it ended without an exit status".into())
+fn no_status() -> AdbError {
+    AdbError::Broken("it ended without an exit status".into())
 }
 
 #[cfg(test)]
@@ -162,7 +166,9 @@ mod tests {
         for (shell, reply) in [(Shell::V2, packets), (Shell::Legacy, b"hiwb-exit:12\n")] {
             let finished = shell.finish(reply).unwrap();
             assert_eq!((finished.stdout.as_slice(), finished.status), (b"hi".as_slice(), 12));
-            assert!((0..reply.len()).all(|cut| shell.finish_through(&reply[..cut], |out| out.read(&mut [0])).is_err()));
+            assert!(
+                (0..reply.len()).all(|cut| shell.finish_streaming(&reply[..cut], |out| out.read(&mut [0])).is_err())
+            );
             assert!((0..reply.len()).all(|cut| shell.finish(&reply[..cut]).is_err()));
         }
     }

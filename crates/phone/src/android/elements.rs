@@ -18,10 +18,10 @@ pub(crate) fn parse(output: &str, geometry: Geometry) -> Result<(Vec<Element>, O
         return Err(match output.trim() {
             "" => "uiautomator gave nothing; another automation tool may be connected".to_owned(),
             cut if cut.contains("<hierarchy") => "the UI tree was cut short".to_owned(),
-            said => format!("uiautomator says: {}", summary(said, 200)),
+            attribute => format!("uiautomator says: {}", summary(attribute, 200)),
         });
     };
-    // uiautomator writes neither, and tags inside them would spoil the count of levels.
+    // uiautomator writes no comments or declarations, and tags inside one would make `depth` miscount.
     if xml.contains("<!") || xml.contains("<?") {
         return Err("the UI tree is malformed: it holds a comment or a declaration".to_owned());
     }
@@ -30,21 +30,25 @@ pub(crate) fn parse(output: &str, geometry: Geometry) -> Result<(Vec<Element>, O
     }
     let tree = roxmltree::Document::parse(xml).map_err(|error| format!("the UI tree is malformed: {error}"))?;
     let mut found = tree.descendants().filter(is_tappable).filter_map(|node| element(node, geometry));
-    let numbered = found.by_ref().take(ELEMENT_LIMIT).zip(1..).map(|(element, number)| Element { number, ..element });
-    Ok((numbered.collect(), found.next().map(|_| format!("only the first {ELEMENT_LIMIT} elements are listed"))))
+    let listed = found.by_ref().take(ELEMENT_LIMIT);
+    let elements = listed.zip(1..).map(|(element, number)| Element { number, ..element }).collect();
+    let note = found.next().map(|_| format!("only the first {ELEMENT_LIMIT} elements are listed"));
+    Ok((elements, note))
 }
 
-/// Counted before parsing, because the parser recurses.
+/// How deeply the tags nest. It is checked before parsing, because the parser recurses and could overflow the stack.
 fn depth(xml: &str) -> usize {
-    let levels = xml.split('<').skip(1).scan(0_usize, |level, tag| {
+    let mut level = 0_usize;
+    let mut deepest = 0;
+    for tag in xml.split('<').skip(1) {
         if tag.starts_with('/') {
-            *level = level.saturating_sub(1);
+            level = level.saturating_sub(1);
         } else if !closes_itself(tag) {
-            *level += 1;
+            level += 1;
         }
-        Some(*level)
-    });
-    levels.max().unwrap_or(0)
+        deepest = deepest.max(level);
+    }
+    deepest
 }
 
 /// `tag` runs from after its `<` to the next one. It ends at the first `>` outside quotes.
@@ -74,9 +78,9 @@ fn element(node: Node, geometry: Geometry) -> Option<Element> {
     // A row's label and switch are its children, but a button inside it is an element of its own.
     let belongs = |part: &Node| part.ancestors().find(is_tappable) == Some(node);
     let parts: Vec<_> = node.descendants().filter(belongs).collect();
-    let mut words: Vec<_> = parts.iter().filter_map(words_of).collect();
-    words.dedup();
-    let label = match summary(&words.join(", "), LABEL_LIMIT) {
+    let mut labels: Vec<_> = parts.iter().filter_map(label_of).collect();
+    labels.dedup();
+    let label = match summary(&labels.join(", "), LABEL_LIMIT) {
         label if label.is_empty() => summary(node.attribute("resource-id")?.rsplit('/').next()?, LABEL_LIMIT),
         label => label,
     };
@@ -89,12 +93,12 @@ fn element(node: Node, geometry: Geometry) -> Option<Element> {
     })
 }
 
-fn words_of<'a>(node: &Node<'a, '_>) -> Option<&'a str> {
-    let said = |name| node.attribute(name).map(str::trim).filter(|text| !text.is_empty());
+fn label_of<'a>(node: &Node<'a, '_>) -> Option<&'a str> {
+    let attribute = |name| node.attribute(name).map(str::trim).filter(|text| !text.is_empty());
     if flag(node, "password") {
-        return said("content-desc").or(Some("password"));
+        return attribute("content-desc").or(Some("password"));
     }
-    said("text").or_else(|| said("content-desc")).or_else(|| said("hint"))
+    attribute("text").or_else(|| attribute("content-desc")).or_else(|| attribute("hint"))
 }
 
 /// From `[left,top][right,bottom]`.

@@ -1,12 +1,12 @@
-//! Actions, in three steps: get ready, which changes nothing on the screen; send, once; and learn what came of it.
+//! An action has three steps: prepare it, which changes nothing on the screen; send it, once; and read its outcome.
 
 use wb_cli::shell_line;
 use wb_core::text::summary;
 
-use super::Handset;
-use super::paste::{Channel, Helper};
+use super::AndroidDevice;
+use super::paste::{ControlChannel, ScrcpyServer};
 use crate::Key;
-use crate::adb::{Finished, Shell, Stream};
+use crate::adb::{CommandOutput, Shell, Stream};
 use crate::failure::{Code, Failure, Recovery, Result};
 
 /// An action in the screen's own pixels.
@@ -19,52 +19,56 @@ pub(crate) enum Gesture<'a> {
     Launch(&'a str),
 }
 
-/// An action that needs only one small write to be on its way.
-pub(crate) enum Ready {
+/// An action with its connection open, so that sending it takes one small write.
+pub(crate) enum PreparedAction {
     Command { stream: Stream, shell: Shell, line: String },
-    Paste(Channel, String),
+    Paste(ControlChannel, String),
 }
 
-impl Handset<'_> {
-    pub fn prepare(&self, gesture: Gesture, wanted: &dyn Fn() -> Result<()>) -> Result<Ready> {
+impl AndroidDevice<'_> {
+    pub fn prepare(&self, gesture: Gesture, require_open: &dyn Fn() -> Result<()>) -> Result<PreparedAction> {
         let line = match gesture {
             Gesture::Tap((x, y)) => format!("input tap {x} {y}"),
             Gesture::Swipe((x1, y1), (x2, y2), ms) => format!("input swipe {x1} {y1} {x2} {y2} {ms}"),
             Gesture::Key(key) => format!("input keyevent KEYCODE_{}", key.as_str().replace('-', "_").to_uppercase()),
-            Gesture::Launch(package) => shell_line(["am", "start", "-n", &self.launcher_of(package, wanted)?]),
-            Gesture::Text(text) => match self.helper_for(text)? {
-                Some(helper) => return Ok(Ready::Paste(helper.start(self)?, text.to_owned())),
+            Gesture::Launch(package) => shell_line(["am", "start", "-n", &self.launcher_of(package, require_open)?]),
+            Gesture::Text(text) => match self.paste_server_for(text)? {
+                Some(server) => return Ok(PreparedAction::Paste(server.start(self)?, text.to_owned())),
                 None => shell_line(["input", "text", &text.replace(' ', "%s")]),
             },
         };
-        let ((stream, _), reconnected) = self.patiently(wanted, || Ok(self.server.reach(self.serial)?))?;
+        let ((stream, _), reconnected) =
+            self.with_retries(require_open, || Ok(self.server.open_stream(self.serial)?))?;
         if reconnected {
             return Err(Failure::new(Code::ObservationRequired, "the phone was disconnected since that observation"));
         }
-        Ok(Ready::Command { stream, shell: self.shell, line })
+        Ok(PreparedAction::Command { stream, shell: self.shell, line })
     }
 
+    /// The scrcpy server to paste with, or `None` if `input text` will do.
+    ///
     /// `input text` carries printable ASCII but for `%s`, its own escape. Some phones cut text that has both + and @.
-    fn helper_for(&self, text: &str) -> Result<Option<Helper>> {
+    fn paste_server_for(&self, text: &str) -> Result<Option<ScrcpyServer>> {
         let can_be_typed = text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("%s");
         if can_be_typed && !(text.contains('+') && text.contains('@')) {
             return Ok(None);
         }
-        let helper = if self.shell == Shell::V2 { Helper::find() } else { Err("pasting needs Android 7".into()) };
-        match helper {
+        let server = if self.shell == Shell::V2 { ScrcpyServer::find() } else { Err("pasting needs Android 7".into()) };
+        match server {
             Err(why) if !can_be_typed => {
                 Err(Failure::new(Code::OperationFailed, format!("adb can't type this text, and {why}"))
                     .with_recovery(Recovery::Replan)
                     .with_hint("install scrcpy 2.0 or later on this computer, or type only plain ASCII on one line"))
             }
-            helper => Ok(helper.ok()),
+            server => Ok(server.ok()),
         }
     }
 
-    fn launcher_of(&self, package: &str, wanted: &dyn Fn() -> Result<()>) -> Result<String> {
+    fn launcher_of(&self, package: &str, require_open: &dyn Fn() -> Result<()>) -> Result<String> {
         let line = shell_line(["cmd", "package", "resolve-activity", "--brief", package]);
-        let ((answer, _), _) = self.patiently(wanted, || Ok(self.run(&line)?))?;
-        let (words, prefix) = (answer.words(), format!("{package}/"));
+        let ((answer, _), _) = self.with_retries(require_open, || Ok(self.run(&line)?))?;
+        let words = answer.combined_text();
+        let prefix = format!("{package}/");
         words.lines().map(str::trim).find(|line| line.starts_with(&prefix)).map(str::to_owned).ok_or_else(|| {
             Failure::invalid(format!("{package} has nothing to launch: {}", summary(&words, 200)))
                 .with_hint("check the package name, or tap the app's icon")
@@ -72,33 +76,33 @@ impl Handset<'_> {
     }
 }
 
-impl Ready {
+impl PreparedAction {
     /// From here on, a failure leaves the outcome unknown.
     pub fn send(&mut self) -> Result<()> {
         let sent = match self {
             Self::Command { stream, shell, line } => stream.send_request(&shell.service(line)),
             Self::Paste(channel, text) => channel.send(text),
         };
-        sent.map_err(|fault| Failure::from(fault).unknown())
+        sent.map_err(|error| Failure::from(error).unknown())
     }
 
-    pub fn outcome(self, handset: &Handset) -> Result<()> {
+    pub fn outcome(self, device: &AndroidDevice) -> Result<()> {
         match self {
             Self::Command { mut stream, shell, .. } => {
-                stream.allow(handset.server.timeout);
+                stream.set_timeout(device.server.timeout);
                 let finished = stream.await_okay().and_then(|()| shell.finish(stream));
-                verdict(&finished.map_err(|fault| Failure::from(fault).unknown())?)
+                check_output(&finished.map_err(|error| Failure::from(error).unknown())?)
             }
-            Self::Paste(channel, _) => channel.finish().map_err(|fault| Failure::from(fault).unknown()),
+            Self::Paste(channel, _) => channel.finish().map_err(|error| Failure::from(error).unknown()),
         }
     }
 }
 
-/// Older Android exits 0 after an exception, so the words count too. They are never passed on: they may quote the text.
-fn verdict(finished: &Finished) -> Result<()> {
-    let words = finished.words();
+/// Older Android exits 0 after an exception, so the output is checked too. It is never shown: it may quote typed text.
+fn check_output(finished: &CommandOutput) -> Result<()> {
+    let words = finished.combined_text();
     let failed = |message: &str| Failure::new(Code::OperationFailed, message);
-    let complains =
+    let is_error_line =
         |line: &str| !line.starts_with("Starting:") && (line.starts_with("Error") || line.contains("Exception"));
     if words.contains("INJECT_EVENTS") {
         Err(failed("the phone forbids input over adb").with_recovery(Recovery::Stop).with_hint(
@@ -108,7 +112,7 @@ fn verdict(finished: &Finished) -> Result<()> {
         Err(failed("the phone would not start that app").with_recovery(Recovery::Replan).with_hint("tap its icon"))
     } else if finished.status == 127 {
         Err(failed("this phone lacks the command for that action").with_recovery(Recovery::Stop))
-    } else if finished.status != 0 || words.lines().any(complains) {
+    } else if finished.status != 0 || words.lines().any(is_error_line) {
         Err(failed(&format!("the phone's command failed part way, with exit status {}", finished.status)).unknown())
     } else {
         Ok(())
@@ -123,8 +127,8 @@ mod tests {
     #[test]
     fn only_a_clean_exit_is_a_clean_run() {
         let of = |said: &str, status| {
-            let finished = Finished { stdout: said.into(), status, ..Finished::default() };
-            verdict(&finished).map_or_else(|failure| failure.execution, |()| Execution::Executed)
+            let finished = CommandOutput { stdout: said.into(), status, ..CommandOutput::default() };
+            check_output(&finished).map_or_else(|failure| failure.execution, |()| Execution::Executed)
         };
         assert_eq!(
             of("Starting: Intent { cmp=a.b/.ExceptionViewer }\nWarning: brought to front", 0),

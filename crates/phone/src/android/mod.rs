@@ -8,17 +8,17 @@ pub(crate) mod windows;
 use std::io::Read;
 use std::time::{Duration, Instant};
 
-pub(crate) use input::{Gesture, Ready};
-pub(crate) use paste::Helper;
+pub(crate) use input::{Gesture, PreparedAction};
+pub(crate) use paste::ScrcpyServer;
 use wb_cli::shell_line;
 use wb_core::text::summary;
 use windows::Windows;
 
-use crate::adb::{Fault, Finished, Server, Shell};
+use crate::adb::{AdbError, CommandOutput, Server, Shell};
 use crate::failure::{Code, Failure, Result};
 use crate::picture::{Format, Frame, Geometry, Size};
 use crate::settings::{Capture, Settings};
-use crate::{Element, side_by_side};
+use crate::{Element, in_parallel};
 
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
 const RECONNECT_POLL: Duration = Duration::from_millis(250);
@@ -41,7 +41,7 @@ pub(crate) struct Screen {
     pub reconnected: bool,
 }
 
-pub(crate) struct Handset<'a> {
+pub(crate) struct AndroidDevice<'a> {
     pub server: Server,
     pub serial: &'a str,
     pub shell: Shell,
@@ -49,83 +49,93 @@ pub(crate) struct Handset<'a> {
 }
 
 /// Why one attempt at reading failed.
-enum Miss {
-    Link(Fault),
+enum ReadError {
+    Adb(AdbError),
     Capture(String),
 }
 
-impl From<Fault> for Miss {
-    fn from(fault: Fault) -> Self {
-        Self::Link(fault)
+impl From<AdbError> for ReadError {
+    fn from(error: AdbError) -> Self {
+        Self::Adb(error)
     }
 }
 
-impl From<Miss> for Failure {
-    fn from(miss: Miss) -> Self {
-        match miss {
-            Miss::Link(fault) => fault.into(),
-            Miss::Capture(why) => Self::new(Code::OperationFailed, format!("the screen can't be captured: {why}"))
+impl From<ReadError> for Failure {
+    fn from(error: ReadError) -> Self {
+        match error {
+            ReadError::Adb(error) => error.into(),
+            ReadError::Capture(why) => Self::new(Code::OperationFailed, format!("the screen can't be captured: {why}"))
                 .with_hint("an app that forbids screenshots may be in front; ask the user to leave it"),
         }
     }
 }
 
-impl Handset<'_> {
-    /// `display` is the panel that was lit last time. `wanted` is asked during waits, and ends them by failing.
-    pub fn look(&self, display: Option<&str>, wanted: &dyn Fn() -> Result<()>) -> Result<Screen> {
-        let (screen, reconnected) = self.patiently(wanted, || self.try_look(display))?;
+impl AndroidDevice<'_> {
+    /// `display` is the panel that was lit last time. `require_open` is called between retries, and its error ends them.
+    pub fn look(&self, display: Option<&str>, require_open: &dyn Fn() -> Result<()>) -> Result<Screen> {
+        let (screen, reconnected) = self.with_retries(require_open, || self.try_look(display))?;
         Ok(Screen { reconnected, ..screen })
     }
 
-    /// One attempt, for those who will soon look again anyway.
-    pub fn glance(&self) -> Result<Screen> {
+    /// Like [`Self::look`] without retries, for a caller that will soon look again anyway.
+    pub fn look_once(&self) -> Result<Screen> {
         Ok(self.try_look(None)?)
     }
 
     /// The tappable elements, with a note if some were left out; or why there are none.
     pub fn elements(&self, geometry: Geometry) -> Result<(Vec<Element>, Option<String>), String> {
-        // `/dev/tty` needs the terminal that `exec:` gives. It leaves no file on the phone, and XML shows if it is cut.
-        let dump = || -> Result<Vec<u8>, Fault> {
-            let (mut stream, _) = self.server.reach(self.serial)?;
-            stream.allow(self.settings.elements_timeout());
-            stream.request("exec:uiautomator dump /dev/tty")?;
-            let mut output = Vec::new();
-            stream.take(TREE_LIMIT + 1).read_to_end(&mut output)?;
-            Ok(output)
-        };
-        let output = dump().map_err(|fault| Failure::from(fault).message)?;
+        let output = self.dump_ui_tree().map_err(|error| Failure::from(error).message)?;
         if output.len() as u64 > TREE_LIMIT {
             return Err(format!("the UI tree is over {} MiB", TREE_LIMIT >> 20));
         }
         elements::parse(&String::from_utf8_lossy(&output), geometry)
     }
 
-    fn patiently<T>(&self, wanted: &dyn Fn() -> Result<()>, read: impl Fn() -> Result<T, Miss>) -> Result<(T, bool)> {
-        let (mut pauses, mut lost_at) = (RETRY_PAUSES.into_iter(), None);
+    /// Reads at most one byte over the limit.
+    fn dump_ui_tree(&self) -> Result<Vec<u8>, AdbError> {
+        let (mut stream, _) = self.server.open_stream(self.serial)?;
+        stream.set_timeout(self.settings.elements_timeout());
+        // Dumping to `/dev/tty` leaves no file on the phone, but needs the terminal that only `exec:` gives. That has
+        // no exit status, but XML shows by itself if it was cut short.
+        stream.request("exec:uiautomator dump /dev/tty")?;
+        let mut output = Vec::new();
+        stream.take(TREE_LIMIT + 1).read_to_end(&mut output)?;
+        Ok(output)
+    }
+
+    /// Retries a read, and waits for a phone that is disconnected. The flag says whether the phone was gone meanwhile.
+    fn with_retries<T>(
+        &self,
+        require_open: &dyn Fn() -> Result<()>,
+        read: impl Fn() -> Result<T, ReadError>,
+    ) -> Result<(T, bool)> {
+        let mut pauses = RETRY_PAUSES.into_iter();
+        let mut lost_at = None;
         loop {
-            let miss = match read() {
+            let error = match read() {
                 Ok(value) => return Ok((value, lost_at.is_some())),
-                Err(miss) => miss,
+                Err(error) => error,
             };
-            let pause = match &miss {
-                Miss::Link(fault) if fault.is_unauthorized() => None,
-                Miss::Link(fault) if fault.is_absence() => {
+            let pause = match &error {
+                ReadError::Adb(error) if error.is_unauthorized() => None,
+                ReadError::Adb(error) if error.is_disconnected() => {
                     let gone_for = lost_at.get_or_insert_with(Instant::now).elapsed();
                     (gone_for < self.settings.reconnect_timeout()).then_some(RECONNECT_POLL)
                 }
                 _ => pauses.next(),
             };
-            std::thread::sleep(pause.ok_or(miss)?);
-            wanted()?;
+            std::thread::sleep(pause.ok_or(error)?);
+            require_open()?;
         }
     }
 
-    fn try_look(&self, display: Option<&str>) -> Result<Screen, Miss> {
+    fn try_look(&self, display: Option<&str>) -> Result<Screen, ReadError> {
         // The two take about as long as each other on a phone, so they run side by side.
-        let (described, mut frame) = side_by_side(|| self.run(windows::QUESTION), || self.capture(display));
+        let (described, mut frame) = in_parallel(|| self.run(windows::DUMP_COMMAND), || self.capture(display));
         let (answer, connection) = described?;
         let windows = Windows::parse(&String::from_utf8_lossy(&answer.stdout));
-        // Some foldables list only the lit panel. Then screencap's warning tells, and it stops once a panel is named.
+        // Some foldables list only the lit panel, so screencap's warning is the only sign that there are several.
+        // It stops warning once a panel is named, so one that was named before still has to be.
         let was_warned = frame.as_ref().is_ok_and(|(_, was_warned)| *was_warned);
         let lit = windows.display.clone().filter(|_| windows.lists_several_panels || was_warned || display.is_some());
         if lit.as_deref() != display {
@@ -145,34 +155,42 @@ impl Handset<'_> {
     }
 
     /// The frame, and whether screencap warned of several displays.
-    fn capture(&self, display: Option<&str>) -> Result<(Frame, bool), Miss> {
-        let screencap = |format: Format| -> Result<Result<(Frame, bool), String>, Miss> {
-            let flag = (format == Format::Png).then_some("-p");
-            let words = ["screencap"].into_iter().chain(flag).chain(display.into_iter().flat_map(|id| ["-d", id]));
-            let (mut stream, _) = self.server.reach(self.serial)?;
-            stream.request(&self.shell.service(&shell_line(words)))?;
-            match self.shell.finish_through(stream, |stdout| Frame::decode(format, stdout))? {
-                (done, frame) if done.status == 0 && !done.stdout.is_empty() => {
-                    Ok(frame.map(|frame| (frame, done.words().contains("Multiple displays"))))
-                }
-                (done, _) => {
-                    Err(Miss::Capture(format!("screencap exited {}: {}", done.status, summary(&done.words(), 200))))
-                }
-            }
-        };
+    fn capture(&self, display: Option<&str>) -> Result<(Frame, bool), ReadError> {
         let raw = match self.settings.capture {
             Capture::Auto => !is_wireless(self.serial),
             chosen => chosen == Capture::Raw,
         };
         // PNG also covers pixel formats that we don't know.
-        if raw && let Ok(frame) = screencap(Format::Raw)? {
+        if raw && let Ok(frame) = self.screencap(Format::Raw, display)? {
             return Ok(frame);
         }
-        screencap(Format::Png)?.map_err(Miss::Capture)
+        self.screencap(Format::Png, display)?.map_err(ReadError::Capture)
     }
 
-    fn run(&self, line: &str) -> Result<(Finished, u64), Fault> {
-        let (mut stream, connection) = self.server.reach(self.serial)?;
+    /// The inner error means that screencap succeeded, but its output could not be decoded.
+    fn screencap(&self, format: Format, display: Option<&str>) -> Result<Result<(Frame, bool), String>, ReadError> {
+        let mut command = vec!["screencap"];
+        if format == Format::Png {
+            command.push("-p");
+        }
+        if let Some(display) = display {
+            command.extend(["-d", display]);
+        }
+        let (mut stream, _) = self.server.open_stream(self.serial)?;
+        stream.request(&self.shell.service(&shell_line(command)))?;
+        let (output, frame) = self.shell.finish_streaming(stream, |stdout| Frame::decode(format, stdout))?;
+        if output.status != 0 || output.stdout.is_empty() {
+            return Err(ReadError::Capture(format!(
+                "screencap exited {}: {}",
+                output.status,
+                summary(&output.combined_text(), 200)
+            )));
+        }
+        Ok(frame.map(|frame| (frame, output.combined_text().contains("Multiple displays"))))
+    }
+
+    fn run(&self, line: &str) -> Result<(CommandOutput, u64), AdbError> {
+        let (mut stream, connection) = self.server.open_stream(self.serial)?;
         stream.request(&self.shell.service(line))?;
         Ok((self.shell.finish(stream)?, connection))
     }

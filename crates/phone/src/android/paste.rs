@@ -1,4 +1,4 @@
-//! Any text, by way of the clipboard: scrcpy's helper runs on the phone with only its control channel.
+//! Types any text by pasting it. scrcpy's server runs on the phone for that, with only its control channel.
 
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -9,34 +9,34 @@ use wb_cli::process::find_on_path;
 use wb_cli::shell_line;
 use wb_store::{env_path, read};
 
-use super::Handset;
-use crate::adb::{Fault, Stream};
+use super::AndroidDevice;
+use crate::adb::{AdbError, Stream};
 use crate::failure::{Code, Failure, Recovery, Result};
 
 const PATH_ON_PHONE: &str = "/data/local/tmp/wb-scrcpy-server.jar";
 const HELPER_LIMIT: u64 = 16 << 20;
-const ACKNOWLEDGEMENT: Duration = Duration::from_secs(5);
+const ACKNOWLEDGEMENT_TIMEOUT: Duration = Duration::from_secs(5);
 const SEQUENCE: u64 = 1;
 
 /// The part of the user's scrcpy that runs on the phone. It starts only if it is told its own version.
 #[derive(Debug)]
-pub(crate) struct Helper {
+pub(crate) struct ScrcpyServer {
     pub version: String,
     path: PathBuf,
 }
 
-pub(crate) struct Channel {
+pub(crate) struct ControlChannel {
     control: Stream,
-    /// The helper ends when this closes.
+    /// The server ends when this closes.
     _shell: Stream,
 }
 
-impl Helper {
+impl ScrcpyServer {
     pub fn find() -> Result<Self, String> {
         let program = find_on_path("scrcpy").ok_or("scrcpy is not installed")?;
         let output = Command::new(&program).arg("--version").stdin(Stdio::null()).output();
-        let said = output.map_err(|error| format!("scrcpy doesn't run: {error}"))?.stdout;
-        let version = String::from_utf8_lossy(&said).split_whitespace().nth(1).unwrap_or("?").to_owned();
+        let stdout = output.map_err(|error| format!("scrcpy doesn't run: {error}"))?.stdout;
+        let version = String::from_utf8_lossy(&stdout).split_whitespace().nth(1).unwrap_or("?").to_owned();
         if version.split('.').next().and_then(|major| major.parse::<u32>().ok()).is_none_or(|major| major < 2) {
             return Err(format!("scrcpy {version} is too old"));
         }
@@ -49,25 +49,25 @@ impl Helper {
         })
     }
 
-    pub(super) fn start(&self, handset: &Handset) -> Result<Channel> {
-        let reach = || handset.server.reach(handset.serial).map(|(stream, _)| stream);
+    pub(super) fn start(&self, device: &AndroidDevice) -> Result<ControlChannel> {
+        let reach = || device.server.open_stream(device.serial).map(|(stream, _)| stream);
         reach()?.push(PATH_ON_PHONE, &read::bytes(&self.path, HELPER_LIMIT)?)?;
 
-        // It has 31 bits.
+        // scrcpy's connection id must fit in 31 bits.
         let id = format!("0{}", &wb_store::random_id()[..7]);
         let mut shell = reach()?;
-        shell.request(&handset.shell.service(&format!(
+        shell.request(&device.shell.service(&format!(
             "CLASSPATH={PATH_ON_PHONE} app_process / com.genymobile.scrcpy.Server {} scid={id} tunnel_forward=true \
              video=false audio=false control=true cleanup=false send_device_meta=false clipboard_autosync=false",
             shell_line([&self.version]),
         )))?;
 
         let start = Instant::now();
-        while start.elapsed() < handset.server.timeout {
+        while start.elapsed() < device.server.timeout {
             let mut control = reach()?;
-            // The helper's first byte shows that it is up.
+            // The server's first byte shows that it is up.
             if control.request(&format!("localabstract:scrcpy_{id}")).and_then(|()| control.array::<1>()).is_ok() {
-                return Ok(Channel { control, _shell: shell });
+                return Ok(ControlChannel { control, _shell: shell });
             }
             std::thread::sleep(Duration::from_millis(50));
         }
@@ -77,8 +77,8 @@ impl Helper {
     }
 }
 
-impl Channel {
-    pub fn send(&mut self, text: &str) -> Result<(), Fault> {
+impl ControlChannel {
+    pub fn send(&mut self, text: &str) -> Result<(), AdbError> {
         const SET_CLIPBOARD: u8 = 9;
         const AND_PASTE: u8 = 1;
         let length = (text.len() as u32).to_be_bytes();
@@ -86,17 +86,17 @@ impl Channel {
             .send(&[&[SET_CLIPBOARD][..], &SEQUENCE.to_be_bytes(), &[AND_PASTE], &length, text.as_bytes()].concat())
     }
 
-    /// Waits for the acknowledgement. It shows that the helper tried; only the next picture shows that text arrived.
-    pub fn finish(mut self) -> Result<(), Fault> {
+    /// Waits for the acknowledgement. It shows that the server tried; only the next picture shows that text arrived.
+    pub fn finish(mut self) -> Result<(), AdbError> {
         let control = &mut self.control;
-        control.allow(ACKNOWLEDGEMENT);
+        control.set_timeout(ACKNOWLEDGEMENT_TIMEOUT);
         loop {
-            let unwanted = match control.array()? {
+            let bytes_to_skip = match control.array()? {
                 [0] => u64::from(u32::from_be_bytes(control.array()?)),
                 [1] if u64::from_be_bytes(control.array()?) == SEQUENCE => return Ok(()),
-                _ => return Err(Fault::Broken("scrcpy's helper gave an unknown reply".into())),
+                _ => return Err(AdbError::Broken("scrcpy's helper gave an unknown reply".into())),
             };
-            io::copy(&mut control.take(unwanted), &mut io::sink())?;
+            io::copy(&mut control.take(bytes_to_skip), &mut io::sink())?;
         }
     }
 }

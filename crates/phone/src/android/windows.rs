@@ -3,15 +3,15 @@
 use crate::picture::{Geometry, Size};
 
 /// The focus is under `windows` up to API 28 and under `displays` after. The phone filters, since the dumps are long.
-pub(super) const QUESTION: &str = "{ d=$(dumpsys window displays); \
+pub(super) const DUMP_COMMAND: &str = "{ d=$(dumpsys window displays); \
     case $d in *mCurrentFocus*) echo \"$d\";; *) dumpsys window windows;; esac; dumpsys display; wm size; } | grep -F \
     -e mCurrentFocus= -e mFocusedApp= -e 'Target in display# 0' -e mObscuringWindow= \
     -e 'statusBars frame=' -e '_STATUS_BAR frame=' -e mViewports= -e 'Physical size:' -e 'Override size:'";
 
-/// Where the app in front is named, best first. The last two serve a phone that tells no focus.
-const FRONT: [&str; 4] = ["mCurrentFocus=", "mFocusedApp=", "Target in display# 0 ", "mObscuringWindow="];
+/// Where the app in front is named, best first. The last two are for phones that report no focus.
+const FOREGROUND_KEYS: [&str; 4] = ["mCurrentFocus=", "mFocusedApp=", "Target in display# 0 ", "mObscuringWindow="];
 
-/// Before Android 11 the bar's height is not told. This share of the long edge covers its icons.
+/// Before Android 11 the bar's height is not reported. This share of the long edge covers its icons.
 const USUAL_STATUS_BAR: f64 = 0.04;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ impl Windows {
     pub fn parse(answer: &str) -> Self {
         let values = |key| answer.lines().filter_map(move |line| Some(line.split_once(key)?.1));
         Self {
-            foreground: FRONT.into_iter().flat_map(values).find_map(package_in),
+            foreground: FOREGROUND_KEYS.into_iter().flat_map(values).find_map(package_in),
             size: values("Override size:").chain(values("Physical size:")).find_map(size_in),
             display: values("mViewports=").find_map(lit_panel),
             lists_several_panels: values("mViewports=").any(|viewports| panels(viewports).count() > 1),
@@ -39,7 +39,7 @@ impl Windows {
     pub fn status_bar_share(&self, geometry: Geometry) -> f64 {
         let Size { width, height } = geometry.screen;
         let usual = (USUAL_STATUS_BAR * f64::from(width.max(height))) as i32;
-        // A bar that claims much of the screen must not blind the comparison.
+        // The bar is left out of comparisons, so one that claims much of the screen would hide real changes.
         let bottom = self.status_bar.unwrap_or(usual).min(usual.saturating_mul(3));
         f64::from(geometry.to_picture([0, 0, 0, bottom])[3]) / f64::from(geometry.picture.height)
     }

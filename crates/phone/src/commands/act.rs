@@ -28,11 +28,11 @@ pub struct Args {
     #[arg(long, global = true)]
     elements: bool,
     #[command(subcommand)]
-    action: Verb,
+    action: ActionArgs,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Verb {
+enum ActionArgs {
     /// Tap a point or an element
     #[command(allow_negative_numbers = true)]
     #[command(
@@ -106,20 +106,20 @@ fn key_parser() -> impl TypedValueParser<Value = Key> {
 
 pub fn run(Args { task, seen, elements, action }: Args, control: &Control, context: &mut Context) -> Result<Exit> {
     let action = match action {
-        Verb::Tap { element: Some(number), .. } => Action::TapElement(number),
-        Verb::Tap { x: Some(x), y: Some(y), .. } => Action::Tap { x, y },
-        Verb::Tap { .. } => return Err(Failure::invalid("a tap needs X and Y, or --element")),
-        Verb::Swipe { x, y, to_x, to_y, milliseconds } => {
+        ActionArgs::Tap { element: Some(number), .. } => Action::TapElement(number),
+        ActionArgs::Tap { x: Some(x), y: Some(y), .. } => Action::Tap { x, y },
+        ActionArgs::Tap { .. } => return Err(Failure::invalid("a tap needs X and Y, or --element")),
+        ActionArgs::Swipe { x, y, to_x, to_y, milliseconds } => {
             Action::Swipe { from: (x, y), to: (to_x, to_y), milliseconds }
         }
-        Verb::Text { text } if text == "-" => {
+        ActionArgs::Text { text } if text == "-" => {
             let text = wb_cli::input::text().map_err(Failure::invalid)?;
             Action::Text(text.strip_suffix('\n').unwrap_or(&text).to_owned())
         }
-        Verb::Text { text } => Action::Text(text),
-        Verb::Key { key } => Action::Key(key),
-        Verb::Launch { package } => Action::Launch(package),
-        Verb::Wait { milliseconds } => Action::Wait { milliseconds },
+        ActionArgs::Text { text } => Action::Text(text),
+        ActionArgs::Key { key } => Action::Key(key),
+        ActionArgs::Launch { package } => Action::Launch(package),
+        ActionArgs::Wait { milliseconds } => Action::Wait { milliseconds },
     };
     text::emit_observation(context, &control.act(&Act { task, seen, action, elements })?.observation);
     Ok(Exit::Yes)

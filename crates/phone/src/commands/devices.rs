@@ -23,7 +23,8 @@ pub fn run(Args {}: Args, control: &Control, Context { out, .. }: &mut Context) 
             Some(task) => Line::new().plain("in task ").accent(task),
             None => Line::new().toned(Tone::Good, "ready"),
         };
-        let (model, hint) = (device.model.as_deref().unwrap_or_default(), device.hint.as_deref().unwrap_or_default());
+        let model = device.model.as_deref().unwrap_or_default();
+        let hint = device.hint.as_deref().unwrap_or_default();
         let row = [Line::new().accent(&device.id), Line::new().plain(model), state, Line::new().faint(hint)];
         out.emit(device, |_| table.row(row));
     }

@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: Args, control: &Control, Context { out, .. }: &mut Context) -> Result<Exit> {
     if let Some(serial) = &args.keep {
-        control.keep_mirror(serial)?;
+        control.run_mirror_worker(serial)?;
         return Ok(Exit::Yes);
     }
     let mirrors = if args.close { control.close_mirrors(&args.devices)? } else { control.mirror(&args.devices)? };

@@ -65,7 +65,7 @@ pub(crate) fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
         Command::Hook(args) => return hook::run(args, context),
     };
     match outcome {
-        Err(failure) if context.out.is_text() => Err(in_words(failure)),
+        Err(failure) if context.out.is_text() => Err(as_terminal_error(failure)),
         Err(failure) => {
             context.out.record(&failure);
             Ok(failure.exit())
@@ -74,7 +74,7 @@ pub(crate) fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
     }
 }
 
-fn in_words(mut failure: Failure) -> wb_core::Error {
+fn as_terminal_error(mut failure: Failure) -> wb_core::Error {
     if failure.execution == Execution::OutcomeUnknown {
         failure.message.insert_str(0, "the action may or may not have run: ");
     }

@@ -25,10 +25,11 @@ pub struct Args {
 
 pub fn run(args: Args, control: &Control, context: &mut Context) -> Result<Exit> {
     let outcomes = control.observe(&args.task, args.device.as_deref(), args.elements)?;
-    let (is_alone, mut exit) = (outcomes.len() == 1, Exit::Yes);
+    let is_alone = outcomes.len() == 1;
+    let mut exit = Exit::Yes;
     for outcome in outcomes {
         match outcome {
-            Ok(sight) => text::emit_observation(context, &sight.observation),
+            Ok(observed) => text::emit_observation(context, &observed.observation),
             Err(failure) if is_alone => return Err(failure),
             Err(failure) => {
                 let phone = failure.device.as_deref().unwrap_or_default();

@@ -4,7 +4,7 @@ use wb_cli::table::{Table, count};
 use wb_cli::{Context, Line, Output, Tone};
 use wb_core::text::summary;
 
-use crate::{Mirror, MirrorState, Observation, Outcome, Task};
+use crate::{Element, Mirror, MirrorState, Observation, Outcome, Task};
 
 pub fn task(out: &mut Output, task: &Task) {
     let (tone, state) = match task.outcome {
@@ -55,15 +55,22 @@ pub fn emit_observation(Context { out, places, .. }: &mut Context, seen: &Observ
         for warning in warnings.into_iter().flatten() {
             out.line(Line::new().toned(Tone::Warning, format!("  {warning}")));
         }
-        let mut table = Table::new().right([0]).elastic(1);
-        for element in seen.elements.iter().flatten() {
-            let state = element.checked.map_or("", |checked| if checked { "on" } else { "off" });
-            let (number, label) =
-                (Line::new().accent(format!("  {}", element.number)), Line::new().plain(&element.label));
-            table.row([number, label, Line::new().plain(state), Line::new().faint(&element.kind)]);
-        }
-        table.print(out);
+        print_elements(out, seen.elements.as_deref().unwrap_or_default());
     });
+}
+
+fn print_elements(out: &mut Output, elements: &[Element]) {
+    let mut table = Table::new().right([0]).elastic(1);
+    for element in elements {
+        let state = element.checked.map_or("", |checked| if checked { "on" } else { "off" });
+        table.row([
+            Line::new().accent(format!("  {}", element.number)),
+            Line::new().plain(&element.label),
+            Line::new().plain(state),
+            Line::new().faint(&element.kind),
+        ]);
+    }
+    table.print(out);
 }
 
 pub fn emit_mirror(out: &mut Output, mirror: &Mirror) {

@@ -1,10 +1,9 @@
 use wb_store::{atomic, now};
 
-use super::Control;
-use super::open::TEXT_LIMIT;
-use crate::action::within;
+use super::{Control, TEXT_LIMIT};
+use crate::action::require_in_range;
 use crate::failure::{Failure, Result};
-use crate::task::{MOST_PHONES, StoredTask};
+use crate::task::MOST_PHONES;
 use crate::{Outcome, Task};
 
 #[derive(Clone, Debug)]
@@ -29,17 +28,17 @@ impl Control {
     /// Ends the caller's task, which frees its phones.
     pub fn close(&self, request: &Close) -> Result<Task> {
         let summary = request.summary.as_deref().unwrap_or_default();
-        within("the summary", summary.chars().count(), 0..=TEXT_LIMIT, "characters")?;
-        within("the evidence", request.evidence.len(), 0..=MOST_PHONES, "observations")?;
+        require_in_range("the summary", summary.chars().count(), 0..=TEXT_LIMIT, "characters")?;
+        require_in_range("the evidence", request.evidence.len(), 0..=MOST_PHONES, "observations")?;
         let id = self.own_task(&request.task)?.id;
         let evidence = request.evidence.iter().map(|prefix| self.ledger.observation_id(&id, prefix));
         let mut evidence = evidence.collect::<Result<Vec<_>, _>>()?;
 
-        let desk = self.ledger.desk()?;
-        let mut task = desk.task(&id)?;
+        let locked = self.ledger.lock()?;
+        let mut task = locked.task(&id)?;
         task.require_open()?;
         if request.outcome == Outcome::Completed {
-            task.require_proof(&evidence, self.viewer.as_deref())?;
+            task.require_evidence(&evidence, self.viewer.as_deref())?;
             // An observation doesn't wait for its picture to reach the disk, but evidence must outlast a power cut.
             for picture in evidence.iter().map(|observation| self.ledger.picture(&id, observation)) {
                 wb_store::atomic::sync(&fs_err::File::open(&picture)?)?;
@@ -49,14 +48,14 @@ impl Control {
             evidence.clear();
         }
         task.finish(request.outcome, request.summary.clone(), now()).evidence = evidence;
-        desk.save(&mut task)?;
-        Ok(desk.record(&task))
+        locked.save(&mut task)?;
+        Ok(locked.record(&task))
     }
 
     /// Ends tasks, whoever owns them, and gives those that were open. Once it returns, they send nothing more.
     pub fn stop(&self, which: &Stop) -> Result<Vec<Task>> {
-        let desk = self.ledger.desk()?;
-        let mut tasks = desk.open_tasks()?;
+        let locked = self.ledger.lock()?;
+        let mut tasks = locked.open_tasks()?;
         match which {
             Stop::Task(prefix) => {
                 let id = self.task_id(prefix)?;
@@ -67,17 +66,13 @@ impl Control {
                 return Err(Failure::invalid(format!("several tasks are open: {}", ids.join(", ")))
                     .with_hint("name one, or run `wb-phone stop --all`"));
             }
-            Stop::TheOnly | Stop::All => desk.mark_stop()?,
+            Stop::TheOnly | Stop::All => locked.renew_stop_id()?,
         }
         for task in &mut tasks {
-            stop(task);
-            desk.save(task)?;
+            task.stop_by_user(now());
+            locked.save(task)?;
         }
-        tasks.iter().try_for_each(|task| desk.count_in_turn(task))?;
-        Ok(tasks.iter().map(|task| desk.record(task)).collect())
+        tasks.iter().try_for_each(|task| locked.count_in_turn(task))?;
+        Ok(tasks.iter().map(|task| locked.record(task)).collect())
     }
-}
-
-pub(super) fn stop(task: &mut StoredTask) {
-    task.finish(Outcome::Cancelled, Some("the user stopped it".to_owned()), now()).stopped = true;
 }

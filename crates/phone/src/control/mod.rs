@@ -3,6 +3,7 @@
 mod act;
 mod close;
 mod look;
+mod mirror;
 mod observe;
 mod open;
 mod operation;
@@ -13,25 +14,34 @@ use std::path::PathBuf;
 
 pub use act::Act;
 pub use close::{Close, Stop};
-pub use observe::Sight;
 pub use open::Open;
 use wb_core::{ErrorCode, by_prefix};
 use wb_store::{Config, Places};
 
-use crate::Caller;
-use crate::adb::{Listed, Server};
+use crate::adb::{ListedDevice, Server};
 use crate::failure::{Code, Failure, Result};
 use crate::settings::Settings;
 use crate::task::Ledger;
+use crate::{Caller, Observation};
 
-/// One caller's way to the phones.
+/// The most characters in an objective, a success criterion or a summary.
+const TEXT_LIMIT: usize = 2000;
+
+/// An observation with its picture.
+#[derive(Clone, Debug)]
+pub struct ObservationWithPicture {
+    pub observation: Observation,
+    pub jpeg: Vec<u8>,
+}
+
+/// The phone operations, on behalf of one caller.
 #[derive(Clone, Debug)]
 pub struct Control {
     pub(crate) ledger: Ledger,
     pub(crate) server: Server,
     pub(crate) settings: Settings,
     pub(crate) caller: Caller,
-    /// The MCP server process, whose observations die with it.
+    /// The id of the MCP server process, if the caller came through one. Only that process may act on its observations.
     viewer: Option<String>,
     /// Where the caller's harness notes an interrupt of which it tells no hook.
     pub(crate) transcript: Option<PathBuf>,
@@ -51,7 +61,7 @@ impl Control {
         Self { ledger: Ledger::new(places), server, settings, caller: Caller::Person, viewer: None, transcript: None }
     }
 
-    pub(crate) fn seen_through(self, viewer: &str) -> Self {
+    pub(crate) fn with_viewer(self, viewer: &str) -> Self {
         Self { viewer: Some(viewer.to_owned()), ..self }
     }
 
@@ -65,15 +75,15 @@ impl Control {
     }
 }
 
-/// The phones that `wanted` names, each once. All of them must be ready.
-pub(crate) fn pick(listed: &[Listed], wanted: &[String]) -> Result<Vec<Listed>> {
-    let mut picked: Vec<Listed> = Vec::new();
-    for prefix in wanted {
+/// The phones that `prefixes` names, each once. All of them must be ready.
+fn pick(listed: &[ListedDevice], prefixes: &[String]) -> Result<Vec<ListedDevice>> {
+    let mut picked: Vec<ListedDevice> = Vec::new();
+    for prefix in prefixes {
         let phone = by_prefix(prefix, "phone", listed, |phone| phone.serial.clone()).map_err(|error| {
             let code = if error.code == ErrorCode::NotFound { Code::DeviceOffline } else { Code::InvalidArguments };
             Failure::new(code, error).with_hint("`wb-phone devices` lists the phones")
         })?;
-        phone.obstacle().map_or(Ok(()), Err)?;
+        phone.why_not_ready().map_or(Ok(()), Err)?;
         if !picked.contains(phone) {
             picked.push(phone.clone());
         }
@@ -82,12 +92,12 @@ pub(crate) fn pick(listed: &[Listed], wanted: &[String]) -> Result<Vec<Listed>> 
 }
 
 /// The phones that are ready, of which there must be one.
-pub(crate) fn ready(listed: &[Listed]) -> Result<Vec<Listed>> {
+fn ready(listed: &[ListedDevice]) -> Result<Vec<ListedDevice>> {
     let ready: Vec<_> = listed.iter().filter(|phone| phone.is_ready()).cloned().collect();
     if !ready.is_empty() {
         return Ok(ready);
     }
-    Err(listed.iter().find_map(Listed::obstacle).unwrap_or_else(|| {
+    Err(listed.iter().find_map(ListedDevice::why_not_ready).unwrap_or_else(|| {
         Failure::new(Code::DeviceOffline, "no phone is connected")
             .with_hint("turn on USB debugging in the phone's developer options, and plug it in")
     }))

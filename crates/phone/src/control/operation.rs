@@ -4,11 +4,11 @@ use std::io;
 
 use wb_store::{Durability, Lock, now};
 
-use super::{Control, Sight};
-use crate::android::Handset;
+use super::{Control, ObservationWithPicture};
+use crate::android::AndroidDevice;
 use crate::failure::{Code, Execution, Failure, Recovery, Result};
-use crate::task::{Desk, Phone, StoredTask};
-use crate::{Step, side_by_side};
+use crate::task::{LockedLedger, Phone, StoredTask};
+use crate::{Step, in_parallel};
 
 /// The name of the step that only looks.
 pub(super) const OBSERVE: &str = "observe";
@@ -30,20 +30,23 @@ impl Control {
         Ok(task)
     }
 
-    /// Spends one operation and renews the lease. If `admit` agrees, it voids the phone's observation and does `work`.
+    /// Counts one operation against the phone's budget, renews the task's lease, and logs the step however it ends.
     ///
-    /// `look` runs while that is being written, so it may only read. `work` starts once it is on the disk.
-    pub(super) fn operate<Plan, Found>(
+    /// The caller gives its three phases:
+    /// 1. `check` may refuse the operation. Otherwise the phone's newest observation is used up.
+    /// 2. `look` runs while that change is being saved, so it may only read the phone.
+    /// 3. `work` starts once the change is on the disk, and may act.
+    pub(super) fn operate<Checked, Found>(
         &self,
         (id, slot): (&str, usize),
         name: &str,
-        admit: impl FnOnce(&Phone) -> Result<Plan>,
-        look: impl FnOnce(&Operation, Plan) -> Result<Found>,
-        work: impl FnOnce(&Operation, Found) -> Result<Sight>,
-    ) -> Result<Sight> {
-        let desk = self.ledger.desk()?;
+        check: impl FnOnce(&Phone) -> Result<Checked>,
+        look: impl FnOnce(&Operation, Checked) -> Result<Found>,
+        work: impl FnOnce(&Operation, Found) -> Result<ObservationWithPicture>,
+    ) -> Result<ObservationWithPicture> {
+        let locked = self.ledger.lock()?;
         // Read before the phone's lock is taken, which would make a dead process's action look alive.
-        let mut task = desk.task(id)?;
+        let mut task = locked.task(id)?;
         task.require_open()?;
         let _busy = Lock::try_acquire(&self.ledger.phone_lock(id, slot))?.ok_or_else(|| {
             Failure::new(Code::DeviceBusy, format!("another operation on {} is under way", task.phones[slot].serial))
@@ -54,24 +57,24 @@ impl Control {
             let message = format!("an earlier task's action on {} is still under way", phone.serial);
             return Err(Failure::new(Code::DeviceBusy, message).with_hint("observe the phone again shortly"));
         }
-        let spent = phone.spend();
-        let renews = spent.is_ok();
-        let plan = spent.and_then(|()| admit(phone));
+        let counted = phone.count_operation();
+        let is_within_budget = counted.is_ok();
+        let plan = counted.and_then(|()| check(phone));
         if plan.is_ok() {
-            phone.void();
+            phone.use_up_observation();
         }
-        if renews {
+        if is_within_budget {
             task.renewed_at = now();
         }
 
         let operation = Operation { control: self, task: task.clone(), slot };
-        // The desk goes with the write, so it is free again however long the phone takes.
-        let save = move || desk.save(&mut task);
-        let (saved, found) = side_by_side(save, || plan.and_then(|plan| look(&operation, plan)));
+        // The ledger's lock moves into the closure, so it is released after the write, however long the phone takes.
+        let save = move || locked.save(&mut task);
+        let (saved, found) = in_parallel(save, || plan.and_then(|plan| look(&operation, plan)));
         saved?;
         let outcome = found.and_then(|found| work(&operation, found));
         // The caller must learn the outcome even if it can't be logged.
-        let _ = operation.conclude(name, &outcome);
+        let _ = operation.log_step(name, &outcome);
         outcome
     }
 }
@@ -81,56 +84,57 @@ impl Operation<'_> {
         &self.task.phones[self.slot]
     }
 
-    pub fn handset(&self) -> Handset<'_> {
+    pub fn device(&self) -> AndroidDevice<'_> {
         let Control { server, settings, .. } = self.control;
-        Handset { server: *server, serial: &self.phone().serial, shell: self.phone().shell, settings }
+        AndroidDevice { server: *server, serial: &self.phone().serial, shell: self.phone().shell, settings }
     }
 
     /// Fails once the task has been stopped or has ended.
-    pub fn wanted(&self) -> Result<()> {
+    pub fn require_open(&self) -> Result<()> {
         self.control.ledger.read(&self.task.id)?.require_open()
     }
 
     /// Changes the phone's record, even if the task has ended meanwhile.
-    pub fn note(&self, change: impl FnOnce(&mut Phone)) -> Result<()> {
-        let desk = self.control.ledger.desk()?;
-        let mut task = desk.task(&self.task.id)?;
+    pub fn update_phone(&self, change: impl FnOnce(&mut Phone)) -> Result<()> {
+        let locked = self.control.ledger.lock()?;
+        let mut task = locked.task(&self.task.id)?;
         change(&mut task.phones[self.slot]);
-        Ok(desk.save(&mut task)?)
+        Ok(locked.save(&mut task)?)
     }
 
     /// Changes the phone's record if the task is still open, then does `next` before any stop can come between.
-    pub fn commit<T>(&self, change: impl FnOnce(&mut Phone), next: impl FnOnce() -> T) -> Result<T> {
-        let (desk, mut task) = self.change_open(change)?;
-        desk.save(&mut task)?;
+    pub fn update_if_open<T>(&self, change: impl FnOnce(&mut Phone), next: impl FnOnce() -> T) -> Result<T> {
+        let (locked, mut task) = self.change_open(change)?;
+        locked.save(&mut task)?;
         Ok(next())
     }
 
-    /// Like [`Self::commit`], for a change that only permits more, so that a power cut may safely undo it.
+    /// Like [`Self::update_if_open`], for a change that only permits more, so that a power cut may safely undo it.
     /// It takes effect only if `write_files` succeeds.
-    pub fn permit(
+    pub fn update_undoably(
         &self,
         change: impl FnOnce(&mut Phone),
         write_files: impl FnOnce() -> io::Result<()> + Send,
     ) -> Result<()> {
-        let (desk, mut task) = self.change_open(change)?;
-        Ok(desk.save_undoably(&mut task, write_files)?)
+        let (locked, mut task) = self.change_open(change)?;
+        Ok(locked.save_undoably(&mut task, write_files)?)
     }
 
-    fn change_open(&self, change: impl FnOnce(&mut Phone)) -> Result<(Desk<'_>, StoredTask)> {
-        let desk = self.control.ledger.desk()?;
-        let mut task = desk.task(&self.task.id)?;
+    fn change_open(&self, change: impl FnOnce(&mut Phone)) -> Result<(LockedLedger<'_>, StoredTask)> {
+        let locked = self.control.ledger.lock()?;
+        let mut task = locked.task(&self.task.id)?;
         task.require_open()?;
         change(&mut task.phones[self.slot]);
-        Ok((desk, task))
+        Ok((locked, task))
     }
 
-    fn conclude(&self, name: &str, outcome: &Result<Sight>) -> Result<()> {
-        let (failure, seen) = (outcome.as_ref().err(), outcome.as_ref().ok().map(|sight| &sight.observation));
+    fn log_step(&self, name: &str, outcome: &Result<ObservationWithPicture>) -> Result<()> {
+        let failure = outcome.as_ref().err();
+        let seen = outcome.as_ref().ok().map(|observed| &observed.observation);
         if let Some(failure) = failure
             && matches!(failure.recovery, Recovery::Stop | Recovery::Reconnect)
         {
-            self.note(|phone| phone.obstacle = Some(failure.message.clone()))?;
+            self.update_phone(|phone| phone.obstacle = Some(failure.message.clone()))?;
         }
         // An agent that goes on calling must not fill the disk.
         if failure.is_some_and(|failure| failure.code == Code::BudgetExhausted) && self.phone().obstacle.is_some() {
@@ -147,10 +151,10 @@ impl Operation<'_> {
             observation: seen.map(|seen| seen.id.clone()),
             path: seen.map(|seen| seen.path.clone()),
             changed: seen.and_then(|seen| seen.changed),
-            observed: crate::witnessed(&id),
+            observed: crate::observed_now(&id),
             id,
         };
-        // No guard reads the steps, and a look did nothing to the phone.
+        // No guard reads the steps, and observing does nothing to the phone, so such a step need not be synced.
         let durability = if name == OBSERVE { Durability::Unsynced } else { Durability::Synced };
         Ok(self.control.ledger.steps(&self.task.id).append(&step, durability)?)
     }

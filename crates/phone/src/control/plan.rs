@@ -3,67 +3,78 @@
 use crate::Action;
 use crate::android::Gesture;
 use crate::failure::{Code, Failure, Result};
-use crate::picture::Focus;
-use crate::task::Seen;
+use crate::picture::ChangeRegion;
+use crate::task::StoredObservation;
 
 /// The points that are tried along each edge of an element whose middle is covered.
-const AIMS: i32 = 15;
+const POINTS_PER_EDGE: i32 = 15;
 
 /// An action, checked against the observation that it rests on.
-pub(super) struct Plan<'a> {
+pub(super) struct PlannedAction<'a> {
     pub action: &'a Action,
-    pub seen: Seen,
+    pub seen: StoredObservation,
     /// `None` for a wait.
     pub gesture: Option<Gesture<'a>>,
-    pub focus: Focus,
+    pub focus: ChangeRegion,
     /// The same for actions that do the same, such as a tap on an element and on its middle.
     pub identity: String,
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(action: &'a Action, seen: Seen) -> Result<Self> {
-        let is_blind = match action {
-            Action::Tap { .. } | Action::Swipe { .. } => seen.blank,
-            Action::Text(_) | Action::Key(crate::Key::Enter) => seen.is_blind(),
-            _ => false,
-        };
-        if is_blind {
-            return Err(Failure::new(Code::ObservationRequired, "the picture is black, so this would be acting blind")
-                .with_hint("observe with elements and tap one of those, go back, or ask the user to wake the phone"));
-        }
-        let size = seen.geometry.picture;
-        let on_screen = |point: (i32, i32)| {
-            seen.geometry.to_screen(point).ok_or_else(|| {
-                Failure::invalid(format!("{},{} is not on the screen", point.0, point.1))
-                    .with_hint(format!("give pixels of the picture, which is {} by {}", size.width, size.height))
-            })
-        };
-        let around = |(x, y): (i32, i32)| {
-            Focus::Tap(f64::from(x) / f64::from(size.width), f64::from(y) / f64::from(size.height))
-        };
-        let tap = |point @ (x, y)| -> Result<_> {
-            Ok((Some(Gesture::Tap(on_screen(point)?)), around(point), Action::Tap { x, y }.to_string()))
-        };
-        let plain = |gesture, focus| (gesture, focus, action.to_string());
-        let (gesture, focus, identity) = match action {
-            Action::Tap { x, y } => tap((*x, *y))?,
-            Action::TapElement(number) => tap(aim_at(&seen, *number)?)?,
+impl<'a> PlannedAction<'a> {
+    pub fn new(action: &'a Action, seen: StoredObservation) -> Result<Self> {
+        require_visible(action, &seen)?;
+        let (gesture, focus) = match action {
+            Action::Tap { x, y } => return Self::tap(action, (*x, *y), seen),
+            Action::TapElement(number) => return Self::tap(action, tap_point_of(&seen, *number)?, seen),
             Action::Swipe { from, to, milliseconds } => {
+                let gesture = Gesture::Swipe(on_screen(&seen, *from)?, on_screen(&seen, *to)?, *milliseconds);
                 // A long press or a sideways drag acts on what is under the finger. Scrolling doesn't.
                 let scrolls = from.1.abs_diff(to.1) > from.0.abs_diff(to.0);
-                let focus = if scrolls { Focus::Nowhere } else { around(*from) };
-                plain(Some(Gesture::Swipe(on_screen(*from)?, on_screen(*to)?, *milliseconds)), focus)
+                (Some(gesture), if scrolls { ChangeRegion::WholeFrame } else { around(&seen, *from) })
             }
-            Action::Text(text) => plain(Some(Gesture::Text(text)), Focus::Typing),
-            Action::Key(key) => plain(Some(Gesture::Key(*key)), Focus::Nowhere),
-            Action::Launch(package) => plain(Some(Gesture::Launch(package)), Focus::Nowhere),
-            Action::Wait { .. } => plain(None, Focus::Nowhere),
+            Action::Text(text) => (Some(Gesture::Text(text)), ChangeRegion::Typing),
+            Action::Key(key) => (Some(Gesture::Key(*key)), ChangeRegion::WholeFrame),
+            Action::Launch(package) => (Some(Gesture::Launch(package)), ChangeRegion::WholeFrame),
+            Action::Wait { .. } => (None, ChangeRegion::WholeFrame),
         };
-        Ok(Self { action, seen, gesture, focus, identity })
+        Ok(Self { action, seen, gesture, focus, identity: action.to_string() })
+    }
+
+    fn tap(action: &'a Action, point @ (x, y): (i32, i32), seen: StoredObservation) -> Result<Self> {
+        let gesture = Some(Gesture::Tap(on_screen(&seen, point)?));
+        Ok(Self { action, gesture, focus: around(&seen, point), identity: Action::Tap { x, y }.to_string(), seen })
     }
 }
 
-fn aim_at(seen: &Seen, number: usize) -> Result<(i32, i32)> {
+/// Coordinates need a picture. Typing and Enter need a picture or elements.
+fn require_visible(action: &Action, seen: &StoredObservation) -> Result<()> {
+    let is_unseen = match action {
+        Action::Tap { .. } | Action::Swipe { .. } => seen.blank,
+        Action::Text(_) | Action::Key(crate::Key::Enter) => seen.shows_nothing(),
+        _ => false,
+    };
+    if is_unseen {
+        return Err(Failure::new(Code::ObservationRequired, "the picture is black, so this would be acting blind")
+            .with_hint("observe with elements and tap one of those, go back, or ask the user to wake the phone"));
+    }
+    Ok(())
+}
+
+/// From the picture's pixels to the screen's.
+fn on_screen(seen: &StoredObservation, point: (i32, i32)) -> Result<(u32, u32)> {
+    let size = seen.geometry.picture;
+    seen.geometry.to_screen(point).ok_or_else(|| {
+        Failure::invalid(format!("{},{} is not on the screen", point.0, point.1))
+            .with_hint(format!("give pixels of the picture, which is {} by {}", size.width, size.height))
+    })
+}
+
+fn around(seen: &StoredObservation, (x, y): (i32, i32)) -> ChangeRegion {
+    let size = seen.geometry.picture;
+    ChangeRegion::Tap(f64::from(x) / f64::from(size.width), f64::from(y) / f64::from(size.height))
+}
+
+fn tap_point_of(seen: &StoredObservation, number: usize) -> Result<(i32, i32)> {
     let outline = seen.elements.as_ref().ok_or_else(|| {
         Failure::new(Code::ObservationRequired, "that observation has no elements").with_hint("observe with elements")
     })?;
@@ -77,22 +88,33 @@ fn aim_at(seen: &Seen, number: usize) -> Result<(i32, i32)> {
     })
 }
 
-/// An element's middle, unless a smaller one would take that tap, as a row's own button would. Then its clearest spot.
+fn area([left, top, right, bottom]: [i32; 4]) -> i32 {
+    (right - left) * (bottom - top)
+}
+
+/// How far the point lies outside the bounds. It is negative inside them.
+fn distance_outside([left, top, right, bottom]: [i32; 4], (x, y): (i32, i32)) -> i32 {
+    (left - 1 - x).max(x - right).max(top - 1 - y).max(y - bottom)
+}
+
+/// The centres of equal parts of a range.
+fn spread_between(from: i32, to: i32) -> impl Iterator<Item = i32> {
+    (0..POINTS_PER_EDGE).map(move |step| from + (2 * step + 1) * (to - from) / (2 * POINTS_PER_EDGE))
+}
+
+/// Where to tap an element: its middle, unless a smaller element is there, such as a row's own button. Then the point
+/// that is furthest from the smaller elements and from its own edges.
 fn free_point(element @ [left, top, right, bottom]: [i32; 4], all: &[[i32; 4]]) -> Option<(i32, i32)> {
-    let area = |[left, top, right, bottom]: [i32; 4]| (right - left) * (bottom - top);
-    // Negative inside.
-    let outside = |[left, top, right, bottom]: [i32; 4], (x, y): (i32, i32)| {
-        (left - 1 - x).max(x - right).max(top - 1 - y).max(y - bottom)
-    };
     let smaller = all.iter().filter(|other| area(**other) < area(element));
-    let clearance = |point| smaller.clone().map(|other| outside(*other, point)).min().unwrap_or(i32::MAX);
+    let clearance = |point| smaller.clone().map(|other| distance_outside(*other, point)).min().unwrap_or(i32::MAX);
     let middle = (left.midpoint(right), top.midpoint(bottom));
     if clearance(middle) >= 0 {
         return Some(middle);
     }
-    let along = |from: i32, to: i32| (0..AIMS).map(move |step| from + (2 * step + 1) * (to - from) / (2 * AIMS));
-    let points = along(left, right).flat_map(|x| along(top, bottom).map(move |y| (x, y)));
-    points.filter(|point| clearance(*point) >= 0).max_by_key(|point| clearance(*point).min(-outside(element, *point)))
+    let points = spread_between(left, right).flat_map(|x| spread_between(top, bottom).map(move |y| (x, y)));
+    points
+        .filter(|point| clearance(*point) >= 0)
+        .max_by_key(|point| clearance(*point).min(-distance_outside(element, *point)))
 }
 
 #[cfg(test)]
@@ -101,7 +123,9 @@ mod tests {
 
     #[test]
     fn a_tap_on_an_element_never_lands_on_a_smaller_one() {
-        let (row, button, page) = ([0, 0, 300, 60], [60, 0, 200, 60], [0, 0, 300, 900]);
+        let row = [0, 0, 300, 60];
+        let button = [60, 0, 200, 60];
+        let page = [0, 0, 300, 900];
         assert_eq!(free_point(row, &[page, row, row, [240, 0, 300, 60]]), Some((150, 30)));
         assert_eq!(free_point(button, &[row, button]), Some((130, 30)));
         assert_eq!(free_point(row, &[row, button]), Some((270, 30)));

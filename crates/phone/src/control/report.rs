@@ -3,18 +3,18 @@
 use wb_core::{Error, Grade, Observed, Partial, Scheme, SourceRef};
 
 use super::Control;
-use crate::adb::Listed;
+use crate::adb::ListedDevice;
 use crate::failure::Result;
 use crate::{Device, Step, Task};
 
 impl Control {
     pub fn devices(&self) -> Result<Vec<Device>> {
         let open = self.ledger.open_tasks()?.value;
-        let device = |listed: Listed| {
+        let device = |listed: ListedDevice| {
             let source = SourceRef::new(Scheme::Event, format!("phone/{}", listed.serial));
             Device {
                 ready: listed.is_ready(),
-                hint: listed.obstacle().and_then(|obstacle| obstacle.hint),
+                hint: listed.why_not_ready().and_then(|failure| failure.hint),
                 task: open.iter().find(|task| task.phone(&listed.serial).is_some()).map(|task| task.id.clone()),
                 observed: Observed::protocol(Grade::Observed, source, wb_store::now()),
                 id: listed.serial,

@@ -49,10 +49,10 @@ fn end(ledger: &Ledger, chosen: &dyn Fn(&StoredTask) -> bool, outcome: Outcome, 
     if !concerns_any(ledger, chosen)? {
         return Ok(());
     }
-    let desk = ledger.desk()?;
-    for mut task in desk.open_tasks()?.into_iter().filter(chosen) {
+    let locked = ledger.lock()?;
+    for mut task in locked.open_tasks()?.into_iter().filter(chosen) {
         task.finish(outcome, Some(why.to_owned()), now());
-        desk.save(&mut task)?;
+        locked.save(&mut task)?;
     }
     Ok(())
 }
@@ -61,8 +61,8 @@ fn send_back(ledger: &Ledger, dialect: &Dialect, own: &dyn Fn(&StoredTask) -> bo
     if !concerns_any(ledger, own)? {
         return Ok(None);
     }
-    let desk = ledger.desk()?;
-    let Some(mut task) = desk.open_tasks()?.into_iter().find(own) else { return Ok(None) };
+    let locked = ledger.lock()?;
+    let Some(mut task) = locked.open_tasks()?.into_iter().find(own) else { return Ok(None) };
     // A harness that stops the agent all the same would leave the task open.
     let limit = dialect.keep_working_limit.unwrap_or(SEND_BACK_LIMIT);
     if let Some(obstacle) = task.obstacle().map(str::to_owned) {
@@ -72,7 +72,7 @@ fn send_back(ledger: &Ledger, dialect: &Dialect, own: &dyn Fn(&StoredTask) -> bo
     } else {
         task.sent_back += 1;
     }
-    desk.save(&mut task)?;
+    locked.save(&mut task)?;
     let reason = format!(
         "Phone task {} is still open. Observe the phone and go on, or close the task: as completed with the newest \
          observation of every phone as evidence, or as blocked with the reason.",

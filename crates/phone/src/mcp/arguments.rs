@@ -35,7 +35,7 @@ pub struct ObserveArgs {
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Verb {
+pub enum ActionKind {
     Tap,
     Swipe,
     Text,
@@ -52,7 +52,7 @@ pub struct ActArgs {
     /// The id of the phone's newest observation.
     pub seen: String,
     /// tap: x and y, or element. swipe: x, y, toX, toY. text: text. key: key. launch: package. wait: nothing more.
-    pub action: Verb,
+    pub action: ActionKind,
     /// Pixels from the picture's left.
     pub x: Option<i32>,
     /// Pixels from the picture's top.
@@ -123,19 +123,19 @@ impl TryFrom<ActArgs> for Act {
             field.take().ok_or_else(|| Failure::invalid(format!("this action needs `{name}`")))
         }
         let action = match args.action {
-            Verb::Tap => match args.element.take() {
+            ActionKind::Tap => match args.element.take() {
                 Some(number) => Action::TapElement(number),
                 None => Action::Tap { x: need(&mut args.x, "x")?, y: need(&mut args.y, "y")? },
             },
-            Verb::Swipe => Action::Swipe {
+            ActionKind::Swipe => Action::Swipe {
                 from: (need(&mut args.x, "x")?, need(&mut args.y, "y")?),
                 to: (need(&mut args.to_x, "toX")?, need(&mut args.to_y, "toY")?),
                 milliseconds: args.milliseconds.take().unwrap_or(DEFAULT_SWIPE_MS),
             },
-            Verb::Text => Action::Text(need(&mut args.text, "text")?),
-            Verb::Key => Action::Key(need(&mut args.key, "key")?),
-            Verb::Launch => Action::Launch(need(&mut args.package, "package")?),
-            Verb::Wait => Action::Wait { milliseconds: args.milliseconds.take().unwrap_or(DEFAULT_WAIT_MS) },
+            ActionKind::Text => Action::Text(need(&mut args.text, "text")?),
+            ActionKind::Key => Action::Key(need(&mut args.key, "key")?),
+            ActionKind::Launch => Action::Launch(need(&mut args.package, "package")?),
+            ActionKind::Wait => Action::Wait { milliseconds: args.milliseconds.take().unwrap_or(DEFAULT_WAIT_MS) },
         };
         let left_over = [
             ("x", args.x.is_some()),

@@ -14,7 +14,7 @@ use wb_store::{Config, Places};
 
 use crate::failure::{Code, Failure, Result};
 use crate::ticket::{TOKEN_KEY, Ticket};
-use crate::{Caller, Control, Owner, Sight};
+use crate::{Caller, Control, ObservationWithPicture, Owner};
 
 const DEVICES: &str = "phone_devices";
 const OPEN: &str = "phone_open";
@@ -101,12 +101,13 @@ fn run(
     mut arguments: Map<String, Value>,
     reply: &mut Reply,
 ) -> Result<()> {
-    let mut control = Control::new(places, config, Caller::Agent(Owner::default()))?.seen_through(&VIEWER);
+    let mut control = Control::new(places, config, Caller::Agent(Owner::default()))?.with_viewer(&VIEWER);
     match arguments.remove(TOKEN_KEY).filter(|token| !token.is_null()) {
         Some(token) => {
             let token = token.as_str().unwrap_or_default();
             let ticket = Ticket::redeem(&control.ledger, token, name, &arguments)?;
-            (control.caller, control.transcript) = (Caller::Agent(ticket.owner), ticket.transcript);
+            control.caller = Caller::Agent(ticket.owner);
+            control.transcript = ticket.transcript;
         }
         None if name == DEVICES || !control.settings.require_hook => {}
         None => {
@@ -124,7 +125,7 @@ fn run(
             let ObserveArgs { task, device, elements } = typed(arguments)?;
             for outcome in control.observe(&task, device.as_deref(), elements)? {
                 match outcome {
-                    Ok(sight) => show(reply, sight),
+                    Ok(observed) => show(reply, observed),
                     Err(failure) => add(reply, &failure),
                 }
             }
@@ -178,7 +179,7 @@ fn add_all(reply: &mut Reply, records: &[impl Record], if_none: &str) {
 }
 
 /// The pictures follow the text, in the order of their observations.
-fn show(reply: &mut Reply, sight: Sight) {
-    add(reply, &sight.observation);
-    reply.jpegs.push(sight.jpeg);
+fn show(reply: &mut Reply, observed: ObservationWithPicture) {
+    add(reply, &observed.observation);
+    reply.jpegs.push(observed.jpeg);
 }

@@ -1,18 +1,18 @@
-//! Memory for pixels. Fresh pages cost as much as scaling does, so each capture reuses those of the last.
+//! Memory for pixels. Faulting in fresh pages takes as long as scaling, so each capture reuses the last one's buffers.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
 
-/// What a PNG's capture holds at once, and the thumbnail that it is compared with.
+/// Enough for all the buffers of one PNG capture, and the thumbnail that it is compared with.
 const MOST_SPARE: usize = 8;
 
 static SPARE: Mutex<Vec<Vec<u8>>> = Mutex::new(Vec::new());
 
-/// Bytes that mean nothing until they are written.
+/// It may hold an earlier user's bytes, and goes back to the pool when it is dropped.
 #[derive(Debug)]
-pub(super) struct Buffer(Vec<u8>);
+pub(super) struct PooledBuffer(Vec<u8>);
 
-impl Buffer {
+impl PooledBuffer {
     pub fn new(length: usize) -> Self {
         let reused = SPARE.lock().ok().and_then(|mut spare| {
             let at = spare.iter().position(|bytes| bytes.len() == length)?;
@@ -22,7 +22,7 @@ impl Buffer {
     }
 }
 
-impl Drop for Buffer {
+impl Drop for PooledBuffer {
     fn drop(&mut self) {
         let Ok(mut spare) = SPARE.lock() else { return };
         if spare.len() == MOST_SPARE {
@@ -32,7 +32,7 @@ impl Drop for Buffer {
     }
 }
 
-impl Deref for Buffer {
+impl Deref for PooledBuffer {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
@@ -40,7 +40,7 @@ impl Deref for Buffer {
     }
 }
 
-impl DerefMut for Buffer {
+impl DerefMut for PooledBuffer {
     fn deref_mut(&mut self) -> &mut [u8] {
         &mut self.0
     }

@@ -1,25 +1,26 @@
 use std::io::{self, Read, Write};
 use std::ops::Range;
 
-use super::{Buffer, LONG_EDGES, Pixels, Size};
+use super::{LONG_EDGES, Pixels, PooledBuffer, Size};
 
 const WIDTH: u32 = 256;
 
 /// A pixel differs if a channel moves by more than this.
 const NOISE: u8 = 20;
 
+/// The share of pixels that must differ for a change to count: of the whole frame, and of the region round a tap.
 const FRAME_SHARE: f64 = 0.02;
 const REGION_SHARE: f64 = 0.01;
 /// About one letter, and more than a caret.
 const TYPING_SHARE: f64 = 0.0002;
 
 /// Half the side of the square around a tap, as a share of the short edge: about a fingertip.
-const REACH: f64 = 0.06;
+const TAP_RADIUS: f64 = 0.06;
 
-/// Where an action makes changes that are too small to count in the whole frame.
+/// Where to look for a change that is too small to count in the whole frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Focus {
-    Nowhere,
+pub(crate) enum ChangeRegion {
+    WholeFrame,
     /// Around a point, given in shares of the width and height, and along its row, where a label's switch is.
     Tap(f64, f64),
     Typing,
@@ -46,19 +47,20 @@ impl Thumbnail {
         let [width, height] = header.map(u32::from_le_bytes);
         let fits = (1..=WIDTH).contains(&width) && (1..=LONG_EDGES[0]).contains(&height);
         let size = fits.then_some(Size { width, height })?;
-        let mut bytes = Buffer::new(size.area() * 4);
+        let mut bytes = PooledBuffer::new(size.area() * 4);
         file.read_exact(&mut bytes).ok()?;
         (file.read(&mut [0]).ok()? == 0).then_some(Self(Pixels { size, bytes }))
     }
 
     /// Black, apart from the system's bars along the edges, which a secure window leaves visible.
     pub fn is_blank(&self) -> bool {
-        let (across, down) = (span(0.08, 0.92, self.0.size.width), span(0.08, 0.92, self.0.size.height));
+        let across = span(0.08, 0.92, self.0.size.width);
+        let down = span(0.08, 0.92, self.0.size.height);
         down.into_iter().all(|y| self.row(y, &across).iter().all(|[r, g, b, _]| r | g | b < 4))
     }
 
     /// `status_bar` is the share of the height, at the top, that doesn't count.
-    pub fn differs(&self, other: &Self, status_bar: f64, focus: Focus) -> bool {
+    pub fn differs(&self, other: &Self, status_bar: f64, focus: ChangeRegion) -> bool {
         if self.0.size != other.0.size {
             return true;
         }
@@ -74,11 +76,11 @@ impl Thumbnail {
         let whole = share(0.0, 0.0, 1.0, 1.0);
         whole > FRAME_SHARE
             || match focus {
-                Focus::Nowhere => false,
-                Focus::Typing => whole > TYPING_SHARE,
-                Focus::Tap(x, y) => {
-                    let reach = REACH * f64::from(width.min(height));
-                    let (dx, dy) = (reach / f64::from(width), reach / f64::from(height));
+                ChangeRegion::WholeFrame => false,
+                ChangeRegion::Typing => whole > TYPING_SHARE,
+                ChangeRegion::Tap(x, y) => {
+                    let radius = TAP_RADIUS * f64::from(width.min(height));
+                    let (dx, dy) = (radius / f64::from(width), radius / f64::from(height));
                     share(x - dx, y - dy, x + dx, y + dy).max(share(0.0, y - dy, 1.0, y + dy)) > REGION_SHARE
                 }
             }
@@ -110,7 +112,7 @@ mod tests {
     /// White, with a black square at each (x, y, side).
     fn screen(squares: &[(usize, usize, usize)]) -> Thumbnail {
         let size = Size { width: 256, height: 568 };
-        let mut bytes = Buffer::new(size.area() * 4);
+        let mut bytes = PooledBuffer::new(size.area() * 4);
         bytes.fill(255);
         for &(x, y, side) in squares {
             (y..y + side).for_each(|y| bytes[(y * 256 + x) * 4..][..side * 4].fill(0));
@@ -120,17 +122,20 @@ mod tests {
 
     #[test]
     fn a_ticked_box_counts_where_it_was_tapped_and_the_clock_never_does() {
-        let (plain, ticked, clock) = (screen(&[]), screen(&[(220, 280, 14)]), screen(&[(10, 2, 18)]));
+        let plain = screen(&[]);
+        let ticked = screen(&[(220, 280, 14)]);
+        let clock = screen(&[(10, 2, 18)]);
         let differs = |other, focus| plain.differs(other, 0.04, focus);
-        assert!(differs(&ticked, Focus::Tap(0.88, 0.5)) && differs(&ticked, Focus::Tap(0.2, 0.5)));
-        assert!(!differs(&ticked, Focus::Nowhere) && !differs(&ticked, Focus::Tap(0.88, 0.8)));
-        assert!(!differs(&clock, Focus::Tap(0.05, 0.04)) && !differs(&clock, Focus::Typing));
-        assert!(plain.differs(&screen(&[(0, 100, 60)]), 0.04, Focus::Nowhere));
+        assert!(differs(&ticked, ChangeRegion::Tap(0.88, 0.5)) && differs(&ticked, ChangeRegion::Tap(0.2, 0.5)));
+        assert!(!differs(&ticked, ChangeRegion::WholeFrame) && !differs(&ticked, ChangeRegion::Tap(0.88, 0.8)));
+        assert!(!differs(&clock, ChangeRegion::Tap(0.05, 0.04)) && !differs(&clock, ChangeRegion::Typing));
+        assert!(plain.differs(&screen(&[(0, 100, 60)]), 0.04, ChangeRegion::WholeFrame));
     }
 
     #[test]
     fn a_damaged_thumbnail_is_not_read() {
-        let (whole, mut bytes) = (screen(&[(9, 9, 9)]), Vec::new());
+        let whole = screen(&[(9, 9, 9)]);
+        let mut bytes = Vec::new();
         whole.write_to(&mut bytes).unwrap();
         assert!(*Thumbnail::read_from(bytes.as_slice()).unwrap().0.bytes == *whole.0.bytes);
         for damaged in [&bytes[1..], &bytes[..bytes.len() - 1], &[&bytes[..], &[0]].concat(), &[255; 8], &[0; 8]] {

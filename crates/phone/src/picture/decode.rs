@@ -3,13 +3,19 @@
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::sync::mpsc;
 
-use super::scale::{BAND_ROWS, Result};
-use super::{Buffer, Frame, Size};
-use crate::side_by_side;
+use super::scale::BAND_ROWS;
+use super::{Frame, PooledBuffer, Result, Size};
+use crate::in_parallel;
 
 const PIXEL_LIMIT: u64 = 40_000_000;
 const EDGE_LIMIT: u32 = 16_384;
 const WARNING_LIMIT: usize = 2048;
+
+// Android's pixel formats. Number 2, RGBX, reads like RGBA.
+const RGBA_8888: u32 = 1;
+const RGB_888: u32 = 3;
+const RGB_565: u32 = 4;
+const BGRA_8888: u32 = 5;
 
 /// How much of a PNG is decoded at a time, while the rest is on its way.
 const PNG_STEP: usize = 64 << 10;
@@ -35,8 +41,8 @@ fn from_png(output: &mut dyn Read) -> Result<Frame> {
     let start = memchr::memmem::find(&head, b"\x89PNG\r\n\x1a\n").ok_or("it is not a picture")?;
     let mut decoder = png::Decoder::new(Unseekable(BufReader::with_capacity(PNG_STEP, head[start..].chain(output))));
     decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
-    let mut reader = decoder.read_info()?;
-    let size = checked(reader.info().width, reader.info().height).ok_or("it is over 40 megapixels")?;
+    let reader = decoder.read_info()?;
+    let size = size_within_limits(reader.info().width, reader.info().height).ok_or("it is over 40 megapixels")?;
     if reader.info().interlaced {
         return Err("it is interlaced".into());
     }
@@ -46,56 +52,79 @@ fn from_png(output: &mut dyn Read) -> Result<Frame> {
         _ => return Err("its pixels are unusual".into()),
     };
     // Inflating is most of the work, so the rest is done beside it.
-    let (sender, bands) = mpsc::sync_channel::<Buffer>(1);
+    let (sender, bands) = mpsc::sync_channel::<PooledBuffer>(1);
     let make_frame = move || {
         Frame::from_rows(size, |rows| Ok(bands.recv().map(|band| rows.copy_from_slice(&band[..rows.len()]))?))
     };
-    let inflate = move || -> Result<()> {
-        let (row_bytes, height) = (size.width as usize * 4, size.height as usize);
-        for top in (0..height).step_by(BAND_ROWS) {
-            let mut band = Buffer::new(BAND_ROWS * row_bytes);
-            for row in band.chunks_mut(row_bytes).take(height - top) {
-                if is_grey {
-                    widen(reader.next_row()?.ok_or("it is cut short")?.data(), row, |[grey, _]| [grey; 4]);
-                } else {
-                    reader.read_row(row)?.ok_or("it is cut short")?;
-                }
-            }
-            // If the other side has failed, it says why.
-            if sender.send(band).is_err() {
-                break;
-            }
-        }
-        Ok(())
-    };
-    let (frame, inflated) = side_by_side(make_frame, inflate);
+    let (frame, inflated) = in_parallel(make_frame, move || inflate(reader, size, is_grey, &sender));
     inflated.and(frame)
 }
 
-/// The header is three words, and from Android 9 a fourth. It must account for the whole length.
+/// Sends a PNG's rows in bands, at four bytes a pixel.
+fn inflate(
+    mut reader: png::Reader<impl BufRead + Seek>,
+    size: Size,
+    is_grey: bool,
+    bands: &mpsc::SyncSender<PooledBuffer>,
+) -> Result<()> {
+    let row_bytes = size.width as usize * 4;
+    let height = size.height as usize;
+    for top in (0..height).step_by(BAND_ROWS) {
+        let mut band = PooledBuffer::new(BAND_ROWS * row_bytes);
+        for row in band.chunks_mut(row_bytes).take(height - top) {
+            if is_grey {
+                widen(reader.next_row()?.ok_or("it is cut short")?.data(), row, |[grey, _]| [grey; 4]);
+            } else {
+                reader.read_row(row)?.ok_or("it is cut short")?;
+            }
+        }
+        // The receiver has failed, and reports its own error.
+        if bands.send(band).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// What precedes raw pixels: width, height and format, and from Android 9 a colour space, as 32-bit words.
+struct RawHeader {
+    size: Size,
+    format: u32,
+    /// Where the pixels begin.
+    end: usize,
+}
+
+impl RawHeader {
+    /// `None` unless a plausible header begins at `start`.
+    fn at(bytes: &[u8], start: usize) -> Option<Self> {
+        let word = |index: usize| Some(u32::from_le_bytes(*bytes.get(start + 4 * index..)?.first_chunk()?));
+        let size = size_within_limits(word(0)?, word(1)?)?;
+        let format = word(2).filter(|format| (RGBA_8888..=BGRA_8888).contains(format))?;
+        // If a first pixel is mistaken for a colour space, the frame comes out too short and PNG is tried instead.
+        let has_colour_space = word(3).is_some_and(|space| space <= 2);
+        Some(Self { size, format, end: start + if has_colour_space { 16 } else { 12 } })
+    }
+}
+
+/// The header must account for the output's whole length.
 fn from_raw(output: &mut dyn Read) -> Result<Frame> {
     let head = head_of(output)?;
-    let header_at = |at: usize| {
-        let word = |index: usize| Some(u32::from_le_bytes(*head.get(at + 4 * index..)?.first_chunk()?));
-        let (size, format) = (checked(word(0)?, word(1)?)?, word(2).filter(|format| (1..=5).contains(format))?);
-        // A first pixel that passes for a colour space makes the frame too short, and PNG is asked for instead.
-        let has_colour_space = word(3).is_some_and(|space| space <= 2);
-        Some((size, format, at + if has_colour_space { 16 } else { 12 }))
-    };
-    let (size, format, start) = (0..head.len()).find_map(header_at).ok_or("its header is unknown")?;
-    let (mut pixels, mut packed) = (head[start..].chain(output), Vec::new());
+    let header = (0..head.len()).find_map(|start| RawHeader::at(&head, start));
+    let RawHeader { size, format, end } = header.ok_or("its header is unknown")?;
+    let mut pixels = head[end..].chain(output);
+    let mut packed = Vec::new();
     let frame = Frame::from_rows(size, |rows| {
         let bytes_per_pixel = match format {
-            3 => 3,
-            4 => 2,
-            5 => 4,
+            RGB_888 => 3,
+            RGB_565 => 2,
+            BGRA_8888 => 4,
             _ => return Ok(pixels.read_exact(rows)?),
         };
         packed.resize(rows.len() / 4 * bytes_per_pixel, 0);
         pixels.read_exact(&mut packed)?;
         match format {
-            3 => widen(&packed, rows, |[r, g, b]| [r, g, b, 255]),
-            4 => widen(&packed, rows, |pair| from_rgb565(u16::from_le_bytes(pair))),
+            RGB_888 => widen(&packed, rows, |[r, g, b]| [r, g, b, 255]),
+            RGB_565 => widen(&packed, rows, |pair| from_rgb565(u16::from_le_bytes(pair))),
             _ => widen(&packed, rows, |[b, g, r, _]| [r, g, b, 255]),
         }
         Ok(())
@@ -138,7 +167,7 @@ fn widen<const N: usize>(packed: &[u8], rows: &mut [u8], convert: impl Fn([u8; N
     rows.as_chunks_mut().0.iter_mut().zip(packed.as_chunks().0).for_each(|(to, from)| *to = convert(*from));
 }
 
-fn checked(width: u32, height: u32) -> Option<Size> {
+fn size_within_limits(width: u32, height: u32) -> Option<Size> {
     let fits = [width, height].iter().all(|edge| (1..=EDGE_LIMIT).contains(edge));
     (fits && u64::from(width) * u64::from(height) <= PIXEL_LIMIT).then_some(Size { width, height })
 }

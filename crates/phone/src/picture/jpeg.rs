@@ -5,13 +5,12 @@ use std::sync::mpsc;
 
 use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
 
-use super::scale::Result;
-use super::{Picture, Size};
-use crate::side_by_side;
+use super::{Picture, Result, Size};
+use crate::in_parallel;
 
 const QUALITY: u8 = 72;
 
-/// The side of a coded unit, when colour has half the resolution.
+/// The side of JPEG's minimum coded unit in pixels, when colour has half the resolution.
 const UNIT: u32 = 16;
 
 const STRIP_ROWS: u32 = 4 * UNIT;
@@ -21,8 +20,8 @@ const START_OF_SCAN: u8 = 0xda;
 const FIRST_RESTART: u8 = 0xd0;
 const END: [u8; 2] = [0xff, 0xd9];
 
-/// Encodes on another thread what `draw` makes. As often as it likes, and at its end, `draw` shows the picture from the
-/// top as far as it is ready.
+/// Encodes a picture on another thread while `draw` makes it. `draw` calls its argument with all the rows that are
+/// ready so far, as often as it likes, and last with the whole picture.
 pub(super) fn encode_while<T>(
     size: Size,
     draw: impl FnOnce(&mut dyn FnMut(&[u8])) -> Result<T>,
@@ -41,13 +40,13 @@ pub(super) fn encode_while<T>(
         let mut sent = 0;
         draw(&mut |rows| {
             while let Some(pixels @ [_, ..]) = rows.get(offset(sent)..offset(sent + 1)) {
-                // If the other side has failed, it says why.
+                // This fails only if the encoder has, which reports its own error.
                 let _ = sender.send(pixels.to_vec());
                 sent += 1;
             }
         })
     };
-    let (picture, drawn) = side_by_side(join_strips, cut_strips);
+    let (picture, drawn) = in_parallel(join_strips, cut_strips);
     drawn.and_then(|drawn| Ok((picture?, drawn)))
 }
 

@@ -7,11 +7,14 @@ mod geometry;
 mod jpeg;
 mod scale;
 
-use buffer::Buffer;
-pub(crate) use compare::{Focus, Thumbnail};
+use buffer::PooledBuffer;
+pub(crate) use compare::{ChangeRegion, Thumbnail};
 pub(crate) use decode::Format;
 pub(crate) use geometry::{Geometry, Size};
 
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// The lengths to try for a picture's long edge, until its JPEG is within the byte limit.
 const LONG_EDGES: [u32; 4] = [1280, 1024, 800, 640];
 const BYTE_LIMIT: usize = 400_000;
 
@@ -25,11 +28,11 @@ pub(crate) struct Frame {
     pub thumbnail: Thumbnail,
 }
 
-/// Four bytes a pixel. The fourth means nothing.
+/// Four bytes a pixel: red, green, blue and one that is ignored.
 #[derive(Debug)]
 struct Pixels {
     size: Size,
-    bytes: Buffer,
+    bytes: PooledBuffer,
 }
 
 #[derive(Debug)]

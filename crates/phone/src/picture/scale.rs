@@ -1,20 +1,16 @@
 //! Making a picture and a thumbnail of a frame band by band, while the rest of it is still on its way.
 
-use std::error::Error;
-
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{Filter, FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 
 use super::jpeg;
-use super::{BYTE_LIMIT, Buffer, Frame, LONG_EDGES, Picture, Pixels, Size, Thumbnail};
-
-pub(super) type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+use super::{BYTE_LIMIT, Frame, LONG_EDGES, Picture, Pixels, PooledBuffer, Result, Size, Thumbnail};
 
 /// Small enough to stay in the cache. It is fixed, so that the same screen always gives the same bytes.
 pub(super) const BAND_ROWS: usize = 128;
 
 /// Hermite's curve keeps text about as sharp as a bicubic filter does, and reads half as many pixels.
-fn sharp() -> Result<FilterType> {
+fn sharp_filter() -> Result<FilterType> {
     let weight = |distance: f64| {
         let distance = distance.abs().min(1.0);
         (2.0 * distance - 3.0) * distance * distance + 1.0
@@ -26,7 +22,7 @@ impl Frame {
     /// `read` fills its buffer with the frame's next band, at four bytes a pixel.
     pub(super) fn from_rows(size: Size, read: impl FnMut(&mut [u8]) -> Result<()>) -> Result<Self> {
         let largest = size.within(LONG_EDGES[0]);
-        let mut small = Shrinking::new(largest, Thumbnail::size_for(largest), FilterType::Box);
+        let mut small = Downscaler::new(largest, Thumbnail::size_for(largest), FilterType::Box);
         let (mut picture, large) = jpeg::encode_while(largest, |show| {
             shrink(size, largest, read, |ready| {
                 show(ready);
@@ -49,47 +45,49 @@ fn shrink(
     mut read: impl FnMut(&mut [u8]) -> Result<()>,
     mut pass_on: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<Pixels> {
-    let mut shrinking = Shrinking::new(size, target, sharp()?);
-    let (row_bytes, height) = (size.width as usize * 4, size.height as usize);
+    let mut downscaler = Downscaler::new(size, target, sharp_filter()?);
+    let row_bytes = size.width as usize * 4;
+    let height = size.height as usize;
     // The window holds the frame's rows from `top` to `bottom`: a band, and what is still needed of the last.
-    let mut window = Buffer::new(height.min(BAND_ROWS + shrinking.most_held_back()) * row_bytes);
-    let (mut top, mut bottom) = (0, 0);
+    let mut window = PooledBuffer::new(height.min(BAND_ROWS + downscaler.most_rows_retained()) * row_bytes);
+    let mut top = 0;
+    let mut bottom = 0;
     while bottom < height {
         let held = (bottom - top) * row_bytes;
         bottom = height.min(bottom + BAND_ROWS);
         let end = (bottom - top) * row_bytes;
         read(&mut window[held..end])?;
-        let needed = shrinking.advance(&window[..end], top)?;
-        pass_on(&shrinking.target.bytes[..shrinking.done * target.width as usize * 4])?;
+        let needed = downscaler.advance(&window[..end], top)?;
+        pass_on(&downscaler.target.bytes[..downscaler.rows_done * target.width as usize * 4])?;
         window.copy_within((needed - top) * row_bytes..end, 0);
         top = needed;
     }
-    Ok(shrinking.target)
+    Ok(downscaler.target)
 }
 
 impl Pixels {
     fn picture_at(&self, size: Size) -> Result<Picture> {
-        let mut shrinking = Shrinking::new(self.size, size, sharp()?);
+        let mut downscaler = Downscaler::new(self.size, size, sharp_filter()?);
         let draw =
-            |show: &mut dyn FnMut(&[u8])| shrinking.advance(&self.bytes, 0).map(|_| show(&shrinking.target.bytes));
+            |show: &mut dyn FnMut(&[u8])| downscaler.advance(&self.bytes, 0).map(|_| show(&downscaler.target.bytes));
         Ok(jpeg::encode_while(size, draw)?.0)
     }
 }
 
-/// A smaller copy, of which the first rows are done.
-struct Shrinking {
+/// Makes a smaller copy of a picture from the top down, as the source's rows arrive.
+struct Downscaler {
     source: Size,
     target: Pixels,
-    done: usize,
+    rows_done: usize,
     options: ResizeOptions,
     resizer: Resizer,
 }
 
-impl Shrinking {
+impl Downscaler {
     fn new(source: Size, size: Size, filter: FilterType) -> Self {
         let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).use_alpha(false);
-        let target = Pixels { size, bytes: Buffer::new(size.area() * 4) };
-        Self { source, target, done: 0, options, resizer: Resizer::new() }
+        let target = Pixels { size, bytes: PooledBuffer::new(size.area() * 4) };
+        Self { source, target, rows_done: 0, options, resizer: Resizer::new() }
     }
 
     /// The source's rows for each of the target's.
@@ -97,37 +95,43 @@ impl Shrinking {
         f64::from(self.source.height) / f64::from(self.target.size.height)
     }
 
-    /// The filters read one of the target's rows to either side.
-    fn reach(&self) -> f64 {
+    /// How many source rows the filter reads to either side of a target row.
+    fn filter_radius(&self) -> f64 {
         self.step() + 1.0
     }
 
-    fn most_held_back(&self) -> usize {
-        (2.0 * self.reach() + self.step()) as usize + 2
+    /// The most source rows that may still be needed after a call of [`Self::advance`].
+    fn most_rows_retained(&self) -> usize {
+        (2.0 * self.filter_radius() + self.step()) as usize + 2
     }
 
-    /// Makes what it can of the source's `rows`, which begin at `top`. Gives the first row that it still needs.
+    /// Scales as much as the source's `rows` allow, which begin at row `top`. Returns the first row that it still needs.
     fn advance(&mut self, rows: &[u8], top: usize) -> Result<usize> {
-        let (Size { width, height }, step, reach) = (self.target.size, self.step(), self.reach());
+        let Size { width, height } = self.target.size;
+        let step = self.step();
+        let filter_radius = self.filter_radius();
         // In 65,536ths of a row, which add up exactly, so the last strip can't end past the frame.
         let in_source = |row: usize| (row as f64 * step * 65_536.0).round() / 65_536.0;
         let count = (rows.len() / 4 / self.source.width as usize) as u32;
         let bottom = top as u32 + count;
-        let ready =
-            if bottom == self.source.height { height as usize } else { ((f64::from(bottom) - reach) / step) as usize };
-        if ready > self.done {
-            let bytes = &mut self.target.bytes[self.done * width as usize * 4..ready * width as usize * 4];
-            let mut strip = Image::from_slice_u8(width, (ready - self.done) as u32, bytes, PixelType::U8x4)?;
-            let (from, to) = (in_source(self.done), in_source(ready));
+        let ready = if bottom == self.source.height {
+            height as usize
+        } else {
+            ((f64::from(bottom) - filter_radius) / step) as usize
+        };
+        if ready > self.rows_done {
+            let bytes = &mut self.target.bytes[self.rows_done * width as usize * 4..ready * width as usize * 4];
+            let mut strip = Image::from_slice_u8(width, (ready - self.rows_done) as u32, bytes, PixelType::U8x4)?;
+            let (from, to) = (in_source(self.rows_done), in_source(ready));
             let options = self.options.crop(0.0, from - top as f64, self.source.width.into(), to - from);
             self.resizer.resize(
                 &ImageRef::new(self.source.width, count, rows, PixelType::U8x4)?,
                 &mut strip,
                 &options,
             )?;
-            self.done = ready;
+            self.rows_done = ready;
         }
-        Ok((in_source(self.done) - reach) as usize)
+        Ok((in_source(self.rows_done) - filter_radius) as usize)
     }
 }
 
@@ -163,7 +167,7 @@ mod tests {
             let bytes = noise(size);
             let mut rest = bytes.as_slice();
             let large = shrink(size, size.within(1280), |rows| Ok(rest.read_exact(rows)?), |_| Ok(())).unwrap();
-            assert_as_if_at_once(&large, (size, &bytes), sharp().unwrap());
+            assert_as_if_at_once(&large, (size, &bytes), sharp_filter().unwrap());
             assert_as_if_at_once(&frame_of(size, &bytes).thumbnail.0, (large.size, &large.bytes), FilterType::Box);
         }
     }

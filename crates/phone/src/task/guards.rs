@@ -3,8 +3,8 @@
 use wb_core::text::summary;
 use wb_core::{ErrorCode, by_prefix};
 
-use super::{Caller, Doubt, Outcome, Phone, Repeat, Seen, StoredTask};
-use crate::adb::{Listed, Shell};
+use super::{Caller, Outcome, Phone, Repeat, StoredObservation, StoredTask, UncertainAction};
+use crate::adb::{ListedDevice, Shell};
 use crate::failure::{Code, Failure, Result};
 
 pub(crate) const BUDGET: u32 = 100;
@@ -40,23 +40,23 @@ impl StoredTask {
         }
     }
 
-    /// Where a phone is in the set.
+    /// The phone's index in the task, by a prefix of its serial.
     pub fn slot_of(&self, device: &str) -> Result<usize> {
         match by_prefix(device, "phone", self.phones.iter().enumerate(), |(_, phone)| phone.serial.clone()) {
             Ok((slot, _)) => Ok(slot),
             Err(error) if error.code == ErrorCode::AmbiguousId => Err(Failure::invalid(error)),
-            Err(_) => Err(self.frozen(device)),
+            Err(_) => Err(self.not_among_phones(device)),
         }
     }
 
-    pub fn frozen(&self, device: &str) -> Failure {
+    pub fn not_among_phones(&self, device: &str) -> Failure {
         let serials: Vec<_> = self.phones.iter().map(|phone| phone.serial.as_str()).collect();
         Failure::new(Code::DeviceFrozen, format!("{device} is not among the task's phones: {}", serials.join(", ")))
             .with_hint("the set can't change; if another phone is needed, ask the user")
     }
 
     /// `evidence` must be the newest observation of every phone, and nothing else.
-    pub fn require_proof(&self, evidence: &[String], viewer: Option<&str>) -> Result<()> {
+    pub fn require_evidence(&self, evidence: &[String], viewer: Option<&str>) -> Result<()> {
         let unverified = |why: String| {
             Failure::new(Code::CompletionUnverified, why)
                 .with_hint("observe every phone, check the pictures against the objective, and give those observations")
@@ -64,12 +64,12 @@ impl StoredTask {
         for phone in &self.phones {
             let serial = &phone.serial;
             let why = match phone.usable(viewer) {
-                _ if phone.doubt.is_some() => format!("the outcome of an action on {serial} is unknown"),
+                _ if phone.uncertain_action.is_some() => format!("the outcome of an action on {serial} is unknown"),
                 None => format!("{serial} has no current observation"),
                 Some(seen) if !evidence.contains(&seen.id) => {
                     format!("the evidence lacks {serial}'s newest observation")
                 }
-                Some(seen) if seen.is_blind() => format!("{serial}'s newest picture is black, and shows nothing"),
+                Some(seen) if seen.shows_nothing() => format!("{serial}'s newest picture is black, and shows nothing"),
                 Some(_) => continue,
             };
             return Err(unverified(why));
@@ -82,6 +82,7 @@ impl StoredTask {
         }
     }
 
+    /// Why the agent can't go on, if it can't.
     pub fn obstacle(&self) -> Option<&str> {
         let spent = self.phones.iter().all(|phone| phone.operations_left() == 0);
         let met = self.phones.iter().find_map(|phone| phone.obstacle.as_deref());
@@ -89,37 +90,46 @@ impl StoredTask {
     }
 
     /// What the user should be told, if anything.
-    pub fn concern(&self) -> Option<String> {
-        let in_doubt = |phone: &&Phone| phone.doubt.is_some_and(|doubt| doubt == Doubt::Unknown || !self.is_open());
-        let why = match (self.phones.iter().find(in_doubt), &self.end) {
-            _ if self.taken_over => return None,
-            (Some(phone), _) => {
-                let action = phone.last_action.as_deref().unwrap_or("an action");
-                format!("nobody knows whether `{action}` ran on {}", phone.serial)
-            }
-            (None, None) => format!("blocked: {}", self.phones.iter().find_map(|phone| phone.obstacle.as_ref())?),
-            (None, Some(end)) => {
-                let state = match end.outcome {
-                    Outcome::Blocked => "blocked",
-                    Outcome::Unknown => "outcome unknown",
-                    Outcome::Completed | Outcome::Cancelled => return None,
-                };
-                end.summary.as_ref().map_or(state.to_owned(), |why| format!("{state}: {}", summary(why, 200)))
-            }
-        };
+    pub fn alert_text(&self) -> Option<String> {
+        if self.taken_over {
+            return None;
+        }
+        let why = self.uncertain_action_in_words().or_else(|| self.trouble_in_words())?;
         Some(format!("Phone task \"{}\": {why}", summary(&self.objective, 80)))
+    }
+
+    /// An action that is still in flight is nothing to worry about while its task is open.
+    fn uncertain_action_in_words(&self) -> Option<String> {
+        let is_uncertain = |phone: &&Phone| {
+            phone.uncertain_action.is_some_and(|state| state == UncertainAction::Unknown || !self.is_open())
+        };
+        let phone = self.phones.iter().find(is_uncertain)?;
+        let action = phone.last_action.as_deref().unwrap_or("an action");
+        Some(format!("nobody knows whether `{action}` ran on {}", phone.serial))
+    }
+
+    fn trouble_in_words(&self) -> Option<String> {
+        let Some(end) = &self.end else {
+            return Some(format!("blocked: {}", self.phones.iter().find_map(|phone| phone.obstacle.as_ref())?));
+        };
+        let state = match end.outcome {
+            Outcome::Blocked => "blocked",
+            Outcome::Unknown => "outcome unknown",
+            Outcome::Completed | Outcome::Cancelled => return None,
+        };
+        Some(end.summary.as_ref().map_or(state.to_owned(), |why| format!("{state}: {}", summary(why, 200))))
     }
 }
 
 impl Phone {
-    pub fn new(listed: Listed, shell: Shell) -> Self {
+    pub fn new(listed: ListedDevice, shell: Shell) -> Self {
         Self {
             serial: listed.serial,
             model: listed.model,
             shell,
             operations: 0,
             seen: None,
-            doubt: None,
+            uncertain_action: None,
             repeat: None,
             last_action: None,
             obstacle: None,
@@ -127,23 +137,26 @@ impl Phone {
     }
 
     /// An unknown outcome passes to whichever task has the phone next.
-    pub fn inherit_doubt(&mut self, before: &Self) {
-        if before.doubt.is_some() {
-            (self.doubt, self.last_action) = (Some(Doubt::Unknown), before.last_action.clone());
+    pub fn inherit_uncertain_action(&mut self, before: &Self) {
+        if before.uncertain_action.is_some() {
+            self.uncertain_action = Some(UncertainAction::Unknown);
+            self.last_action = before.last_action.clone();
         }
     }
 
-    /// Reopening wins an agent no fresh budget and no fresh tries. The old picture stays only to compare with.
-    pub fn inherit_record(&mut self, before: &Self) {
-        (self.operations, self.repeat) = (before.operations, before.repeat.clone());
-        self.seen = before.seen.clone().map(|seen| Seen { usable: false, ..seen });
+    /// Carries over the budget and the count of repeats, so that reopening resets neither. The old observation is kept
+    /// only to compare with.
+    pub fn inherit_counts(&mut self, before: &Self) {
+        self.operations = before.operations;
+        self.repeat = before.repeat.clone();
+        self.seen = before.seen.clone().map(|seen| StoredObservation { usable: false, ..seen });
     }
 
     pub fn operations_left(&self) -> u32 {
         BUDGET.saturating_sub(self.operations)
     }
 
-    pub fn spend(&mut self) -> Result<()> {
+    pub fn count_operation(&mut self) -> Result<()> {
         if self.operations_left() == 0 {
             return Err(Failure::new(
                 Code::BudgetExhausted,
@@ -155,20 +168,20 @@ impl Phone {
         Ok(())
     }
 
-    pub fn usable(&self, viewer: Option<&str>) -> Option<&Seen> {
+    pub fn usable(&self, viewer: Option<&str>) -> Option<&StoredObservation> {
         self.seen.as_ref().filter(|seen| seen.usable && seen.viewer.as_deref() == viewer)
     }
 
     /// The observation that an action rests on.
-    pub fn require_seen(&self, id: &str, viewer: Option<&str>) -> Result<&Seen> {
-        self.usable(viewer).filter(|seen| seen.id == id).ok_or_else(|| match self.doubt {
+    pub fn require_seen(&self, id: &str, viewer: Option<&str>) -> Result<&StoredObservation> {
+        self.usable(viewer).filter(|seen| seen.id == id).ok_or_else(|| match self.uncertain_action {
             Some(_) => Failure::new(Code::ObservationRequired, "the outcome of the last action is unknown")
                 .with_hint("observe the phone to see whether it took effect"),
             None => not_newest(id),
         })
     }
 
-    pub fn void(&mut self) {
+    pub fn use_up_observation(&mut self) {
         if let Some(seen) = &mut self.seen {
             seen.usable = false;
         }
@@ -188,19 +201,31 @@ impl Phone {
     pub fn note_sent(&mut self, action: &str) {
         let before = self.repeat.take().filter(|repeat| repeat.action == action).map_or(0, |repeat| repeat.times);
         self.repeat = Some(Repeat { action: action.to_owned(), times: before + 1 });
-        self.doubt = Some(Doubt::InFlight);
+        self.uncertain_action = Some(UncertainAction::InFlight);
+    }
+
+    pub fn note_observed(&mut self, seen: StoredObservation, has_changed: bool) {
+        // A black picture does not show what came of an uncertain action.
+        if !seen.shows_nothing() {
+            self.uncertain_action = None;
+        }
+        if has_changed {
+            self.repeat = None;
+        }
+        self.seen = Some(seen);
+        self.obstacle = None;
     }
 }
 
-impl Seen {
+impl StoredObservation {
     /// Neither its picture nor its elements show anything.
-    pub fn is_blind(&self) -> bool {
+    pub fn shows_nothing(&self) -> bool {
         self.blank && self.elements.as_ref().is_none_or(|outline| outline.bounds.is_empty())
     }
 
     /// Whether the elements show a change that two black pictures can't.
-    pub fn differs_in_the_dark(&self, other: &Self) -> bool {
-        [self, other].iter().all(|seen| seen.blank && !seen.is_blind()) && self.elements != other.elements
+    pub fn differs_behind_black_picture(&self, other: &Self) -> bool {
+        [self, other].iter().all(|seen| seen.blank && !seen.shows_nothing()) && self.elements != other.elements
     }
 }
 

@@ -7,7 +7,7 @@ use wb_core::activity::{Activity, ActivityKind, CallRef, Stoppage};
 use wb_core::{Error, ErrorCode, Partial, Result, SessionId, by_prefix};
 use wb_store::{ActivityLog, Durability, Lock, Log, Places, atomic, document, now, read, worker};
 
-use super::{Doubt, INTERRUPTED, Outcome, StoredTask, Turn};
+use super::{INTERRUPTED, Outcome, StoredTask, Turn, UncertainAction};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ledger {
@@ -16,7 +16,7 @@ pub(crate) struct Ledger {
 }
 
 /// The ledger while this process alone may change it. It is never held while waiting for a phone.
-pub(crate) struct Desk<'a> {
+pub(crate) struct LockedLedger<'a> {
     pub ledger: &'a Ledger,
     _lock: Lock,
 }
@@ -29,8 +29,8 @@ impl Ledger {
         Self { root: places.state.join("phone"), activity: ActivityLog::new(places) }
     }
 
-    pub fn desk(&self) -> Result<Desk<'_>> {
-        Ok(Desk { ledger: self, _lock: Lock::acquire(&self.root.join("lock"))? })
+    pub fn lock(&self) -> Result<LockedLedger<'_>> {
+        Ok(LockedLedger { ledger: self, _lock: Lock::acquire(&self.root.join("lock"))? })
     }
 
     pub fn folder(&self, task: &str) -> PathBuf {
@@ -81,7 +81,7 @@ impl Ledger {
         }
     }
 
-    /// The open tasks, after noting what time and dead processes have done to them.
+    /// The open tasks, each brought up to date.
     pub fn open_tasks(&self) -> Result<Tasks> {
         let mut found = self.current(self.open_ids()?);
         found.value.retain(StoredTask::is_open);
@@ -93,15 +93,15 @@ impl Ledger {
         Ok(self.current(self.all_ids()?))
     }
 
-    /// Takes the lock only if something needs noting, so that looking costs no write.
+    /// The task, brought up to date. The ledger is locked and written only if that changes it.
     pub fn current_task(&self, id: &str) -> Result<StoredTask> {
         let task = self.read(id)?;
-        let aged = self.aged(task.clone());
-        if aged == task { Ok(task) } else { Ok(self.desk().and_then(|desk| desk.task(id)).unwrap_or(aged)) }
+        let updated = self.bring_up_to_date(task.clone());
+        if updated == task { Ok(task) } else { Ok(self.lock().and_then(|locked| locked.task(id)).unwrap_or(updated)) }
     }
 
-    /// Changes with each `stop` that also cancels tasks which are still being opened.
-    pub fn stop_mark(&self) -> Result<Option<Vec<u8>>> {
+    /// A random id that each general `stop` replaces. If it changes while a task is being opened, that task is stopped.
+    pub fn last_stop_id(&self) -> Result<Option<Vec<u8>>> {
         read::if_exists(read::bytes(&self.root.join("last-stop"), 64))
     }
 
@@ -130,10 +130,13 @@ impl Ledger {
         gather(ids.iter().map(|id| self.current_task(id)))
     }
 
-    fn aged(&self, mut task: StoredTask) -> StoredTask {
+    /// Applies what has happened since the task was written: a sender's death, an interrupt or the end of its lease.
+    fn bring_up_to_date(&self, mut task: StoredTask) -> StoredTask {
         for slot in 0..task.phones.len() {
-            if task.phones[slot].doubt == Some(Doubt::InFlight) && !worker::is_alive(&self.phone_lock(&task.id, slot)) {
-                task.phones[slot].doubt = Some(Doubt::Unknown);
+            if task.phones[slot].uncertain_action == Some(UncertainAction::InFlight)
+                && !worker::is_alive(&self.phone_lock(&task.id, slot))
+            {
+                task.phones[slot].uncertain_action = Some(UncertainAction::Unknown);
             }
         }
         let transcript = task.transcript.as_deref().filter(|_| task.is_open());
@@ -156,10 +159,10 @@ impl Ledger {
     }
 }
 
-impl Desk<'_> {
+impl LockedLedger<'_> {
     pub fn task(&self, id: &str) -> Result<StoredTask> {
         let stored = self.ledger.read(id)?;
-        let mut task = self.ledger.aged(stored.clone());
+        let mut task = self.ledger.bring_up_to_date(stored.clone());
         if task != stored {
             self.save(&mut task)?;
         }
@@ -179,7 +182,7 @@ impl Desk<'_> {
 
     /// Writes the task, and tells the activity log when its need for attention begins, changes or ends.
     pub fn save(&self, task: &mut StoredTask) -> Result<()> {
-        self.alert(task);
+        self.update_alert(task);
         let open_file = self.ledger.open_file(&task.id);
         if task.is_open() {
             return document::write(&open_file, task);
@@ -203,27 +206,27 @@ impl Desk<'_> {
             Ok(staged)
         };
         // An alert can't be taken back, so it waits for the files.
-        if task.concern() != task.alert {
+        if task.alert_text() != task.alert {
             write_files()?;
             return self.save(task);
         }
-        let (written, staged) = crate::side_by_side(write_files, || stage(task));
+        let (written, staged) = crate::in_parallel(write_files, || stage(task));
         written?;
         Ok(staged?.replace_cache()?)
     }
 
-    fn alert(&self, task: &mut StoredTask) {
-        let concern = task.concern();
+    fn update_alert(&self, task: &mut StoredTask) {
+        let alert_text = task.alert_text();
         // Before the write, so that a kill can repeat the event but not lose it.
         // A log that can't be written must not hinder a stop.
-        if concern != task.alert
-            && self.ledger.activity.append(&[event(task, concern.as_deref())], Durability::Synced).is_ok()
+        if alert_text != task.alert
+            && self.ledger.activity.append(&[event(task, alert_text.as_deref())], Durability::Synced).is_ok()
         {
-            task.alert = concern;
+            task.alert = alert_text;
         }
     }
 
-    pub fn mark_stop(&self) -> Result<()> {
+    pub fn renew_stop_id(&self) -> Result<()> {
         Ok(atomic::write(&self.ledger.root.join("last-stop"), wb_store::random_id().as_bytes())?)
     }
 
@@ -255,9 +258,9 @@ fn gather(results: impl Iterator<Item = Result<StoredTask>>) -> Tasks {
     found
 }
 
-fn event(task: &StoredTask, concern: Option<&str>) -> Activity {
+fn event(task: &StoredTask, alert_text: Option<&str>) -> Activity {
     let id = wb_store::random_id();
-    let (kind, text) = match concern {
+    let (kind, text) = match alert_text {
         Some(text) => {
             let command = Some(format!("wb-phone status {}", task.id));
             (ActivityKind::PhoneBlocked(Stoppage { request: task.id.clone(), command }), text)
@@ -271,6 +274,6 @@ fn event(task: &StoredTask, concern: Option<&str>) -> Activity {
         session: task.session().cloned(),
         harness: task.session().map(|session| session.harness.clone()),
         agent: task.owner.as_ref().and_then(|owner| owner.agent.clone()),
-        ..Activity::new(id.clone(), kind, text, crate::witnessed(&id))
+        ..Activity::new(id.clone(), kind, text, crate::observed_now(&id))
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use guards::{BUDGET, MOST_PHONES};
-pub(crate) use ledger::{Desk, Ledger};
+pub(crate) use ledger::{Ledger, LockedLedger};
 pub(crate) use retention::remove_older;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,21 +16,12 @@ use wb_core::{Fingerprint, Record, RecordPath, SessionId, Time};
 
 use crate::adb::Shell;
 use crate::picture::Geometry;
-use crate::{Element, Task, TaskDevice};
+use crate::{Element, Outcome, Task, TaskDevice};
 
 /// The summary of a task that an interrupt ended.
 pub(crate) const INTERRUPTED: &str = "the user interrupted the agent";
 
 const LEASE: Duration = Duration::from_secs(600);
-
-wb_core::string_enum! {
-    pub enum Outcome {
-        Completed = "completed",
-        Blocked = "blocked",
-        Unknown = "unknown",
-        Cancelled = "cancelled",
-    }
-}
 
 /// Who is asking.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,8 +97,9 @@ pub(crate) struct Phone {
     pub model: Option<String>,
     pub shell: Shell,
     pub operations: u32,
-    pub seen: Option<Seen>,
-    pub doubt: Option<Doubt>,
+    pub seen: Option<StoredObservation>,
+    #[serde(rename = "doubt")]
+    pub uncertain_action: Option<UncertainAction>,
     pub repeat: Option<Repeat>,
     pub last_action: Option<String>,
     /// The failure that retrying won't cure, if the last operation ended in one.
@@ -117,7 +109,8 @@ pub(crate) struct Phone {
 /// The newest observation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Seen {
+#[schemars(rename = "Seen")]
+pub(crate) struct StoredObservation {
     pub id: String,
     /// The task in whose folder its files are.
     pub task: String,
@@ -131,25 +124,26 @@ pub(crate) struct Seen {
     pub foreground: Option<String>,
     pub blank: bool,
     pub picture: Fingerprint,
-    pub elements: Option<Outline>,
+    pub elements: Option<ElementOutline>,
 }
 
 /// What is kept of an observation's elements. A label may be text that was typed, so none is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Outline {
+#[schemars(rename = "Outline")]
+pub(crate) struct ElementOutline {
     pub bounds: Vec<[u32; 4]>,
     /// Behind a black picture, a checksum of the labels and ticks, without those of text fields.
     labels: Option<String>,
 }
 
-impl Outline {
+impl ElementOutline {
     pub fn of(elements: &[Element], is_blank: bool) -> Self {
         let is_field = |element: &&Element| ["EditText", "AutoComplete"].iter().any(|kind| element.kind.contains(kind));
         let checksum = || {
             let fixed = elements.iter().filter(|element| !is_field(element));
-            let said: String = fixed.map(|element| format!("{:?} {}\n", element.checked, element.label)).collect();
-            // Enough to tell a change, and too little to confirm a guess at much.
-            Fingerprint::of_bytes(said.as_bytes()).hex()[..4].to_owned()
+            let labels: String = fixed.map(|element| format!("{:?} {}\n", element.checked, element.label)).collect();
+            // Sixteen bits show a change, but are too few to confirm a guess at the text.
+            Fingerprint::of_bytes(labels.as_bytes()).hex()[..4].to_owned()
         };
         Self { bounds: elements.iter().map(|element| element.bounds).collect(), labels: is_blank.then(checksum) }
     }
@@ -158,7 +152,8 @@ impl Outline {
 /// An action whose outcome nobody knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Doubt {
+#[schemars(rename = "Doubt")]
+pub(crate) enum UncertainAction {
     /// Written before the action is sent, so that it is there if the sender dies.
     InFlight,
     Unknown,
@@ -202,12 +197,17 @@ impl StoredTask {
         self.end.insert(End { outcome, at, summary, evidence: Vec::new(), stopped: false })
     }
 
+    /// After this, the task's agent may not open another before the user's next prompt.
+    pub fn stop_by_user(&mut self, at: Time) {
+        self.finish(Outcome::Cancelled, Some("the user stopped it".to_owned()), at).stopped = true;
+    }
+
     pub fn record(&self, folder: &Path) -> Task {
         let device = |phone: &Phone| TaskDevice {
             id: phone.serial.clone(),
             model: phone.model.clone(),
             operations_left: phone.operations_left(),
-            outcome_unknown: phone.doubt.is_some(),
+            outcome_unknown: phone.uncertain_action.is_some(),
             last_action: phone.last_action.clone(),
         };
         let end = self.end.as_ref();
@@ -226,7 +226,7 @@ impl StoredTask {
             ended_at: end.map(|end| end.at),
             path: RecordPath::lossy(folder),
             notes: Vec::new(),
-            observed: crate::witnessed(&self.id),
+            observed: crate::observed_now(&self.id),
         }
     }
 }

@@ -4,14 +4,14 @@ use std::time::Duration;
 use wb_core::Result;
 use wb_store::{atomic, now, read};
 
-use super::{Desk, StoredTask};
+use super::{LockedLedger, StoredTask};
 
 const KEPT_TASKS: usize = 200;
 
-/// An agent's budget lives in its ended tasks, so none goes sooner than this.
+/// An agent's remaining budget is read from its ended tasks, so none is deleted sooner than this.
 const LEAST_AGE: Duration = Duration::from_secs(3600);
 
-impl Desk<'_> {
+impl LockedLedger<'_> {
     /// Deletes the ended tasks that are too old or too many. `tasks` is all of them, oldest first.
     pub fn expire(&self, tasks: &[StoredTask], retention: Duration) -> Result<()> {
         let trash = self.ledger.root.join("trash");
@@ -34,11 +34,8 @@ impl Desk<'_> {
 /// Deletes the files in a folder that were last written more than `age` ago.
 pub(crate) fn remove_older(folder: &Path, age: Duration) -> Result<()> {
     for path in read::names_in(folder)?.iter().map(|name| folder.join(name)) {
-        if path
-            .metadata()
-            .and_then(|file| file.modified())
-            .is_ok_and(|time| time.elapsed().is_ok_and(|since| since > age))
-        {
+        let modified = path.metadata().and_then(|file| file.modified());
+        if modified.is_ok_and(|time| time.elapsed().is_ok_and(|since| since > age)) {
             atomic::remove(&path)?;
         }
     }

@@ -10,8 +10,8 @@ use serde::Serialize;
 use tiny_http::{Header, Method, Request, Response};
 use wb_core::{Error, ErrorCode, Fingerprint, Observed, Record, Result};
 
-use crate::adb::{Listed, Server};
-use crate::android::Handset;
+use crate::adb::{ListedDevice, Server};
+use crate::android::AndroidDevice;
 use crate::{Control, Failure};
 
 /// A frozen phone holds the page up for no longer than this.
@@ -53,30 +53,31 @@ impl Wall {
                 .with_hint("leave out --port")
         })?;
         let port = server.server_addr().to_ip().map_or(port, |address| address.port());
-        Ok(Self { server, port, path: format!("/{}", crate::secret(24)?) })
+        Ok(Self { server, port, path: format!("/{}", crate::random_token(24)?) })
     }
 
     pub fn address(&self) -> Address {
         let id = format!("127.0.0.1:{}", self.port);
-        Address { url: format!("http://{id}{}", self.path), observed: crate::witnessed("wall"), id }
+        Address { url: format!("http://{id}{}", self.path), observed: crate::observed_now("wall"), id }
     }
 
     /// Until the process ends.
     pub fn serve(&self, control: &Control) {
         for request in self.server.incoming_requests() {
-            let (status, body) =
-                self.refusal(&request).map_or_else(|| (200, render(control)), |status| (status, String::new()));
-            let mut response = Response::from_string(body).with_status_code(status);
-            HEADERS
-                .iter()
-                .flat_map(|(name, value)| Header::from_bytes(*name, *value))
-                .for_each(|header| response.add_header(header));
-            // A browser that has gone, or has stopped reading, is no concern of the others'.
+            let mut response = match self.refusal(&request) {
+                Some(status) => Response::from_string("").with_status_code(status),
+                None => Response::from_string(render(control)),
+            };
+            for header in HEADERS.iter().flat_map(|(name, value)| Header::from_bytes(*name, *value)) {
+                response.add_header(header);
+            }
+            // On its own thread, so that a browser which has stopped reading holds up no other.
             std::thread::spawn(move || request.respond(response));
         }
     }
 
-    /// Host guards against DNS rebinding, and Origin against another site's scripts.
+    /// The HTTP status with which to refuse a request, if any. Checking `Host` stops DNS rebinding, and checking
+    /// `Origin` stops another site's scripts.
     fn refusal(&self, request: &Request) -> Option<u16> {
         let values = |name| {
             request.headers().iter().filter(move |header| header.field.equiv(name)).map(|header| header.value.as_str())
@@ -96,23 +97,25 @@ impl Wall {
     }
 }
 
+/// A JPEG of the phone's screen, or why there is none.
+fn picture_of(phone: &ListedDevice, server: Server, control: &Control) -> Result<Vec<u8>, String> {
+    if let Some(failure) = phone.why_not_ready() {
+        return Err(format!("{}: {}", phone.state, failure.hint.unwrap_or_default()));
+    }
+    let shell = server.shell_of(&phone.serial).map_err(|error| Failure::from(error).message)?;
+    let device = AndroidDevice { server, serial: &phone.serial, shell, settings: &control.settings };
+    Ok(device.look_once().map_err(|failure| failure.message)?.frame.picture.jpeg)
+}
+
 fn render(control: &Control) -> String {
     let server = Server { timeout: CAPTURE_TIMEOUT, ..control.server };
     let listed = match server.list() {
         Ok(listed) => listed,
-        Err(fault) => return page::render(&[], &Failure::from(fault).message),
+        Err(error) => return page::render(&[], &Failure::from(error).message),
     };
-    let picture = |phone: &Listed| -> Result<Vec<u8>, String> {
-        if let Some(obstacle) = phone.obstacle() {
-            return Err(format!("{}: {}", phone.state, obstacle.hint.unwrap_or_default()));
-        }
-        let shell = server.shell_of(&phone.serial).map_err(|fault| Failure::from(fault).message)?;
-        let handset = Handset { server, serial: &phone.serial, shell, settings: &control.settings };
-        Ok(handset.glance().map_err(|failure| failure.message)?.frame.picture.jpeg)
-    };
-    let pictures = crate::each_at_once(&listed, &picture);
+    let pictures = crate::map_in_parallel(&listed, &|phone| picture_of(phone, server, control));
     let tasks = control.ledger.all_tasks().map(|found| found.value).unwrap_or_default();
-    let tile = |(phone, picture): (Listed, _)| Tile {
+    let tile = |(phone, picture): (ListedDevice, _)| Tile {
         task: tasks.iter().rfind(|task| task.phone(&phone.serial).is_some()),
         phone,
         picture,

@@ -6,11 +6,11 @@ use wb_cli::markup::escape_html;
 use wb_secrets::summary;
 
 use crate::Outcome;
-use crate::adb::Listed;
+use crate::adb::ListedDevice;
 use crate::task::{BUDGET, Phone, StoredTask};
 
 pub(super) struct Tile<'a> {
-    pub phone: Listed,
+    pub phone: ListedDevice,
     /// JPEG, or why there is none.
     pub picture: Result<Vec<u8>, String>,
     /// The last task that had the phone.
@@ -44,7 +44,7 @@ fn tile(Tile { phone, picture, task }: &Tile) -> String {
 
 fn task_part(task: &StoredTask, phone: &Phone) -> String {
     let (class, state) = match task.end.as_ref().map(|end| end.outcome) {
-        _ if phone.doubt == Some(crate::task::Doubt::Unknown) => ("alert", "outcome unknown"),
+        _ if phone.uncertain_action == Some(crate::task::UncertainAction::Unknown) => ("alert", "outcome unknown"),
         None if phone.obstacle.is_some() => ("alert", "blocked"),
         None => ("open", "open"),
         Some(outcome @ (Outcome::Blocked | Outcome::Unknown)) => ("alert", outcome.as_str()),

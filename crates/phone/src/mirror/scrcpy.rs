@@ -14,26 +14,22 @@ use wb_core::Result;
 use wb_core::text::summary;
 
 use super::{MirrorState, Window};
-use crate::Control;
 
 const FIRST_FRAME_LIMIT: Duration = Duration::from_secs(60);
 const GRACE: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(100);
 
-impl Control {
-    /// The keeper's whole life. Its stdin is the window's lock.
-    pub(crate) fn keep_mirror(&self, serial: &str) -> Result<()> {
-        let window = self.window(serial);
-        let (state, message) = match start(serial) {
-            Ok((mut scrcpy, lines)) => {
-                let end = watch(&window, &mut scrcpy, &lines);
-                terminate(&mut scrcpy)?;
-                end?
-            }
-            Err(error) => (MirrorState::Ended, Some(format!("scrcpy doesn't start: {error}"))),
-        };
-        window.set(state, message)
-    }
+/// All that a window's worker does: it runs scrcpy to its end, and stores how that came about.
+pub(crate) fn run_scrcpy(window: &Window) -> Result<()> {
+    let (state, message) = match start(&window.serial) {
+        Ok((mut scrcpy, lines)) => {
+            let end = watch(window, &mut scrcpy, &lines);
+            terminate(&mut scrcpy)?;
+            end?
+        }
+        Err(error) => (MirrorState::Ended, Some(format!("scrcpy doesn't start: {error}"))),
+    };
+    window.set(state, message)
 }
 
 /// scrcpy holds its log back unless it writes to a terminal, so it is given one.
@@ -62,7 +58,9 @@ fn start(serial: &str) -> io::Result<(Child, Receiver<String>)> {
 
 fn watch(window: &Window, scrcpy: &mut Child, lines: &Receiver<String>) -> Result<(MirrorState, Option<String>)> {
     let ended = |why: String| Ok((MirrorState::Ended, Some(why)));
-    let (start, mut has_drawn, mut complaint) = (Instant::now(), false, None);
+    let start = Instant::now();
+    let mut has_drawn = false;
+    let mut first_error = None;
     loop {
         let status = scrcpy.try_wait()?;
         std::thread::sleep(POLL);
@@ -72,15 +70,15 @@ fn watch(window: &Window, scrcpy: &mut Child, lines: &Receiver<String>) -> Resul
                 await_visible(scrcpy.id());
                 window.set(MirrorState::Showing, None)?;
             }
-            complaint =
-                complaint.or(line.split_once("ERROR:").map(|(_, why)| format!("scrcpy says: {}", summary(why, 200))));
+            first_error =
+                first_error.or(line.split_once("ERROR:").map(|(_, why)| format!("scrcpy says: {}", summary(why, 200))));
         }
         match status {
-            // Whoever asked says how it counts.
-            _ if window.keeper().is_stop_requested() => return ended("it was closed".into()),
+            // The process that asked then sets the state, which depends on whether it is a person or an agent.
+            _ if window.worker().is_stop_requested() => return ended("it was closed".into()),
             Some(status) if status.success() => return Ok((MirrorState::Closed, None)),
             Some(status) if status.code() == Some(2) => return ended("the phone was disconnected".into()),
-            Some(status) => return ended(complaint.unwrap_or_else(|| format!("scrcpy ended with {status}"))),
+            Some(status) => return ended(first_error.unwrap_or_else(|| format!("scrcpy ended with {status}"))),
             None if !has_drawn && start.elapsed() > FIRST_FRAME_LIMIT => return ended("scrcpy drew nothing".into()),
             None => {}
         }
@@ -97,7 +95,7 @@ fn await_visible(process: u32) {
     }
 }
 
-/// Gently first, so that scrcpy tidies up on the phone.
+/// SIGTERM first, so that scrcpy tidies up on the phone.
 fn terminate(scrcpy: &mut Child) -> io::Result<()> {
     if scrcpy.try_wait()?.is_none() {
         kill_process(Pid::from_child(scrcpy), Signal::TERM)?;
