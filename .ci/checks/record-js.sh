@@ -18,4 +18,4 @@ check() {
 }
 
 check recording "$page"/{dom,outline,view,listen}.js
-check replaying "$page"/{dom,outline,view,hands,hold}.js
+check replaying "$page"/{dom,outline,view,act,input_filter}.js

@@ -18,7 +18,7 @@ pub fn checks(places: &Places, config: &Config) -> Vec<Finding> {
         Ok(summary) => Finding::new("record.library", Status::Pass, summary),
         Err(error) => Finding::failed("record.library", &error),
     };
-    vec![browser, optional("record.desktop", desktop::examine()), library]
+    vec![browser, optional("record.desktop", desktop::check_available()), library]
 }
 
 /// A part that not every machine has.
@@ -31,7 +31,8 @@ fn optional(id: &str, outcome: Result<String>) -> Finding {
 
 fn library(places: &Places) -> Result<String> {
     let library = Library::new(places);
-    let (recordings, workflows) = (library.manifests()?, library.workflows()?);
+    let recordings = library.manifests()?;
+    let workflows = library.workflows()?;
     match recordings.warnings.iter().chain(&workflows.warnings).next() {
         Some(damage) => Err(Error::new(ErrorCode::CorruptState, damage).with_hint("restore the file, or move it away")),
         None => Ok(format!(

@@ -3,8 +3,9 @@
 //! A back end (the browser, a desktop, or an import) sends raw signals to a capture session, which
 //! redacts them into [`model::Event`]s before anything is written. The [`Library`] keeps each [`Recording`] with its
 //! History and its [`Candidate`], and makes a [`Workflow`] of a completed one. [`replay`] takes a Workflow through its
-//! [`replay::Gate`]s, by itself or hand in hand with an agent. [`mcp`] and [`doctor`] hold what `wb` offers of this.
+//! [`replay::Gate`]s, by itself or one at a time with an agent. [`mcp`] and [`doctor`] hold what `wb` offers of this.
 
+mod backend;
 mod browser;
 mod capture;
 mod commands;
@@ -24,6 +25,11 @@ use wb_core::Schema;
 
 pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "record", command: commands::command, run: commands::run, schemas };
 
+/// Compiles one of our own regular expressions.
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("our patterns are tested")
+}
+
 fn schemas() -> Vec<Schema> {
     vec![
         Schema::of::<Recording>(),
@@ -33,7 +39,7 @@ fn schemas() -> Vec<Schema> {
         Schema::of::<Workflow>(),
         Schema::of::<replay::Gate>(),
         Schema::of::<replay::Progress>(),
-        Schema::of::<library::Sweep>(),
+        Schema::of::<library::GcReport>(),
         Schema::of::<browser::Logins>(),
     ]
 }

@@ -57,7 +57,7 @@ struct SearchArgs {
 
 fn search(call: &Call, args: SearchArgs) -> Result<Reply> {
     let library = Library::new(&call.places);
-    library.tidy_up();
+    library.collect_garbage_quietly();
     let found = library.search(&args.query, None, args.limit.unwrap_or(5))?;
     Ok(Reply::records(&found.value).or("No recording matches."))
 }

@@ -7,7 +7,7 @@ use wb_core::{Error, ErrorCode, Result};
 
 use super::connection::{Browser, Purpose};
 use super::listener::Listener;
-use crate::capture::{Signal, Source};
+use crate::backend::{Signal, SignalSource};
 use crate::library::Library;
 use crate::rules::address;
 use crate::rules::redact::Redactor;
@@ -19,7 +19,7 @@ pub struct Capture {
 
 impl Capture {
     pub fn start(library: Library, settings: &Settings, url: &str) -> Result<Self> {
-        let mut browser = Browser::start(library, settings, Purpose::Record)?;
+        let mut browser = super::startup::start(library, settings, Purpose::Record)?;
         if let Some(cause) = browser.navigate(0, url)? {
             return Err(Error::new(
                 ErrorCode::PageUnreachable,
@@ -35,28 +35,30 @@ impl Capture {
     }
 
     /// Makes the calls that the listener has asked for.
-    fn follow_up(&mut self) {
-        for tab in std::mem::take(&mut self.listener().stirred) {
+    fn make_requested_calls(&mut self) {
+        for tab in std::mem::take(&mut self.listener().active_tabs) {
             for frame in self.browser.tabs.live_frames(tab) {
                 self.browser.notify(&frame, "watch", &[json!({ "value": false })]);
             }
         }
-        for frame in std::mem::take(&mut self.listener().suspicious) {
+        for frame in std::mem::take(&mut self.listener().frames_to_probe) {
             // The frame may be gone by now. Typing into a root that stayed closed is reported as a gap.
-            let _ = self.browser.open_shadows(&frame);
+            let _ = self.browser.open_shadow_roots(&frame);
         }
     }
 }
 
-impl Source for Capture {
-    fn poll(&mut self, patience: Duration) -> Result<Vec<Signal>> {
-        let outcome = self.browser.pump(patience);
-        self.follow_up();
+impl SignalSource for Capture {
+    fn poll(&mut self, timeout: Duration) -> Result<Vec<Signal>> {
+        let outcome = self.browser.process_events(timeout);
+        self.make_requested_calls();
         let mut signals = std::mem::take(&mut self.listener().signals);
         match outcome {
+            // Signals that came before the error are delivered first. The next poll meets it again.
             Err(error) if signals.is_empty() && !self.browser.process.has_quit() => return Err(error),
             Err(_) if signals.is_empty() => signals.push(Signal::Closed),
-            _ => signals.extend(self.browser.tabs.list.iter().all(|tab| tab.closed).then_some(Signal::Closed)),
+            _ if self.browser.tabs.list.iter().all(|tab| tab.closed) => signals.push(Signal::Closed),
+            _ => {}
         }
         Ok(signals)
     }
@@ -74,7 +76,7 @@ impl Source for Capture {
         std::mem::take(&mut self.listener().signals)
     }
 
-    fn checkpoint(&mut self, redactor: &Redactor) -> Result<()> {
+    fn save_state(&mut self, redactor: &Redactor) -> Result<()> {
         self.browser.save_logins(redactor)
     }
 }

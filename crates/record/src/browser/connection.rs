@@ -1,7 +1,9 @@
 //! A running browser: calls with a deadline, and the events that come in between.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use base64::Engine;
 use serde_json::{Value, json};
 use wb_core::{Error, ErrorCode, Result};
 
@@ -15,6 +17,7 @@ use super::tabs::Tabs;
 use crate::library::Library;
 use crate::settings::Settings;
 
+const BLANK_PAGE: &str = "<link rel=icon href=data:,>";
 const DEADLINE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +29,7 @@ pub enum Purpose {
 pub struct Browser {
     pub pipe: Pipe,
     pub process: Process,
-    /// The off-the-record context that all our pages run in.
+    /// The incognito context that all our pages run in.
     pub context: String,
     pub tabs: Tabs,
     pub profile: Profile,
@@ -36,8 +39,8 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Starts it with the logins of earlier runs, and one blank tab.
-    pub fn start(library: Library, settings: &Settings, purpose: Purpose) -> Result<Self> {
+    /// Starts the program, with an empty context and no tab.
+    pub fn launch(library: Library, settings: &Settings, purpose: Purpose) -> Result<Self> {
         let profile = Profile::load(library, settings)?;
         let (process, pipe) = Process::start(library, settings, purpose == Purpose::Replay { headless: true })?;
         let mut browser =
@@ -49,17 +52,21 @@ impl Browser {
         })?;
         text(&reply["browserContextId"]).clone_into(&mut browser.context);
         let folder = (purpose != Purpose::Record).then(|| library.places.home.join("Downloads"));
-        let mut params = json!({ "behavior": "default", "browserContextId": browser.context, "eventsEnabled": true });
-        if let Some(folder) = &folder {
-            (params["behavior"], params["downloadPath"]) = ("allowAndName".into(), folder.to_string_lossy().into());
-        }
-        browser.call("", "Browser.setDownloadBehavior", params)?;
-        browser.tabs.downloads.folder = folder;
-        browser.attach_below("");
-        let tab = browser.new_tab()?;
-        browser.restore_logins(tab)?;
-        browser.listener = (purpose == Purpose::Record).then(Listener::default);
+        browser.direct_downloads(folder)?;
+        browser.auto_attach_children("");
         Ok(browser)
+    }
+
+    /// Without a folder, the browser handles downloads as it always does.
+    fn direct_downloads(&mut self, folder: Option<PathBuf>) -> Result<()> {
+        let mut params = json!({ "behavior": "default", "browserContextId": self.context, "eventsEnabled": true });
+        if let Some(folder) = &folder {
+            params["behavior"] = "allowAndName".into();
+            params["downloadPath"] = folder.to_string_lossy().into();
+        }
+        self.call("", "Browser.setDownloadBehavior", params)?;
+        self.tabs.downloads.folder = folder;
+        Ok(())
     }
 
     /// Opens a blank tab, and gives its index.
@@ -74,7 +81,7 @@ impl Browser {
                 self.call_tab(tab, "Page.getFrameTree", json!({}))?;
                 return Ok(tab);
             }
-            self.pump(Duration::from_millis(50))?;
+            self.process_events(Duration::from_millis(50))?;
         }
         Err(Error::new(ErrorCode::Timeout, "the browser opened no tab"))
     }
@@ -90,7 +97,8 @@ impl Browser {
 
     /// Waits for the reply. If a dialog opens or the page closes there will be none, and the call ends with `null`.
     pub fn call(&mut self, session: &str, method: &str, params: Value) -> Result<Value> {
-        let (id, start) = (self.pipe.send(session, method, params), Instant::now());
+        let id = self.pipe.send(session, method, params);
+        let start = Instant::now();
         while let Some(left) = DEADLINE.checked_sub(start.elapsed()) {
             let Some(mut message) = self.pipe.receive(left)? else { break };
             if message["id"] == id {
@@ -108,10 +116,10 @@ impl Browser {
         Err(Error::new(ErrorCode::Timeout, format!("the browser did not answer {method} in {} s", DEADLINE.as_secs())))
     }
 
-    /// Takes in the events that have come, waiting up to `patience` for the first.
-    pub fn pump(&mut self, mut patience: Duration) -> Result<()> {
+    /// Takes in the events that have come, waiting up to `timeout` for the first.
+    pub fn process_events(&mut self, mut timeout: Duration) -> Result<()> {
         for _ in 0..1000 {
-            let Some(message) = self.pipe.receive(std::mem::take(&mut patience))? else { break };
+            let Some(message) = self.pipe.receive(std::mem::take(&mut timeout))? else { break };
             self.handle(message);
         }
         Ok(())
@@ -126,15 +134,42 @@ impl Browser {
             _ => self.profile.apply(&event),
         }
         self.tabs.downloads.apply(&event);
-        let (write, tab) = (self.tabs.writes.apply(&event), self.tabs.apply(&session, &event));
+        let write = self.tabs.writes.apply(&event);
+        let tab = self.tabs.apply(&session, &event);
         if let Some(listener) = &mut self.listener {
-            listener.hear(&mut self.tabs, tab, session, event, write);
+            listener.on_event(&mut self.tabs, tab, session, event, write);
         }
     }
 
-    fn attach_below(&mut self, session: &str) {
+    /// Requests are paused only while logins are transferred. Each gets an empty page, so that none reaches the site.
+    fn answer_blank(&mut self, session: &str, request: &str) {
+        let params = json!({
+            "requestId": request,
+            "responseCode": 200,
+            "responseHeaders": [{ "name": "Content-Type", "value": "text/html" }],
+            "body": base64::engine::general_purpose::STANDARD.encode(BLANK_PAGE),
+        });
+        self.pipe.send(session, "Fetch.fulfillRequest", params);
+    }
+
+    fn auto_attach_children(&mut self, session: &str) {
         let params = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true });
         self.pipe.send(session, "Target.setAutoAttach", params);
+    }
+
+    /// Turns on the events that we follow, and has our script run in each of the session's documents.
+    fn install_script(&mut self, session: &str) {
+        for domain in ["Page", "Runtime", "Network", "DOMStorage", "Accessibility", "Inspector"] {
+            self.pipe.send(session, &format!("{domain}.enable"), json!({}));
+        }
+        let source = if self.purpose == Purpose::Record {
+            self.pipe.send(session, "Runtime.addBinding", json!({ "name": "wbSend", "executionContextName": WORLD }));
+            script::RECORDING
+        } else {
+            script::REPLAYING
+        };
+        let params = json!({ "source": source, "worldName": WORLD, "runImmediately": true });
+        self.pipe.send(session, "Page.addScriptToEvaluateOnNewDocument", params);
     }
 
     /// A new page or frame waits until our script is in place.
@@ -147,26 +182,12 @@ impl Browser {
         };
         if is_ours {
             self.tabs.attach(parent, session, info);
-            for domain in ["Page", "Runtime", "Network", "DOMStorage", "Accessibility", "Inspector"] {
-                self.pipe.send(session, &format!("{domain}.enable"), json!({}));
-            }
-            let source = if self.purpose == Purpose::Record {
-                self.pipe.send(
-                    session,
-                    "Runtime.addBinding",
-                    json!({ "name": "wbSend", "executionContextName": WORLD }),
-                );
-                script::RECORDING
-            } else {
-                script::REPLAYING
-            };
-            let params = json!({ "source": source, "worldName": WORLD, "runImmediately": true });
-            self.pipe.send(session, "Page.addScriptToEvaluateOnNewDocument", params);
-            self.attach_below(session);
+            self.install_script(session);
+            self.auto_attach_children(session);
         }
         self.pipe.send(session, "Runtime.runIfWaitingForDebugger", json!({}));
         if is_page && !is_ours && !info.url.starts_with("devtools:") {
-            // "New window" opens one that is on the record: it would write what is typed there to the disk.
+            // "New window" opens one outside our incognito context, which would write what is typed there to the disk.
             self.pipe.send("", "Target.closeTarget", json!({ "targetId": info.target_id }));
         }
     }

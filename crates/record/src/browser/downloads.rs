@@ -22,7 +22,7 @@ impl Downloads {
             Event::DownloadBegan { guid, suggested_filename } => {
                 self.under_way.insert(guid.clone(), suggested_filename.clone());
             }
-            Event::DownloadWent { guid, state } if state == "completed" => {
+            Event::DownloadProgress { guid, state } if state == "completed" => {
                 if let Some(name) = self.under_way.remove(guid) {
                     // If it can't be renamed it is there all the same, under its id.
                     let _ = fs_err::rename(folder.join(guid), free_path(folder, Path::new(&name)));

@@ -8,9 +8,9 @@ use wb_core::{Error, ErrorCode, Exit, Result};
 use super::connection::{Browser, Purpose};
 use super::keys;
 use super::tabs::DIALOG;
+use crate::backend::{Driver, DriverAction};
 use crate::library::Library;
 use crate::model::{Field, Location, Node, Scene};
-use crate::replay::{Driver, Move};
 use crate::rules::field;
 use crate::rules::redact::Redactor;
 use crate::settings::Settings;
@@ -20,25 +20,32 @@ pub struct Replayer {
     tab: usize,
     /// Where the pointer was aimed, in the tab's viewport.
     pointer: (f64, f64),
-    /// The frames that were told to let some input through. All others hold it back.
+    /// The frames that were told to let some input through. All others block it.
     expecting: Vec<String>,
-    /// What waits to be the answer to a prompt.
+    /// The text that was "typed" into an open `prompt()`. It is passed when the dialog is answered.
     prompt: Option<String>,
     redactor: Redactor,
 }
 
 impl Replayer {
     pub fn start(library: Library, settings: &Settings, headless: bool) -> Result<Self> {
-        let browser = Browser::start(library, settings, Purpose::Replay { headless })?;
-        let (expecting, redactor) = (Vec::new(), Redactor::default());
-        Ok(Self { browser, tab: 0, pointer: (0.0, 0.0), expecting, prompt: None, redactor })
+        let browser = super::startup::start(library, settings, Purpose::Replay { headless })?;
+        Ok(Self {
+            browser,
+            tab: 0,
+            pointer: (0.0, 0.0),
+            expecting: Vec::new(),
+            prompt: None,
+            redactor: Redactor::default(),
+        })
     }
 
     fn is_blocked(&self) -> bool {
         self.browser.tabs.list[self.tab].is_blocked()
     }
 
-    fn on_node(&mut self, node: &Node, function: &str, argument: Value) -> Result<Value> {
+    /// Calls a function of the page script with a node's handle and one more argument.
+    fn call_on_node(&mut self, node: &Node, function: &str, argument: Value) -> Result<Value> {
         let (frame, handle) = node.handle.split_once('/').unwrap_or_default();
         self.browser.script(frame, function, &[json!({ "value": handle }), json!({ "value": argument })])
     }
@@ -50,7 +57,7 @@ impl Replayer {
         }
         let outcome = self.browser.call_tab(self.tab, method, params);
         if outcome.is_err() {
-            self.browser.pump(Duration::from_millis(200))?;
+            self.browser.process_events(Duration::from_millis(200))?;
         }
         if self.is_blocked() { Ok(()) } else { outcome.map(drop) }
     }
@@ -71,7 +78,7 @@ impl Replayer {
         match node {
             Some(node) => {
                 self.expecting.push(frame_of(node).to_owned());
-                self.on_node(node, "expect", Value::Null).map_err(|error| error.with_exit(Exit::No))?;
+                self.call_on_node(node, "expect", Value::Null).map_err(|error| error.with_exit(Exit::No))?;
             }
             None => {
                 for frame in frames {
@@ -87,9 +94,9 @@ impl Replayer {
         }
     }
 
-    /// A page that can't answer has been left, which input that was held back can't have caused.
-    fn require_landed(&mut self, node: &Node, otherwise: &str) -> Result<()> {
-        let has_missed = self.on_node(node, "missed", Value::Null).is_ok_and(|missed| missed == true);
+    /// Fails if the page blocked the input. A page that can't answer has navigated, so the input must have arrived.
+    fn require_delivered(&mut self, node: &Node, otherwise: &str) -> Result<()> {
+        let has_missed = self.call_on_node(node, "missed", Value::Null).is_ok_and(|missed| missed == true);
         if has_missed { Err(Error::refused(ErrorCode::Moved, otherwise)) } else { Ok(()) }
     }
 
@@ -98,11 +105,11 @@ impl Replayer {
         for (kind, count) in (1..=count).flat_map(|count| [("mousePressed", count), ("mouseReleased", count)]) {
             self.mouse(kind, button, count)?;
         }
-        self.require_landed(node, "it moved away from the pointer, so it was not clicked")
+        self.require_delivered(node, "it moved away from the pointer, so it was not clicked")
     }
 
     fn focus(&mut self, node: &Node, selection: &str) -> Result<()> {
-        match self.on_node(node, "focus", selection.into()).map_err(|error| error.with_exit(Exit::No))? {
+        match self.call_on_node(node, "focus", selection.into()).map_err(|error| error.with_exit(Exit::No))? {
             Value::Bool(true) => Ok(()),
             _ => Err(Error::refused(ErrorCode::NoFocus, "it does not take the focus")),
         }
@@ -112,7 +119,7 @@ impl Replayer {
         self.redactor.learn(Some(&node.handle), text, field::kind(node, text).is_secret());
         if node.handle == DIALOG {
             self.prompt = Some(text.to_owned());
-        } else if self.on_node(node, "set", text.into())? != true {
+        } else if self.call_on_node(node, "set", text.into())? != true {
             self.expect(Some(node))?;
             self.focus(node, if append { "end" } else { "all" })?;
             self.input("Input.insertText", json!({ "text": text }))?;
@@ -124,7 +131,7 @@ impl Replayer {
         self.expect(node)?;
         node.map_or(Ok(()), |node| self.focus(node, "keep"))?;
         keys::events(chord).into_iter().try_for_each(|event| self.input("Input.dispatchKeyEvent", event))?;
-        node.map_or(Ok(()), |node| self.require_landed(node, "it lost the focus, so the key was not pressed"))
+        node.map_or(Ok(()), |node| self.require_delivered(node, "it lost the focus, so the key was not pressed"))
     }
 }
 
@@ -134,7 +141,7 @@ fn frame_of(node: &Node) -> &str {
 
 impl Driver for Replayer {
     fn look(&mut self, at: &Location, selector: Option<&str>) -> Result<Scene> {
-        self.browser.pump(Duration::ZERO)?;
+        self.browser.process_events(Duration::ZERO)?;
         let tab = self
             .browser
             .tabs
@@ -154,12 +161,14 @@ impl Driver for Replayer {
         if self.is_blocked() {
             return Ok((node.handle != DIALOG).then(|| "a dialog".to_owned()));
         }
-        let (mut point, mut frame) = (self.on_node(node, "aim", Value::Null)?, frame_of(node).to_owned());
+        let mut point = self.call_on_node(node, "aim", Value::Null)?;
+        let mut frame = frame_of(node).to_owned();
+        // The point is relative to the node's frame, so it is carried up through each parent to the tab's viewport.
         while point["x"].is_number()
             && let Some(parent) = self.browser.tabs.frames.get(&frame).and_then(|frame| frame.parent.clone())
         {
             let owner = self.browser.owner(&frame, &parent)?;
-            point = self.browser.script(&parent, "through", &[owner, json!({ "value": point })])?;
+            point = self.browser.script(&parent, "pointInParent", &[owner, json!({ "value": point })])?;
             frame = parent;
         }
         let Some(pointer) = point["x"].as_f64().zip(point["y"].as_f64()) else {
@@ -167,8 +176,9 @@ impl Driver for Replayer {
         };
         self.pointer = pointer;
         self.mouse("mouseMoved", "none", 0)?;
-        // The browser's own word on where the pointer is, which also holds for frames that are scaled or still moving.
-        Ok((self.on_node(node, "hovered", Value::Null)? != true).then(|| "something that takes the pointer".to_owned()))
+        // Ask the browser what is under the pointer: our own sums are wrong for frames that are scaled or still moving.
+        Ok((self.call_on_node(node, "hovered", Value::Null)? != true)
+            .then(|| "something that takes the pointer".to_owned()))
     }
 
     fn scroll(&mut self) -> Result<bool> {
@@ -180,12 +190,12 @@ impl Driver for Replayer {
     }
 
     fn options(&mut self, node: &Node) -> Result<Vec<String>> {
-        Ok(serde_json::from_value(self.on_node(node, "options", Value::Null)?).unwrap_or_default())
+        Ok(serde_json::from_value(self.call_on_node(node, "options", Value::Null)?).unwrap_or_default())
     }
 
-    fn act(&mut self, action: Move) -> Result<()> {
+    fn act(&mut self, action: DriverAction) -> Result<()> {
         match action {
-            Move::Open { tab, url } => {
+            DriverAction::Open { tab, url } => {
                 self.tab = self.browser.tabs.numbered(tab).map_or_else(|| self.browser.new_tab(), Ok)?;
                 self.browser.call_tab(self.tab, "Page.bringToFront", json!({}))?;
                 let failure = self.browser.navigate(self.tab, url)?;
@@ -193,11 +203,11 @@ impl Driver for Replayer {
                     Err(Error::refused(ErrorCode::PageUnreachable, format!("the page did not load: {cause}")))
                 })
             }
-            Move::Click { node, count, right } => self.click(node, if right { "right" } else { "left" }, count),
-            Move::Fill { node, text, append } => self.fill(node, text, append),
-            Move::Choose { node, option } => self.on_node(node, "set", option.into()).map(drop),
-            Move::Press { node, key } => self.press(node, key),
-            Move::Answer { accept } => {
+            DriverAction::Click { node, count, right } => self.click(node, if right { "right" } else { "left" }, count),
+            DriverAction::Fill { node, text, append } => self.fill(node, text, append),
+            DriverAction::Choose { node, option } => self.call_on_node(node, "set", option.into()).map(drop),
+            DriverAction::Press { node, key } => self.press(node, key),
+            DriverAction::Answer { accept } => {
                 let params = json!({ "accept": accept, "promptText": self.prompt.take().unwrap_or_default() });
                 self.browser.call_tab(self.tab, "Page.handleJavaScriptDialog", params).map(drop)
             }

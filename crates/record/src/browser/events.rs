@@ -49,12 +49,12 @@ pub enum Event {
     #[serde(rename = "Browser.downloadWillBegin")]
     DownloadBegan { guid: String, suggested_filename: String },
     #[serde(rename = "Browser.downloadProgress")]
-    DownloadWent { guid: String, state: String },
+    DownloadProgress { guid: String, state: String },
 
     #[serde(rename = "DOMStorage.domStorageItemAdded", alias = "DOMStorage.domStorageItemUpdated")]
-    Stored { storage_id: StorageId, key: String, new_value: String },
+    StorageItemSet { storage_id: StorageId, key: String, new_value: String },
     #[serde(rename = "DOMStorage.domStorageItemRemoved")]
-    Unstored { storage_id: StorageId, key: String },
+    StorageItemRemoved { storage_id: StorageId, key: String },
     #[serde(rename = "DOMStorage.domStorageItemsCleared")]
     StorageCleared { storage_id: StorageId },
 }

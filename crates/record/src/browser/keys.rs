@@ -3,6 +3,8 @@
 use serde_json::{Value, json};
 
 const MODIFIERS: [(&str, u8); 4] = [("Control+", 2), ("Alt+", 1), ("Shift+", 8), ("Meta+", 4)];
+/// Windows' virtual key codes, which the protocol takes on every system.
+const BEFORE_F1: u8 = 111;
 const KEY_CODES: &[(&str, u8)] = &[
     ("Backspace", 8),
     ("Tab", 9),
@@ -21,13 +23,15 @@ const KEY_CODES: &[(&str, u8)] = &[
 
 /// The parameters of `Input.dispatchKeyEvent`, for the press and for the release.
 pub fn events(chord: &str) -> [Value; 2] {
-    let (mut key, mut modifiers) = (chord, 0);
+    let mut key = chord;
+    let mut modifiers = 0;
     for (name, bit) in MODIFIERS {
         if let Some(rest) = key.strip_prefix(name) {
-            (key, modifiers) = (rest, modifiers | bit);
+            key = rest;
+            modifiers |= bit;
         }
     }
-    let function_key = key.strip_prefix('F').and_then(|number| number.parse::<u8>().ok()?.checked_add(111));
+    let function_key = key.strip_prefix('F').and_then(|number| number.parse::<u8>().ok()?.checked_add(BEFORE_F1));
     let named = KEY_CODES.iter().find(|(name, _)| *name == key).map(|(_, code)| *code).or(function_key);
     let number = named.or(key.bytes().next().map(|byte| byte.to_ascii_uppercase()));
     let code = if named.is_some() { key.to_owned() } else { format!("Key{}", key.to_uppercase()) };

@@ -80,7 +80,7 @@ impl Process {
         Ok((Self { child, folder, _lock: lock }, Pipe::new(reader, writer)))
     }
 
-    /// Whether it has quit as a user would have it, rather than crashed.
+    /// Waits a moment for it to exit, and says whether it quit normally rather than crashed.
     pub fn has_quit(&mut self) -> bool {
         let start = Instant::now();
         while matches!(self.child.try_wait(), Ok(None)) && start.elapsed() < Duration::from_secs(3) {
@@ -90,6 +90,7 @@ impl Process {
     }
 }
 
+/// The browser speaks on descriptors 3 and 4, so a shell moves our two pipes there.
 fn command(program: &Path, folder: &Path, settings: &Settings, headless: bool) -> Command {
     let mut profile = std::ffi::OsString::from("--user-data-dir=");
     profile.push(folder);

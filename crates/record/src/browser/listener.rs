@@ -1,4 +1,4 @@
-//! From the browser's events to signals. Each is turned as it comes, while the tabs are as they were then.
+//! From the browser's events to signals. Each is converted as it arrives, so that it meets the tabs as they were then.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::events::Event;
 use super::tabs::{Tabs, View, World};
 use super::writes::Write;
-use crate::capture::Signal;
+use crate::backend::Signal;
 use crate::model::{Action, Effect, Field, Node, Place};
 use crate::rules::address;
 
@@ -15,13 +15,19 @@ use crate::rules::address;
 pub struct Listener {
     pub signals: Vec<Signal>,
     /// Frames that may have closed shadow roots to open.
-    pub suspicious: BTreeSet<String>,
+    pub frames_to_probe: BTreeSet<String>,
     /// Tabs in which the user has acted. The effect may show in any of their frames.
-    pub stirred: BTreeSet<usize>,
+    pub active_tabs: BTreeSet<usize>,
     navigations: HashMap<usize, Navigation>,
     dialogs: HashMap<usize, Node>,
-    /// The tab and frame of the last action, and when it was by the pages' clock.
-    last_act: Option<(usize, String, u64)>,
+    last_action: Option<LastAction>,
+}
+
+struct LastAction {
+    tab: usize,
+    frame: String,
+    /// In milliseconds, by the pages' clock.
+    at: u64,
 }
 
 /// What is known of a tab's next page. If a page asked for it, it is an effect and not an action.
@@ -29,12 +35,12 @@ pub struct Listener {
 struct Navigation {
     is_popup: bool,
     requested: Vec<String>,
-    /// Older browsers don't say.
+    /// The URL that began to load. Older browsers don't report it.
     started: Option<String>,
 }
 
 impl Navigation {
-    /// A request may come to nothing, as a download does, and be followed by one of the user's.
+    /// A page's request may not navigate at all, as with a download, so it counts only if its URL is the one that started.
     fn is_by_page(&self) -> bool {
         self.is_popup || self.requested.iter().any(|url| self.started.as_ref().is_none_or(|started| started == url))
     }
@@ -45,20 +51,27 @@ impl Navigation {
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 enum Report {
     View { view: View, changed_at: u64 },
-    Suspects,
+    ShadowCandidates,
     Act { action: Action, node: Option<Node>, at: u64 },
-    Doubled,
+    DoubleClicked,
     Dragged,
     Typed { node: Node, before: String, newline: bool },
     Chose { node: Node },
 }
 
 impl Listener {
-    /// `tabs` have taken the event in already.
-    pub fn hear(&mut self, tabs: &mut Tabs, tab: Option<usize>, session: String, event: Event, write: Option<Write>) {
+    /// `tabs` must have been updated with the event already.
+    pub fn on_event(
+        &mut self,
+        tabs: &mut Tabs,
+        tab: Option<usize>,
+        session: String,
+        event: Event,
+        write: Option<Write>,
+    ) {
         self.signals.extend(write.map(|write| match write {
-            Write::Sent { deletes } => Signal::Wrote { deletes },
-            Write::Done => Signal::Written,
+            Write::Sent { deletes } => Signal::WriteSent { deletes },
+            Write::Done => Signal::WriteSucceeded,
         }));
         self.signals.extend(matches!(event, Event::DownloadBegan { .. }).then_some(Signal::Caused(Effect::Download)));
         let Some(tab) = tab else { return };
@@ -66,7 +79,7 @@ impl Listener {
         match event {
             Event::Reported { execution_context_id: context, payload } if tabs.list[tab].number.is_some() => {
                 if let Some(frame) = tabs.frame_of(&World { session, context }) {
-                    self.report(tabs, tab, frame, &payload);
+                    self.on_report(tabs, tab, frame, &payload);
                 }
             }
             Event::Attached { target_info, .. } if target_info.target_id == *main => {
@@ -98,13 +111,13 @@ impl Listener {
                 self.dialogs.extend(tabs.list[tab].dialog.clone().map(|dialog| (tab, dialog)));
                 self.signals.push(Signal::Scene(tabs.scene(tab)));
             }
-            Event::DialogClosed { result, user_input } => self.answered(tabs, tab, result, user_input),
+            Event::DialogClosed { result, user_input } => self.on_dialog_closed(tabs, tab, result, user_input),
             Event::Crashed {} => self.signals.push(Signal::gap(tabs.place(tab), "the page crashed")),
             _ => {}
         }
     }
 
-    fn answered(&mut self, tabs: &Tabs, tab: usize, accept: bool, value: String) {
+    fn on_dialog_closed(&mut self, tabs: &Tabs, tab: usize, accept: bool, value: String) {
         let Some(dialog) = self.dialogs.remove(&tab) else { return };
         let place = tabs.place(tab);
         if !value.is_empty() {
@@ -113,36 +126,45 @@ impl Listener {
         }
         self.signals.push(Signal::Act { place, action: Action::Answer { accept }, node: Some(dialog) });
         self.signals.push(Signal::Scene(tabs.scene(tab)));
-        self.stirred.insert(tab);
+        self.active_tabs.insert(tab);
     }
 
-    fn report(&mut self, tabs: &mut Tabs, tab: usize, frame: String, payload: &str) {
-        let (place, own) = (tabs.place(tab), |node| tabs.own(&frame, node));
+    fn on_view(&mut self, tabs: &mut Tabs, tab: usize, frame: &str, view: View, changed_at: u64) {
+        // Each frame reports by itself, so this change may be older than an action that another frame has reported.
+        let is_before_action = self
+            .last_action
+            .as_ref()
+            .is_some_and(|last| last.tab == tab && last.frame != frame && changed_at < last.at);
+        let old = is_before_action.then(|| tabs.nodes(frame));
+        if view.has_shadow_candidates {
+            self.frames_to_probe.insert(frame.to_owned());
+        }
+        tabs.take_view(frame, view);
+        if let Some(old) = old {
+            self.signals.push(Signal::ChangedBeforeAction { old, new: tabs.nodes(frame) });
+        }
+        self.signals.push(Signal::Scene(tabs.scene(tab)));
+    }
+
+    fn on_report(&mut self, tabs: &mut Tabs, tab: usize, frame: String, payload: &str) {
+        let place = tabs.place(tab);
+        let qualify = |node| tabs.qualify(&frame, node);
         let signal = match serde_json::from_str(payload) {
-            Ok(Report::View { view, changed_at }) => {
-                // Each frame reports by itself, so its news may be older than an action in another.
-                let is_earlier = self
-                    .last_act
-                    .as_ref()
-                    .is_some_and(|(in_tab, in_frame, at)| *in_tab == tab && *in_frame != frame && changed_at < *at);
-                let old = is_earlier.then(|| tabs.nodes(&frame));
-                self.suspicious.extend(view.suspects.then(|| frame.clone()));
-                tabs.take_view(&frame, view);
-                self.signals.extend(old.map(|old| Signal::Earlier { old, new: tabs.nodes(&frame) }));
-                return self.signals.push(Signal::Scene(tabs.scene(tab)));
-            }
-            Ok(Report::Suspects) => return self.suspicious.extend([frame]),
+            Ok(Report::View { view, changed_at }) => return self.on_view(tabs, tab, &frame, view, changed_at),
+            Ok(Report::ShadowCandidates) => return self.frames_to_probe.extend([frame]),
             Ok(Report::Act { action, node, at }) => {
-                self.last_act = Some((tab, frame.clone(), at));
-                Signal::Act { place, action, node: node.map(own) }
+                self.last_action = Some(LastAction { tab, frame: frame.clone(), at });
+                Signal::Act { place, action, node: node.map(qualify) }
             }
-            Ok(Report::Doubled) => Signal::Doubled,
+            Ok(Report::DoubleClicked) => Signal::DoubleClicked,
             Ok(Report::Dragged) => Signal::Dragged,
-            Ok(Report::Typed { node, before, newline }) => Signal::Typed { place, node: own(node), before, newline },
-            Ok(Report::Chose { node }) => Signal::Chose { place, node: own(node) },
+            Ok(Report::Typed { node, before, newline }) => {
+                Signal::Typed { place, node: qualify(node), before, newline }
+            }
+            Ok(Report::Chose { node }) => Signal::Chose { place, node: qualify(node) },
             Err(_) => Signal::gap(place, "the page reported something that could not be read"),
         };
         self.signals.push(signal);
-        self.stirred.insert(tab);
+        self.active_tabs.insert(tab);
     }
 }

@@ -12,9 +12,12 @@ mod events;
 mod keys;
 mod launch;
 mod listener;
+mod login_transfer;
 mod logins;
+mod page_calls;
 mod pipe;
 mod script;
+mod startup;
 mod tabs;
 mod writes;
 

@@ -18,7 +18,8 @@ pub struct Pipe {
 
 impl Pipe {
     pub fn new(reader: impl Read + Send + 'static, mut writer: impl Write + Send + 'static) -> Self {
-        let ((outgoing, to_write), (have_read, incoming)) = (mpsc::channel::<String>(), mpsc::channel());
+        let (outgoing, to_write) = mpsc::channel::<String>();
+        let (have_read, incoming) = mpsc::channel();
         std::thread::spawn(move || to_write.into_iter().try_for_each(|message| writer.write_all(message.as_bytes())));
         std::thread::spawn(move || {
             let mut reader = BufReader::new(reader);
@@ -41,8 +42,8 @@ impl Pipe {
         self.sent
     }
 
-    pub fn receive(&self, patience: Duration) -> Result<Option<Value>> {
-        match self.incoming.recv_timeout(patience) {
+    pub fn receive(&self, timeout: Duration) -> Result<Option<Value>> {
+        match self.incoming.recv_timeout(timeout) {
             Ok(message) => Ok(Some(message)),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => Err(Error::new(ErrorCode::BrowserGone, "the browser has gone")),

@@ -56,13 +56,13 @@ pub struct World {
 
 /// What the script sees in one frame.
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct View {
     url: String,
     title: String,
     nodes: Vec<Node>,
     /// It met elements that may have a closed shadow root.
-    pub suspects: bool,
+    pub has_shadow_candidates: bool,
 }
 
 impl Tab {
@@ -75,20 +75,23 @@ impl Tab {
 impl Tabs {
     /// Takes in a page, or a frame below the session `parent`.
     pub fn attach(&mut self, parent: &str, session: &str, info: &TargetInfo) {
-        let tab = self.of_session(parent).unwrap_or_else(|| {
-            let (tab, target) = (self.list.len(), info.target_id.clone());
-            let opener = info.opener_id.as_ref().map(|id| self.frames.get(id).map_or(0, |frame| frame.tab));
-            self.frames.insert(target.clone(), Frame { tab, ..Frame::default() });
-            self.list.push(Tab { target, opener, session: session.to_owned(), ..Tab::default() });
-            if opener.is_some() {
-                self.number(tab);
-            }
-            tab
-        });
+        let tab = self.of_session(parent).unwrap_or_else(|| self.add_tab(session, info));
         self.sessions.insert(session.to_owned(), tab);
     }
 
-    /// Gives the tab that the event is of.
+    fn add_tab(&mut self, session: &str, info: &TargetInfo) -> usize {
+        let tab = self.list.len();
+        let target = info.target_id.clone();
+        let opener = info.opener_id.as_ref().map(|id| self.frames.get(id).map_or(0, |frame| frame.tab));
+        self.frames.insert(target.clone(), Frame { tab, ..Frame::default() });
+        self.list.push(Tab { target, opener, session: session.to_owned(), ..Tab::default() });
+        if opener.is_some() {
+            self.number(tab);
+        }
+        tab
+    }
+
+    /// Updates the tabs, and returns the one that the event belongs to.
     pub fn apply(&mut self, session: &str, event: &Event) -> Option<usize> {
         let session = match event {
             Event::Attached { session_id, .. } | Event::Detached { session_id } => session_id,
@@ -98,7 +101,7 @@ impl Tabs {
         match event {
             Event::Detached { .. } => {
                 self.sessions.remove(session);
-                self.forget(|world| world.session == session);
+                self.clear_frames(|world| world.session == session);
                 self.list[tab].closed |= self.list[tab].session == session;
             }
             Event::FrameAttached { frame_id, parent_frame_id } => {
@@ -106,21 +109,24 @@ impl Tabs {
             }
             // Otherwise it has only moved to another process.
             Event::FrameDetached { frame_id, reason } if reason == "remove" => drop(self.frames.remove(frame_id)),
-            Event::Navigated { frame } => self.arrive(&frame.id, tab, frame.url.clone() + &frame.url_fragment, ""),
+            Event::Navigated { frame } => self.set_address(&frame.id, tab, frame.url.clone() + &frame.url_fragment, ""),
             Event::ContextCreated { context } if context.name == WORLD => {
                 let frame = self.frame(&context.aux_data.frame_id, tab);
-                (frame.world, frame.nodes) =
-                    (Some(World { session: session.to_owned(), context: context.id }), Vec::new());
+                frame.world = Some(World { session: session.to_owned(), context: context.id });
+                frame.nodes = Vec::new();
             }
             Event::ContextDestroyed { execution_context_id } => {
-                self.forget(|world| world.session == session && world.context == *execution_context_id);
+                self.clear_frames(|world| world.session == session && world.context == *execution_context_id);
             }
-            Event::ContextsCleared {} => self.forget(|world| world.session == session),
+            Event::ContextsCleared {} => self.clear_frames(|world| world.session == session),
             Event::DialogOpened { message, url } => {
                 // It may come from a frame that is not to be recorded.
                 let frame = address::host(url).filter(|host| Some(host) != address::host(&self.list[tab].url).as_ref());
-                let (handle, frame) = (DIALOG.to_owned(), frame.unwrap_or_default());
-                self.list[tab].dialog = Some(Node { handle, frame, ..Node::new("dialog", message) });
+                self.list[tab].dialog = Some(Node {
+                    handle: DIALOG.to_owned(),
+                    frame: frame.unwrap_or_default(),
+                    ..Node::new("dialog", message)
+                });
             }
             Event::DialogClosed { .. } => self.list[tab].dialog = None,
             _ => {}
@@ -154,18 +160,18 @@ impl Tabs {
 
     pub fn take_view(&mut self, id: &str, view: View) {
         let Some(tab) = self.frames.get(id).map(|frame| frame.tab) else { return };
-        self.arrive(id, tab, view.url, &view.title);
+        self.set_address(id, tab, view.url, &view.title);
         let host = self.host(id);
-        self.frame(id, tab).nodes = view.nodes.into_iter().map(|node| placed(node, id, &host)).collect();
+        self.frame(id, tab).nodes = view.nodes.into_iter().map(|node| in_frame(node, id, &host)).collect();
     }
 
     pub fn nodes(&self, frame: &str) -> Vec<Node> {
         self.frames.get(frame).map(|frame| frame.nodes.clone()).unwrap_or_default()
     }
 
-    /// A node that the script has described, as the rest of wb-record knows it.
-    pub fn own(&self, frame: &str, node: Node) -> Node {
-        placed(node, frame, &self.host(frame))
+    /// Adds its frame to a node that the script has described, which makes its handle unique in the tab.
+    pub fn qualify(&self, frame: &str, node: Node) -> Node {
+        in_frame(node, frame, &self.host(frame))
     }
 
     pub fn place(&self, tab: usize) -> Place {
@@ -176,13 +182,12 @@ impl Tabs {
     pub fn scene(&self, tab: usize) -> Scene {
         let frames = self.frames.values().filter(|frame| frame.tab == tab && !self.list[tab].closed);
         let nodes = frames.flat_map(|frame| &frame.nodes).chain(&self.list[tab].dialog).cloned().collect();
-        let (writes_sent, writes_done) = (self.writes.sent, self.writes.done);
         Scene {
             place: self.place(tab),
             nodes,
             tabs: self.count(),
-            writes_sent,
-            writes_done,
+            writes_sent: self.writes.sent,
+            writes_done: self.writes.done,
             downloads: self.downloads.done,
         }
     }
@@ -198,11 +203,12 @@ impl Tabs {
         upwards.find_map(|frame| frame.host.clone()).unwrap_or_default()
     }
 
-    fn arrive(&mut self, id: &str, tab: usize, url: String, title: &str) {
+    fn set_address(&mut self, id: &str, tab: usize, url: String, title: &str) {
         self.frame(id, tab).host = address::host(&url);
         let tab = &mut self.list[tab];
         if tab.target == id {
-            (tab.url, tab.title) = (url, title.to_owned());
+            tab.url = url;
+            tab.title = title.to_owned();
         }
     }
 
@@ -210,13 +216,14 @@ impl Tabs {
         self.frames.entry(id.to_owned()).or_insert_with(|| Frame { tab, ..Frame::default() })
     }
 
-    fn forget(&mut self, is_gone: impl Fn(&World) -> bool) {
+    fn clear_frames(&mut self, is_gone: impl Fn(&World) -> bool) {
         for frame in self.frames.values_mut().filter(|frame| frame.world.as_ref().is_some_and(&is_gone)) {
-            (frame.world, frame.nodes) = (None, Vec::new());
+            frame.world = None;
+            frame.nodes = Vec::new();
         }
     }
 }
 
-fn placed(node: Node, frame: &str, host: &str) -> Node {
+fn in_frame(node: Node, frame: &str, host: &str) -> Node {
     Node { handle: format!("{frame}/{}", node.handle), frame: host.to_owned(), ..node }
 }

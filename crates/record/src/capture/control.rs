@@ -26,7 +26,8 @@ pub struct Plan {
 
 /// Returns once the recorder is listening.
 pub fn start(library: Library, plan: &Plan) -> Result<Recording> {
-    let _one_at_a_time = Lock::acquire(&library.path("start.lock"))?;
+    // Two commands that start at once must not both find that nothing is being recorded.
+    let _start_lock = Lock::acquire(&library.path("start.lock"))?;
     if let Some(live) = library.active()?.first() {
         return Err(Error::refused(
             ErrorCode::AlreadyRecording,

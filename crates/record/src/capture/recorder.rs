@@ -8,18 +8,19 @@ use wb_core::Result;
 use wb_core::activity::ActivityKind;
 
 use super::control::Plan;
-use super::{Keep, Session, Signal, Source};
+use super::{KeptText, Session};
+use crate::backend::{Signal, SignalSource};
 use crate::library::{Library, Status, Writer};
 use crate::settings::Settings;
 use crate::{browser, desktop};
 
 /// How soon a request to stop is noticed.
-const TICK: Duration = Duration::from_millis(250);
+const POLL: Duration = Duration::from_millis(250);
 pub const EVENT_LIMIT: usize = 20_000;
 
 pub struct Recorder<'a> {
     library: Library<'a>,
-    source: Box<dyn Source>,
+    source: Box<dyn SignalSource>,
     session: Session,
     writer: Writer<'a>,
     /// Counted by a clock that can't step back.
@@ -33,7 +34,7 @@ impl<'a> Recorder<'a> {
         for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGINT] {
             signal_hook::flag::register(signal, Arc::clone(&signalled))?;
         }
-        let source: Box<dyn Source> = match &plan.url {
+        let source: Box<dyn SignalSource> = match &plan.url {
             Some(url) => Box::new(browser::Capture::start(library, settings, url)?),
             None => desktop::record(plan.scope.clone(), plan.from_terminal)?,
         };
@@ -47,7 +48,7 @@ impl<'a> Recorder<'a> {
             command: Some("wb-record stop".to_owned()),
         };
         library.report(started, Some(&manifest.title), &format!("Recording “{}”", manifest.title))?;
-        let session = Session::new(plan.scope, if plan.keep_search { Keep::Searches } else { Keep::Nothing });
+        let session = Session::new(plan.scope, if plan.keep_search { KeptText::Searches } else { KeptText::Nothing });
         Ok(Self { library, source, session, writer, deadline: Instant::now() + plan.limit, signalled })
     }
 
@@ -62,8 +63,8 @@ impl<'a> Recorder<'a> {
             }
         }
         self.writer.append(self.session.finish())?;
-        // Losing a login costs less than losing the recording.
-        let _ = self.source.checkpoint(self.session.redactor());
+        // A login that can't be saved must not cost the recording.
+        let _ = self.source.save_state(self.session.redactor());
         drop(self.source);
         self.writer.end(status, &reason, wb_store::now())?;
         let manifest = &self.writer.manifest;
@@ -76,7 +77,7 @@ impl<'a> Recorder<'a> {
         let worker = self.library.recorder(&self.writer.manifest.id);
         let limit_at = self.writer.manifest.limit_at;
         loop {
-            let signals = self.source.poll(TICK)?;
+            let signals = self.source.poll(POLL)?;
             let is_closed = signals.contains(&Signal::Closed);
             let now = wb_store::now();
             signals.into_iter().for_each(|signal| self.session.take(signal, now));

@@ -14,8 +14,8 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let age = args.older_than.as_deref().map_or(Ok(RAW_EVENTS_KEPT), wb_cli::when::duration)?;
-    let sweep = Library::new(&context.places).sweep(age.min(RAW_EVENTS_KEPT))?;
-    let count = wb_cli::table::count(sweep.expired.len(), "recording");
-    context.out.emit(&sweep, |out| out.line(format!("Deleted the raw events of {count}.")));
+    let report = Library::new(&context.places).collect_garbage(age.min(RAW_EVENTS_KEPT))?;
+    let count = wb_cli::table::count(report.expired.len(), "recording");
+    context.out.emit(&report, |out| out.line(format!("Deleted the raw events of {count}.")));
     Ok(Exit::Yes)
 }

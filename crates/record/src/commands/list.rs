@@ -1,5 +1,5 @@
 use wb_cli::Context;
-use wb_core::{Exit, Result};
+use wb_core::{Exit, Result, Time};
 
 use wb_cli::table::{Table, count};
 use wb_cli::{Line, when};
@@ -23,44 +23,38 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
-    let (library, now) = (Library::new(&context.places), wb_store::now());
-    let since = args.since.as_deref().map_or(Ok(wb_core::Time::EPOCH), when::since)?;
-    let (mut rows, limit) = (Vec::new(), if args.limit == 0 { usize::MAX } else { args.limit });
+    let library = Library::new(&context.places);
+    let out = &mut context.out;
+    let since = args.since.as_deref().map_or(Ok(Time::EPOCH), when::since)?;
+    let limit = wb_cli::value::most(args.limit);
+    let mut rows = Vec::new();
     if args.workflows {
-        for workflow in
-            library.workflows()?.report(wb_cli::warn).into_iter().filter(|found| found.created_at >= since).take(limit)
-        {
-            context.out.emit(&workflow, |_| {});
-            rows.push((
-                workflow.id,
-                workflow.created_at,
-                Line::new().faint(count(workflow.gates.len(), "gate")),
-                workflow.request,
-            ));
+        let workflows = library.workflows()?.report(wb_cli::warn);
+        for workflow in workflows.into_iter().filter(|found| found.created_at >= since).take(limit) {
+            out.emit(&workflow, |_| {});
+            let gates = Line::new().faint(count(workflow.gates.len(), "gate"));
+            rows.push(row(&workflow.id, workflow.created_at, gates, &workflow.request));
         }
     } else {
-        for recording in
-            library.recordings()?.report(wb_cli::warn).into_iter().filter(|found| found.started_at >= since).take(limit)
-        {
+        let recordings = library.recordings()?.report(wb_cli::warn);
+        for recording in recordings.into_iter().filter(|found| found.started_at >= since).take(limit) {
             let recording = recording.brief();
-            context.out.emit(&recording, |_| {});
-            rows.push((recording.id.clone(), recording.started_at, print::state(&recording), recording.title));
+            out.emit(&recording, |_| {});
+            rows.push(row(&recording.id, recording.started_at, print::state(&recording), &recording.title));
         }
     }
     let exit = Exit::yes_if(!rows.is_empty() || args.since.is_none());
-    if context.out.is_text() {
+    if out.is_text() {
         if rows.is_empty() {
-            context.out.line(if args.since.is_some() {
-                "None in that time."
-            } else {
-                "None yet. See `wb-record --help`."
-            });
+            out.line(if args.since.is_some() { "None in that time." } else { "None yet. See `wb-record --help`." });
         }
         let mut table = Table::new().elastic(3);
-        for (id, time, state, title) in rows {
-            table.row([Line::new().accent(id), Line::new().faint(when::ago(time, now)), state, title.into()]);
-        }
-        table.print(&mut context.out);
+        rows.into_iter().for_each(|row| table.row(row));
+        table.print(out);
     }
     Ok(exit)
+}
+
+fn row(id: &str, time: Time, state: Line, title: &str) -> [Line; 4] {
+    [Line::new().accent(id), Line::new().faint(when::ago(time, wb_store::now())), state, title.into()]
 }

@@ -51,7 +51,7 @@ pub fn command() -> clap::Command {
 pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
     let cli = wb_cli::parse(matches)?;
     if !matches!(cli, Cli::Gc(_) | Cli::Capture(_)) {
-        Library::new(&context.places).tidy_up();
+        Library::new(&context.places).collect_garbage_quietly();
     }
     match cli {
         Cli::Start(args) => start::run(args, context),

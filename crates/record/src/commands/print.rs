@@ -6,7 +6,7 @@ use wb_cli::{Line, Output, Tone, when};
 use crate::replay::{Gate, GateStatus};
 use crate::{Recording, Status};
 
-/// Only what needs notice is coloured.
+/// Only a state that needs the user's attention is coloured.
 pub fn state(recording: &Recording) -> Line {
     let gaps = if recording.gaps > 0 { format!(", {}", count(recording.gaps, "gap")) } else { String::new() };
     match recording.status {

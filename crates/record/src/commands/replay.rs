@@ -60,8 +60,8 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     if !args.allow.is_empty() {
         wb_cli::grant::require_person(&context.config, "--allow")?;
     }
-    let (values, timeout) =
-        (operand::values(&args.variables)?, args.timeout.as_deref().map(when::duration).transpose()?);
+    let values = operand::values(&args.variables)?;
+    let timeout = args.timeout.as_deref().map(when::duration).transpose()?;
     let options = Options {
         values,
         allow: args.allow.into_iter().collect(),
@@ -72,13 +72,14 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     };
     let library = Library::new(&context.places);
     let id = args.workflow.as_deref().unwrap_or_default();
-    let gates = if args.gate.is_some() || (args.step && id.starts_with('p') && !id.contains(['/', '.'])) {
+    let names_a_replay = id.starts_with('p') && !id.contains(['/', '.']);
+    let gates = if args.gate.is_some() || (args.step && names_a_replay) {
         let text = args.evidence.map(|text| if text == "-" { input::text() } else { Ok(text) }).transpose()?;
         step::advance(library, id, options, args.gate.zip(text.as_deref()).map(|(gate, text)| Evidence { gate, text }))?
     } else {
         let mut plan = Plan::new(operand::workflow(args.workflow.as_deref(), context)?, options)?;
-        for variable in plan.missing().into_iter().filter(|_| !input::is_piped() && !args.dry_run) {
-            plan.options.values.extend(ask(&variable)?.map(|value| (variable.name, value)));
+        if !input::is_piped() && !args.dry_run {
+            ask_for_missing_values(&mut plan)?;
         }
         if args.dry_run {
             plan.missing().iter().for_each(|variable| wb_cli::warn(format!("{} has no value yet", variable.name)));
@@ -91,6 +92,15 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     };
     gates.iter().for_each(|gate| print::gate(gate, &mut context.out));
     Ok(gates.iter().map(|gate| gate.status.exit()).max().unwrap_or_default())
+}
+
+fn ask_for_missing_values(plan: &mut Plan) -> Result<()> {
+    for variable in plan.missing() {
+        if let Some(value) = ask(&variable)? {
+            plan.options.values.insert(variable.name, value);
+        }
+    }
+    Ok(())
 }
 
 /// Asks on the terminal, without echo for a secret. `None` at the end of input.

@@ -21,7 +21,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
-    let (library, out) = (Library::new(&context.places), &mut context.out);
+    let library = Library::new(&context.places);
+    let out = &mut context.out;
     let id = operand::recording(args.id.as_deref())?;
     if id.starts_with('w') {
         let workflow = library.workflow(&id)?;

@@ -10,7 +10,7 @@ use crate::model::Surface;
 use crate::rules::{address, scope::Scope};
 use crate::settings::Settings;
 
-const LONGEST: std::time::Duration = std::time::Duration::from_secs(12 * 3600);
+const LONGEST_RECORDING: std::time::Duration = std::time::Duration::from_secs(12 * 3600);
 
 /// Start recording your own actions: events only, with no pictures or sound
 #[derive(clap::Args)]
@@ -41,14 +41,15 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     wb_cli::grant::require_person(&context.config, "starting a recording")?;
     let settings = Settings::load(&context.config)?;
     let limit = wb_cli::when::duration(args.time_limit.as_deref().or(settings.time_limit.as_deref()).unwrap_or("30m"))?;
-    if limit > LONGEST {
+    if limit > LONGEST_RECORDING {
         return Err(wb_core::Error::new(ErrorCode::Usage, "a recording lasts at most 12 hours")
             .with_hint("give a shorter --time-limit"));
     }
     let url = args.browser.as_deref().map(address::parse).transpose()?.map(String::from);
-    let surface = if args.desktop { desktop::examine().map(|_| desktop::SURFACE)? } else { Surface::Browser };
+    let surface = if args.desktop { desktop::check_available().map(|_| desktop::SURFACE)? } else { Surface::Browser };
     let manifest = Manifest::new(&args.title, surface, Provenance::Captured, wb_store::now());
-    let (scope, from_terminal) = (settings.scope(args.scope), std::io::stderr().is_terminal());
+    let scope = settings.scope(args.scope);
+    let from_terminal = std::io::stderr().is_terminal();
     let plan = Plan { manifest, url, from_terminal, scope, keep_search: args.keep_search, limit };
     let recording = control::start(Library::new(&context.places), &plan)?;
     if !context.out.is_text() || !context.out.on_terminal() {

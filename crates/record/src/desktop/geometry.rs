@@ -7,7 +7,7 @@ pub struct Point {
 }
 
 impl Point {
-    /// Whether a hand that meant to stay at one could have slipped to the other.
+    /// Whether the two are so close that a move between them is a slip of the hand, not a drag.
     pub fn is_near(self, other: Self) -> bool {
         self.x.abs_diff(other.x).max(self.y.abs_diff(other.y)) <= 8
     }
@@ -62,7 +62,8 @@ impl Rect {
         }
     }
 
-    /// How far apart the edges are, in all. The two ways to measure one window differ only by its frame.
+    /// The sum of the distances between matching edges. It pairs a top-level widget with its window, which differs
+    /// from it only by the frame.
     pub fn distance(self, other: Self) -> i64 {
         let edges = |rect: Self| [rect.left, rect.top, rect.right, rect.bottom];
         edges(self).into_iter().zip(edges(other)).map(|(a, b)| (a - b).abs()).sum()

@@ -2,7 +2,7 @@
 
 /// The modifiers that are held. One that only picks another character, as AltGr and Option do, is not among them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Held {
+pub struct Modifiers {
     pub control: bool,
     pub alt: bool,
     pub shift: bool,
@@ -13,11 +13,11 @@ pub struct Held {
 pub struct Key {
     /// As browsers name it: the character, or a word such as `Enter`. Empty for a key that we can't name.
     pub name: String,
-    pub held: Held,
+    pub held: Modifiers,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Stroke {
+pub enum KeyMeaning {
     /// It types, and is never stored.
     Text(Option<char>),
     Erase,
@@ -35,7 +35,8 @@ impl Key {
     pub fn parse(chord: &str) -> Self {
         let mut name = chord;
         let mut take = |prefix| name.strip_prefix(prefix).map(|rest| name = rest).is_some();
-        let held = Held { control: take("Control+"), alt: take("Alt+"), shift: take("Shift+"), meta: take("Meta+") };
+        let held =
+            Modifiers { control: take("Control+"), alt: take("Alt+"), shift: take("Shift+"), meta: take("Meta+") };
         Self { name: name.to_owned(), held }
     }
 
@@ -45,27 +46,30 @@ impl Key {
     }
 
     pub fn chord(&self) -> String {
-        let Held { control, alt, shift, meta } = self.held;
+        let Modifiers { control, alt, shift, meta } = self.held;
         let prefixes = [("Control+", control), ("Alt+", alt), ("Shift+", shift), ("Meta+", meta)];
         let name = if self.character().is_some() { self.name.to_lowercase() } else { self.name.clone() };
         prefixes.into_iter().filter_map(|(prefix, is_held)| is_held.then_some(prefix)).collect::<String>() + &name
     }
 
-    /// `multiline` is `None` if the focus is in no field.
-    pub fn stroke(&self, multiline: Option<bool>) -> Stroke {
-        let Held { control, alt, shift, meta } = self.held;
-        let (is_shortcut, in_field) = (control || alt || meta, multiline.is_some());
+    /// What the key does where the focus is. `multiline` describes the focused field, and is `None` outside a field.
+    pub fn meaning(&self, multiline: Option<bool>) -> KeyMeaning {
+        let Modifiers { control, alt, shift, meta } = self.held;
+        let is_shortcut = control || alt || meta;
+        let in_field = multiline.is_some();
         match self.name.as_str() {
-            "" => Stroke::Text(None),
-            "Tab" if alt || meta => Stroke::Switch,
-            _ if !is_shortcut && self.character().is_some() => Stroke::Text(self.character()),
-            "Backspace" if in_field && !is_shortcut => Stroke::Erase,
-            "Backspace" | "Delete" | "Insert" | "Home" | "End" | "ArrowLeft" | "ArrowRight" if in_field => Stroke::Edit,
-            "ArrowUp" | "ArrowDown" | "PageUp" | "PageDown" if multiline == Some(true) => Stroke::Edit,
-            "a" | "x" | "y" if in_field && !alt && !shift => Stroke::Edit,
+            "" => KeyMeaning::Text(None),
+            "Tab" if alt || meta => KeyMeaning::Switch,
+            _ if !is_shortcut && self.character().is_some() => KeyMeaning::Text(self.character()),
+            "Backspace" if in_field && !is_shortcut => KeyMeaning::Erase,
+            "Backspace" | "Delete" | "Insert" | "Home" | "End" | "ArrowLeft" | "ArrowRight" if in_field => {
+                KeyMeaning::Edit
+            }
+            "ArrowUp" | "ArrowDown" | "PageUp" | "PageDown" if multiline == Some(true) => KeyMeaning::Edit,
+            "a" | "x" | "y" if in_field && !alt && !shift => KeyMeaning::Edit,
             // With Shift, they paste as plain text and redo.
-            "v" | "z" if in_field && !alt => Stroke::Edit,
-            _ => Stroke::Command(self.chord()),
+            "v" | "z" if in_field && !alt => KeyMeaning::Edit,
+            _ => KeyMeaning::Command(self.chord()),
         }
     }
 }
@@ -76,12 +80,12 @@ mod tests {
 
     #[test]
     fn only_a_named_key_or_a_shortcut_is_stored() {
-        let in_field = |chord| Key::parse(chord).stroke(Some(false));
-        assert_eq!(in_field("Shift+P"), Stroke::Text(Some('P')));
-        assert_eq!(in_field("Control+Shift+S"), Stroke::Command("Control+Shift+s".into()));
-        assert_eq!(in_field("Control++"), Stroke::Command("Control++".into()));
-        assert_eq!(["Control+v", "Control+Shift+v"].map(in_field), [Stroke::Edit, Stroke::Edit]);
-        assert_eq!(in_field("Alt+Tab"), Stroke::Switch);
-        assert_eq!(Key::parse("Delete").stroke(None), Stroke::Command("Delete".into()));
+        let in_field = |chord| Key::parse(chord).meaning(Some(false));
+        assert_eq!(in_field("Shift+P"), KeyMeaning::Text(Some('P')));
+        assert_eq!(in_field("Control+Shift+S"), KeyMeaning::Command("Control+Shift+s".into()));
+        assert_eq!(in_field("Control++"), KeyMeaning::Command("Control++".into()));
+        assert_eq!(["Control+v", "Control+Shift+v"].map(in_field), [KeyMeaning::Edit, KeyMeaning::Edit]);
+        assert_eq!(in_field("Alt+Tab"), KeyMeaning::Switch);
+        assert_eq!(Key::parse("Delete").meaning(None), KeyMeaning::Command("Delete".into()));
     }
 }

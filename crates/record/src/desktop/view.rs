@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use wb_core::{Error, ErrorCode, Result};
 
-use super::desk::{Desk, Pid, Role, Widget, Window};
 use super::geometry::{Point, Rect};
+use super::platform::{Desktop, Pid, Role, Widget, Window};
 
 const MOST_WIDGETS: usize = 5000;
 const CELL_SPACING: i64 = 4;
-const DEEPEST: usize = 100;
+const MOST_DEPTH: usize = 100;
 const LONGEST_READ: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, Default)]
@@ -35,27 +35,36 @@ pub struct Item {
 
 impl View {
     /// Reads a level at a time, so that a system which can answer many questions at once gets them at once.
-    pub fn read(desk: &mut impl Desk, pid: Pid) -> Result<Self> {
-        let (start, tops) = (Instant::now(), desk.tops(pid)?);
-        let (mut widgets, mut level) = (HashMap::new(), tops.clone());
+    pub fn read(desktop: &mut impl Desktop, pid: Pid) -> Result<Self> {
+        let start = Instant::now();
+        let top_widgets = desktop.top_widgets(pid)?;
+        let mut widgets = HashMap::new();
+        let mut level = top_widgets.clone();
         while !level.is_empty() {
             if widgets.len() + level.len() > MOST_WIDGETS || start.elapsed() > LONGEST_READ {
-                // Half a window could hide a target's twin.
+                // A partial reading could miss a second match for a target.
                 return Err(Error::refused(ErrorCode::TooBig, "the app shows too much to be read in time"));
             }
-            let found = desk.describe(&level)?;
+            let found = desktop.describe(&level)?;
             level = found.iter().flat_map(|widget| widget.children.clone()).collect();
             widgets.extend(found.into_iter().map(|widget| (widget.handle.clone(), widget)));
             level.retain(|handle| !widgets.contains_key(handle));
         }
         let mut view = Self::default();
-        for top in tops {
-            view.place(&top, None, None, &mut widgets);
+        for top in top_widgets {
+            view.add_subtree(&top, None, None, &mut widgets);
         }
         Ok(view)
     }
 
-    fn place(&mut self, handle: &str, parent: Option<usize>, clip: Option<Rect>, rest: &mut HashMap<String, Widget>) {
+    /// Moves a widget and its descendants from `rest` into the view. `clip` is the area that its scrolling ancestors show.
+    fn add_subtree(
+        &mut self,
+        handle: &str,
+        parent: Option<usize>,
+        clip: Option<Rect>,
+        rest: &mut HashMap<String, Widget>,
+    ) {
         let Some(widget) = rest.remove(handle) else { return };
         let index = self.items.len();
         let in_menu =
@@ -63,11 +72,12 @@ impl View {
         // A menu has a window of its own, which may reach beyond its parent's.
         let visible = clip.filter(|_| !in_menu).map_or(widget.bounds, |clip| widget.bounds.within(clip));
         let clip = if parent.is_none() || widget.role == Role::Viewport { Some(visible) } else { clip };
-        let (top, children) = (parent.map_or(index, |parent| self.items[parent].top), widget.children.clone());
+        let top = parent.map_or(index, |parent| self.items[parent].top);
+        let children = widget.children.clone();
         let page = parent.filter(|_| widget.url.is_empty()).map_or(index, |parent| self.items[parent].page);
         self.items.push(Item { widget, parent, top, page, visible, in_menu });
-        if self.ancestors(index).count() < DEEPEST {
-            children.iter().for_each(|child| self.place(child, Some(index), clip, rest));
+        if self.ancestors(index).count() < MOST_DEPTH {
+            children.iter().for_each(|child| self.add_subtree(child, Some(index), clip, rest));
         }
     }
 
@@ -92,7 +102,7 @@ impl View {
         (index + 1..self.items.len()).take_while(move |next| self.items[*next].parent >= Some(index))
     }
 
-    pub fn tops(&self) -> impl Iterator<Item = usize> {
+    pub fn top_widgets(&self) -> impl Iterator<Item = usize> {
         (0..self.items.len()).filter(|index| self.items[*index].parent.is_none())
     }
 
@@ -101,7 +111,7 @@ impl View {
     }
 
     /// Whether it is a menu's title or entry whose own menu has dropped down.
-    pub fn is_unfolded(&self, index: usize) -> bool {
+    pub fn has_open_submenu(&self, index: usize) -> bool {
         self.widget(index).role == Role::MenuItem && self.descendants(index).any(|inner| self.items[inner].in_menu)
     }
 
@@ -116,7 +126,7 @@ impl View {
         parent.filter(|parent| self.widget(*parent).field.is_some()).unwrap_or(index)
     }
 
-    /// Whether something is in another place than it was, as while a list is still gliding.
+    /// Whether something is in another place than it was, as while a list is still scrolling.
     pub fn has_moved_since(&self, old: &Self) -> bool {
         let places: HashMap<_, _> = old.items.iter().map(|item| (&item.widget.handle, item.widget.bounds)).collect();
         self.items.iter().any(|item| places.get(&item.widget.handle).is_some_and(|was| *was != item.widget.bounds))
@@ -131,20 +141,25 @@ impl View {
         let top = here()
             .filter(|index| self.items[*index].parent.is_none())
             .min_by_key(|top| self.widget(*top).bounds.distance(window.bounds))?;
-        let is_something = |role| !matches!(role, Role::Pane | Role::Viewport | Role::Group | Role::MenuBar);
-        let inner = here().find(|index| self.items[*index].top == top && is_something(self.widget(*index).role))?;
+        let is_clickable = |role| !matches!(role, Role::Pane | Role::Viewport | Role::Group | Role::MenuBar);
+        let inner = here().find(|index| self.items[*index].top == top && is_clickable(self.widget(*index).role))?;
         if self.widget(inner).role == Role::Table {
-            // The spacing between two cells is shared out between them.
-            let cells = self.descendants(inner).filter(|cell| self.widget(*cell).role == Role::Cell);
-            let mut gaps: Vec<_> = cells.map(|cell| (self.items[cell].visible.gap_to(point), cell)).collect();
-            gaps.sort_unstable();
-            let is_nearest = |gap: i64| gap <= CELL_SPACING && gaps.get(1).is_none_or(|(next, _)| *next > gap);
-            return Some(gaps.first().filter(|(gap, _)| is_nearest(*gap)).map_or(inner, |(_, cell)| *cell));
+            return Some(self.cell_near(inner, point).unwrap_or(inner));
         }
         let owner = self.ancestors(inner).find(|outer| {
             let Widget { role, bounds, field, .. } = self.widget(*outer);
-            bounds.contains(point) && (role.is_pressed() || *role == Role::Combobox && field.is_none())
+            bounds.contains(point) && (role.is_pressable() || *role == Role::Combobox && field.is_none())
         });
         Some(owner.filter(|_| self.widget(inner).field.is_none()).unwrap_or(inner))
+    }
+
+    /// A click in the spacing between two cells goes to the nearer one.
+    fn cell_near(&self, table: usize, point: Point) -> Option<usize> {
+        let cells = self.descendants(table).filter(|cell| self.widget(*cell).role == Role::Cell);
+        let mut gaps: Vec<_> = cells.map(|cell| (self.items[cell].visible.gap_to(point), cell)).collect();
+        gaps.sort_unstable();
+        let &(gap, cell) = gaps.first()?;
+        let is_tie = gaps.get(1).is_some_and(|(next, _)| *next == gap);
+        (gap <= CELL_SPACING && !is_tie).then_some(cell)
     }
 }

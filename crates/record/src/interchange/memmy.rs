@@ -4,8 +4,8 @@ use serde_json::Value;
 use wb_core::{Error, Result, Time};
 
 use super::{Import, malformed, require_room};
-use crate::capture::Signal;
-use crate::desktop::key::{Held, Key};
+use crate::backend::Signal;
+use crate::desktop::key::{Key, Modifiers};
 use crate::desktop::macos::names;
 use crate::library::Status;
 use crate::model::{Action, Field, Node, Place, Surface};
@@ -17,8 +17,10 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
         status: Status::Interrupted,
         signals: Vec::new(),
     };
-    // A line that tells no time has that of the line before it.
-    let (mut place, mut focus, mut time) = (Place::default(), None::<Node>, now);
+    let mut place = Place::default();
+    let mut focus: Option<Node> = None;
+    // A line without a time has that of the line before it.
+    let mut time = now;
     for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
         require_room(import.signals.len())?;
         wb_store::read::check_json_size(line.as_bytes())
@@ -39,32 +41,22 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
         }
         let app = string("/application/name");
         if !app.is_empty() && app != place.app {
-            (place, focus) = (Place { app: app.to_owned(), ..Place::default() }, None);
+            place = Place { app: app.to_owned(), ..Place::default() };
+            focus = None;
         }
         time = string("/timestamp").parse().or_else(|_| string("/createdAt").parse()).unwrap_or(time);
         let act = |action, node| Signal::Act { place: place.clone(), action, node };
         let signal = match string("/eventType") {
             "page_context" => {
-                (place.url, place.title) = (string("/details/url").to_owned(), string("/details/title").to_owned());
+                place.url = string("/details/url").to_owned();
+                place.title = string("/details/title").to_owned();
                 continue;
             }
             "mouse_click" => {
-                let of = |key: &str| string(&format!("/details/accessibility/{key}"));
-                let name =
-                    [of("title"), of("description")].into_iter().find(|name| !name.is_empty()).unwrap_or_default();
-                // Memmy saw no effects, and a click on mere text that has none would be dropped as noise.
-                let role =
-                    names::role(of("role"), of("subrole")).aria().filter(|role| !matches!(*role, "text" | "image"));
-                let node = Node {
-                    handle: number.to_string(),
-                    group: of("ancestors/0/title").to_owned(),
-                    ..Node::new(role.unwrap_or("element"), name)
-                };
-                let field = Field { concealed: of("subrole") == "AXSecureTextField", ..Field::default() };
-                focus = matches!(node.role.as_str(), "textbox" | "searchbox" | "combobox")
-                    .then(|| Node { field: Some(field), ..node.clone() });
+                let node = clicked_node(&event, number);
+                focus = as_field(&node, &event);
                 match (string("/details/button"), event["details"]["clickCount"].as_u64()) {
-                    _ if name.is_empty() && focus.is_none() => {
+                    _ if node.name.is_empty() && focus.is_none() => {
                         Signal::gap(place.clone(), "a click on something with no name")
                     }
                     ("right", _) => act(Action::RightClick, Some(node)),
@@ -103,6 +95,30 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
     Ok(import)
 }
 
+fn accessibility<'a>(event: &'a Value, key: &str) -> &'a str {
+    event.pointer(&format!("/details/accessibility/{key}")).and_then(Value::as_str).unwrap_or_default()
+}
+
+fn clicked_node(event: &Value, line_number: usize) -> Node {
+    let names = [accessibility(event, "title"), accessibility(event, "description")];
+    let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
+    // Memmy records no effects, and a click on plain text without one would be dropped as noise.
+    let role = names::role(accessibility(event, "role"), accessibility(event, "subrole")).aria();
+    let role = role.filter(|role| !matches!(*role, "text" | "image")).unwrap_or("element");
+    Node {
+        handle: line_number.to_string(),
+        group: accessibility(event, "ancestors/0/title").to_owned(),
+        ..Node::new(role, name)
+    }
+}
+
+/// The clicked node as an empty field, if it takes text.
+fn as_field(node: &Node, event: &Value) -> Option<Node> {
+    let field = Field { concealed: accessibility(event, "subrole") == "AXSecureTextField", ..Field::default() };
+    matches!(node.role.as_str(), "textbox" | "searchbox" | "combobox")
+        .then(|| Node { field: Some(field), ..node.clone() })
+}
+
 /// `cmd+s` as `Meta+s`. Option with a letter types a character, and so is dropped like any other.
 fn chord(keys: &str) -> Option<String> {
     let keys: Vec<_> = keys.split('+').collect();
@@ -117,10 +133,11 @@ fn chord(keys: &str) -> Option<String> {
     ];
     let last = *keys.last()?;
     let name = named.iter().find(|(name, _)| *name == last).map_or(last, |(_, key)| key).to_owned();
-    let (control, meta) = (held(["ctrl", "control"]), held(["cmd", "command"]));
+    let control = held(["ctrl", "control"]);
+    let meta = held(["cmd", "command"]);
     if name == last && !control && !meta {
         return None;
     }
-    let held = Held { control, alt: held(["option", "alt"]), shift: keys.contains(&"shift"), meta };
+    let held = Modifiers { control, alt: held(["option", "alt"]), shift: keys.contains(&"shift"), meta };
     Some(Key { name, held }.chord())
 }

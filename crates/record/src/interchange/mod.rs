@@ -7,7 +7,8 @@ mod recorder_json;
 pub use export::export;
 use wb_core::{Error, ErrorCode, Result, Time};
 
-use crate::capture::{Keep, Session, Signal};
+use crate::backend::Signal;
+use crate::capture::{KeptText, Session};
 use crate::library::{Library, Manifest, Provenance, Recording, Status, Writer};
 use crate::model::Surface;
 use crate::rules::scope::Scope;
@@ -26,7 +27,7 @@ pub fn import(library: Library, text: &str, title: Option<&str>, keep_values: bo
         text.lines().find(|line| !line.trim().is_empty()).is_some_and(|line| line.contains("human_history_metadata"));
     let import = if is_memmy { memmy::read(text, now) } else { recorder_json::read(text, now) }?;
     let started_at = import.signals.first().map_or(now, |(time, _)| *time);
-    let mut session = Session::new(Scope::default(), if keep_values { Keep::Values } else { Keep::Nothing });
+    let mut session = Session::new(Scope::default(), if keep_values { KeptText::Values } else { KeptText::Nothing });
     import.signals.into_iter().for_each(|(time, signal)| session.take(signal, time));
 
     let title = title.map_or_else(|| session.redactor().text(&import.title).to_string(), str::to_owned);
@@ -39,10 +40,10 @@ pub fn import(library: Library, text: &str, title: Option<&str>, keep_values: bo
         if import.status == Status::Completed { "imported" } else { "the imported file has no clean end" },
         now,
     )?;
-    library.present(writer.manifest)
+    library.load_recording(writer.manifest)
 }
 
-/// Checked as a file is read, because a few bytes can make an event.
+/// Bounds memory. It is checked while a file is read, because a small file can hold very many events.
 fn require_room(events: usize) -> Result<()> {
     if events > 3 * crate::capture::recorder::EVENT_LIMIT {
         return Err(

@@ -7,7 +7,7 @@ use serde_json::Value;
 use wb_core::{Result, Time};
 
 use super::{Import, malformed, require_room};
-use crate::capture::Signal;
+use crate::backend::Signal;
 use crate::library::Status;
 use crate::model::{Action, Effect, Field, Node, Place, Surface};
 
@@ -37,8 +37,12 @@ struct Item {
 pub(super) fn read(text: &str, now: Time) -> Result<Import> {
     wb_store::read::check_json_size(text.as_bytes())?;
     let flow: Flow = serde_json::from_str(text).map_err(|error| malformed(error.line()))?;
-    let (mut signals, mut held, mut focus) = (Vec::new(), HashSet::new(), None);
-    let (mut tabs, mut urls) = (HashMap::from([("main".to_owned(), 0)]), HashMap::new());
+    let mut signals = Vec::new();
+    let mut held = HashSet::new();
+    let mut focus = None;
+    // Each tab's number by the Recorder's name for it, and its URL by that number.
+    let mut tabs = HashMap::from([("main".to_owned(), 0)]);
+    let mut urls = HashMap::new();
     for item in flow.steps {
         let opened = tabs.len();
         let tab = if item.target.is_empty() { 0 } else { *tabs.entry(item.target.clone()).or_insert(opened) };
@@ -81,7 +85,7 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
             ("setViewport" | "close" | "emulateNetworkConditions", _) => {}
             _ => signals.push(Signal::gap(place.clone(), "a script, or a step that can't be done by its selector")),
         }
-        if item.r#type.ends_with("lick") {
+        if matches!(item.r#type.as_str(), "click" | "doubleClick") {
             focus = None;
         }
         for event in item.asserted_events.into_iter().filter(|event| !event.url.is_empty()) {
@@ -96,25 +100,26 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
 
 /// By role and name if the file has them, else by a selector, else by text, else by role alone.
 fn node_of(selectors: &[Value]) -> Option<Node> {
-    let last: Vec<&str> = selectors
+    let last_links: Vec<&str> = selectors
         .iter()
         .filter_map(|chain| chain.as_array().map_or(Some(chain), |chain| chain.last())?.as_str())
         .collect();
-    let mut by_role = last.iter().filter_map(|selector| selector.strip_prefix("aria/")).map(|aria| {
+    let mut by_role = last_links.iter().filter_map(|selector| selector.strip_prefix("aria/")).map(|aria| {
         let (name, role) = aria.strip_suffix("\"]").and_then(|rest| rest.rsplit_once("[role=\"")).unwrap_or((aria, ""));
         Node::new(role, name)
     });
     let aria = by_role.clone().find(|node| !node.name.is_empty());
-    let selector = last.iter().find(|selector| !selector.starts_with("aria/") && !selector.starts_with("text/"));
+    let selector = last_links.iter().find(|selector| !selector.starts_with("aria/") && !selector.starts_with("text/"));
     let by_selector = selector
         .map(|selector| Node { selector: Some(selector.trim_start_matches("pierce/").to_owned()), ..Node::default() });
-    let by_text = || last.iter().find_map(|selector| selector.strip_prefix("text/")).map(|text| Node::new("", text));
+    let by_text =
+        || last_links.iter().find_map(|selector| selector.strip_prefix("text/")).map(|text| Node::new("", text));
     // A chain of names means that the last was not the only one of its kind.
     let is_aria = |link: &Value| link.as_str().is_some_and(|link| link.starts_with("aria/"));
-    let has_twins =
+    let has_lookalikes =
         selectors.iter().filter_map(Value::as_array).any(|chain| chain.len() > 1 && chain.iter().all(is_aria));
     let node = match (aria, by_selector) {
-        (Some(named), Some(found)) if has_twins => Node { selector: found.selector, ..named },
+        (Some(named), Some(found)) if has_lookalikes => Node { selector: found.selector, ..named },
         (aria, by_selector) => {
             aria.or(by_selector).or_else(by_text).or_else(|| by_role.find(|node| !node.role.is_empty()))?
         }

@@ -16,7 +16,10 @@ pub fn all(places: &Places) -> Vec<Result<Recording>> {
     for (origin, folder) in folders {
         match read::names_in(&folder) {
             Ok(names) => found.extend(
-                names.iter().filter_map(|name| name.strip_suffix(".md")).map(|stem| one(origin, &folder, stem)),
+                names
+                    .iter()
+                    .filter_map(|name| name.strip_suffix(".md"))
+                    .map(|stem| read_summary(origin, &folder, stem)),
             ),
             Err(error) => found.push(Err(error)),
         }
@@ -24,7 +27,7 @@ pub fn all(places: &Places) -> Vec<Result<Recording>> {
     found
 }
 
-fn one(origin: Provenance, folder: &Path, stem: &str) -> Result<Recording> {
+fn read_summary(origin: Provenance, folder: &Path, stem: &str) -> Result<Recording> {
     let name = format!("{stem}.md");
     let path = folder.join(&name);
     let text = read::text(&path, FILE_LIMIT)?;

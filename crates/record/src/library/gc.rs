@@ -1,3 +1,4 @@
+use std::path::Path;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -5,13 +6,13 @@ use serde::Serialize;
 use wb_core::{Grade, Observed, Record, Result};
 use wb_store::{atomic, read, worker};
 
-use super::{Library, Status, remove_folder, witnessed};
+use super::{Library, Status, observed_by_us, remove_folder};
 
 pub const RAW_EVENTS_KEPT: Duration = Duration::from_secs(48 * 3600);
 
 /// What `gc` deleted.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Sweep {
+pub struct GcReport {
     pub id: String,
     /// The recordings whose raw events expired.
     pub expired: Vec<String>,
@@ -20,49 +21,71 @@ pub struct Sweep {
     pub observed: Observed,
 }
 
-impl Record for Sweep {
+impl Record for GcReport {
     const TYPE: &'static str = "record.sweep";
+}
+
+fn is_older_than(path: &Path, age: Duration) -> bool {
+    let modified = path.metadata().and_then(|metadata| metadata.modified());
+    modified.is_ok_and(|at| at.elapsed().unwrap_or_default() >= age)
 }
 
 impl Library<'_> {
     /// Deletes the raw events of recordings that ended more than `age` ago. Histories, Candidates and Workflows stay.
-    pub fn sweep(&self, age: Duration) -> Result<Sweep> {
-        let (id, now) = (super::new_id('g'), wb_store::now());
-        let mut sweep = Sweep { observed: witnessed(Grade::Observed, &id, now), id, expired: Vec::new(), leftovers: 0 };
-        let has_lain = |path: &std::path::Path, age| {
-            path.metadata().and_then(|found| found.modified()).is_ok_and(|at| at.elapsed().unwrap_or_default() >= age)
-        };
+    pub fn collect_garbage(&self, age: Duration) -> Result<GcReport> {
+        let id = super::new_id('g');
+        let observed = observed_by_us(Grade::Observed, &id, wb_store::now());
+        let expired = self.expire_raw_events(age)?;
+        let leftovers = self.remove_old_replays()? + self.remove_abandoned_browsers()?;
+        Ok(GcReport { id, expired, leftovers, observed })
+    }
+
+    /// Returns the recordings whose events it deleted.
+    fn expire_raw_events(&self, age: Duration) -> Result<Vec<String>> {
+        let mut expired = Vec::new();
         for id in read::names_in(&self.path("recordings"))? {
             let events = self.file(&id, "events.jsonl");
-            let is_old = || match self.manifest(&id) {
-                Ok(Some(found)) => {
-                    found.status != Status::Incomplete && now.since(found.stopped_at.unwrap_or(found.started_at)) >= age
-                }
-                // Damage elsewhere must not keep raw events for ever.
-                _ => has_lain(&events, RAW_EVENTS_KEPT),
-            };
-            if events.exists() && is_old() && atomic::remove(&events)? {
-                sweep.expired.push(id);
+            if events.exists() && self.have_events_expired(&id, age) && atomic::remove(&events)? {
+                expired.push(id);
             }
         }
+        Ok(expired)
+    }
+
+    fn have_events_expired(&self, id: &str, age: Duration) -> bool {
+        let Ok(Some(manifest)) = self.manifest(id) else {
+            // A damaged manifest must not keep raw events for ever.
+            return is_older_than(&self.file(id, "events.jsonl"), RAW_EVENTS_KEPT);
+        };
+        let ended_at = manifest.stopped_at.unwrap_or(manifest.started_at);
+        manifest.status != Status::Incomplete && wb_store::now().since(ended_at) >= age
+    }
+
+    fn remove_old_replays(&self) -> Result<usize> {
+        let mut removed = 0;
         for name in read::names_in(&self.path("replays"))? {
             let folder = self.path("replays").join(name);
-            if has_lain(&folder, RAW_EVENTS_KEPT) {
-                sweep.leftovers += usize::from(remove_folder(&folder)?);
+            if is_older_than(&folder, RAW_EVENTS_KEPT) {
+                removed += usize::from(remove_folder(&folder)?);
             }
         }
+        Ok(removed)
+    }
+
+    fn remove_abandoned_browsers(&self) -> Result<usize> {
+        let mut removed = 0;
         for name in read::names_in(&self.path("browsers"))? {
             let folder = self.path("browsers").join(name);
-            // A new folder has its lock a moment later.
-            if has_lain(&folder, Duration::from_secs(60)) && !worker::is_alive(&folder.join("lock")) {
-                sweep.leftovers += usize::from(remove_folder(&folder)?);
+            // A new folder is spared, because its lock is taken only a moment after it is made.
+            if is_older_than(&folder, Duration::from_secs(60)) && !worker::is_alive(&folder.join("lock")) {
+                removed += usize::from(remove_folder(&folder)?);
             }
         }
-        Ok(sweep)
+        Ok(removed)
     }
 
     /// The same in passing. A failure must not stop the command that the user asked for, and `gc` reports it.
-    pub(crate) fn tidy_up(&self) {
-        let _ = self.sweep(RAW_EVENTS_KEPT);
+    pub(crate) fn collect_garbage_quietly(&self) {
+        let _ = self.collect_garbage(RAW_EVENTS_KEPT);
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use wb_cli::markup::{Escape, escape_markdown};
+use wb_cli::table::count;
 use wb_core::Time;
 
 use super::{Manifest, Status};
@@ -21,20 +22,7 @@ pub fn render(manifest: &Manifest, events: &[Event], steps: &[Step], damaged: us
         ),
         format!("# {}\n", plain(&manifest.title)),
     ];
-    let ending = match (manifest.status, &manifest.reason) {
-        (Status::Incomplete, _) | (_, None) => "Still recording.".to_owned(),
-        (Status::Completed, Some(reason)) => format!("Ended: {}.", plain(reason)),
-        (Status::Interrupted, Some(reason)) => {
-            format!("Interrupted: {}. Its last moments may be missing.", plain(reason))
-        }
-    };
-    let count = wb_cli::table::count;
-    lines.push(format!(
-        "{}, {} and {}. {ending}",
-        count(events.len(), "event"),
-        count(steps.len(), "step"),
-        count(manifest.gaps, "gap")
-    ));
+    lines.push(overview(manifest, events.len(), steps.len()));
     if damaged > 0 {
         lines.push(format!("{} of the events could not be read.", count(damaged, "line")));
     }
@@ -42,17 +30,36 @@ pub fn render(manifest: &Manifest, events: &[Event], steps: &[Step], damaged: us
         lines.push("\n## Steps\n".to_owned());
         lines.extend(steps.iter().zip(1..).map(|(step, number)| format!("{number}. {}", sentence(step))));
     }
-    let window = |time: Time| time.millis() / (WINDOW.as_millis() as i64);
+    lines.extend(timeline(events));
+    lines.join("\n") + "\n"
+}
+
+fn overview(manifest: &Manifest, events: usize, steps: usize) -> String {
+    let ending = match (manifest.status, &manifest.reason) {
+        (Status::Incomplete, _) | (_, None) => "Still recording.".to_owned(),
+        (Status::Completed, Some(reason)) => format!("Ended: {}.", plain(reason)),
+        (Status::Interrupted, Some(reason)) => {
+            format!("Interrupted: {}. Its last moments may be missing.", plain(reason))
+        }
+    };
+    format!("{}, {} and {}. {ending}", count(events, "event"), count(steps, "step"), count(manifest.gaps, "gap"))
+}
+
+/// The events but for scrolling, under one heading for each ten minutes.
+fn timeline(events: &[Event]) -> Vec<String> {
+    let window_millis = WINDOW.as_millis() as i64;
+    let window = |time: Time| time.millis() / window_millis;
+    let mut lines = Vec::new();
     for part in events.chunk_by(|a, b| window(a.time) == window(b.time)) {
-        let start = Time::from_millis(window(part[0].time) * WINDOW.as_millis() as i64).unwrap_or(part[0].time);
-        let (from, to) =
-            (start.timestamp().strftime("%Y-%m-%d %H:%M"), start.plus(WINDOW).timestamp().strftime("%H:%M"));
+        let start = Time::from_millis(window(part[0].time) * window_millis).unwrap_or(part[0].time);
+        let from = start.timestamp().strftime("%Y-%m-%d %H:%M");
+        let to = start.plus(WINDOW).timestamp().strftime("%H:%M");
         lines.push(format!("\n## {from} to {to} UTC\n"));
         for event in part.iter().filter(|event| event.step.action != Action::Scroll) {
             lines.push(format!("- {} {}", event.time.timestamp().strftime("%H:%M:%S"), plain(&event.text)));
         }
     }
-    lines.join("\n") + "\n"
+    lines
 }
 
 /// A step with what must follow it, and what it needs to be allowed.
@@ -70,6 +77,6 @@ pub fn sentence(step: &Step) -> String {
 
 /// Keeps a page's text from becoming a link, an image, HTML or a line of its own.
 pub fn plain(text: &str) -> String {
-    let line = crate::model::tidy(&wb_cli::neutralise(text));
+    let line = crate::model::collapse_spaces(&wb_cli::neutralise(text));
     escape_markdown(&line, Escape::Links)
 }

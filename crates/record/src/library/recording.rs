@@ -109,7 +109,8 @@ impl Manifest {
 
     pub(super) fn into_recording(self, path: &Path, text: String, observed: Observed, raw_events: bool) -> Recording {
         let Self { id, title, surface, origin, status, started_at, limit_at, stopped_at, reason, steps, gaps } = self;
-        let (surface, path) = (Some(surface), RecordPath::lossy(path));
+        let surface = Some(surface);
+        let path = RecordPath::lossy(path);
         Recording {
             id,
             title,

@@ -6,7 +6,7 @@ use wb_core::{Error, ErrorCode, Fingerprint, Grade, Observed, Partial, Record, R
 use wb_store::{atomic, document, read};
 
 use super::history::{plain, sentence};
-use super::{FILE_LIMIT, Library, Manifest, Status, readable, witnessed};
+use super::{FILE_LIMIT, Library, Manifest, Status, observed_by_us, readable};
 use crate::model::{Step, Surface};
 use crate::rules::steps::{self, Variable};
 
@@ -31,7 +31,7 @@ impl Candidate {
     pub(super) fn new(manifest: &Manifest, steps: Vec<Step>) -> Self {
         let text = numbered(&steps);
         let at = manifest.stopped_at.unwrap_or(manifest.started_at);
-        let observed = witnessed(Grade::Inferred, &format!("{}/candidate", manifest.id), at).of_text(&text);
+        let observed = observed_by_us(Grade::Inferred, &format!("{}/candidate", manifest.id), at).of_text(&text);
         Self {
             id: manifest.id.clone(),
             title: manifest.title.clone(),
@@ -103,20 +103,13 @@ impl Library<'_> {
         }
         let request = wb_source::secrets::mask(request.unwrap_or(&title)).into_owned();
         let variables = steps::variables(&gates);
-        let mut text = format!(
-            "# {}\n\nRequest: {}\n\nMade from the recording {recording} ({surface}).\n",
-            plain(&title),
-            plain(&request)
-        );
-        if !variables.is_empty() {
-            text += "\n## Variables\n\n";
-            text.extend(variables.iter().map(|variable| format!("- {} ({})\n", variable.name, variable.field)));
-        }
-        text += &format!("\n## Gates\n\n{}", numbered(&gates));
+        let origin = format!("Made from the recording {recording} ({surface}).");
+        let text = render_workflow(&title, &request, &origin, &variables, &gates);
 
         let text = wb_source::secrets::purged::last_known().masked(&text).into_owned();
         let id = format!("w{}", &Fingerprint::of_text(&text).hex()[..8]);
-        let (page, file) = (self.path(format!("workflows/{id}.md")), self.path(format!("workflows/{id}.json")));
+        let page = self.path(format!("workflows/{id}.md"));
+        let file = self.path(format!("workflows/{id}.json"));
         atomic::write(&page, text.as_bytes())?;
         let observed = self.observe(&page, &text);
         let workflow = Workflow {
@@ -161,6 +154,15 @@ impl Library<'_> {
             )),
         }
     }
+}
+
+fn render_workflow(title: &str, request: &str, origin: &str, variables: &[Variable], gates: &[Step]) -> String {
+    let mut text = format!("# {}\n\nRequest: {}\n\n{origin}\n", plain(title), plain(request));
+    if !variables.is_empty() {
+        text += "\n## Variables\n\n";
+        text.extend(variables.iter().map(|variable| format!("- {} ({})\n", variable.name, variable.field)));
+    }
+    text + &format!("\n## Gates\n\n{}", numbered(gates))
 }
 
 fn not_a_workflow(id: &str) -> Error {

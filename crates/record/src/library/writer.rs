@@ -3,7 +3,7 @@
 use wb_core::{Grade, Result, Time};
 use wb_store::{Durability, Log, atomic, document};
 
-use super::{Candidate, Library, Manifest, Provenance, Status, history, witnessed};
+use super::{Candidate, Library, Manifest, Provenance, Status, history, observed_by_us};
 use crate::model::{Action, Event, Step};
 use crate::rules::steps;
 
@@ -22,7 +22,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Brings the History of a dead recorder up to its last event.
-    pub(super) fn salvage(library: Library<'a>, mut manifest: Manifest) -> Result<Manifest> {
+    pub(super) fn recover(library: Library<'a>, mut manifest: Manifest) -> Result<Manifest> {
         let listing = library.events(&manifest.id)?;
         manifest.stopped_at = Some(listing.value.last().map_or(manifest.started_at, |event| event.time));
         let mut writer = Self { library, manifest, events: listing.value, damaged: listing.warnings.len() };
@@ -36,11 +36,12 @@ impl<'a> Writer<'a> {
 
     pub fn append(&mut self, steps: Vec<(Time, Step)>) -> Result<()> {
         let grade = if self.manifest.origin == Provenance::Captured { Grade::Observed } else { Grade::Unknown };
-        let event = |((time, step), number): ((Time, Step), usize)| {
-            let (id, text) = (format!("{}#{number}", self.manifest.id), step.to_string());
-            Event { observed: witnessed(grade, &id, time).of_text(&text), id, time, step, text }
-        };
-        let events: Vec<Event> = steps.into_iter().zip(self.events.len() + 1..).map(event).collect();
+        let mut events = Vec::new();
+        for (time, step) in steps {
+            let id = format!("{}#{}", self.manifest.id, self.events.len() + events.len() + 1);
+            let text = step.to_string();
+            events.push(Event { observed: observed_by_us(grade, &id, time).of_text(&text), id, time, step, text });
+        }
         let lines = events.iter().map(document::to_line).collect::<Result<Vec<_>>>()?.concat();
         Log::new(self.library.file(&self.manifest.id, "events.jsonl")).append_lines(&lines, Durability::Synced)?;
         self.events.extend(events);
@@ -48,14 +49,15 @@ impl<'a> Writer<'a> {
     }
 
     pub fn end(&mut self, status: Status, reason: &str, at: Time) -> Result<()> {
-        (self.manifest.status, self.manifest.reason, self.manifest.stopped_at) =
-            (status, Some(reason.to_owned()), Some(at));
+        self.manifest.status = status;
+        self.manifest.reason = Some(reason.to_owned());
+        self.manifest.stopped_at = Some(at);
         self.publish()
     }
 
     /// Writes the History, the Candidate of a completed recording, and last the manifest.
     pub fn publish(&mut self) -> Result<()> {
-        let steps = steps::distil(self.events.iter().map(|event| event.step.clone()));
+        let steps = steps::from_events(self.events.iter().map(|event| event.step.clone()));
         self.manifest.steps = steps.len();
         self.manifest.gaps = steps.iter().filter(|step| matches!(step.action, Action::Gap { .. })).count();
         let file = |name| self.library.file(&self.manifest.id, name);

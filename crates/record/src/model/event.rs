@@ -142,7 +142,8 @@ pub struct Target {
     pub frame: String,
     /// Others had the same role and name, so only its surroundings tell it apart.
     #[serde(skip_serializing_if = "is_false")]
-    pub twins: bool,
+    #[serde(rename = "twins")]
+    pub has_lookalikes: bool,
     /// From an import: a CSS or `xpath/` selector that it must fit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selector: Option<Template>,
@@ -205,8 +206,8 @@ impl Step {
 }
 
 impl Target {
-    /// Those of its surrounding texts that say something about which one it is.
-    pub(crate) fn telling<'a>(&'a self, texts: &'a [Template]) -> impl Iterator<Item = &'a Template> {
+    /// The surrounding texts that help to tell it from others: all but its own name and wildcards.
+    pub(crate) fn distinguishing<'a>(&'a self, texts: &'a [Template]) -> impl Iterator<Item = &'a Template> {
         texts.iter().filter(|text| **text != self.name && **text != Template::anything())
     }
 }
@@ -249,7 +250,7 @@ impl fmt::Display for Step {
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let title = if self.title.is_empty() { String::new() } else { format!("“{}”", self.title) };
-        f.write_str(&super::tidy(&format!("{} {title} {}", self.app, self.url)))
+        f.write_str(&super::collapse_spaces(&format!("{} {title} {}", self.app, self.url)))
     }
 }
 
@@ -264,7 +265,7 @@ impl fmt::Display for Target {
         for (place, texts, most) in
             [("in the row", &self.row[..], 8), ("near", self.near.as_deref().unwrap_or_default(), 3)]
         {
-            let shown: Vec<_> = self.telling(texts).take(most).map(Template::as_str).collect();
+            let shown: Vec<_> = self.distinguishing(texts).take(most).map(Template::as_str).collect();
             if !shown.is_empty() {
                 write!(f, " {place} “{}”", shown.join(" · "))?;
             }

@@ -9,7 +9,7 @@ mod template;
 
 pub use event::{Action, Effect, Event, FieldKind, Guard, Location, Step, Target};
 pub use scene::{Field, Node, Place, Scene};
-pub(crate) use template::{Part, letters, tidy};
+pub(crate) use template::{Part, collapse_spaces, letters};
 pub use template::{Template, Values};
 
 wb_core::string_enum! {

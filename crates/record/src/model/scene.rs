@@ -70,7 +70,7 @@ pub struct Field {
 
 impl Node {
     /// Stands among the texts near a node for one that was seen to change, such as a count of characters.
-    pub const UNSTEADY: &str = "\u{fffc}";
+    pub const CHANGING_TEXT: &str = "\u{fffc}";
 
     pub fn new(role: &str, name: &str) -> Self {
         Self { role: role.to_owned(), name: name.to_owned(), ..Self::default() }

@@ -23,10 +23,10 @@ pub enum Part<'a> {
     Anything,
 }
 
-static SLOT: LazyLock<Regex> = LazyLock::new(|| crate::rules::pattern(r"\{\{(~?\w+|\*|\()\}\}"));
+static SLOT: LazyLock<Regex> = LazyLock::new(|| crate::pattern(r"\{\{(~?\w+|\*|\()\}\}"));
 
 /// Folds white space, and drops the bullets of a password, which give away its length.
-pub fn tidy(text: &str) -> String {
+pub fn collapse_spaces(text: &str) -> String {
     let words = text.split_whitespace().filter(|word| !word.chars().all(|c| matches!(c, '•' | '●')));
     words.collect::<Vec<_>>().join(" ")
 }
@@ -81,7 +81,8 @@ impl Template {
     }
 
     pub(crate) fn parts(&self) -> Vec<Part<'_>> {
-        let (mut parts, mut done) = (Vec::new(), 0);
+        let mut parts = Vec::new();
+        let mut done = 0;
         for slot in SLOT.find_iter(&self.0) {
             parts.push(Part::Literal(&self.0[done..slot.start()]));
             parts.push(match &self.0[slot.start() + 2..slot.end() - 2] {
@@ -129,12 +130,12 @@ impl Template {
         let spans: Vec<Span> = (self.parts().into_iter())
             .map(|part| match part {
                 Part::Literal(text) => Span::Exactly(text.to_lowercase()),
-                Part::Whole(name) => Span::Exactly(tidy(value(name)).to_lowercase()),
+                Part::Whole(name) => Span::Exactly(collapse_spaces(value(name)).to_lowercase()),
                 Part::Piece(name) => Span::Within(letters(value(name))),
                 Part::Anything => Span::Anything,
             })
             .collect();
-        move |text| fits(&spans, &tidy(text).to_lowercase())
+        move |text| fits(&spans, &collapse_spaces(text).to_lowercase())
     }
 
     pub fn matches(&self, text: &str, values: &Values) -> bool {
@@ -148,9 +149,9 @@ enum Span {
     Anything,
 }
 
-/// Follows every position that the spans so far can reach, so that no template takes exponential time.
+/// Whether the spans match the whole text. It tracks the set of offsets that the spans so far can end at, since
+/// backtracking could take exponential time.
 fn fits(spans: &[Span], text: &str) -> bool {
-    let ends_from = |start: usize| text[start..].char_indices().map(move |(at, c)| start + at + c.len_utf8());
     let mut reached = vec![0];
     for span in spans {
         let Some(&first) = reached.first() else { return false };
@@ -159,21 +160,27 @@ fn fits(spans: &[Span], text: &str) -> bool {
             Span::Exactly(wanted) => {
                 starts.filter(|at| text[*at..].starts_with(wanted)).map(|at| at + wanted.len()).collect()
             }
-            Span::Anything => std::iter::once(first).chain(ends_from(first)).collect(),
-            Span::Within(value) => {
-                let pieces = |at: usize| {
-                    (ends_from(at).map(move |end| (end, letters(&text[at..end]))))
-                        .take_while(|(_, piece)| value.contains(piece))
-                        .filter(|(_, piece)| !piece.is_empty() && piece.len() >= value.len().min(4))
-                        .map(|(end, _)| end)
-                };
-                starts.flat_map(pieces).collect()
-            }
+            Span::Anything => std::iter::once(first).chain(ends_from(text, first)).collect(),
+            Span::Within(value) => starts.flat_map(|start| piece_ends(text, start, value)).collect(),
         };
         reached.sort_unstable();
         reached.dedup();
     }
     reached.last() == Some(&text.len())
+}
+
+/// The offset after each character from `start` on.
+fn ends_from(text: &str, start: usize) -> impl Iterator<Item = usize> {
+    text[start..].char_indices().map(move |(at, c)| start + at + c.len_utf8())
+}
+
+/// Where a piece of `value` that begins at `start` can end. A piece has four bytes of letters, or all that there are.
+fn piece_ends(text: &str, start: usize, value: &str) -> impl Iterator<Item = usize> {
+    ends_from(text, start)
+        .map(move |end| (end, letters(&text[start..end])))
+        .take_while(|(_, piece)| value.contains(piece))
+        .filter(|(_, piece)| !piece.is_empty() && piece.len() >= value.len().min(4))
+        .map(|(end, _)| end)
 }
 
 impl fmt::Display for Template {

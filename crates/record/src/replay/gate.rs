@@ -4,10 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Exit, Grade, Observed, Record};
 
-use super::Plan;
-use crate::library::witnessed;
 use crate::model::Guard;
-use crate::rules::effect;
 
 wb_core::string_enum! {
     pub enum GateStatus {
@@ -69,13 +66,13 @@ impl Record for Gate {
 
 /// How a gate ended.
 #[derive(Clone, Debug)]
-pub(super) struct Verdict {
+pub(super) struct GateOutcome {
     pub status: GateStatus,
     pub grade: Grade,
     pub found: Option<String>,
 }
 
-impl Verdict {
+impl GateOutcome {
     pub fn plain(status: GateStatus, grade: Grade) -> Self {
         Self { status, grade, found: None }
     }
@@ -87,25 +84,6 @@ impl Verdict {
 }
 
 impl Gate {
-    pub(super) fn new(plan: &Plan, replay: &str, index: usize, verdict: Verdict) -> Self {
-        let step = &plan.steps[index];
-        let (id, text) = (format!("{replay}#{}", index + 1), step.to_string());
-        Self {
-            observed: witnessed(verdict.grade, &id, wb_store::now()).of_text(&text),
-            id,
-            replay: replay.to_owned(),
-            workflow: plan.workflow.id.clone(),
-            gate: index + 1,
-            of: plan.steps.len(),
-            status: verdict.status,
-            text,
-            place: step.location.to_string(),
-            expect: effect::expectation(step),
-            found: verdict.found,
-            guards: step.guards.clone(),
-        }
-    }
-
     pub fn summary(&self) -> String {
         format!(
             "gate {} of {} ({}): {}",

@@ -1,4 +1,4 @@
-//! A replay by an agent with its own eyes and hands. It gets one gate at a time, and the next only on evidence.
+//! A replay by an agent with its own computer-use tools. It gets one gate at a time, and the next only on evidence.
 
 use std::collections::BTreeSet;
 
@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use wb_core::{Error, ErrorCode, Grade, Record, Result};
 use wb_store::{Lock, document};
 
-use super::gate::Verdict;
-use super::unattended::keep;
+use super::gate::GateOutcome;
+use super::gate_log::log_gate;
 use super::{Gate, GateStatus, Options, Plan};
 use crate::library::{Library, Workflow, new_id};
 use crate::model::{Action, Effect, Guard, Part, Step, Template, Values, letters};
@@ -39,16 +39,18 @@ pub struct Evidence<'a> {
 /// Begins a stepwise replay, and gives its first gate.
 pub fn begin(library: Library, plan: &Plan) -> Result<Gate> {
     plan.require_values()?;
-    let (workflow, Options { allow, until, .. }) = (plan.workflow.clone(), plan.options.clone());
+    let workflow = plan.workflow.clone();
+    let Options { allow, until, .. } = plan.options.clone();
     let progress = Progress { id: new_id('p'), workflow, allow, until, passed: 0 };
     document::write(&library.path("replays").join(&progress.id).join("progress.json"), &progress)?;
-    offer(library, plan, &progress)
+    open_next_gate(library, plan, &progress)
 }
 
 /// Judges the evidence, if there is any, and gives the gate that is open now, if one is. `options` may add grants.
 pub fn advance(library: Library, replay: &str, mut options: Options, evidence: Option<Evidence>) -> Result<Vec<Gate>> {
     let folder = library.path("replays").join(library.replay_id(replay)?);
-    let (_lock, file) = (Lock::acquire(&folder.join("lock"))?, folder.join("progress.json"));
+    let _lock = Lock::acquire(&folder.join("lock"))?;
+    let file = folder.join("progress.json");
     let mut progress: Progress = document::read(&file)?.ok_or_else(|| {
         Error::refused(ErrorCode::NotStepwise, format!("the replay {replay} was unattended"))
             .with_hint("begin one with `wb-record replay WORKFLOW --step`")
@@ -64,8 +66,8 @@ pub fn advance(library: Library, replay: &str, mut options: Options, evidence: O
     let Some(step) = plan.steps.get(progress.passed) else {
         return Err(Error::refused(ErrorCode::ReplayFinished, format!("every gate of {} has passed", progress.id)));
     };
-    let Some(evidence) = evidence.filter(|_| plan.ungranted(&step.guards).is_none()) else {
-        return Ok(vec![offer(library, &plan, &progress)?]);
+    let Some(evidence) = evidence.filter(|_| plan.missing_grants(&step.guards).is_none()) else {
+        return Ok(vec![open_next_gate(library, &plan, &progress)?]);
     };
     if evidence.gate != progress.passed + 1 {
         return Err(Error::refused(
@@ -73,54 +75,59 @@ pub fn advance(library: Library, replay: &str, mut options: Options, evidence: O
             format!("the evidence is for gate {}, but gate {} is the open one", evidence.gate, progress.passed + 1),
         ));
     }
-    let verdict = judge(step, evidence.text, &plan.options.values)?;
-    let mut gates = vec![Gate::new(&plan, &progress.id, progress.passed, verdict)];
+    let outcome = judge(step, evidence.text, &plan.options.values)?;
+    let mut gates = vec![plan.gate(&progress.id, progress.passed, outcome)];
     if gates[0].status == GateStatus::Passed {
         progress.passed += 1;
         document::write(&file, &progress)?;
     }
-    keep(library, &plan, &gates[0])?;
+    log_gate(library, &plan, &gates[0])?;
     if gates[0].status == GateStatus::Passed && progress.passed < plan.steps.len() {
-        gates.push(offer(library, &plan, &progress)?);
+        gates.push(open_next_gate(library, &plan, &progress)?);
     }
     Ok(gates)
 }
 
-fn offer(library: Library, plan: &Plan, progress: &Progress) -> Result<Gate> {
-    let refusal = plan.ungranted(&plan.steps[progress.passed].guards);
-    let gate = Gate::new(
-        plan,
+fn open_next_gate(library: Library, plan: &Plan, progress: &Progress) -> Result<Gate> {
+    let refusal = plan.missing_grants(&plan.steps[progress.passed].guards);
+    let gate = plan.gate(
         &progress.id,
         progress.passed,
-        refusal.unwrap_or(Verdict::plain(GateStatus::Open, Grade::Inferred)),
+        refusal.unwrap_or(GateOutcome::plain(GateStatus::Open, Grade::Inferred)),
     );
     if gate.status != GateStatus::Open {
-        keep(library, plan, &gate)?;
+        log_gate(library, plan, &gate)?;
     }
     Ok(gate)
 }
 
-/// The evidence must show what the recording saw follow. Where it saw nothing that text can show, the evidence must
-/// at least be of the right app or control.
-fn judge(step: &Step, evidence: &str, values: &Values) -> Result<Verdict> {
-    let shows = |text: &Template| {
-        let parts = [Part::Anything].into_iter().chain(text.parts()).chain([Part::Anything]);
-        !text.is_empty() && Template::of(parts).matches(evidence, values)
-    };
+/// Whether the text occurs anywhere in the evidence.
+fn shows(evidence: &str, text: &Template, values: &Values) -> bool {
+    let parts = [Part::Anything].into_iter().chain(text.parts()).chain([Part::Anything]);
+    !text.is_empty() && Template::of(parts).matches(evidence, values)
+}
+
+/// Whether the evidence names the step's control, page or app.
+fn is_of_right_place(evidence: &str, step: &Step, values: &Values) -> bool {
     let name = step.target.as_ref().map(|target| target.name.clone()).unwrap_or_default();
     let app = Template::literal(step.location.app.rsplit('.').next().unwrap_or_default());
-    let landmarks: Vec<_> =
+    let names: Vec<_> =
         [&name, &step.location.title, &step.location.url, &app].into_iter().filter(|text| !text.is_empty()).collect();
-    let is_in_place =
-        !letters(evidence).is_empty() && (landmarks.is_empty() || landmarks.iter().any(|text| shows(text)));
+    !letters(evidence).is_empty() && (names.is_empty() || names.iter().any(|text| shows(evidence, text, values)))
+}
 
-    let proof = effect::proof(step);
+/// The evidence must show the effect that was recorded. If text can't show that effect, the evidence must at least be
+/// of the right app or control.
+fn judge(step: &Step, evidence: &str, values: &Values) -> Result<GateOutcome> {
+    let shows = |text: &Template| shows(evidence, text, values);
+    let is_in_place = is_of_right_place(evidence, step, values);
+    let required = effect::required_effects(step);
     let typed = match &step.action {
         Action::Type { variable, field, .. } if !field.is_secret() => Some(Template::of([Part::Whole(variable)])),
         Action::Select { option } => Some(option.clone()),
         _ => None,
     };
-    let texts = typed.iter().chain(proof.effects.iter().filter_map(|effect| effect.text()));
+    let texts = typed.iter().chain(required.effects.iter().filter_map(|effect| effect.text()));
     if let Some(name) = texts.flat_map(Template::variables).find(|name| !values.contains_key(*name)) {
         return Err(Error::new(ErrorCode::MissingVariable, format!("the evidence can't be judged without {name}"))
             .with_hint("values are never stored, so give them with each call"));
@@ -131,17 +138,17 @@ fn judge(step: &Step, evidence: &str, values: &Values) -> Result<Verdict> {
     };
     let holds = match typed {
         Some(typed) => shows(&typed),
-        None if proof.effects.is_empty() => is_in_place,
-        None if proof.all => proof.effects.iter().all(happened),
-        None => proof.effects.iter().any(happened),
+        None if required.effects.is_empty() => is_in_place,
+        None if required.all => required.effects.iter().all(happened),
+        None => required.effects.iter().any(happened),
     };
     Ok(if holds {
-        Verdict::plain(GateStatus::Passed, Grade::Inferred)
+        GateOutcome::plain(GateStatus::Passed, Grade::Inferred)
     } else {
         let wanted = Some(effect::expectation(step))
             .filter(|text| !text.is_empty())
             .unwrap_or_else(|| format!("this is {}", step.location));
-        Verdict::stop(
+        GateOutcome::stop(
             GateStatus::NoEffect,
             format!("the evidence does not show that {wanted}; look again, but don't act again"),
         )

@@ -46,9 +46,10 @@ pub fn clean(url: &str) -> String {
 /// `from:ada@example.com`, which could as well be a user, a password and a host.
 pub fn clean_typed(text: &str) -> Option<String> {
     static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-        let (whole, bare) =
-            (r"(\w[\w+.-]*://)(?:[^\s/]*@)?([^\s?#;]*)\S*", r"(?:[^\s/?#;:@]+[.:/]|localhost)[^\s?#;]*");
-        super::pattern(&format!(r"{whole}|({bare})[?#;]\S+"))
+        // The groups are what stays: the scheme, and the host with the path.
+        let whole = r"(\w[\w+.-]*://)(?:[^\s/]*@)?([^\s?#;]*)\S*";
+        let bare = r"(?:[^\s/?#;:@]+[.:/]|localhost)[^\s?#;]*";
+        crate::pattern(&format!(r"{whole}|({bare})[?#;]\S+"))
     });
     let text = ADDRESS.replace_all(text, "$1$2$3");
     let has_password = |word: &str| {
@@ -75,8 +76,10 @@ pub fn fill(url: &Template, values: &Values) -> String {
 pub fn is_same_page(recorded: &Template, live: &str, values: &Values) -> bool {
     let live = clean(live);
     let segments = |url: &str| url.trim_end_matches('/').split('/').map(str::to_owned).collect::<Vec<_>>();
-    let (wanted, found) = (segments(&recorded.fill(values)), segments(&live));
+    let wanted = segments(&recorded.fill(values));
+    let found = segments(&live);
     let is_id = |segment: &str| segment.contains(|c: char| c.is_ascii_digit());
+    // The first three segments are the scheme, the gap in `//`, and the host. None of them is an id.
     let same = |(index, (a, b)): (usize, (&String, &String))| a == b || (index > 2 && is_id(a) && is_id(b));
     recorded.matches(&live, values) || (wanted.len() == found.len() && wanted.iter().zip(&found).enumerate().all(same))
 }

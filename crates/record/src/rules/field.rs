@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::pattern;
 use crate::model::{FieldKind, Node, letters};
+use crate::pattern;
 
 static KINDS: LazyLock<[(FieldKind, Regex); 4]> = LazyLock::new(|| {
     [
@@ -59,14 +59,16 @@ pub fn looks_like_code(value: &str) -> bool {
     (6..=19).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Runs of digits that pass the Luhn check.
+fn passes_luhn_check(number: &str) -> bool {
+    let digits = number.chars().rev().filter_map(|c| c.to_digit(10)).enumerate();
+    // Every second digit is doubled, and the two digits of the result are added.
+    let sum: u32 = digits.map(|(place, digit)| if place % 2 == 1 { digit * 2 % 10 + digit / 5 } else { digit }).sum();
+    sum.is_multiple_of(10)
+}
+
+/// Where the text has what could be a card number.
 pub fn card_numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let passes = |number: &str| {
-        let digits = number.chars().rev().filter_map(|c| c.to_digit(10)).enumerate();
-        digits.map(|(place, digit)| if place % 2 == 1 { digit * 2 % 10 + digit / 5 } else { digit }).sum::<u32>() % 10
-            == 0
-    };
-    DIGITS.find_iter(text).filter(move |run| passes(run.as_str())).map(|run| run.range())
+    DIGITS.find_iter(text).filter(|run| passes_luhn_check(run.as_str())).map(|run| run.range())
 }
 
 /// A variable's name from its field's label: `what_needs_to_be_done`.

@@ -16,7 +16,7 @@ static LABELS: LazyLock<[(Guard, Regex); 6]> = LazyLock::new(|| {
         (Guard::Login, "log ?(in|on)|sign ?(in|on)|authori[sz]e|authenticate|continue with (google|apple|github|microsoft|facebook|sso)", "登录|登入|登陆|授权"),
         (Guard::Pay, "pay|payment|paypal|donate|transfer|withdraw|top up", "支付|付款|转账|充值|提现|捐款"),
     ]
-    .map(|(guard, english, chinese)| (guard, super::pattern(&format!(r"(?-u:\b)({english})(?-u:\b)|{chinese}"))))
+    .map(|(guard, english, chinese)| (guard, crate::pattern(&format!(r"(?-u:\b)({english})(?-u:\b)|{chinese}"))))
 });
 
 fn of_label(label: &str) -> impl Iterator<Item = Guard> + use<> {
@@ -49,24 +49,26 @@ pub fn of(action: &Action, node: Option<&Node>) -> BTreeSet<Guard> {
             "Delete" | "Shift+Delete" | "Meta+Backspace" if node.field.is_none() => guards.extend([Guard::Delete]),
             "Enter" if node.field.is_none() && node.role == "button" => return of(&Action::Click, Some(node)),
             "Enter" => {
-                let field = node.field.as_ref().map(|_| super::field::kind(node, ""));
                 guards.extend(of_label(&node.submits));
-                guards.extend(match field {
-                    Some(FieldKind::Card) => Some(Guard::Pay),
-                    Some(FieldKind::Password | FieldKind::Code) => Some(Guard::Login),
-                    _ if node.login => Some(Guard::Login),
-                    // Where Enter makes no new line in a box of many lines, it sends a message.
-                    Some(FieldKind::Text) if node.field.as_ref().is_some_and(|field| field.multiline) => {
-                        Some(Guard::Send)
-                    }
-                    _ => None,
-                });
+                guards.extend(of_enter_in(node));
             }
             _ => {}
         },
         _ => {}
     }
     guards
+}
+
+/// What Enter does in a field or a login form, whatever the label of the button that it presses.
+fn of_enter_in(node: &Node) -> Option<Guard> {
+    match node.field.as_ref().map(|_| super::field::kind(node, "")) {
+        Some(FieldKind::Card) => Some(Guard::Pay),
+        Some(FieldKind::Password | FieldKind::Code) => Some(Guard::Login),
+        _ if node.login => Some(Guard::Login),
+        // A new line is recorded as typing, so this Enter made none: in a box of many lines, it sent a message.
+        Some(FieldKind::Text) if node.field.as_ref().is_some_and(|field| field.multiline) => Some(Guard::Send),
+        _ => None,
+    }
 }
 
 /// Alt with a letter opens a menu, or else presses a button, which may be any that has the letter in its label.

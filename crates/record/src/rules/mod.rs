@@ -10,8 +10,3 @@ pub mod steps;
 pub mod stored;
 pub mod target;
 pub mod terms;
-
-/// Compiles one of our own patterns.
-pub fn pattern(source: &str) -> regex::Regex {
-    regex::Regex::new(source).expect("our patterns are tested")
-}

@@ -1,11 +1,12 @@
 //! Turns live text into text that may be stored.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::{address, field};
-use crate::model::{FieldKind, Location, Part, Place, Scene, Template, Values, letters, tidy};
+use crate::model::{FieldKind, Location, Part, Place, Scene, Template, Values, collapse_spaces, letters};
 
 /// A shorter value is replaced only as a word of its own, and only in text that is new since it was typed.
 const SHORT: usize = 4;
@@ -44,7 +45,7 @@ impl Redactor {
 
     /// Notes what a variable holds now. What it held before stays hidden too.
     pub fn learn(&mut self, variable: Option<&str>, value: &str, secret: bool) {
-        let text = lower(&tidy(value));
+        let text = lower(&collapse_spaces(value));
         if variable.is_none() && self.typed.iter().any(|typed| typed.text == text && typed.secret >= secret) {
             return;
         }
@@ -61,7 +62,7 @@ impl Redactor {
 
     /// The variable that already holds this secret, as when a password is typed twice or shown in another field.
     pub fn secret_variable(&self, value: &str) -> Option<&str> {
-        let text = lower(&tidy(value));
+        let text = lower(&collapse_spaces(value));
         let mut secrets = self.typed.iter().filter(|typed| typed.secret && typed.text.len() >= SHORT);
         secrets.find(|typed| text.contains(&typed.text))?.variable.as_deref()
     }
@@ -84,22 +85,16 @@ impl Redactor {
         let texts = scene.nodes.iter().flat_map(|node| [&node.name, &node.group]).chain([&scene.place.title, &path]);
         for text in texts {
             if self.seen.len() < REMEMBERED_TEXTS {
-                self.seen.entry(tidy(text)).or_insert(self.typed.len());
+                self.seen.entry(collapse_spaces(text)).or_insert(self.typed.len());
             }
         }
     }
 
     /// Whether a site's data holds typed text, or a piece of it, in any of the usual encodings.
-    pub fn taints(&self, data: &str, secrets_only: bool) -> bool {
-        let typed = || self.typed.iter().filter(|typed| typed.secret || !secrets_only);
-        super::stored::readings(data).iter().map(|text| lower(text)).any(|text| {
-            typed().any(|typed| match typed.letters.len() {
-                // As the three figures on the back of a card are.
-                3 if typed.secret => text.split(|c: char| !c.is_alphanumeric()).any(|word| word == typed.letters),
-                ..SHORT => false,
-                _ => !pieces(&text, &typed.letters, PIECE).is_empty(),
-            })
-        })
+    pub fn holds_typed_text(&self, data: &str, secrets_only: bool) -> bool {
+        let typed: Vec<_> = self.typed.iter().filter(|typed| typed.secret || !secrets_only).collect();
+        let mut forms = super::stored::decoded_forms(data).into_iter().map(|text| lower(&text));
+        forms.any(|text| typed.iter().any(|typed| typed.occurs_in(&text)))
     }
 
     fn redact<'a>(&'a self, text: &str, mut slots: Slots<'a>) -> Template {
@@ -108,9 +103,10 @@ impl Redactor {
         // The longest first, so that a value which holds another is not cut up by it.
         let mut typed: Vec<_> = self.typed.iter().enumerate().filter(|(_, typed)| !typed.text.is_empty()).collect();
         typed.sort_by_key(|(order, typed)| {
-            (typed.draft, typed.variable.is_none(), usize::MAX - typed.text.len(), usize::MAX - order)
+            (typed.draft, typed.variable.is_none(), Reverse(typed.text.len()), Reverse(*order))
         });
 
+        // Whole values first, then pieces of them, then secrets that nobody typed.
         for (order, typed) in &typed {
             for (at, found) in lowered.match_indices(&typed.text) {
                 let range = at..at + found.len();
@@ -140,14 +136,19 @@ impl Redactor {
     }
 
     pub fn location(&self, place: &Place) -> Location {
-        Location { app: tidy(&place.app), tab: place.tab, url: self.url(&place.url), title: self.text(&place.title) }
+        Location {
+            app: collapse_spaces(&place.app),
+            tab: place.tab,
+            url: self.url(&place.url),
+            title: self.text(&place.title),
+        }
     }
 
     /// Any text from the screen. It may quote a URL, as the title of an untitled page and the name of a bare link do.
     pub fn text(&self, raw: &str) -> Template {
         static QUOTED: LazyLock<regex::Regex> =
-            LazyLock::new(|| super::pattern(r"(?:://([^\s/@]+@))|(?:[\w\]]/[^\s?#]*([?#]\S+))"));
-        let raw = tidy(raw);
+            LazyLock::new(|| crate::pattern(r"(?:://([^\s/@]+@))|(?:[\w\]]/[^\s?#]*([?#]\S+))"));
+        let raw = collapse_spaces(raw);
         let mut slots = Slots::default();
         for private in QUOTED.captures_iter(&raw).filter_map(|groups| groups.get(1).or(groups.get(2))) {
             slots.claim(private.range(), Part::Anything);
@@ -157,6 +158,16 @@ impl Redactor {
 }
 
 impl Typed {
+    /// Whether lower-case text holds this, or a long enough piece of it.
+    fn occurs_in(&self, text: &str) -> bool {
+        match self.letters.len() {
+            // A card's security code is this short, so such a secret counts, but only as a whole word.
+            3 if self.secret => text.split(|c: char| !c.is_alphanumeric()).any(|word| word == self.letters),
+            ..SHORT => false,
+            _ => !pieces(text, &self.letters, PIECE).is_empty(),
+        }
+    }
+
     fn part(&self, whole: bool) -> Part<'_> {
         match &self.variable {
             Some(name) if whole && !self.draft => Part::Whole(name),
@@ -166,7 +177,7 @@ impl Typed {
     }
 }
 
-/// Ranges of a text that give way to slots. They never overlap.
+/// The ranges of a text that will be replaced, each with its slot. They never overlap.
 #[derive(Default)]
 struct Slots<'a>(Vec<(Range<usize>, Part<'a>)>);
 
@@ -192,7 +203,8 @@ impl<'a> Slots<'a> {
     }
 
     fn apply(self, text: &str) -> Template {
-        let (mut parts, mut done) = (Vec::new(), 0);
+        let mut parts = Vec::new();
+        let mut done = 0;
         for (range, part) in self.0 {
             parts.extend([Part::Literal(&text[done..range.start]), part]);
             done = range.end;
@@ -217,7 +229,8 @@ fn pieces(text: &str, value: &str, least: usize) -> Vec<Range<usize>> {
     let least = least.min(value.len()).max(SHORT);
     let characters: Vec<_> = text.char_indices().filter(|(_, c)| c.is_alphanumeric()).collect();
     let starts: HashSet<char> = value.chars().collect();
-    let (mut found, mut index) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut index = 0;
     while index < characters.len() {
         let mut run = String::new();
         let grows = |(_, c): &&(usize, char)| {
@@ -291,9 +304,9 @@ mod tests {
             "v1_Zm9yJTIwSW1vZ2Vu",
             "666f7220496d6f67656e",
         ];
-        assert_eq!(tainted.map(|data| redactor.taints(data, false)), [true; 5]);
-        assert!(!redactor.taints(tainted[2], true));
-        assert!(!redactor.taints("eyJhbGciOiJub25lIn0.eyJzdWIiOiI0MiJ9.c2ln", false));
+        assert_eq!(tainted.map(|data| redactor.holds_typed_text(data, false)), [true; 5]);
+        assert!(!redactor.holds_typed_text(tainted[2], true));
+        assert!(!redactor.holds_typed_text("eyJhbGciOiJub25lIn0.eyJzdWIiOiI0MiJ9.c2ln", false));
     }
 
     proptest::proptest! {

@@ -45,7 +45,8 @@ impl Scope {
 
 /// People also write `*.example.com`, a whole URL, or a name that is not ASCII.
 pub fn is_in_domain(host: &str, rule: &str) -> bool {
-    let (host, url) = (host.trim_matches('.'), super::address::parse(rule.trim_start_matches(['*', '.'])).ok());
+    let host = host.trim_matches('.');
+    let url = super::address::parse(rule.trim_start_matches(['*', '.'])).ok();
     let domain = url.as_ref().and_then(url::Url::host_str).unwrap_or(rule);
     host == domain || host.ends_with(&format!(".{domain}"))
 }
@@ -60,7 +61,8 @@ mod tests {
 
     #[test]
     fn block_wins_and_covers_subdomains() {
-        let (allow_domains, block_domains) = (vec!["*.corp.test".into()], vec!["https://Pay.corp.test/".into()]);
+        let allow_domains = vec!["*.corp.test".into()];
+        let block_domains = vec!["https://Pay.corp.test/".into()];
         let scope = Scope { allow_domains, block_domains, ..Scope::default() };
         let admits = |host| scope.admits(&Place { url: format!("https://{host}/"), ..Place::default() });
         assert_eq!(["wiki.corp.test", "eu.pay.corp.test", "notcorp.test"].map(admits), [true, false, false]);

@@ -16,8 +16,9 @@ pub struct Variable {
 }
 
 /// Drops what only moved the focus or the view, and joins what was one action.
-pub fn distil(events: impl IntoIterator<Item = Step>) -> Vec<Step> {
-    let (mut steps, mut scrolled) = (Vec::<Step>::new(), false);
+pub fn from_events(events: impl IntoIterator<Item = Step>) -> Vec<Step> {
+    let mut steps = Vec::<Step>::new();
+    let mut scrolled = false;
     for mut step in events {
         scrolled |= step.action == Action::Scroll;
         if is_noise(&step) {
@@ -35,24 +36,28 @@ pub fn distil(events: impl IntoIterator<Item = Step>) -> Vec<Step> {
 }
 
 fn is_noise(step: &Step) -> bool {
-    let is_idle = step.effects.is_empty() && step.guards.iter().all(|guard| *guard == crate::model::Guard::Unnamed);
+    let did_nothing = step.effects.is_empty() && step.guards.iter().all(|guard| *guard == crate::model::Guard::Unnamed);
     let role = step.target.as_ref().map_or("", |target| &target.role);
     match &step.action {
         Action::Visit | Action::Scroll => true,
         Action::Click | Action::DoubleClick => {
-            is_idle && matches!(role, "text" | "generic" | "textbox" | "searchbox" | "image")
+            did_nothing && matches!(role, "text" | "generic" | "textbox" | "searchbox" | "image")
         }
         // It opened the browser's own menu.
-        Action::RightClick => is_idle,
+        Action::RightClick => did_nothing,
         Action::Key { key } => {
-            is_idle && (key.ends_with("Tab") || key.starts_with("Page") || key == "Escape" || is_browsers(step, key))
+            did_nothing
+                && (key.ends_with("Tab")
+                    || key.starts_with("Page")
+                    || key == "Escape"
+                    || is_browser_shortcut(step, key))
         }
         _ => false,
     }
 }
 
-/// The address bar, reloading and finding in the page. Where they lead is an event of its own.
-fn is_browsers(step: &Step, key: &str) -> bool {
+/// The browser's own shortcuts: the address bar, reloading, and finding in the page. Where they lead is recorded apart.
+fn is_browser_shortcut(step: &Step, key: &str) -> bool {
     let letter = key.strip_prefix("Control+").or(key.strip_prefix("Meta+"));
     step.location.app.is_empty() && (matches!(letter, Some("l" | "r" | "f")) || matches!(key, "F5" | "F6"))
 }
@@ -82,7 +87,8 @@ pub fn variables(steps: &[Step]) -> Vec<Variable> {
         if let Action::Type { variable, field, kept, .. } = &step.action
             && let Some(known) = variables.iter_mut().find(|known| known.name == *variable)
         {
-            (known.field, known.default) = (*field, kept.clone());
+            known.field = *field;
+            known.default = kept.clone();
         }
     }
     variables

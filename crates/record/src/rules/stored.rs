@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use regex::{Captures, Regex};
 
-use super::pattern;
+use crate::pattern;
 
 /// A larger entry is an app's data, whatever it is called.
 const LARGEST_LOGIN: usize = 16 << 10;
@@ -27,15 +27,16 @@ pub fn is_login(key: &str, value: &str) -> bool {
 }
 
 /// The data as it is, and as it reads without percent-encoding, JSON's escapes, Base64 or hexadecimal.
-pub fn readings(data: &str) -> Vec<String> {
-    let (mut readings, mut done) = (vec![data.to_owned()], 0);
+pub fn decoded_forms(data: &str) -> Vec<String> {
+    let mut decoded_forms = vec![data.to_owned()];
+    let mut done = 0;
     for _ in 0..LAYERS {
-        let mut decoded: Vec<String> = readings[done..].iter().flat_map(|text| decodings(text)).collect();
-        decoded.retain(|text| !text.is_empty() && !readings.contains(text));
-        done = readings.len();
-        readings.extend(decoded);
+        let mut decoded: Vec<String> = decoded_forms[done..].iter().flat_map(|text| decodings(text)).collect();
+        decoded.retain(|text| !text.is_empty() && !decoded_forms.contains(text));
+        done = decoded_forms.len();
+        decoded_forms.extend(decoded);
     }
-    readings
+    decoded_forms
 }
 
 fn decodings(text: &str) -> [String; 4] {

@@ -6,19 +6,18 @@ use regex::Regex;
 
 use super::field;
 use super::redact::Redactor;
-use crate::model::{Node, Scene, Target, Template, Values, tidy};
+use crate::model::{Node, Scene, Target, Template, Values, collapse_spaces};
 
 /// Of a longer text near a control only the start is kept: the rest is a page's content, and not ours to keep.
 const NEAR_LENGTH: usize = 100;
 
 static RELATIVE_TIME: LazyLock<Regex> =
-    LazyLock::new(|| super::pattern(r"(?i)\bago$|^just now$|(秒|分钟|小时|天)前$|^刚刚$"));
+    LazyLock::new(|| crate::pattern(r"(?i)\bago$|^just now$|(秒|分钟|小时|天)前$|^刚刚$"));
 
 pub fn describe(node: &Node, scene: &Scene, redactor: &Redactor) -> Target {
-    let is_twin = |other: &&Node| other.role == node.role && other.name == node.name;
-    let twins = || scene.nodes.iter().filter(is_twin);
+    let alike: Vec<_> = scene.nodes.iter().filter(|other| other.role == node.role && other.name == node.name).collect();
+    let others = || alike.iter().filter(|other| other.handle != node.handle);
     let name = redactor.text(&node.name);
-    let others = || twins().filter(|other| other.handle != node.handle);
     let row = surroundings(&node.row, &name, others().map(|other| &other.row[..]), redactor);
     let near = node.near.as_ref().map(|near| {
         let texts = surroundings(near, &name, others().filter_map(|other| other.near.as_deref()), redactor);
@@ -27,36 +26,40 @@ pub fn describe(node: &Node, scene: &Scene, redactor: &Redactor) -> Target {
     Target {
         role: node.role.clone(),
         name,
-        row: if node.row.iter().all(|text| tidy(text) == tidy(&node.name)) { Vec::new() } else { row },
+        row: if node.row.iter().all(|text| collapse_spaces(text) == collapse_spaces(&node.name)) {
+            Vec::new()
+        } else {
+            row
+        },
         near,
         group: redactor.text(&node.group),
         frame: node.frame.clone(),
-        twins: twins().count() > 1,
+        has_lookalikes: alike.len() > 1,
         selector: node.selector.as_ref().map(|selector| redactor.text(selector)),
     }
 }
 
-/// One template for each text. `rivals` are the texts around the controls that have the same role and name.
+/// One template for each text. `lookalikes` are the texts around the controls that have the same role and name.
 fn surroundings<'a>(
     texts: &[String],
     name: &Template,
-    mut rivals: impl Iterator<Item = &'a [String]>,
+    mut lookalikes: impl Iterator<Item = &'a [String]>,
     redactor: &Redactor,
 ) -> Vec<Template> {
     let has_code = texts.iter().any(|text| field::speaks_of_code(text));
     let template = |text: &String| match text.as_str() {
-        Node::UNSTEADY => Template::anything(),
+        Node::CHANGING_TEXT => Template::anything(),
         text if RELATIVE_TIME.is_match(text) || (has_code && field::looks_like_code(text)) => Template::anything(),
         text => redactor.text(text),
     };
     let templates: Vec<Template> = texts.iter().map(template).collect();
-    // A row that is known by what the user typed has other cells when the value is another. But if a rival had the
-    // same typed text, it was the other cells that made the choice.
+    // If the row is identified by typed text, its other cells will differ for another value, so they become wildcards.
+    // Not if a lookalike had the same typed text: then the user chose by those other cells.
     let is_typed = |text: &Template| text.variables().next().is_some();
-    let is_alike = |rival: &[String]| {
-        rival.len() == texts.len() && (0..texts.len()).all(|at| !is_typed(&templates[at]) || rival[at] == texts[at])
+    let is_alike = |other: &[String]| {
+        other.len() == texts.len() && (0..texts.len()).all(|at| !is_typed(&templates[at]) || other[at] == texts[at])
     };
-    if templates.iter().chain([name]).any(Template::is_variable) && !rivals.any(is_alike) {
+    if templates.iter().chain([name]).any(Template::is_variable) && !lookalikes.any(is_alike) {
         return templates.into_iter().map(|text| if is_typed(&text) { text } else { Template::anything() }).collect();
     }
     templates
@@ -65,7 +68,8 @@ fn surroundings<'a>(
 /// Every node that could be the target. Only exactly one may be acted on.
 pub fn find<'a>(target: &Target, scene: &'a Scene, values: &Values) -> Vec<&'a Node> {
     let is_imported = target.role.is_empty() || target.selector.is_some();
-    let (name, group) = (target.name.matcher(values), target.group.matcher(values));
+    let name = target.name.matcher(values);
+    let group = target.group.matcher(values);
     let row = same_texts(&target.row, values);
     let near = target.near.as_deref().map(|texts| same_texts(texts, values));
     let fits = |node: &&Node| {
@@ -86,18 +90,18 @@ pub fn find<'a>(target: &Target, scene: &'a Scene, values: &Values) -> Vec<&'a N
         found.retain(|node| group(&node.group));
     } else {
         // Under another heading it is another control. Under none, the page may just be built differently, but then
-        // something else has to vouch for it.
-        let is_vouched = !target.twins && target.near.as_ref().is_none_or(|texts| !texts.is_empty());
-        found.retain(|node| is_vouched && (node.group.is_empty() || target.group.is_empty()));
+        // it must be identified in another way.
+        let is_identified = !target.has_lookalikes && target.near.as_ref().is_none_or(|texts| !texts.is_empty());
+        found.retain(|node| is_identified && (node.group.is_empty() || target.group.is_empty()));
     }
     found
 }
 
-/// A text in what may be the target's row, if there is just one such: pointing at it may bring the target out.
+/// A text in the one row that could be the target's. Pointing at it may make the target appear.
 pub fn row_anchor<'a>(target: &Target, scene: &'a Scene, values: &Values) -> Option<&'a Node> {
-    let first = target.telling(&target.row).next()?.matcher(values);
+    let first = target.distinguishing(&target.row).next()?.matcher(values);
     let wanted: Vec<_> = target.row.iter().map(|text| text.matcher(values)).collect();
-    // Until the pointer comes, the row lacks the texts that it brings out.
+    // Until it is pointed at, the row has only some of its recorded texts.
     let is_part = |node: &Node| {
         let mut wanted = wanted.iter();
         !node.row.is_empty() && node.row.iter().all(|text| wanted.any(|fits| fits(text)))
@@ -135,7 +139,8 @@ mod tests {
 
     /// Records a click in the first row after typing Ada, and gives the rows that fit later, with Cy typed instead.
     fn fitting(recorded: &[&str], later: &[&str]) -> Vec<String> {
-        let (scene, mut redactor) = (table(recorded), Redactor::default());
+        let scene = table(recorded);
+        let mut redactor = Redactor::default();
         redactor.learn(Some("who"), "Ada", false);
         let target = describe(&scene.nodes[0], &scene, &redactor);
         let values = Values::from([("who".to_owned(), "Cy".to_owned())]);

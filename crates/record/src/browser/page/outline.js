@@ -1,90 +1,145 @@
 // The texts of a page in their order, and which of them tell one control from another like it.
 
-/** @typedef {{order: number, text: number, loose: number}} Mark A place in the walk, and in both lists of texts. */
+/**
+ * @typedef {{order: number, text: number, outsideRows: number}} Mark A place in the walk, and in both lists of texts.
+ */
 /** @typedef {{from: Mark, to: Mark}} Span */
-/** @typedef {{name: string, from: Mark, to?: Mark}} Section What a heading or a labelled group holds for. */
-/** @typedef {{element: Element, name: string, section: Section, rows: Element[]}} Control Its innermost row is first. */
-/** @typedef {{text: string, order: number, element: Element, inButton: boolean}} Piece */
+/**
+ * @typedef {{name: string, from: Mark, to?: Mark}} Section The part of the page under a heading or in a labelled
+ * group.
+ */
+/**
+ * @typedef {{element: Element, name: string, section: Section, rows: Element[]}} Control Its innermost row is first.
+ */
+/** @typedef {{text: string, order: number, element: Element, inButton: boolean}} PageText */
 
 const ROW_TEXTS = 24;
-/** A box with this many texts is a whole card. Of one with more than the second, a sample is taken. */
-const [ENOUGH_TEXTS, ALL_TEXTS] = [8, 12];
+/** A box with this many texts is taken to be a whole card, and is not widened further. */
+const ENOUGH_TEXTS = 8;
+/** Of a box with more texts than this, only a sample is taken. */
+const ALL_TEXTS = 12;
 /** A control with this many texts is a card by itself. */
 const OWN_TEXTS = 3;
 const OUTERMOST = "body,main,nav,dialog,[role=dialog],[role=alertdialog],[role=navigation],[role=menubar],[role=menu]";
-/** `Node::UNSTEADY` in Rust. */
-const UNSTEADY = "\ufffc";
+/** `Node::CHANGING_TEXT` in Rust. */
+const CHANGING_TEXT = "\ufffc";
 
-/** Texts whose figures changed as the user typed. @type {WeakSet<Element>} */
+/**
+ * Texts whose figures changed as the user typed.
+ * @type {WeakSet<Element>}
+ */
 const counters = new WeakSet();
 
 /** @param {string} text */
 const lettersOf = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-/** Where a link leads, if that alone says which link it is. Queries and fragments are not ours to keep. @param {Control} control */
+/**
+ * Where a link leads, if that alone says which link it is. Queries and fragments are not ours to keep.
+ * @param {Control} control
+ */
 function destination({ element, name }) {
-  const href = element.localName === "a" ? tidy(element.getAttribute("href")) : "";
+  const href = element.localName === "a" ? oneLine(element.getAttribute("href")) : "";
   const route = href.startsWith(location.pathname) && /[?#]/.test(href) ? href.slice(location.pathname.length) : href;
   if (/^[?#]!?\/$/.test(route) || (route.length > 1 && lettersOf(route) === lettersOf(name))) return name;
   return /[?#;@]|^(?!http)\w+:/.test(href) ? "" : href;
 }
 
 class Outline {
-  /** @type {Piece[]} */ texts = [];
-  /** Those that are in no row. @type {Piece[]} */ loose = [];
-  /** @type {Map<Element, Span>} */ spans = new Map();
+  /** @type {PageText[]} */
+  texts = [];
+  /**
+   * Those that are in no row.
+   * @type {PageText[]}
+   */
+  outsideRows = [];
+  /** @type {Map<Element, Span>} */
+  spans = new Map();
   order = 0;
 
   /** @returns {Mark} */
   mark() {
-    return { order: this.order++, text: this.texts.length, loose: this.loose.length };
+    return { order: this.order++, text: this.texts.length, outsideRows: this.outsideRows.length };
   }
 
-  /** @param {string} text @param {Element} element @param {boolean} inRow @param {boolean} inButton */
+  /**
+   * @param {string} text
+   * @param {Element} element
+   * @param {boolean} inRow
+   * @param {boolean} inButton
+   */
   add(text, element, inRow, inButton) {
     const piece = { text, element, inButton, order: this.order++ };
     this.texts.push(piece);
-    if (!inRow) this.loose.push(piece);
+    if (!inRow) this.outsideRows.push(piece);
   }
 
-  /** @param {Element} element @param {number} order */
+  /**
+   * @param {Element} element
+   * @param {number} order
+   */
   holds(element, order) {
     const span = this.spans.get(element);
     return span !== undefined && span.from.order <= order && order <= span.to.order;
   }
 
-  /** The texts of its row. A row of nothing but buttons tells nothing, and is passed over for one that does. @param {Control} control */
+  /**
+   * The texts of its row. A row of nothing but buttons does not identify it, so an outer row that does is preferred.
+   * @param {Control} control
+   */
   row({ element, name, rows }) {
     const lists = rows.map((row) => {
       const { from, to } = this.spans.get(row) ?? { from: { text: 0 }, to: { text: 0 } };
       return this.texts.slice(from.text, Math.min(to.text, from.text + ROW_TEXTS));
     });
-    const tells = (/** @type {Piece} */ piece) => !piece.inButton && piece.text !== name && !this.holds(element, piece.order);
-    const telling = rows[0] === element ? lists[0] : lists.find((list) => list.some(tells));
-    return { texts: (telling ?? lists[0] ?? []).map((piece) => piece.text), tells: telling !== undefined };
+    const identifies = (/** @type {PageText} */ piece) =>
+      !piece.inButton && piece.text !== name && !this.holds(element, piece.order);
+    const identifying = rows[0] === element ? lists[0] : lists.find((list) => list.some(identifies));
+    return { texts: (identifying ?? lists[0] ?? []).map((piece) => piece.text), identifies: identifying !== undefined };
   }
 
-  /** The texts near each of some controls that have the same role, name and heading. @param {Control[]} twins In their order. */
-  near(twins) {
-    const neighbours = (/** @type {number} */ at) => [twins[at - 1], twins[at + 1]].filter(Boolean);
-    const lists = twins.map((control, at) => {
+  /**
+   * The texts near each of some controls that have the same role, name and heading.
+   * @param {Control[]} lookalikes In their order.
+   */
+  near(lookalikes) {
+    const neighbours = (/** @type {number} */ at) => [lookalikes[at - 1], lookalikes[at + 1]].filter(Boolean);
+    const lists = lookalikes.map((control, at) => {
       const leadsTo = destination(control);
       return leadsTo ? [leadsTo] : this.around(control, neighbours(at), ENOUGH_TEXTS);
     });
     const alike = Map.groupBy(lists, (list) => list.join("\n"));
     const isAlone = (/** @type {string[]} */ list) => alike.get(list.join("\n"))?.length === 1;
-    return lists.map((list, at) => (isAlone(list) ? list : this.around(twins[at], neighbours(at), Infinity)));
+    return lists.map((list, at) => (isAlone(list) ? list : this.around(lookalikes[at], neighbours(at), Infinity)));
   }
 
-  /** Widens a box around the control until it has enough texts, or would take in a twin. @param {Control} control @param {Control[]} neighbours @param {number} enough */
+  /**
+   * A large box's first three texts, the six before the control and the three after it.
+   * @param {Span} box
+   * @param {Span} own
+   */
+  sample({ from, to }, own) {
+    const middle = Math.max(from.outsideRows, own.from.outsideRows - 6);
+    return [
+      ...this.outsideRows.slice(from.outsideRows, Math.min(from.outsideRows + 3, middle)),
+      ...this.outsideRows.slice(middle, own.from.outsideRows),
+      ...this.outsideRows.slice(own.to.outsideRows, Math.min(own.to.outsideRows + 3, to.outsideRows)),
+    ];
+  }
+
+  /**
+   * Widens a box around the control until it has enough texts, or would take in a lookalike.
+   * @param {Control} control
+   * @param {Control[]} neighbours
+   * @param {number} enough
+   */
   around({ element, name, section, rows }, neighbours, enough) {
     const own = this.spans.get(element);
     if (!own || (own.to.text - own.from.text >= OWN_TEXTS && enough < Infinity)) return [];
-    // The other rows of its own list come and go.
-    const kind = rows.length ? "loose" : "text";
+    // The other rows of its own list come and go, so their texts don't count.
+    const kind = rows.length ? "outsideRows" : "text";
     let box = own;
-    for (const at of upFrom(element)) {
-      if (neighbours.some((twin) => this.holds(at, this.spans.get(twin.element)?.from.order ?? -1))) break;
+    for (const at of ancestorsOf(element)) {
+      if (neighbours.some((other) => this.holds(at, this.spans.get(other.element)?.from.order ?? -1))) break;
       box = this.spans.get(at) ?? box;
       const count = box.to[kind] - box.from[kind] - (own.to[kind] - own.from[kind]);
       if (count >= enough || box.from.order < section.from.order || at.matches(OUTERMOST)) break;
@@ -92,14 +147,8 @@ class Outline {
     const from = box.from.order < section.from.order ? section.from : box.from;
     const to = section.to && section.to.order < box.to.order ? section.to : box.to;
     const isSmall = kind === "text" && to.text - from.text <= ALL_TEXTS;
-    const middle = Math.max(from.loose, own.from.loose - 6);
-    const sample = [
-      ...this.loose.slice(from.loose, Math.min(from.loose + 3, middle)),
-      ...this.loose.slice(middle, own.from.loose),
-      ...this.loose.slice(own.to.loose, Math.min(own.to.loose + 3, to.loose)),
-    ];
-    return (isSmall ? this.texts.slice(from.text, to.text) : sample)
+    return (isSmall ? this.texts.slice(from.text, to.text) : this.sample({ from, to }, own))
       .filter((piece) => piece.text !== name && !this.holds(element, piece.order))
-      .map((piece) => (counters.has(piece.element) ? UNSTEADY : piece.text));
+      .map((piece) => (counters.has(piece.element) ? CHANGING_TEXT : piece.text));
   }
 }

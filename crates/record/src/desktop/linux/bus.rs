@@ -1,4 +1,4 @@
-//! The accessibility bus. Questions go out in batches, because a window takes hundreds of them.
+//! The accessibility bus. Many calls are sent before any reply is awaited, because a window takes hundreds.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -14,8 +14,8 @@ use zbus::blocking::{Connection, MessageIterator, connection};
 use zbus::message::Type;
 use zbus::zvariant::{self, DynamicType};
 
-use super::{DEADLINE, in_time, silent};
-use crate::desktop::desk::{Handle, Pid};
+use super::{DEADLINE, no_answer, with_deadline};
+use crate::desktop::platform::{Handle, Pid};
 
 pub const REGISTRY: &str = "org.a11y.atspi.Registry";
 pub const DAEMON: &str = "org.freedesktop.DBus/org/freedesktop/DBus";
@@ -23,8 +23,8 @@ pub const DAEMON: &str = "org.freedesktop.DBus/org/freedesktop/DBus";
 pub struct Bus {
     connection: Connection,
     replies: Receiver<Message>,
-    /// Replies that came while another was awaited. `None` if it has been asked for and has not come.
-    early: RefCell<HashMap<NonZeroU32, Option<Message>>>,
+    /// The calls that are under way, each with its reply if that came while another was awaited.
+    under_way: RefCell<HashMap<NonZeroU32, Option<Message>>>,
     pub pids: Pids,
 }
 
@@ -42,11 +42,11 @@ impl Pids {
     }
 }
 
-/// A question that is on its way.
+/// A call that has been sent, and whose reply has not been read yet.
 #[must_use]
-pub struct Asked<'a> {
+pub struct PendingReply<'a> {
     bus: &'a Bus,
-    /// `None` if it could not even be put, as when an app gave a malformed path.
+    /// `None` if it could not be sent, as when an app gave a malformed path.
     serial: Option<NonZeroU32>,
 }
 
@@ -62,8 +62,9 @@ pub fn app_of(handle: &str) -> &str {
 impl Bus {
     /// `on_signal` runs on a thread of its own, and gets `None` when the bus has gone.
     pub fn connect(on_signal: impl Fn(Option<(&Message, &Pids)>) + Send + 'static) -> Result<Self> {
-        let connection = in_time("the session bus", || open().map_err(unavailable))?;
-        let (messages, (sender, replies)) = (MessageIterator::from(&connection), mpsc::channel());
+        let connection = with_deadline("the session bus", || open().map_err(unavailable))?;
+        let messages = MessageIterator::from(&connection);
+        let (sender, replies) = mpsc::channel();
         let pids = Pids::default();
         let known = pids.clone();
         std::thread::Builder::new().spawn(move || {
@@ -76,37 +77,39 @@ impl Bus {
             }
             on_signal(None);
         })?;
-        Ok(Self { connection, replies, early: RefCell::default(), pids })
+        Ok(Self { connection, replies, under_way: RefCell::default(), pids })
     }
 
     /// `method` is an interface and a member. Those of AT-SPI go by their last word, as in `Text.GetText`.
-    pub fn ask(&self, handle: &str, method: &str, arguments: &(impl Serialize + DynamicType)) -> Asked<'_> {
-        let send = || {
-            let (app, path) = handle.split_at(app_of(handle).len());
-            let (interface, member) = method.rsplit_once('.').unwrap_or_default();
-            let prefix = if interface.contains('.') { "" } else { "org.a11y.atspi." };
-            let call =
-                Message::method_call(path, member)?.destination(app)?.interface(format!("{prefix}{interface}"))?;
-            let call = call.build(arguments)?;
-            self.connection.send(&call).map(|()| call.primary_header().serial_num())
-        };
-        let serial = send().ok();
-        self.early.borrow_mut().extend(serial.map(|serial| (serial, None)));
-        Asked { bus: self, serial }
+    pub fn ask(&self, handle: &str, method: &str, arguments: &(impl Serialize + DynamicType)) -> PendingReply<'_> {
+        let serial = self.send(handle, method, arguments).ok();
+        self.under_way.borrow_mut().extend(serial.map(|serial| (serial, None)));
+        PendingReply { bus: self, serial }
+    }
+
+    /// Returns the serial number that the reply will refer to.
+    fn send(&self, handle: &str, method: &str, arguments: &(impl Serialize + DynamicType)) -> zbus::Result<NonZeroU32> {
+        let (app, path) = handle.split_at(app_of(handle).len());
+        let (interface, member) = method.rsplit_once('.').unwrap_or_default();
+        let prefix = if interface.contains('.') { "" } else { "org.a11y.atspi." };
+        let call = Message::method_call(path, member)?.destination(app)?.interface(format!("{prefix}{interface}"))?;
+        let call = call.build(arguments)?;
+        self.connection.send(&call)?;
+        Ok(call.primary_header().serial_num())
     }
 }
 
-impl Asked<'_> {
+impl PendingReply<'_> {
     /// `None` if the object is gone, or does not have that method.
     pub fn answer<T: DeserializeOwned + zvariant::Type>(self) -> Result<Option<T>> {
         let Some(serial) = self.serial else { return Ok(None) };
-        let mut early = self.bus.early.borrow_mut();
+        let mut under_way = self.bus.under_way.borrow_mut();
         loop {
-            if let Some(Some(reply)) = early.get(&serial) {
+            if let Some(Some(reply)) = under_way.get(&serial) {
                 return Ok(reply.body().deserialize().ok().filter(|_| reply.message_type() == Type::MethodReturn));
             }
-            let reply = self.bus.replies.recv_timeout(DEADLINE).map_err(|_| silent("the app"))?;
-            let slot = reply.header().reply_serial().and_then(|answered| early.get_mut(&answered));
+            let reply = self.bus.replies.recv_timeout(DEADLINE).map_err(|_| no_answer("the app"))?;
+            let slot = reply.header().reply_serial().and_then(|answered| under_way.get_mut(&answered));
             if let Some(slot) = slot {
                 *slot = Some(reply);
             }
@@ -114,9 +117,9 @@ impl Asked<'_> {
     }
 }
 
-impl Drop for Asked<'_> {
+impl Drop for PendingReply<'_> {
     fn drop(&mut self) {
-        self.serial.map(|serial| self.bus.early.borrow_mut().remove(&serial));
+        self.serial.map(|serial| self.bus.under_way.borrow_mut().remove(&serial));
     }
 }
 

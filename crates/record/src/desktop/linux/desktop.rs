@@ -7,10 +7,10 @@ use wb_core::Result;
 use super::bus::{self, Bus};
 use super::screen::Screen;
 use super::widgets::{self, Toolkit};
-use crate::desktop::desk::{Desk, Handle, Pid, Widget, Window};
 use crate::desktop::geometry::Point;
+use crate::desktop::platform::{Desktop, Handle, Pid, Widget, Window};
 
-pub struct Desktop {
+pub struct LinuxDesktop {
     pub screen: Screen,
     pub bus: Bus,
     windows: Vec<Window>,
@@ -18,7 +18,7 @@ pub struct Desktop {
     corners: HashMap<String, HashMap<Handle, Point>>,
 }
 
-impl Desktop {
+impl LinuxDesktop {
     pub fn new(screen: Screen, bus: Bus) -> Self {
         Self { screen, bus, windows: Vec::new(), corners: HashMap::new() }
     }
@@ -28,30 +28,30 @@ impl Desktop {
     }
 
     /// Finds each top-level widget's window by its title. One that has two such windows is left out.
-    fn corners_of(&self, pid: Pid, tops: &[Handle]) -> Result<HashMap<Handle, Point>> {
+    fn corners_of(&self, pid: Pid, top_widgets: &[Handle]) -> Result<HashMap<Handle, Point>> {
         let corner = |top: Widget| {
             let mut alike = self.windows.iter().filter(|window| window.pid == pid && window.title == top.name);
             let inside = alike.next().filter(|_| alike.next().is_none())?.content;
             Some((top.handle, Point { x: inside.left, y: inside.top }))
         };
-        Ok(widgets::describe(&self.bus, tops, Toolkit::Gtk4)?.into_iter().filter_map(corner).collect())
+        Ok(widgets::describe(&self.bus, top_widgets, Toolkit::Gtk4)?.into_iter().filter_map(corner).collect())
     }
 }
 
-impl Desk for Desktop {
+impl Desktop for LinuxDesktop {
     fn windows(&mut self, _pointer: Point) -> Result<Vec<Window>> {
         self.windows = self.screen.windows()?;
         Ok(self.windows.clone())
     }
 
-    fn tops(&mut self, pid: Pid) -> Result<Vec<Handle>> {
+    fn top_widgets(&mut self, pid: Pid) -> Result<Vec<Handle>> {
         let mut all = Vec::new();
         for root in widgets::roots(&self.bus, pid)? {
-            let tops = widgets::children(&self.bus, &root)?;
+            let top_widgets = widgets::children(&self.bus, &root)?;
             if widgets::toolkit(&self.bus, &root)? == Toolkit::Gtk4 {
-                self.corners.insert(bus::app_of(&root).to_owned(), self.corners_of(pid, &tops)?);
+                self.corners.insert(bus::app_of(&root).to_owned(), self.corners_of(pid, &top_widgets)?);
             }
-            all.extend(tops);
+            all.extend(top_widgets);
         }
         Ok(all)
     }

@@ -5,16 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use wb_core::{Error, ErrorCode, Result};
 
 use super::widgets::{self, Toolkit};
-use super::{Desktop, hands};
-use crate::desktop::desk::{Desk, Pid, Role, Window};
+use super::{LinuxDesktop, input};
+use crate::backend::{Driver, DriverAction};
 use crate::desktop::geometry::Point;
 use crate::desktop::key::Key;
+use crate::desktop::platform::{Desktop, Pid, Role, Window};
 use crate::desktop::view::View;
 use crate::model::{Location, Node, Scene};
-use crate::replay::{Driver, Move};
 
 pub struct Replayer {
-    desktop: Desktop,
+    desktop: LinuxDesktop,
     /// The app that was last looked at, with a view of each of its processes.
     app: String,
     views: BTreeMap<Pid, View>,
@@ -22,7 +22,7 @@ pub struct Replayer {
 }
 
 impl Replayer {
-    pub(super) fn new(desktop: Desktop) -> Self {
+    pub(super) fn new(desktop: LinuxDesktop) -> Self {
         Self { desktop, app: String::new(), views: BTreeMap::new(), windows: Vec::new() }
     }
 
@@ -35,18 +35,18 @@ impl Replayer {
     fn window_of(&self, node: &Node) -> Result<&Window> {
         let (pid, view, index) = self.locate(node)?;
         let top = view.widget(view.items[index].top).bounds;
-        let own = self.windows.iter().filter(|window| window.pid == pid);
-        own.min_by_key(|window| window.bounds.distance(top)).ok_or_else(gone)
+        let app_windows = self.windows.iter().filter(|window| window.pid == pid);
+        app_windows.min_by_key(|window| window.bounds.distance(top)).ok_or_else(gone)
     }
 
-    /// The window and the point at which a click reaches the node, or else what is in the way.
-    fn reach(&self, node: &Node) -> Result<Result<(u32, Point), String>> {
+    /// The window and point at which a click would hit the node. The inner error names what is in the way.
+    fn click_point(&self, node: &Node) -> Result<Result<(u32, Point), String>> {
         let (pid, view, index) = self.locate(node)?;
         let item = &view.items[index];
         if view.has_open_menu() && item.widget.role != Role::MenuItem {
             return Ok(Err("an open menu".to_owned()));
         }
-        let modal = view.tops().map(|top| view.widget(top)).find(|top| top.modal && top.role == Role::Dialog);
+        let modal = view.top_widgets().map(|top| view.widget(top)).find(|top| top.modal && top.role == Role::Dialog);
         if let Some(dialog) = modal.filter(|_| !view.widget(item.top).modal && !item.in_menu) {
             return Ok(Err(format!("the dialog “{}”", dialog.name)));
         }
@@ -60,7 +60,7 @@ impl Replayer {
         // A row's middle is one of its cells, but it must not be one of its buttons.
         Ok(match view.hit(window, point) {
             Some(hit) if hit == index => Ok((window.id, point)),
-            Some(hit) if view.ancestors(hit).any(|outer| outer == index) && !view.widget(hit).role.is_pressed() => {
+            Some(hit) if view.ancestors(hit).any(|outer| outer == index) && !view.widget(hit).role.is_pressable() => {
                 Ok((window.id, point))
             }
             other => Err(other
@@ -72,7 +72,7 @@ impl Replayer {
     fn click(&mut self, node: &Node, button: u8, count: u8) -> Result<()> {
         let refusal =
             |cover| Error::refused(ErrorCode::Moved, format!("it came to be covered by {cover}, and was not clicked"));
-        let (window, point) = self.reach(node)?.map_err(refusal)?;
+        let (window, point) = self.click_point(node)?.map_err(refusal)?;
         let live = self.desktop.describe(std::slice::from_ref(&node.handle)).map_err(not_done)?.pop();
         let (_, view, index) = self.locate(node)?;
         if live.is_none_or(|live| live.bounds != view.widget(index).bounds) {
@@ -92,20 +92,20 @@ impl Replayer {
     /// If it can, the text goes straight to the field: no keyboard has every character, and no other window can get it.
     fn fill(&self, node: &Node, text: &str, append: bool) -> Result<()> {
         self.focus(node)?;
-        let (bus, number) = (&self.desktop.bus, |count: usize| i32::try_from(count).unwrap_or(i32::MAX));
+        let bus = &self.desktop.bus;
         let is_qt = widgets::toolkit(bus, &node.handle).map_err(not_done)? == Toolkit::Qt;
         let count = |text: &str| if is_qt { text.encode_utf16().count() } else { text.chars().count() };
         let start = if append { count(node.value()) } else { 0 };
         let asked = if append {
             let length = if is_qt { count(text) } else { text.len() };
-            bus.ask(&node.handle, "EditableText.InsertText", &(number(start), text, number(length)))
+            bus.ask(&node.handle, "EditableText.InsertText", &(as_offset(start), text, as_offset(length)))
         } else {
             bus.ask(&node.handle, "EditableText.SetTextContents", &text)
         };
         if asked.answer()? != Some(true) {
             return self.type_keys(node, text, append);
         }
-        bus.ask(&node.handle, "Text.SetCaretOffset", &number(start + count(text))).answer::<bool>().map(drop)
+        bus.ask(&node.handle, "Text.SetCaretOffset", &as_offset(start + count(text))).answer::<bool>().map(drop)
     }
 
     /// For a field that accessibility tools can't write in, as in Chromium. No key types a line break: it might send.
@@ -121,13 +121,13 @@ impl Replayer {
     }
 
     fn press(&self, node: Option<&Node>, chord: &str) -> Result<()> {
-        let own = || self.windows.iter().filter(|window| window.app == self.app);
+        let app_windows = || self.windows.iter().filter(|window| window.app == self.app);
         let window = match node {
             Some(node) => self.focus(node).and_then(|()| self.window_of(node))?,
             None if self.views.len() > 1 => {
                 return Err(Error::refused(ErrorCode::Twins, format!("{} runs twice", self.app)));
             }
-            None => own().find(|window| window.is_front).or(own().next()).ok_or_else(gone)?,
+            None => app_windows().find(|window| window.is_front).or(app_windows().next()).ok_or_else(gone)?,
         };
         if !window.is_front {
             self.desktop.screen.raise(window.id).map_err(not_done)?;
@@ -139,9 +139,10 @@ impl Replayer {
 impl Driver for Replayer {
     fn look(&mut self, at: &Location, _selector: Option<&str>) -> Result<Scene> {
         self.windows = self.desktop.windows(Point::default())?;
-        let own = || self.windows.iter().filter(|window| window.app == at.app);
-        let (pids, front): (BTreeSet<Pid>, _) = (own().map(|w| w.pid).collect(), own().find(|w| w.is_front));
-        let Some(window) = front.or(own().next()).cloned() else {
+        let app_windows = || self.windows.iter().filter(|window| window.app == at.app);
+        let pids: BTreeSet<Pid> = app_windows().map(|window| window.pid).collect();
+        let front = app_windows().find(|window| window.is_front);
+        let Some(window) = front.or(app_windows().next()).cloned() else {
             // Quitting is an effect like any other.
             let was_open = self.app == at.app;
             self.views.clear();
@@ -150,7 +151,8 @@ impl Driver for Replayer {
             return was_open.then(Scene::default).ok_or(absent);
         };
         let views = pids.into_iter().map(|pid| Ok((pid, View::read(&mut self.desktop, pid)?)));
-        (self.views, self.app) = (views.collect::<Result<_>>()?, at.app.clone());
+        self.views = views.collect::<Result<_>>()?;
+        self.app = at.app.clone();
         let mut scene = self.views[&window.pid].scene(&window);
         let others = self.views.iter().filter(|(pid, _)| **pid != window.pid);
         scene.nodes.extend(others.flat_map(|(_, view)| view.scene(&window).nodes));
@@ -159,12 +161,13 @@ impl Driver for Replayer {
 
     /// The pointer stays where it is until the click, because pointing at a menu's entry can open it.
     fn aim(&mut self, node: &Node) -> Result<Option<String>> {
-        let (window, has_menu) = (self.window_of(node)?, self.locate(node)?.1.has_open_menu());
-        if !has_menu && (!window.is_front || self.reach(node)?.is_err()) {
+        let window = self.window_of(node)?;
+        let has_menu = self.locate(node)?.1.has_open_menu();
+        if !has_menu && (!window.is_front || self.click_point(node)?.is_err()) {
             self.desktop.screen.raise(window.id)?;
             self.windows = self.desktop.windows(Point::default())?;
         }
-        Ok(self.reach(node)?.err())
+        Ok(self.click_point(node)?.err())
     }
 
     /// Over the scroll bar, because the wheel changes the value of some controls.
@@ -175,7 +178,7 @@ impl Driver for Replayer {
             item.widget.role == Role::Scrollbar && is_upright && window.content.contains(item.visible.centre())
         });
         let Some(bar) = bars.map(|bar| bar.visible).max_by_key(|bar| bar.height()) else { return Ok(false) };
-        self.desktop.screen.click(window.id, bar.centre(), hands::WHEEL_DOWN, 3).map(|()| true)
+        self.desktop.screen.click(window.id, bar.centre(), input::WHEEL_DOWN, 3).map(|()| true)
     }
 
     /// A choice on a desktop is two clicks, so no step asks for this.
@@ -183,23 +186,28 @@ impl Driver for Replayer {
         Ok(Vec::new())
     }
 
-    fn act(&mut self, action: Move) -> Result<()> {
+    fn act(&mut self, action: DriverAction) -> Result<()> {
         match action {
-            Move::Click { node, count, right } => {
-                self.click(node, if right { hands::RIGHT } else { hands::LEFT }, count)
+            DriverAction::Click { node, count, right } => {
+                self.click(node, if right { input::RIGHT } else { input::LEFT }, count)
             }
-            Move::Fill { node, text, append } => self.fill(node, text, append),
-            Move::Press { node, key } => self.press(node, key),
+            DriverAction::Fill { node, text, append } => self.fill(node, text, append),
+            DriverAction::Press { node, key } => self.press(node, key),
             _ => Err(Error::refused(ErrorCode::BadGate, "that is a step for a browser")),
         }
     }
+}
+
+/// An offset or a length in a text, as AT-SPI takes it.
+fn as_offset(count: usize) -> i32 {
+    i32::try_from(count).unwrap_or(i32::MAX)
 }
 
 fn gone() -> Error {
     Error::refused(ErrorCode::Gone, "its window has gone")
 }
 
-/// Marks a failure that came before the action.
+/// Marks an error as having come before the action, so that the gate's outcome is not unknown.
 fn not_done(error: Error) -> Error {
     error.with_exit(wb_core::Exit::No)
 }

@@ -4,7 +4,7 @@ use x11rb::connection::Connection;
 use x11rb::errors::ReplyError;
 use x11rb::protocol::xproto::{ConnectionExt, KeyButMask};
 
-use crate::desktop::key::{Held, Key};
+use crate::desktop::key::{Key, Modifiers};
 
 /// Where a name stands twice, the first is the one that is pressed.
 const NAMES: &[(u32, &str)] = &[
@@ -35,6 +35,22 @@ const CONTROL: u32 = 0xffe3;
 const ALT: u32 = 0xffe9;
 const SUPER: u32 = 0xffeb;
 
+/// What browsers call the key with this symbol. `None` for one that is neither text nor a command.
+fn name_of(symbol: u32) -> Option<String> {
+    if let Some((_, name)) = NAMES.iter().find(|(known, _)| *known == symbol) {
+        return Some((*name).to_owned());
+    }
+    Some(match symbol {
+        0xffbe..=0xffd5 => format!("F{}", symbol - BEFORE_F1),
+        0x20..=0xff => char::from_u32(symbol)?.to_string(),
+        0xffaa..=0xffb9 => char::from_u32(symbol - KEYPAD)?.to_string(),
+        UNICODE..0x200_0000 => char::from_u32(symbol - UNICODE)?.to_string(),
+        // A letter of another script, or a code that was mapped only for a moment.
+        0..0xfd00 => String::new(),
+        _ => return None,
+    })
+}
+
 pub struct Keymap {
     first_code: u8,
     /// The symbols of each code: plain and shifted, of two layouts and then with AltGr.
@@ -43,7 +59,8 @@ pub struct Keymap {
 
 impl Keymap {
     pub fn load(connection: &impl Connection) -> Result<Self, ReplyError> {
-        let (first_code, last_code) = (connection.setup().min_keycode, connection.setup().max_keycode);
+        let first_code = connection.setup().min_keycode;
+        let last_code = connection.setup().max_keycode;
         let map = connection.get_keyboard_mapping(first_code, last_code - first_code + 1)?.reply()?;
         let rows = map.keysyms.chunks(usize::from(map.keysyms_per_keycode).max(1)).map(<[u32]>::to_vec).collect();
         Ok(Self { first_code, rows })
@@ -52,7 +69,7 @@ impl Keymap {
     /// `None` for a modifier, and for a key that no app takes as text or command, such as the volume's.
     pub fn key(&self, code: u8, state: KeyButMask) -> Option<Key> {
         let row = self.rows.get(usize::from(code.checked_sub(self.first_code)?))?;
-        let held = Held {
+        let held = Modifiers {
             control: state.contains(KeyButMask::CONTROL),
             alt: state.contains(KeyButMask::MOD1),
             shift: state.contains(KeyButMask::SHIFT),
@@ -66,16 +83,8 @@ impl Keymap {
             state.contains(KeyButMask::MOD2) && symbol(1).is_some_and(|key| (KEYPAD..=BEFORE_F1).contains(&key));
         // A shortcut is stored as the plain key with Shift beside it.
         let is_shifted = (held.shift && !is_shortcut) != is_digit;
-        let name = match symbol(layout + usize::from(is_shifted)).or(symbol(layout)).or(symbol(0)).unwrap_or_default() {
-            symbol if let Some((_, name)) = NAMES.iter().find(|(known, _)| *known == symbol) => (*name).to_owned(),
-            symbol @ 0xffbe..=0xffd5 => format!("F{}", symbol - BEFORE_F1),
-            symbol @ 0x20..=0xff => char::from_u32(symbol)?.to_string(),
-            symbol @ 0xffaa..=0xffb9 => char::from_u32(symbol - KEYPAD)?.to_string(),
-            symbol @ UNICODE..0x200_0000 => char::from_u32(symbol - UNICODE)?.to_string(),
-            // A letter of another script, or a code that was mapped only for a moment.
-            0..0xfd00 => String::new(),
-            _ => return None,
-        };
+        let name =
+            name_of(symbol(layout + usize::from(is_shifted)).or(symbol(layout)).or(symbol(0)).unwrap_or_default())?;
         let is_capital = state.contains(KeyButMask::LOCK) && !held.shift && name.chars().count() == 1 && !is_shortcut;
         Some(Key { name: if is_capital { name.to_uppercase() } else { name }, held })
     }
@@ -86,7 +95,7 @@ impl Keymap {
         let function = key.name.strip_prefix('F').and_then(|number| number.parse::<u8>().ok());
         let character = key.character().map(u32::from).map(|code| if code > 0xff { code + UNICODE } else { code });
         let symbol = named.or(function.map(|number| BEFORE_F1 + u32::from(number))).or(character)?;
-        let Held { control, alt, shift, meta } = key.held;
+        let Modifiers { control, alt, shift, meta } = key.held;
         let shift = shift || self.code(symbol, 0).is_none();
         let modifiers = [(CONTROL, control), (ALT, alt), (SHIFT, shift), (SUPER, meta)]
             .into_iter()

@@ -3,9 +3,9 @@
 mod bus;
 mod desktop;
 mod driver;
-mod ears;
-mod hands;
+mod input;
 mod keymap;
+mod listener;
 mod screen;
 mod widgets;
 
@@ -14,38 +14,38 @@ use std::time::Duration;
 
 use wb_core::{Error, ErrorCode, Result};
 
-use self::desktop::Desktop;
+use self::desktop::LinuxDesktop;
 use super::watch::Watcher;
-use crate::capture::Source;
+use crate::backend::Driver;
+use crate::backend::SignalSource;
 use crate::model::Surface;
-use crate::replay::Driver;
 use crate::rules::scope::Scope;
 
 pub const SURFACE: Surface = Surface::Linux;
 const DEADLINE: Duration = Duration::from_secs(5);
 
-pub fn record(scope: Scope, from_terminal: bool) -> Result<Box<dyn Source>> {
+pub fn record(scope: Scope, from_terminal: bool) -> Result<Box<dyn SignalSource>> {
     let screen = screen::Screen::connect()?;
-    let (ears, bus) = ears::Ears::open(&screen)?;
-    Ok(Box::new(Watcher::start(Desktop::new(screen, bus), ears, scope, from_terminal)?))
+    let (listener, bus) = listener::LinuxListener::open(&screen)?;
+    Ok(Box::new(Watcher::start(LinuxDesktop::new(screen, bus), listener, scope, from_terminal)?))
 }
 
 pub fn drive() -> Result<Box<dyn Driver>> {
-    Ok(Box::new(driver::Replayer::new(Desktop::connect()?)))
+    Ok(Box::new(driver::Replayer::new(LinuxDesktop::connect()?)))
 }
 
 /// Says whether a recording could start here.
-pub fn examine() -> Result<String> {
-    Desktop::connect().map(|_| "X11 and AT-SPI answer".to_owned())
+pub fn check_available() -> Result<String> {
+    LinuxDesktop::connect().map(|_| "X11 and AT-SPI answer".to_owned())
 }
 
 /// Gives a deadline to calls that have none of their own. One that is given up on may still take effect.
-fn in_time<T: Send + 'static>(who: &str, call: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+fn with_deadline<T: Send + 'static>(who: &str, call: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     let (sender, answer) = mpsc::channel();
     std::thread::Builder::new().spawn(move || sender.send(call()).is_ok())?;
-    answer.recv_timeout(DEADLINE).unwrap_or_else(|_| Err(silent(who)))
+    answer.recv_timeout(DEADLINE).unwrap_or_else(|_| Err(no_answer(who)))
 }
 
-fn silent(who: &str) -> Error {
+fn no_answer(who: &str) -> Error {
     Error::new(ErrorCode::NoAnswer, format!("{who} did not answer in {} s", DEADLINE.as_secs()))
 }

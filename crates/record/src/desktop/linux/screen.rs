@@ -8,9 +8,9 @@ use x11rb::errors::ReplyError;
 use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, MapState, WindowClass};
 use x11rb::rust_connection::RustConnection;
 
-use super::in_time;
-use crate::desktop::desk::Window;
+use super::with_deadline;
 use crate::desktop::geometry::Rect;
+use crate::desktop::platform::Window;
 
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
@@ -37,15 +37,15 @@ impl Screen {
         if is_set("WAYLAND_DISPLAY") || std::env::var("XDG_SESSION_TYPE").is_ok_and(|kind| kind == "wayland") {
             return Err(wayland());
         }
-        in_time("the X server", || {
+        with_deadline("the X server", || {
             let (connection, number) = x11rb::connect(None).map_err(|cause| {
                 Error::new(ErrorCode::NoDisplay, format!("the X server can't be reached: {cause}"))
                     .with_hint("run this inside an X11 session, with DISPLAY set")
             })?;
-            if connection.extension_information("XWAYLAND").map_err(lost)?.is_some() {
+            if connection.extension_information("XWAYLAND").map_err(server_failed)?.is_some() {
                 return Err(wayland());
             }
-            let atoms = Atoms::new(&connection).map_err(lost)?.reply().map_err(lost)?;
+            let atoms = Atoms::new(&connection).map_err(server_failed)?.reply().map_err(server_failed)?;
             let root = connection.setup().roots[number].root;
             Ok(Self(Arc::new(Server { connection, root, atoms })))
         })
@@ -56,7 +56,7 @@ impl Screen {
         call: impl FnOnce(&Server) -> Result<T, ReplyError> + Send + 'static,
     ) -> Result<T> {
         let server = Arc::clone(&self.0);
-        in_time("the X server", move || call(&server).map_err(lost))
+        with_deadline("the X server", move || call(&server).map_err(server_failed))
     }
 
     /// Topmost first. Each goes by the id of the app's own window, not of the frame around it.
@@ -77,7 +77,7 @@ impl Screen {
 }
 
 impl Server {
-    /// The window that gets the keys, by the window manager's word.
+    /// The window that gets the keys, according to the window manager.
     pub fn front(&self) -> Result<Option<u32>, ReplyError> {
         self.number(self.root, self.atoms._NET_ACTIVE_WINDOW)
     }
@@ -152,7 +152,7 @@ impl Server {
     }
 }
 
-pub fn lost(cause: impl std::fmt::Display) -> Error {
+pub fn server_failed(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorCode::DisplayFailed, format!("the X server failed: {cause}"))
 }
 

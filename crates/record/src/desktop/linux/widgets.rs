@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use wb_core::Result;
 use zbus::zvariant::{OwnedObjectPath, OwnedValue};
 
-use super::bus::{self, Asked, Bus};
-use crate::desktop::desk::{Handle, Pid, Role, Widget};
+use super::bus::{self, Bus, PendingReply};
 use crate::desktop::geometry::Rect;
+use crate::desktop::platform::{Handle, Pid, Role, Widget};
 use crate::model::Field;
 
 const ROOT: &str = "/org/a11y/atspi/accessible/root";
@@ -88,7 +88,7 @@ fn handles(references: Option<Vec<Reference>>) -> Vec<Handle> {
     references.unwrap_or_default().iter().map(|(app, path)| bus::handle(app, path.as_str())).collect()
 }
 
-/// Those that need care of their own.
+/// The toolkits that need special handling.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Toolkit {
     /// It does not know where its windows are, nor say which widgets are on the screen, and names those that have no
@@ -119,8 +119,8 @@ pub fn children(bus: &Bus, parent: &str) -> Result<Vec<Handle>> {
 /// Of the app that this object belongs to.
 pub fn toolkit(bus: &Bus, object: &str) -> Result<Toolkit> {
     let root = bus::handle(bus::app_of(object), ROOT);
-    let (name, version) =
-        (property(bus, &root, "Application.ToolkitName"), property(bus, &root, "Application.Version"));
+    let name = property(bus, &root, "Application.ToolkitName");
+    let version = property(bus, &root, "Application.Version");
     Ok(match value::<String>(name)?.to_lowercase().as_str() {
         "gtk" if value::<String>(version)?.starts_with("4.") => Toolkit::Gtk4,
         "qt" => Toolkit::Qt,
@@ -128,19 +128,34 @@ pub fn toolkit(bus: &Bus, object: &str) -> Result<Toolkit> {
     })
 }
 
-/// In three rounds, each of which tells what is worth asking in the next. GTK 4's bounds are within their window.
+/// Asks in three rounds: states, then the basics of what is showing, then the details that its role calls for.
+///
+/// GTK 4's bounds are relative to their window.
 pub fn describe(bus: &Bus, handles: &[Handle], toolkit: Toolkit) -> Result<Vec<Widget>> {
     let (shown, frame) =
         if toolkit == Toolkit::Gtk4 { (State::Visible, IN_WINDOW) } else { (State::Showing, ON_SCREEN) };
     let asked: Vec<_> = handles.iter().map(|handle| bus.ask(handle, "Accessible.GetState", &())).collect();
-    let mut outlines = Vec::new();
+    let mut basics = Vec::new();
     for (handle, states) in handles.iter().zip(asked) {
         let words: Vec<u32> = states.answer()?.unwrap_or_default();
         let states = States(words.iter().take(2).rev().fold(0, |all, word| all << 32 | u64::from(*word)));
-        outlines.extend(states.have(shown).then(|| Outline::ask(bus, handle, states, frame)));
+        basics.extend(states.have(shown).then(|| BasicQueries::ask(bus, handle, states, frame)));
     }
-    let details = outlines.into_iter().map(|outline| outline.ask_details(bus, toolkit)).collect::<Result<Vec<_>>>()?;
+    let details = basics.into_iter().map(|queries| queries.ask_details(bus, toolkit)).collect::<Result<Vec<_>>>()?;
     details.into_iter().flatten().map(|details| details.finish(bus)).collect()
+}
+
+/// Whether a widget is checked, pressed or selected. `None` for one that can't be.
+fn on_state(role: Role, role_number: u32, name: &str, states: States) -> Option<bool> {
+    match role {
+        // In GTK a list's check box is a cell with no name.
+        Role::Cell if name.is_empty() => Some(states.have(State::Checked)),
+        Role::Row | Role::Cell if states.have(State::Checkable) => Some(states.have(State::Checked)),
+        Role::Tab | Role::Row | Role::Cell => Some(states.have(State::Selected)),
+        Role::Checkbox | Role::Radio => Some(states.have(State::Checked)),
+        _ if role_number == number::TOGGLE_BUTTON => Some(states.have(State::Checked) || states.have(State::Pressed)),
+        _ => None,
+    }
 }
 
 fn is_class_name(name: &str) -> bool {
@@ -148,26 +163,26 @@ fn is_class_name(name: &str) -> bool {
     kind.is_some_and(|kind| kind.starts_with(char::is_uppercase) && !kind.contains(' '))
 }
 
-struct Outline<'a> {
+struct BasicQueries<'a> {
     handle: &'a Handle,
     states: States,
-    role: Asked<'a>,
-    name: Asked<'a>,
-    child_count: Asked<'a>,
-    extents: Asked<'a>,
+    role: PendingReply<'a>,
+    name: PendingReply<'a>,
+    child_count: PendingReply<'a>,
+    extents: PendingReply<'a>,
 }
 
-struct Details<'a> {
+struct DetailQueries<'a> {
     widget: Widget,
-    description: Option<Asked<'a>>,
-    children: Option<Asked<'a>>,
-    text: Option<Asked<'a>>,
-    relations: Option<Asked<'a>>,
-    attributes: Option<Asked<'a>>,
-    document: Option<Asked<'a>>,
+    description: Option<PendingReply<'a>>,
+    children: Option<PendingReply<'a>>,
+    text: Option<PendingReply<'a>>,
+    relations: Option<PendingReply<'a>>,
+    attributes: Option<PendingReply<'a>>,
+    document: Option<PendingReply<'a>>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> BasicQueries<'a> {
     fn ask(bus: &'a Bus, handle: &'a Handle, states: States, frame: u32) -> Self {
         Self {
             handle,
@@ -179,7 +194,7 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn ask_details(self, bus: &'a Bus, toolkit: Toolkit) -> Result<Option<Details<'a>>> {
+    fn ask_details(self, bus: &'a Bus, toolkit: Toolkit) -> Result<Option<DetailQueries<'a>>> {
         let Self { handle, states, .. } = self;
         let Some(number) = self.role.answer::<u32>()? else { return Ok(None) };
         let (x, y, width, height) = self.extents.answer()?.unwrap_or_default();
@@ -196,14 +211,7 @@ impl<'a> Outline<'a> {
             role => role,
         };
         let is_field = matches!(role, Role::Textbox | Role::Spinbutton);
-        let on = match role {
-            // In GTK a list's check box is a cell with no name.
-            Role::Cell if name.is_empty() => Some(states.have(State::Checked)),
-            Role::Row | Role::Cell if states.have(State::Checkable) => Some(states.have(State::Checked)),
-            Role::Tab | Role::Row | Role::Cell => Some(states.have(State::Selected)),
-            Role::Checkbox | Role::Radio => Some(states.have(State::Checked)),
-            _ => (number == number::TOGGLE_BUTTON).then(|| states.have(State::Checked) || states.have(State::Pressed)),
-        };
+        let on = on_state(role, number, &name, states);
         let widget = Widget {
             handle: handle.clone(),
             role,
@@ -224,8 +232,8 @@ impl<'a> Outline<'a> {
         };
         let ask = |is_needed: bool, method| is_needed.then(|| bus.ask(handle, method, &()));
         let text_end = if is_field { -1 } else { LONGEST_LABEL as i32 };
-        let lacks_label = widget.name.trim().is_empty() && (is_field || role.is_pressed());
-        Ok(Some(Details {
+        let lacks_label = widget.name.trim().is_empty() && (is_field || role.is_pressable());
+        Ok(Some(DetailQueries {
             widget,
             description: lacks_label.then(|| property(bus, handle, "Accessible.Description")),
             children: ask((1..=MOST_CHILDREN).contains(&child_count), "Accessible.GetChildren"),
@@ -237,7 +245,7 @@ impl<'a> Outline<'a> {
     }
 }
 
-impl Details<'_> {
+impl DetailQueries<'_> {
     fn finish(self, bus: &Bus) -> Result<Widget> {
         let mut widget = self.widget;
         widget.children = handles(answer(self.children)?);
@@ -248,8 +256,8 @@ impl Details<'_> {
 
         // A combo box's own name is what is chosen in it.
         let relations: Vec<(u32, Vec<Reference>)> = answer(self.relations)?.unwrap_or_default();
-        if let Some(label) = handles(relations.into_iter().find(|(kind, _)| *kind == LABELLED_BY).map(|r| r.1)).first()
-        {
+        let labels = relations.into_iter().find(|(kind, _)| *kind == LABELLED_BY).map(|(_, labels)| labels);
+        if let Some(label) = handles(labels).first() {
             let label: String = value(property(bus, label, "Accessible.Name"))?;
             widget.name = if label.is_empty() { widget.name } else { label };
         }
@@ -270,16 +278,16 @@ impl Details<'_> {
     }
 }
 
-fn answer<T: serde::de::DeserializeOwned + zbus::zvariant::Type>(asked: Option<Asked>) -> Result<Option<T>> {
-    asked.map_or(Ok(None), Asked::answer)
+fn answer<T: serde::de::DeserializeOwned + zbus::zvariant::Type>(asked: Option<PendingReply>) -> Result<Option<T>> {
+    asked.map_or(Ok(None), PendingReply::answer)
 }
 
 /// One at a time, because asking a Qt 5 app for all of an object's properties crashes it.
-fn property<'a>(bus: &'a Bus, handle: &str, name: &str) -> Asked<'a> {
+fn property<'a>(bus: &'a Bus, handle: &str, name: &str) -> PendingReply<'a> {
     let (interface, name) = name.split_once('.').unwrap_or_default();
     bus.ask(handle, "org.freedesktop.DBus.Properties.Get", &(format!("org.a11y.atspi.{interface}"), name))
 }
 
-fn value<T: TryFrom<OwnedValue> + Default>(property: Asked) -> Result<T> {
+fn value<T: TryFrom<OwnedValue> + Default>(property: PendingReply) -> Result<T> {
     Ok(property.answer::<OwnedValue>()?.and_then(|value| value.try_into().ok()).unwrap_or_default())
 }

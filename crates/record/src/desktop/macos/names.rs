@@ -1,8 +1,8 @@
 //! What macOS calls roles and keys, in our words.
 
-use crate::desktop::desk::Role;
 #[cfg(any(target_os = "macos", test))]
-use crate::desktop::key::{Held, Key};
+use crate::desktop::key::{Key, Modifiers};
+use crate::desktop::platform::Role;
 
 pub fn role(role: &str, subrole: &str) -> Role {
     match (role, subrole) {
@@ -33,7 +33,7 @@ pub fn role(role: &str, subrole: &str) -> Role {
 
 /// The key with this virtual key code, which typed this text.
 #[cfg(any(target_os = "macos", test))]
-pub fn key(code: i64, typed: &str, mut held: Held) -> Key {
+pub fn key(code: i64, typed: &str, mut held: Modifiers) -> Key {
     const FUNCTION_KEYS: [i64; 12] = [122, 120, 99, 118, 96, 97, 98, 100, 101, 109, 103, 111];
     let name = match code {
         36 | 76 => "Enter",
@@ -64,13 +64,13 @@ pub fn key(code: i64, typed: &str, mut held: Held) -> Key {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::desktop::key::Stroke;
+    use crate::desktop::key::KeyMeaning;
 
     #[test]
     fn option_with_a_letter_is_text_and_not_a_shortcut() {
-        let stroke = |code, typed, held| key(code, typed, Key::parse(held).held).stroke(None);
-        assert_eq!(stroke(1, "ß", "Alt+"), Stroke::Text(Some('ß')));
-        assert_eq!(stroke(1, "\x13", "Control+"), Stroke::Command("Control+s".into()));
-        assert_eq!(stroke(111, "\u{f70f}", "Alt+"), Stroke::Command("Alt+F12".into()));
+        let meaning = |code, typed, held| key(code, typed, Key::parse(held).held).meaning(None);
+        assert_eq!(meaning(1, "ß", "Alt+"), KeyMeaning::Text(Some('ß')));
+        assert_eq!(meaning(1, "\x13", "Control+"), KeyMeaning::Command("Control+s".into()));
+        assert_eq!(meaning(111, "\u{f70f}", "Alt+"), KeyMeaning::Command("Alt+F12".into()));
     }
 }

@@ -14,12 +14,12 @@ use wb_core::{Error, ErrorCode, Result};
 
 use super::names;
 use super::tap::Tap;
-use crate::capture::Source;
-use crate::desktop::desk::{Desk, Handle, Pid, Role, Widget, Window};
+use crate::backend::Driver;
+use crate::backend::SignalSource;
 use crate::desktop::geometry::{Point, Rect};
+use crate::desktop::platform::{Desktop, Handle, Pid, Role, Widget, Window};
 use crate::desktop::watch::Watcher;
 use crate::model::{Field, Surface};
-use crate::replay::Driver;
 use crate::rules::scope::Scope;
 
 pub const SURFACE: Surface = Surface::Macos;
@@ -27,9 +27,9 @@ const DEADLINE_SECONDS: f32 = 0.3;
 /// Past this many, handles are given out anew.
 const MOST_HANDLES: usize = 200_000;
 
-pub fn record(scope: Scope, from_terminal: bool) -> Result<Box<dyn Source>> {
-    examine()?;
-    Ok(Box::new(Watcher::start(Desktop::new(), Tap::open()?, scope, from_terminal)?))
+pub fn record(scope: Scope, from_terminal: bool) -> Result<Box<dyn SignalSource>> {
+    check_available()?;
+    Ok(Box::new(Watcher::start(MacDesktop::new(), Tap::open()?, scope, from_terminal)?))
 }
 
 pub fn drive() -> Result<Box<dyn Driver>> {
@@ -38,7 +38,7 @@ pub fn drive() -> Result<Box<dyn Driver>> {
 }
 
 /// Says whether a recording could start here.
-pub fn examine() -> Result<String> {
+pub fn check_available() -> Result<String> {
     // SAFETY: it takes nothing, and only reads a setting.
     if unsafe { AXIsProcessTrusted() } && CGPreflightListenEventAccess() {
         return Ok("Accessibility and Input Monitoring are allowed".to_owned());
@@ -50,14 +50,14 @@ pub fn examine() -> Result<String> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Element(CFRetained<AXUIElement>);
 
-struct Desktop {
+struct MacDesktop {
     system: Element,
     numbers: HashMap<Element, u32>,
     elements: HashMap<Handle, Element>,
     last_number: u32,
 }
 
-impl Desktop {
+impl MacDesktop {
     fn new() -> Self {
         // SAFETY: neither has a precondition. Set on this element, the deadline holds for all.
         let system = unsafe {
@@ -83,7 +83,8 @@ impl Desktop {
     /// A click belongs to the process of the element under it, which need not be the one in front.
     fn window(&mut self, element: Element, is_front: bool) -> Option<Window> {
         let pid = element.pid()?;
-        let (bounds, title) = (element.bounds(), element.string("AXTitle"));
+        let bounds = element.bounds();
+        let title = element.string("AXTitle");
         let app = Element::application(pid).string("AXTitle");
         Some(Window { id: self.number(element), pid, app, title, bounds, content: bounds, is_front })
     }
@@ -92,7 +93,8 @@ impl Desktop {
         let element = self.elements.get(handle)?.clone();
         // A menu that is closed has no size.
         let bounds = Some(element.bounds()).filter(|bounds| bounds.area() > 0)?;
-        let (kind, subrole) = (element.string("AXRole"), element.string("AXSubrole"));
+        let kind = element.string("AXRole");
+        let subrole = element.string("AXSubrole");
         let role = names::role(&kind, &subrole);
         let label = element.element("AXTitleUIElement").map(|label| label.string("AXValue"));
         let own = [if role == Role::Text { "AXValue" } else { "AXTitle" }, "AXDescription", "AXPlaceholderValue"];
@@ -124,7 +126,7 @@ impl Desktop {
     }
 }
 
-impl Desk for Desktop {
+impl Desktop for MacDesktop {
     fn windows(&mut self, pointer: Point) -> Result<Vec<Window>> {
         if self.numbers.len() > MOST_HANDLES {
             self.numbers.clear();
@@ -137,7 +139,7 @@ impl Desk for Desktop {
         Ok(under.into_iter().chain(front.and_then(|front| self.window(front, true))).collect())
     }
 
-    fn tops(&mut self, pid: Pid) -> Result<Vec<Handle>> {
+    fn top_widgets(&mut self, pid: Pid) -> Result<Vec<Handle>> {
         Ok(self.handles(Element::application(pid).elements("AXChildren")))
     }
 
@@ -200,7 +202,8 @@ impl Element {
     }
 
     fn bounds(&self) -> Rect {
-        let (mut corner, mut size) = (CGPoint::ZERO, CGSize::ZERO);
+        let mut corner = CGPoint::ZERO;
+        let mut size = CGSize::ZERO;
         if let Some((position, extent)) = self.get::<AXValue>("AXPosition").zip(self.get::<AXValue>("AXSize")) {
             // SAFETY: each writes only if it holds the type that is named, which is the local's.
             unsafe {

@@ -16,9 +16,9 @@ use objc2_core_graphics::{
 use wb_core::{Error, ErrorCode, Result};
 
 use super::names;
-use crate::desktop::desk::{Button, Ears, Input};
 use crate::desktop::geometry::Point;
-use crate::desktop::key::{Held, Key};
+use crate::desktop::key::{Key, Modifiers};
+use crate::desktop::platform::{Button, Input, InputListener};
 
 const WANTED: [CGEventType; 8] = [
     CGEventType::LeftMouseDown,
@@ -40,20 +40,21 @@ struct Listener {
 
 impl Tap {
     pub fn open() -> Result<Self> {
-        let ((inputs, heard), (ready, started)) = (mpsc::channel(), mpsc::channel());
+        let (inputs, received) = mpsc::channel();
+        let (ready, started) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
             let listener = Listener { inputs, port: OnceCell::new() };
             if listener.attach().is_some() && ready.send(()).is_ok() {
                 CFRunLoop::run();
             }
         })?;
-        started.recv_timeout(Duration::from_secs(5)).map(|()| Self(heard)).map_err(|_| stopped())
+        started.recv_timeout(Duration::from_secs(5)).map(|()| Self(received)).map_err(|_| stopped())
     }
 }
 
-impl Ears for Tap {
-    fn next(&mut self, patience: Duration) -> Result<Option<Input>> {
-        match self.0.recv_timeout(patience) {
+impl InputListener for Tap {
+    fn next(&mut self, timeout: Duration) -> Result<Option<Input>> {
+        match self.0.recv_timeout(timeout) {
             Ok(input) => Ok(Some(input)),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => Err(stopped()),
@@ -64,11 +65,12 @@ impl Ears for Tap {
 impl Listener {
     fn attach(&self) -> Option<()> {
         let mask = WANTED.iter().fold(0, |mask, kind| mask | 1 << kind.0);
-        let (place, last) = (CGEventTapLocation::SessionEventTap, CGEventTapPlacement::TailAppendEventTap);
+        let place = CGEventTapLocation::SessionEventTap;
+        let last = CGEventTapPlacement::TailAppendEventTap;
         let listener = std::ptr::from_ref(self).cast_mut().cast();
         // SAFETY: the callback runs only inside this thread's run loop, which `self` outlives.
         let port =
-            unsafe { CGEvent::tap_create(place, last, CGEventTapOptions::ListenOnly, mask, Some(hear), listener) }?;
+            unsafe { CGEvent::tap_create(place, last, CGEventTapOptions::ListenOnly, mask, Some(on_event), listener) }?;
         let source = CFMachPort::new_run_loop_source(None, Some(&port), 0)?;
         // SAFETY: a constant of the framework.
         CFRunLoop::current()?.add_source(Some(&source), unsafe { kCFRunLoopCommonModes });
@@ -76,7 +78,7 @@ impl Listener {
     }
 }
 
-unsafe extern "C-unwind" fn hear(
+unsafe extern "C-unwind" fn on_event(
     _: CGEventTapProxy,
     kind: CGEventType,
     event: NonNull<CGEvent>,
@@ -113,12 +115,13 @@ fn translate(kind: CGEventType, event: &CGEvent) -> Option<Input> {
 
 /// The character comes from the event itself: asking the keyboard layout, off the main thread, aborts the process.
 fn key(event: &CGEvent) -> Key {
-    let (mut units, mut length) = ([0; 4], 0);
+    let mut units = [0; 4];
+    let mut length = 0;
     // SAFETY: it writes at most as many units as it is told there is room for.
     unsafe { CGEvent::keyboard_get_unicode_string(Some(event), units.len() as _, &raw mut length, units.as_mut_ptr()) };
     let typed = String::from_utf16_lossy(&units[..units.len().min(length as usize)]);
     let flags = CGEvent::flags(Some(event));
-    let held = Held {
+    let held = Modifiers {
         control: flags.contains(CGEventFlags::MaskControl),
         alt: flags.contains(CGEventFlags::MaskAlternate),
         shift: flags.contains(CGEventFlags::MaskShift),

@@ -5,106 +5,115 @@ use std::time::Duration;
 
 use wb_core::Result;
 
-use super::{Screen, Watcher};
-use crate::capture::Signal;
-use crate::desktop::desk::{Desk, Ears, Handle, Input, Role, Widget, Window};
-use crate::desktop::key::{Key, Stroke};
+use super::{ScreenReading, Watcher};
+use crate::backend::Signal;
+use crate::desktop::key::{Key, KeyMeaning};
+use crate::desktop::platform::{Desktop, Handle, Input, InputListener, Role, Widget, Window};
 use crate::model::{Action, Node};
 
 /// How long an app may lag behind the keys.
-const CATCH_UP: Duration = Duration::from_millis(500);
+const REPORT_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Keyboard {
     focus: Option<Handle>,
     /// An action may have moved the focus, and no app has said where it is since.
-    is_focus_in_doubt: bool,
-    run: Option<Run>,
+    is_focus_uncertain: bool,
+    run: Option<TypingRun>,
 }
 
 /// The typing between two actions.
 #[derive(Default)]
-struct Run {
+struct TypingRun {
     window: Window,
     /// The characters of its keys, in memory only.
     keys: String,
-    /// How many characters, and how many erasures, the app has yet to show.
-    owed: (usize, usize),
-    /// A key has been pressed. Until then a run follows an Enter, which may turn out to be a new line.
+    /// Key presses whose result the app has not reported yet.
+    unreported_characters: usize,
+    unreported_erasures: usize,
+    /// A key has been pressed in it. A run also starts after an Enter, in case that turns out to be a new line.
     is_begun: bool,
     follows_enter: bool,
     /// Some of it has turned up in a field.
-    has_landed: bool,
+    has_reached_field: bool,
+}
+
+impl TypingRun {
+    fn is_fully_reported(&self) -> bool {
+        self.unreported_characters == 0 && self.unreported_erasures == 0
+    }
 }
 
 impl Keyboard {
-    fn focus_on(&mut self, handle: Handle) {
-        (self.focus, self.is_focus_in_doubt) = (Some(handle), false);
+    fn is_typing(&self) -> bool {
+        self.run.as_ref().is_some_and(|run| run.is_begun)
     }
 
-    pub fn doubt_focus(&mut self) {
-        self.is_focus_in_doubt = true;
+    fn focus_on(&mut self, handle: Handle) {
+        self.focus = Some(handle);
+        self.is_focus_uncertain = false;
+    }
+
+    pub fn mark_focus_uncertain(&mut self) {
+        self.is_focus_uncertain = true;
     }
 
     pub fn edit_by_mouse(&mut self, window: Window, field: Handle) {
         self.focus_on(field);
-        self.run = Some(Run { window, is_begun: true, ..Run::default() });
+        self.run = Some(TypingRun { window, is_begun: true, ..TypingRun::default() });
     }
 
-    fn run_in(&mut self, window: Window) -> &mut Run {
-        let run = self.run.get_or_insert_with(|| Run { window, ..Run::default() });
+    fn run_in(&mut self, window: Window) -> &mut TypingRun {
+        let run = self.run.get_or_insert_with(|| TypingRun { window, ..TypingRun::default() });
         run.is_begun = true;
         run
     }
 }
 
-impl Screen {
+impl ScreenReading {
     fn focused(&self, window: &Window, focus: Option<&Handle>) -> Option<(usize, &Widget)> {
         let view = self.views.get(&window.pid)?;
         view.by_handle(focus?).map(|index| (index, view.widget(index)))
     }
 }
 
-impl<D: Desk, E: Ears> Watcher<D, E> {
+impl<D: Desktop, E: InputListener> Watcher<D, E> {
     pub(super) fn key(&mut self, key: &Key) -> Result<()> {
         self.forget_clicks();
         let known = self.screen.front().cloned().unwrap_or_default();
         let window = if self.is_restacked {
-            self.desk.windows(self.mouse.at)?.into_iter().find(|window| window.is_front).unwrap_or_default()
+            self.desktop.windows(self.mouse.at)?.into_iter().find(|window| window.is_front).unwrap_or_default()
         } else {
             known.clone()
         };
-        let focused = self.screen.focused(&window, self.keyboard.focus.as_ref()).map(|(_, widget)| widget);
-        let has_menu = self.screen.views.get(&window.pid).is_some_and(|view| view.has_open_menu());
-        let field = focused.and_then(|widget| widget.field.as_ref()).filter(|_| !has_menu);
-        let is_typing = self.keyboard.run.as_ref().is_some_and(|run| run.is_begun);
-        let is_space_a_press = !is_typing && focused.is_some_and(|widget| widget.role.is_pressed());
-        let stroke = key.stroke(field.map(|field| field.multiline).or(is_typing.then_some(false)));
+        let meaning = self.meaning_in(&window, key);
+        let is_space_a_press =
+            !self.keyboard.is_typing() && self.focused_widget(&window).is_some_and(|widget| widget.role.is_pressable());
 
         if self.keyboard.run.as_ref().is_some_and(|run| run.window.pid != window.pid) {
             self.end_typing()?;
         }
-        match stroke {
-            Stroke::Text(Some(' ')) if is_space_a_press => self.command(&known, " "),
-            Stroke::Text(character) => {
+        match meaning {
+            KeyMeaning::Text(Some(' ')) if is_space_a_press => self.record_command_key(&known, " "),
+            KeyMeaning::Text(character) => {
                 let run = self.keyboard.run_in(window);
                 run.keys.extend(character);
-                run.owed.0 += 1;
+                run.unreported_characters += 1;
             }
-            Stroke::Erase => {
+            KeyMeaning::Erase => {
                 let run = self.keyboard.run_in(window);
                 run.keys.pop();
-                run.owed.1 += 1;
+                run.unreported_erasures += 1;
             }
-            Stroke::Edit => drop(self.keyboard.run_in(window)),
-            Stroke::Switch => {
+            KeyMeaning::Edit => drop(self.keyboard.run_in(window)),
+            KeyMeaning::Switch => {
                 self.end_typing()?;
-                self.settle();
+                self.stop_awaiting_effects();
             }
-            Stroke::Command(chord) => {
+            KeyMeaning::Command(chord) => {
                 self.end_typing()?;
                 if window.pid == known.pid {
-                    self.command(&known, &chord);
+                    self.record_command_key(&known, &chord);
                 } else {
                     self.gap(&window, "a key that came before the screen had been read");
                 }
@@ -113,13 +122,24 @@ impl<D: Desk, E: Ears> Watcher<D, E> {
         Ok(())
     }
 
+    fn focused_widget(&self, window: &Window) -> Option<&Widget> {
+        self.screen.focused(window, self.keyboard.focus.as_ref()).map(|(_, widget)| widget)
+    }
+
+    /// An open menu takes the keys from a field. Typing that is under way counts as a field, even if we can't see one.
+    fn meaning_in(&self, window: &Window, key: &Key) -> KeyMeaning {
+        let has_menu = self.screen.views.get(&window.pid).is_some_and(|view| view.has_open_menu());
+        let field = self.focused_widget(window).and_then(|widget| widget.field.as_ref()).filter(|_| !has_menu);
+        key.meaning(field.map(|field| field.multiline).or(self.keyboard.is_typing().then_some(false)))
+    }
+
     pub(super) fn follow_focus(&mut self, handle: Handle) {
         let mut views = self.screen.views.values();
         let known = views.find_map(|view| Some(view.widget(view.field_around(view.by_handle(&handle)?))));
         self.keyboard.focus_on(known.map_or(handle, |widget| widget.handle.clone()));
     }
 
-    fn command(&mut self, window: &Window, chord: &str) {
+    fn record_command_key(&mut self, window: &Window, chord: &str) {
         let Some(view) = self.screen.views.get(&window.pid).filter(|view| !view.items.is_empty()) else {
             return self.gap(window, "a key in an app that had not been read");
         };
@@ -130,12 +150,12 @@ impl<D: Desk, E: Ears> Watcher<D, E> {
         let target = if view.has_open_menu() {
             view.items.iter().rposition(|item| item.in_menu && item.widget.selected).filter(|_| !self.is_outdated)
         } else {
-            focused.map(|(index, _)| index).filter(|_| !self.keyboard.is_focus_in_doubt)
+            focused.map(|(index, _)| index).filter(|_| !self.keyboard.is_focus_uncertain)
         };
         let target = target.filter(|index| view.node(*index).is_some());
         let widget = target.map(|index| view.widget(index));
         let multiline = widget.and_then(|widget| widget.field.as_ref()).map(|field| field.multiline);
-        let is_pressed = widget.is_some_and(|widget| widget.role.is_pressed());
+        let is_pressable = widget.is_some_and(|widget| widget.role.is_pressable());
         let takes_enter =
             widget.is_some_and(|widget| matches!(widget.role, Role::Button | Role::Link | Role::MenuItem));
         let key = Action::Key { key: chord.to_owned() };
@@ -144,11 +164,15 @@ impl<D: Desk, E: Ears> Watcher<D, E> {
             " " | "Enter" | "Delete" if target.is_none() => self.gap(window, "a key on something that was not read"),
             " " => self.act(window, Action::Click, target),
             "Enter" if takes_enter => self.act(window, Action::Click, target),
-            _ => self.act(window, key, target.filter(|_| !(is_pressed && view.has_open_menu()))),
+            _ => self.act(window, key, target.filter(|_| !(is_pressable && view.has_open_menu()))),
         }
         if chord.ends_with("Enter") && multiline == Some(true) {
-            self.keyboard.run =
-                Some(Run { window: window.clone(), follows_enter: true, owed: (1, 0), ..Run::default() });
+            self.keyboard.run = Some(TypingRun {
+                window: window.clone(),
+                follows_enter: true,
+                unreported_characters: 1,
+                ..TypingRun::default()
+            });
         }
     }
 
@@ -163,13 +187,13 @@ impl<D: Desk, E: Ears> Watcher<D, E> {
         let kept = || before.chars();
         field.value = kept().take(at).chain(inserted.chars()).chain(kept().skip(at.saturating_add(removed))).collect();
         if let Some(run) = self.keyboard.run.as_mut().filter(|_| self.keyboard.focus.as_ref() == Some(handle)) {
-            let (characters, erasures) = run.owed;
-            run.owed = (characters.saturating_sub(inserted.chars().count()), erasures.saturating_sub(removed.min(1)));
+            run.unreported_characters = run.unreported_characters.saturating_sub(inserted.chars().count());
+            run.unreported_erasures = run.unreported_erasures.saturating_sub(removed.min(1));
             self.report_typing(before);
         }
     }
 
-    /// The focused field no longer holds `before`.
+    /// Sends a `Typed` signal if the user's keys have changed the focused field from `before`.
     fn report_typing(&mut self, before: String) {
         let Some(run) = &mut self.keyboard.run else { return };
         let Some(node) = focused_node(&self.screen, &run.window, self.keyboard.focus.as_ref()) else { return };
@@ -177,18 +201,20 @@ impl<D: Desk, E: Ears> Watcher<D, E> {
         if node.value() == before || !(run.is_begun || newline) {
             return;
         }
-        (run.is_begun, run.has_landed, run.follows_enter) = (true, true, false);
-        self.keyboard.is_focus_in_doubt = false;
+        run.is_begun = true;
+        run.has_reached_field = true;
+        run.follows_enter = false;
+        self.keyboard.is_focus_uncertain = false;
         let window = run.window.clone();
         self.signals.push(Signal::Typed { place: self.screen.place(&window), node, before, newline });
         self.acted_in = Some(window);
     }
 
-    /// Finds in a new reading the typing that no app told of.
-    pub(super) fn notice_typing(&mut self, old: &Screen) {
+    /// Compares a new reading with the old, to find typing that no app reported.
+    pub(super) fn notice_typing(&mut self, old: &ScreenReading) {
         let view = self.screen.front().and_then(|front| self.screen.views.get(&front.pid));
         self.keyboard.focus = view.and_then(|view| Some(view.widget(view.focus()?).handle.clone()));
-        self.keyboard.is_focus_in_doubt = false;
+        self.keyboard.is_focus_uncertain = false;
         let Some(run) = &self.keyboard.run else { return };
         let value_in = |screen| focused_node(screen, &run.window, self.keyboard.focus.as_ref());
         let before = value_in(old).map(|node| node.value().to_owned()).or_else(|| {
@@ -199,73 +225,80 @@ impl<D: Desk, E: Ears> Watcher<D, E> {
         if let Some(before) = before {
             self.report_typing(before);
         }
-        self.hide_keys();
+        self.report_unseen_keys();
     }
 
-    /// Keys that no field shows in clear may still be echoed elsewhere on the screen.
-    fn hide_keys(&mut self) {
-        let Some(run) = self.keyboard.run.as_ref().filter(|run| !run.keys.is_empty() && !self.is_own(&run.window))
+    /// Tells the redactor of keys that no field shows in clear, because they may be echoed elsewhere on the screen.
+    fn report_unseen_keys(&mut self) {
+        let Some(run) =
+            self.keyboard.run.as_ref().filter(|run| !run.keys.is_empty() && !self.is_own_terminal(&run.window))
         else {
             return;
         };
         let field = focused_node(&self.screen, &run.window, self.keyboard.focus.as_ref()).and_then(|node| node.field);
         if field.as_ref().is_none_or(|field| !field.value.contains(&run.keys)) {
             let secret = field.is_some_and(|field| field.concealed);
-            self.signals.push(Signal::Hidden { text: run.keys.clone(), secret });
+            self.signals.push(Signal::TypedUnseen { text: run.keys.clone(), secret });
         }
-        if !run.has_landed {
-            self.settle();
+        if !run.has_reached_field {
+            self.stop_awaiting_effects();
         }
     }
 
     /// Finishes the run before the action that ends it is recorded.
     pub(super) fn end_typing(&mut self) -> Result<()> {
-        let is_read = |run: &Run| self.screen.views.get(&run.window.pid).is_some_and(|view| !view.items.is_empty());
+        let is_read =
+            |run: &TypingRun| self.screen.views.get(&run.window.pid).is_some_and(|view| !view.items.is_empty());
         if self.keyboard.run.as_ref().is_some_and(is_read) {
-            self.catch_up()?;
+            self.await_app_reports()?;
             self.read_field();
         }
-        self.hide_keys();
+        self.report_unseen_keys();
         match self.keyboard.run.take() {
-            Some(run) if run.has_landed => self.show(&run.window),
-            Some(run) if run.is_begun && run.owed.0 > 0 => self.gap(&run.window, "typing outside a text field"),
+            Some(run) if run.has_reached_field => self.send_scene(&run.window),
+            Some(run) if run.is_begun && run.unreported_characters > 0 => {
+                self.gap(&run.window, "typing outside a text field")
+            }
             _ => {}
         }
         Ok(())
     }
 
-    /// Takes the app's news of the keys so far ahead of their turn, and none of what came of later ones.
-    fn catch_up(&mut self) -> Result<()> {
-        let is_news = |input: &Input| matches!(input, Input::Focused(_) | Input::Edited { .. });
-        let deadline = std::time::Instant::now() + CATCH_UP;
-        while let Some(run) = self.keyboard.run.as_ref().filter(|run| run.owed != (0, 0)) {
-            let Some(position) = self.heard.iter().position(is_news) else {
-                match self.ears.next(deadline.saturating_duration_since(std::time::Instant::now()))? {
-                    Some(input) => self.heard.push_back(input),
+    /// Handles the app's reports about the keys so far, out of queue order. It stops at the first report that must be
+    /// about a later action.
+    fn await_app_reports(&mut self) -> Result<()> {
+        let is_report = |input: &Input| matches!(input, Input::Focused(_) | Input::Edited { .. });
+        let deadline = std::time::Instant::now() + REPORT_TIMEOUT;
+        while let Some(run) = self.keyboard.run.as_ref().filter(|run| !run.is_fully_reported()) {
+            let Some(position) = self.queued.iter().position(is_report) else {
+                match self.listener.next(deadline.saturating_duration_since(std::time::Instant::now()))? {
+                    Some(input) => self.queued.push_back(input),
                     None => break,
                 }
                 continue;
             };
-            let is_later = match &self.heard[position] {
+            let is_later = match &self.queued[position] {
                 Input::Edited { handle, .. } if self.keyboard.focus.as_ref() != Some(handle) => false,
-                Input::Edited { removed, .. } => run.has_landed && *removed > 0 && run.owed.1 == 0,
-                _ => run.has_landed,
+                Input::Edited { removed, .. } => run.has_reached_field && *removed > 0 && run.unreported_erasures == 0,
+                _ => run.has_reached_field,
             };
-            match if is_later { None } else { self.heard.remove(position) } {
-                Some(news) => self.take(news)?,
+            match if is_later { None } else { self.queued.remove(position) } {
+                Some(report) => self.handle(report)?,
                 None => break,
             }
         }
         Ok(())
     }
 
-    /// Where no news came, as on macOS, asks the field itself.
+    /// Reads the field itself if the app has not reported its edits, as on macOS.
     fn read_field(&mut self) {
-        let Some(run) = self.keyboard.run.as_ref().filter(|run| run.owed != (0, 0) && self.stirred.is_some()) else {
+        let Some(run) =
+            self.keyboard.run.as_ref().filter(|run| !run.is_fully_reported() && self.unread_changes.is_some())
+        else {
             return;
         };
         let Some((index, known)) = self.screen.focused(&run.window, self.keyboard.focus.as_ref()) else { return };
-        let live = self.desk.describe(std::slice::from_ref(&known.handle)).unwrap_or_default().pop();
+        let live = self.desktop.describe(std::slice::from_ref(&known.handle)).unwrap_or_default().pop();
         // An empty field was more likely cleared by the action that ended the typing.
         let value = live.and_then(|widget| widget.field).map(|field| field.value).filter(|value| !value.is_empty());
         let field = self.screen.views.get_mut(&run.window.pid).and_then(|view| view.items[index].widget.field.as_mut());
@@ -276,7 +309,7 @@ impl<D: Desk, E: Ears> Watcher<D, E> {
     }
 }
 
-fn focused_node(screen: &Screen, window: &Window, focus: Option<&Handle>) -> Option<Node> {
+fn focused_node(screen: &ScreenReading, window: &Window, focus: Option<&Handle>) -> Option<Node> {
     let (index, _) = screen.focused(window, focus)?;
     screen.views[&window.pid].node(index).filter(|node| node.field.is_some())
 }

@@ -1,20 +1,20 @@
-//! A desktop that sends no news of its apps, as macOS does, and a user who is faster than we can read.
+//! A desktop whose apps report no changes, as macOS does, and a user who is faster than we can read.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::*;
-use crate::capture::{Keep, Session};
-use crate::desktop::desk::{Button, Widget};
+use crate::capture::{KeptText, Session};
 use crate::desktop::geometry::Rect;
 use crate::desktop::key::Key;
+use crate::desktop::platform::{Button, Widget};
 use crate::model::Field;
 
 /// One window, whose widgets stand one below the other.
 #[derive(Clone, Default)]
-struct Stage(Rc<RefCell<(Vec<Widget>, VecDeque<Input>)>>);
+struct FakeDesktop(Rc<RefCell<(Vec<Widget>, VecDeque<Input>)>>);
 
-impl Desk for Stage {
+impl Desktop for FakeDesktop {
     fn windows(&mut self, _: Point) -> Result<Vec<Window>> {
         let bounds = Rect::new(0, 0, 100, 100);
         Ok(vec![Window {
@@ -28,7 +28,7 @@ impl Desk for Stage {
         }])
     }
 
-    fn tops(&mut self, _: Pid) -> Result<Vec<Handle>> {
+    fn top_widgets(&mut self, _: Pid) -> Result<Vec<Handle>> {
         Ok(vec!["window".to_owned()])
     }
 
@@ -43,7 +43,7 @@ impl Desk for Stage {
     }
 }
 
-impl Ears for Stage {
+impl InputListener for FakeDesktop {
     fn next(&mut self, _: Duration) -> Result<Option<Input>> {
         Ok(self.0.borrow_mut().1.pop_front())
     }
@@ -69,14 +69,15 @@ fn keys(names: &str) -> Vec<Input> {
 
 /// Each turn is what the user does at one go, and what the app shows by the time that we hear of it.
 fn record(scope: Scope, first: Vec<Widget>, turns: Vec<(Vec<Input>, Vec<Widget>)>) -> Vec<String> {
-    let stage = Stage::default();
-    stage.0.borrow_mut().0 = first;
-    let mut watcher = Watcher::start(stage.clone(), stage.clone(), scope.clone(), false).unwrap();
+    let desktop = FakeDesktop::default();
+    desktop.0.borrow_mut().0 = first;
+    let mut watcher = Watcher::start(desktop.clone(), desktop.clone(), scope.clone(), false).unwrap();
     for (inputs, shown) in turns {
-        *stage.0.borrow_mut() = (shown, inputs.into());
-        watcher.take_all().and_then(|()| watcher.look()).unwrap();
+        *desktop.0.borrow_mut() = (shown, inputs.into());
+        watcher.handle_queued().and_then(|()| watcher.look()).unwrap();
     }
-    let (mut session, now) = (Session::new(scope, Keep::Nothing), wb_store::now());
+    let mut session = Session::new(scope, KeptText::Nothing);
+    let now = wb_store::now();
     watcher.finish().into_iter().for_each(|signal| session.take(signal, now));
     let steps = session.finish().into_iter().map(|(_, step)| step).filter(|step| step.action != Action::Visit);
     steps.map(|step| format!("{step}. {}", crate::rules::effect::expectation(&step)).trim().to_owned()).collect()

@@ -13,10 +13,10 @@ use zbus::zvariant::{Structure, Value};
 
 use super::bus::{self, Bus, Pids};
 use super::keymap::Keymap;
-use super::screen::{Screen, lost};
-use super::{DEADLINE, silent};
-use crate::desktop::desk::{self, Button, Input};
+use super::screen::{Screen, server_failed};
+use super::{DEADLINE, no_answer};
 use crate::desktop::geometry::Point;
+use crate::desktop::platform::{Button, Input, InputListener};
 
 /// Apps send only the events that someone has asked for.
 const WANTED: &[&str] = &[
@@ -29,9 +29,9 @@ const WANTED: &[&str] = &[
 const FROM_SERVER: u8 = 0;
 const START_OF_DATA: u8 = 4;
 
-pub struct Ears(Receiver<Result<Input>>);
+pub struct LinuxListener(Receiver<Result<Input>>);
 
-impl Ears {
+impl LinuxListener {
     /// Returns once both are listening.
     pub fn open(screen: &Screen) -> Result<(Self, Bus)> {
         let (sender, inputs) = mpsc::channel();
@@ -39,29 +39,31 @@ impl Ears {
         let keymap = screen.ask(|server| Keymap::load(&server.connection))?;
         let (ready, started) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
-            let error = listen_to_user(&keymap, &sender, &ready).err().unwrap_or_else(|| lost("it has gone"));
-            let _ = (ready.send(Err(error.clone())), sender.send(Err(error)));
+            let error = listen_to_user(&keymap, &sender, &ready).err().unwrap_or_else(|| server_failed("it has gone"));
+            // One of the two has a reader: `open` if this failed at the start, and `next` if later.
+            let _ = ready.send(Err(error.clone()));
+            let _ = sender.send(Err(error));
         })?;
-        started.recv_timeout(DEADLINE).unwrap_or_else(|_| Err(silent("the X server")))?;
+        started.recv_timeout(DEADLINE).unwrap_or_else(|_| Err(no_answer("the X server")))?;
         Ok((Self(inputs), bus))
     }
 }
 
-impl desk::Ears for Ears {
-    fn next(&mut self, patience: Duration) -> Result<Option<Input>> {
-        match self.0.recv_timeout(patience) {
+impl InputListener for LinuxListener {
+    fn next(&mut self, timeout: Duration) -> Result<Option<Input>> {
+        match self.0.recv_timeout(timeout) {
             Ok(input) => input.map(Some),
             Err(RecvTimeoutError::Timeout) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => Err(lost("it has gone")),
+            Err(RecvTimeoutError::Disconnected) => Err(server_failed("it has gone")),
         }
     }
 }
 
 /// A connection that records can do nothing else, so this has its own.
 fn listen_to_user(keymap: &Keymap, inputs: &Sender<Result<Input>>, ready: &Sender<Result<()>>) -> Result<()> {
-    let (connection, _) = x11rb::connect(None).map_err(lost)?;
+    let (connection, _) = x11rb::connect(None).map_err(server_failed)?;
     let between = |first, last| Range8 { first, last };
-    // News of windows comes the same way as the clicks, so that the order of the two is certain.
+    // Window events are recorded in the same stream as clicks, so that the order of the two is certain.
     let ranges = [
         record::Range {
             device_events: between(xproto::KEY_PRESS_EVENT, xproto::MOTION_NOTIFY_EVENT),
@@ -73,16 +75,16 @@ fn listen_to_user(keymap: &Keymap, inputs: &Sender<Result<Input>>, ready: &Sende
             ..<_>::default()
         },
     ];
-    let context = connection.generate_id().map_err(lost)?;
+    let context = connection.generate_id().map_err(server_failed)?;
     let creation = connection.record_create_context(context, 0, &[record::CS::ALL_CLIENTS.into()], &ranges);
-    creation.map_err(|_| lost("it has no RECORD extension"))?.check().map_err(lost)?;
-    for reply in connection.record_enable_context(context).map_err(lost)? {
-        let reply = reply.map_err(lost)?;
+    creation.map_err(|_| server_failed("it has no RECORD extension"))?.check().map_err(server_failed)?;
+    for reply in connection.record_enable_context(context).map_err(server_failed)? {
+        let reply = reply.map_err(server_failed)?;
         match reply.category {
             START_OF_DATA => drop(ready.send(Ok(()))),
             FROM_SERVER => {
-                let mut heard = reply.data.chunks_exact(32).filter_map(|event| from_user(event, keymap));
-                if heard.any(|input| inputs.send(Ok(input)).is_err()) {
+                let mut recorded = reply.data.chunks_exact(32).filter_map(|event| from_user(event, keymap));
+                if recorded.any(|input| inputs.send(Ok(input)).is_err()) {
                     break;
                 }
             }
@@ -126,9 +128,11 @@ fn listen_to_apps(inputs: Sender<Result<Input>>) -> Result<Bus> {
 }
 
 fn from_app(message: &Message, pids: &Pids) -> Option<Input> {
-    let (header, body) = (message.header(), message.body());
+    let header = message.header();
+    let body = message.body();
     let app = header.sender()?.as_str();
-    let (pid, handle) = (pids.get(app)?, bus::handle(app, header.path()?.as_str()));
+    let pid = pids.get(app)?;
+    let handle = bus::handle(app, header.path()?.as_str());
     let body: Structure = body.deserialize().ok()?;
     let [Value::Str(detail), Value::I32(first), Value::I32(second), data, ..] = body.fields() else { return None };
     let count = |number: &i32| usize::try_from(*number).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! All that we ask of an operating system. What implements it only translates, and decides nothing.
+//! What we need from an operating system. Its implementations only translate, and decide nothing.
 
 use std::time::{Duration, Instant};
 
@@ -13,20 +13,20 @@ pub type Pid = u32;
 pub type Handle = String;
 
 /// Reads the screen. Every call has a deadline.
-pub trait Desk {
+pub trait Desktop {
     /// The windows, topmost first. At the least, those at the pointer and in front.
     fn windows(&mut self, pointer: Point) -> Result<Vec<Window>>;
 
-    /// A process's top-level widgets. None if it shows nothing to accessibility tools.
-    fn tops(&mut self, pid: Pid) -> Result<Vec<Handle>>;
+    /// A process's top-level widgets. It is empty if the process shows nothing to accessibility tools.
+    fn top_widgets(&mut self, pid: Pid) -> Result<Vec<Handle>>;
 
-    /// Those of the widgets that are on the screen.
+    /// Describes the widgets that are on the screen, and leaves out the others.
     fn describe(&mut self, handles: &[Handle]) -> Result<Vec<Widget>>;
 }
 
-/// Hears the user and the apps. It can neither hold back nor change an event.
-pub trait Ears {
-    fn next(&mut self, patience: Duration) -> Result<Option<Input>>;
+/// Reports what the user and the apps do. It can't block or change an event.
+pub trait InputListener {
+    fn next(&mut self, timeout: Duration) -> Result<Option<Input>>;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -160,7 +160,7 @@ impl Role {
     }
 
     /// Whether a click on anything inside it is a click on it, as is the space bar while it has the focus.
-    pub fn is_pressed(self) -> bool {
+    pub fn is_pressable(self) -> bool {
         matches!(self, Self::Button | Self::Checkbox | Self::Radio | Self::Link | Self::MenuItem)
     }
 }

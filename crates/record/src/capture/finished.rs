@@ -5,14 +5,14 @@ use wb_core::Time;
 use crate::model::{Action, Location, Step, Template};
 
 #[derive(Default)]
-pub struct Trail {
+pub struct FinishedSteps {
     done: Vec<(Time, Step)>,
     /// The app, tab and page that the user was last seen in.
-    whereabouts: Option<(String, usize, Template)>,
+    last_place: Option<(String, usize, Template)>,
     pub last_action: Option<Action>,
 }
 
-impl Trail {
+impl FinishedSteps {
     pub fn push(&mut self, time: Time, step: Step) {
         if step.action == Action::Open {
             self.move_to(&step.location);
@@ -32,9 +32,9 @@ impl Trail {
         std::mem::take(&mut self.done)
     }
 
-    /// Says whether it is another place.
+    /// Returns whether this is a different place from the last.
     fn move_to(&mut self, location: &Location) -> bool {
         let here = Some((location.app.clone(), location.tab, location.url.clone()));
-        std::mem::replace(&mut self.whereabouts, here) != self.whereabouts
+        std::mem::replace(&mut self.last_place, here) != self.last_place
     }
 }

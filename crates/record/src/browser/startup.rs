@@ -1,0 +1,18 @@
+//! From no browser to one that is ready to record or replay.
+
+use wb_core::Result;
+
+use super::connection::{Browser, Purpose};
+use super::listener::Listener;
+use crate::library::Library;
+use crate::settings::Settings;
+
+/// Starts a browser with the logins of earlier runs, and one blank tab.
+pub fn start(library: Library, settings: &Settings, purpose: Purpose) -> Result<Browser> {
+    let mut browser = Browser::launch(library, settings, purpose)?;
+    let tab = browser.new_tab()?;
+    browser.restore_logins(tab)?;
+    // Only now, so that the pages which were visited to restore logins are not recorded.
+    browser.listener = (purpose == Purpose::Record).then(Listener::default);
+    Ok(browser)
+}

@@ -1,0 +1,48 @@
+//! The log of each replay's gates.
+
+use wb_core::activity::{ActivityKind, CallRef, Stoppage};
+use wb_core::{Exit, Result};
+use wb_store::{Durability, Log};
+
+use super::{Gate, Plan};
+use crate::library::Library;
+
+pub(super) fn log(library: Library, replay: &str) -> Log {
+    Log::new(library.path("replays").join(replay).join("gates.jsonl"))
+}
+
+/// Logs a gate, and tells wb-attention of a replay that stopped or came through.
+pub(super) fn log_gate(library: Library, plan: &Plan, gate: &Gate) -> Result<()> {
+    let workflow = &plan.workflow;
+    log(library, &gate.replay).append(gate, Durability::Synced)?;
+    if gate.status.exit() != Exit::Yes {
+        let text = format!("The replay of “{}” stopped at {}", workflow.title, gate.summary());
+        let command = Some(wb_cli::shell_line(["wb-record", "show", &gate.replay]));
+        let stoppage = Stoppage { request: workflow.id.clone(), command };
+        library.report(ActivityKind::ReplayStopped(stoppage), Some(&workflow.title), &text)
+    } else if gate.gate == gate.of {
+        let resolved = ActivityKind::RequestResolved(CallRef { request: Some(workflow.id.clone()), tool: None });
+        library.report(resolved, None, &format!("Replayed “{}”", workflow.title))
+    } else {
+        Ok(())
+    }
+}
+
+impl Library<'_> {
+    /// The id of a replay of the last two days, by a prefix.
+    pub(crate) fn replay_id(&self, wanted: &str) -> Result<String> {
+        wb_core::by_prefix(wanted, "replay", wb_store::read::names_in(&self.path("replays"))?, String::clone)
+    }
+
+    /// How each gate of a replay ended.
+    pub fn gates(&self, replay: &str) -> Result<Vec<Gate>> {
+        // A gate that stopped and then passed repeats its id, which a log's reader would take for damage.
+        let text =
+            wb_store::read::text_if_exists(log(*self, &self.replay_id(replay)?).path(), crate::library::FILE_LIMIT)?;
+        Ok(text
+            .unwrap_or_default()
+            .lines()
+            .filter_map(|line| wb_store::document::parse(line.as_bytes()).ok())
+            .collect())
+    }
+}
