@@ -1,8 +1,10 @@
 use clap::ValueEnum;
 use wb_cli::{Context, Output, warn};
 use wb_core::{Error, ErrorCode, Exit, Problem, Record, Result, by_prefix};
+use wb_source::Project;
 use wb_source::overlay::{self, Overlay};
-use wb_source::{Fact, Project};
+
+use super::overlay_text::Shown;
 
 /// Show what your personal overlay says: projects, gates, dialogues, the machine, INBOX, memory and harnesses
 #[derive(clap::Args)]
@@ -136,18 +138,6 @@ fn chosen_project(overlay: &Overlay, args: &Args, context: &Context) -> Result<O
     let ids: std::collections::BTreeSet<_> = overlay.projects.iter().map(|adapter| adapter.id()).chain(named).collect();
     let id = by_prefix(wanted, "project", ids, |id| *id);
     Ok(Some(id.map_err(|error| error.with_hint("`wb-observe overlay projects` lists them"))?.to_owned()))
-}
-
-/// An overlay, and which parts of it to print.
-pub struct Shown<'a> {
-    pub overlay: &'a Overlay,
-    pub machine: bool,
-    pub projects: bool,
-    pub governance: bool,
-    pub dialogues: &'a [Fact<overlay::Dialogue>],
-    pub inbox: &'a [Fact<overlay::InboxItem>],
-    pub memory: &'a [Fact<overlay::MemoryEntry>],
-    pub harnesses: &'a [Fact<overlay::HarnessSetup>],
 }
 
 impl<'a> Shown<'a> {

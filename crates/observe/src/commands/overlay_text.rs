@@ -6,7 +6,17 @@ use wb_source::Fact;
 use wb_source::overlay::{Adapter, Dialogue, HarnessSetup, InboxItem, Lifecycle, MemoryEntry, Overlay};
 use wb_store::Places;
 
-use super::overlay::Shown;
+/// An overlay, and which parts of it to print.
+pub struct Shown<'a> {
+    pub overlay: &'a Overlay,
+    pub machine: bool,
+    pub projects: bool,
+    pub governance: bool,
+    pub dialogues: &'a [Fact<Dialogue>],
+    pub inbox: &'a [Fact<InboxItem>],
+    pub memory: &'a [Fact<MemoryEntry>],
+    pub harnesses: &'a [Fact<HarnessSetup>],
+}
 
 /// A heading, and the rows below it. Their last column is the one that is cut to fit.
 type Section = (Line, Vec<Vec<Line>>);

@@ -8,10 +8,9 @@ use serde_json::Value;
 use wb_core::{Error, ErrorCode, Fingerprint, Record, Result, Scheme, Time};
 use wb_memory::Portable;
 use wb_packet::{Entry, Name};
-use wb_source::overlay::Overlay;
 
 use super::marks::Marks;
-use super::{portable, settings, yunmin};
+use super::{portable, settings};
 
 /// Of projects, and of drafts in all.
 const COUNT_LIMIT: usize = 10_000;
@@ -91,20 +90,7 @@ impl Bundle {
         Ok((document, digest))
     }
 
-    /// Reads a bundle of ours or of Yunmin Workbench's, with its digest. It must hold only what an export would put in.
-    pub fn open(text: &str, overlay: Option<&Overlay>) -> Result<(Self, Fingerprint)> {
-        wb_store::read::check_json_size(text.as_bytes())?;
-        let document: Value = serde_json::from_str(text).map_err(|error| bad(format!("it is not JSON: {error}")))?;
-        let (bundle, digest) = if document["producer"] == yunmin::PRODUCER {
-            yunmin::open(document, overlay)?
-        } else {
-            Self::unseal(document)?
-        };
-        bundle.check()?;
-        Ok((bundle, digest))
-    }
-
-    fn unseal(mut document: Value) -> Result<(Self, Fingerprint)> {
+    pub fn unseal(mut document: Value) -> Result<(Self, Fingerprint)> {
         if document["type"] != Self::TYPE {
             return Err(bad("it is not a profile bundle"));
         }
@@ -158,6 +144,24 @@ impl Bundle {
 fn digest_of(mut document: Value) -> Fingerprint {
     document.sort_all_objects();
     Fingerprint::of_bytes(document.to_string().as_bytes())
+}
+
+/// A draft without what can't travel. That is named in `left_out` by its number, because a title may be the secret.
+pub fn portable_part(draft: &wb_packet::Draft, left_out: &mut Vec<String>) -> Draft {
+    let mut part = Draft { name: draft.name.clone(), task: draft.task.clone(), entries: Vec::new() };
+    if part.task.take_if(|task| portable::holds_secret(task)).is_some() {
+        left_out.push(format!("the task of the draft {}: it looks like a secret", draft.name));
+    }
+    for (index, entry) in draft.entries.iter().enumerate() {
+        let mut entry = entry.clone();
+        // A session's title is its first prompt.
+        entry.title.take_if(|_| entry.source_ref.scheme() == Some(Scheme::History));
+        match portable::obstacle(&entry) {
+            Some(why) => left_out.push(format!("item {} of the draft {}: {why}", index + 1, draft.name)),
+            None => part.entries.push(entry),
+        }
+    }
+    part
 }
 
 pub fn bad(cause: impl std::fmt::Display) -> Error {

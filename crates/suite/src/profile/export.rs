@@ -3,7 +3,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Fingerprint, Observed, Record, RecordPath, Result, Scheme};
+use wb_core::{Fingerprint, Observed, Record, RecordPath, Result};
 use wb_memory::Portable;
 use wb_store::{Config, Places};
 

@@ -3,14 +3,15 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use wb_cli::table::count;
 use wb_core::{Error, ErrorCode, Fingerprint, Observed, Record, Result};
+use wb_source::overlay::Overlay;
 use wb_store::{Config, Places, document};
 
-use super::bundle::{Bundle, Project};
+use super::bundle::{Bundle, Project, bad};
 use super::projects::{self, DraftPlacement, KnownProjects, Waiting};
-use super::settings;
+use super::{settings, yunmin};
 use crate::transaction::{Change, Recovery, Transaction};
 
 /// A digest may be cut down to this many digits.
@@ -102,7 +103,7 @@ struct Plan {
 
 fn plan(places: &Places, config: &Config, text: &str) -> Result<(Preview, Vec<Change>)> {
     let known = KnownProjects::load(places, config)?;
-    let (bundle, id) = Bundle::open(text, known.overlay.as_ref())?;
+    let (bundle, id) = open_bundle(text, known.overlay.as_ref())?;
     let mut plan = Plan::default();
     let drafted = wb_packet::Draft::all(places)?.into_iter().flatten().map(|draft| PathBuf::from(draft.root)).collect();
     for project in &bundle.projects {
@@ -244,4 +245,17 @@ fn binding(known: &KnownProjects, drafted: &BTreeSet<PathBuf>, project: &Project
         None if adapter.is_none() && project.marks.is_empty() => (Binding::Unknown, None),
         None => (Binding::RebindRequired, None),
     }
+}
+
+/// Reads a bundle of ours or of Yunmin Workbench's, with its digest. It must hold only what an export would put in.
+fn open_bundle(text: &str, overlay: Option<&Overlay>) -> Result<(Bundle, Fingerprint)> {
+    wb_store::read::check_json_size(text.as_bytes())?;
+    let document: Value = serde_json::from_str(text).map_err(|error| bad(format!("it is not JSON: {error}")))?;
+    let (bundle, digest) = if document["producer"] == yunmin::PRODUCER {
+        yunmin::open(document, overlay)?
+    } else {
+        Bundle::unseal(document)?
+    };
+    bundle.check()?;
+    Ok((bundle, digest))
 }
