@@ -64,7 +64,7 @@ fn run_interface(
     let prompt = run.prompt()?;
     let launch = wb_harness::describe(&plan.intent.harness).and_then(|harness| harness.launch);
     let Some(Launch { interface: Some(interface), takes_session_id, .. }) = launch else {
-        return Ok((Ending::Rejected(format!("{} has no interface", plan.intent.harness)), Harvest::default()));
+        return Ok((Ending::Rejected(format!("{} has no interface", plan.intent.harness)), RunOutput::default()));
     };
     let native = match &plan.start {
         Start::Resume(session) => Some(session.clone()),
