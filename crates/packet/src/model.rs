@@ -36,6 +36,8 @@ wb_core::string_enum! {
         /// It is text in an encoding that can't be read with certainty.
         Encoding = "encoding",
         Budget = "budget",
+        /// A symlink makes it the same file as an earlier item.
+        Alias = "alias",
     }
 }
 

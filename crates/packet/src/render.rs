@@ -126,6 +126,7 @@ pub fn notes(item: &Item) -> Vec<String> {
         Cause::Asked => table::bytes(item.bytes),
         Cause::Binary => format!("binary, {}", table::bytes(item.bytes)),
         Cause::Encoding => format!("not UTF-8, {}", table::bytes(item.bytes)),
+        Cause::Alias => "the same file as an earlier item".to_owned(),
         Cause::Budget => "over budget".to_owned(),
     });
     let root = item.root.as_ref().map(|root| format!("in {root}"));

@@ -32,6 +32,15 @@ fn a_named_symlink_is_followed_wherever_it_is_cited() {
 }
 
 #[test]
+fn a_file_with_two_names_gives_its_text_once() {
+    let home = project();
+    let packet = home.run("ln -s src/main.rs link && cp link twin && wb-packet freeze p src/main.rs link twin").ok();
+    assert_eq!(of_items(&packet.record(), "reference"), ["null", "alias", "null"]);
+    assert_eq!(render(&home, "p").matches("fn main").count(), 2);
+    home.run("ln -sf src/auth.rs link && wb-packet check p").exits(1);
+}
+
+#[test]
 fn a_symlink_that_is_pointed_out_of_the_project_is_not_read() {
     let home = project();
     home.write("private", "fn main() {}\n");

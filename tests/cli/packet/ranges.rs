@@ -47,6 +47,23 @@ fn a_copy_never_passes_for_lines_that_were_edited_or_deleted() {
 }
 
 #[test]
+fn a_line_that_went_to_another_block_does_not_hold() {
+    // `@` is where the line was, and `%` where it is now.
+    for (layout, line) in [
+        ("def close():\n    ring()\n@def open():\n%    wait()\n", "    check()\n"),
+        ("void close()\n{\n@    ring();\n}\nvoid open()\n{\n%    wait();\n}\n", "    check();\n"),
+        ("if high {\n@    ring();\n} else {\n%    wait();\n}\n", "    check();\n"),
+        ("{\n  \"east\": {\n@    \"a\": 1\n  },\n  \"west\": {\n%    \"b\": 2\n  }\n}\n", "    \"open\": true,\n"),
+        ("[east]\n@a = 1\n[west]\n%b = 2\n", "open = true\n"),
+    ] {
+        let number = layout.lines().position(|text| text.starts_with('@')).unwrap() + 1;
+        let before = layout.replace('@', line).replace('%', "");
+        let after = layout.replace('@', "").replace('%', line);
+        assert_eq!(verdict(&cited_then_edited(&[&before], &number.to_string(), &[&after])), "STALE", "{layout}");
+    }
+}
+
+#[test]
 fn lines_that_only_moved_hold_and_are_followed_to_the_right_copy() {
     let renamed = CLOSE.replace("close_gate", "shut");
     let cases: [(&[&str], &str, &[&str], &str); 8] = [

@@ -1,20 +1,20 @@
 //! Reading the source of each chosen entry.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 use wb_core::text::NotText;
 use wb_core::{Error, ErrorCode, Result, Scheme, SourceRef};
 use wb_source::secrets::Blocklist;
-use wb_source::{Body, Content, Unavailable};
+use wb_source::{Body, Content, Unavailable, file};
 
 use super::budget::Size;
 use super::expand::Chosen;
 use super::pending_item::PendingItem;
 use super::{Notice, Request, listed, too_large};
 use crate::sources::Tree;
-use crate::{Provenance, render};
+use crate::{Cause, Item, Provenance, render};
 
 /// With a budget, more may be read than will be kept. This much can be held in memory meanwhile.
 const READ_LIMIT: u64 = 256_000_000;
@@ -77,6 +77,7 @@ pub fn read_all(
     pending_items.retain(|PendingItem { item, .. }| {
         item.probe.is_none() || ranges.insert((item.source_ref.clone(), item.root.clone()))
     });
+    refer_to_aliases(tree, &mut pending_items);
     if pending_items.iter().map(|pending| pending.text.len() as u64).sum::<u64>() > limit {
         return Err(too_large(limit));
     }
@@ -85,6 +86,34 @@ pub fn read_all(
         pending.set_size(Size::of(&render::block(&pending.item, &pending.text)));
     });
     Ok(pending_items)
+}
+
+/// A file that comes under two names, by a symlink, gives its text once. Both names are checked.
+fn refer_to_aliases(tree: &Tree, pending_items: &mut [PendingItem]) {
+    let is_file_text = |item: &Item| {
+        item.source_ref.scheme() == Some(Scheme::File) && !item.stands_alone() && item.reference.is_none()
+    };
+    let mut counts = HashMap::<_, usize>::new();
+    for pending in &*pending_items {
+        *counts.entry(pending.item.fingerprint).or_default() += 1;
+    }
+    // Whether the first item of each real path and range is pinned.
+    let mut firsts = HashMap::<_, bool>::new();
+    for PendingItem { item, text, .. } in pending_items {
+        if !is_file_text(item) || counts[&item.fingerprint] == 1 {
+            continue;
+        }
+        let Ok(resolver) = tree.resolver_for(item.root.as_ref()) else { continue };
+        let Ok(real) = file::locate(resolver.project.root(), &item.source_ref, resolver.outside) else { continue };
+        let key = (real, item.source_ref.fragment());
+        match firsts.get(&key) {
+            Some(is_pinned) if *is_pinned || !item.pinned => {
+                item.reference = Some(Cause::Alias);
+                text.clear();
+            }
+            _ => _ = firsts.insert(key, item.pinned),
+        }
+    }
 }
 
 fn read_sources(tree: &Tree, sourced: &[&Chosen], snapshot: bool, limit: u64) -> Result<Vec<Outcome>> {

@@ -18,7 +18,7 @@ pub(super) fn openers(index: &LineIndex, position: usize) -> Vec<usize> {
             openers.push(above);
             break;
         }
-        if indentation(line) < depth && opens_block(line) {
+        if indentation(line) < depth && opens_block(index, above) {
             openers.push(above);
             depth = indentation(line);
         }
@@ -31,23 +31,28 @@ pub(super) fn is_in_sibling(index: &LineIndex, opener: usize, position: usize) -
     if position <= opener {
         return true;
     }
-    let mut between = (opener + 1..position).rev().map(|above| index.line(above));
+    let mut between = (opener + 1..position).rev();
     if is_section(index.line(opener)) {
-        return between.any(is_section);
+        return between.any(|above| is_section(index.line(above)));
     }
     let depth = indentation(index.line(opener));
-    let is_boundary = |line: &&str| opens_block(line) || line.trim_start().starts_with('}');
-    between.filter(|line| indentation(line) == depth).find(is_boundary).is_some_and(opens_block)
+    let is_boundary = |above: &usize| {
+        let line = index.line(*above);
+        indentation(line) == depth && (opens_block(index, *above) || line.trim_start().starts_with('}'))
+    };
+    between.find(is_boundary).is_some_and(|above| opens_block(index, above))
 }
 
 fn indentation(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
-fn opens_block(line: &str) -> bool {
-    let line = line.trim();
-    let is_statement = line.starts_with(char::is_alphabetic) && line.ends_with(['{', ':', '(']);
-    is_statement || ["def ", "class ", "function ", "- "].iter().any(|start| line.starts_with(start))
+fn opens_block(index: &LineIndex, position: usize) -> bool {
+    let line = index.line(position).trim();
+    let starts_like_code = line.starts_with(|first: char| first.is_alphabetic() || matches!(first, '"' | '_' | '}'));
+    let has_brace_below = || position + 1 < index.len() && index.line(position + 1).trim() == "{";
+    (starts_like_code && (line.ends_with(['{', ':', '(', '[']) || has_brace_below()))
+        || ["def ", "class ", "function ", "- "].iter().any(|start| line.starts_with(start))
 }
 
 /// `[name]`, as in TOML and INI files.

@@ -168,7 +168,7 @@ impl Search<'_> {
 
     /// The lines were cut and pasted elsewhere, or their neighbours were.
     fn moved(&self) -> Option<usize> {
-        let is_copy = |start: &usize| self.copies.binary_search(start).is_ok() && !self.left_its_block(*start);
+        let is_copy = |start: &usize| self.copies.binary_search(start).is_ok() && !self.is_in_another_block(*start);
         let is_line = |bound: Bound| bound.landmark.kind != LandmarkKind::Edge;
         let with_above = Some(self.old_place().start).filter(|_| is_line(self.above));
         let with_below = self.placed_from_below().filter(|_| is_line(self.below));
@@ -243,7 +243,14 @@ impl Search<'_> {
         })
     }
 
-    /// Whether a block that held the range is still there, and this line is in another. One new line makes no block.
+    /// Whether a block that held the range is still there, and this line is in another.
+    fn is_in_another_block(&self, line: usize) -> bool {
+        self.openers()
+            .filter_map(|(_, position)| position)
+            .any(|opener| blocks::is_in_sibling(self.index, opener, line))
+    }
+
+    /// The same, except that one line inserted above the range is taken for a shift, whatever that line looks like.
     fn left_its_block(&self, line: usize) -> bool {
         self.openers().any(|(landmark, position)| {
             position.is_some_and(|opener| {
