@@ -171,21 +171,3 @@ pub fn bad(cause: impl std::fmt::Display) -> Error {
 pub fn altered() -> Error {
     bad("its digest does not match, so it was changed after it was exported")
 }
-
-/// A draft without what can't travel. That is named in `left_out` by its number, because a title may be the secret.
-pub fn portable_part(draft: &wb_packet::Draft, left_out: &mut Vec<String>) -> Draft {
-    let mut part = Draft { name: draft.name.clone(), task: draft.task.clone(), entries: Vec::new() };
-    if part.task.take_if(|task| portable::holds_secret(task)).is_some() {
-        left_out.push(format!("the task of the draft {}: it looks like a secret", draft.name));
-    }
-    for (index, entry) in draft.entries.iter().enumerate() {
-        let mut entry = entry.clone();
-        // A session's title is its first prompt.
-        entry.title.take_if(|_| entry.source_ref.scheme() == Some(Scheme::History));
-        match portable::obstacle(&entry) {
-            Some(why) => left_out.push(format!("item {} of the draft {}: {why}", index + 1, draft.name)),
-            None => part.entries.push(entry),
-        }
-    }
-    part
-}
