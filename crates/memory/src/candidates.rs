@@ -14,19 +14,8 @@ use wb_source::Wanted;
 use crate::marker::Marker;
 use crate::matching::Words;
 use crate::memory::marked_messages;
-use crate::{Draft, Evidence, Id, Memory, evidence, phrasing};
-
-wb_core::string_enum! {
-    /// Why a sentence is suggested.
-    pub enum Cue {
-        /// The user said what to do or not to do from then on.
-        Instruction = "instruction",
-        /// The user put a model right.
-        Correction = "correction",
-        /// A model wrote a `[memory …]` marker.
-        Marker = "marker",
-    }
-}
+use crate::phrasing::{self, Cue};
+use crate::{Draft, Evidence, Id, Memory, evidence_sources};
 
 /// A suggestion for a note. Its source is the message in which it was last said.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -88,7 +77,7 @@ impl Memory<'_> {
         let resolver = self.resolver_at(None);
         let content = resolver.read_wanted(&Wanted::new(source, claimed)).map_err(|cause| cause.into_error(source))?;
         if Some(content.fingerprint) != claimed {
-            return Err(evidence::changed(source));
+            return Err(evidence_sources::changed(source));
         }
         let evidence = vec![Evidence::read(&content, &resolver.project, wb_store::now())];
         Ok(Draft { statement: candidate.text, evidence, ..Draft::default() })

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use wb_core::{Error, ErrorCode, Grade, Observed, Record, Result, Scheme, SourceRef};
 use wb_source::threads;
 
+use crate::fact_ids::FactIds;
 use crate::fact_set::FactSet;
 use crate::memory::find_all;
-use crate::spelling::FactIds;
+use crate::spelling::one_line;
 use crate::uses::{self, How};
 use crate::{Details, Evidence, Fact, Id, Kind, Memory, Note, Pin, Status, note, pins, storage};
 
@@ -39,7 +40,7 @@ impl Memory<'_> {
     pub fn note(&mut self, drafts: Vec<Draft>) -> Result<Vec<Fact>> {
         let (writer, before) = self.write()?;
         let mut facts = FactIds::of(before.notes());
-        let said: Vec<_> = drafts.iter().map(|draft| note::one_line(&draft.statement)).collect();
+        let said: Vec<_> = drafts.iter().map(|draft| one_line(&draft.statement)).collect();
         let new = drafts.into_iter().map(|draft| draft.into_note(&before, &mut facts)).collect::<Result<Vec<_>>>()?;
         new.iter().try_for_each(|note| writer.put(note))?;
         let older = before.notes().filter(|old| new.iter().all(|note| note.id != old.id));
@@ -165,7 +166,7 @@ impl Draft {
         // This very note changes those facts' files, so as evidence they would be stale from the start.
         self.evidence.retain(|one| Id::cited_by(one.source()).is_none_or(|id| id != fact && !related.contains(&&id)));
 
-        let tags: Vec<_> = self.tags.iter().map(|tag| note::one_line(tag)).filter(|tag| !tag.is_empty()).collect();
+        let tags: Vec<_> = self.tags.iter().map(|tag| one_line(tag)).filter(|tag| !tag.is_empty()).collect();
         let words = |ids: &[Id]| ids.iter().map(Id::as_str).collect::<String>();
         let mut identity = [fact.to_string(), words(&supersedes), words(&conflicts), tags.join(",")].join("\n");
         for Observed { source_ref, fingerprint, .. } in self.evidence.iter().map(|one| &one.observed) {

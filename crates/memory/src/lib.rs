@@ -7,10 +7,13 @@
 //! [`pinned`] is quick enough for a hook, and a [`Portable`] carries notes and pins to another machine.
 
 mod candidates;
+mod checked_evidence;
 mod commands;
 mod edit;
 mod evidence;
+mod evidence_sources;
 mod fact;
+mod fact_ids;
 mod fact_set;
 mod gate;
 mod marker;
@@ -27,9 +30,9 @@ mod stale_pins;
 mod storage;
 mod uses;
 
-use candidates::{Candidate, Cue};
+use candidates::Candidate;
+use checked_evidence::CheckedEvidence;
 use edit::Draft;
-use evidence::CheckedEvidence;
 pub use evidence::Evidence;
 pub use fact::{Citation, Fact, Status};
 pub use gate::{Judgement, Strategy, Verdict};

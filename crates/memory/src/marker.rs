@@ -3,8 +3,8 @@
 use wb_core::history::Message;
 use wb_core::{Time, text};
 
-use crate::note::one_line;
-use crate::spelling::FactIds;
+use crate::fact_ids::FactIds;
+use crate::spelling::one_line;
 use crate::{Details, Evidence, Id, Kind, Note};
 
 /// The words that may follow `memory`. All but the first make facts.

@@ -1,8 +1,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, ErrorCode, Fingerprint, Record, Result, Scheme, SourceRef, Time, is_false, text};
+use wb_core::{Error, ErrorCode, Fingerprint, Record, Result, Scheme, SourceRef, Time, is_false};
 
 use crate::Evidence;
+use crate::spelling::{folded, one_line};
 
 /// The characters of a statement. A fact is a sentence or two: longer text belongs in its evidence.
 pub const STATEMENT_LIMIT: usize = 2000;
@@ -26,9 +27,9 @@ impl Id {
         Self(Fingerprint::of_bytes(content.as_bytes()).short().into())
     }
 
-    /// The same for all spellings of one statement. A stored fact's id is found with `spelling::FactIds`.
+    /// The same for all spellings of one statement. A stored fact's id is found with `fact_ids::FactIds`.
     pub(crate) fn of_statement(statement: &str) -> Self {
-        Self::of(&crate::spelling::folded(statement))
+        Self::of(&folded(statement))
     }
 
     /// A fact's plain file, relative to the state folder.
@@ -109,10 +110,6 @@ pub struct Note {
 
 impl Record for Note {
     const TYPE: &'static str = "memory.note";
-}
-
-pub fn one_line(words: &str) -> String {
-    text::summary(&text::normalise(words).replace('\0', " "), usize::MAX)
 }
 
 /// A statement as it is stored: on one line, and neither empty nor too long.

@@ -5,8 +5,19 @@ use std::sync::LazyLock;
 use regex::Regex;
 use wb_cli::markup::lines_outside_fences;
 
-use crate::Cue;
-use crate::note::one_line;
+use crate::spelling::one_line;
+
+wb_core::string_enum! {
+    /// Why a sentence is suggested.
+    pub enum Cue {
+        /// The user said what to do or not to do from then on.
+        Instruction = "instruction",
+        /// The user put a model right.
+        Correction = "correction",
+        /// A model wrote a `[memory …]` marker.
+        Marker = "marker",
+    }
+}
 
 /// A longer message is mostly pasted, or a packet, and its sentences are somebody else's.
 const MESSAGE_LIMIT: usize = 4000;

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use serde_json::Value;
-use wb_core::{Fingerprint, Result, text};
+use wb_core::{Result, text};
 
+use crate::record_text::edit_record;
 use crate::{Finding, find_all, find_in_part, purged};
 
 /// How what [`mask`] writes in the place of a secret begins.
@@ -63,36 +64,6 @@ pub fn replace_findings<'a>(text: &'a str, findings: &[Finding]) -> Cow<'a, str>
 /// Masks each string in a record, or in any other JSON value.
 pub fn mask_record(record: &mut Value) {
     edit_record(record, &mask);
-}
-
-/// Edits each string. If that changes a record's `text`, its evidence is told, or the next stage of a pipe would take the
-/// text for the user's own edit, and stop checking it against its source.
-pub(crate) fn edit_record(record: &mut Value, edit: &dyn Fn(&str) -> Cow<'_, str>) {
-    let text_before = record.get("text").and_then(Value::as_str).map(str::to_owned);
-    edit_strings(record, edit);
-    let (Some(before), Some(after)) = (text_before, record.get("text").and_then(Value::as_str)) else { return };
-    if before == after {
-        return;
-    }
-    let [before, after] = [&before, after].map(|text| Value::from(Fingerprint::of_text(text).to_string()));
-    if let Some(Value::Object(observed)) = record.get_mut("observed")
-        && ["fingerprint", "excerptFingerprint"].iter().any(|key| observed.get(*key) == Some(&before))
-    {
-        observed.insert("excerptFingerprint".to_owned(), after);
-    }
-}
-
-fn edit_strings(value: &mut Value, edit: &dyn Fn(&str) -> Cow<'_, str>) {
-    match value {
-        Value::String(text) => {
-            if let Cow::Owned(edited) = edit(text) {
-                *text = edited;
-            }
-        }
-        Value::Array(items) => items.iter_mut().for_each(|item| edit_strings(item, edit)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| edit_strings(field, edit)),
-        _ => {}
-    }
 }
 
 /// Text that a user sends to a model. What starts a run takes nothing else, and only this module can make one.

@@ -6,6 +6,7 @@
 
 mod door;
 pub mod purged;
+mod record_text;
 mod scan;
 mod spellings;
 

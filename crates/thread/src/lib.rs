@@ -11,6 +11,7 @@ mod brief;
 mod commands;
 mod context;
 mod hook;
+mod local_time;
 mod log;
 pub mod mcp;
 mod names;
@@ -26,14 +27,27 @@ pub use context::{ContextItem, ContextKind, WorkingSet, context};
 pub use hook::{HOOKS, HookRequest};
 pub use log::{Entries, LogEntry};
 pub use names::{Channel, SessionName, Slug};
-pub use session::{NewSession, Restored, SessionStatus};
-pub use summary::{EpisodeSummary, Role, SessionSummary, ThreadPage, ThreadSummary, list};
+pub use session::{NewSession, Restored, Role, SessionStatus, SessionSummary};
+pub use summary::{EpisodeSummary, ThreadPage, ThreadSummary, list};
 pub use thread::NewThread;
 pub use turn::{Agent, Turn};
-use wb_core::Schema;
+use wb_core::{ProblemKind, Schema};
+use wb_store::Places;
 pub use workspace::Workspace;
 
 pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "thread", command: commands::command, run: commands::run, schemas };
+
+impl Workspace {
+    /// Creates nothing. If a process died while writing a brief, its work is first undone or completed.
+    pub fn open(places: &Places) -> Self {
+        let workspace = Self::unrecovered(places);
+        if let Err(error) = brief::journal::recover(&workspace) {
+            let message = format!("an interrupted brief can't be cleared up: {error}");
+            workspace.report(ProblemKind::Conflict, &brief::journal::file(&workspace), message);
+        }
+        workspace
+    }
+}
 
 fn schemas() -> Vec<Schema> {
     vec![

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use wb_core::{Error, ErrorCode, Result};
 
-use crate::log::LocalTime;
+use crate::local_time::LocalTime;
 
 /// Refuses what is not the name of one folder. Names come from logs and hand-written files too.
 fn check_folder(text: &str, what: &str) -> Result<()> {

@@ -9,7 +9,7 @@ use wb_core::{ErrorCode, Problem, ProblemKind, Result, Scheme, SourceRef};
 use wb_source::threads;
 use wb_store::{Lock, Places, read};
 
-use crate::{SessionName, Slug, brief};
+use crate::{SessionName, Slug};
 
 /// A folder of threads and sessions. Damage that operations pass over gathers here, for the caller to report.
 #[derive(Debug)]
@@ -19,14 +19,9 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// Creates nothing. If a process died while writing a brief, its work is first undone or completed.
-    pub fn open(places: &Places) -> Self {
-        let workspace = Self { places: places.clone(), problems: RefCell::default() };
-        if let Err(error) = brief::journal::recover(&workspace) {
-            let message = format!("an interrupted brief can't be cleared up: {error}");
-            workspace.report(ProblemKind::Conflict, &brief::journal::file(&workspace), message);
-        }
-        workspace
+    /// Only [`Self::open`] calls this.
+    pub(crate) fn unrecovered(places: &Places) -> Self {
+        Self { places: places.clone(), problems: RefCell::default() }
     }
 
     /// The damage that was passed over since the last call.

@@ -8,6 +8,9 @@ use similar::{ChangeTag, TextDiff};
 
 use super::{items, text_at};
 
+/// How a patch says that a file is deleted.
+pub(super) const DELETE_FILE: &str = "*** Delete File: ";
+
 const WRITE_TOOLS: &[&str] = &["write", "write_file", "create"];
 const DELETE_TOOLS: &[&str] = &["delete", "delete_file"];
 const REPLACE_TOOLS: &[&str] = &[
@@ -98,7 +101,7 @@ impl FileEdit {
             return patch.clone();
         }
         if self.kind == EditKind::Delete {
-            return format!("{}{}\n", super::patch::DELETE_FILE, self.path);
+            return format!("{}{}\n", DELETE_FILE, self.path);
         }
         let mut patch = String::new();
         for replacement in &self.replacements {

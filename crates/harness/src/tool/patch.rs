@@ -12,9 +12,9 @@
 
 use serde_json::Value;
 
+use super::edit::DELETE_FILE;
 use super::{EditKind, FileEdit, Replacement, text_at};
 
-pub(super) const DELETE_FILE: &str = "*** Delete File: ";
 const HEADINGS: [(&str, EditKind); 3] =
     [("*** Add File: ", EditKind::Write), ("*** Update File: ", EditKind::Replace), (DELETE_FILE, EditKind::Delete)];
 const MOVE_TO: &str = "*** Move to: ";

@@ -9,7 +9,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, Record};
 
-use crate::{Finding, Spelling, door};
+use crate::{Finding, Spelling, record_text};
 
 const KIND: &str = "purged secret";
 
@@ -209,7 +209,7 @@ impl Blocklist {
 
     /// Puts asterisks over each secret in a record's strings.
     pub fn mask_record(&self, record: &mut serde_json::Value) {
-        door::edit_record(record, &|text| self.masked(text));
+        record_text::edit_record(record, &|text| self.masked(text));
     }
 }
 

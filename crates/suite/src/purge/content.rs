@@ -9,7 +9,7 @@ use wb_source::secrets::{Secret, Sightings, Syntax};
 use wb_store::atomic::Staged;
 use wb_store::{Log, read};
 
-use super::files::File;
+use super::files::{File, is_json};
 
 /// How a file's bytes are packed. Its first bytes tell, since an unfinished write has no telling name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,12 +32,6 @@ impl Packing {
             Self::Plain
         }
     }
-}
-
-pub fn is_json(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = name.trim_end_matches(".zstd").trim_end_matches(".zst");
-    name.ends_with(".json") || name.ends_with(".jsonl")
 }
 
 /// A person may have saved a file that is called JSON as UTF-16.

@@ -111,7 +111,7 @@ impl Walk {
             self.listing.skipped.push(Skipped { path, cause: "it is a link to the home folder, or above it" });
             return Ok(());
         }
-        let is_store = if real.is_dir() { depth <= MOVED_STORE_DEPTH } else { super::content::is_json(&path) };
+        let is_store = if real.is_dir() { depth <= MOVED_STORE_DEPTH } else { is_json(&path) };
         let is_ours = match store {
             _ if self.foreign.iter().any(|folder| real.starts_with(folder)) => false,
             Store::Archive => true,
@@ -135,4 +135,10 @@ impl Walk {
             _ => {}
         }
     }
+}
+
+pub fn is_json(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = name.trim_end_matches(".zstd").trim_end_matches(".zst");
+    name.ends_with(".json") || name.ends_with(".jsonl")
 }

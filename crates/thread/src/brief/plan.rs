@@ -6,7 +6,7 @@ use serde::Serialize;
 use wb_core::{Error, ErrorCode, Fingerprint, Grade, Observed, Record, RecordPath, Result, Scheme, SourceRef, text};
 use wb_store::read;
 
-use crate::log::LocalTime;
+use crate::local_time::LocalTime;
 use crate::thread::{PROSE_LIMIT, markdown};
 use crate::{SessionName, Slug, Workspace};
 

@@ -2,31 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, Result};
 
 use super::render::{self, Extent};
 use super::{Budget, ContextKind, Part, Sources, compile};
-use crate::log::Body;
+use crate::log::{Body, Held, HeldPart};
 use crate::session::Writer;
 use crate::settings::Settings;
 use crate::{Slug, Workspace};
-
-/// What a conversation has been given.
-#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
-pub(crate) struct Held {
-    /// Of all that the working set was compiled from. While that is the same, nothing needs compiling.
-    sources: Fingerprint,
-    parts: BTreeMap<String, HeldPart>,
-    pub briefs: BTreeMap<Slug, Option<Fingerprint>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
-struct HeldPart {
-    /// How to name it when it is withdrawn. An episode that is no longer recent needs no such word.
-    title: Option<String>,
-    text: Fingerprint,
-}
 
 impl HeldPart {
     fn of(part: &Part) -> Self {

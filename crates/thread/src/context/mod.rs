@@ -11,7 +11,7 @@ use wb_packet::tokens;
 use wb_store::{Config, Places};
 
 use self::fit::Budget;
-pub(crate) use self::inject::{Held, Route, inject};
+pub(crate) use self::inject::{Route, inject};
 pub use self::part::ContextKind;
 use self::part::{Part, Sources};
 use self::render::Extent;

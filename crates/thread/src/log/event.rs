@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wb_core::{Error, ErrorCode, Fingerprint, Result, RunId, SessionId};
 
-use super::LocalTime;
-use crate::context::Held;
+use super::Held;
+use crate::local_time::LocalTime;
 use crate::{SessionName, Slug};
 
 /// `t_0001` and upwards.

@@ -2,10 +2,10 @@
 
 mod entry;
 mod event;
-mod local_time;
+mod held;
 mod reader;
 
 pub use entry::{Entries, LogEntry};
 pub(crate) use event::{Body, Event, Refs, ToolArgs, TurnId};
-pub(crate) use local_time::LocalTime;
+pub(crate) use held::{Held, HeldPart};
 pub(crate) use reader::Reader;

@@ -7,7 +7,8 @@ use wb_store::Durability;
 
 use super::Writer;
 use super::state::ENGINE;
-use crate::log::{Body, LocalTime, Refs};
+use crate::local_time::LocalTime;
+use crate::log::{Body, Refs};
 use crate::names::Channel;
 use crate::{SessionName, SessionStatus, SessionSummary, Slug, Workspace};
 

@@ -6,6 +6,7 @@ mod manifest;
 mod rebuild;
 mod refs;
 mod state;
+mod summary;
 mod writer;
 
 use std::io::{BufReader, Read};
@@ -17,8 +18,9 @@ pub(crate) use self::checkpoint::Checkpoint;
 pub use self::lifecycle::NewSession;
 use self::manifest::Manifest;
 pub use self::rebuild::Restored;
-pub use self::state::SessionStatus;
+pub use self::state::{Role, SessionStatus};
 pub(crate) use self::state::{Running, State};
+pub use self::summary::SessionSummary;
 pub(crate) use self::writer::Writer;
 use crate::names::listed;
 use crate::{SessionName, Slug, Workspace};

@@ -5,12 +5,26 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, RunId, SessionId, text};
 
-use crate::context::Held;
-use crate::log::{Body, Event, LocalTime, Refs, TurnId};
-use crate::{Role, Slug};
+use crate::Slug;
+use crate::local_time::LocalTime;
+use crate::log::Held;
+use crate::log::{Body, Event, Refs, TurnId};
 
 /// The `engine` in the first event of our own sessions.
 pub(super) const ENGINE: &str = "wb";
+
+wb_core::string_enum! {
+    /// What a thread is to a session, strongest first.
+    pub enum Role {
+        /// Chosen at the start. It counts as mounted, and stays so.
+        Primary = "primary",
+        Mounted = "mounted",
+        /// In scope during a turn, or reached by a file tool.
+        Touched = "touched",
+        /// One step from a touched thread through `related_threads`: only a candidate for a brief.
+        Related = "related",
+    }
+}
 
 wb_core::string_enum! {
     #[derive(Default)]
