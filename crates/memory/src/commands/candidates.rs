@@ -5,7 +5,8 @@ use wb_core::{Exit, Result, Time};
 use wb_history::Filter;
 
 use super::render;
-use crate::{Cue, Memory};
+use crate::Memory;
+use crate::phrasing::Cue;
 
 /// Suggest notes from your own past corrections and standing instructions
 ///

@@ -103,7 +103,7 @@ struct Plan {
 
 fn plan(places: &Places, config: &Config, text: &str) -> Result<(Preview, Vec<Change>)> {
     let known = KnownProjects::load(places, config)?;
-    let (bundle, id) = open_bundle(text, known.overlay.as_ref())?;
+    let (bundle, id) = Bundle::open(text, known.overlay.as_ref())?;
     let mut plan = Plan::default();
     let drafted = wb_packet::Draft::all(places)?.into_iter().flatten().map(|draft| PathBuf::from(draft.root)).collect();
     for project in &bundle.projects {
@@ -247,15 +247,17 @@ fn binding(known: &KnownProjects, drafted: &BTreeSet<PathBuf>, project: &Project
     }
 }
 
-/// Reads a bundle of ours or of Yunmin Workbench's, with its digest. It must hold only what an export would put in.
-fn open_bundle(text: &str, overlay: Option<&Overlay>) -> Result<(Bundle, Fingerprint)> {
-    wb_store::read::check_json_size(text.as_bytes())?;
-    let document: Value = serde_json::from_str(text).map_err(|error| bad(format!("it is not JSON: {error}")))?;
-    let (bundle, digest) = if document["producer"] == yunmin::PRODUCER {
-        yunmin::open(document, overlay)?
-    } else {
-        Bundle::unseal(document)?
-    };
-    bundle.check()?;
-    Ok((bundle, digest))
+impl Bundle {
+    /// Reads a bundle of ours or of Yunmin Workbench's, with its digest. It must hold only what an export would put in.
+    pub fn open(text: &str, overlay: Option<&Overlay>) -> Result<(Self, Fingerprint)> {
+        wb_store::read::check_json_size(text.as_bytes())?;
+        let document: Value = serde_json::from_str(text).map_err(|error| bad(format!("it is not JSON: {error}")))?;
+        let (bundle, digest) = if document["producer"] == yunmin::PRODUCER {
+            yunmin::open(document, overlay)?
+        } else {
+            Self::unseal(document)?
+        };
+        bundle.check()?;
+        Ok((bundle, digest))
+    }
 }
