@@ -136,6 +136,8 @@ printf 'Heights are in metres. %s\n' "$words" >~/overlay/memory/heights.md
 } >~/.claude/projects/p/gone.jsonl
 wb history index
 wb history problems
+wb history ask "which datum $words"
+wb history resume kept --dry-run
 wb history touched tide.rs
 wb history show kept --format md
 wb history show kept --format html | tee ~/drawn/page.html

@@ -1,6 +1,7 @@
 //! Finding programs: our own, and those on the `PATH`.
 
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -22,6 +23,17 @@ pub fn tool_command(tool: &str) -> Result<Command> {
     let mut command = Command::new(suite);
     command.arg(tool);
     Ok(command)
+}
+
+/// Runs a command in place of this process, with its terminal and its signals. It returns only if that can't be done.
+pub fn replace_with(command: &mut Command) -> Error {
+    let error = command.exec();
+    let program = command.get_program().display();
+    match error.kind() {
+        std::io::ErrorKind::NotFound => Error::new(ErrorCode::NotInstalled, format!("`{program}` is not on the PATH"))
+            .with_hint("install it, or add its folder to the PATH"),
+        _ => Error::from(error).within(program),
+    }
 }
 
 /// Where the shell would find a program.

@@ -128,6 +128,7 @@ error_codes! {
     NotFound = "not-found",
     NotInstalled = "not-installed",
     NotRecording = "not-recording",
+    NotResumable = "not-resumable",
     NotSent = "not-sent",
     NotStepwise = "not-stepwise",
     NotStored = "not-stored",

@@ -1,5 +1,6 @@
 //! What transcripts hold.
 
+use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use schemars::JsonSchema;
@@ -105,7 +106,25 @@ pub struct Message {
     /// The harness's file is gone, and this comes from `wb-history archive`'s copy.
     #[serde(default, skip_serializing_if = "is_false")]
     pub archived: bool,
+    #[serde(flatten)]
+    pub answered: Option<Answered>,
     pub observed: Observed,
+}
+
+/// What `wb-history ask` adds to each of its hits.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Answered {
+    /// The question's words that the whole message lacks in any form, as they were typed. Stop words don't count.
+    pub missing: Vec<String>,
+    /// Each of the question's words that was not found, with the word that was taken for it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub corrected: BTreeMap<String, String>,
+    /// The folder in which the session began.
+    pub project: Option<String>,
+    /// The session's title.
+    pub title: Option<String>,
+    /// The last Git branch that the session's transcript names.
+    pub branch: Option<String>,
 }
 
 impl Record for Message {

@@ -26,6 +26,7 @@ mod state;
 pub mod text;
 mod time;
 mod validity;
+pub mod words;
 
 pub use binding::Binding;
 pub use error::{Error, Exit, Result};

@@ -1,11 +1,12 @@
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use wb_core::history::{Kind, Role};
-use wb_core::{Harness, SessionId, Time};
+use wb_core::{Harness, Result, SessionId, Time};
 use wb_harness::transcript::Entry;
 use wb_source::Project;
 
-use crate::index::File;
+use crate::index::{Catalogue, FileId, IndexedFile, IndexedMessage, MessageNumber, Reader};
 use crate::query::Query;
 
 /// Which sessions and messages count. The default lets all through; within one list, any item will do.
@@ -39,7 +40,7 @@ impl Filter {
         self.session.is_some() || !self.harnesses.is_empty() || !self.folders.is_empty() || self.branch.is_some()
     }
 
-    pub(crate) fn admits_file(&self, file: &File) -> bool {
+    pub(crate) fn admits_file(&self, file: &IndexedFile) -> bool {
         let facts = &file.facts;
         let is_inside = |cwd: &String| self.folders.iter().any(|folder| Path::new(cwd).starts_with(folder));
         let is_session =
@@ -53,16 +54,52 @@ impl Filter {
             && self.until.is_none_or(|until| facts.started.is_some_and(|started| started < until))
     }
 
+    /// The test for the files of a commit. Those that are no longer in it fail.
+    pub(crate) fn admitted_files<'c>(&self, catalogue: &'c Catalogue) -> Result<impl Fn(FileId) -> bool + use<'c>> {
+        let chosen: Option<HashSet<FileId>> = if self.concerns_sessions() {
+            Some(catalogue.files()?.iter().filter(|file| self.admits_file(file)).map(|file| file.id).collect())
+        } else {
+            None
+        };
+        Ok(move |id| chosen.as_ref().map_or_else(|| catalogue.contains(id), |chosen| chosen.contains(&id)))
+    }
+
+    /// Whether it can leave anything out.
+    pub(crate) fn is_narrowing(&self) -> bool {
+        let concerns_messages =
+            !(self.roles.is_empty() && self.kinds.is_empty() && self.tools.is_empty() && self.without.is_empty());
+        self.concerns_sessions() || concerns_messages || self.since.is_some() || self.until.is_some()
+    }
+
+    /// The message, if its speaker, time and tool pass. It reads no more of the index than it needs to say no.
+    pub(crate) fn admitted_message(
+        &self,
+        reader: &Reader<'_>,
+        number: MessageNumber,
+    ) -> Result<Option<IndexedMessage>> {
+        let (role, kind) = reader.speaker(number)?;
+        if !self.admits_speaker(role, kind) || !self.admits_time(reader.time(number)?) {
+            return Ok(None);
+        }
+        Ok(Some(reader.message(number)?).filter(|message| self.admits_tool(message.tool.as_deref())))
+    }
+
+    pub(crate) fn admits_message(&self, message: &IndexedMessage) -> bool {
+        self.admits_speaker(message.role, message.kind)
+            && self.admits_time(message.time)
+            && self.admits_tool(message.tool.as_deref())
+    }
+
     pub(crate) fn admits_time(&self, time: Option<Time>) -> bool {
         self.since.is_none_or(|since| time.is_some_and(|time| time >= since))
             && self.until.is_none_or(|until| time.is_some_and(|time| time < until))
     }
 
-    pub(crate) fn admits_speaker(&self, role: Role, kind: Kind) -> bool {
+    fn admits_speaker(&self, role: Role, kind: Kind) -> bool {
         any_or_empty(&self.roles, |wanted| *wanted == role) && any_or_empty(&self.kinds, |wanted| *wanted == kind)
     }
 
-    pub(crate) fn admits_tool(&self, tool: Option<&str>) -> bool {
+    fn admits_tool(&self, tool: Option<&str>) -> bool {
         any_or_empty(&self.tools, |wanted| tool.is_some_and(|tool| tool.eq_ignore_ascii_case(wanted)))
     }
 

@@ -8,12 +8,11 @@ use wb_core::{Harness, Result};
 use wb_harness::transcript::{self, Archive};
 use wb_store::{Config, Places};
 
-use crate::history::index_folder;
-use crate::index::{Catalogue, Plan, Survey};
+use crate::index::{Catalogue, Plan, Survey, folder};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum IndexState {
-    /// There is none, or it is another release's. The next search builds it.
+    /// There is none. The next search builds it.
     Missing,
     /// The next search builds it again.
     Damaged(String),
@@ -39,15 +38,19 @@ pub struct Health {
 pub fn health(places: &Places, config: &Config) -> Result<Health> {
     let (survey, archive) = (Survey::take(places, config)?, Archive::new(places));
     let originals = || survey.transcripts.iter().filter(|transcript| !transcript.archived);
-    let (index, files) = match Catalogue::open(&index_folder(places))
+    let (index, files) = match Catalogue::open(&folder::current(places))
         .and_then(|found| found.map(|c| Ok((c.files()?, c))).transpose())
     {
         Ok(None) => (IndexState::Missing, Vec::new()),
         Err(error) => (IndexState::Damaged(error.message), Vec::new()),
         Ok(Some((files, catalogue))) => {
-            let (changed, removed) = Plan::new(&survey, Some(&catalogue)).counts();
+            let changes = Plan::new(&survey, Some(&catalogue)).changes();
             (
-                IndexState::Ready { files: files.len(), bytes: catalogue.bytes_on_disk(), behind: changed + removed },
+                IndexState::Ready {
+                    files: files.len(),
+                    bytes: catalogue.bytes_on_disk(),
+                    behind: changes.read + changes.removed,
+                },
                 files,
             )
         }

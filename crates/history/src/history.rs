@@ -1,10 +1,12 @@
+//! Opens the index, bringing it up to date as far as the caller wants and the disk allows.
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use wb_core::{Grade, Observed, Result, Scheme, SourceRef};
+use wb_core::{Error, Grade, Observed, Result, Scheme, SourceRef};
 use wb_store::{Config, Places};
 
-use crate::index::{self, Catalogue, IndexReport, Plan, Survey};
+use crate::index::{self, Catalogue, Changes, IndexReport, IndexedFile, Plan, Survey, folder};
 
 /// How up to date a [`History`] must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,26 +21,32 @@ pub enum Freshness {
     Rebuilt,
 }
 
+impl Freshness {
+    /// Whether an index that can't be updated is an error, rather than a warning.
+    fn insists(self) -> bool {
+        matches!(self, Self::Waited | Self::Rebuilt)
+    }
+}
+
 /// All transcripts, as one commit of the index knows them.
 #[derive(Debug)]
 pub struct History<'a> {
     pub(crate) places: &'a Places,
     pub(crate) config: &'a Config,
+    /// Where the command runs, which says whose session `last` is.
+    pub(crate) dir: PathBuf,
     pub(crate) catalogue: Catalogue,
     /// What the user should be told about these answers, such as that they may be out of date.
     pub warnings: Vec<String>,
     /// Folders that could not be listed, each with the cause.
     pub(crate) unreadable: Vec<(PathBuf, String)>,
-    /// How many transcripts opening it read, and how many it found gone.
-    changes: (usize, usize),
+    /// What opening it changed in the index.
+    changes: Changes,
     /// Holds the index when the cache folder can't.
     scratch: Option<tempfile::TempDir>,
 }
 
-pub(crate) fn index_folder(places: &Places) -> PathBuf {
-    places.cache.join("history")
-}
-
+/// It is told the bytes read so far and the bytes to read.
 type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
 impl<'a> History<'a> {
@@ -46,86 +54,76 @@ impl<'a> History<'a> {
         Self::open_with_progress(places, config, freshness, &|_, _| {})
     }
 
-    /// `progress` is told the bytes read so far and the bytes to read.
     pub(crate) fn open_with_progress(
         places: &'a Places,
         config: &'a Config,
         freshness: Freshness,
         progress: Progress<'_>,
     ) -> Result<Self> {
-        let folder = index_folder(places);
-        let view = |catalogue| Self {
-            places,
-            config,
-            catalogue,
-            warnings: Vec::new(),
-            unreadable: Vec::new(),
-            changes: (0, 0),
-            scratch: None,
+        let last_commit = match Catalogue::open(&folder::current(places)) {
+            Ok(Some(commit)) if freshness == Freshness::AsIndexed => {
+                return Ok(Self::of_commit(places, config, commit));
+            }
+            Ok(commit) if freshness != Freshness::Rebuilt => commit,
+            _ => None,
         };
-        let last = Catalogue::open(&folder).ok().flatten().filter(|_| freshness != Freshness::Rebuilt);
-        let last = match last {
-            Some(last) if freshness == Freshness::AsIndexed => return Ok(view(last)),
-            last => last,
-        };
-
-        let survey = Survey::take(places, config)?;
-        let insists = matches!(freshness, Freshness::Waited | Freshness::Rebuilt);
-        let update = |folder: &Path, seen: Option<&Catalogue>, wait| {
-            update(folder, (&survey, seen), || Survey::take(places, config), freshness, wait, progress)
-        };
-        let outdated = |last, cause: &str| {
-            let warning = format!("{cause}, so this answer comes from the index as it was last written");
-            Self { warnings: vec![warning], ..view(last) }
-        };
-        let mut history = match last {
-            Some(last) if Plan::new(&survey, Some(&last)).is_empty() => view(last),
-            last => match (update(&folder, last.as_ref(), insists || last.is_none()), last) {
-                (Ok(Some((catalogue, changes))), _) => Self { changes, ..view(catalogue) },
-                (Err(error), _) if insists => return Err(error),
-                (Ok(None), Some(last)) => outdated(last, "another process is updating the index"),
-                (Err(error), Some(last)) => outdated(last, &format!("the index can't be updated ({error})")),
-                (failure, None) => {
-                    let cause = failure.err().unwrap_or_else(|| index::corrupt("it vanished"));
-                    let scratch = tempfile::tempdir().map_err(|_| cause.clone())?;
-                    let (catalogue, changes) = update(scratch.path(), None, true)?.ok_or(cause.clone())?;
-                    let warnings =
-                        vec![format!("the index can't be stored ({cause}), so it was built for this answer alone")];
-                    Self { warnings, changes, scratch: Some(scratch), ..view(catalogue) }
-                }
-            },
-        };
-        history.unreadable = survey.unreadable.iter().map(|(path, error)| (path.clone(), error.to_string())).collect();
-        let missing_roots = survey.unreadable.iter().filter(|(_, error)| error.kind() == std::io::ErrorKind::NotFound);
-        history.warnings.extend(missing_roots.map(|(path, error)| format!("{}: {error}", path.display())));
-        if history.changes != (0, 0)
-            && !insists
-            && history.scratch.is_none()
-            && index::wants_compaction(&history.catalogue)
-        {
+        let refresh = Refresh { places, config, survey: Survey::take(places, config)?, freshness, progress };
+        let mut history = refresh.open(last_commit)?;
+        history.note_unreadable(&refresh.survey);
+        let has_grown = history.changes != Changes::default() && history.scratch.is_none();
+        if has_grown && !freshness.insists() && index::wants_compaction(&history.catalogue) {
             compact_in_background();
         }
         Ok(history)
     }
 
+    fn of_commit(places: &'a Places, config: &'a Config, catalogue: Catalogue) -> Self {
+        Self {
+            places,
+            config,
+            dir: PathBuf::from("."),
+            catalogue,
+            warnings: Vec::new(),
+            unreadable: Vec::new(),
+            changes: Changes::default(),
+            scratch: None,
+        }
+    }
+
+    /// Says where the command runs.
+    #[must_use]
+    pub fn in_dir(self, dir: &Path) -> Self {
+        Self { dir: dir.to_owned(), ..self }
+    }
+
+    fn note_unreadable(&mut self, survey: &Survey) {
+        for (path, error) in &survey.unreadable {
+            self.unreadable.push((path.clone(), error.to_string()));
+            if error.kind() == std::io::ErrorKind::NotFound {
+                self.warnings.push(format!("{}: {error}", path.display()));
+            }
+        }
+    }
+
     /// Merges what many small updates have left. It can take seconds.
     pub fn compact(&mut self) -> Result<()> {
-        self.mending(|history| index::compact(&history.catalogue.folder))?;
+        self.with_repair(|history| index::compact(&history.catalogue.folder))?;
+        folder::remove_abandoned(self.places);
         self.reopen()
     }
 
     pub fn report(&mut self) -> Result<IndexReport> {
-        let files = self.mending(|history| history.catalogue.files())?;
+        let files = self.with_repair(|history| history.catalogue.files())?;
         let with_messages = files.iter().filter(|file| file.facts.messages > 0);
         Ok(IndexReport {
             id: "history-index".to_owned(),
             files: files.len(),
-            files_read: self.changes.0,
-            files_removed: self.changes.1,
-            sessions: with_messages.filter_map(index::File::session).collect::<std::collections::HashSet<_>>().len(),
+            files_read: self.changes.read,
+            files_removed: self.changes.removed,
+            sessions: with_messages.filter_map(IndexedFile::session).collect::<std::collections::HashSet<_>>().len(),
             messages: files.iter().map(|file| file.facts.messages).sum(),
             damaged: files.iter().filter(|file| file.is_damaged).count() + self.unreadable.len(),
-            source_bytes: self.catalogue.rows().map(|(slot, _)| slot.stamp.size).sum(),
+            source_bytes: self.catalogue.slots().map(|slot| slot.stamp.size).sum(),
             index_bytes: self.catalogue.bytes_on_disk(),
             observed: Observed::process(
                 Grade::Observed,
@@ -136,7 +134,7 @@ impl<'a> History<'a> {
     }
 
     /// Runs `read`. If the index turns out to be damaged, it is built again and `read` gets another try.
-    pub(crate) fn mending<T>(&mut self, read: impl Fn(&Self) -> Result<T>) -> Result<T> {
+    pub(crate) fn with_repair<T>(&mut self, read: impl Fn(&Self) -> Result<T>) -> Result<T> {
         // Tantivy trusts its files, and may panic on one that a disk has spoilt.
         let attempt = |history: &Self| {
             catch_unwind(AssertUnwindSafe(|| read(history))).unwrap_or_else(|_| Err(index::corrupt("it can't be read")))
@@ -148,7 +146,7 @@ impl<'a> History<'a> {
             outcome = attempt(self);
         }
         if is_corrupt(&outcome) {
-            *self = Self::open(self.places, self.config, Freshness::Rebuilt)?;
+            *self = Self::open(self.places, self.config, Freshness::Rebuilt)?.in_dir(&self.dir);
             self.warnings.push("the index was damaged, and has been built again".to_owned());
             outcome = attempt(self);
         }
@@ -156,32 +154,74 @@ impl<'a> History<'a> {
     }
 
     fn reopen(&mut self) -> Result<()> {
-        self.catalogue = Catalogue::open(&self.catalogue.folder)?.ok_or_else(|| index::corrupt("it vanished"))?;
+        self.catalogue = Catalogue::open(&self.catalogue.folder)?.ok_or_else(vanished)?;
         Ok(())
     }
 }
 
-/// The new commit, with how many transcripts were read and removed. `None` if another process holds the lock.
-fn update(
-    folder: &Path,
-    (survey, seen_before_it): (&Survey, Option<&Catalogue>),
-    survey_again: impl FnOnce() -> Result<Survey>,
+fn vanished() -> Error {
+    index::corrupt("it vanished")
+}
+
+/// One attempt to bring the index in line with a survey of the disk.
+struct Refresh<'a, 'p> {
+    places: &'a Places,
+    config: &'a Config,
+    survey: Survey,
     freshness: Freshness,
-    wait: bool,
-    progress: Progress<'_>,
-) -> Result<Option<(Catalogue, (usize, usize))>> {
-    let Some(_lock) = index::lock_for_writing(folder, wait)? else { return Ok(None) };
-    // Whoever held the lock before us may have done the work, and seen transcripts that our survey would take for gone.
-    let last = Catalogue::open(folder).ok().flatten();
-    let is_overtaken = last.as_ref().is_some_and(|last| seen_before_it.is_none_or(|seen| !seen.is_same_as(last)));
-    let newer = is_overtaken.then(survey_again).transpose()?;
-    let last = last.filter(|_| freshness != Freshness::Rebuilt);
-    let plan = Plan::new(newer.as_ref().unwrap_or(survey), last.as_ref());
-    let changes = plan.counts();
-    if !plan.is_empty() {
-        plan.carry_out(folder, progress)?;
+    progress: Progress<'p>,
+}
+
+impl<'a> Refresh<'a, '_> {
+    /// `last_commit` is what the index was before the survey was taken.
+    fn open(&self, last_commit: Option<Catalogue>) -> Result<History<'a>> {
+        let last_commit = match last_commit {
+            Some(commit) if Plan::new(&self.survey, Some(&commit)).is_empty() => return Ok(self.history_of(commit)),
+            other => other,
+        };
+        let must_wait = self.freshness.insists() || last_commit.is_none();
+        match (self.update(&folder::current(self.places), last_commit.as_ref(), must_wait), last_commit) {
+            (Ok(Some(history)), _) => Ok(history),
+            (Err(error), _) if self.freshness.insists() => Err(error),
+            (Ok(None), Some(commit)) => Ok(self.outdated(commit, "another process is updating the index")),
+            (Err(error), Some(commit)) => Ok(self.outdated(commit, &format!("the index can't be updated ({error})"))),
+            (Ok(None), None) => self.build_in_scratch_folder(vanished()),
+            (Err(error), None) => self.build_in_scratch_folder(error),
+        }
     }
-    Ok(Catalogue::open(folder)?.map(|catalogue| (catalogue, changes)))
+
+    fn history_of(&self, commit: Catalogue) -> History<'a> {
+        History::of_commit(self.places, self.config, commit)
+    }
+
+    fn outdated(&self, commit: Catalogue, cause: &str) -> History<'a> {
+        let warning = format!("{cause}, so this answer comes from the index as it was last written");
+        History { warnings: vec![warning], ..self.history_of(commit) }
+    }
+
+    fn build_in_scratch_folder(&self, cause: Error) -> Result<History<'a>> {
+        let Ok(scratch) = tempfile::tempdir() else { return Err(cause) };
+        let Some(history) = self.update(scratch.path(), None, true)? else { return Err(cause) };
+        let warning = format!("the index can't be stored ({cause}), so it was built for this answer alone");
+        Ok(History { warnings: vec![warning], scratch: Some(scratch), ..history })
+    }
+
+    /// `None` if another process holds the lock.
+    fn update(&self, folder: &Path, seen_before_survey: Option<&Catalogue>, wait: bool) -> Result<Option<History<'a>>> {
+        let Some(_lock) = folder::lock_for_writing(folder, wait)? else { return Ok(None) };
+        // Whoever held the lock before us may have done the work, and seen transcripts that our survey would take for gone.
+        let latest = Catalogue::open(folder).ok().flatten();
+        let is_overtaken =
+            latest.as_ref().is_some_and(|latest| seen_before_survey.is_none_or(|seen| !seen.has_same_files_as(latest)));
+        let newer_survey = is_overtaken.then(|| Survey::take(self.places, self.config)).transpose()?;
+        let base = latest.filter(|_| self.freshness != Freshness::Rebuilt);
+        let plan = Plan::new(newer_survey.as_ref().unwrap_or(&self.survey), base.as_ref());
+        let changes = plan.changes();
+        if !plan.is_empty() {
+            plan.carry_out(folder, self.progress)?;
+        }
+        Ok(Catalogue::open(folder)?.map(|commit| History { changes, ..self.history_of(commit) }))
+    }
 }
 
 /// If it can't be started, searches only get slower until somebody runs `wb-history index`.
@@ -199,15 +239,17 @@ mod tests {
     #[test]
     fn a_writer_that_was_overtaken_keeps_what_the_other_indexed() {
         let home = tempfile::tempdir().unwrap();
-        let (places, config) = (Places::in_home(home.path()), Config::default());
-        let survey = || Survey::take(&places, &config);
-        let early = survey().unwrap();
+        let places = Places::in_home(home.path());
+        let config = Config::default();
+        let refresh = || {
+            let survey = Survey::take(&places, &config).unwrap();
+            Refresh { places: &places, config: &config, survey, freshness: Freshness::Waited, progress: &|_, _| {} }
+        };
+        let early = refresh();
 
         let line = br#"{"type":"user","uuid":"u","sessionId":"s","message":{"role":"user","content":"quince"}}"#;
         wb_store::atomic::write(&home.path().join(".claude/projects/p/s.jsonl"), line).unwrap();
-        let index = |taken| update(&index_folder(&places), (taken, None), survey, Freshness::Waited, true, &|_, _| {});
-        let late = survey().unwrap();
-        assert_eq!(index(&late).unwrap().unwrap().1, (1, 0));
-        assert_eq!(index(&early).unwrap().unwrap().1, (0, 0));
+        assert_eq!(refresh().open(None).unwrap().changes, Changes { read: 1, removed: 0 });
+        assert_eq!(early.open(None).unwrap().changes, Changes::default());
     }
 }

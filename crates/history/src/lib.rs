@@ -1,19 +1,22 @@
 //! Search and read everything that coding agents ever did.
 //!
-//! A [`History`] is a view of all transcripts, brought up to date when it is opened. It answers a [`Search`] with
-//! [`Hit`]s, lists sessions and streams messages, each narrowed by a [`Filter`]. Behind it is an index that holds the
-//! words and the place of each message but none of its text, which is read again from the transcript for every hit.
-//! The index is only a cache. The one thing stored for good is the opt-in [`archive`].
+//! A [`History`] is a view of all transcripts, brought up to date when it is opened. It answers a [`Search`], of words
+//! or a question, with [`Hit`]s, lists sessions and streams messages, each narrowed by a [`Filter`]. Behind it is an index
+//! that holds the words and the place of each message but none of its text, which is read again from the transcript for
+//! every hit. The index is only a cache. The one thing stored for good is the opt-in [`archive`].
 
 pub mod archive;
+mod ask;
 mod commands;
 mod excerpt;
 mod filter;
 mod health;
 mod history;
+mod hits;
 mod index;
 pub mod mcp;
 mod messages;
+mod portions;
 mod problems;
 pub mod purge;
 mod query;
@@ -21,19 +24,23 @@ mod rank;
 mod scan;
 mod search;
 mod sessions;
+mod timeline;
 mod tool_calls;
 mod touched;
 mod usage;
 mod view;
-mod words;
 
+pub use ask::Answer;
 pub use commands::TOOL;
 pub use filter::Filter;
 pub use health::{Health, IndexState, health};
 pub use history::{Freshness, History};
+pub use hits::Hit;
 pub use index::IndexReport;
+pub use portions::{Portion, texts_by_index};
 pub use rank::Order;
-pub use search::{Hit, Search};
+pub use search::Search;
+pub use sessions::{Selection, SessionList};
 pub use touched::{Access, Touch};
 pub use usage::{Grouping, UsageTotal};
 

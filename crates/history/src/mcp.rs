@@ -1,28 +1,34 @@
 //! What agents may ask of this tool over MCP.
 
-use std::collections::VecDeque;
-use std::ops::ControlFlow;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
-use wb_cli::mcp::{Call, Operation, Reply};
-use wb_core::history::{Kind, Message, Role};
+use serde_json::{Value, json};
+use wb_cli::mcp::{Call, Continuation, Operation, Reply};
+use wb_core::history::{Answered, Kind, Message, Role};
 use wb_core::{Result, text};
 use wb_source::secrets;
 
-use crate::{Filter, Freshness, History, Search};
+use crate::{Filter, Freshness, History, Hit, Search};
 
 /// Of messages that were not asked for by id, this many characters of tool traffic are shown.
-const FOLDED: usize = 400;
+const FOLDED: usize = 600;
+
+/// A session is read this many messages at a time, which is about a page.
+const PORTION: usize = 40;
 
 pub fn operations() -> Vec<Operation> {
     vec![
         Operation::reading(
+            "history_ask",
+            "Ask a question of all this user's past coding-agent sessions, in plain words: prompts, replies, tool calls \
+             and their output. Use it first, before redoing work or when the user refers to something earlier. Gives \
+             the likeliest excerpts, each with the words that it is `missing`; pass a hit's id to history_read.",
+            ask,
+        ),
+        Operation::reading(
             "history_search",
-            "Search all of this user's past coding-agent sessions, in every harness: prompts, replies, \
-             tool calls and their output. Use it before redoing work, or when the user refers to something earlier. \
-             Gives ranked excerpts; pass a hit's id to history_read.",
+            "Find past messages that have all of some exact words, such as a name, a path or an error. For a question, \
+             use history_ask. Gives ranked excerpts; pass a hit's id to history_read.",
             search,
         ),
         Operation::reading(
@@ -34,92 +40,169 @@ pub fn operations() -> Vec<Operation> {
     ]
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct SearchArgs {
+fn open(call: &Call) -> Result<History<'_>> {
+    Ok(History::open(&call.places, &call.config, Freshness::Current)?.in_dir(&call.dir))
+}
+
+/// Declares the arguments of a search, which differ only in their first.
+macro_rules! search_arguments {
+    ($name:ident { #[$doc:meta] $text:ident }) => {
+        #[derive(Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        struct $name {
+            #[$doc]
+            $text: String,
+            /// How many hits; 10 if left out.
+            #[schemars(range(min = 1, max = 200))]
+            limit: Option<usize>,
+            /// Only sessions that worked in the current project.
+            #[serde(default)]
+            here: bool,
+            /// Only from then on: 3d, yesterday, last week or 2026-03-10.
+            since: Option<String>,
+            /// Only what this role said.
+            role: Option<Role>,
+            /// Only this session.
+            session: Option<String>,
+        }
+
+        impl $name {
+            fn into_search(self, call: &Call, history: &mut History<'_>) -> Result<Search> {
+                let filter = Filter {
+                    session: self.session.map(|id| history.find_session(&id)).transpose()?,
+                    folders: if self.here { Filter::project_folders(&call.dir) } else { Vec::new() },
+                    since: self.since.as_deref().map(wb_cli::when::since).transpose()?,
+                    roles: self.role.into_iter().collect(),
+                    ..Filter::default()
+                };
+                // An excerpt may hold half of a secret, which only the whole message shows to be one.
+                let limit = Some(self.limit.unwrap_or(10).clamp(1, 200));
+                Ok(Search { filter, limit, whole: true, ..Search::new(self.$text) })
+            }
+        }
+    };
+}
+
+search_arguments!(AskArgs {
+    /// The question, as you would put it to a person. It may name a time, such as "last week".
+    question
+});
+
+search_arguments!(SearchArgs {
     /// A few distinctive words, all of which must match. "Quotes" make a phrase, and word* a prefix.
-    query: String,
-    /// How many hits; 10 if left out.
-    #[schemars(range(min = 1, max = 200))]
-    limit: Option<usize>,
-    /// Only sessions that worked in the current project.
-    #[serde(default)]
-    here: bool,
-    /// Only from then on: 3d, yesterday or 2026-03-10.
-    since: Option<String>,
-    /// Only what this role said.
-    role: Option<Role>,
-    /// Only this session.
-    session: Option<String>,
+    query
+});
+
+fn ask(call: &Call, args: AskArgs) -> Result<Reply> {
+    let mut history = open(call)?;
+    let search = args.into_search(call, &mut history)?;
+    let answer = history.ask(&search)?;
+    let notes: Vec<_> = answer.notes().collect();
+    let reply = hits_reply(answer.hits, &mut history)?.or("None of the question's words occurs in any session.");
+    Ok(reply.and_warnings(notes).and_warnings(&history.warnings))
 }
 
 fn search(call: &Call, args: SearchArgs) -> Result<Reply> {
-    let mut history = History::open(&call.places, &call.config, Freshness::Current)?;
-    let filter = Filter {
-        session: args.session.map(|id| history.find_session(&id)).transpose()?,
-        folders: if args.here { Filter::project_folders(&call.dir) } else { Vec::new() },
-        since: args.since.as_deref().map(wb_cli::when::since).transpose()?,
-        roles: args.role.into_iter().collect(),
-        ..Filter::default()
-    };
-    let search = Search { filter, limit: Some(args.limit.unwrap_or(10).clamp(1, 200)), ..Search::new(args.query) };
-    // An excerpt may hold half of a secret, which only the whole message shows to be one.
-    let wholes = history.search(&Search { whole: true, ..search.clone() })?;
+    let mut history = open(call)?;
+    let search = args.into_search(call, &mut history)?;
+    let hits = history.search(&search)?;
+    let if_empty = "No message matches all of these words. Try history_ask, where any word may match.";
+    Ok(hits_reply(hits, &mut history)?.or(if_empty).and_warnings(&history.warnings))
+}
+
+fn hits_reply(mut hits: Vec<Hit>, history: &mut History<'_>) -> Result<Reply> {
+    // This very call is in the caller's transcript already, and matches its own words.
+    hits.retain(|hit| !is_our_search(&hit.message));
+    let sessions = history.sessions_by_id(hits.iter().map(|hit| &hit.message.session))?;
     let mut reply = Reply::default();
-    for mut hit in history.search(&search)?.into_iter().map(|hit| hit.message) {
-        // This very call is in the caller's transcript already, and matches its own words.
-        if hit.kind == Kind::ToolCall && hit.tool.as_deref() == Some("mcp__wb__history_search") {
-            continue;
+    for Hit { mut message, passage, .. } in hits {
+        message.truncated = passage.len() < message.text.len();
+        message.text = secrets::mask_part(&message.text, passage);
+        let mut line = line_of(&message);
+        if let Some(session) = sessions.get(&message.session) {
+            line["project"] = json!(session.cwd);
+            line["title"] = json!(session.title);
+            line["branch"] = json!(session.branch);
         }
-        let Some(whole) = wholes.iter().map(|whole| &whole.message).find(|whole| whole.id == hit.id) else { continue };
-        let Some(start) = whole.text.find(&hit.text) else { continue };
-        hit.text = secrets::mask_part(&whole.text, start..start + hit.text.len());
-        reply = and_message(reply, &hit);
+        if let Some(Answered { missing, .. }) = message.answered {
+            line["missing"] = json!(missing);
+        }
+        reply = reply.and_json(line);
     }
-    Ok(reply.or("No message matches. Try fewer or other words.").and_warnings(&history.warnings))
+    Ok(reply)
+}
+
+/// Each harness puts something of its own before a tool's name.
+fn is_our_search(message: &Message) -> bool {
+    let is_ours =
+        |tool: &str| tool.contains("wb") && (tool.ends_with("history_search") || tool.ends_with("history_ask"));
+    message.kind == Kind::ToolCall && message.tool.as_deref().is_some_and(is_ours)
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ReadArgs {
-    /// A message's id, which has a #, or a session's, which is the part before the #.
+    /// A message's id, which has a #; a session's, which is the part before the #; or `last`, for this project's latest.
     id: String,
     /// For a message: how many to add on each side; 2 if left out.
     #[schemars(range(max = 50))]
     context: Option<usize>,
     /// For a session: only its last messages, this many.
     tail: Option<usize>,
+    /// Also what the harness or a hook put into the conversation, such as reminders and summaries.
+    #[serde(default)]
+    injected: bool,
 }
 
 fn read(call: &Call, args: ReadArgs) -> Result<Reply> {
-    let mut history = History::open(&call.places, &call.config, Freshness::Current)?;
-    let mut messages = VecDeque::new();
-    if args.id.contains('#') {
-        let id = history.find_message(&args.id)?;
-        let around = history.around(&id, args.context.unwrap_or(2).min(50), &Filter::default())?;
-        messages.extend(around.into_iter().map(|message| if message.id == id { message } else { folded(message) }));
+    let mut history = open(call)?;
+    let kinds = Kind::ALL.iter().copied().filter(|kind| args.injected || *kind != Kind::Injected).collect();
+    let filter = Filter { kinds, ..Filter::default() };
+    let focus = args.id.contains('#').then(|| history.find_message(&args.id)).transpose()?;
+    let mut reply = Reply::default();
+    let portion = if let Some(focus) = &focus {
+        history.around(focus, args.context.unwrap_or(2).min(50), &filter)?
     } else {
-        let filter = Filter { session: Some(history.find_session(&args.id)?), ..Filter::default() };
-        history.each_message(&filter, |message| {
-            messages.push_back(folded(message));
-            messages.drain(..messages.len().saturating_sub(args.tail.unwrap_or(usize::MAX)));
-            ControlFlow::Continue(())
-        })?;
+        let session = history.find_session(&args.id)?;
+        match args.tail {
+            Some(count) => history.tail(&session, count, &filter)?,
+            None => {
+                let mut portion = history.page(&session, call.portion, PORTION + 1, &filter)?;
+                let next = portion.split_off(portion.len().min(PORTION)).pop();
+                reply.continuation = Some(next.map_or(Continuation::End, |(place, _)| Continuation::At(place)));
+                portion
+            }
+        }
+    };
+    let mut last_time = None;
+    for (_, mut message) in portion {
+        let is_focus = focus.as_ref() == Some(&message.id);
+        if !is_focus {
+            fold(&mut message);
+        }
+        // Ids and times would be most of the reply, so the time is given only where it has moved on.
+        let is_soon_after =
+            last_time.zip(message.time).is_some_and(|(last, time): (_, wb_core::Time)| time.since(last).as_secs() < 60);
+        if is_soon_after && !is_focus && (message.role, message.kind) != (Role::User, Kind::Text) {
+            message.time = None;
+        }
+        last_time = message.time.or(last_time);
+        reply = reply.and_json(line_of(&message));
     }
-    Ok(messages.iter().fold(Reply::default(), and_message).or("It has no messages.").and_warnings(&history.warnings))
+    Ok(reply.or("It has no messages.").and_warnings(&history.warnings))
 }
 
-fn folded(mut message: Message) -> Message {
+fn fold(message: &mut Message) {
     let shown = text::head(&message.text, FOLDED).len();
     if message.kind != Kind::Text && shown < message.text.len() {
-        (message.text, message.truncated) = (secrets::mask_part(&message.text, 0..shown), true);
+        message.text = secrets::mask_part(&message.text, 0..shown);
+        message.truncated = true;
     }
-    message
 }
 
-/// The id says the session and the source, so they are not repeated.
-fn and_message(reply: Reply, message: &Message) -> Reply {
+/// The id says the session and the source, so they are not repeated. Nulls are dropped on the way out.
+fn line_of(message: &Message) -> Value {
     let Message { id, role, kind, tool, time, text, truncated, .. } = message;
     let truncated = truncated.then_some(true);
-    reply.and_json(json!({ "id": id, "role": role, "kind": kind, "tool": tool, "time": time, "text": text, "truncated": truncated }))
+    json!({ "id": id, "role": role, "kind": kind, "tool": tool, "time": time, "text": text, "truncated": truncated })
 }

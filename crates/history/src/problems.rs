@@ -8,7 +8,7 @@ use crate::History;
 impl History<'_> {
     /// What could not be read. Every whole record near it was.
     pub fn problems(&mut self) -> Result<Vec<Problem>> {
-        self.mending(|history| {
+        self.with_repair(|history| {
             let now = wb_store::now();
             let problem = |kind, path: &Path, line: Option<u64>, cause: &str| {
                 let (source, place) = (SourceRef::new(Scheme::File, path.as_os_str().as_bytes()), path.display());
@@ -37,7 +37,7 @@ impl History<'_> {
                         "nothing in it says which session it is",
                     ));
                 }
-                let bookmark = history.catalogue.bookmark(file)?;
+                let bookmark = file.bookmark.bookmark(&history.catalogue.folder)?;
                 problems.extend(
                     bookmark.damage().iter().map(|damage| problem(damage.kind, path, damage.line, &damage.cause)),
                 );

@@ -9,9 +9,9 @@ use wb_harness::transcript::Archive;
 use wb_source::secrets::{Secret, Syntax, purged};
 use wb_store::{Lock, Places, atomic, read};
 
-use crate::index::{self, Catalogue};
-use crate::query::Query;
-use crate::{archive, history};
+use crate::archive;
+use crate::index::{self, Catalogue, Reader, folder};
+use crate::query::Clause;
 
 /// Keeps `wb-history archive` from adding copies meanwhile.
 pub fn lock_archive(places: &Places) -> Result<Lock> {
@@ -25,15 +25,15 @@ pub fn mask_copy(path: &Path) -> io::Result<()> {
     archive::compress(purged::masking(Box::new(copy))?, path)?.replace()
 }
 
-pub fn index_folder(places: &Places) -> PathBuf {
-    history::index_folder(places)
+/// Those of other releases too, which harnesses may still be running.
+pub fn index_folders(places: &Places) -> Vec<PathBuf> {
+    folder::of_all_formats(places)
 }
 
-/// Whether the index has the secret in a title, or has its words in a row. It may have them from a transcript that has
-/// since been deleted. `None` if there is an index that can't be searched, such as another release's.
-pub fn index_holds(places: &Places, secret: &Secret) -> Option<bool> {
-    let folder = index_folder(places);
-    let files = index_files(&folder).ok()?;
+/// Whether an index has the secret in a title, or has its words in a row. It may have them from a transcript that has
+/// since been deleted. `None` if it can't be searched, as another release's can't.
+pub fn index_holds(folder: &Path, secret: &Secret) -> Option<bool> {
+    let files = index_files(folder).ok()?;
     if files.is_empty() {
         return Some(false);
     }
@@ -42,22 +42,24 @@ pub fn index_holds(places: &Places, secret: &Secret) -> Option<bool> {
             return Some(true);
         }
     }
-    let catalogue = Catalogue::open(&folder).ok()??;
+    let catalogue = Catalogue::open(folder).ok().flatten().filter(|_| folder::is_current(folder))?;
+    let has_words = |text: &str| -> Result<bool> {
+        let Some(phrase) = Clause::parse(text) else { return Ok(false) };
+        Ok(!index::matching(&Reader::open(&catalogue)?, &phrase)?.is_empty())
+    };
     for form in secret.expose() {
-        let phrase = Query::parse(&format!("\"{}\"", form.replace('"', " ")));
         // Tantivy trusts its files, and may panic on one that a disk has spoilt.
-        if !phrase.is_empty() && catch_unwind(AssertUnwindSafe(|| index::has_ever(&catalogue, &phrase))).ok()?.ok()? {
+        if catch_unwind(AssertUnwindSafe(|| has_words(form))).ok()?.ok()? {
             return Some(true);
         }
     }
     Some(false)
 }
 
-/// Deletes the whole index. The next search builds it again.
-pub fn delete_index(places: &Places) -> Result<()> {
-    let folder = index_folder(places);
-    let _writing = index::lock_for_writing(&folder, true)?;
-    for path in index_files(&folder)? {
+/// Deletes a whole index. The next search builds it again.
+pub fn delete_index(folder: &Path) -> Result<()> {
+    let _writing = folder::lock_for_writing(folder, true)?;
+    for path in index_files(folder)? {
         atomic::remove(&path)?;
     }
     Ok(())

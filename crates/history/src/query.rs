@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::words;
+use wb_core::words;
 
 /// Words at fixed distances from one another. One word is the simplest phrase.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,18 +29,24 @@ pub struct Query {
 impl Query {
     /// Quotes make a phrase, and so does punctuation inside a word, as in a path. A final `*` makes a prefix.
     pub fn parse(text: &str) -> Self {
+        let clauses: Vec<_> = Self::clauses_of(text).into_iter().map(|(_, clause)| clause).collect();
+        let whole = Clause::parse(text).filter(|_| clauses.len() > 1);
+        Self { in_a_row: whole.and_then(|clause| clause.spellings.into_iter().next()), clauses }
+    }
+
+    /// Each clause with the text that it was typed as.
+    pub fn clauses_of(text: &str) -> Vec<(&str, Clause)> {
         let pieces: Vec<&str> = text.split(['"', '“', '”']).collect();
-        let mut clauses = Vec::new();
+        let mut typed = Vec::new();
         for (index, piece) in pieces.iter().enumerate() {
             // A quote that is never closed is only punctuation.
             if index % 2 == 1 && index + 1 < pieces.len() {
-                clauses.extend(Clause::parse(piece));
+                typed.push(*piece);
             } else {
-                clauses.extend(piece.split_whitespace().filter_map(Clause::parse));
+                typed.extend(piece.split_whitespace());
             }
         }
-        let whole = Clause::parse(text).filter(|_| clauses.len() > 1);
-        Self { in_a_row: whole.and_then(|clause| clause.spellings.into_iter().next()), clauses }
+        typed.into_iter().filter_map(|typed| Some((typed, Clause::parse(typed)?))).collect()
     }
 
     pub fn is_empty(&self) -> bool {

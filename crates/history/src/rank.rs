@@ -3,11 +3,9 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use wb_core::Time;
-use wb_core::history::{Kind, Role};
-use wb_harness::transcript::{Entry, Position};
+use wb_core::{Result, Time};
 
-use crate::index::FileId;
+use crate::index::{Catalogue, FileId, IndexedMessage, Tier};
 
 wb_core::string_enum! {
     #[derive(Default)]
@@ -20,65 +18,25 @@ wb_core::string_enum! {
     }
 }
 
-/// Any hit of a higher tier outranks every hit of a lower one. Each tier is a field of its own in the index, so most
-/// searches never touch the tool output, which is nine tenths of the text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tier {
-    /// Injected text, and the echo of our own output.
-    Echo,
-    Tools,
-    Thought,
-    /// What a person typed or the model replied.
-    Said,
-}
-
-impl Tier {
-    pub const BEST_FIRST: [Self; 4] = [Self::Said, Self::Thought, Self::Tools, Self::Echo];
-
-    pub fn of(entry: &Entry<'_>) -> Self {
-        let holds = |signature: &str| memchr::memmem::find(entry.text.as_bytes(), signature.as_bytes()).is_some();
-        match (entry.kind, entry.role) {
-            _ if entry.is_own_output => Self::Echo,
-            (Kind::Injected, _) => Self::Echo,
-            // One of our records, or a packet that quotes earlier messages.
-            (Kind::ToolResult, _) if holds(r#""observed":{"source":""#) => Self::Echo,
-            (Kind::Text, Role::User) if holds("\nSource: history:") || holds(" source=\"history:") => Self::Echo,
-            (Kind::Text, _) => Self::Said,
-            (Kind::Thinking, _) => Self::Thought,
-            (Kind::ToolCall | Kind::ToolResult, _) => Self::Tools,
-        }
-    }
-
-    /// Puts a BM25 score between this tier's number and the next.
-    pub fn score(self, relevance: f32) -> f32 {
-        f32::from(self as u8) + relevance / (relevance + 10.0)
-    }
+/// Puts a BM25 score between its tier's number and the next, so that in a `search` any hit of a higher tier outranks
+/// every hit of a lower one.
+pub fn score_in_tier(tier: Tier, relevance: f32) -> f32 {
+    f32::from(tier as u8) + relevance / (relevance + 10.0)
 }
 
 /// A message that matches, before its text has been read.
 #[derive(Clone, Debug)]
 pub struct Candidate {
-    pub file: FileId,
-    pub position: Position,
-    pub role: Role,
-    pub kind: Kind,
-    pub tool: Option<String>,
-    pub time: Option<Time>,
-    pub twin: u64,
-    pub inherited: bool,
+    pub message: IndexedMessage,
     pub score: f32,
 }
 
 impl Candidate {
-    pub fn new(file: FileId, entry: &Entry<'_>, score: f32) -> Self {
-        let Entry { position, role, kind, time, dedup_key: twin, inherited, .. } = *entry;
-        Self { file, position, role, kind, tool: entry.tool.map(str::to_owned), time, twin, inherited, score }
-    }
-
-    fn compare(&self, other: &Self, order: Order) -> Ordering {
+    /// The one that goes first is the lesser.
+    pub fn compare(&self, other: &Self, order: Order) -> Ordering {
         let by_score = if order == Order::Relevance { other.score.total_cmp(&self.score) } else { Ordering::Equal };
-        let recency = |hit: &Self| (hit.time, hit.position.sequence, hit.twin);
-        by_score.then_with(|| recency(other).cmp(&recency(self)))
+        let recency = |message: &IndexedMessage| (message.time, message.position.sequence, message.dedup_key);
+        by_score.then_with(|| recency(&other.message).cmp(&recency(&self.message)))
     }
 }
 
@@ -87,58 +45,60 @@ impl Candidate {
 pub struct Best {
     limit: Option<usize>,
     order: Order,
+    /// By their dedup key.
     copies: HashMap<u64, Vec<Candidate>>,
-    /// The worst that is still certain of a place.
-    bar: Option<Candidate>,
+    /// The last of the top `limit`, as of the latest pruning. Nothing that ranks below it can be among them.
+    lowest_kept: Option<Candidate>,
 }
 
 impl Best {
     pub fn new(limit: Option<usize>, order: Order) -> Self {
-        Self { limit, order, copies: HashMap::new(), bar: None }
+        Self { limit, order, copies: HashMap::new(), lowest_kept: None }
     }
 
-    /// Whether a message with this score and time could still win a place.
-    pub fn could_take(&self, score: f32, time: impl FnOnce() -> Option<Time>) -> bool {
-        match (&self.bar, self.order) {
+    /// Whether a message with this score and time could still be among the best.
+    pub fn could_take(&self, score: f32, time: impl FnOnce() -> Result<Option<Time>>) -> Result<bool> {
+        Ok(match (&self.lowest_kept, self.order) {
             (None, _) => true,
-            (Some(bar), Order::Relevance) => score >= bar.score,
-            (Some(bar), Order::Time) => time() >= bar.time,
-        }
+            (Some(lowest), Order::Relevance) => score >= lowest.score,
+            (Some(lowest), Order::Time) => time()? >= lowest.message.time,
+        })
     }
 
-    /// Whether nothing from a lower tier could win a place.
+    /// Whether nothing from a lower tier could be among the best.
     pub fn is_full(&self) -> bool {
         self.order == Order::Relevance && self.limit.is_some_and(|limit| self.copies.len() >= limit)
     }
 
     pub fn offer(&mut self, candidate: Candidate) {
-        self.copies.entry(candidate.twin).or_default().push(candidate);
+        self.copies.entry(candidate.message.dedup_key).or_default().push(candidate);
         if let Some(limit) = self.limit.filter(|limit| self.copies.len() > limit.saturating_mul(2)) {
             let mut groups: Vec<_> = self.copies.drain().collect();
             groups.sort_by(|(_, a), (_, b)| a[0].compare(&b[0], self.order));
             groups.truncate(limit);
-            self.bar = groups.last().map(|(_, copies)| copies[0].clone());
+            self.lowest_kept = groups.last().map(|(_, copies)| copies[0].clone());
             self.copies.extend(groups);
         }
     }
 
     /// The files that hold what was offered and kept, copies included.
     pub fn files(&self) -> impl Iterator<Item = FileId> {
-        self.copies.values().flatten().map(|candidate| candidate.file)
+        self.copies.values().flatten().map(|candidate| candidate.message.file)
     }
 
     pub fn absorb(&mut self, other: Self) {
         other.copies.into_values().flatten().for_each(|candidate| self.offer(candidate));
     }
 
-    /// The winners in order. Of the files that hold a message, the one that `seniority` puts first shows it.
-    pub fn finish<K: Ord>(self, mut seniority: impl FnMut(FileId) -> K) -> Vec<Candidate> {
+    /// The winners in order. Of the files that hold a message, the one where it was first said shows it.
+    pub fn finish(self, catalogue: &Catalogue) -> Vec<Candidate> {
+        let seniority = |file: FileId| catalogue.file(file).ok().map(|file| file.seniority());
         let mut winners = Vec::new();
         for mut copies in self.copies.into_values() {
-            if copies.iter().any(|copy| copy.file != copies[0].file) {
-                let original =
-                    copies.iter().min_by_key(|copy| (copy.inherited, seniority(copy.file))).map(|copy| copy.file);
-                copies.retain(|copy| Some(copy.file) == original);
+            if copies.iter().any(|copy| copy.message.file != copies[0].message.file) {
+                let messages = copies.iter().map(|copy| &copy.message);
+                let original = messages.min_by_key(|copy| (copy.inherited, seniority(copy.file))).map(|copy| copy.file);
+                copies.retain(|copy| Some(copy.message.file) == original);
             }
             winners.append(&mut copies);
         }

@@ -6,8 +6,8 @@ use wb_core::{Error, ErrorCode, Result};
 use wb_harness::transcript;
 
 use crate::Search;
-use crate::index::File;
-use crate::rank::{Best, Candidate, Tier};
+use crate::index::{IndexedFile, IndexedMessage, Tier};
+use crate::rank::{Best, Candidate, score_in_tier};
 
 /// `^` and `$` match at each line, as they do in grep.
 pub fn compile(pattern: &str) -> Result<Regex> {
@@ -16,15 +16,16 @@ pub fn compile(pattern: &str) -> Result<Regex> {
     })
 }
 
-pub fn scan(files: &[File], pattern: &Regex, search: &Search) -> Best {
+pub fn scan(files: &[IndexedFile], pattern: &Regex, search: &Search) -> Best {
     let admits = search.filter.entry_test();
     let empty = || Best::new(search.limit, search.order);
-    let scan_file = |mut best: Best, file: &File| {
+    let scan_file = |mut best: Best, file: &IndexedFile| {
         // What can't be read is already among the problems, and must not stop a search.
         let _ = file.transcript().map(|source| {
             transcript::read(&source, &mut |entry| {
                 if pattern.is_match(entry.text) && admits(entry) {
-                    best.offer(Candidate::new(file.id, entry, Tier::of(entry).score(1.0)));
+                    let score = score_in_tier(Tier::of(entry), 1.0);
+                    best.offer(Candidate { message: IndexedMessage::new(file.id, entry), score });
                 }
             })
         });

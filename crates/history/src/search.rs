@@ -1,20 +1,23 @@
-use std::collections::HashMap;
+//! Finds the messages that have all of a query's words, or that match a pattern.
+
 use std::ops::Range;
 
-use rayon::prelude::*;
-use wb_core::history::Message;
-use wb_core::{Error, ErrorCode, MessageId, Observed, Result};
-use wb_harness::transcript;
+use wb_core::{Error, ErrorCode, Result};
 
-use crate::index::{self, File, FileId};
+use crate::hits::{self, Hit};
+use crate::index::{self, Catalogue, Reader, Tier};
 use crate::query::Query;
-use crate::rank::{Best, Candidate, Order};
-use crate::{Filter, History, excerpt, scan};
+use crate::rank::{Best, Candidate, Order, score_in_tier};
+use crate::{Filter, History, scan};
+
+/// Each word of a query costs a reader in every segment of the index.
+const QUERY_LIMIT: usize = 16 << 10;
 
 /// What to look for.
 #[derive(Clone, Debug)]
 pub struct Search {
-    /// Words, quoted phrases and `prefix*`es, all of which must match. Nothing is a syntax error.
+    /// For [`History::search`]: words, quoted phrases and `prefix*`es, all of which must match. For [`History::ask`]:
+    /// a question. Nothing is a syntax error.
     pub query: String,
     /// The query is a regular expression instead. It reads the transcripts, so it is slower.
     pub regex: bool,
@@ -38,19 +41,15 @@ impl Search {
             whole: false,
         }
     }
-}
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Hit {
-    pub message: Message,
-    /// The bytes of the message's `text` that matched.
-    pub highlights: Vec<Range<usize>>,
-    /// Whether there is more text before the excerpt, and after it.
-    pub cut: (bool, bool),
+    pub(crate) fn check_length(&self) -> Result<()> {
+        if self.query.len() <= QUERY_LIMIT {
+            return Ok(());
+        }
+        let message = format!("the query is over the limit of {} KiB", QUERY_LIMIT >> 10);
+        Err(Error::new(ErrorCode::TooLarge, message).with_hint("search for a few of its words"))
+    }
 }
-
-/// Candidates, each with its place among all the winners.
-type Ranked = Vec<(usize, Candidate)>;
 
 enum Matcher {
     Words(Query),
@@ -66,90 +65,67 @@ impl Matcher {
     }
 }
 
-/// Starting threads costs more than reading this many hits.
-const FEW_FILES: usize = 64;
-
-/// Each word of a query costs a reader in every segment of the index.
-const QUERY_LIMIT: usize = 16 << 10;
-
 impl History<'_> {
     /// The hits, best first. Text that a fork inherited shows once, in the session where it was first said.
     pub fn search(&mut self, search: &Search) -> Result<Vec<Hit>> {
-        if search.query.len() > QUERY_LIMIT {
-            return Err(Error::new(
-                ErrorCode::TooLarge,
-                format!("the query is over the limit of {} KiB", QUERY_LIMIT >> 10),
-            )
-            .with_hint("search for a few of its words"));
-        }
+        search.check_length()?;
         let matcher = if search.regex {
             Matcher::Pattern(scan::compile(&search.query)?)
         } else {
             Matcher::Words(Query::parse(&search.query))
         };
-        let found = self.mending(|history| history.candidates(search, &matcher))?;
-        let wanted = found.iter().map(|(_, candidates)| candidates.len()).sum::<usize>();
-
-        let read = |(file, candidates): &(File, Ranked)| read_hits(file, candidates, &matcher, search.whole);
-        let mut hits: Vec<(usize, Hit)> = if found.len() > FEW_FILES {
-            found.par_iter().flat_map_iter(read).collect()
-        } else {
-            found.iter().flat_map(read).collect()
-        };
-        if hits.len() < wanted {
-            let lost = wb_cli::table::count(wanted - hits.len(), "hit");
-            self.warnings.push(format!("{lost} left out: the transcript changed after it was indexed"));
-        }
-        hits.sort_by_key(|(rank, _)| *rank);
-        Ok(hits.into_iter().map(|(_, hit)| hit).collect())
+        let winners = self.with_repair(|history| {
+            let best = match &matcher {
+                Matcher::Words(query) => {
+                    best_matches(&history.catalogue, query, &search.filter, Best::new(search.limit, search.order))?
+                }
+                Matcher::Pattern(pattern) => scan::scan(&history.catalogue.files()?, pattern, search),
+            };
+            Ok(best.finish(&history.catalogue))
+        })?;
+        self.read_hits(winners, &|_, message| {
+            let matches = matcher.matches(&message.text);
+            hits::with_matches(message, &matches, search.whole)
+        })
     }
 
-    /// The winners with their ranks, by file.
-    fn candidates(&self, search: &Search, matcher: &Matcher) -> Result<Vec<(File, Ranked)>> {
-        let mut best = Best::new(search.limit, search.order);
-        match matcher {
-            Matcher::Words(query) if query.is_empty() => {}
-            Matcher::Words(query) => index::lookup(&self.catalogue, query, &search.filter, &mut best)?,
-            Matcher::Pattern(pattern) => best.absorb(scan::scan(&self.catalogue.files()?, pattern, search)),
-        }
-        let mut by_file: HashMap<FileId, Vec<_>> = HashMap::new();
-        for (rank, winner) in
-            best.finish(|id| self.catalogue.file(id).ok().map(|file| file.seniority())).into_iter().enumerate()
-        {
-            by_file.entry(winner.file).or_default().push((rank, winner));
-        }
-        by_file.into_iter().map(|(id, winners)| Ok((self.catalogue.file(id)?, winners))).collect()
+    /// The words and phrases of a query, as typed, that no message has, among those that pass the filter.
+    pub(crate) fn unmatched_words<'q>(&mut self, search: &'q Search) -> Result<Vec<&'q str>> {
+        self.with_repair(|history| {
+            let mut unmatched = Vec::new();
+            for (typed, clause) in Query::clauses_of(&search.query) {
+                let alone = Query { clauses: vec![clause], in_a_row: None };
+                let best =
+                    best_matches(&history.catalogue, &alone, &search.filter, Best::new(Some(1), Order::Relevance))?;
+                unmatched.extend((!best.is_full()).then_some(typed));
+            }
+            Ok(unmatched)
+        })
     }
 }
 
-fn read_hits(file: &File, candidates: &[(usize, Candidate)], matcher: &Matcher, whole: bool) -> Vec<(usize, Hit)> {
-    let (Some(session), Ok(source)) = (file.session(), file.transcript()) else { return Vec::new() };
-    let positions: Vec<_> = candidates.iter().map(|(_, candidate)| candidate.position).collect();
-    let now = wb_store::now();
-    let mut hits = Vec::new();
-    // A transcript that can't be read any more just has no hits, which the caller reports.
-    let _ = transcript::reread(&source, &positions, &mut |index, entry| {
-        let (rank, candidate) = &candidates[index];
-        let (text, id) = (entry.text, MessageId { session: session.clone(), local: entry.local_id.to_owned() });
-        let matches = matcher.matches(text);
-        let passage = if whole { 0..text.len() } else { excerpt::choose(text, &matches) };
-        let shown = &text[passage.clone()];
-        let message = Message {
-            session: session.clone(),
-            role: candidate.role,
-            kind: candidate.kind,
-            tool: candidate.tool.clone(),
-            time: candidate.time,
-            text: shown.to_owned(),
-            truncated: shown.len() < text.len(),
-            score: Some(candidate.score),
-            archived: file.archived,
-            observed: Observed::file(id.source_ref(), now).of_text(text).showing(shown),
-            id,
-        };
-        let (highlights, cut) =
-            (excerpt::highlights(&passage, &matches), (passage.start > 0, passage.end < text.len()));
-        hits.push((*rank, Hit { message, highlights, cut }));
-    });
-    hits
+/// Offers `best` every message that matches and passes the filter.
+pub(crate) fn best_matches(catalogue: &Catalogue, query: &Query, filter: &Filter, mut best: Best) -> Result<Best> {
+    if query.is_empty() {
+        return Ok(best);
+    }
+    let reader = Reader::open(catalogue)?;
+    let is_admitted = filter.admitted_files(catalogue)?;
+    let unwanted = filter.unwanted();
+    for tier in Tier::BEST_FIRST {
+        if best.is_full() {
+            break;
+        }
+        index::lookup(&reader, tier, query, &unwanted, |number, relevance| {
+            let score = score_in_tier(tier, relevance);
+            if best.could_take(score, || reader.time(number))?
+                && is_admitted(reader.file_of(number)?)
+                && let Some(message) = filter.admitted_message(&reader, number)?
+            {
+                best.offer(Candidate { message, score });
+            }
+            Ok(())
+        })?;
+    }
+    Ok(best)
 }

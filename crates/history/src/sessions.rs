@@ -1,111 +1,222 @@
 //! Sessions, each put together from the files that hold it.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use wb_core::history::{Session, Usage};
-use wb_core::{Error, Observed, RecordPath, Result, SessionId, Time, by_prefix};
+use wb_core::{Error, ErrorCode, Observed, RecordPath, Result, SessionId, Time, by_prefix};
 use wb_harness::transcript;
 
-use crate::index::File;
-use crate::view::ShortIds;
+use crate::index::{Catalogue, FileId, IndexedFile, Slot, session_key};
 use crate::{Filter, History};
 
+/// Stands for the latest session of the project that the command runs in.
+pub const LAST: &str = "last";
+
+pub(crate) type FilesBySession = BTreeMap<SessionId, Vec<IndexedFile>>;
+
 /// The files of each session that has any message. The harness's own come first, the latest of them first.
-pub(crate) fn group(files: Vec<File>) -> BTreeMap<SessionId, Vec<File>> {
-    let mut sessions: BTreeMap<_, Vec<_>> = BTreeMap::new();
+pub(crate) fn group(files: Vec<IndexedFile>) -> FilesBySession {
+    let mut sessions = FilesBySession::new();
     for file in files.into_iter().filter(|file| file.facts.messages > 0) {
         if let Some(session) = file.session() {
             sessions.entry(session).or_default().push(file);
         }
     }
     for files in sessions.values_mut() {
-        files.sort_by_key(|file| (file.archived, std::cmp::Reverse(file.facts.updated), file.path.clone()));
+        files.sort_by_key(|file| (file.archived, Reverse(file.facts.updated), file.path.clone()));
     }
     sessions
 }
 
-/// What a terminal shows above messages.
-pub(crate) struct Headings {
-    pub sessions: HashMap<SessionId, Session>,
-    /// Of every session, since a short id must differ from all the others.
-    pub short_ids: ShortIds,
+/// Like [`group`], for just these sessions. No other's row is decoded.
+pub(crate) fn files_by_id<'s>(
+    catalogue: &Catalogue,
+    ids: impl IntoIterator<Item = &'s SessionId>,
+) -> Result<FilesBySession> {
+    let mut keys: Vec<u64> = ids.into_iter().map(session_key).collect();
+    keys.sort_unstable();
+    let slots = catalogue.slots().filter(|slot| slot.session.is_some_and(|key| keys.binary_search(&key).is_ok()));
+    slots.map(|slot| catalogue.file(slot.id)).collect::<Result<_>>().map(group)
+}
+
+pub(crate) fn files_of(catalogue: &Catalogue, id: &SessionId) -> Result<Vec<IndexedFile>> {
+    Ok(files_by_id(catalogue, [id])?.remove(id).unwrap_or_default())
+}
+
+/// Which of the sessions that pass a filter are wanted.
+#[derive(Clone, Copy, Debug)]
+pub struct Selection {
+    pub with_subagents: bool,
+    /// The most recently active, this many.
+    pub limit: usize,
+}
+
+impl Selection {
+    pub const ALL: Self = Self { with_subagents: true, limit: usize::MAX };
+}
+
+/// The most recently active first.
+#[derive(Clone, Debug)]
+pub struct SessionList {
+    pub sessions: Vec<Session>,
+    /// How many more the limit left out.
+    pub more: usize,
 }
 
 impl History<'_> {
     /// The sessions that pass the filter, subagents too, the most recently active first.
     pub fn sessions(&mut self, filter: &Filter) -> Result<Vec<Session>> {
-        self.mending(|history| {
-            let files = history.catalogue.files()?;
-            let mut usage: HashMap<_, Usage> = HashMap::new();
-            history.each_spend(&files, |file, spend| *usage.entry(file.id).or_default() += spend.usage)?;
-            let mut sessions =
-                history.describe(group(files), |files| files.iter().any(|file| filter.admits_file(file)), &usage)?;
-            sessions.sort_by_key(|session| std::cmp::Reverse(session.updated_at));
-            Ok(sessions)
+        Ok(self.list(filter, Selection::ALL)?.sessions)
+    }
+
+    /// Only the listed sessions' rows and usage are read.
+    pub fn list(&mut self, filter: &Filter, selection: Selection) -> Result<SessionList> {
+        self.with_repair(|history| {
+            let (files, more) = latest(&history.catalogue, filter, selection)?;
+            let usage = history.usage_by_file(&files)?;
+            let mut sessions = history.describe(group(files), &usage)?;
+            sessions.sort_by_key(|session| Reverse(session.updated_at));
+            Ok(SessionList { sessions, more })
         })
     }
 
     /// Just these sessions, for headings. It is quick because it leaves their usage at zero.
-    pub(crate) fn headings<'s>(&mut self, ids: impl IntoIterator<Item = &'s SessionId>) -> Result<Headings> {
-        let (wanted, all): (HashSet<_>, _) = (ids.into_iter().collect(), self.files_by_session()?);
-        let short_ids = ShortIds::among(all.keys());
-        let is_wanted = |files: &[File]| files[0].session().is_some_and(|id| wanted.contains(&id));
-        let sessions = self.describe(all, is_wanted, &HashMap::new())?.into_iter();
-        Ok(Headings { sessions: sessions.map(|session| (session.id.clone(), session)).collect(), short_ids })
+    pub(crate) fn sessions_by_id<'s>(
+        &mut self,
+        ids: impl IntoIterator<Item = &'s SessionId>,
+    ) -> Result<HashMap<SessionId, Session>> {
+        let ids: Vec<_> = ids.into_iter().collect();
+        let sessions = self.with_repair(|history| {
+            history.describe(files_by_id(&history.catalogue, ids.iter().copied())?, &HashMap::new())
+        })?;
+        Ok(sessions.into_iter().map(|session| (session.id.clone(), session)).collect())
     }
 
-    /// See [`group`].
-    pub(crate) fn files_by_session(&mut self) -> Result<BTreeMap<SessionId, Vec<File>>> {
-        self.mending(|history| history.catalogue.files()).map(group)
+    /// Every session's id, sorted.
+    pub(crate) fn session_ids(&mut self) -> Result<Vec<String>> {
+        let mut ids = self.with_repair(|history| {
+            let labels = history.catalogue.labels().filter(|(slot, _)| slot.session.is_some());
+            labels.map(|(_, label)| Ok(label?.session.to_owned())).collect::<Result<Vec<_>>>()
+        })?;
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(ids)
     }
 
-    /// Short forms of ids that [`Self::find_session`] takes back.
-    pub(crate) fn short_ids(&mut self) -> Result<ShortIds> {
-        Ok(ShortIds::among(self.files_by_session()?.keys()))
-    }
-
-    /// The session whose id, with or without its harness, is `wanted` or starts with it.
+    /// The session whose id, with or without its harness, is `wanted` or starts with it; or the [`LAST`] one.
     pub fn find_session(&mut self, wanted: &str) -> Result<SessionId> {
-        let sessions = self.files_by_session()?;
-        let spelling = |id: &&SessionId| if wanted.contains(':') { id.to_string() } else { id.native.clone() };
-        // A subagent's id starts with its parent's, which must not make every prefix of the parent's ambiguous.
-        let is_subagent = |id: &&SessionId| id.native.contains('/') && !wanted.contains('/');
-        by_prefix(wanted, "session", sessions.keys().filter(|id| !is_subagent(id)), spelling)
-            .cloned()
-            .map_err(|error| error.or_hint("`wb-history list --all` shows the sessions"))
+        if wanted == LAST {
+            return self.last_session();
+        }
+        self.with_repair(|history| {
+            let mut fitting = Vec::new();
+            for (_, label) in history.catalogue.labels().filter(|(slot, _)| slot.session.is_some()) {
+                let id = label?.session;
+                // A subagent's id starts with its parent's, which must not make every prefix of the parent's ambiguous.
+                if spelling_like(id, wanted).starts_with(wanted) && (wanted.contains('/') || !id.contains('/')) {
+                    fitting.push(id);
+                }
+            }
+            fitting.sort_unstable();
+            fitting.dedup();
+            let found = by_prefix(wanted, "session", fitting, |id| spelling_like(id, wanted));
+            found.map_err(|error| error.or_hint("`wb-history list --all` shows the sessions"))?.parse()
+        })
     }
 
-    fn describe(
-        &self,
-        sessions: BTreeMap<SessionId, Vec<File>>,
-        wanted: impl Fn(&[File]) -> bool,
-        usage: &HashMap<u32, Usage>,
-    ) -> Result<Vec<Session>> {
+    fn last_session(&mut self) -> Result<SessionId> {
+        let here = Filter { folders: Filter::project_folders(&self.dir), ..Filter::default() };
+        let selection = Selection { with_subagents: false, limit: 1 };
+        let (files, _) = self.with_repair(|history| latest(&history.catalogue, &here, selection))?;
+        files.first().and_then(IndexedFile::session).ok_or_else(|| {
+            Error::new(ErrorCode::NotFound, format!("no session has worked in {}", self.dir.display()))
+                .with_hint("`last` is the latest session of this project; `wb-history list` shows those of all")
+        })
+    }
+
+    /// The name of each file's session, where the user or the harness gave it one.
+    pub(crate) fn session_names(&self) -> Result<Vec<(FileId, String)>> {
+        let apart: HashMap<u64, String> =
+            self.names_kept_apart()?.into_iter().map(|(id, name)| (session_key(&id), name)).collect();
+        let mut names = Vec::new();
+        for slot in self.catalogue.slots() {
+            match slot.session.and_then(|key| apart.get(&key)) {
+                Some(name) => names.push((slot.id, name.clone())),
+                None if slot.is_named => names.push((slot.id, self.catalogue.label(slot.id)?.name.to_owned())),
+                None => {}
+            }
+        }
+        Ok(names)
+    }
+
+    /// The names that harnesses keep outside their transcripts. They win over those inside.
+    fn names_kept_apart(&self) -> Result<HashMap<SessionId, String>> {
         let mut names = HashMap::new();
         for root in transcript::roots(self.places, self.config)? {
             let named = root.format.names(&root).into_iter();
             names.extend(named.map(|(native, name)| (SessionId::new(root.format.harness(), native), name)));
         }
+        Ok(names)
+    }
+
+    fn describe(&self, sessions: FilesBySession, usage: &HashMap<FileId, Usage>) -> Result<Vec<Session>> {
+        let mut names = self.names_kept_apart()?;
         let now = wb_store::now();
-        let sessions = sessions.into_iter().filter(|(_, files)| wanted(files));
-        sessions
-            .map(|(id, files)| {
-                let mut session = record_of(id, &files, now)?;
-                files.iter().filter_map(|file| usage.get(&file.id)).for_each(|spent| session.usage += *spent);
-                session.title = names.remove(&session.id).or(session.title);
-                Ok(session)
-            })
-            .collect()
+        let mut described = Vec::new();
+        for (id, files) in sessions {
+            let mut session = record_of(id, &files, now);
+            files.iter().filter_map(|file| usage.get(&file.id)).for_each(|spent| session.usage += *spent);
+            session.title = names.remove(&session.id).or(session.title);
+            described.push(session);
+        }
+        Ok(described)
     }
 }
 
-fn record_of(id: SessionId, files: &[File], now: Time) -> Result<Session, Error> {
-    let (main, all) = (&files[0], || files.iter().map(|file| &file.facts));
+/// An id with its harness, or without, as `wanted` is.
+fn spelling_like<'a>(id: &'a str, wanted: &str) -> &'a str {
+    if wanted.contains(':') { id } else { id.split_once(':').map_or(id, |(_, native)| native) }
+}
+
+/// The files of the selected sessions, and how many more sessions there are.
+fn latest(catalogue: &Catalogue, filter: &Filter, selection: Selection) -> Result<(Vec<IndexedFile>, usize)> {
+    let mut admitted: HashMap<u64, Option<Time>> = HashMap::with_capacity(catalogue.slots().len());
+    for slot in catalogue.slots().filter(|slot| selection.with_subagents || !slot.is_subagent) {
+        if let Some(key) = slot.session
+            && admits_slot(catalogue, filter, &slot)?
+        {
+            let updated = admitted.entry(key).or_default();
+            *updated = slot.updated.max(*updated);
+        }
+    }
+    // Sessions that were last active in the same millisecond go by their keys, which is arbitrary but steady.
+    let mut newest_first: Vec<_> = admitted.into_iter().map(|(key, updated)| (Reverse(updated), key)).collect();
+    let more = newest_first.len().saturating_sub(selection.limit);
+    if more > 0 {
+        newest_first.select_nth_unstable(selection.limit);
+    }
+    let chosen: HashSet<u64> = newest_first.into_iter().take(selection.limit).map(|(_, key)| key).collect();
+    let slots = catalogue.slots().filter(|slot| slot.session.is_some_and(|key| chosen.contains(&key)));
+    Ok((slots.map(|slot| catalogue.file(slot.id)).collect::<Result<_>>()?, more))
+}
+
+/// It decodes the file's row only if the slot can't tell.
+fn admits_slot(catalogue: &Catalogue, filter: &Filter, slot: &Slot) -> Result<bool> {
+    if filter.since.is_some_and(|since| slot.updated < Some(since)) {
+        return Ok(false);
+    }
+    Ok(!(filter.concerns_sessions() || filter.until.is_some()) || filter.admits_file(&catalogue.file(slot.id)?))
+}
+
+fn record_of(id: SessionId, files: &[IndexedFile], now: Time) -> Session {
+    let main = &files[0];
+    let all = || files.iter().map(|file| &file.facts);
     let relative = |native: &Option<String>| native.as_ref().map(|native| SessionId::new(id.harness.clone(), native));
     let cwd = all().find_map(|facts| facts.cwds.first().cloned());
     let resume =
         wb_harness::resume_command(&id).filter(|_| !main.archived).map(|command| wb_cli::shell_line(command.words()));
-    Ok(Session {
+    Session {
         harness: id.harness.clone(),
         native_id: id.native.clone(),
         title: all().find_map(|facts| facts.title()).map(str::to_owned),
@@ -126,5 +237,5 @@ fn record_of(id: SessionId, files: &[File], now: Time) -> Result<Session, Error>
         cwd,
         observed: Observed::file(id.source_ref(), now).of_text(&id.to_string()),
         id,
-    })
+    }
 }

@@ -8,7 +8,7 @@ use wb_harness::tool::{Outcome, ToolCall};
 use wb_harness::transcript::Entry;
 use wb_source::secrets;
 
-use crate::{History, messages};
+use crate::{History, messages, sessions};
 
 /// What a session's messages don't say of its tool calls. The keys are the part of a message's id after `#`.
 #[derive(Debug, Default)]
@@ -20,7 +20,7 @@ pub struct ToolCalls {
 
 impl History<'_> {
     pub(crate) fn tool_calls(&mut self, session: &SessionId) -> Result<ToolCalls> {
-        let files = self.files_by_session()?.remove(session).unwrap_or_default();
+        let files = self.with_repair(|history| sessions::files_of(&history.catalogue, session))?;
         let mut calls = Vec::new();
         let mut message_of_call_id = HashMap::new();
         let mut call_of_result = HashMap::new();

@@ -17,7 +17,6 @@ mod fact_ids;
 mod fact_set;
 mod gate;
 mod marker;
-mod matching;
 pub mod mcp;
 mod memory;
 mod note;

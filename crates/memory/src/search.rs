@@ -2,14 +2,14 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use wb_core::Result;
+use wb_core::words::{Fragments, Keywords, Searchable};
 
-use crate::matching::Words;
 use crate::{Fact, Memory, Status, pins};
 
 /// What to look for. The default is every fact that is not superseded.
 #[derive(Clone, Debug, Default)]
 pub struct Query {
-    /// Words that must all occur in the statement, the tags or the participants.
+    /// Words that must all occur, in any form, in the statement, the tags or the participants.
     pub text: String,
     /// Superseded facts too.
     pub all: bool,
@@ -23,7 +23,7 @@ impl Memory<'_> {
     /// The best match first, then the newest; superseded facts last. The evidence of each hit is checked.
     pub fn search(&mut self, query: &Query) -> Result<Vec<Fact>> {
         let fact_set = self.read()?;
-        let words = Words::of(&query.text);
+        let words = Keywords::parse(&query.text, Fragments::Anywhere);
         let pins = query.pinned.then(|| pins::load(self.places)).transpose()?;
         let pinned: Option<HashSet<_>> = pins.map(|pins| pins.into_iter().map(|pin| pin.fact).collect());
         let mut hits = Vec::new();
@@ -32,7 +32,7 @@ impl Memory<'_> {
             let is_wanted = (query.all || !is_superseded) && pinned.as_ref().is_none_or(|pinned| pinned.contains(id));
             let details = entry.details();
             let text = [entry.statement(), &details.tags.join("\n"), &details.participants.join("\n")].join("\n");
-            if let Some(score) = words.score(&text).filter(|_| is_wanted) {
+            if let Some(score) = words.score(&Searchable::new(&text)).filter(|_| is_wanted) {
                 hits.push((is_superseded, Reverse(score), Reverse(entry.time()), id.clone()));
             }
         }

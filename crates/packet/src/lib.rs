@@ -131,6 +131,7 @@ impl<'a> Packets<'a> {
         let mut resolver = Resolver::new(self.places, self.config, project);
         resolver.outside = self.outside;
         resolver.shared_cache = Some(self.cache.clone());
+        resolver.message_shortcut = Some(wb_history::texts_by_index);
         resolver
     }
 }

@@ -3,12 +3,18 @@
 use std::collections::HashMap;
 
 use rayon::prelude::*;
-use wb_core::SessionId;
+use wb_core::{MessageId, SessionId};
 use wb_harness::transcript::{self, Transcript};
 use wb_store::Places;
 
 use crate::secrets::PurgeChanges;
 use crate::{Content, Resolver, Unavailable, Wanted};
+
+/// Gives the present text of those messages that it can find quickly. Its `None` says nothing about a message.
+pub type MessageShortcut = fn(&Places, &[MessageId]) -> Vec<Option<String>>;
+
+/// For more messages of one session than this, one reading of it is quicker.
+const SHORTCUT_LIMIT: usize = 32;
 
 type Read = Result<Content, Unavailable>;
 
@@ -22,10 +28,15 @@ pub(crate) fn read_sessions<T: Send>(
     take: impl Fn(usize, Vec<Read>) -> T + Sync,
 ) -> Vec<T> {
     let ids: Vec<wb_core::Result<SessionId>> = groups.iter().map(|group| group[0].source.path_text().parse()).collect();
-    let well_formed: Vec<SessionId> = ids.iter().flatten().cloned().collect();
+    let by_shortcut = read_by_shortcut(resolver, groups, &ids);
+    let unread = ids.iter().zip(&by_shortcut).filter(|(_, read)| read.is_none());
+    let well_formed: Vec<SessionId> = unread.filter_map(|(id, _)| id.clone().ok()).collect();
     let found = resolver.cache().transcripts.find(resolver.places, resolver.config, &well_formed);
     let transcripts: HashMap<_, _> = well_formed.iter().zip(found).collect();
     let read_group = |index: usize| {
+        if let Some(contents) = &by_shortcut[index] {
+            return take(index, contents.iter().cloned().map(Ok).collect());
+        }
         let wanted = &groups[index];
         let read = ids[index]
             .clone()
@@ -37,6 +48,40 @@ pub(crate) fn read_sessions<T: Send>(
     } else {
         (0..groups.len()).into_par_iter().map(read_group).collect()
     }
+}
+
+/// For each group, its messages, if the shortcut finds them all just as they are expected to be. Anything else, such as
+/// a message that has changed, is settled by reading the transcripts.
+fn read_by_shortcut(
+    resolver: &Resolver,
+    groups: &[Vec<Wanted>],
+    sessions: &[wb_core::Result<SessionId>],
+) -> Vec<Option<Vec<Content>>> {
+    let ids_of = |(group, session): (&Vec<Wanted>, &wb_core::Result<SessionId>)| {
+        let id_of =
+            |wanted: &Wanted| Some(MessageId { session: session.clone().ok()?, local: wanted.source.fragment()? });
+        group
+            .iter()
+            .map(id_of)
+            .collect::<Option<Vec<_>>>()
+            .filter(|ids| ids.len() <= SHORTCUT_LIMIT)
+            .unwrap_or_default()
+    };
+    let ids: Vec<Vec<MessageId>> = groups.iter().zip(sessions).map(ids_of).collect();
+    let Some(shortcut) = resolver.message_shortcut.filter(|_| ids.iter().any(|ids| !ids.is_empty())) else {
+        return vec![None; groups.len()];
+    };
+    let mut texts = shortcut(resolver.places, &ids.concat()).into_iter();
+    let as_expected = |(wanted, text): (&Wanted, Option<String>)| {
+        let content = Content::of_text(wanted.source.clone(), text?);
+        wanted.expected.is_none_or(|expected| expected == content.fingerprint).then_some(content)
+    };
+    let mut contents = Vec::new();
+    for (group, ids) in groups.iter().zip(&ids) {
+        let texts: Vec<_> = texts.by_ref().take(ids.len()).collect();
+        contents.push((!ids.is_empty()).then(|| group.iter().zip(texts).map(as_expected).collect()).flatten());
+    }
+    contents
 }
 
 /// The best text so far for one ref.

@@ -31,6 +31,7 @@ pub use admit::Admitted;
 pub use cache::ReadCache;
 pub use fact::{Detail, Fact};
 pub use glob::Listing;
+pub use history::MessageShortcut;
 pub use lines::{Probe, Surroundings};
 pub use operand::Selection;
 pub use project::Project;

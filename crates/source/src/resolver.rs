@@ -5,7 +5,7 @@ use wb_core::{Error, ErrorCode, Exit, Fingerprint, LineRange, Observed, Scheme, 
 use wb_store::{Config, Places};
 
 use crate::cache::InTree;
-use crate::{Project, ReadCache, Wanted, file, git, noted_facts, overlay};
+use crate::{MessageShortcut, Project, ReadCache, Wanted, file, git, noted_facts, overlay};
 
 /// What a sourceRef names, now.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -109,13 +109,23 @@ pub struct Resolver<'a> {
     pub outside: bool,
     /// Without one, every call reads its sources anew.
     pub shared_cache: Option<Arc<ReadCache>>,
+    /// Without one, a message is found by reading its whole transcript.
+    pub message_shortcut: Option<MessageShortcut>,
     /// The facts whose evidence this resolver is checking, outermost first. Facts may cite each other in a circle.
     pub facts_being_read: Vec<String>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(places: &'a Places, config: &'a Config, project: Project) -> Self {
-        Self { places, config, project, outside: false, shared_cache: None, facts_being_read: Vec::new() }
+        Self {
+            places,
+            config,
+            project,
+            outside: false,
+            shared_cache: None,
+            message_shortcut: None,
+            facts_being_read: Vec::new(),
+        }
     }
 
     /// From here on, this resolver and its clones read each source once.

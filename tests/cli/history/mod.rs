@@ -1,11 +1,13 @@
 //! wb-history.
 
 mod archive;
+mod ask;
 mod cases;
 mod damage;
 mod formats;
 mod incremental;
 mod page;
+mod portions;
 mod reading;
 mod rig;
 mod search;

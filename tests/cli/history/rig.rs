@@ -27,6 +27,11 @@ fn pick_searches_as_you_type_and_heads_a_pipeline() {
     terminal.press("Enter");
     assert!(terminal.wait_for("status 0").contains("got claude:s1#s1-1.0\ngot claude:s1#s1-2.0\n"));
 
+    terminal.enter("clear; wb-history pick medlars plum; echo \"ended $?\"");
+    assert!(terminal.wait_for("no match for medlars, plum; the 1 closest").contains("missing: plum"));
+    terminal.press("Enter");
+    terminal.wait_for("ended 0");
+
     terminal.enter("clear; wb-history pick medlar; echo \"status $?\"");
     terminal.wait_for("1 hit");
     terminal.press("Escape");

@@ -99,6 +99,14 @@ fn search_finds_chinese_and_tags_and_ranks_by_occurrences() {
 }
 
 #[test]
+fn search_knows_the_forms_of_words() {
+    let home = Home::new();
+    note(&home, "Comparator cap is 64", "");
+    assert_eq!(found(&home, "the comparators capped"), ["Comparator cap is 64"]);
+    assert_eq!(found(&home, "parator"), ["Comparator cap is 64"]);
+}
+
+#[test]
 fn a_mind_can_be_changed_back_even_if_the_clock_steps_back() {
     let mut home = Home::new();
     let tabs = note(&home, "Tabs", "");

@@ -2,6 +2,7 @@
 //!
 //! `INSTA_UPDATE=always` writes them anew.
 
+mod history;
 mod tools;
 
 use std::collections::HashMap;

@@ -75,7 +75,7 @@ fn by_default_nothing_can_be_changed_and_tools_narrows_the_list() {
 
     let mut client = Client::start(&home, &["--tools", "history"]);
     let names: Vec<_> = client.tools().iter().map(|tool| tool["name"].clone()).collect();
-    assert_eq!(names, ["history_search", "history_read"]);
+    assert_eq!(names, ["history_ask", "history_search", "history_read"]);
     assert_eq!(client.request("tools/call", json!({ "name": "packet_read" }))["error"]["code"], -32602);
     home.run("wb mcp < /dev/null").ok();
 }
@@ -144,6 +144,44 @@ fn a_long_reply_comes_in_bounded_pages_that_add_up_to_the_whole() {
 }
 
 #[test]
+fn a_question_is_answered_and_every_hit_says_where_it_is_from() {
+    let home = Home::new();
+    write_session(&home, "s1", &["Fix the logouts", "The refresh token is sent twice."]);
+    let mut client = Client::start(&home, &[]);
+    assert!(client.text("history_search", json!({ "query": "why is it refreshing twice" })).contains("history_ask"));
+    let asked = client.text("history_ask", json!({ "question": "why is the cookie refreshing twcie?" }));
+    let (hit, warning) = asked.split_once('\n').unwrap();
+    assert_eq!(serde_json::from_str::<Value>(hit).unwrap()["missing"], json!(["cookie"]));
+    assert!(warning.contains("`twcie` was not found, so it was read as `twice`"), "{warning}");
+    for reply in [hit.to_owned(), client.text("history_search", json!({ "query": "twice" }))] {
+        let hit: Value = serde_json::from_str(&reply).unwrap();
+        assert_eq!([&hit["title"], &hit["project"]], [&json!("Fix the logouts"), &json!(home.project())]);
+    }
+}
+
+#[test]
+fn a_long_session_is_read_page_by_page_without_what_was_injected() {
+    let home = Home::new();
+    let mut texts: Vec<_> = (0..130).map(|number| format!("{number} {}", "word ".repeat(number * 3))).collect();
+    texts[2] = "<system-reminder>Mind the gap</system-reminder>".to_owned();
+    write_session(&home, "s1", &texts.iter().map(String::as_str).collect::<Vec<_>>());
+    let mut client = Client::start(&home, &[]);
+    let mut whole = String::new();
+    let mut cursor = Some(0_u64);
+    while let Some(at) = cursor {
+        let page = client.text("history_read", json!({ "id": "last", "cursor": at }));
+        let (text, notice) = page.split_once("\n[").unwrap_or((&page, ""));
+        whole.push_str(text);
+        cursor = notice.split_once("\"cursor\": ").map(|(_, rest)| rest.split(' ').next().unwrap().parse().unwrap());
+    }
+    let first_word =
+        |line: &str| serde_json::from_str::<Value>(line).unwrap()["text"].as_str()?.split(' ').next()?.parse().ok();
+    let numbers: Option<Vec<usize>> = whole.lines().map(first_word).collect();
+    assert_eq!(numbers, Some((0..130).filter(|number| *number != 2).collect()));
+    assert!(client.text("history_read", json!({ "id": "s1", "injected": true })).contains("Mind the gap"));
+}
+
+#[test]
 fn secrets_are_masked_even_where_an_excerpt_cuts_one() {
     let (home, token) = (Home::new(), github_token());
     // Over these lengths, the excerpt's end moves through the token.
@@ -157,6 +195,7 @@ fn secrets_are_masked_even_where_an_excerpt_cuts_one() {
     let mut client = Client::start(&home, &[]);
     for (tool, arguments) in [
         ("history_search", json!({ "query": "needle" })),
+        ("history_ask", json!({ "question": "needles" })),
         ("history_read", json!({ "id": "s1" })),
         ("packet_read", json!({ "packet": "env" })),
     ] {

@@ -70,6 +70,10 @@ fn the_index_finds_what_matches(typed: &str, query: &Query, messages: &str) {
     let found: BTreeSet<_> = hits.into_iter().map(|hit| hit.message.text).collect();
     let matching = messages.lines().map(|text| text_of(text.as_bytes())).filter(|text| is_match(query, text));
     assert_eq!(found, matching.collect());
+
+    let answer = history.ask(&Search { limit: None, ..Search::new(typed) }).unwrap();
+    assert!(answer.hits.iter().all(|hit| hit.message.score.is_some_and(|score| score.is_finite() && score > 0.0)));
+    assert_eq!(history.warnings, [""; 0]);
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {

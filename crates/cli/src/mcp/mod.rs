@@ -4,4 +4,4 @@ mod operation;
 mod reply;
 
 pub use operation::{Call, Effect, Operation, bad_arguments};
-pub use reply::{Part, Reply};
+pub use reply::{Continuation, Part, Reply};

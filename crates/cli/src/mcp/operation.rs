@@ -9,12 +9,14 @@ use wb_store::{Config, Places};
 use super::reply::Reply;
 
 /// What an operation works with.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Call {
     pub places: Places,
     pub config: Config,
     /// Where the harness started the server, or `-C`'s folder.
     pub dir: PathBuf,
+    /// Where to go on from: 0, or what an earlier reply gave as its [continuation](Reply::continuation).
+    pub portion: usize,
 }
 
 type Handler = Box<dyn Fn(&Call, Map<String, Value>) -> Result<Reply> + Send + Sync>;

@@ -11,6 +11,15 @@ pub struct Reply {
     pub is_error: bool,
     /// Sent in place of `parts` if those need more than one page.
     pub parts_if_too_long: Option<Vec<Part>>,
+    /// Set by an operation that gives only the [portion](super::Call::portion) that it was asked for.
+    pub continuation: Option<Continuation>,
+}
+
+/// What comes after one portion of a reply that is too long to make whole for each page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Continuation {
+    End,
+    At(usize),
 }
 
 /// Each part begins a line.

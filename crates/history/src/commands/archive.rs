@@ -73,7 +73,7 @@ fn forget(wanted: &str, context: &mut Context) -> Result<Exit> {
         for change in &changes {
             out.emit(change, |out| out.line(format!("Removed {}", history.places.abbreviate(&change.path))));
         }
-        if history.headings([&session])?.sessions.values().any(|session| !session.archived) {
+        if history.sessions_by_id([&session])?.values().any(|session| !session.archived) {
             history
                 .warnings
                 .push("the harness still has this session, so the next `archive` copies it again".to_owned());

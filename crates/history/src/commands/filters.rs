@@ -13,7 +13,7 @@ use crate::{Filter, History};
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Filters")]
 pub struct SessionFilters {
-    /// Only this session, without its subagents
+    /// Only this session, without its subagents; `last` is this project's latest
     #[arg(long, value_name = "ID")]
     session: Option<String>,
 
@@ -40,11 +40,11 @@ pub struct SessionFilters {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Filters")]
 pub struct Period {
-    /// Only from then on: 3d, yesterday, 2026-03-10
+    /// Only from then on: 3d, yesterday, monday, 'last week', 2026-03-10
     #[arg(long, value_name = "WHEN", value_parser = when::since)]
     since: Option<Time>,
 
-    /// Only up to then; a day counts to its end
+    /// Only up to then; a day, week or month counts to its end
     #[arg(long, value_name = "WHEN", value_parser = when::until)]
     until: Option<Time>,
 }

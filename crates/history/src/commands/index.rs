@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     if args.merge_only {
-        return crate::index::compact(&crate::history::index_folder(&context.places)).map(|()| Exit::Yes);
+        return crate::index::compact(&crate::index::folder::current(&context.places)).map(|()| Exit::Yes);
     }
     with_history(context, if args.rebuild { Freshness::Rebuilt } else { Freshness::Waited }, |history, out| {
         history.compact()?;

@@ -4,7 +4,7 @@ use wb_core::{Exit, Result};
 
 use super::filters::SessionFilters;
 use super::{Refresh, nothing, with_history};
-use crate::view;
+use crate::{Selection, SessionList, view};
 
 const RECENT: usize = 20;
 
@@ -34,21 +34,22 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let filter = args.sessions.read(context);
     with_history(context, args.refresh, |history, out| {
         let filter = args.sessions.complete(filter, history)?;
-        let mut sessions = history.sessions(&filter)?;
-        sessions.retain(|session| args.all || filter.session.is_some() || session.parent.is_none());
-        let found = sessions.len();
-        sessions.truncate(value::most(args.limit.unwrap_or(if args.all { 0 } else { RECENT })));
+        let selection = Selection {
+            with_subagents: args.all || filter.session.is_some(),
+            limit: value::most(args.limit.unwrap_or(if args.all { 0 } else { RECENT })),
+        };
+        let SessionList { sessions, more } = history.list(&filter, selection)?;
         if sessions.is_empty() {
             // Only a filter can fail to match.
-            let is_filtered = filter.concerns_sessions() || filter.since.is_some() || filter.until.is_some();
-            return nothing(out, "No sessions.").map(|no| if is_filtered { no } else { Exit::Yes });
+            return nothing(out, "No sessions.").map(|no| if filter.is_narrowing() { no } else { Exit::Yes });
         }
         if !out.is_text() {
             sessions.iter().for_each(|session| out.record(session));
             return Ok(Exit::Yes);
         }
-        let short_ids = history.short_ids()?;
-        let (mut table, now) = (Table::new().right([1, 3]).elastic(4), wb_store::now());
+        let short_ids = view::ShortIds::of_all(history)?;
+        let mut table = Table::new().right([1, 3]).elastic(4);
+        let now = wb_store::now();
         for session in &sessions {
             let project = session.cwd.as_deref().and_then(|cwd| cwd.rsplit(['/', '\\']).find(|name| !name.is_empty()));
             table.row([
@@ -60,8 +61,8 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
             ]);
         }
         table.print(out);
-        if found > sessions.len() {
-            out.line(Line::new().faint(format!("… and {} more; -n 0 shows them", found - sessions.len())));
+        if more > 0 {
+            out.line(Line::new().faint(format!("… and {more} more; -n 0 shows them")));
         }
         Ok(Exit::Yes)
     })

@@ -1,12 +1,15 @@
 //! The command line: one file for each subcommand.
 
 mod archive;
+mod ask;
 mod export;
 mod filters;
 mod index;
 mod list;
 mod pick;
 mod problems;
+mod query;
+mod resume;
 mod search;
 mod show;
 mod touched;
@@ -26,14 +29,17 @@ pub const TOOL: Tool = Tool { name: "history", command: Command::command, run, s
 /// It needs no set-up, and never changes them.
 #[derive(Debug, Parser)]
 #[command(after_help = "Examples:
+  wb-history ask why did we choose vite
   wb-history search refresh token --here
   wb-history show claude:5b1e --tail 10
   wb-history touched src/auth.rs")]
 enum Command {
+    Ask(ask::Args),
     Search(search::Args),
     List(list::Args),
     Show(show::Args),
     Pick(pick::Args),
+    Resume(resume::Args),
     Touched(touched::Args),
     Usage(usage::Args),
     Export(export::Args),
@@ -44,10 +50,12 @@ enum Command {
 
 fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
     match wb_cli::parse(matches)? {
-        Command::Search(args) => search::run(args, context),
+        Command::Ask(args) => ask::run(&args, context),
+        Command::Search(args) => search::run(&args, context),
         Command::List(args) => list::run(&args, context),
         Command::Show(args) => show::run(&args, context),
         Command::Pick(args) => pick::run(&args, context),
+        Command::Resume(args) => resume::run(&args, context),
         Command::Touched(args) => touched::run(&args, context),
         Command::Usage(args) => usage::run(&args, context),
         Command::Export(args) => export::run(&args, context),
@@ -81,15 +89,16 @@ impl From<Refresh> for Freshness {
 }
 
 /// Opens the history, with a progress bar if that takes long, runs `work`, and passes on any warnings.
-fn with_history(
+fn with_history<T>(
     context: &mut Context,
     freshness: impl Into<Freshness>,
-    work: impl FnOnce(&mut History<'_>, &mut Output) -> Result<Exit>,
-) -> Result<Exit> {
-    let Context { places, config, out, .. } = context;
+    work: impl FnOnce(&mut History<'_>, &mut Output) -> Result<T>,
+) -> Result<T> {
+    let Context { places, config, dir, out, .. } = context;
     let progress = Progress::new("Indexing");
     let mut history =
-        History::open_with_progress(places, config, freshness.into(), &|done, total| progress.set(done, total))?;
+        History::open_with_progress(places, config, freshness.into(), &|done, total| progress.set(done, total))?
+            .in_dir(dir);
     drop(progress);
     let outcome = work(&mut history, out);
     out.flush();

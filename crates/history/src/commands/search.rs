@@ -1,16 +1,18 @@
-use wb_cli::{Context, input, one_of};
-use wb_core::{Error, ErrorCode, Exit, Result};
+use wb_cli::{Context, Line, Output, Tone};
+use wb_core::{Exit, Result};
 
-use super::filters::{MessageFilters, SessionFilters};
-use super::{Refresh, nothing, with_history};
+use super::query::{self, QueryFlags};
 use crate::query::Query;
-use crate::{Order, Search, view};
+use crate::{History, Search, view};
+
+/// How many of `ask`'s hits are shown in place of none.
+const CLOSEST: usize = 5;
 
 /// Find messages by their words
 ///
 /// All words must match, in any order and any case. "Quotes" make a phrase, and word* is a prefix. Parts of names and
 /// paths count as words, and so does each Chinese, Japanese or Korean character. What people and the model said ranks
-/// above tool output. Exits 1 if nothing matches.
+/// above tool output. Exits 1 if nothing matches. For a question, or words that you are unsure of, use `ask`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = r#"Examples:
   wb-history search refresh token
@@ -23,63 +25,42 @@ pub struct Args {
     #[arg(value_name = "WORD")]
     query: Vec<String>,
 
-    /// How many hits to show; 0 for all
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 10)]
-    limit: usize,
-
-    /// The order of the hits
-    #[arg(long, value_name = "ORDER", default_value_t = Order::Relevance, value_parser = one_of(Order::ALL))]
-    sort: Order,
-
-    /// Take the query as a regular expression, and scan the decoded text for it
-    #[arg(long)]
-    regex: bool,
-
-    /// Give each message whole, not an excerpt
-    #[arg(long)]
-    full: bool,
-
     #[command(flatten)]
-    refresh: Refresh,
-
-    #[command(flatten)]
-    sessions: SessionFilters,
-
-    #[command(flatten)]
-    messages: MessageFilters,
+    flags: QueryFlags,
 }
 
-pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
-    let from_stdin = args.query == ["-"] || (args.query.is_empty() && input::is_piped());
-    let query = if from_stdin { input::text()?.trim_end_matches('\n').to_owned() } else { args.query.join(" ") };
-    if query.trim().is_empty() {
-        let error = Error::new(ErrorCode::NoQuery, "there is nothing to look for")
-            .with_hint("try `wb-history search refresh token`");
-        return Err(if from_stdin { error.with_exit(Exit::No) } else { error });
-    }
-    let filter = args.messages.narrow(args.sessions.read(context));
-    with_history(context, args.refresh, |history, out| {
-        let filter = args.sessions.complete(filter, history)?;
-        let search = Search {
-            query,
-            regex: args.regex,
-            filter,
-            limit: (args.limit > 0).then_some(args.limit),
-            order: args.sort,
-            whole: args.full,
-        };
-        let hits = history.search(&search)?;
-        if hits.is_empty() {
-            if !args.regex && Query::parse(&search.query).is_empty() {
-                wb_cli::warn("the index holds only words, and the query has none; --regex can look for punctuation");
-            }
-            let is_empty = history.catalogue.rows().len() == 0;
-            return nothing(
-                out,
-                if is_empty { "No transcripts were found. `wb doctor` shows where we looked." } else { "No match." },
-            );
+pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
+    let text = query::text_of(&args.query, "wb-history search refresh token")?;
+    args.flags.run(text, context, |search, history, out| {
+        let hits = history.search(search)?;
+        if !hits.is_empty() {
+            view::hits::emit(&hits, history, out)?;
+            return Ok(Exit::Yes);
         }
-        view::hits::emit(&hits, history, out)?;
-        Ok(Exit::Yes)
+        let has_words = !search.regex && !Query::parse(&search.query).is_empty();
+        if !search.regex && !has_words {
+            query::warn_of_no_words();
+        }
+        if has_words && out.is_text() && history.catalogue.slots().len() > 0 {
+            return explain_no_match(search, history, out).map(|()| Exit::No);
+        }
+        query::no_hits(history, out, "No match.")
     })
+}
+
+/// Names the words that failed, and shows what comes closest.
+fn explain_no_match(search: &Search, history: &mut History<'_>, out: &mut Output) -> Result<()> {
+    let unmatched: Vec<_> = history.unmatched_words(search)?.iter().map(|word| format!("`{word}`")).collect();
+    let subject = if search.filter.is_narrowing() { "no message that the filters leave" } else { "no message" };
+    let lack = if unmatched.is_empty() { "all of these words together".to_owned() } else { unmatched.join(" or ") };
+    out.line(Line::new().toned(Tone::Warning, format!("No match: {subject} has {lack}.")));
+
+    let limit = Some(search.limit.unwrap_or(CLOSEST).min(CLOSEST));
+    let closest = history.ask(&Search { limit, ..search.clone() })?;
+    if !closest.hits.is_empty() {
+        out.line(Line::new().faint("The closest hits, from `wb-history ask`:"));
+        out.blank();
+        view::hits::emit_answer(&closest, history, out)?;
+    }
+    Ok(())
 }

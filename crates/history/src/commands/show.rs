@@ -1,9 +1,9 @@
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use wb_cli::{Context, Output, input, one_of};
 use wb_core::history::Message;
-use wb_core::{Error, ErrorCode, Exit, Result, SessionId};
+use wb_core::{Error, ErrorCode, Exit, Incoming, Result, SessionId};
 
 use super::filters::{MessageFilters, Period};
 use super::{Refresh, with_history};
@@ -27,7 +27,7 @@ wb_core::string_enum! {
   wb-history search flaky -n 1 | wb-history show --context 3
   wb-history show codex:019cd6f9-7a80 --format html > session.html")]
 pub struct Args {
-    /// A session or message id, or a unique prefix; records on stdin if it is - or missing
+    /// A session or message id, a unique prefix, or `last`; records on stdin if it is - or missing
     #[arg(value_name = "ID")]
     id: Option<String>,
 
@@ -66,13 +66,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
                 .with_hint("give an id; `wb-history list` shows them"));
         }
         _ => input::records("session or message", |record| {
-            let id = match record.kind().and_then(|kind| kind.split_once('.')) {
-                Some(("history", _)) => record.id(),
-                // A thread's `session` is its own, and no harness's.
-                Some(("thread", _)) => record.string("conversation"),
-                _ => record.string("session"),
-            };
-            Ok(id.map(str::to_owned).filter(|id| seen.insert(id.clone())))
+            Ok(id_in(&record).map(str::to_owned).filter(|id| seen.insert(id.clone())))
         })?,
     };
     with_history(context, args.refresh, |history, out| {
@@ -107,7 +101,7 @@ fn show(
     if let Some(page) = page {
         out.page();
         page.prepare(&session, history, out)?;
-        history.headings([&session])?.sessions.values().for_each(|heading| page.session(heading, out));
+        history.sessions_by_id([&session])?.values().for_each(|heading| page.session(heading, out));
     }
     let mut shown = 0;
     let mut print = |message: Message| {
@@ -118,19 +112,21 @@ fn show(
         }
         if out.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let gathered: VecDeque<Message> = match (&focus, args.tail) {
-        (Some(focus), _) => history.around(focus, args.context, &filter)?.into(),
-        (None, None) => history.each_message(&filter, &mut print).map(|()| VecDeque::new())?,
-        (None, Some(count)) => {
-            let mut last = VecDeque::new();
-            history.each_message(&filter, |message| {
-                last.push_back(message);
-                last.drain(..last.len().saturating_sub(count));
-                ControlFlow::Continue(())
-            })?;
-            last
-        }
+    let portion = match (&focus, args.tail) {
+        (Some(focus), _) => history.around(focus, args.context, &filter)?,
+        (None, Some(count)) => history.tail(&session, count, &filter)?,
+        (None, None) => history.each_message(&filter, &mut print).map(|()| Vec::new())?,
     };
-    let _ = gathered.into_iter().try_for_each(&mut print);
+    let _ = portion.into_iter().try_for_each(|(_, message)| print(message));
     Ok(shown)
+}
+
+/// The session or message that a record on stdin is, or belongs to.
+pub fn id_in(record: &Incoming) -> Option<&str> {
+    match record.kind().and_then(|kind| kind.split_once('.')) {
+        Some(("history", _)) => record.id(),
+        // A thread's `session` is its own, and no harness's.
+        Some(("thread", _)) => record.string("conversation"),
+        _ => record.string("session"),
+    }
 }

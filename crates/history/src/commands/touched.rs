@@ -56,7 +56,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
             return Ok(Exit::Yes);
         }
         out.page();
-        let short_ids = history.short_ids()?;
+        let short_ids = view::ShortIds::of_all(history)?;
         for (index, turn) in
             touches.chunk_by(|a, b| (&a.session, &a.prompt_id) == (&b.session, &b.prompt_id)).enumerate()
         {

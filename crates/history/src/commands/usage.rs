@@ -5,7 +5,7 @@ use wb_core::{Exit, Result};
 
 use super::filters::SessionFilters;
 use super::{Refresh, nothing, with_history};
-use crate::sessions::Headings;
+use crate::view::Headings;
 use crate::{Grouping, view};
 
 const BAR_COLUMNS: u128 = 12;
@@ -44,7 +44,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         }
         let ids: Vec<_> =
             totals.iter().filter(|_| args.by == Grouping::Session).filter_map(|total| total.key.parse().ok()).collect();
-        let Headings { sessions, short_ids } = history.headings(&ids)?;
+        let Headings { sessions, short_ids } = Headings::of(history, &ids)?;
         // Names need the room more than the parts of the total do.
         let is_cramped = out.width() < 110 && matches!(args.by, Grouping::Session | Grouping::Project);
         let left_out = if is_cramped { 4 } else { 0 };

@@ -8,15 +8,28 @@ use tantivy::tokenizer::RAW_TOKENIZER_NAME;
 use tantivy::{DocId, SegmentReader, TantivyDocument};
 use wb_core::Time;
 use wb_core::history::{Kind, Role};
-use wb_harness::transcript::{Entry, Position};
+use wb_harness::transcript::Position;
 
-use super::FileId;
-use crate::rank::{Candidate, Tier};
+use super::{FileId, IdHash, IndexedMessage, Tier};
 
 /// In the order of [`Tier`].
 const TEXTS: [&str; 4] = ["echo", "tools", "thought", "said"];
-const NUMBERS: [&str; 8] = ["file", "time", "shape", "offset", "ordinal", "sequence", "check", "twin"];
+const NUMBERS: [&str; 6] = ["time", "shape", "offset", "ordinal", "checks", "dedup"];
 const TOOL: &str = "tool";
+
+/// The places in [`NUMBERS`] of those that are read alone.
+const TIME: usize = 0;
+const SHAPE: usize = 1;
+const CHECKS: usize = 4;
+const DEDUP: usize = 5;
+
+/// The bits of a shape: three flags, then the role, the kind and the block.
+const INHERITED: u64 = 1;
+const RENAMED: u64 = 2;
+const QUESTION: u64 = 4;
+const ROLE_SHIFT: u32 = 3;
+const KIND_SHIFT: u32 = 5;
+const BLOCK_SHIFT: u32 = 8;
 
 pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let mut schema = Schema::builder();
@@ -35,29 +48,25 @@ pub fn text_field(tier: Tier) -> Field {
     Field::from_field_id(tier as u32)
 }
 
-/// All of an entry but its words, which the `inverter` writes.
-pub fn document(file: FileId, entry: &Entry<'_>) -> TantivyDocument {
-    let position = entry.position;
-    let flags = u64::from(position.renamed) << 1 | u64::from(entry.inherited);
-    let shape = u64::from(position.block) << 7 | (entry.kind as u64) << 4 | (entry.role as u64) << 2 | flags;
-    let time = entry.time.map_or(0, |time| time.millis().cast_unsigned() + 1);
-    let numbers: [u64; NUMBERS.len()] = [
-        file.into(),
-        time,
-        shape,
-        position.offset,
-        position.ordinal.into(),
-        position.sequence.into(),
-        position.check.into(),
-        entry.dedup_key >> 16,
-    ];
+/// All of a message but its words, which the `inverter` writes, and its file and sequence, which are in the `runs`.
+pub fn document(message: &IndexedMessage) -> TantivyDocument {
+    let position = message.position;
+    let flags = [(message.inherited, INHERITED), (position.renamed, RENAMED), (message.is_question, QUESTION)];
+    let shape = flags.into_iter().filter(|(is_set, _)| *is_set).map(|(_, bit)| bit).sum::<u64>()
+        | (message.role as u64) << ROLE_SHIFT
+        | (message.kind as u64) << KIND_SHIFT
+        | u64::from(position.block) << BLOCK_SHIFT;
+    let time = message.time.map_or(0, |time| time.millis().cast_unsigned() + 1);
+    let checks = u64::from(message.id_hash.0) << 32 | u64::from(position.check);
+    let numbers: [u64; NUMBERS.len()] =
+        [time, shape, position.offset, position.ordinal.into(), checks, message.dedup_key];
 
     let mut document = TantivyDocument::with_capacity(256);
     let mut fields = (TEXTS.len() as u32..).map(Field::from_field_id);
     for (number, field) in numbers.into_iter().zip(&mut fields) {
         document.add_u64(field, number);
     }
-    if let Some((tool, field)) = entry.tool.zip(fields.next()) {
+    if let Some((tool, field)) = message.tool.as_deref().zip(fields.next()) {
         document.add_text(field, wb_core::text::head(tool, 200));
     }
     document
@@ -82,40 +91,51 @@ impl Columns {
         self.numbers[column].first(doc).unwrap_or(0)
     }
 
-    pub fn file(&self, doc: DocId) -> FileId {
-        self.number(0, doc) as FileId
-    }
-
     pub fn time(&self, doc: DocId) -> Option<Time> {
-        Time::from_millis(self.number(1, doc).cast_signed().wrapping_sub(1))
+        Time::from_millis(self.number(TIME, doc).cast_signed().wrapping_sub(1))
     }
 
     pub fn speaker(&self, doc: DocId) -> (Role, Kind) {
-        let shape = self.number(2, doc) as usize;
-        (Role::ALL[shape >> 2 & 3], Kind::ALL.get(shape >> 4 & 7).copied().unwrap_or(Kind::Injected))
+        let shape = self.number(SHAPE, doc) as usize;
+        let kind = Kind::ALL.get(shape >> KIND_SHIFT & 7).copied().unwrap_or(Kind::Injected);
+        (Role::ALL[shape >> ROLE_SHIFT & 3], kind)
     }
 
-    pub fn candidate(&self, doc: DocId, score: f32) -> Candidate {
-        let [_, _, shape, offset, ordinal, sequence, check, twin] =
-            std::array::from_fn(|column| self.number(column, doc));
-        let (ordinal, sequence, check) = (ordinal as u32, sequence as u32, check as u32);
-        let position =
-            Position { offset, ordinal, sequence, block: (shape >> 7) as u16, check, renamed: shape & 2 != 0 };
-        let tool = self.tool.as_ref().and_then(|tools| {
-            let mut name = String::new();
-            tools.ord_to_str(tools.term_ords(doc).next()?, &mut name).ok()?.then_some(name)
-        });
+    pub fn id_hash(&self, doc: DocId) -> IdHash {
+        IdHash((self.number(CHECKS, doc) >> 32) as u32)
+    }
+
+    pub fn dedup_key(&self, doc: DocId) -> u64 {
+        self.number(DEDUP, doc)
+    }
+
+    pub fn message(&self, doc: DocId, file: FileId, sequence: u32) -> IndexedMessage {
+        let [_, shape, offset, ordinal, checks, dedup_key] = std::array::from_fn(|column| self.number(column, doc));
         let (role, kind) = self.speaker(doc);
-        Candidate {
-            file: self.file(doc),
-            position,
+        IndexedMessage {
+            file,
+            position: Position {
+                offset,
+                ordinal: ordinal as u32,
+                sequence,
+                block: (shape >> BLOCK_SHIFT) as u16,
+                check: checks as u32,
+                renamed: shape & RENAMED != 0,
+            },
+            id_hash: self.id_hash(doc),
             role,
             kind,
-            tool,
+            tool: matches!(kind, Kind::ToolCall | Kind::ToolResult).then(|| self.tool(doc)).flatten(),
             time: self.time(doc),
-            twin,
-            inherited: shape & 1 != 0,
-            score,
+            dedup_key,
+            inherited: shape & INHERITED != 0,
+            is_question: shape & QUESTION != 0,
         }
+    }
+
+    fn tool(&self, doc: DocId) -> Option<String> {
+        let tools = self.tool.as_ref()?;
+        let mut name = String::new();
+        tools.ord_to_str(tools.term_ords(doc).next()?, &mut name).ok()?.then_some(name)
     }
 }

@@ -11,9 +11,10 @@ use tantivy::fieldnorm::{FieldNormReader, FieldNormsSerializer};
 use tantivy::index::SegmentComponent;
 use tantivy::postings::{FieldSerializer, InvertedIndexSerializer};
 
+use wb_core::words;
+
+use super::Tier;
 use super::fields::text_field;
-use crate::rank::Tier;
-use crate::words;
 
 /// A token's lowest bits say how far its position is from the one before: 0 for a part of a name, 2 after a gap.
 const STEP_BITS: u32 = 2;
@@ -37,7 +38,8 @@ pub struct Inverter {
 }
 
 impl Inverter {
-    pub fn add(&mut self, tier: Tier, text: &str) {
+    /// Returns how many words the text has.
+    pub fn add(&mut self, tier: Tier, text: &str) -> u32 {
         let (first, mut last_position) = (self.tokens.len(), 0);
         words::for_each(text, |word, folded| {
             let mut token = (word.position - std::mem::replace(&mut last_position, word.position)) as u32;
@@ -56,7 +58,9 @@ impl Inverter {
                 self.number_waiting_words();
             }
         });
-        self.messages.push((tier, (self.tokens.len() - first) as u32));
+        let count = (self.tokens.len() - first) as u32;
+        self.messages.push((tier, count));
+        count
     }
 
     /// In a loop this tight the processor overlaps the cache misses of many look-ups.

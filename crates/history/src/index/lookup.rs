@@ -1,100 +1,77 @@
 //! Runs a query over the segments.
 
-use std::collections::HashSet;
-
 use tantivy::query::{
     Bm25StatisticsProvider, BooleanQuery, BoostQuery, ConstScoreQuery, DisjunctionMaxQuery, EnableScoring, Occur,
-    PhrasePrefixQuery, PhraseQuery, Query as TantivyQuery, RegexPhraseQuery, TermQuery,
+    PhrasePrefixQuery, PhraseQuery, Query as TantivyQuery, RegexPhraseQuery, TermQuery, Weight,
 };
 use tantivy::schema::{Field, IndexRecordOption};
-use tantivy::{DocSet, ReloadPolicy, SegmentReader, TERMINATED, Term};
+use tantivy::{DocId, DocSet, ReloadPolicy, Searcher, SegmentReader, TERMINATED, Term};
 use wb_core::Result;
 
-use super::fields::{Columns, text_field};
-use super::{Catalogue, FileId, corrupt, segment};
-use crate::Filter;
+use super::fields::text_field;
+use super::reader::OpenSegment;
+use super::{MessageNumber, Reader, Tier, corrupt};
 use crate::query::{Clause, Phrase, Query};
-use crate::rank::{Best, Tier};
 
 /// How much more the words count when they stand in a row, as they were typed.
 const IN_A_ROW_BOOST: f32 = 2.0;
 
-/// Offers `best` every message that matches and passes the filter.
-pub fn lookup(catalogue: &Catalogue, query: &Query, filter: &Filter, best: &mut Best) -> Result<()> {
-    let chosen: Option<HashSet<FileId>> = if filter.concerns_sessions() {
-        Some(catalogue.files()?.iter().filter(|file| filter.admits_file(file)).map(|file| file.id).collect())
-    } else {
-        None
-    };
-    let admits_file = |id| chosen.as_ref().map_or_else(|| catalogue.contains(id), |chosen| chosen.contains(&id));
-    let (index, segments) = segment::mount(&catalogue.segments)?;
-
-    let mut run = || -> tantivy::Result<()> {
-        let readers = segments.iter().map(SegmentReader::open).collect::<Result<Vec<_>, _>>()?;
-        // Queries want a searcher for its schema only. The statistics are ours.
-        let searcher = index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?.searcher();
-        let unwanted = filter.unwanted();
-        for tier in Tier::BEST_FIRST {
-            let messages =
-                catalogue.segments.iter().map(|segment| u64::from(segment.info.messages[tier as usize])).sum();
-            if best.is_full() || messages == 0 {
-                continue;
-            }
-            let statistics = Statistics { readers: &readers, messages };
-            let scoring = EnableScoring::enabled_from_statistics_provider(&statistics, &searcher);
-            let weight =
-                Translator { readers: &readers, field: text_field(tier) }.query(query, &unwanted)?.weight(scoring)?;
-            for reader in &readers {
-                let mut matches = weight.scorer(reader, 1.0)?;
-                if matches.doc() == TERMINATED {
-                    continue;
-                }
-                let columns = Columns::open(reader)?;
-                while matches.doc() != TERMINATED {
-                    let (doc, score) = (matches.doc(), tier.score(matches.score()));
-                    if best.could_take(score, || columns.time(doc)) && admits_file(columns.file(doc)) {
-                        let (role, kind) = columns.speaker(doc);
-                        if filter.admits_speaker(role, kind) && filter.admits_time(columns.time(doc)) {
-                            let candidate = columns.candidate(doc, score);
-                            if filter.admits_tool(candidate.tool.as_deref()) {
-                                best.offer(candidate);
-                            }
-                        }
-                    }
-                    matches.advance();
-                }
-            }
+/// Gives `visit` each message of a tier that matches `query` and no clause of `unwanted`, with its BM25 score.
+pub fn lookup(
+    reader: &Reader<'_>,
+    tier: Tier,
+    query: &Query,
+    unwanted: &Query,
+    mut visit: impl FnMut(MessageNumber, f32) -> Result<()>,
+) -> Result<()> {
+    if reader.messages_in(tier) == 0 {
+        return Ok(());
+    }
+    let readers = reader.segments.iter().map(OpenSegment::reader).collect::<Result<Vec<_>>>()?;
+    let weight = weigh(reader, &readers, tier, query, unwanted).map_err(corrupt)?;
+    for (segment, segment_reader) in reader.segments.iter().zip(readers) {
+        let mut matches = weight.scorer(segment_reader, 1.0).map_err(corrupt)?;
+        let mut doc: DocId = matches.doc();
+        while doc != TERMINATED {
+            visit(segment.first + doc, matches.score())?;
+            doc = matches.advance();
         }
-        Ok(())
-    };
-    run().map_err(corrupt)
+    }
+    Ok(())
 }
 
-/// Whether any message matches, also one of a transcript that is gone, whose words stay until a merge.
-pub fn has_ever(catalogue: &Catalogue, query: &Query) -> Result<bool> {
-    let (index, segments) = segment::mount(&catalogue.segments)?;
-    let run = || -> tantivy::Result<bool> {
-        let readers = segments.iter().map(SegmentReader::open).collect::<Result<Vec<_>, _>>()?;
-        let schema = index.schema();
-        for tier in Tier::BEST_FIRST {
-            let query = Translator { readers: &readers, field: text_field(tier) }.query(query, &Query::parse(""))?;
-            let weight = query.weight(EnableScoring::disabled_from_schema(&schema))?;
-            for reader in &readers {
-                if weight.scorer(reader, 1.0)?.doc() != TERMINATED {
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(false)
-    };
-    run().map_err(corrupt)
+/// The messages of any tier that match a clause.
+pub fn matching(reader: &Reader<'_>, clause: &Clause) -> Result<Vec<MessageNumber>> {
+    let query = Query { clauses: vec![clause.clone()], in_a_row: None };
+    let mut numbers = Vec::new();
+    for tier in Tier::BEST_FIRST {
+        lookup(reader, tier, &query, &Query::default(), |number, _| {
+            numbers.push(number);
+            Ok(())
+        })?;
+    }
+    Ok(numbers)
+}
+
+fn weigh(
+    reader: &Reader<'_>,
+    readers: &[&SegmentReader],
+    tier: Tier,
+    query: &Query,
+    unwanted: &Query,
+) -> tantivy::Result<Box<dyn Weight>> {
+    // Queries want a searcher for its schema only. The statistics are ours.
+    let searcher: Searcher = reader.index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?.searcher();
+    let statistics = Statistics { readers, messages: reader.messages_in(tier) };
+    let scoring = EnableScoring::enabled_from_statistics_provider(&statistics, &searcher);
+    Translator { readers, field: text_field(tier) }.query(query, unwanted)?.weight(scoring)
 }
 
 type Translated = tantivy::Result<Box<dyn TantivyQuery>>;
 
 /// Makes tantivy's queries from ours, for one tier's field.
 struct Translator<'a> {
-    readers: &'a [SegmentReader],
+    readers: &'a [&'a SegmentReader],
     field: Field,
 }
 
@@ -163,7 +140,7 @@ impl Translator<'_> {
 
 /// BM25's counts for one tier, so that a reply's length is weighed against replies and not against build logs.
 struct Statistics<'a> {
-    readers: &'a [SegmentReader],
+    readers: &'a [&'a SegmentReader],
     messages: u64,
 }
 

@@ -5,25 +5,35 @@
 //! that changed other than by growing gets a new [`FileId`], which silences its old entries until a merge drops them.
 
 mod blocks;
+mod bookmarks;
 mod catalogue;
 mod compact;
 mod fields;
+mod file;
+pub mod folder;
 mod inverter;
 mod lookup;
+mod message;
 mod mount;
+mod postings;
+mod reader;
 mod refresh;
+mod responses;
+mod runs;
 mod segment;
+mod spelling;
 mod writer;
 
-use std::path::Path;
-
-pub use catalogue::{Catalogue, File, FileId};
+pub use catalogue::{Catalogue, Slot};
 pub use compact::{compact, wants_compaction};
-pub use lookup::{has_ever, lookup};
-pub use refresh::{IndexReport, Plan, Survey};
-use tantivy::directory::{Directory, MmapDirectory, OwnedBytes};
-use wb_core::{Error, ErrorCode, Result};
-use wb_store::Lock;
+pub use file::{FileId, IndexedFile, session_key};
+pub use lookup::{lookup, matching};
+pub use message::{IdHash, IndexedMessage, Tier};
+pub use postings::{Occurrence, WordEntries};
+pub use reader::{MessageNumber, Reader};
+pub use refresh::{Changes, IndexReport, Plan, Survey};
+pub use runs::Run;
+use wb_core::{Error, ErrorCode};
 
 /// The index can't be used as it is. Since it is a cache, the cure is to build it again.
 pub fn corrupt(cause: impl std::fmt::Display) -> Error {
@@ -33,16 +43,4 @@ pub fn corrupt(cause: impl std::fmt::Display) -> Error {
 
 pub fn is_corrupt(error: &Error) -> bool {
     error.code == ErrorCode::IndexCorrupt
-}
-
-/// The right to commit. Readers never take it.
-pub fn lock_for_writing(folder: &Path, wait: bool) -> Result<Option<Lock>> {
-    let path = folder.join("write.lock");
-    Ok(if wait { Some(Lock::acquire(&path)?) } else { Lock::try_acquire(&path)? })
-}
-
-/// Maps a file of the index. That is sound because each is renamed into place whole, and never changed after.
-fn map(folder: &Path, name: &str) -> Result<OwnedBytes> {
-    let file = MmapDirectory::open(folder).map_err(corrupt)?.open_read(Path::new(name)).map_err(corrupt)?;
-    file.read_bytes().map_err(corrupt)
 }

@@ -1,7 +1,6 @@
 //! Brings the index up to date: a [`Survey`] of the disk, a [`Plan`] of what differs, and one commit.
 
 use std::collections::{HashMap, HashSet};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -10,14 +9,15 @@ use serde::Serialize;
 use wb_core::{Observed, Record, Result};
 use wb_harness::transcript::{self, Archive, Bookmark, Entry, Transcript};
 use wb_source::secrets::purged;
-use wb_store::atomic::Staged;
 use wb_store::{Config, Places};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::catalogue::{Header, Shelf, Slot, key_of, pack_path};
+use super::bookmarks::{self, PackWriter};
+use super::catalogue::{Header, Slot, encode_row};
+use super::file::transcript_key;
+use super::responses::{self, Holder};
 use super::segment::SegmentInfo;
 use super::writer::Writer;
-use super::{Catalogue, File, FileId, corrupt};
+use super::{Catalogue, FileId, IndexedFile};
 
 /// What all threads together may hold in unfinished segments.
 const MEMORY_BUDGET: usize = 128 << 20;
@@ -73,6 +73,13 @@ impl Survey {
     }
 }
 
+/// How many transcripts a refresh reads, and how many it finds gone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Changes {
+    pub read: usize,
+    pub removed: usize,
+}
+
 /// How the disk differs from a commit.
 pub struct Plan<'a> {
     survey: &'a Survey,
@@ -87,9 +94,10 @@ impl<'a> Plan<'a> {
     pub fn new(survey: &'a Survey, old: Option<&'a Catalogue>) -> Self {
         let old = old.filter(|old| old.header.blocklist == survey.blocklist);
         let mut known: HashMap<_, _> = old.iter().flat_map(|old| old.rows()).map(|row| (row.0.key, row)).collect();
-        let (mut kept, mut changed) = (Vec::with_capacity(known.len()), Vec::new());
+        let mut kept = Vec::with_capacity(known.len());
+        let mut changed = Vec::new();
         for transcript in &survey.transcripts {
-            match known.remove(&key_of(transcript)) {
+            match known.remove(&transcript_key(transcript)) {
                 Some(row) if row.0.stamp == transcript.stamp => kept.push(row),
                 row => changed.push((transcript, row.map(|(slot, _)| slot))),
             }
@@ -101,9 +109,8 @@ impl<'a> Plan<'a> {
         self.old.is_some() && self.changed.is_empty() && self.removed == 0
     }
 
-    /// How many transcripts are to be read, and how many are gone.
-    pub fn counts(&self) -> (usize, usize) {
-        (self.changed.len(), self.removed)
+    pub fn changes(&self) -> Changes {
+        Changes { read: self.changed.len(), removed: self.removed }
     }
 
     /// Reads what changed and commits. The caller holds the write lock. `progress` gets bytes done and bytes in all.
@@ -111,38 +118,47 @@ impl<'a> Plan<'a> {
         // The largest first, so that no thread is left with one at the end.
         self.changed.sort_by_key(|(transcript, _)| std::cmp::Reverse(transcript.stamp.size));
         let mut header = self.old.map(|old| old.header.clone()).unwrap_or_default();
-        let pack = xxh3_64(wb_store::random_id().as_bytes());
         let total = self.changed.iter().map(|(transcript, slot)| growth(transcript, *slot)).sum();
         let job = Job {
             plan: &self,
             next: AtomicUsize::new(0),
             next_file: AtomicU32::new(header.next_file),
-            pack,
-            bookmarks: Mutex::new((Staged::new(&pack_path(folder, pack))?, 0)),
-            rows: Mutex::default(),
+            bookmarks: Mutex::new(PackWriter::new(folder)?),
+            read_files: Mutex::default(),
             done: AtomicU64::new(0),
             progress: &|done| progress(done, total),
         };
-
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = cores.min(THREAD_LIMIT).min(self.changed.len()).min((total / BYTES_PER_THREAD) as usize).max(1);
-        let work = || job.work(Writer::new(folder, MEMORY_BUDGET / threads));
-        let segments = std::thread::scope(|scope| {
-            let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
-            let own = work();
-            let joined = helpers
-                .into_iter()
-                .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            joined.chain([own]).collect::<Result<Vec<_>>>()
-        })?;
-
-        job.bookmarks.into_inner().unwrap_or_else(PoisonError::into_inner).0.replace_cache()?;
-        let rows = job.rows.into_inner().unwrap_or_else(PoisonError::into_inner);
-        header.segments.extend(segments.into_iter().flatten());
+        header.segments.extend(job.run_on_threads(folder, self.thread_count(total))?);
+        job.bookmarks.into_inner().unwrap_or_else(PoisonError::into_inner).finish()?;
         let header = Header { next_file: job.next_file.into_inner(), blocklist: self.survey.blocklist, ..header };
-        let new = rows.iter().map(|(slot, row)| (*slot, row.as_slice()));
-        Catalogue::commit(folder, &header, self.kept.iter().copied().chain(new).collect())
+        self.commit(folder, &header, &job.read_files.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
+
+    fn thread_count(&self, bytes: u64) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        cores.min(THREAD_LIMIT).min(self.changed.len()).min((bytes / BYTES_PER_THREAD) as usize).max(1)
+    }
+
+    fn commit(&self, folder: &Path, header: &Header, read_files: &[ReadFile]) -> Result<()> {
+        let mut is_kept = vec![false; header.next_file as usize];
+        for (slot, _) in &self.kept {
+            is_kept.get_mut(slot.id as usize).into_iter().for_each(|is_kept| *is_kept = true);
+        }
+        let responses = responses::merge(
+            self.old.map(Catalogue::responses).unwrap_or_default(),
+            |file| is_kept.get(file as usize) == Some(&true),
+            read_files.iter().flat_map(|file| &file.responses).copied().collect(),
+        );
+        let new_rows = read_files.iter().map(|file| (file.slot, file.row.as_slice()));
+        Catalogue::commit(folder, header, self.kept.iter().copied().chain(new_rows).collect(), &responses)
+    }
+}
+
+/// What the catalogue is to hold of a transcript that was just read.
+struct ReadFile {
+    slot: Slot,
+    row: Vec<u8>,
+    responses: Vec<Holder>,
 }
 
 /// The bytes that are likely to be new.
@@ -156,15 +172,26 @@ struct Job<'a> {
     plan: &'a Plan<'a>,
     next: AtomicUsize,
     next_file: AtomicU32,
-    pack: u64,
-    /// The pack being written, and its length.
-    bookmarks: Mutex<(Staged, u64)>,
-    rows: Mutex<Vec<(Slot, Vec<u8>)>>,
+    bookmarks: Mutex<PackWriter>,
+    read_files: Mutex<Vec<ReadFile>>,
     done: AtomicU64,
     progress: &'a (dyn Fn(u64) + Sync),
 }
 
 impl Job<'_> {
+    fn run_on_threads(&self, folder: &Path, threads: usize) -> Result<Vec<SegmentInfo>> {
+        let work = || self.work(Writer::new(folder, MEMORY_BUDGET / threads));
+        std::thread::scope(|scope| {
+            let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
+            let mut segments = work();
+            for thread in others {
+                let theirs = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                segments = segments.and_then(|ours| Ok([ours, theirs?].concat()));
+            }
+            segments
+        })
+    }
+
     fn work(&self, mut writer: Writer<'_>) -> Result<Vec<SegmentInfo>> {
         while let Some((transcript, slot)) = self.plan.changed.get(self.next.fetch_add(1, Relaxed)) {
             let (id, bookmark) = self.read(transcript, *slot, &mut writer)?;
@@ -178,7 +205,7 @@ impl Job<'_> {
     /// Reads only the tail, under the old id, if the old range is unchanged. Otherwise it reads all, under a new one.
     fn read(&self, transcript: &Transcript, slot: Option<Slot>, writer: &mut Writer<'_>) -> Result<(FileId, Bookmark)> {
         let resumed = slot.zip(self.plan.old).and_then(|(slot, old)| {
-            let bookmark = old.file(slot.id).and_then(|file| old.bookmark(&file)).ok()?;
+            let bookmark = old.file(slot.id).and_then(|file| file.bookmark.bookmark(&old.folder)).ok()?;
             Some((slot.id, transcript::resume(transcript, bookmark)?))
         });
         let id = resumed.as_ref().map_or_else(|| self.next_file.fetch_add(1, Relaxed), |(id, _)| *id);
@@ -196,14 +223,10 @@ impl Job<'_> {
     }
 
     fn record(&self, transcript: &Transcript, id: FileId, bookmark: &Bookmark) -> Result<()> {
-        let bytes = zstd::bulk::compress(&bookmark.to_bytes(), 1)?;
-        let offset = {
-            let (pack, length) = &mut *self.bookmarks.lock().unwrap_or_else(PoisonError::into_inner);
-            pack.write_all(&bytes)?;
-            std::mem::replace(length, *length + bytes.len() as u64)
-        };
+        let compressed = bookmarks::compress(&bookmark.to_bytes())?;
+        let location = self.bookmarks.lock().unwrap_or_else(PoisonError::into_inner).add(&compressed)?;
         let created = transcript.path.metadata().and_then(|metadata| metadata.created()).ok();
-        let file = File {
+        let file = IndexedFile {
             id,
             harness: transcript.format.harness(),
             path: transcript.path.clone().into(),
@@ -216,11 +239,14 @@ impl Job<'_> {
             facts: bookmark.facts().clone(),
             is_damaged: !bookmark.damage().is_empty()
                 || (bookmark.facts().native_id.is_none() && bookmark.facts().messages > 0),
-            bookmark: Shelf { pack: self.pack, offset, length: bytes.len(), hash: xxh3_64(&bytes) },
+            bookmark: location,
         };
-        let row = postcard::to_stdvec(&file).map_err(corrupt)?;
-        let slot = Slot { id, key: key_of(transcript), stamp: transcript.stamp, pack: self.pack };
-        self.rows.lock().unwrap_or_else(PoisonError::into_inner).push((slot, row));
+        let read_file = ReadFile {
+            slot: Slot::new(&file, transcript_key(transcript), transcript.stamp),
+            row: encode_row(&file)?,
+            responses: bookmark.responses().iter().map(|response| responses::holder(response.key, id)).collect(),
+        };
+        self.read_files.lock().unwrap_or_else(PoisonError::into_inner).push(read_file);
         Ok(())
     }
 }

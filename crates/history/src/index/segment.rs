@@ -1,4 +1,4 @@
-//! A tantivy segment, built in memory and stored as one file, which makes it quick to open.
+//! A tantivy segment, stored as one file, which makes it quick to open.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tantivy::directory::{Directory, FileHandle, FileSlice, OwnedBytes, RamDirectory};
+use tantivy::directory::{Directory, FileHandle, FileSlice, OwnedBytes};
 use tantivy::index::SegmentId;
 use tantivy::{HasLen, Index, IndexBuilder, IndexSettings};
 use wb_core::Result;
@@ -17,14 +17,22 @@ use wb_store::atomic::Staged;
 use super::blocks::{self, Packed};
 use super::fields::SCHEMA;
 use super::mount::Mount;
-use super::{corrupt, map};
+use super::runs::{Runs, RunsWriter};
+use super::{corrupt, folder};
+
+pub const EXTENSION: &str = "segment";
+
+/// The one part that is not tantivy's.
+const RUNS: &str = "runs";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SegmentInfo {
     pub id: String,
     /// How many messages it has in each tier.
     pub messages: [u32; 4],
-    /// Tantivy's files, in the order in which they are stored.
+    /// How many words those have in all.
+    pub words: [u64; 4],
+    /// Its files, in the order in which they are stored.
     parts: Vec<Part>,
 }
 
@@ -45,7 +53,7 @@ impl SegmentInfo {
     }
 
     fn file_name(&self) -> String {
-        format!("{}.segment", self.id)
+        format!("{}.{EXTENSION}", self.id)
     }
 
     pub fn bytes(&self) -> usize {
@@ -66,12 +74,25 @@ pub struct Segment {
 impl Segment {
     /// `keep_open` costs a file descriptor, and makes small reads faster.
     pub fn open(folder: &Path, info: &SegmentInfo, keep_open: bool) -> Result<Self> {
-        let mapped = map(folder, &info.file_name())?;
+        let mapped = folder::map(folder, &info.file_name())?;
         if mapped.len() != info.bytes() {
             return Err(corrupt("a segment is cut short"));
         }
         let file = keep_open.then(|| File::open(info.path(folder)).ok()).flatten();
         Ok(Self { info: info.clone(), bytes: FileSlice::new(Arc::new(Stored { mapped, file })) })
+    }
+
+    fn parts(&self) -> impl Iterator<Item = (&Part, FileSlice)> {
+        self.info.parts.iter().scan(0, |start, part| {
+            *start += part.stored;
+            Some((part, self.bytes.slice(*start - part.stored..*start)))
+        })
+    }
+
+    pub fn runs(&self) -> Result<Runs> {
+        let found = self.parts().find(|(part, _)| part.extension == RUNS);
+        let (_, bytes) = found.ok_or_else(|| corrupt("a segment lacks its runs"))?;
+        bytes.read_bytes().map(Runs).map_err(corrupt)
     }
 }
 
@@ -113,19 +134,16 @@ pub fn builder() -> IndexBuilder {
 /// An index with no segments of its own, and ours as tantivy's.
 pub fn mount(segments: &[Segment]) -> Result<(Index, Vec<tantivy::Segment>)> {
     let mut files = std::collections::HashMap::new();
-    for Segment { info, bytes } in segments {
-        let mut rest = bytes.clone();
-        for part in &info.parts {
-            let (bytes, after) = rest.split(part.stored);
+    for segment in segments {
+        for (part, bytes) in segment.parts() {
             let file: Arc<dyn FileHandle> = match part.unpacked {
-                Some(length) => Arc::new(Packed { bytes, length }),
+                Some(length) => Arc::new(Packed::new(bytes, length)),
                 None => Arc::new(bytes),
             };
-            files.insert(format!("{}.{}", info.id, part.extension).into(), file);
-            rest = after;
+            files.insert(format!("{}.{}", segment.info.id, part.extension).into(), file);
         }
     }
-    let index = Index::create(Mount::new(files), SCHEMA.clone(), settings()).map_err(corrupt)?;
+    let index = Index::create(Mount::showing(files), SCHEMA.clone(), settings()).map_err(corrupt)?;
     let adopt = |segment: &Segment| {
         let id = SegmentId::from_uuid_string(&segment.info.id).map_err(corrupt)?;
         Ok(index.segment(index.new_segment_meta(id, segment.info.max_doc())))
@@ -134,22 +152,42 @@ pub fn mount(segments: &[Segment]) -> Result<(Index, Vec<tantivy::Segment>)> {
     Ok((index, adopted))
 }
 
-/// Stores the one segment of `index`, whose files are in `memory`.
-pub fn store(folder: &Path, index: &Index, memory: &RamDirectory, messages: [u32; 4]) -> Result<SegmentInfo> {
+/// What we know of a new segment that tantivy doesn't.
+#[derive(Default)]
+pub struct Contents {
+    /// By tier, as in [`SegmentInfo`].
+    pub messages: [u32; 4],
+    pub words: [u64; 4],
+    pub runs: RunsWriter,
+}
+
+/// Packs the one segment of `index`, whose files are in `directory`. The caller puts the file in place.
+pub fn stage(
+    folder: &Path,
+    index: &Index,
+    directory: &dyn Directory,
+    contents: Contents,
+) -> Result<(SegmentInfo, Staged)> {
     let metas = index.load_metas().map_err(corrupt)?;
     let id = metas.segments.first().ok_or_else(|| corrupt("no segment was built"))?.id().uuid_string();
-    let mut info = SegmentInfo { id, messages, parts: Vec::new() };
-    let mut packed = Staged::new(&info.path(folder))?;
+    let mut info = SegmentInfo { id, messages: contents.messages, words: contents.words, parts: Vec::new() };
+    let mut staged = Staged::new(&info.path(folder))?;
     for path in metas.list_segment_files() {
-        if let (Ok(part), Some(extension)) = (memory.open_read(&path), path.extension()) {
-            let bytes = part.read_bytes()?;
-            let extension = extension.to_string_lossy().into_owned();
-            let blocks = COMPRESSED.contains(&extension.as_str()).then(|| blocks::pack(&bytes)).transpose()?;
-            let stored = blocks.as_deref().unwrap_or(&bytes);
-            packed.write_all(stored)?;
-            info.parts.push(Part { extension, stored: stored.len(), unpacked: blocks.as_ref().map(|_| bytes.len()) });
+        if let (Ok(file), Some(extension)) = (directory.open_read(&path), path.extension().and_then(|it| it.to_str())) {
+            info.parts.push(write_part(extension, &file, &mut staged)?);
         }
     }
-    packed.replace_cache()?;
-    Ok(info)
+    info.parts.push(write_part(RUNS, &contents.runs.into_bytes().into(), &mut staged)?);
+    Ok((info, staged))
+}
+
+fn write_part(extension: &str, file: &FileSlice, out: &mut Staged) -> io::Result<Part> {
+    let mut part = Part { extension: extension.to_owned(), stored: file.len(), unpacked: None };
+    if COMPRESSED.contains(&extension) {
+        part.stored = blocks::pack(file, out)?;
+        part.unpacked = Some(file.len());
+    } else {
+        blocks::each_chunk(file, |chunk| out.write_all(chunk))?;
+    }
+    Ok(part)
 }

@@ -11,10 +11,10 @@ use wb_core::{MessageId, Observed, Record, RecordPath, Result, SessionId, Time, 
 use wb_harness::tool::Outcome;
 use wb_source::Project;
 
-use crate::index::{self, File};
+use crate::index::IndexedFile;
 use crate::query::{Clause, Query};
 use crate::rank::{Best, Order};
-use crate::{Filter, History, messages, sessions};
+use crate::{Filter, History, messages, search, sessions};
 
 const PROMPT_CHARACTERS: usize = 1000;
 
@@ -76,15 +76,15 @@ impl History<'_> {
     }
 
     /// The sessions that are worth reading, oldest first: any call that concerns a file holds its name.
-    fn sessions_that_name(&mut self, path: &Path, filter: &Filter) -> Result<Vec<(SessionId, Vec<File>)>> {
+    fn sessions_that_name(&mut self, path: &Path, filter: &Filter) -> Result<Vec<(SessionId, Vec<IndexedFile>)>> {
         let name = path.file_name().and_then(|name| Clause::parse(&name.to_string_lossy()));
         let calls = Filter { kinds: vec![Kind::ToolCall], ..filter.clone() };
-        let mut sessions = self.mending(|history| {
+        let mut sessions = self.with_repair(|history| {
             let mut sessions: Vec<_> = sessions::group(history.catalogue.files()?).into_iter().collect();
             sessions.retain(|(_, files)| files.iter().any(|file| filter.admits_file(file)));
             if let Some(name) = name.clone() {
-                let mut best = Best::new(None, Order::Time);
-                index::lookup(&history.catalogue, &Query { clauses: vec![name], in_a_row: None }, &calls, &mut best)?;
+                let query = Query { clauses: vec![name], in_a_row: None };
+                let best = search::best_matches(&history.catalogue, &query, &calls, Best::new(None, Order::Time))?;
                 let holders: HashSet<_> = best.files().collect();
                 sessions.retain(|(_, files)| files.iter().any(|file| holders.contains(&file.id)));
             }
@@ -104,7 +104,7 @@ struct KeyedTouch {
 }
 
 /// The touches of one session.
-fn touches_in(session: &SessionId, files: &[File], targets: &BTreeSet<PathBuf>) -> Result<Vec<KeyedTouch>> {
+fn touches_in(session: &SessionId, files: &[IndexedFile], targets: &BTreeSet<PathBuf>) -> Result<Vec<KeyedTouch>> {
     let now = wb_store::now();
     let is_subagent = files[0].facts.parent.is_some();
     let mut prompt: Option<(MessageId, String)> = None;

@@ -4,13 +4,25 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use wb_cli::{Line, Output, Tone};
+use wb_core::history::Session;
 use wb_core::{Result, SessionId};
+use wb_store::Places;
 
-use super::{age, speaker, speaker_tone, title};
-use crate::sessions::Headings;
-use crate::{History, Hit};
+use super::{Headings, age, speaker, speaker_tone, title};
+use crate::{Answer, History, Hit};
 
 const SPEAKER_COLUMNS: usize = 14;
+
+/// Like [`emit`], but first says which words were corrected.
+pub fn emit_answer(answer: &Answer, history: &mut History<'_>, out: &mut Output) -> Result<()> {
+    if !out.is_text() {
+        history.warnings.extend(answer.notes());
+    } else if !answer.corrections.is_empty() {
+        answer.notes().for_each(|note| out.line(Line::new().toned(Tone::Warning, format!("{note}."))));
+        out.blank();
+    }
+    emit(&answer.hits, history, out)
+}
 
 /// Prints records, or on a terminal the sessions in the order of their best hits.
 pub fn emit(hits: &[Hit], history: &mut History<'_>, out: &mut Output) -> Result<()> {
@@ -18,39 +30,57 @@ pub fn emit(hits: &[Hit], history: &mut History<'_>, out: &mut Output) -> Result
         hits.iter().for_each(|hit| out.record(&hit.message));
         return Ok(());
     }
-    let Headings { sessions, short_ids } = history.headings(hits.iter().map(|hit| &hit.message.session))?;
-    let mut order: HashMap<&SessionId, usize> = HashMap::new();
-    let mut grouped: Vec<_> =
-        hits.iter().enumerate().map(|(rank, hit)| (*order.entry(&hit.message.session).or_insert(rank), hit)).collect();
-    grouped.sort_by_key(|(group, _)| *group);
-
-    let (places, width, now) = (history.places, out.width().min(120), wb_store::now());
+    let Headings { sessions, short_ids } = Headings::of(history, hits.iter().map(|hit| &hit.message.session))?;
+    let width = out.width().min(120);
     let column = hits.iter().map(|hit| wb_cli::width(&speaker(&hit.message))).max().unwrap_or(0).min(SPEAKER_COLUMNS);
-    for group in grouped.chunk_by(|a, b| a.0 == b.0) {
-        let Some(session) = sessions.get(&group[0].1.message.session) else { continue };
-        if group[0].0 > 0 {
+    for (index, group) in by_session(hits).into_iter().enumerate() {
+        let Some(session) = sessions.get(&group[0].message.session) else { continue };
+        if index > 0 {
             out.blank();
         }
-        let place = [
-            session.cwd.as_ref().map(|cwd| places.abbreviate(cwd)),
-            session.branch.clone(),
-            Some(age(session.updated_at, now)),
-        ];
-        let place = place.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ");
         out.line(title(session).emphasised().fit(width));
+        let place = place_and_age(session, history.places);
         out.line(Line::new().accent(short_ids.of(&session.id)).faint(format!("  {place}")).fit(width));
-        for (_, hit) in group {
-            let who = Line::new().toned(speaker_tone(&hit.message), speaker(&hit.message)).fit(column);
-            let mut label = Some(Line::from(" ".repeat(column + 2 - who.width())).join(who));
-            for line in excerpt(hit).wrap(width.saturating_sub(column + 4)) {
-                out.line(label.take().unwrap_or_else(|| " ".repeat(column + 2).into()).plain("  ").join(line));
-            }
-        }
+        group.into_iter().for_each(|hit| print_hit(hit, column, width, out));
         if let Some(resume) = &session.resume {
             out.line(Line::new().faint(format!("  $ {resume}")));
         }
     }
     Ok(())
+}
+
+fn by_session(hits: &[Hit]) -> Vec<Vec<&Hit>> {
+    let mut groups: Vec<Vec<&Hit>> = Vec::new();
+    let mut group_of: HashMap<&SessionId, usize> = HashMap::new();
+    for hit in hits {
+        let group = *group_of.entry(&hit.message.session).or_insert(groups.len());
+        groups.resize_with(group_of.len(), Vec::new);
+        groups[group].push(hit);
+    }
+    groups
+}
+
+fn place_and_age(session: &Session, places: &Places) -> String {
+    let folder = session.cwd.as_ref().map(|cwd| places.abbreviate(cwd));
+    let parts = [folder, session.branch.clone(), Some(age(session.updated_at, wb_store::now()))];
+    parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+}
+
+/// The speaker in a column of its own, and the excerpt beside it.
+fn print_hit(hit: &Hit, column: usize, width: usize, out: &mut Output) {
+    let who = Line::new().toned(speaker_tone(&hit.message), speaker(&hit.message)).fit(column);
+    let mut label = Some(Line::from(" ".repeat(column + 2 - who.width())).join(who));
+    let room = width.saturating_sub(column + 4);
+    let missing = missing(hit).into_iter().flat_map(|line| line.wrap(room));
+    for line in excerpt(hit).wrap(room).into_iter().chain(missing) {
+        out.line(label.take().unwrap_or_else(|| " ".repeat(column + 2).into()).plain("  ").join(line));
+    }
+}
+
+/// The question's words that a hit lacks.
+pub fn missing(hit: &Hit) -> Option<Line> {
+    let words = &hit.message.answered.as_ref()?.missing;
+    (!words.is_empty()).then(|| Line::new().faint(format!("missing: {}", words.join(", "))))
 }
 
 /// A hit's text on one line, with its matches marked.

@@ -1,5 +1,6 @@
 //! Sessions and messages, for people to read.
 
+mod headings;
 pub mod hits;
 pub mod html;
 pub mod markdown;
@@ -8,6 +9,7 @@ mod screen;
 mod short_ids;
 pub mod terminal;
 
+pub use headings::Headings;
 pub use short_ids::ShortIds;
 use wb_cli::{Line, Output, Tone, table, when};
 use wb_core::history::{Kind, Message, Role, Session};

@@ -58,6 +58,8 @@ struct Picker {
     /// The query that `hits` answer.
     answered: Option<String>,
     hits: Vec<Hit>,
+    /// What no message matches, if the hits are only the closest.
+    failure: Option<String>,
     sessions: HashMap<SessionId, Session>,
     cursor: usize,
     /// How far the preview was moved from the first match, in lines.
@@ -74,13 +76,15 @@ impl Picker {
         // The word being typed is likely unfinished.
         let is_open = self.query.ends_with(|c: char| c.is_alphanumeric());
         let query = if is_open { format!("{}*", self.query) } else { self.query.clone() };
-        self.hits = history.search(&Search {
-            filter: self.filter.clone(),
-            limit: Some(HIT_LIMIT),
-            whole: true,
-            ..Search::new(query)
-        })?;
-        self.sessions = history.headings(self.hits.iter().map(|hit| &hit.message.session))?.sessions;
+        let search = Search { filter: self.filter.clone(), limit: Some(HIT_LIMIT), whole: true, ..Search::new(query) };
+        self.hits = history.search(&search)?;
+        self.failure = None;
+        if self.hits.is_empty() && !self.query.trim().is_empty() {
+            let unmatched = history.unmatched_words(&search)?.join(", ").replace('*', "");
+            self.failure = Some(if unmatched.is_empty() { "all the words".to_owned() } else { unmatched });
+            self.hits = history.ask(&Search { query: self.query.clone(), ..search })?.hits;
+        }
+        self.sessions = history.sessions_by_id(self.hits.iter().map(|hit| &hit.message.session))?;
         self.answered = Some(self.query.clone());
         self.move_to(0);
         Ok(())
@@ -104,10 +108,11 @@ impl Picker {
     }
 
     fn lines(&mut self, (columns, rows): (usize, usize)) -> Vec<Line> {
-        let count = match self.hits.len() {
-            0 if self.query.is_empty() => "type to search".to_owned(),
-            HIT_LIMIT => format!("best {HIT_LIMIT} hits"),
-            count => wb_cli::table::count(count, "hit"),
+        let count = match (self.hits.len(), &self.failure) {
+            (0, _) if self.query.is_empty() => "type to search".to_owned(),
+            (count @ 1.., Some(failure)) => format!("no match for {failure}; the {count} closest"),
+            (HIT_LIMIT, None) => format!("best {HIT_LIMIT} hits"),
+            (count, _) => wb_cli::table::count(count, "hit"),
         };
         let marks =
             if self.marked.is_empty() { "Tab marks".to_owned() } else { format!("{} marked", self.marked.len()) };
@@ -137,7 +142,8 @@ impl Picker {
                     .join(heading.clone())
                     .faint(format!(" {}", "─".repeat(columns - 4 - heading.width()))),
             );
-            lines.extend(preview(hit, &mut self.scroll, columns, rows - lines.len()));
+            lines.extend(hits::missing(hit).map(|line| line.fit(columns)));
+            lines.extend(preview(hit, &mut self.scroll, columns, rows.saturating_sub(lines.len())));
         }
         lines
     }
@@ -150,7 +156,8 @@ fn gist(hit: &Hit) -> Line {
     let start = text.floor_char_boundary(matches.first().map_or(0, |(_, span)| span.start.saturating_sub(24)));
     let passage = start..text.floor_char_boundary(start + 400);
     let message = wb_core::history::Message { text: text[passage.clone()].to_owned(), ..hit.message.clone() };
-    hits::excerpt(&Hit { message, highlights: excerpt::highlights(&passage, &matches), cut: (start > 0, false) })
+    let highlights = excerpt::highlights(&passage, &matches);
+    hits::excerpt(&Hit { message, highlights, passage: 0..passage.len(), cut: (start > 0, false) })
 }
 
 /// The message from two lines before its first match, moved by `scroll`, which is kept within the text.

@@ -9,4 +9,3 @@ pub mod scope;
 pub mod steps;
 pub mod stored;
 pub mod target;
-pub mod terms;

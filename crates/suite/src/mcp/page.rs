@@ -1,12 +1,15 @@
 //! What goes before the model: one page of a reply, with its secrets masked.
 
 use serde_json::{Map, Value};
-use wb_cli::mcp::{Call, Effect, Operation, Part, Reply, bad_arguments};
+use wb_cli::mcp::{Call, Continuation, Effect, Operation, Part, Reply, bad_arguments};
 use wb_core::{Error, ErrorCode, Result};
 use wb_source::secrets;
 
 /// The most bytes of text in one reply: under the size at which either harness cuts a result.
 const PAGE_BYTES: usize = 24_000;
+
+/// A cursor is a portion of the reply times this, plus the bytes of that portion that were sent already.
+const PORTION_STEP: usize = 1_000_000_000;
 
 /// Text, and perhaps pictures. It has no structured content, with which Codex would drop them.
 #[derive(Debug)]
@@ -26,7 +29,10 @@ impl Page {
         }
         let cursor = arguments.shift_remove("cursor").unwrap_or_default();
         let cursor: Option<usize> = serde_json::from_value(cursor).map_err(bad_arguments)?;
-        Self::whole(operation.call(call, arguments)?).starting_at(cursor.unwrap_or(0))
+        let cursor = cursor.unwrap_or(0);
+        let reply = operation.call(&Call { portion: cursor / PORTION_STEP, ..call.clone() }, arguments)?;
+        let continuation = reply.continuation;
+        Self::whole(reply).starting_at(cursor, continuation)
     }
 
     pub fn of_error(error: &Error) -> Self {
@@ -42,16 +48,23 @@ impl Page {
         Self { text, jpegs: reply.jpegs, is_error: reply.is_error }
     }
 
-    fn starting_at(self, cursor: usize) -> Result<Self> {
-        let Some(rest) = self.text.get(cursor..).filter(|rest| cursor == 0 || !rest.is_empty()) else {
+    fn starting_at(self, cursor: usize, continuation: Option<Continuation>) -> Result<Self> {
+        let sent = if continuation.is_some() { cursor % PORTION_STEP } else { cursor };
+        let Some(rest) = self.text.get(sent..).filter(|rest| sent == 0 || !rest.is_empty()) else {
             return Err(
                 Error::new(ErrorCode::BadCursor, "the cursor does not fit this reply").with_hint("call without it")
             );
         };
         let (page, left) = first_page(rest);
-        let more =
-            format!("\n[{left} more bytes. Repeat this call with \"cursor\": {} to go on.]", cursor + page.len());
-        Ok(Self { text: format!("{page}{}", if left > 0 { &more } else { "" }), ..self })
+        let go_on = |cursor: usize| format!("Repeat this call with \"cursor\": {cursor} to go on.");
+        let notice = match (left, continuation) {
+            (0, None | Some(Continuation::End)) => String::new(),
+            // The pages make the whole when they are joined, so a portion's last line must end.
+            (0, Some(Continuation::At(next))) => format!("\n\n[There is more. {}]", go_on(next * PORTION_STEP)),
+            (_, Some(Continuation::At(_))) => format!("\n[There is more. {}]", go_on(cursor + page.len())),
+            _ => format!("\n[{left} more bytes. {}]", go_on(cursor + page.len())),
+        };
+        Ok(Self { text: format!("{page}{notice}"), ..self })
     }
 
     /// The first page, for a call that must not be repeated.

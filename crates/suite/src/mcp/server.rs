@@ -78,7 +78,7 @@ impl ServerHandler for Server {
         let dir = self.dir.clone();
         let outcome = tokio::task::spawn_blocking(move || {
             // Read for each call, because a server outlives many edits of the settings.
-            let call = Call { config: Config::load(&places)?, places, dir };
+            let call = Call { config: Config::load(&places)?, places, dir, portion: 0 };
             Page::of_call(&operation, &call, request.arguments.unwrap_or_default())
         });
         let outcome = outcome.await.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;

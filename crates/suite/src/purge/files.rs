@@ -36,12 +36,13 @@ pub fn list(places: &Places, transcript_roots: &[Root]) -> Listing {
     foreign.extend(transcript_roots.iter().map(|root| root.path.clone()));
     foreign.extend([stores::other_programs_folder(places), places.config_file.clone()]);
     let real = |path: &PathBuf| path.canonicalize().ok();
-    let index = wb_history::purge::index_folder(places);
+    let mut handled_apart = wb_history::purge::index_folders(places);
+    handled_apart.push(crate::setup::program::versions_folder(places));
     let mut walk = Walk {
         home: real(&places.home).unwrap_or_default(),
         foreign: foreign.iter().filter_map(real).collect(),
         except: stores::apart_from_state(places),
-        seen: [index, crate::setup::program::versions_folder(places)].iter().filter_map(real).collect(),
+        seen: handled_apart.iter().filter_map(real).collect(),
         foreign_links: Vec::new(),
         listing: Listing::default(),
     };

@@ -79,7 +79,8 @@ pub fn run(places: &Places, config: &Config, secret: &Secret, apply: bool) -> Re
     purge.report.failures.extend(listing.failures);
     purge.search_files(listing.files);
     let transcripts = purge.search_transcripts(&roots);
-    let in_index = history::index_holds(places, secret);
+    let indexes = history::index_folders(places);
+    let in_indexes: Vec<_> = indexes.iter().map(|folder| history::index_holds(folder, secret)).collect();
 
     if apply {
         let next = purge.next_blocklist();
@@ -91,7 +92,9 @@ pub fn run(places: &Places, config: &Config, secret: &Secret, apply: bool) -> Re
             purge.found(holder.file.store, &holder.file.path, holder.count, false);
         }
     }
-    purge.settle_index(in_index, apply);
+    for (folder, holds) in indexes.into_iter().zip(in_indexes) {
+        purge.settle_index(folder, holds, apply);
+    }
     purge.into_report()
 }
 
@@ -228,9 +231,8 @@ impl Purge<'_> {
     }
 
     /// With `apply` all of the index goes, whatever it holds, because it was built from the unmasked transcripts.
-    fn settle_index(&mut self, holds: Option<bool>, apply: bool) {
-        let folder = history::index_folder(self.places);
-        let is_removed = apply && self.attempt(history::delete_index(self.places)).is_some();
+    fn settle_index(&mut self, folder: std::path::PathBuf, holds: Option<bool>, apply: bool) {
+        let is_removed = apply && self.attempt(history::delete_index(&folder)).is_some();
         match holds {
             Some(true) => self.found(Store::Index, &folder, None, is_removed),
             None if !is_removed => {

@@ -1,5 +1,8 @@
 //! Times and durations, as people type and read them.
 
+mod period;
+
+use std::ops::Range;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -8,33 +11,42 @@ use jiff::{Span, ZonedDateTime, civil};
 use serde::{Deserialize, Deserializer};
 use wb_core::{Error, ErrorCode, Result, Time};
 
-/// For `--since`: `3d`, `yesterday`, a date or an RFC 3339 time. A day counts from its start, in local time.
+/// For `--since`: `3d`, `2 days ago`, an RFC 3339 time, or the start of a [`period`].
 pub fn since(text: &str) -> Result<Time> {
-    moment(text, &local(wb_store::now()), 0)
+    Ok(moment_or_period(text, &local(wb_store::now()))?.start)
 }
 
-/// For `--until`: the same, but a day counts to its end.
+/// For `--until`: the same, but a period counts to its end.
 pub fn until(text: &str) -> Result<Time> {
-    moment(text, &local(wb_store::now()), 1)
+    Ok(moment_or_period(text, &local(wb_store::now()))?.end)
 }
 
-fn moment(text: &str, now: &ZonedDateTime, days_later: i64) -> Result<Time> {
-    let zone = now.time_zone().clone();
-    let day = match text {
-        "today" => Some(now.date()),
-        "yesterday" => now.date().yesterday().ok(),
-        _ => text.parse::<civil::Date>().ok().filter(|_| text.len() == "2026-03-10".len()),
-    };
-    let zoned = match (day, text.parse::<Time>()) {
-        (Some(day), _) => day.checked_add(Span::new().days(days_later)).and_then(|day| day.to_zoned_datetime(zone)),
-        (None, Ok(time)) => return Ok(time),
-        (None, Err(_)) => match text.parse::<Span>() {
-            Ok(span) => now.checked_sub(span.abs()),
-            Err(_) => text.parse::<civil::DateTime>().and_then(|time| time.to_zoned_datetime(zone)),
-        },
-    };
-    zoned.map(|zoned| zoned.timestamp().into()).map_err(|_| {
-        Error::new(ErrorCode::Usage, format!("`{text}` is not a time; try 3d, 12h, 2w, yesterday or 2026-03-10"))
+/// Whole days in local time, by their name: `yesterday`, `monday`, `last week`, `this month`, `May 2026` or a date.
+pub fn period(text: &str, now: Time) -> Option<Range<Time>> {
+    period_from(text, &local(now))
+}
+
+fn period_from(text: &str, now: &ZonedDateTime) -> Option<Range<Time>> {
+    let days = period::days(text, now.date())?;
+    let start_of = |day: civil::Date| Some(day.to_zoned_datetime(now.time_zone().clone()).ok()?.timestamp().into());
+    Some(start_of(days.start)?..start_of(days.end)?)
+}
+
+/// A moment is a period that ends as it starts.
+fn moment_or_period(text: &str, now: &ZonedDateTime) -> Result<Range<Time>> {
+    let so_long_ago = || now.checked_sub(text.parse::<Span>().ok()?.abs()).ok();
+    let local_time = || text.parse::<civil::DateTime>().ok()?.to_zoned_datetime(now.time_zone().clone()).ok();
+    let moment = |zoned: ZonedDateTime| zoned.timestamp().into()..zoned.timestamp().into();
+    let found = so_long_ago()
+        .map(moment)
+        .or_else(|| period_from(text, now))
+        .or_else(|| text.parse::<Time>().ok().map(|time| time..time))
+        .or_else(|| local_time().map(moment));
+    found.ok_or_else(|| {
+        Error::new(
+            ErrorCode::Usage,
+            format!("`{text}` is not a time; try 3d, 12h, yesterday, monday, 'last week' or 2026-03-10"),
+        )
     })
 }
 
@@ -92,13 +104,16 @@ mod tests {
     fn times_are_read_as_people_mean_them() {
         let zone = TimeZone::fixed(jiff::tz::offset(8));
         let now = civil::date(2026, 3, 10).at(9, 0, 0, 0).to_zoned_datetime(zone).unwrap();
-        let read = |text, days_later| moment(text, &now, days_later).unwrap().to_string();
-        assert_eq!(read("3d", 0), "2026-03-07T01:00:00.000Z");
-        assert_eq!(read("yesterday", 0), "2026-03-08T16:00:00.000Z");
-        assert_eq!(read("2026-03-01", 1), "2026-03-01T16:00:00.000Z");
-        assert_eq!(read("2026-03-01 12:30", 1), "2026-03-01T04:30:00.000Z");
-        assert_eq!(read("2026-03-01T12:30:00Z", 1), "2026-03-01T12:30:00.000Z");
-        assert!(moment("01/02/2026", &now, 0).is_err());
+        let since = |text| moment_or_period(text, &now).unwrap().start.to_string();
+        let until = |text| moment_or_period(text, &now).unwrap().end.to_string();
+        assert_eq!(since("3d"), "2026-03-07T01:00:00.000Z");
+        assert_eq!(since("3 days ago"), "2026-03-07T01:00:00.000Z");
+        assert_eq!(since("yesterday"), "2026-03-08T16:00:00.000Z");
+        assert_eq!(until("last week"), "2026-03-08T16:00:00.000Z");
+        assert_eq!(until("2026-03-01"), "2026-03-01T16:00:00.000Z");
+        assert_eq!(until("2026-03-01 12:30"), "2026-03-01T04:30:00.000Z");
+        assert_eq!(until("2026-03-01T12:30:00Z"), "2026-03-01T12:30:00.000Z");
+        assert!(moment_or_period("01/02/2026", &now).is_err());
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Cuts text into the words that the index holds and a query asks for.
+//! Cuts text into the words that an index holds and a query asks for.
 //!
 //! A word is a run of letters and digits, in lower case. In scripts written without spaces each character is a word,
 //! so any longer word is found as a phrase. The parts of a camelCase name share the whole name's position, which keeps
@@ -152,7 +152,7 @@ impl<F: FnMut(&Word, &str)> Cutter<'_, F> {
     fn beyond_ascii(&mut self, start: usize) -> usize {
         let rest = &self.text[start..];
         let Some(first) = rest.chars().next() else { return start };
-        let end = if stands_alone(first) {
+        let end = if is_unspaced(first) {
             // A gap keeps a word from matching across punctuation: 系。果 does not hold 系果.
             let follows_after_gap =
                 self.last_character.is_some_and(|(end, position)| position + 1 == self.position && end < start);
@@ -179,7 +179,7 @@ impl<F: FnMut(&Word, &str)> Cutter<'_, F> {
 }
 
 /// Chinese, Japanese, Korean, and the scripts of Southeast Asia that have no spaces either.
-fn stands_alone(character: char) -> bool {
+pub fn is_unspaced(character: char) -> bool {
     matches!(character,
         '\u{4e00}'..='\u{9fff}' | '\u{3400}'..='\u{4dbf}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}'
         | '\u{3005}'..='\u{3007}' | '\u{3041}'..='\u{3096}' | '\u{30a1}'..='\u{30fa}' | '\u{30fc}' | '\u{ff66}'..='\u{ff9d}'
@@ -189,7 +189,7 @@ fn stands_alone(character: char) -> bool {
 fn is_in_word(character: char) -> bool {
     // Arrows, box drawing and CJK punctuation fill tool output, and the Unicode tables are slow to ask.
     let is_sign = matches!(character, '\u{2190}'..='\u{245f}' | '\u{2500}'..='\u{2775}' | '\u{3000}'..='\u{3004}');
-    !is_sign && !stands_alone(character) && (character.is_alphanumeric() || is_combining_mark(character))
+    !is_sign && !is_unspaced(character) && (character.is_alphanumeric() || is_combining_mark(character))
 }
 
 /// The length of a colour code such as `ESC [ 31 m`, whose last letter would otherwise start the next word.

@@ -1,0 +1,80 @@
+use std::path::Path;
+use std::process::Command;
+
+use wb_cli::{Context, Line, input};
+use wb_core::history::Session;
+use wb_core::{Error, ErrorCode, Exit, Result};
+
+use super::{Refresh, with_history};
+use crate::sessions::LAST;
+
+/// Open a session again, in its harness and its folder
+///
+/// The harness takes over the terminal, and its exit status is this command's. A subagent's parent is opened.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  wb-history resume
+  wb-history resume 5b1e
+  wb-history ask the flaky upload test -n 1 | wb-history resume -")]
+pub struct Args {
+    /// A session or message id, a unique prefix, or - for the first record on stdin
+    #[arg(value_name = "SESSION", default_value = LAST)]
+    session: String,
+
+    /// Print the session, which has the command, and open nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    #[command(flatten)]
+    refresh: Refresh,
+}
+
+pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
+    let from_stdin = args.session == "-";
+    let wanted = if from_stdin { first_on_stdin()? } else { args.session.clone() };
+    let session = with_history(context, args.refresh, |history, _| {
+        let id = history.find_session(wanted.split_once('#').map_or(&wanted, |(session, _)| session))?;
+        let found = history.sessions(&crate::Filter { session: Some(id.clone()), ..crate::Filter::default() })?.pop();
+        found.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("there is no session `{id}`")))
+    })?;
+    let mut command = command_for(&session)?;
+    if args.dry_run {
+        context.out.emit(&session, |out| out.line(Line::from(session.resume.as_deref().unwrap_or_default())));
+        return Ok(Exit::Yes);
+    }
+    // The pipe is used up, and the harness needs the keyboard.
+    if from_stdin && let Ok(terminal) = std::fs::File::open("/dev/tty") {
+        command.stdin(terminal);
+    }
+    Err(wb_cli::process::replace_with(&mut command))
+}
+
+fn first_on_stdin() -> Result<String> {
+    let ids = input::records("session or message", |record| Ok(super::show::id_in(&record).map(str::to_owned)))?;
+    ids.into_iter().next().ok_or_else(|| Error::refused(ErrorCode::NotFound, "no session came on stdin"))
+}
+
+fn command_for(session: &Session) -> Result<Command> {
+    let refusal = |why: String| {
+        Error::refused(ErrorCode::NotResumable, format!("{} can't be resumed: {why}", session.id))
+            .with_hint(format!("`wb-history show {}` reads it", session.id))
+    };
+    if session.archived {
+        return Err(refusal("its harness has deleted it, and only the archived copy is left".to_owned()));
+    }
+    if session.native_id.starts_with('-') {
+        return Err(refusal("its harness would take its id for a flag".to_owned()));
+    }
+    let Some(line) = wb_harness::resume_command(&session.id) else {
+        return Err(refusal(format!("{} has no command for that", session.harness)));
+    };
+    let mut command = Command::new(line.program);
+    command.args(&line.arguments);
+    if let Some(folder) = &session.cwd {
+        if !Path::new(folder).is_dir() {
+            return Err(refusal(format!("its folder {folder} is not on this machine")));
+        }
+        command.current_dir(folder).env("PWD", folder);
+    }
+    Ok(command)
+}

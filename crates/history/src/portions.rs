@@ -1,0 +1,109 @@
+//! Portions of a session: its end, a page, or a message and its neighbours. They cost the same however long it is.
+
+use wb_core::history::Message;
+use wb_core::{Error, ErrorCode, MessageId, Result, SessionId, by_prefix};
+use wb_store::Places;
+
+use crate::index::{self, Catalogue, IdHash};
+use crate::timeline::Timeline;
+use crate::{Filter, History, messages, sessions};
+
+/// Messages in their order, each with its place in the session.
+pub type Portion = Vec<(usize, Message)>;
+
+impl History<'_> {
+    /// The last `count` messages that pass the filter.
+    pub fn tail(&mut self, session: &SessionId, count: usize, filter: &Filter) -> Result<Portion> {
+        self.with_timeline(session, filter, |timeline| timeline.read(&timeline.select(timeline.places().rev(), count)?))
+    }
+
+    /// The first `count` messages that pass the filter, from a place on.
+    pub fn page(&mut self, session: &SessionId, from: usize, count: usize, filter: &Filter) -> Result<Portion> {
+        self.with_timeline(session, filter, |timeline| {
+            timeline.read(&timeline.select(from..timeline.places().end, count)?)
+        })
+    }
+
+    /// A message with up to `context` messages on either side that pass the filter.
+    pub fn around(&mut self, id: &MessageId, context: usize, filter: &Filter) -> Result<Portion> {
+        self.with_timeline(&id.session, filter, |timeline| {
+            let Some(fitting) = with_id(timeline, &id.local)? else { return Ok(None) };
+            let Some(&(place, _)) = fitting.first() else {
+                return Err(Error::new(ErrorCode::NotFound, format!("there is no message `{id}`")));
+            };
+            let before = timeline.select((0..place).rev(), context)?;
+            let after = timeline.select(place + 1..timeline.places().end, context)?;
+            timeline.read(&[before, vec![place], after].concat())
+        })
+    }
+
+    /// The message whose id is `wanted`. Either side of the `#` may be a unique prefix.
+    pub fn find_message(&mut self, wanted: &str) -> Result<MessageId> {
+        let (session, local) = wanted.split_once('#').ok_or_else(|| {
+            Error::new(ErrorCode::BadId, format!("`{wanted}` is not a message id"))
+                .with_hint(format!("it looks like {}:5b1e#9f2c", wb_harness::EXAMPLE))
+        })?;
+        let session = self.find_session(session)?;
+        let fitting = self.with_timeline(&session, &Filter::default(), |timeline| match with_id(timeline, local)? {
+            Some(exact) if exact.is_empty() => timeline.read(&timeline.places_by_id(IdHash::starting_with(local))?),
+            exact => Ok(exact),
+        })?;
+        let mut ids: Vec<String> = fitting.into_iter().map(|(_, message)| message.id.local).collect();
+        ids.sort();
+        ids.dedup();
+        let local = by_prefix(local, "message", ids, String::clone).map_err(|error| error.within(&session))?;
+        Ok(MessageId { session, local })
+    }
+
+    /// Runs `read` on the index's timeline. If that can't tell, or `read` gives `None` because a message is not where it
+    /// was, the transcripts are read whole.
+    fn with_timeline(
+        &mut self,
+        session: &SessionId,
+        filter: &Filter,
+        read: impl Fn(&Timeline<'_>) -> Result<Option<Portion>>,
+    ) -> Result<Portion> {
+        self.with_repair(|history| {
+            let files = messages::in_reading_order(sessions::files_of(&history.catalogue, session)?);
+            if let Some(timeline) = Timeline::from_index(&history.catalogue, &files, filter)?
+                && let Some(portion) = read(&timeline)?
+            {
+                return Ok(portion);
+            }
+            read(&Timeline::from_transcripts(&files, filter)?)?.ok_or_else(|| {
+                Error::new(ErrorCode::Io, format!("{session} was rewritten while it was being read"))
+                    .with_hint("try again")
+            })
+        })
+    }
+}
+
+/// The messages with exactly this id. `None` as for [`Timeline::read`].
+fn with_id(timeline: &Timeline<'_>, local_id: &str) -> Result<Option<Portion>> {
+    let hash = IdHash::of(local_id);
+    let mut found = timeline.read(&timeline.places_by_id(|other| other == hash)?)?;
+    found.iter_mut().for_each(|found| found.retain(|(_, message)| message.id.local == local_id));
+    Ok(found)
+}
+
+/// The text of each of these messages, where the index as it stands leads straight to it in the harness's own file.
+///
+/// It is a short cut for packets, and neither builds nor refreshes the index. `None` says nothing about the message.
+pub fn texts_by_index(places: &Places, ids: &[MessageId]) -> Vec<Option<String>> {
+    let look_up = || {
+        let catalogue = Catalogue::open(&index::folder::current(places)).ok()??;
+        let sessions = sessions::files_by_id(&catalogue, ids.iter().map(|id| &id.session)).ok()?;
+        let filter = Filter::default();
+        let text_of = |id: &MessageId| {
+            let files = sessions.get(&id.session).filter(|files| matches!(&files[..], [only] if !only.archived))?;
+            let timeline = Timeline::from_index(&catalogue, files, &filter).ok()??;
+            Some(with_id(&timeline, &id.local).ok()??.pop()?.1.text)
+        };
+        Some(ids.iter().map(text_of).collect())
+    };
+    // Tantivy trusts its files, and may panic on one that a disk has spoilt.
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(look_up))
+        .ok()
+        .flatten()
+        .unwrap_or_else(|| vec![None; ids.len()])
+}
