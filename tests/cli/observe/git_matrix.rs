@@ -64,7 +64,7 @@ fn assert_diff_agrees(home: &Home, arguments: &str, theirs: &str) {
     let numbers = git(home, &format!("{theirs} --numstat"));
     let added: u64 = numbers.lines().filter_map(|line| line.split('\t').next()?.parse::<u64>().ok()).sum();
     // Git prints a line for a submodule with uncommitted changes, and does not count it.
-    let dirty = diff["text"].as_str().unwrap().matches("-dirty\n").count() as u64;
+    let dirty = diff["text"].as_str().unwrap().matches("\n-Subproject commit").count() as u64;
     assert_eq!(diff["insertions"], added + dirty, "{theirs}");
 }
 

@@ -81,7 +81,8 @@ impl<'a> Program<'a> {
         }
         let find = |side: &str, kind: &str| {
             let side = if side.is_empty() && !rev.is_empty() { "HEAD" } else { side };
-            self.peel(side, kind)?.ok_or_else(|| bad_revision(rev, format!("`{side}` is no branch, tag or commit")))
+            let subject = if side == rev { "it".to_owned() } else { format!("`{side}`") };
+            self.peel(side, kind)?.ok_or_else(|| bad_revision(rev, format!("{subject} is no branch, tag or commit")))
         };
         if let Some((left, right)) = rev.split_once("...") {
             let to = find(right, "commit")?;
