@@ -210,7 +210,11 @@ fn it_is_never_nowhere_while_something_was_not_searched() {
     assert!(said.contains("~/.claude/backup.gz") && !said.contains("in none of"), "{said}");
     assert!(home.run("printenv SECRET | wb purge").exits(4).stderr.contains("backup.gz was not searched"));
 
-    home.write(".claude/backup.gz", b"\x28\xb5\x2f\xfd\xff\xff\xff\xff\xff\xff\xff\xff");
+    let whole = zstd::encode_all(SECRET.as_bytes(), 0).unwrap();
+    home.write(".claude/backup.gz", &whole[..8]);
+    assert!(home.run("printenv SECRET | wb purge").exits(4).stderr.contains("cut short"));
+
+    home.write(".claude/backup.gz", [&whole[..4], &[0xff; 40]].concat());
     let failed = home.run("printenv SECRET | wb purge --format text").exits(2);
     assert!(failed.stderr.contains("backup.gz") && !failed.stdout.contains("in none of"), "{failed}");
 }

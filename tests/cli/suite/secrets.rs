@@ -130,7 +130,7 @@ fn ways_out(home: &Home, text: &str) -> Vec<(String, String)> {
     eventually("a request", || (home.run(&answer).status == 0).then_some(()));
     home.run(&format!("wb dispatch wait {run} && rm ~/ask")).ok();
     add("send --text", "now", stand_in::prompts(home).pop().unwrap());
-    add("answer", "instead", stand_in::heard(home).pop().unwrap().to_string());
+    add("answer", "instead", stand_in::heard(home).pop().unwrap()["response"]["response"].to_string());
     home.run("wb dispatch send --to claude hit --wait").ok();
     add("send PACKET", "log in with", stand_in::prompts(home).pop().unwrap());
     outputs

@@ -66,6 +66,7 @@ const KINDS_OF_KEY: &[&str] = &[
 const ENDINGS: &[&str] = &["base", "prod", "production", "live", "staging", "dev", "old", "new", "value", "data"];
 
 const NAME_LIMIT: usize = 64;
+const LONG_VALUE: usize = 1024;
 
 /// How a value is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,21 +80,34 @@ enum Style {
     Expression,
 }
 
-/// The secret that follows a label, if there is one. `word` is where the label stands.
-pub fn value_after(label: Label, text: &[u8], word: Range<usize>) -> Option<Finding> {
-    match label {
-        Label::Scheme => return bearer_token(text, word),
-        Label::CurlUser => return curl_password(text, word),
-        _ => {}
+/// Reads the values after the labels of one text, in order.
+#[derive(Default)]
+pub struct LabelReader {
+    /// Where the last long value ended. Reading on from each label inside it would take quadratic time.
+    long_value_end: usize,
+}
+
+impl LabelReader {
+    /// The secret that follows a label, if there is one. `word` is where the label stands.
+    pub fn value_after(&mut self, label: Label, text: &[u8], word: Range<usize>) -> Option<Finding> {
+        match label {
+            _ if word.start < self.long_value_end => return None,
+            Label::Scheme => return bearer_token(text, word),
+            Label::CurlUser => return curl_password(text, word),
+            _ => {}
+        }
+        let name_end = word.end + ending_length(&text[word.end..])?;
+        // Most labels are followed by nothing of the kind, and this spares them the rest.
+        text.get(name_end).filter(|next| b"=: \t\"'\\]>".contains(next))?;
+        let stem = run_back(&text[word.start.saturating_sub(NAME_LIMIT)..word.start], is_url_safe);
+        let name = Name { before: &text[..word.start - stem], whole: &text[word.start - stem..name_end], stem };
+        let (value, style) = read_value(&name, text, name_end)?;
+        if value.len() > LONG_VALUE && !text[value.clone()].contains(&b' ') {
+            self.long_value_end = value.end;
+        }
+        let (certainty, kind) = judge(label, &name, &text[value.clone()], style)?;
+        Some(Finding { kind, certainty, line: 1, range: value })
     }
-    let name_end = word.end + ending_length(&text[word.end..])?;
-    // Most labels are followed by nothing of the kind, and this spares them the rest.
-    text.get(name_end).filter(|next| b"=: \t\"'\\]>".contains(next))?;
-    let stem = run_back(&text[word.start.saturating_sub(NAME_LIMIT)..word.start], is_url_safe);
-    let name = Name { before: &text[..word.start - stem], whole: &text[word.start - stem..name_end], stem };
-    let (value, style) = read_value(&name, text, name_end)?;
-    let (certainty, kind) = judge(label, &name, &text[value.clone()], style)?;
-    Some(Finding { kind, certainty, line: 1, range: value })
 }
 
 /// The length of the name past its label. `None` if it goes on as another name, such as `password_file` or `tokens`.

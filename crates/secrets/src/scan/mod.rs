@@ -14,6 +14,7 @@ mod values;
 use std::ops::Range;
 
 use self::colours::Uncoloured;
+use self::labels::LabelReader;
 use self::starts::{STARTS, Start};
 
 /// No token, URL credential or labelled value is longer. It bounds the work for each start, whatever the text.
@@ -79,6 +80,8 @@ pub fn find_all(text: &str) -> Vec<Finding> {
         let place = |found: Finding| Finding { range: plain.original(found.range.clone()), ..found };
         findings.extend(scan(&plain.bytes).into_iter().map(place));
     }
+    // A value that is over the limit may have been cut inside a character.
+    findings.iter_mut().for_each(|found| found.range.end = text.ceil_char_boundary(found.range.end));
     let mut findings = join_overlaps(findings);
     number_lines(bytes, &mut findings);
     findings
@@ -110,12 +113,13 @@ pub(crate) fn certain_findings(
 
 fn scan(text: &[u8]) -> Vec<Finding> {
     let mut findings = Vec::from_iter(keys::opening_lines(text));
+    let mut labels = LabelReader::default();
     let mut from = 0;
     while let Some((at, mut candidates)) = STARTS.next_in(text, from) {
         from = at + 1;
         let found = candidates.find_map(|(start, length)| match start {
             Start::Shape(shape) => shape.secret_at(text, at..at + length),
-            Start::Label(label) => labels::value_after(label, text, at..at + length),
+            Start::Label(label) => labels.value_after(label, text, at..at + length),
         });
         let Some(found) = found else { continue };
         // A labelled value may have a shape too, which names it better.

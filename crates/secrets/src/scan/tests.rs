@@ -244,6 +244,14 @@ fn ordinary_code_and_prose_are_no_secrets() {
 }
 
 #[test]
+fn a_value_over_the_limit_is_cut_between_characters() {
+    let text = format!("PASSWORD='a1{}'", "潮".repeat(LONGEST));
+    assert!(
+        mask(&format!("{text} {}", text.replace("a1", "a"))).starts_with("PASSWORD='[REDACTED labelled password]潮")
+    );
+}
+
+#[test]
 fn a_finding_has_its_line() {
     let text = format!("one\ntoken = ghp_{}\npostgres://app:{}@db/x", mixed(36), mixed(8));
     let found: Vec<_> = find(&text).iter().map(|finding| (finding.kind, finding.line)).collect();

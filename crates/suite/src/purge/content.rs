@@ -13,7 +13,7 @@ use super::files::{File, is_json};
 
 /// How a file's bytes are packed. Its first bytes tell, since an unfinished write has no telling name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Packing {
+enum Packing {
     Plain,
     Zstd,
     /// Compressed in a way that we can't read.
@@ -46,15 +46,22 @@ fn open(file: &File) -> io::Result<(Box<dyn Read>, Packing, Syntax)> {
     let packing = Packing::of(start);
     let syntax = syntax_of(&file.path, start);
     let bytes: Box<dyn Read> = match packing {
-        Packing::Zstd => Box::new(read::until_cut(zstd::Decoder::with_buffer(reader)?)),
+        Packing::Zstd => Box::new(zstd::Decoder::with_buffer(reader)?),
         Packing::Plain | Packing::Other => Box::new(reader),
     };
     Ok((bytes, packing, syntax))
 }
 
-pub fn search(secret: &Secret, file: &File) -> io::Result<(Sightings, Packing)> {
+/// What the file holds, and why some of it could not be searched, if that is so.
+pub fn search(secret: &Secret, file: &File) -> io::Result<(Sightings, Option<&'static str>)> {
     let (bytes, packing, syntax) = open(file)?;
-    Ok((secret.search(syntax, bytes)?, packing))
+    match secret.search(syntax, bytes) {
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+            let sightings = secret.search(syntax, read::until_cut(open(file)?.0))?;
+            Ok((sightings, Some("it is cut short, and its end can't be decompressed")))
+        }
+        outcome => Ok((outcome?, (packing == Packing::Other).then_some("it is compressed"))),
+    }
 }
 
 /// Replaces the file with one that lacks the secret.
@@ -72,7 +79,7 @@ pub fn scrub(secret: &Secret, file: &File) -> Result<()> {
     let mut writer = BufWriter::new(staged);
     if packing == Packing::Zstd {
         let mut encoder = zstd::Encoder::new(&mut writer, 0)?;
-        secret.scrub(syntax, bytes, &mut encoder)?;
+        secret.scrub(syntax, read::until_cut(bytes), &mut encoder)?;
         encoder.finish()?;
     } else {
         secret.scrub(syntax, bytes, &mut writer)?;

@@ -21,7 +21,6 @@ use wb_history::purge as history;
 use wb_source::secrets::{Blocklist, MaskedMessages, Secret, Spelling, Syntax, purged};
 use wb_store::{Config, Places, atomic, document};
 
-use self::content::Packing;
 use self::files::File;
 
 wb_core::string_enum! {
@@ -123,7 +122,7 @@ impl Purge<'_> {
         let outcomes: Vec<_> = files.par_iter().map(|file| content::search(self.secret, file)).collect();
         for (file, outcome) in files.into_iter().zip(outcomes) {
             self.check_name(&file);
-            let (sightings, packing) = match outcome {
+            let (sightings, gap) = match outcome {
                 Ok(searched) => searched,
                 Err(error) if error.kind() == std::io::ErrorKind::NotFound => continue,
                 Err(error) => {
@@ -131,8 +130,8 @@ impl Purge<'_> {
                     continue;
                 }
             };
-            if packing == Packing::Other {
-                self.report.skipped.push(Skipped { path: file.path.clone(), cause: "it is compressed" });
+            if let Some(cause) = gap {
+                self.report.skipped.push(Skipped { path: file.path.clone(), cause });
             }
             if matches!(file.store, Store::Foreign | Store::Archive) {
                 self.spellings.extend(sightings.spellings);
