@@ -7,12 +7,12 @@ use std::ops::ControlFlow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::history::{Kind, Message, Role};
+use wb_core::words::{Fragments, Keywords, Searchable};
 use wb_core::{Observed, Record, Result, SessionId, Time};
 use wb_history::Filter;
 use wb_source::Wanted;
 
 use crate::marker::Marker;
-use crate::matching::Words;
 use crate::memory::marked_messages;
 use crate::phrasing::{self, Cue};
 use crate::{Draft, Evidence, Id, Memory, evidence_sources};
@@ -40,7 +40,7 @@ impl Memory<'_> {
     /// The suggestions that hold `words` and are not facts yet: the most often said first, then the newest.
     pub fn candidates(&mut self, words: &str, filter: &Filter) -> Result<Vec<Candidate>> {
         let fact_set = self.read()?;
-        let words = Words::of(words);
+        let words = Keywords::parse(words, Fragments::Anywhere);
         let mut found = Tally { words, by_sentence: HashMap::new() };
         self.with_history(|history| {
             let typed = Filter { roles: vec![Role::User], kinds: vec![Kind::Text], ..filter.clone() };
@@ -86,7 +86,7 @@ impl Memory<'_> {
 
 /// The sentences found so far that hold the words, each counted once for every message that says it.
 struct Tally {
-    words: Words,
+    words: Keywords,
     by_sentence: HashMap<Id, Candidate>,
 }
 
@@ -94,7 +94,7 @@ impl Tally {
     fn add(&mut self, message: &Message, mut said: Vec<(String, Cue)>) {
         said.sort();
         said.dedup();
-        said.retain(|(text, _)| self.words.score(text).is_some());
+        said.retain(|(text, _)| self.words.score(&Searchable::new(text)).is_some());
         for (text, cue) in said {
             let key = sentence_key(&text);
             let candidate = Candidate::said_in(message, text, cue);
