@@ -1,9 +1,9 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::{Child, Command, Stdio};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use wb_core::{Error, Record, Result};
 use wb_secrets::purged;
+use wb_store::unix;
 
 use crate::style::is_obeyed;
 use crate::{Line, Tone, neutralise};
@@ -73,8 +73,8 @@ impl Output {
 
     /// The terminal's columns, or a width that reads well in a file.
     pub fn width(&self) -> usize {
-        let size = rustix::termios::tcgetwinsize(io::stdout()).ok().filter(|size| self.on_terminal && size.ws_col > 0);
-        size.map_or(120, |size| usize::from(size.ws_col).max(20))
+        let columns = unix::terminal_columns(io::stdout()).filter(|_| self.on_terminal);
+        columns.map_or(120, |columns| columns.max(20))
     }
 
     /// Prints the record, or on a terminal what `describe` writes.
@@ -149,10 +149,7 @@ impl Output {
 
     /// Whether stdout's reader has left, found without a write. Otherwise `watch | head -1` would stay for a second record.
     pub fn reader_has_gone(&self) -> bool {
-        let stdout = io::stdout();
-        let mut polled = [PollFd::new(&stdout, PollFlags::OUT)];
-        let answered = poll(&mut polled, Some(&Timespec::default())).is_ok();
-        self.is_closed() || (answered && polled[0].revents().intersects(PollFlags::ERR | PollFlags::HUP))
+        self.is_closed() || unix::has_no_reader(io::stdout())
     }
 
     /// Sends the rest through `WB_PAGER`, `PAGER` or `less`, on a terminal only. An empty variable turns paging off.

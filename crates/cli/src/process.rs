@@ -1,11 +1,10 @@
 //! Finding programs: our own, and those on the `PATH`.
 
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use wb_core::{Error, ErrorCode, Result};
+use wb_store::unix;
 
 /// A command that runs one of our tools from the installation that this process belongs to.
 pub fn tool_command(tool: &str) -> Result<Command> {
@@ -27,7 +26,7 @@ pub fn tool_command(tool: &str) -> Result<Command> {
 
 /// Runs a command in place of this process, with its terminal and its signals. It returns only if that can't be done.
 pub fn replace_with(command: &mut Command) -> Error {
-    let error = command.exec();
+    let error = unix::exec(command);
     let program = command.get_program().display();
     match error.kind() {
         std::io::ErrorKind::NotFound => Error::new(ErrorCode::NotInstalled, format!("`{program}` is not on the PATH"))
@@ -47,5 +46,5 @@ pub fn find_on_path(program: &str) -> Option<PathBuf> {
 }
 
 fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
+    path.metadata().is_ok_and(|metadata| metadata.is_file() && unix::mode(&metadata) & 0o111 != 0)
 }

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, Read};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -201,7 +200,7 @@ impl Memo {
     fn state(archive: &Archive, original: &Transcript) -> u64 {
         let copies: Vec<_> = archive.copies_of(original).into_iter().map(|(_, copy)| copy.stamp).collect();
         let state = format!("{:?} {:?} {copies:?}", original.part, original.stamp);
-        xxhash_rust::xxh3::xxh3_64(&[original.path.as_os_str().as_bytes(), state.as_bytes()].concat())
+        xxhash_rust::xxh3::xxh3_64(&[original.path.as_os_str().as_encoded_bytes(), state.as_bytes()].concat())
     }
 
     fn knows(&self, archive: &Archive, original: &Transcript) -> bool {

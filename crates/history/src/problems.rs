@@ -1,4 +1,3 @@
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use wb_core::{Problem, ProblemKind, Result, Scheme, SourceRef};
@@ -11,7 +10,8 @@ impl History<'_> {
         self.with_repair(|history| {
             let now = wb_store::now();
             let problem = |kind, path: &Path, line: Option<u64>, cause: &str| {
-                let (source, place) = (SourceRef::new(Scheme::File, path.as_os_str().as_bytes()), path.display());
+                let (source, place) =
+                    (SourceRef::new(Scheme::File, path.as_os_str().as_encoded_bytes()), path.display());
                 match line {
                     Some(line) => Problem::new(
                         kind,

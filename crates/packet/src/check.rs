@@ -1,6 +1,5 @@
 //! Comparing a packet with its sources.
 
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use wb_core::{Check, Error, Reason, Result, Scheme, SourceRef, Validity};
@@ -96,5 +95,5 @@ impl Packets<'_> {
 
 pub(crate) fn unreadable(path: &Path, error: &Error) -> Reason {
     let message = error.message.strip_prefix(&format!("{}: ", path.display())).unwrap_or(&error.message);
-    Reason::new(&SourceRef::new(Scheme::File, path.as_os_str().as_bytes()), Validity::Invalid, message)
+    Reason::new(&SourceRef::new(Scheme::File, path.as_os_str().as_encoded_bytes()), Validity::Invalid, message)
 }

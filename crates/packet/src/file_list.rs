@@ -2,12 +2,11 @@
 
 use std::cell::LazyCell;
 use std::collections::HashMap;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
 use wb_core::{LineRange, Result, text};
 use wb_source::{Project, Resolver, git};
+use wb_store::unix;
 
 use crate::intake::entry_for_file;
 use crate::{Entry, Notice, Packets};
@@ -51,7 +50,7 @@ impl Packets<'_> {
 fn read_list(list: &[u8], dir: &Path, root: &Path) -> (Vec<(Named, Option<usize>)>, Vec<Notice>) {
     let is_at_root = dir.canonicalize().is_ok_and(|dir| dir == root);
     let find = |name: &[u8]| {
-        let path = Path::new(OsStr::from_bytes(name));
+        let path = Path::new(unix::path_from_bytes(name));
         let file_in = |folder: &Path| Some(folder.join(path)).filter(|file| file.is_file());
         // Git never prints `./a`, `../a` or `/a`.
         if is_at_root || !matches!(path.components().next(), Some(Component::Normal(_))) {

@@ -1,13 +1,12 @@
 //! What a frozen packet consists of.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, Grade, Observed, Record, RecordPath, Scheme, SourceRef, Time, is_false};
 use wb_source::{Probe, Wanted};
+use wb_store::unix;
 
 use crate::{Located, Markup, Name, render, tokens};
 
@@ -172,7 +171,7 @@ impl Manifest {
 
     /// The root where it was made.
     pub fn root(&self) -> PathBuf {
-        OsString::from_vec(self.tree.path()).into()
+        unix::path_from_bytes(&self.tree.path()).into()
     }
 
     /// Covers what the packet says and depends on, and no name, place, time, count or hint.

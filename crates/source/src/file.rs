@@ -1,12 +1,10 @@
 //! Files and their line ranges, confined to a root.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Component, Path, PathBuf};
 
 use wb_core::text::{self, NotText};
 use wb_core::{ErrorCode, Fingerprint, SourceRef};
-use wb_store::read;
+use wb_store::{read, unix};
 
 use crate::text_file::TextFile;
 use crate::{Body, Content, Unavailable, Wanted};
@@ -16,7 +14,7 @@ pub const TEXT_LIMIT: u64 = 128 << 20;
 
 /// The real path of a ref, if it stays inside `root` through `..` and symlinks. `root` must have no symlinks itself.
 pub fn locate(root: &Path, source: &SourceRef, outside: bool) -> Result<PathBuf, Unavailable> {
-    let relative = PathBuf::from(OsString::from_vec(source.path()));
+    let relative = unix::path_from_bytes(&source.path()).to_owned();
     if let Some(plain) = without_detours(root, &relative) {
         return Ok(plain);
     }
@@ -112,7 +110,7 @@ mod tests {
         let root = top.path().canonicalize().unwrap().join("project");
         fs_err::create_dir(&root).unwrap();
         fs_err::write(top.path().join("key"), "secret").unwrap();
-        std::os::unix::fs::symlink("../key", root.join("link")).unwrap();
+        unix::symlink("../key", root.join("link")).unwrap();
         for name in ["../key", "link", top.path().join("key").to_str().unwrap()] {
             let source = SourceRef::new(Scheme::File, name);
             assert_eq!(read(&root, &source, None, false), Err(Unavailable::Outside));

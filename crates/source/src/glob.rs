@@ -1,11 +1,10 @@
 //! `glob:` refs: which files match a pattern or lie in a folder. The text is their sorted paths, one a line.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet};
 use wb_core::{Error, ErrorCode, Scheme, SourceRef};
+use wb_store::unix;
 
 use crate::walk::{Found, walk};
 use crate::{Content, Project, Unavailable};
@@ -60,7 +59,7 @@ pub(crate) fn split(pattern: &[u8]) -> (PathBuf, &[u8]) {
     while let Some(byte) = bytes.next() {
         folder.extend(if *byte == b'\\' { bytes.next() } else { Some(byte) });
     }
-    (OsStr::from_bytes(&folder).into(), rest)
+    (unix::path_from_bytes(&folder).into(), rest)
 }
 
 /// The ref for `pattern` below a folder, which is given by its `file:` ref.
@@ -114,7 +113,7 @@ pub fn list(project: &Project, source: &SourceRef, outside: bool) -> Result<List
             Found::Special => &mut listing.skipped,
             Found::WithheldFile => &mut listing.withheld,
         };
-        list.push(SourceRef::new(Scheme::File, relative_to(project.root(), path).as_os_str().as_bytes()));
+        list.push(SourceRef::new(Scheme::File, relative_to(project.root(), path).as_os_str().as_encoded_bytes()));
         if listing.files.len() > FILE_LIMIT {
             return Err(Unavailable::Unreadable(format!("it matches over {FILE_LIMIT} files")));
         }
@@ -138,7 +137,7 @@ mod tests {
     fn a_folder_with_wildcards_in_its_name_comes_back_from_its_ref() {
         let name = b"app/[id]/{a}\\*\xff";
         let source = source_ref(&SourceRef::new(Scheme::File, name), b"*/x.rs");
-        assert_eq!(split(&source.path()), (OsStr::from_bytes(name).into(), &b"*/x.rs"[..]));
+        assert_eq!(split(&source.path()), (unix::path_from_bytes(name).into(), &b"*/x.rs"[..]));
         assert_eq!(source_ref(&SourceRef::new(Scheme::File, "."), b"**").as_str(), "glob:**");
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use wb_core::{Error, ErrorCode, LineRange, Result, Scheme, SourceRef};
+use wb_store::unix;
 
 use crate::file::LoadedFile;
 use crate::glob::{self, Listing};
@@ -42,14 +42,14 @@ impl Resolver<'_> {
         if path.symlink_metadata().is_ok() {
             return self.select_path(&path, operand);
         }
-        let lines = split_lines(operand.as_bytes()).map(|(file, range)| (dir.join(file), range));
+        let lines = split_lines(operand.as_encoded_bytes()).map(|(file, range)| (dir.join(file), range));
         if let Some((file, range)) = lines.filter(|(file, _)| file.exists()) {
             return self.select_lines(&file, range.parse()?).map_err(|error| error.within(operand.display()));
         }
-        if !glob::has_wildcard(operand.as_bytes()) {
+        if !glob::has_wildcard(operand.as_encoded_bytes()) {
             return Err(missing(operand));
         }
-        let (folder, pattern) = split_glob(dir, operand.as_bytes());
+        let (folder, pattern) = split_glob(dir, operand.as_encoded_bytes());
         glob::matcher(pattern).map_err(|error| error.within(operand.display()))?;
         if !folder.is_dir() {
             return Err(no_match(operand));
@@ -131,15 +131,15 @@ fn split_lines(operand: &[u8]) -> Option<(&OsStr, &str)> {
     let mark = operand.iter().rposition(|byte| matches!(byte, b':' | b'#'))?;
     let range = str::from_utf8(&operand[mark + 1..]).ok()?;
     let numeric = range.trim_start_matches('L').starts_with(|first: char| first.is_ascii_digit());
-    numeric.then(|| (OsStr::from_bytes(&operand[..mark]), range))
+    numeric.then(|| (unix::path_from_bytes(&operand[..mark]).as_os_str(), range))
 }
 
 /// The folder where a glob starts, and the rest. A folder that exists, such as `app/[id]`, is no pattern.
 fn split_glob<'a>(dir: &Path, operand: &'a [u8]) -> (std::path::PathBuf, &'a [u8]) {
     let ends = memchr::memrchr_iter(b'/', operand).map(|slash| slash + 1).filter(|end| *end < operand.len());
-    let existing = ends.into_iter().find(|end| dir.join(OsStr::from_bytes(&operand[..*end])).is_dir()).unwrap_or(0);
+    let existing = ends.into_iter().find(|end| dir.join(unix::path_from_bytes(&operand[..*end])).is_dir()).unwrap_or(0);
     let (folder, pattern) = glob::split(&operand[existing..]);
-    (dir.join(OsStr::from_bytes(&operand[..existing])).join(folder), pattern)
+    (dir.join(unix::path_from_bytes(&operand[..existing])).join(folder), pattern)
 }
 
 fn missing(operand: &OsStr) -> Error {
@@ -168,8 +168,8 @@ mod tests {
             fs_err::write(root.join(name), "one\ntwo\nthree\n").unwrap();
         }
         fs_err::write(root.join(".gitignore"), "*.log\n").unwrap();
-        std::os::unix::fs::symlink("../beside", root.join("link")).unwrap();
-        std::os::unix::fs::symlink("src/a.rs", root.join("alias.rs")).unwrap();
+        unix::symlink("../beside", root.join("link")).unwrap();
+        unix::symlink("src/a.rs", root.join("alias.rs")).unwrap();
         assert!(std::process::Command::new("mkfifo").arg(root.join("src/pipe")).status().unwrap().success());
         test(&Resolver::new(&Places::in_home(top.path()), &Config::default(), Project::at(&root)), &root);
     }

@@ -1,8 +1,7 @@
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef};
-use wb_store::read;
+use wb_store::{read, unix};
 
 /// One tree of a project: a worktree of a Git repository, or else a plain folder.
 ///
@@ -73,7 +72,7 @@ impl Project {
 
     /// A name for the project in our state folder, the same from all its worktrees.
     pub fn key(&self) -> String {
-        Fingerprint::of_bytes(self.identity.as_os_str().as_bytes()).short()
+        Fingerprint::of_bytes(self.identity.as_os_str().as_encoded_bytes()).short()
     }
 
     /// The roots of all its trees that exist, this one first.
@@ -105,7 +104,7 @@ impl Project {
                 );
             }
         };
-        Ok(SourceRef::new(Scheme::File, name.as_os_str().as_bytes()))
+        Ok(SourceRef::new(Scheme::File, name.as_os_str().as_encoded_bytes()))
     }
 
     /// The path with its `..` resolved, and the links by which it reaches the project. `None` if it has no other link.
@@ -142,5 +141,5 @@ fn with_lost_bytes(path: &Path) -> Option<PathBuf> {
 /// The path in one of Git's one-line files.
 fn pointer_in(file: &Path, prefix: &str) -> Option<PathBuf> {
     let bytes = read::bytes(file, 1 << 16).ok()?;
-    Some(std::ffi::OsStr::from_bytes(bytes.strip_prefix(prefix.as_bytes())?.trim_ascii_end()).into())
+    Some(unix::path_from_bytes(bytes.strip_prefix(prefix.as_bytes())?.trim_ascii_end()).into())
 }

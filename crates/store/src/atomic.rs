@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use crate::{fault, read};
+use rustix::io::Errno;
+
+use crate::{fault, read, unix};
 
 /// Creates a folder and its parents, private to the user.
 pub fn create_dir(path: &Path) -> io::Result<()> {
@@ -14,7 +15,7 @@ pub fn create_dir(path: &Path) -> io::Result<()> {
 }
 
 fn make_folders(path: &Path) -> io::Result<()> {
-    std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path).map_err(|error| {
+    unix::create_private_folders(path).map_err(|error| {
         io::Error::new(error.kind(), format!("failed to create the folder `{}`: {error}", path.display()))
     })
 }
@@ -29,7 +30,7 @@ pub(crate) fn open_private(path: &Path, options: &mut fs_err::OpenOptions) -> io
 
 fn create_private(path: &Path, options: &mut fs_err::OpenOptions) -> io::Result<fs_err::File> {
     fault::step()?;
-    options.options_mut().mode(0o600);
+    unix::make_private(options.options_mut());
     match options.open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             make_folders(folder_of(path))?;
@@ -121,7 +122,6 @@ pub(crate) fn sync_by(file: &fs_err::File, full_sync: fn(&std::fs::File) -> io::
 
 /// The file system does not offer the call. Any other error may mean lost data, and a second try would hide it.
 fn is_refusal(error: &io::Error) -> bool {
-    use rustix::io::Errno;
     let refusals = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY, Errno::INVAL, Errno::NOSYS];
     error.kind() == io::ErrorKind::Unsupported || Errno::from_io_error(error).is_some_and(|it| refusals.contains(&it))
 }
@@ -150,7 +150,7 @@ impl Staged {
             let file = create_private(&temporary, fs_err::OpenOptions::new().write(true).create_new(true))?;
             // The lock keeps `sweep` off this file, but a sweep may have deleted it before we got the lock.
             // On a file system without locks, `sweep` gets none either and deletes nothing.
-            if file.file().lock().is_err() || file.metadata()?.nlink() > 0 {
+            if file.file().lock().is_err() || unix::has_a_name(&file.metadata()?) {
                 return Ok(Self { file, temporary, target: target.to_owned() });
             }
         }
@@ -169,7 +169,7 @@ impl Staged {
 
     /// For files outside our state, whose mode is not ours to choose.
     pub fn set_mode(&self, mode: u32) -> io::Result<()> {
-        self.file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(mode))
+        unix::set_mode(&self.file, mode)
     }
 
     pub fn set_modified(&self, time: std::time::SystemTime) -> io::Result<()> {
@@ -225,7 +225,6 @@ impl Drop for Staged {
 
 #[cfg(test)]
 mod tests {
-    use std::os::unix::fs::PermissionsExt;
 
     use super::*;
 
@@ -236,7 +235,7 @@ mod tests {
         write(&path, b"one").unwrap();
         write(&path, b"two").unwrap();
         drop(Staged::holding(&path, b"abandoned").unwrap());
-        let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+        let mode = |path: &Path| unix::mode(&path.metadata().unwrap()) & 0o777;
         assert_eq!((mode(&path), mode(&root.path().join("a"))), (0o600, 0o700));
         assert_eq!(fs_err::read(&path).unwrap(), b"two");
         assert_eq!(fs_err::read_dir(folder_of(&path)).unwrap().count(), 1);
@@ -255,7 +254,6 @@ mod tests {
 
     #[test]
     fn a_refused_full_sync_becomes_an_ordinary_one_and_a_failed_one_stays_failed() {
-        use rustix::io::Errno;
         let root = tempfile::tempdir().unwrap();
         let file = fs_err::File::create(root.path().join("file")).unwrap();
         sync_by(&file, |_| Err(Errno::NOTSUP.into())).unwrap();

@@ -18,6 +18,7 @@ mod lock;
 mod log;
 mod places;
 pub mod read;
+pub mod unix;
 pub mod worker;
 
 pub use activity::{ActivityBookmark, ActivityLog, ActivityReader, Cursor, Logged};

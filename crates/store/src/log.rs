@@ -1,14 +1,13 @@
 use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::marker::PhantomData;
-use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use wb_core::{Error, ErrorCode, ProblemKind, Record, Result};
 
-use crate::{atomic, document, fault, read};
+use crate::{atomic, document, fault, read, unix};
 
 /// Longer lines are refused when written and passed over when read.
 const LINE_LIMIT: u64 = 16 << 20;
@@ -84,13 +83,13 @@ impl Log {
     /// Cutting it off would move the offsets that readers hold. Any other tail may be somebody's edit, and stays.
     fn blank_torn_tail(&self, file: &fs_err::File, length: u64) -> io::Result<()> {
         let mut end = vec![0; length.min(LINE_LIMIT) as usize];
-        file.file().read_exact_at(&mut end, length.saturating_sub(LINE_LIMIT))?;
+        unix::read_exact_at(file.file(), &mut end, length.saturating_sub(LINE_LIMIT))?;
         let tail = &end[memchr::memrchr(b'\n', &end).map_or(0, |newline| newline + 1)..];
         if is_half_a_record(tail) {
             fault::step()?;
             // A file that is open for appending ignores the offset.
             let in_place = fs_err::OpenOptions::new().write(true).open(&self.path)?;
-            in_place.file().write_all_at(&vec![b' '; tail.len()], length - tail.len() as u64)?;
+            unix::write_all_at(in_place.file(), &vec![b' '; tail.len()], length - tail.len() as u64)?;
         }
         Ok(())
     }
@@ -108,7 +107,7 @@ impl Log {
             let file = atomic::open_private(&self.path, fs_err::OpenOptions::new().read(true).append(true))?;
             file.file().lock()?;
             // If it was rewritten while we waited, this is no longer the log.
-            if file.metadata()?.nlink() > 0 {
+            if unix::has_a_name(&file.metadata()?) {
                 return Ok(file);
             }
         }
@@ -140,7 +139,7 @@ fn is_half_a_record(line: &[u8]) -> bool {
 fn starts_line(file: &fs_err::File, offset: u64) -> io::Result<bool> {
     let mut before = [b'\n'];
     if let Some(offset) = offset.checked_sub(1) {
-        file.file().read_exact_at(&mut before, offset)?;
+        unix::read_exact_at(file.file(), &mut before, offset)?;
     }
     Ok(before == [b'\n'])
 }

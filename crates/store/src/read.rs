@@ -1,9 +1,9 @@
 //! Reading files that other people wrote: bounded in size, and never blocked by a FIFO or a device.
 
 use std::io::{self, Read};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
+use crate::unix;
 use wb_core::{Error, ErrorCode, Result, text};
 
 /// Even in bounded memory, a larger file (a sparse disk image, say) would take minutes to get through.
@@ -25,7 +25,7 @@ pub fn open_regular(path: &Path) -> io::Result<(fs_err::File, u64)> {
 fn open_any_size(path: &Path) -> io::Result<(fs_err::File, u64)> {
     let mut options = fs_err::OpenOptions::new();
     // Opening a FIFO would wait for a writer. The flag changes nothing for a regular file.
-    options.read(true).options_mut().custom_flags(rustix::fs::OFlags::NONBLOCK.bits().cast_signed());
+    unix::make_nonblocking(options.read(true).options_mut());
     let file = options.open(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {

@@ -5,12 +5,11 @@
 //! process id or signals it: any process stops it by creating a file, which the worker polls for.
 
 use std::io::{self, BufRead, BufReader};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use crate::{Lock, atomic};
+use crate::{Lock, atomic, unix};
 
 /// The two files through which other processes know a worker.
 #[derive(Clone, Debug)]
@@ -48,10 +47,11 @@ impl Worker {
 
     /// Whether this process was started as the worker: its stdin is the lock, and that is held.
     pub fn is_this_process(&self) -> bool {
-        let (Ok(stdin), Ok(lock)) = (rustix::fs::fstat(io::stdin()), rustix::fs::stat(&self.lock)) else {
+        let stdin = unix::duplicate(io::stdin()).and_then(|file| file.metadata());
+        let (Ok(stdin), Ok(lock)) = (stdin, self.lock.metadata()) else {
             return false;
         };
-        let is_same_file = stdin.st_dev == lock.st_dev && stdin.st_ino == lock.st_ino;
+        let is_same_file = unix::FileId::of(&stdin) == unix::FileId::of(&lock);
         is_same_file && matches!(Lock::is_held(&self.lock), Ok(true))
     }
 
@@ -122,12 +122,7 @@ impl Drop for Detached {
 
 /// Makes a child outlive this process and its terminal, and hold none of its pipes.
 fn detach(command: &mut Command) -> &mut Command {
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    #[expect(unsafe_code, reason = "the standard library has no stable way to start a session")]
-    // SAFETY: the closure makes one system call, `setsid`, which is safe between fork and exec.
-    unsafe {
-        command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?))
-    }
+    unix::start_session(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()))
 }
 
 #[cfg(test)]

@@ -1,12 +1,12 @@
 //! Which program a `wb` command line is for.
 
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use wb_cli::Tool;
 use wb_cli::process::find_on_path;
+use wb_store::unix;
 
 use crate::TOOL;
 use crate::tools::TOOLS;
@@ -27,7 +27,7 @@ pub fn main() -> ExitCode {
             && let Some(program) = find_on_path(&format!("wb-{name}"))
         {
             arguments.remove(at);
-            let error = Command::new(&program).args(arguments).exec();
+            let error = unix::exec(Command::new(&program).args(arguments));
             wb_cli::warn(format!("{} could not be started: {error}", program.display()));
             return wb_core::Exit::Error.code().into();
         }

@@ -3,14 +3,13 @@
 //! The old contents are backed up and a [`Journal`] is written before anything is switched. Deleting the journal is the
 //! commit. A failure, or the next run after a kill, undoes each file that still holds our bytes and no other.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Error, ErrorCode, Fingerprint, Record, Result};
 use wb_store::atomic::{self, Staged};
-use wb_store::{Lock, document, fault, read};
+use wb_store::{Lock, document, fault, read, unix};
 
 /// Claude Code's state file grows to tens of megabytes for some people.
 const FILE_LIMIT: u64 = 256 << 20;
@@ -31,9 +30,7 @@ impl Content {
         Ok(match read::if_exists(fs_err::symlink_metadata(path))? {
             None => Self::Absent,
             Some(metadata) if metadata.is_symlink() => Self::Link(fs_err::read_link(path)?),
-            Some(metadata) => {
-                Self::File { bytes: read::bytes(path, FILE_LIMIT)?, mode: metadata.permissions().mode() & 0o7777 }
-            }
+            Some(metadata) => Self::File { bytes: read::bytes(path, FILE_LIMIT)?, mode: unix::mode(&metadata) },
         })
     }
 
@@ -243,7 +240,7 @@ fn switch(path: &Path, expected: &Content, content: &Content) -> Result<()> {
             staged.set_mode(*mode)?;
             staged.replace()?;
         }
-        Content::Link(target) => fs_err::os::unix::fs::symlink(target, &ready)?,
+        Content::Link(target) => unix::symlink(target, &ready)?,
     }
     fault::step()?;
     if Content::at(path)? != *expected {

@@ -1,7 +1,6 @@
 //! Where things lie in a workspace. `work/` and `system/` are HaL's layout; `wb/` holds what only we need.
 
 use std::cell::RefCell;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -54,7 +53,7 @@ impl Workspace {
     /// The ref of one of its files, which is the same wherever the workspace lies.
     pub(crate) fn source_ref(&self, path: &Path) -> SourceRef {
         let inside = Path::new("threads").join(path.strip_prefix(self.root()).unwrap_or(path));
-        SourceRef::new(Scheme::State, inside.as_os_str().as_bytes())
+        SourceRef::new(Scheme::State, inside.as_os_str().as_encoded_bytes())
     }
 
     pub fn root(&self) -> &Path {

@@ -88,7 +88,9 @@ fn the_reply_to_a_question_goes_before_the_question() {
 fn one_session_cannot_fill_the_page_unless_it_is_the_only_one() {
     let home = Home::new();
     let mut long = Transcript::new(&home, "long");
-    (0..200).for_each(|number| drop(long.reply(&format!("quince medlar {number}"))));
+    for number in 0..200 {
+        long.reply(&format!("quince medlar {number}"));
+    }
     for session in ["a", "b", "c"] {
         Transcript::new(&home, session).reply("a quince and many other words that make this a poor match");
     }

@@ -1,12 +1,10 @@
 use std::io::Write;
-use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process_group};
 use wb_cli::{Context, when};
 use wb_core::{Error, ErrorCode, Result};
-use wb_store::document;
+use wb_store::{document, unix};
 
 use super::{FilterArgs, render};
 use crate::{Item, Watcher};
@@ -64,7 +62,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
 
 fn execute(command: &str, item: &Item, timeout: Duration) -> Result<()> {
     let record = document::to_line(item)?;
-    let mut child = Command::new("sh").args(["-c", command]).stdin(Stdio::piped()).process_group(0).spawn()?;
+    let mut child = unix::start_group(Command::new("sh").args(["-c", command]).stdin(Stdio::piped())).spawn()?;
     if let Some(mut stdin) = child.stdin.take() {
         // A command that only rings a bell need not read it.
         std::thread::spawn(move || stdin.write_all(&record));
@@ -77,7 +75,7 @@ fn execute(command: &str, item: &Item, timeout: Duration) -> Result<()> {
             None => std::thread::sleep(Duration::from_millis(10)),
         }
     }
-    kill_process_group(Pid::from_child(&child), Signal::KILL).map_err(std::io::Error::from)?;
+    unix::kill_group(&child)?;
     child.wait()?;
     Err(Error::new(ErrorCode::ExecFailed, format!("the command was ended after {timeout:?}")))
 }

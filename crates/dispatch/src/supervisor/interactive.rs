@@ -1,18 +1,17 @@
 //! A run in the harness's own interface. No protocol reports on it, so the evidence is its transcript or its hooks.
 
 use std::io::{self, IsTerminal};
-use std::os::fd::{AsFd, OwnedFd};
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use wb_core::activity::ActivityKind;
 use wb_core::handoff::Witness;
 use wb_core::history::{Kind, Role};
 use wb_core::{Error, ErrorCode, Origin, Result, SessionId, Time, text};
 use wb_harness::launch::Launch;
 use wb_harness::transcript;
+use wb_store::unix::{self, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use wb_store::{Config, Cursor};
 
 use super::process_tree::ProcessTree;
@@ -22,23 +21,20 @@ use crate::settings::HumanDuration;
 use crate::{Events, Run, Start};
 
 /// The user's terminal, even if stdin or stdout is a pipe.
-pub struct Terminal(OwnedFd);
+pub struct Terminal(std::fs::File);
 
 impl Terminal {
     pub fn find() -> Result<Self> {
         // An inherited stream comes first, because macOS can't poll `/dev/tty`.
-        let stdin = io::stdin();
-        let stdout = io::stdout();
-        let stderr = io::stderr();
-        if let Some(stream) = [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()].iter().find(|stream| stream.is_terminal())
-        {
-            return Ok(Self(stream.try_clone_to_owned()?));
+        let streams = [unix::duplicate(io::stdin()), unix::duplicate(io::stdout()), unix::duplicate(io::stderr())];
+        if let Some(stream) = streams.into_iter().flatten().find(IsTerminal::is_terminal) {
+            return Ok(Self(stream));
         }
         let device = fs_err::OpenOptions::new().read(true).write(true).open("/dev/tty").map_err(|_| {
             Error::new(ErrorCode::NoTerminal, "--interactive needs a terminal")
                 .with_hint("leave it out, to run headless")
         })?;
-        Ok(Self(device.into_file().into()))
+        Ok(Self(device.into_file()))
     }
 
     fn start(&self, mut command: Command) -> io::Result<Child> {
@@ -86,8 +82,8 @@ fn run_interface(
     }
 
     // The keyboard's signals are meant for the interface.
-    catch_signals(&[SIGINT, SIGQUIT])?;
-    let signalled = catch_signals(&[SIGTERM, SIGHUP])?;
+    unix::catch_signals(&[SIGINT, SIGQUIT])?;
+    let signalled = unix::catch_signals(&[SIGTERM, SIGHUP])?;
     let mut evidence = EvidenceFinder {
         run,
         config,

@@ -9,11 +9,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use wb_core::activity::ActivityKind;
 use wb_core::handoff::Witness;
 use wb_core::{Fingerprint, Result, SessionId};
 use wb_store::Lock;
+use wb_store::unix::{self, SIGHUP, SIGINT, SIGTERM};
 
 use crate::protocol::{self, HarnessRequest, Protocol, Step, Steps};
 use crate::runs::{Ending, Event, Journal, POLL, RunOutput};
@@ -30,7 +30,7 @@ const MOST_INVALID_LINES_LOGGED: usize = 5;
 
 /// Runs to the end. The caller holds the run's lock. `on_receipt` is called if the harness accepts the prompt.
 pub fn supervise(run: &Run, on_receipt: &mut dyn FnMut()) -> Result<()> {
-    let signalled = catch_signals(&[SIGTERM, SIGINT, SIGHUP])?;
+    let signalled = unix::catch_signals(&[SIGTERM, SIGINT, SIGHUP])?;
     let plan = run.plan();
     let prompt = run.prompt()?;
     let protocol = protocol::start(plan, &prompt);
@@ -258,13 +258,4 @@ fn not_started(run: &Run, error: &std::io::Error) -> Ending {
         ),
         _ => format!("the program `{program}` could not be started: {error}"),
     })
-}
-
-/// A flag that these signals set, in place of ending the process.
-fn catch_signals(signals: &[i32]) -> Result<Arc<AtomicBool>> {
-    let flag = Arc::default();
-    for signal in signals {
-        signal_hook::flag::register(*signal, Arc::clone(&flag))?;
-    }
-    Ok(flag)
 }

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Read, Seek, SeekFrom};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use wb_store::read;
+use wb_store::{read, unix};
 
 use super::decompress::BoundedDecoder;
 use super::{Archive, Format};
@@ -34,13 +33,10 @@ pub struct Stamp {
 
 impl Stamp {
     pub fn of(metadata: &std::fs::Metadata) -> Self {
-        let parts = [
-            metadata.ino().cast_signed(),
-            metadata.mtime(),
-            metadata.mtime_nsec(),
-            metadata.ctime(),
-            metadata.ctime_nsec(),
-        ];
+        let modified = unix::Timestamp::modified(metadata);
+        let changed = unix::Timestamp::changed(metadata);
+        let inode = unix::FileId::of(metadata).inode.cast_signed();
+        let parts = [inode, modified.seconds, modified.nanoseconds, changed.seconds, changed.nanoseconds];
         Self { size: metadata.len(), version: xxhash_rust::xxh3::xxh3_64(parts.map(i64::to_le_bytes).as_flattened()) }
     }
 }
@@ -100,7 +96,7 @@ pub struct Found {
     pub transcripts: Vec<Transcript>,
     pub unreadable: Vec<(PathBuf, io::Error)>,
     /// Device and inode, so that each real file counts once however many links lead to it.
-    visited: HashSet<(u64, u64)>,
+    visited: HashSet<unix::FileId>,
 }
 
 /// Lists the transcripts under `roots`, then the archived copies of those harnesses' sessions.
@@ -137,8 +133,7 @@ impl Found {
 
     /// Whether this is our first visit to a file, by any path.
     pub(super) fn is_new(&mut self, path: &Path) -> bool {
-        path.metadata()
-            .is_ok_and(|metadata| metadata.is_file() && self.visited.insert((metadata.dev(), metadata.ino())))
+        path.metadata().is_ok_and(|metadata| metadata.is_file() && self.visited.insert(unix::FileId::of(&metadata)))
     }
 
     fn walk_folder(&mut self, root: &Root, below: &Path, skip: &[&str], wanted: &dyn Fn(&Path) -> bool) {
@@ -164,7 +159,7 @@ impl Found {
             }
             let path = entry.path();
             match if is_link { path.metadata() } else { entry.metadata() } {
-                Ok(metadata) if metadata.is_file() && self.visited.insert((metadata.dev(), metadata.ino())) => {
+                Ok(metadata) if metadata.is_file() && self.visited.insert(unix::FileId::of(&metadata)) => {
                     let stamp = Stamp::of(&metadata);
                     self.transcripts.push(Transcript {
                         format: root.format,
@@ -184,7 +179,7 @@ impl Found {
     /// A folder's entries by name, or none if we have been here before.
     fn enter(&mut self, folder: &Path) -> io::Result<Vec<(std::ffi::OsString, std::fs::DirEntry)>> {
         let metadata = folder.metadata()?;
-        if !self.visited.insert((metadata.dev(), metadata.ino())) {
+        if !self.visited.insert(unix::FileId::of(&metadata)) {
             return Ok(Vec::new());
         }
         let mut entries = folder

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,6 +12,7 @@ use tantivy::index::SegmentId;
 use tantivy::{HasLen, Index, IndexBuilder, IndexSettings};
 use wb_core::Result;
 use wb_store::atomic::Staged;
+use wb_store::unix;
 
 use super::blocks::{self, Packed};
 use super::fields::SCHEMA;
@@ -118,7 +118,7 @@ impl FileHandle for Stored {
             return Ok(self.mapped.slice(range));
         };
         let mut bytes = vec![0; range.len()];
-        file.read_exact_at(&mut bytes, range.start as u64)?;
+        unix::read_exact_at(file, &mut bytes, range.start as u64)?;
         Ok(OwnedBytes::new(bytes))
     }
 }

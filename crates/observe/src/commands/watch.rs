@@ -1,13 +1,12 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::os::fd::AsFd;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use wb_cli::table::count;
 use wb_cli::{Context, Line, Output, when};
 use wb_core::{Error, ErrorCode, Exit, Result, Scheme};
+use wb_store::unix;
 
 use crate::{Change, Watch};
 
@@ -75,8 +74,8 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
 
 /// Reporting a change to the file that we print to would change it again, for ever.
 fn is_stdout(path: &Path) -> bool {
-    let stdout = io::stdout().as_fd().try_clone_to_owned().and_then(|fd| std::fs::File::from(fd).metadata());
-    stdout.ok().zip(path.metadata().ok()).is_some_and(|(a, b)| (a.dev(), a.ino()) == (b.dev(), b.ino()))
+    let stdout = unix::duplicate(io::stdout()).and_then(|file| file.metadata());
+    stdout.ok().zip(path.metadata().ok()).is_some_and(|(a, b)| unix::FileId::of(&a) == unix::FileId::of(&b))
 }
 
 fn show(out: &mut Output, change: &Change) {

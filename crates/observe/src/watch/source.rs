@@ -1,9 +1,6 @@
 //! One watched source, and how it differs from when we last looked.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -11,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::{Fingerprint, Observed, Record, RecordPath, Scheme, SourceRef, Validity};
 use wb_source::{ReadCache, Resolver, Unavailable, Wanted};
+use wb_store::unix;
 
 /// A watched source is no longer what it was. `observed` has its new fingerprint, if it can be read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -48,7 +46,7 @@ wb_core::string_enum! {
 struct Stamp {
     inode: u64,
     length: u64,
-    changed: (i64, i64),
+    changed: unix::Timestamp,
 }
 
 /// Some file systems keep times this coarsely, so a younger file could be written again with no new stamp.
@@ -107,7 +105,7 @@ impl<'a> Source<'a> {
 
     pub fn file(&self) -> Option<PathBuf> {
         let is_file = self.source_ref.scheme() == Some(Scheme::File);
-        is_file.then(|| self.resolver.project.root().join(OsString::from_vec(self.source_ref.path())))
+        is_file.then(|| self.resolver.project.root().join(unix::path_from_bytes(&self.source_ref.path())))
     }
 
     /// The folder in which a change is likely to show.
@@ -180,11 +178,11 @@ impl<'a> Source<'a> {
 
     fn stamp_now(&self) -> Option<Stamp> {
         let metadata = self.file()?.metadata().ok()?;
-        let settled = wb_store::now().millis() / 1000 - metadata.ctime() > STAMP_SECONDS;
+        let settled = wb_store::now().millis() / 1000 - unix::Timestamp::changed(&metadata).seconds > STAMP_SECONDS;
         settled.then(|| Stamp {
-            inode: metadata.ino(),
+            inode: unix::FileId::of(&metadata).inode,
             length: metadata.len(),
-            changed: (metadata.ctime(), metadata.ctime_nsec()),
+            changed: unix::Timestamp::changed(&metadata),
         })
     }
 }

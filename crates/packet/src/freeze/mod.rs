@@ -7,8 +7,6 @@ mod notice;
 mod pending_item;
 mod read;
 
-use std::os::unix::ffi::OsStrExt;
-
 use wb_cli::table;
 use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef, text};
 use wb_source::secrets;
@@ -128,7 +126,7 @@ impl Packets<'_> {
             hash: fingerprint,
             name: request.name,
             frozen_at: wb_store::now(),
-            tree: SourceRef::new(Scheme::File, project.root().as_os_str().as_bytes()),
+            tree: SourceRef::new(Scheme::File, project.root().as_os_str().as_encoded_bytes()),
             task,
             tokens: size.tokens,
             bytes: size.bytes,

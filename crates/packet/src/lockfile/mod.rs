@@ -4,14 +4,13 @@ mod operations;
 
 use std::collections::BTreeSet;
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Error, ErrorCode, Fingerprint, Record, Result, Scheme, SourceRef, text};
 use wb_source::{Probe, Project, Wanted};
-use wb_store::{atomic, document, read};
+use wb_store::{atomic, document, read, unix};
 
 use crate::{Entry, Glob, Manifest, Name, Notice, State};
 
@@ -133,7 +132,7 @@ impl Lockfile {
         // Unlike our state, a folder of the project is not private.
         path.parent().map_or(Ok(()), fs_err::create_dir_all)?;
         let staged = atomic::Staged::holding(path, (json + "\n").as_bytes())?;
-        staged.set_mode(path.metadata().map_or(0o644, |old| old.permissions().mode() & 0o777))?;
+        staged.set_mode(path.metadata().map_or(0o644, |old| unix::mode(&old) & 0o777))?;
         Ok(staged.replace()?)
     }
 

@@ -1,17 +1,13 @@
 //! Runs scrcpy for one phone, and notes when it first draws and how it ends.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader};
-use std::os::unix::ffi::OsStrExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use rustix::fs::{Mode, OFlags};
-use rustix::process::{Pid, Signal, kill_process};
-use rustix::pty;
 use wb_core::Result;
 use wb_core::text::summary;
+use wb_store::unix;
 
 use super::{MirrorState, Window};
 
@@ -34,13 +30,7 @@ pub(crate) fn run_scrcpy(window: &Window) -> Result<()> {
 
 /// scrcpy holds its log back unless it writes to a terminal, so it is given one.
 fn start(serial: &str) -> io::Result<(Child, Receiver<String>)> {
-    let ours = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY)?;
-    rustix::io::fcntl_setfd(&ours, rustix::io::FdFlags::CLOEXEC)?;
-    pty::grantpt(&ours)?;
-    pty::unlockpt(&ours)?;
-    let name = pty::ptsname(&ours, Vec::new())?;
-    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
-    let theirs = rustix::fs::open(std::ffi::OsStr::from_bytes(name.as_bytes()), flags, Mode::empty())?;
+    let unix::PseudoTerminal { ours, theirs } = unix::PseudoTerminal::open()?;
     let scrcpy = Command::new("scrcpy")
         .args([format!("--serial={serial}"), format!("--window-title=wb-phone {serial}")])
         .args(["--no-control", "--no-audio", "--max-size=1280", "--max-fps=30", "--video-bit-rate=4M"])
@@ -50,7 +40,7 @@ fn start(serial: &str) -> io::Result<(Child, Receiver<String>)> {
         .spawn()?;
     let (sender, lines) = mpsc::channel();
     std::thread::spawn(move || {
-        let mut lines = BufReader::new(File::from(ours)).split(b'\n').map_while(io::Result::ok);
+        let mut lines = BufReader::new(ours).split(b'\n').map_while(io::Result::ok);
         lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
     });
     Ok((scrcpy, lines))
@@ -98,7 +88,7 @@ fn await_visible(process: u32) {
 /// SIGTERM first, so that scrcpy tidies up on the phone.
 fn terminate(scrcpy: &mut Child) -> io::Result<()> {
     if scrcpy.try_wait()?.is_none() {
-        kill_process(Pid::from_child(scrcpy), Signal::TERM)?;
+        unix::ask_to_end(scrcpy)?;
     }
     let start = Instant::now();
     while scrcpy.try_wait()?.is_none() {

@@ -1,13 +1,12 @@
 //! Finding and starting the browser, in a folder that lasts only as long as it does.
 
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use wb_cli::process::find_on_path;
 use wb_core::{Error, ErrorCode, Result};
-use wb_store::{Lock, Places, env_path};
+use wb_store::{Lock, Places, env_path, unix};
 
 use super::pipe::Pipe;
 use crate::library::{Library, remove_folder};
@@ -102,11 +101,11 @@ fn command(program: &Path, folder: &Path, settings: &Settings, headless: bool) -
         .arg(profile);
     command.args(headless.then_some(["--headless", "--window-size=1280,900"]).into_iter().flatten());
     // Chromium refuses to run as root with its sandbox.
-    command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox")).args(&settings.browser_args);
+    command.args(unix::is_root().then_some("--no-sandbox")).args(&settings.browser_args);
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"WB_")) {
         command.env_remove(name);
     }
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
+    unix::start_group(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
     command
 }
 
@@ -114,10 +113,7 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.has_quit();
         if matches!(self.child.try_wait(), Ok(None)) {
-            let _ = rustix::process::kill_process_group(
-                rustix::process::Pid::from_child(&self.child),
-                rustix::process::Signal::KILL,
-            );
+            let _ = unix::kill_group(&self.child);
             let _ = self.child.wait();
         }
         // What stays is removed by gc.

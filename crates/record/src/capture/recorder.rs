@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use wb_core::Result;
 use wb_core::activity::ActivityKind;
+use wb_store::unix;
 
 use super::control::Plan;
 use super::{KeptText, Session};
@@ -30,10 +31,7 @@ pub struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub fn begin(library: Library<'a>, settings: &Settings, mut plan: Plan) -> Result<Self> {
-        let signalled = Arc::new(AtomicBool::new(false));
-        for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGINT] {
-            signal_hook::flag::register(signal, Arc::clone(&signalled))?;
-        }
+        let signalled = unix::catch_signals(&[unix::SIGTERM, unix::SIGINT])?;
         let source: Box<dyn SignalSource> = match &plan.url {
             Some(url) => Box::new(browser::Capture::start(library, settings, url)?),
             None => desktop::record(plan.scope.clone(), plan.from_terminal)?,

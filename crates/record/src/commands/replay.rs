@@ -4,8 +4,8 @@ use wb_core::{Exit, Result};
 use std::io::Write;
 
 use clap::builder::TypedValueParser;
-use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
 use wb_cli::{input, when};
+use wb_store::unix;
 
 use super::{operand, print};
 use crate::model::Guard;
@@ -105,15 +105,14 @@ fn ask_for_missing_values(plan: &mut Plan) -> Result<()> {
 
 /// Asks on the terminal, without echo for a secret. `None` at the end of input.
 fn ask(variable: &Variable) -> Result<Option<String>> {
-    let stdin = std::io::stdin();
-    let usual = tcgetattr(&stdin).map_err(std::io::Error::from)?;
-    let mut modes = usual.clone();
-    if variable.field.is_secret() {
-        modes.local_modes = (modes.local_modes - LocalModes::ECHO) | LocalModes::ECHONL;
-    }
-    tcsetattr(&stdin, OptionalActions::Now, &modes).map_err(std::io::Error::from)?;
-    let answer = write!(std::io::stderr(), "{}: ", wb_cli::neutralise(&variable.name))
-        .and_then(|()| stdin.lines().next().transpose());
-    tcsetattr(std::io::stdin(), OptionalActions::Now, &usual).map_err(std::io::Error::from)?;
+    let read_answer = || {
+        write!(std::io::stderr(), "{}: ", wb_cli::neutralise(&variable.name))?;
+        std::io::stdin().lines().next().transpose()
+    };
+    let answer = if variable.field.is_secret() {
+        unix::without_echo(unix::UnreadInput::Keep, read_answer)
+    } else {
+        read_answer()
+    };
     Ok(answer?)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use wb_core::{Binding, RecordPath};
-use wb_store::read;
+use wb_store::{read, unix};
 
 use super::ObjectId;
 use super::backend::{self, Backend};
@@ -21,7 +21,7 @@ pub fn binding(cwd: &Path) -> Binding {
 pub fn quick_binding(cwd: &Path) -> Binding {
     let project = Project::around(cwd).ok().filter(|project| project.git_dir().is_some());
     Binding {
-        machine: rustix::system::uname().nodename().to_string_lossy().into_owned(),
+        machine: unix::host_name(),
         cwd: RecordPath::lossy(cwd),
         worktree: project.as_ref().map(|project| RecordPath::lossy(project.root())),
         branch: project.as_ref().and_then(branch),

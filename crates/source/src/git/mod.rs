@@ -16,8 +16,6 @@ mod remote;
 mod status;
 mod versions;
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 pub use backend::ObjectId;
@@ -31,6 +29,7 @@ pub use remote::{Remote, remotes};
 pub use status::{Change, ChangeKind, Status, Submodule, recently_deleted, status};
 pub(crate) use versions::versions_of;
 use wb_core::{Fingerprint, SourceRef};
+use wb_store::unix;
 
 use crate::{Content, Project, Unavailable};
 
@@ -55,5 +54,5 @@ fn lossy(bytes: &[u8]) -> String {
 }
 
 fn path_of(bytes: &[u8]) -> PathBuf {
-    OsStr::from_bytes(bytes).into()
+    unix::path_from_bytes(bytes).into()
 }

@@ -1,6 +1,5 @@
 use std::io::{self, Write};
 
-use rustix::termios::{self, LocalModes, OptionalActions};
 use wb_cli::table::{Table, count};
 use wb_cli::{Context, Line, input, warn};
 use wb_core::{Error, ErrorCode, Exit, Result};

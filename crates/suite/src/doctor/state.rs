@@ -1,14 +1,13 @@
 //! The settings file and the state folder.
 
 use std::collections::HashMap;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use serde::Deserialize;
 use wb_cli::shell_line;
 use wb_cli::table::count;
 use wb_core::Error;
-use wb_store::{Config, Places, read};
+use wb_store::{Config, Places, read, unix};
 
 use super::{Finding, Status, and_more};
 use crate::tools::TOOLS;
@@ -37,11 +36,11 @@ fn access(places: &Places) -> Finding {
     let id = "state.access";
     for folder in [&places.state, &places.cache] {
         let nearest = folder.ancestors().find(|folder| folder.exists()).unwrap_or(folder);
-        if !nearest.is_dir() || rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK).is_err() {
+        if !nearest.is_dir() || !unix::is_writable(nearest) {
             return Finding::new(id, Status::Fail, format!("{} is no writable folder", places.abbreviate(nearest)))
                 .with_hint("check its owner and mode, or set WB_STATE_DIR");
         }
-        if folder.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o077 != 0) {
+        if folder.metadata().is_ok_and(|metadata| unix::mode(&metadata) & 0o077 != 0) {
             return Finding::new(id, Status::Warn, format!("other users can look into {}", places.abbreviate(folder)))
                 .with_hint(shell_line(["chmod", "700", &folder.to_string_lossy()]));
         }

@@ -1,7 +1,6 @@
 //! Searches and cleans one file, whatever its format.
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use wb_core::Result;

@@ -2,12 +2,11 @@
 //!
 //! Settings name only `current/wb`. An upgrade therefore changes no hook's text, which Codex would take as a new hook.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use wb_core::{Fingerprint, Result};
 use wb_store::atomic::{self, Staged};
-use wb_store::{Places, read};
+use wb_store::{Places, read, unix};
 
 use crate::transaction::{Change, Content};
 
@@ -38,7 +37,7 @@ pub fn running_build(places: &Places) -> Result<String> {
     let this = fs_err::File::open(std::env::current_exe()?)?;
     let prefix = concat!(env!("CARGO_PKG_VERSION"), "-");
     // A copy keeps its original's time, which saves hashing the whole program on every run.
-    let stamp = |metadata: std::fs::Metadata| (metadata.len(), metadata.mtime(), metadata.mtime_nsec());
+    let stamp = |metadata: std::fs::Metadata| (metadata.len(), unix::Timestamp::modified(&metadata));
     if let Some(build) = installed_build(places).filter(|build| build.starts_with(prefix))
         && stable_path(places).metadata().ok().map(stamp) == Some(stamp(this.metadata()?))
     {

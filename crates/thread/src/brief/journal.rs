@@ -3,13 +3,12 @@
 //! The journal lists them before any is touched. The log's `brief.completed` is the commit: whoever finds a journal
 //! undoes its writes if that is missing, and otherwise ends the session and finishes the manifest and refs.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, Record, Result};
 use wb_store::atomic::{self, Staged};
-use wb_store::{Durability, document, read};
+use wb_store::{Durability, document, read, unix};
 
 use super::plan::{Write, conflict};
 use crate::session::Writer;
@@ -77,7 +76,7 @@ fn apply(write: &Write) -> Result<()> {
     };
     // The brief may be a link into somebody's notes, and has the mode that they gave it.
     let target = fs_err::canonicalize(&write.path)?;
-    let mode = fs_err::metadata(&target)?.permissions().mode();
+    let mode = unix::mode(&fs_err::metadata(&target)?);
     let stage = |path, bytes| Staged::holding(path, bytes).and_then(|staged| staged.set_mode(mode).map(|()| staged));
     stage(&earlier.copy, &earlier.bytes)?.replace()?;
     let staged = stage(&target, &write.bytes)?;

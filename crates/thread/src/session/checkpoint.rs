@@ -1,11 +1,10 @@
 //! A cached fold of most of a log, so that a hook's time does not grow with the session.
 
-use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, Record, Result};
-use wb_store::{CachedFold, Fold, ResumableLog, Resumed, read};
+use wb_store::{CachedFold, Fold, ResumableLog, Resumed, read, unix};
 
 use super::State;
 use crate::log::{Event, Reader};
@@ -57,7 +56,7 @@ impl SessionLog<'_> {
         let mut bytes = vec![0; offset.min(TAIL_BYTES) as usize];
         let (log, _) = read::open_regular(&self.workspace.log_file(self.name)).ok()?;
         let start = offset - bytes.len() as u64;
-        log.file().read_exact_at(&mut bytes, start).ok()?;
+        unix::read_exact_at(log.file(), &mut bytes, start).ok()?;
         Some(Fingerprint::of_bytes(&bytes))
     }
 }
