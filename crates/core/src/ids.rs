@@ -21,15 +21,25 @@ crate::name!(
 );
 
 impl Harness {
+    pub const ANTIGRAVITY: Self = Self::known("antigravity");
     pub const CLAUDE: Self = Self::known("claude");
+    pub const CLINE: Self = Self::known("cline");
     pub const CODEX: Self = Self::known("codex");
     pub const COPILOT: Self = Self::known("copilot");
     pub const CURSOR: Self = Self::known("cursor");
     pub const DEEPSEEK: Self = Self::known("deepseek");
     pub const GEMINI: Self = Self::known("gemini");
+    pub const HERMES: Self = Self::known("hermes");
+    pub const KILO: Self = Self::known("kilo");
+    pub const KIMI: Self = Self::known("kimi");
+    pub const KIRO: Self = Self::known("kiro");
+    pub const OPENCLAW: Self = Self::known("openclaw");
     pub const OPENCODE: Self = Self::known("opencode");
     pub const PI: Self = Self::known("pi");
+    pub const QWEN: Self = Self::known("qwen");
+    pub const ROO: Self = Self::known("roo");
     pub const WORKBUDDY: Self = Self::known("workbuddy");
+    pub const ZED: Self = Self::known("zed");
 
     const fn known(name: &'static str) -> Self {
         Self(std::borrow::Cow::Borrowed(name))

@@ -1,14 +1,24 @@
 //! One description for each harness, and the lists that are derived from them all.
 
+mod antigravity;
 mod claude;
+mod cline;
 mod codex;
 mod copilot;
 mod cursor;
 mod deepseek;
 mod gemini;
+mod hermes;
+mod kilo;
+mod kimi;
+mod kiro;
+mod openclaw;
 mod opencode;
 mod pi;
+mod qwen;
+mod roo;
 mod workbuddy;
+mod zed;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -23,15 +33,25 @@ use crate::location::Location;
 
 /// Every harness that we know, in the order of their ids.
 pub static ALL: &[&Description] = &[
+    &antigravity::DESCRIPTION,
     &claude::DESCRIPTION,
+    &cline::DESCRIPTION,
     &codex::DESCRIPTION,
     &copilot::DESCRIPTION,
     &cursor::DESCRIPTION,
     &deepseek::DESCRIPTION,
     &gemini::DESCRIPTION,
+    &hermes::DESCRIPTION,
+    &kilo::DESCRIPTION,
+    &kimi::DESCRIPTION,
+    &kiro::DESCRIPTION,
+    &openclaw::DESCRIPTION,
     &opencode::DESCRIPTION,
     &pi::DESCRIPTION,
+    &qwen::DESCRIPTION,
+    &roo::DESCRIPTION,
     &workbuddy::DESCRIPTION,
+    &zed::DESCRIPTION,
 ];
 
 /// The harness that a hint names when it needs an example.
