@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod attention;
+mod circles;
 mod dispatch;
 mod harness_names;
 mod history;
