@@ -15,7 +15,7 @@ use wb_store::unix::{self, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use wb_store::{Config, Cursor};
 
 use super::process_tree::ProcessTree;
-use super::{catch_signals, claim_session, not_started};
+use super::{claim_session, not_started};
 use crate::runs::{Ending, Journal, POLL, RunOutput};
 use crate::settings::HumanDuration;
 use crate::{Events, Run, Start};

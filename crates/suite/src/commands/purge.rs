@@ -4,6 +4,7 @@ use wb_cli::table::{Table, count};
 use wb_cli::{Context, Line, input, warn};
 use wb_core::{Error, ErrorCode, Exit, Result};
 use wb_source::secrets::Secret;
+use wb_store::unix::{self, UnreadInput};
 
 use crate::purge::{self, Place, Report, Store};
 
@@ -49,17 +50,12 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
 }
 
 fn ask_unseen() -> Result<String> {
-    let stdin = io::stdin();
     let mut line = String::new();
-    let usual = termios::tcgetattr(&stdin).map_err(io::Error::from)?;
-    let mut silent = usual.clone();
-    silent.local_modes.remove(LocalModes::ECHO);
-    silent.local_modes.insert(LocalModes::ECHONL);
-    termios::tcsetattr(&stdin, OptionalActions::Now, &silent).map_err(io::Error::from)?;
-    let typed = io::stderr().write_all(b"Secret (not shown): ").and_then(|()| stdin.read_line(&mut line));
-    // Flushed, so that the further lines of a pasted key don't reach the shell and its history.
-    termios::tcsetattr(&stdin, OptionalActions::Flush, &usual).map_err(io::Error::from)?;
-    typed?;
+    // The further lines of a pasted key must not reach the shell and its history.
+    unix::without_echo(UnreadInput::Discard, || {
+        io::stderr().write_all(b"Secret (not shown): ")?;
+        io::stdin().read_line(&mut line)
+    })?;
     Ok(line)
 }
 

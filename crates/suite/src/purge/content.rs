@@ -6,7 +6,7 @@ use std::path::Path;
 use wb_core::Result;
 use wb_source::secrets::{Secret, Sightings, Syntax};
 use wb_store::atomic::Staged;
-use wb_store::{Log, read};
+use wb_store::{Log, read, unix};
 
 use super::files::{File, is_json};
 
@@ -74,7 +74,7 @@ pub fn scrub(secret: &Secret, file: &File) -> Result<()> {
         });
     }
     let staged = Staged::new(&file.real)?;
-    staged.set_mode(fs_err::metadata(&file.real)?.permissions().mode())?;
+    staged.set_mode(unix::mode(&fs_err::metadata(&file.real)?))?;
     let mut writer = BufWriter::new(staged);
     if packing == Packing::Zstd {
         let mut encoder = zstd::Encoder::new(&mut writer, 0)?;

@@ -9,7 +9,7 @@ use super::{Budget, ContextKind, Part, Sources, compile};
 use crate::log::{Body, Held, HeldPart};
 use crate::session::Writer;
 use crate::settings::Settings;
-use crate::{Slug, Workspace};
+use crate::Workspace;
 
 impl HeldPart {
     fn of(part: &Part) -> Self {
