@@ -48,24 +48,61 @@ complete -c wb -n "__fish_wb_needs_command" -f -a "schema" -d 'List the record t
 complete -c wb -n "__fish_wb_needs_command" -f -a "validate" -d 'Check records against their schemas'
 complete -c wb -n "__fish_wb_needs_command" -f -a "completions" -d 'Print a shell\'s completions for `wb` and every `wb-` tool'
 complete -c wb -n "__fish_wb_needs_command" -f -a "man" -d 'Print a manual page, or write them all into a folder'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -f -a "search" -d 'Find messages by their words'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -f -a "list" -d 'List sessions, the most recently active first'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -f -a "show" -d 'Read a session, or a message and its neighbours'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -f -a "pick" -d 'Search as you type, and print the messages that you choose'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -f -a "touched" -d 'Show which sessions edited a file: when, how, and at whose prompt'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -f -a "usage" -d 'Add up tokens'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -f -a "export" -d 'Stream every message, whole, as JSONL'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -f -a "archive" -d 'Keep compressed copies of transcripts, which harnesses delete'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -f -a "index" -d 'Bring the index up to date, and tidy it'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from search list show pick touched usage export archive index problems" -f -a "problems" -d 'List what could not be read in the transcripts'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "ask" -d 'Find the messages that answer a question'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "search" -d 'Find messages by their words'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "list" -d 'List sessions, the most recently active first'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "show" -d 'Read a session, or a message and its neighbours'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "pick" -d 'Search as you type, and print the messages that you choose'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "resume" -d 'Open a session again, in its harness and its folder'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "touched" -d 'Show which sessions edited a file: when, how, and at whose prompt'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "usage" -d 'Add up tokens'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "export" -d 'Stream every message, whole, as JSONL'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "archive" -d 'Keep compressed copies of transcripts, which harnesses delete'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "index" -d 'Bring the index up to date, and tidy it'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "problems" -d 'List what could not be read in the transcripts'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -s n -l limit -d 'How many hits to show; 0 for all' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l sort -d 'The order of the hits' -r -f -a "relevance\t''
+time\t''"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+codex\t''
+copilot\t''
+cursor\t''
+deepseek\t''
+gemini\t''
+opencode\t''
+pi\t''"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l branch -d 'Only sessions that were on this Git branch' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l until -d 'Only up to then; a day, week or month counts to its end' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l role -d 'Only messages of these roles' -r -f -a "user\t''
+assistant\t''
+tool\t''
+system\t''"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l kind -d 'Only messages of these kinds' -r -f -a "text\t''
+thinking\t''
+tool-call\t''
+tool-result\t''
+injected\t''"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l tool -d 'Only calls and results of these tools, such as Bash' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l not -d 'Only messages without this word or phrase' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l regex -d 'Take the query as a regular expression, and scan the decoded text for it'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l full -d 'Give each message whole, not an excerpt'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l here -d 'The same for the project that you are in'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -s n -l limit -d 'How many hits to show; 0 for all' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l sort -d 'The order of the hits' -r -f -a "relevance\t''
 time\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l session -d 'Only this session, without its subagents' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
 codex\t''
 copilot\t''
@@ -76,8 +113,8 @@ opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l branch -d 'Only sessions that were on this Git branch' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l until -d 'Only up to then; a day counts to its end' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l until -d 'Only up to then; a day, week or month counts to its end' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l role -d 'Only messages of these roles' -r -f -a "user\t''
 assistant\t''
 tool\t''
@@ -98,7 +135,7 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l here -d 'The same for the project that you are in'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -s n -l limit -d 'How many to show; 0 for all [default: 20, or all with --all]' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l session -d 'Only this session, without its subagents' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
 codex\t''
 copilot\t''
@@ -109,8 +146,8 @@ opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l branch -d 'Only sessions that were on this Git branch' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l until -d 'Only up to then; a day counts to its end' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l until -d 'Only up to then; a day, week or month counts to its end' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -124,8 +161,8 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 text\t''
 md\t''
 html\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -l until -d 'Only up to then; a day counts to its end' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -l until -d 'Only up to then; a day, week or month counts to its end' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -l role -d 'Only messages of these roles' -r -f -a "user\t''
 assistant\t''
 tool\t''
@@ -141,7 +178,7 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -l full -d 'Don\'t fold long tool output and injected text'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l session -d 'Only this session, without its subagents' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
 codex\t''
 copilot\t''
@@ -152,8 +189,8 @@ opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l branch -d 'Only sessions that were on this Git branch' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l until -d 'Only up to then; a day counts to its end' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l until -d 'Only up to then; a day, week or month counts to its end' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l role -d 'Only messages of these roles' -r -f -a "user\t''
 assistant\t''
 tool\t''
@@ -171,8 +208,14 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l here -d 'The same for the project that you are in'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from resume" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from resume" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from resume" -l dry-run -d 'Print the session, which has the command, and open nothing'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from resume" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from resume" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -s n -l limit -d 'How many to show, newest first; 0 for all' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l session -d 'Only this session, without its subagents' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
 codex\t''
 copilot\t''
@@ -183,8 +226,8 @@ opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l branch -d 'Only sessions that were on this Git branch' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l until -d 'Only up to then; a day counts to its end' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l until -d 'Only up to then; a day, week or month counts to its end' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -197,7 +240,7 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 project\t''
 model\t''
 session\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l session -d 'Only this session, without its subagents' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
 codex\t''
 copilot\t''
@@ -208,15 +251,15 @@ opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l branch -d 'Only sessions that were on this Git branch' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l until -d 'Only up to then; a day counts to its end' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l until -d 'Only up to then; a day, week or month counts to its end' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l here -d 'The same for the project that you are in'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l session -d 'Only this session, without its subagents' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
 codex\t''
 copilot\t''
@@ -227,8 +270,8 @@ opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l branch -d 'Only sessions that were on this Git branch' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l since -d 'Only from then on: 3d, yesterday, 2026-03-10' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l until -d 'Only up to then; a day counts to its end' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l until -d 'Only up to then; a day, week or month counts to its end' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l role -d 'Only messages of these roles' -r -f -a "user\t''
 assistant\t''
 tool\t''
