@@ -48,22 +48,23 @@ complete -c wb -n "__fish_wb_needs_command" -f -a "schema" -d 'List the record t
 complete -c wb -n "__fish_wb_needs_command" -f -a "validate" -d 'Check records against their schemas'
 complete -c wb -n "__fish_wb_needs_command" -f -a "completions" -d 'Print a shell\'s completions for `wb` and every `wb-` tool'
 complete -c wb -n "__fish_wb_needs_command" -f -a "man" -d 'Print a manual page, or write them all into a folder'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "ask" -d 'Find the messages that answer a question'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "search" -d 'Find messages by their words'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "list" -d 'List sessions, the most recently active first'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "show" -d 'Read a session, or a message and its neighbours'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "pick" -d 'Search as you type, and print the messages that you choose'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "resume" -d 'Open a session again, in its harness and its folder'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "touched" -d 'Show which sessions edited a file: when, how, and at whose prompt'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "usage" -d 'Add up tokens'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "export" -d 'Stream every message, whole, as JSONL'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "archive" -d 'Keep compressed copies of transcripts, which harnesses delete'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "index" -d 'Bring the index up to date, and tidy it'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume touched usage export archive index problems" -f -a "problems" -d 'List what could not be read in the transcripts'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "ask" -d 'Find the messages that answer a question'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "search" -d 'Find messages by their words'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "list" -d 'List sessions, the most recently active first'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "show" -d 'Read a session, or a message and its neighbours'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "pick" -d 'Search as you type, and print the messages that you choose'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "resume" -d 'Open a session again, in its harness and its folder'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "check" -d 'Say which files have changed since a session read or wrote them'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "touched" -d 'Show which sessions edited a file: when, how, and at whose prompt'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "usage" -d 'Add up tokens'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "export" -d 'Stream every message, whole, as JSONL'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "archive" -d 'Keep compressed copies of transcripts, which harnesses delete'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "index" -d 'Bring the index up to date, and tidy it'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume check touched usage export archive index problems" -f -a "problems" -d 'List what could not be read in the transcripts'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -s n -l limit -d 'How many hits to show; 0 for all' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l sort -d 'The order of the hits' -r -f -a "relevance\t''
 time\t''"
@@ -214,6 +215,12 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from resume" -l dry-run -d 'Print the session, which has the command, and open nothing'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from resume" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from resume" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from check" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from check" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from check" -l full -d 'Don\'t fold long diffs'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from check" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -s n -l limit -d 'How many to show, newest first; 0 for all' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l harness -d 'Only these harnesses' -r -f -a "claude\t''

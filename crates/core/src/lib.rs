@@ -42,7 +42,7 @@ pub use record_path::RecordPath;
 pub use source_ref::{LineRange, Scheme, SourceRef};
 pub use state::{AttentionState, RuntimeState, TaskState};
 pub use time::Time;
-pub use validity::{Check, Reason, Validity};
+pub use validity::{Check, Reason, UncheckedSource, Validity};
 
 /// The schemas of the records defined in this crate.
 pub fn schemas() -> Vec<Schema> {

@@ -40,6 +40,14 @@ impl Reason {
     }
 }
 
+/// A source that could not be compared, and so counts for no verdict.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct UncheckedSource {
+    pub source_ref: SourceRef,
+    pub message: String,
+}
+
 /// The result of comparing a record or a packet with its sources.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -53,6 +61,9 @@ pub struct Check {
     pub validity: Validity,
     /// The sources that need notice.
     pub reasons: Vec<Reason>,
+    /// For a session: the files that it used, of which `validity` says nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<UncheckedSource>,
     pub observed: Observed,
 }
 
@@ -69,6 +80,7 @@ impl Check {
             title: None,
             validity: reasons.iter().map(|reason| reason.validity).max().unwrap_or(Validity::Current),
             reasons,
+            unchecked: Vec::new(),
             observed: Observed::process(Grade::Verified, SourceRef::new(Scheme::Event, format!("check/{subject}")), at),
             subject,
         }

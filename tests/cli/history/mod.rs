@@ -3,6 +3,7 @@
 mod archive;
 mod ask;
 mod cases;
+mod check;
 mod damage;
 mod formats;
 mod incremental;

@@ -11,6 +11,7 @@ mod outcome;
 mod patch;
 mod plan;
 mod question;
+mod shown;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ pub use edit::{DiffLine, EditKind, FileEdit, Replacement};
 pub use outcome::Outcome;
 pub use plan::{Plan, Step, StepStatus};
 pub use question::Question;
+pub use shown::ShownLines;
 
 use crate::transcript::json::Parser;
 

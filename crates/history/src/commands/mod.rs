@@ -2,6 +2,7 @@
 
 mod archive;
 mod ask;
+mod check;
 mod export;
 mod filters;
 mod index;
@@ -40,6 +41,7 @@ enum Command {
     Show(show::Args),
     Pick(pick::Args),
     Resume(resume::Args),
+    Check(check::Args),
     Touched(touched::Args),
     Usage(usage::Args),
     Export(export::Args),
@@ -56,6 +58,7 @@ fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
         Command::Show(args) => show::run(&args, context),
         Command::Pick(args) => pick::run(&args, context),
         Command::Resume(args) => resume::run(&args, context),
+        Command::Check(args) => check::run(&args, context),
         Command::Touched(args) => touched::run(&args, context),
         Command::Usage(args) => usage::run(&args, context),
         Command::Export(args) => export::run(&args, context),

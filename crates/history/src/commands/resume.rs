@@ -6,6 +6,7 @@ use wb_core::history::Session;
 use wb_core::{Error, ErrorCode, Exit, Result};
 
 use super::{Refresh, with_history};
+use crate::SessionCheck;
 use crate::sessions::LAST;
 
 /// Open a session again, in its harness and its folder
@@ -32,12 +33,15 @@ pub struct Args {
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let from_stdin = args.session == "-";
     let wanted = if from_stdin { first_on_stdin()? } else { args.session.clone() };
-    let session = with_history(context, args.refresh, |history, _| {
+    let (session, check) = with_history(context, args.refresh, |history, _| {
         let id = history.find_session(wanted.split_once('#').map_or(&wanted, |(session, _)| session))?;
         let found = history.sessions(&crate::Filter { session: Some(id.clone()), ..crate::Filter::default() })?.pop();
-        found.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("there is no session `{id}`")))
+        let found = found.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("there is no session `{id}`")))?;
+        // A check that fails is no reason to keep anybody from their session.
+        Ok((found, history.check(&id, None).ok()))
     })?;
     let mut command = command_for(&session)?;
+    check.as_ref().and_then(SessionCheck::notice).into_iter().for_each(wb_cli::warn);
     if args.dry_run {
         context.out.emit(&session, |out| out.line(Line::from(session.resume.as_deref().unwrap_or_default())));
         return Ok(Exit::Yes);

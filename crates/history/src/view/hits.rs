@@ -21,7 +21,11 @@ pub fn emit_answer(answer: &Answer, history: &mut History<'_>, out: &mut Output)
         answer.notes().for_each(|note| out.line(Line::new().toned(Tone::Warning, format!("{note}."))));
         out.blank();
     }
-    emit(&answer.hits, history, out)
+    emit(&answer.hits, history, out)?;
+    if let Some(best) = answer.hits.first().filter(|_| out.is_text()) {
+        super::check::mention(&best.message.session, history, out)?;
+    }
+    Ok(())
 }
 
 /// Prints records, or on a terminal the sessions in the order of their best hits.

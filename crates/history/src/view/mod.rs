@@ -1,5 +1,6 @@
 //! Sessions and messages, for people to read.
 
+pub mod check;
 mod headings;
 pub mod hits;
 pub mod html;

@@ -6,10 +6,10 @@ use wb_core::{Fingerprint, Result};
 
 use super::render::{self, Extent};
 use super::{Budget, ContextKind, Part, Sources, compile};
+use crate::Workspace;
 use crate::log::{Body, Held, HeldPart};
 use crate::session::Writer;
 use crate::settings::Settings;
-use crate::Workspace;
 
 impl HeldPart {
     fn of(part: &Part) -> Self {
