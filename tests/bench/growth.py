@@ -28,17 +28,17 @@ YESTERDAY = time.strftime("%Y-%m-%d", time.gmtime(time.time() - 86_400))
 NOISE_SECONDS = 0.010
 RUNS = 3
 HITS = 200
-HITS_TARGET = 3.0
 
 
 class Needs(Enum):
     """How much of its store a command's answer needs, with the most that ten times the store may cost."""
 
+    PORTION = 2.0
     ONE = 3.0
     ALL = 15.0
 
 
-ONE, ALL = Needs.ONE, Needs.ALL
+PORTION, ONE, ALL = Needs.PORTION, Needs.ONE, Needs.ALL
 
 
 class Home:
@@ -117,6 +117,26 @@ def add_sessions(home: Home, numbers: range) -> None:
         write(home.root / f".claude/projects/p{number % 100}/s{number:06}.jsonl", text)
     home.run(f"wb history search quince -n {HITS} > ~/hits && wb packet freeze hits - < ~/hits")
     home.run("head -1 ~/hits | wb memory note 'Prune the quince' -")
+
+
+def add_messages(home: Home, numbers: range) -> None:
+    """Lengthens one transcript. The hit lies in the middle of it at any length."""
+    transcript = home.root / ".claude/projects/p/long.jsonl"
+    transcript.parent.mkdir(parents=True, exist_ok=True)
+    with transcript.open("a") as appended:
+        for number in numbers:
+            role = "assistant" if number % 2 else "user"
+            message = {"role": role, "content": f"Row {hex_id(number, 12)} was pruned. " * 40}
+            common = {"sessionId": "long", "cwd": str(home.project), "timestamp": f"{YESTERDAY}T10:00:00Z"}
+            appended.write(json.dumps(common | {"type": role, "uuid": f"u{number}", "message": message}) + "\n")
+    home.run(f"wb history search {hex_id(numbers.stop // 2, 12)} > ~/hit")
+    greeting = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
+    requests = [
+        {"id": 1, "method": "initialize", "params": greeting},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "history_read", "arguments": {"id": "long"}}},
+    ]
+    write(home.root / "requests", "".join(json.dumps({"jsonrpc": "2.0"} | request) + "\n" for request in requests))
 
 
 def add_files(home: Home, numbers: range) -> None:
@@ -226,6 +246,9 @@ class Store:
 
 SEARCH = f"wb history search quince -n {HITS}"
 CHECK_HITS = "wb observe check ~/hits"
+LIST = "wb history list"
+# How many times as long as another a command may take, in the larger store.
+RATIO_LIMITS = {(CHECK_HITS, SEARCH): 3.0, (LIST, SEARCH): 1.5}
 ID8, ID12 = hex_id(0, 8), hex_id(0, 12)
 
 STORES = [
@@ -237,6 +260,8 @@ STORES = [
         {
             SEARCH: ALL,
             f"{SEARCH} --no-refresh": ONE,
+            "wb history ask who prunes the quince": ALL,
+            LIST: ALL,
             "wb history list --all": ALL,
             "wb history show s000007": ALL,
             "wb history touched f7.rs": ALL,
@@ -248,6 +273,17 @@ STORES = [
             "wb memory search quince": ALL,
             "wb memory candidates": ALL,
             "wb doctor": ALL,
+        },
+    ),
+    Store(
+        "messages",
+        5_000,
+        add_messages,
+        {
+            "wb history show long --tail 10": PORTION,
+            "wb history show --context 3 < ~/hit": PORTION,
+            "wb mcp < ~/requests | grep -c pruned": PORTION,
+            "wb packet freeze hit - < ~/hit": PORTION,
         },
     ),
     Store(
@@ -381,11 +417,12 @@ def measure(store: Store, home: Home, size: int) -> list[str]:
         cells += [f"{small[line] * 1000:,.0f} ms", f"{large[line] * 1000:,.0f} ms"]
         cells += [f"**{growth:.1f}x**" if too_fast else f"{growth:.1f}x"]
         print("| " + " | ".join(cells) + " |", flush=True)
-    if SEARCH in large:
-        ratio = large[CHECK_HITS] / large[SEARCH]
-        summary = f"checking {HITS} hits among {size * 10:,} sessions takes {ratio:.1f}x one search"
-        print(f"| | Against a target of {HITS_TARGET:.0f}x, {summary} | | | | |")
-        flagged += [summary] if ratio > HITS_TARGET else []
+    for (line, other), limit in RATIO_LIMITS.items():
+        if line in large:
+            ratio = large[line] / large[other]
+            summary = f"`{line}` takes {ratio:.1f}x `{other}`, and may take {limit}x"
+            print(f"| {size * 10:,} {store.name} | {summary} | | | | |")
+            flagged += [summary] if ratio > limit else []
     return flagged
 
 

@@ -3,8 +3,8 @@
 
     tests/rig/offline tests/bench/history.py CORPUS --rivals DIR [--large CORPUS] [--only wb,fast-resume]
 
-CORPUS is a home folder with Claude Code and Codex transcripts and a truth.jsonl of planted texts, each with its `kind`,
-`query` and `session`. DIR holds `fr` and `aise`, as the `bin` of a Python 3.12 environment does after
+CORPUS is a home folder with Claude Code and Codex transcripts, and a truth.jsonl of planted texts, each with its `kind`,
+`query` and `session`. For a home of real sessions, which has none, give --rare-word and --no-recall. DIR holds `fr` and `aise`, as the `bin` of a Python 3.12 environment does after
 
     pip install fast-resume==2.14.0 ai-session-search==1.0.0rc4
 
@@ -28,6 +28,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 COMMON_WORD = "error"
+QUESTION = "why did the test fail after we changed the config"
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Program:
     name: str
     query: Callable[[str], list[str]]
     index: Index | None = None
+    ask: Callable[[str], list[str]] | None = None
 
 
 @dataclass(frozen=True)
@@ -87,11 +89,13 @@ def programs(wb: Path, rivals: Path) -> list[Program]:
             "wb",
             lambda query: [ours, "search", "--no-refresh", query],
             Index((ours, "index"), lambda query: [ours, "search", query], ".cache/wb"),
+            lambda question: [ours, "ask", "--no-refresh", question],
         ),
         Program(
             "fast-resume",
             lambda query: [*fr, "10", "--no-refresh", as_phrase(query)],
             Index((*fr, "1"), lambda _: [*fr, "1"], ".cache"),
+            lambda question: [*fr, "10", "--no-refresh", question],
         ),
         Program(
             "ai-session-search",
@@ -107,7 +111,9 @@ def size_of(folder: Path) -> int:
 
 
 def largest_transcript(home: Path) -> Path:
-    return max((home / ".codex").rglob("*.jsonl"), key=lambda path: path.stat().st_size)
+    """Of Codex, if the home has any."""
+    folder = home / ".codex" if (home / ".codex").exists() else home / ".claude"
+    return max(folder.rglob("*.jsonl"), key=lambda path: path.stat().st_size)
 
 
 def copy_of(corpus: Path, home: Path) -> Path:
@@ -167,13 +173,23 @@ def refresh(who: Contestant, query: str) -> Sample | None:
     return who.run(who.program.index.refresh(query)) if who.program.index else None
 
 
+def ask(who: Contestant, question: str) -> Sample | None:
+    sample = who.run(who.program.ask(question)) if who.program.ask else None
+    if sample and who.program.name.startswith("wb") and not sample.output:
+        raise SystemExit("none of the question's words occurs: choose another with --question")
+    return sample
+
+
 def append_and_find(who: Contestant, number: int) -> Sample | None:
     word = f"appendedword{number}x"
     content = [{"type": "output_text", "text": f"One more {word} line."}]
     payload = {"type": "message", "role": "assistant", "content": content}
-    with largest_transcript(who.home).open("a") as transcript:
-        line = {"timestamp": "2026-06-01T00:00:00.000Z", "type": "response_item", "payload": payload}
-        transcript.write(json.dumps(line) + "\n")
+    path = largest_transcript(who.home)
+    codex_line = {"type": "response_item", "payload": payload}
+    claude_line = {"type": "user", "uuid": word, "message": {"role": "user", "content": f"One more {word} line."}}
+    line = codex_line if ".codex" in path.parts else claude_line
+    with path.open("a") as transcript:
+        transcript.write(json.dumps({"timestamp": "2026-06-01T00:00:00.000Z", **line}) + "\n")
     sample = refresh(who, word)
     if sample and who.program.name.startswith("wb") and word not in sample.output:
         raise SystemExit("wb-history did not find the appended line")
@@ -197,6 +213,8 @@ def main() -> None:
     parser.add_argument("--large", type=Path, help="a larger corpus, on which wb alone is timed too")
     parser.add_argument("--wb", type=Path, default=REPOSITORY / "target/release/wb-history")
     parser.add_argument("--only", help="the programs to run, with commas between")
+    parser.add_argument("--rare-word", help="the first planted word, if left out")
+    parser.add_argument("--question", default=QUESTION, help="of ten words")
     parser.add_argument("--no-recall", action="store_true", help="leave out the search for every needle")
     args = parser.parse_args()
 
@@ -208,12 +226,14 @@ def main() -> None:
         homes = (Path(scratch, str(number)) for number in range(len(entries)))
         table = Table([Contestant(program, copy_of(corpus, next(homes))) for program, corpus in entries])
         rare = {
-            who: next(needle["query"] for needle in needles_of(who.home) if needle["kind"] == "user-word")
+            who: args.rare_word
+            or next(needle["query"] for needle in needles_of(who.home) if needle["kind"] == "user-word")
             for who in table.contestants
         }
         cold_index(table, rounds=3)
         table.timed("Rare word, no refresh", 15, lambda who, _: who.run(who.program.query(rare[who])))
         table.timed("Common word, no refresh", 15, lambda who, _: who.run(who.program.query(COMMON_WORD)))
+        table.timed("Ten-word question, no refresh", 15, lambda who, _: ask(who, args.question))
         table.timed("Freshness check, nothing changed", 15, lambda who, _: refresh(who, rare[who]))
         table.timed("One line appended to the largest file", 7, append_and_find)
         if not args.no_recall:
