@@ -229,7 +229,7 @@ impl<'a> Sink<'a> {
         if (block.role, block.kind) == (Role::User, Kind::Text) && !envelope.inherited {
             self.prompt(&text);
         }
-        let dedup_key = self.dedup_key(envelope, block.kind, text_hash);
+        let dedup_key = self.dedup_key(envelope, &block, text_hash);
         if let (Kind::ToolCall, Some(call)) = (block.kind, block.call) {
             self.state.outcomes.open(call, dedup_key);
         }
@@ -259,11 +259,12 @@ impl<'a> Sink<'a> {
         });
     }
 
-    /// Without a lineage, a message is the same only as one with its id in another file of its session.
-    fn dedup_key(&self, envelope: &Envelope<'_>, kind: Kind, text_hash: u64) -> u64 {
+    /// Without a lineage, a message is the same only as one with its id in another file of its session. One record
+    /// may make the same call twice, so the call's id counts too.
+    fn dedup_key(&self, envelope: &Envelope<'_>, block: &Block<'_>, text_hash: u64) -> u64 {
         let session = self.state.facts.native_id.as_deref().unwrap_or_default();
         let lineage = envelope.lineage.map_or_else(|| hash(&self.local_id) ^ hash(session).rotate_left(1), hash);
-        xxh3_64_with_seed(&text_hash.to_le_bytes(), lineage ^ kind as u64)
+        xxh3_64_with_seed(&text_hash.to_le_bytes(), lineage ^ block.kind as u64 ^ block.call.map_or(0, hash))
     }
 
     /// Notes how a call ended. A result's block does this by itself.
