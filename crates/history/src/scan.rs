@@ -5,7 +5,7 @@ use regex::{Regex, RegexBuilder};
 use wb_core::{Error, ErrorCode, Result};
 use wb_harness::transcript;
 
-use crate::Search;
+use crate::Filter;
 use crate::index::{IndexedFile, IndexedMessage, Tier};
 use crate::rank::{Best, Candidate, score_in_tier};
 
@@ -16,9 +16,9 @@ pub fn compile(pattern: &str) -> Result<Regex> {
     })
 }
 
-pub fn scan(files: &[IndexedFile], pattern: &Regex, search: &Search) -> Best {
-    let admits = search.filter.entry_test();
-    let empty = || Best::new(search.limit, search.order);
+/// `empty` makes a collector for one thread's matches.
+pub fn scan(files: &[IndexedFile], pattern: &Regex, filter: &Filter, empty: impl Fn() -> Best + Sync + Send) -> Best {
+    let admits = filter.entry_test();
     let scan_file = |mut best: Best, file: &IndexedFile| {
         // What can't be read is already among the problems, and must not stop a search.
         let _ = file.transcript().map(|source| {
@@ -35,5 +35,5 @@ pub fn scan(files: &[IndexedFile], pattern: &Regex, search: &Search) -> Best {
         all.absorb(more);
         all
     };
-    files.par_iter().filter(|file| search.filter.admits_file(file)).fold(empty, scan_file).reduce(empty, merge)
+    files.par_iter().filter(|file| filter.admits_file(file)).fold(&empty, scan_file).reduce(&empty, merge)
 }

@@ -75,11 +75,10 @@ impl History<'_> {
             Matcher::Words(Query::parse(&search.query))
         };
         let winners = self.with_repair(|history| {
+            let empty = || Best::new(search.limit, search.order);
             let best = match &matcher {
-                Matcher::Words(query) => {
-                    best_matches(&history.catalogue, query, &search.filter, Best::new(search.limit, search.order))?
-                }
-                Matcher::Pattern(pattern) => scan::scan(&history.catalogue.files()?, pattern, search),
+                Matcher::Words(query) => best_matches(&history.catalogue, query, &search.filter, empty())?,
+                Matcher::Pattern(pattern) => scan::scan(&history.catalogue.files()?, pattern, &search.filter, empty),
             };
             Ok(best.finish(&history.catalogue))
         })?;

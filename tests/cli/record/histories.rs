@@ -57,6 +57,7 @@ fn other_programs_histories_are_listed_and_searched_and_left_alone() {
     assert_eq!(home.run("wb-record list -n 1").ok().field("origin"), ["memmy"]);
     home.run("wb-record list --since 2999-01-01").exits(1);
     assert_eq!(home.run("wb-record search travel costs").ok().field("text"), ["The user compared travel costs."]);
+    assert_eq!(home.run("wb-record search comparing cost").ok().field("text"), ["The user compared travel costs."]);
     assert_eq!(home.run("wb-record search 导出报表").ok().field("id"), ["memmy:expenses"]);
     home.run("wb-record search travel 报表").exits(1);
     assert_eq!(home.run("wb-record workflow memmy:exp").exits(1).error()["code"], "no-steps");

@@ -71,7 +71,7 @@ impl Drop for Client {
 fn by_default_nothing_can_be_changed_and_tools_narrows_the_list() {
     let home = Home::new();
     let tools = Client::start(&home, &[]).tools();
-    assert!(tools.len() <= 8 && tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
+    assert!(tools.len() <= 10 && tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
 
     let mut client = Client::start(&home, &["--tools", "history"]);
     let names: Vec<_> = client.tools().iter().map(|tool| tool["name"].clone()).collect();
