@@ -1075,7 +1075,7 @@ _wb() {
             fi
             case "${prev}" in
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --forget)
@@ -1124,7 +1124,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1217,7 +1217,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1318,7 +1318,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1370,7 +1370,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1500,7 +1500,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1633,7 +1633,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1689,7 +1689,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
                     return 0
                     ;;
                 --project)

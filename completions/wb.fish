@@ -75,6 +75,7 @@ copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+kilo\t''
 opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
@@ -110,6 +111,7 @@ copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+kilo\t''
 opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
@@ -143,6 +145,7 @@ copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+kilo\t''
 opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
@@ -186,6 +189,7 @@ copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+kilo\t''
 opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
@@ -229,6 +233,7 @@ copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+kilo\t''
 opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
@@ -254,6 +259,7 @@ copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+kilo\t''
 opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
@@ -273,6 +279,7 @@ copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+kilo\t''
 opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
@@ -302,6 +309,7 @@ copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+kilo\t''
 opencode\t''
 pi\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l forget -d 'Remove the copies of this session instead' -r

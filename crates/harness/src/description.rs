@@ -59,7 +59,7 @@ impl Description {
 
     /// Every location that the description names.
     pub(crate) fn locations(&self) -> impl Iterator<Item = &Location> {
-        let roots = self.transcripts.iter().flat_map(|transcripts| transcripts.roots);
+        let roots = self.transcripts.into_iter().flat_map(Transcripts::stores).flat_map(|(_, roots)| roots);
         let settings = self.installations.iter().flat_map(Installation::locations);
         self.folders.iter().chain(roots).chain(settings).chain(&self.screen_summaries)
     }
@@ -71,17 +71,34 @@ pub struct Transcripts {
     pub format: &'static dyn Format,
     pub roots: &'static [Location],
     pub expiry: Option<Expiry>,
+    /// Other places where it keeps sessions, such as its editor's. Their formats each name their `store`.
+    pub further_stores: &'static [Store],
 }
 
 impl Transcripts {
     pub(crate) const fn new(format: &'static dyn Format, roots: &'static [Location]) -> Self {
-        Self { format, roots, expiry: None }
+        Self { format, roots, expiry: None, further_stores: &[] }
     }
 
     /// The paths of [`Self::roots`]. They need not exist.
     pub fn root_paths(&self, places: &Places) -> Vec<PathBuf> {
         distinct_paths(self.roots, places)
     }
+
+    /// The format and the roots of each store, the main one first.
+    pub(crate) fn stores(self) -> impl Iterator<Item = (&'static dyn Format, &'static [Location])> {
+        let further = self.further_stores.iter().map(|store| (store.format, store.roots));
+        std::iter::once((self.format, self.roots)).chain(further)
+    }
+}
+
+/// One more place where a harness keeps sessions, in a format of its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Store {
+    pub format: &'static dyn Format,
+    pub roots: &'static [Location],
+    /// Takes the place of [`Description::resume`] for these sessions.
+    pub resume: Option<fn(&str) -> CommandLine>,
 }
 
 /// The harness deletes a transcript that has not changed for some days.

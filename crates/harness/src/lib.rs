@@ -16,10 +16,10 @@ mod surrogates;
 pub mod tool;
 pub mod transcript;
 
-pub use description::{CommandLine, Description, Expiry, Transcripts};
+pub use description::{CommandLine, Description, Expiry, Store, Transcripts};
 pub use harnesses::{
     ALL, EXAMPLE, claude_flags, describe, folders, hook_dialect, last_interrupt, location_variables, names_suiting,
-    names_where, resume_command, shell_session, shell_variables,
+    names_where, resume_command, resume_command_in, shell_session, shell_variables,
 };
 pub use location::Location;
 pub use surrogates::without_lone_surrogates;

@@ -15,7 +15,22 @@ pub enum Location {
     Variable { name: &'static str, default: &'static Location },
     /// The path that a variable holds, taken from `folder` if it is relative. Without the variable, `folder` itself.
     VariableInside { name: &'static str, folder: &'static Location },
+    /// All of these, such as the same folder on each system. Where one path is asked for, it is the first one's.
+    Each(&'static Location, &'static [Location]),
 }
+
+const MACOS_APPLICATIONS: Location = Location::Home("Library/Application Support");
+
+/// Where programs keep their data on Linux, and some do on macOS too.
+pub(crate) const XDG_DATA: Location =
+    Location::Variable { name: "XDG_DATA_HOME", default: &Location::Home(".local/share") };
+
+/// Holds a folder for each desktop application, on Linux and on macOS. Both are looked at on either system: a missing
+/// folder costs one call, and a home may have been copied from the other.
+pub(crate) const APPLICATIONS: Location = Location::Each(
+    &Location::Variable { name: "XDG_CONFIG_HOME", default: &Location::Home(".config") },
+    &[MACOS_APPLICATIONS],
+);
 
 impl Location {
     pub fn path(&self, places: &Places) -> PathBuf {
@@ -29,6 +44,19 @@ impl Location {
                 path.extend(std::env::var_os(name).filter(|value| places.heeds_env && !value.is_empty()));
                 path
             }
+            Self::Each(first, _) => first.path(places),
+        }
+    }
+
+    /// Every path that it stands for. Only [`Self::Each`] makes for more than one.
+    fn paths(&self, places: &Places) -> Vec<PathBuf> {
+        match *self {
+            Self::Inside(folder, path) => folder.paths(places).into_iter().map(|folder| folder.join(path)).collect(),
+            Self::Variable { name, default } => {
+                places.variable(name).map_or_else(|| default.paths(places), |path| vec![path])
+            }
+            Self::Each(first, others) => [first].into_iter().chain(others).flat_map(|one| one.paths(places)).collect(),
+            Self::Home(_) | Self::VariableInside { .. } => vec![self.path(places)],
         }
     }
 
@@ -40,6 +68,7 @@ impl Location {
             Self::Variable { name, default: rest } | Self::VariableInside { name, folder: rest } => {
                 [vec![name], rest.variables()].concat()
             }
+            Self::Each(first, others) => [first].into_iter().chain(others).flat_map(Self::variables).collect(),
         }
     }
 }
@@ -47,7 +76,7 @@ impl Location {
 /// The paths of several locations, each once: a variable often sends two to the same place.
 pub(crate) fn distinct_paths(locations: &[Location], places: &Places) -> Vec<PathBuf> {
     let mut paths = Vec::new();
-    for path in locations.iter().map(|location| location.path(places)) {
+    for path in locations.iter().flat_map(|location| location.paths(places)) {
         if !paths.contains(&path) {
             paths.push(path);
         }

@@ -70,6 +70,7 @@ impl<'a> History<'a> {
         let refresh = Refresh { places, config, survey: Survey::take(places, config)?, freshness, progress };
         let mut history = refresh.open(last_commit)?;
         history.note_unreadable(&refresh.survey);
+        refresh.survey.keep_listings(places);
         let has_grown = history.changes != Changes::default() && history.scratch.is_none();
         if has_grown && !freshness.insists() && index::wants_compaction(&history.catalogue) {
             compact_in_background();

@@ -125,6 +125,12 @@ impl History<'_> {
         })
     }
 
+    /// The command that reopens a session. That depends on which of its harness's stores holds it.
+    pub fn resume_command(&mut self, id: &SessionId) -> Result<Option<wb_harness::CommandLine>> {
+        let files = self.with_repair(|history| files_of(&history.catalogue, id))?;
+        Ok(files.first().and_then(|main| wb_harness::resume_command_in(id, main.name.as_ref())))
+    }
+
     fn last_session(&mut self) -> Result<SessionId> {
         let here = Filter { folders: Filter::project_folders(&self.dir), ..Filter::default() };
         let selection = Selection { with_subagents: false, limit: 1 };
@@ -214,8 +220,9 @@ fn record_of(id: SessionId, files: &[IndexedFile], now: Time) -> Session {
     let all = || files.iter().map(|file| &file.facts);
     let relative = |native: &Option<String>| native.as_ref().map(|native| SessionId::new(id.harness.clone(), native));
     let cwd = all().find_map(|facts| facts.cwds.first().cloned());
-    let resume =
-        wb_harness::resume_command(&id).filter(|_| !main.archived).map(|command| wb_cli::shell_line(command.words()));
+    let resume = wb_harness::resume_command_in(&id, main.name.as_ref())
+        .filter(|_| !main.archived)
+        .map(|command| wb_cli::shell_line(command.words()));
     Session {
         harness: id.harness.clone(),
         native_id: id.native.clone(),

@@ -24,6 +24,7 @@ const LAYOUTS: &[(&str, &str)] = &[
     ("deepseek", "p/s/session.v4.jsonl"),
     ("gemini", "p/chats/session-1.jsonl"),
     ("gemini", "p/chats/session-1.json"),
+    ("kilo", "kilo.jsonl"),
     ("opencode", "s.jsonl"),
     ("pi", "p/2026_s.jsonl"),
 ];
@@ -161,9 +162,15 @@ pub fn seeds() -> Vec<Vec<u8>> {
         input("rollout-old.json", format!("{:#}", json!({ "session": { "id": "s" }, "items": [item] }))),
         input("transcripts/s.jsonl", format!("{}\n", json!({ "role": "user", "message": { "content": prompt } }))),
         input("s.txt", "user:\n<user_query>\nFix it\n</user_query>\n\nassistant:\nFixed\n"),
+        input("kilo.jsonl", export_line("part", &json!({ "type": "text", "text": "Fixed" }))),
         input("session-1.json", format!("{chat:#}")),
     ]);
     seeds
+}
+
+/// One line of what a format exports from a database, or from several files.
+fn export_line(table: &str, data: &serde_json::Value) -> String {
+    format!("{}\n", json!({ "table": table, "row": { "id": "r" }, "data": data }))
 }
 
 fn seeds_in(places: &Places) -> Vec<Vec<u8>> {

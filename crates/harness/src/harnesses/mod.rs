@@ -21,7 +21,7 @@ mod workbuddy;
 mod zed;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use claude::{flags as claude_flags, last_interrupt};
 use wb_core::{Harness, SessionId};
@@ -30,6 +30,7 @@ use wb_store::Places;
 use crate::description::{CommandLine, Description};
 use crate::hook::{Dialect, Subscription};
 use crate::location::Location;
+use crate::transcript::stores::store_of;
 
 /// Every harness that we know, in the order of their ids.
 pub static ALL: &[&Description] = &[
@@ -109,6 +110,14 @@ pub fn resume_command(session: &SessionId) -> Option<CommandLine> {
     describe(&session.harness)?.resume.map(|command| command(&session.native))
 }
 
+/// The same, for a session whose transcript has this name, which tells the store that it lies in.
+pub fn resume_command_in(session: &SessionId, transcript_name: &Path) -> Option<CommandLine> {
+    match store_of(&session.harness, transcript_name) {
+        Some(store) => store.resume.map(|command| command(&session.native)),
+        None => resume_command(session),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -119,7 +128,10 @@ mod tests {
         assert!(ALL.is_sorted_by(|a, b| a.id < b.id));
         for harness in ALL {
             assert!(!harness.folders.is_empty(), "purge would not look at {}", harness.id);
-            assert!(harness.transcripts.is_none_or(|transcripts| transcripts.format.harness() == *harness.id));
+            for (index, (format, _)) in harness.transcripts.into_iter().flat_map(|it| it.stores()).enumerate() {
+                assert_eq!(format.harness(), *harness.id);
+                assert_eq!(format.store().is_some(), index > 0, "{format:?}");
+            }
             let has_hooks_file = harness.installations.iter().any(|installation| installation.hooks.is_some());
             assert_eq!(has_hooks_file, harness.hooks.is_some(), "{}", harness.id);
             if let Some(launch) = harness.launch {

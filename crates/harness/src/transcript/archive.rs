@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use wb_store::Places;
 
-use super::{Format, Found, Root, Stamp, Transcript};
+use super::{Format, Found, Root, Stamp, Transcript, format_by_name};
 
 /// Where our compressed copies of transcripts lie: `archive/<harness>/<generation>/<name>.zst`.
 ///
@@ -47,8 +47,10 @@ impl Archive {
         // Side files and unfinished writes are no transcripts.
         let is_visible = |name: &Path| name.file_name().is_some_and(|file| !file.as_encoded_bytes().starts_with(b"."));
         let copies = found.walk_apart(&root, &["tool-results"], &is_visible);
-        let without_generation =
-            |copy: Transcript| Transcript { name: copy.name.iter().skip(1).collect(), archived: true, ..copy };
+        let without_generation = |copy: Transcript| {
+            let name: PathBuf = copy.name.iter().skip(1).collect();
+            Transcript { format: format_by_name(format, &name), name, archived: true, ..copy }
+        };
         found.transcripts.extend(copies.into_iter().map(without_generation));
     }
 }

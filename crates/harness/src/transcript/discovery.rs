@@ -1,6 +1,6 @@
 //! Finds transcripts on disk.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use wb_store::{read, unix};
 
 use super::decompress::BoundedDecoder;
-use super::{Archive, Format};
+use super::{Archive, Format, Listings, stores};
 
 /// No harness nests its files this deep, and a root that is set too high must not have us walk a whole disk.
 const DEPTH_LIMIT: usize = 10;
@@ -39,6 +39,12 @@ impl Stamp {
         let parts = [inode, modified.seconds, modified.nanoseconds, changed.seconds, changed.nanoseconds];
         Self { size: metadata.len(), version: xxhash_rust::xxh3::xxh3_64(parts.map(i64::to_le_bytes).as_flattened()) }
     }
+
+    /// A stamp that also changes when the file at `path` does, appears or goes.
+    pub(super) fn with_file(self, path: &Path) -> Self {
+        let other = path.metadata().map(|metadata| Self::of(&metadata)).unwrap_or_default();
+        Self { version: self.version.rotate_left(1) ^ other.version ^ other.size, ..self }
+    }
 }
 
 /// The stored form of one session, or of a part of one.
@@ -49,7 +55,7 @@ pub struct Transcript {
     pub path: PathBuf,
     /// Its path below its root, without any suffix of compression. An archived copy has the original's.
     pub name: PathBuf,
-    /// Which session, where the file holds many.
+    /// Which session, where the format exports it from a file that holds many, or only a part of it.
     pub part: Option<String>,
     pub stamp: Stamp,
     /// It is our copy, not the harness's file.
@@ -97,22 +103,36 @@ pub struct Found {
     pub unreadable: Vec<(PathBuf, io::Error)>,
     /// Device and inode, so that each real file counts once however many links lead to it.
     visited: HashSet<unix::FileId>,
+    /// The same for folders. Two stores may share one, and each looks for its own files there.
+    entered: HashSet<(Option<&'static str>, unix::FileId)>,
+    pub listings: Listings,
 }
 
 /// Lists the transcripts under `roots`, then the archived copies of those harnesses' sessions.
 pub fn discover(roots: &[Root], archive: &Archive) -> Found {
-    let mut found = Found::default();
+    discover_with(roots, archive, Listings::default())
+}
+
+/// The same, and quicker where `listings` are those of an earlier call.
+pub fn discover_with(roots: &[Root], archive: &Archive, listings: Listings) -> Found {
+    let mut found = Found { listings, ..Found::default() };
     for root in roots {
-        if root.is_configured && !root.path.exists() {
+        // Most harnesses are not installed, and cost this one call.
+        if root.path.try_exists().unwrap_or(true) {
+            let first = found.transcripts.len();
+            root.format.discover(root, &mut found);
+            found.transcripts[first..].iter_mut().for_each(stores::mark_name);
+        } else if root.is_configured && root.format.store().is_none() {
             let cause =
                 io::Error::new(io::ErrorKind::NotFound, "the config file names this root, but it does not exist");
             found.unreadable.push((root.path.clone(), cause));
         }
-        root.format.discover(root, &mut found);
     }
-    let formats: BTreeMap<_, _> = roots.iter().map(|root| (root.format.harness(), root.format)).collect();
-    for format in formats.into_values() {
-        archive.discover(format, &mut found);
+    if archive.folder().try_exists().unwrap_or(true) {
+        let harnesses: BTreeSet<_> = roots.iter().map(|root| root.format.harness()).collect();
+        for format in super::formats().filter(|format| harnesses.contains(&format.harness())) {
+            archive.discover(format, &mut found);
+        }
     }
     found
 }
@@ -138,7 +158,7 @@ impl Found {
 
     fn walk_folder(&mut self, root: &Root, below: &Path, skip: &[&str], wanted: &dyn Fn(&Path) -> bool) {
         let folder = if below.as_os_str().is_empty() { root.path.clone() } else { root.path.join(below) };
-        let entries = match self.enter(&folder) {
+        let entries = match self.enter(root, &folder) {
             Ok(entries) => entries,
             Err(error) => return self.note(folder, error),
         };
@@ -177,9 +197,13 @@ impl Found {
     }
 
     /// A folder's entries by name, or none if we have been here before.
-    fn enter(&mut self, folder: &Path) -> io::Result<Vec<(std::ffi::OsString, std::fs::DirEntry)>> {
-        let metadata = folder.metadata()?;
-        if !self.visited.insert(unix::FileId::of(&metadata)) {
+    fn enter(&mut self, root: &Root, folder: &Path) -> io::Result<Vec<(std::ffi::OsString, std::fs::DirEntry)>> {
+        let metadata = match folder.metadata() {
+            // A format looked below what it took for a folder, such as `.DS_Store`.
+            Err(error) if error.kind() == io::ErrorKind::NotADirectory => return Ok(Vec::new()),
+            other => other?,
+        };
+        if !self.entered.insert((root.format.store(), unix::FileId::of(&metadata))) {
             return Ok(Vec::new());
         }
         let mut entries = folder

@@ -6,11 +6,16 @@
 //! [`read`] drives them and yields each [`Entry`]. It returns a [`Bookmark`], from which a later call reads only what
 //! was appended. [`reread`] gets one entry's text back from its [`Position`], so an index need not copy any text.
 //!
+//! A session that is not one file, such as rows of a `database`, is read from its `export`. A harness may have several
+//! `stores`, each with a format of its own.
+//!
 //! To add a harness, write one module in `formats/` and name it in the harness's description.
 
 mod archive;
+mod database;
 mod decompress;
 mod discovery;
+mod export;
 mod facts;
 mod finder;
 pub(crate) mod formats;
@@ -21,9 +26,11 @@ mod reading;
 mod roots;
 mod session;
 mod sink;
+pub(crate) mod stores;
 
 pub use archive::Archive;
-pub use discovery::{Found, Root, Stamp, Transcript, discover};
+pub use database::Listings;
+pub use discovery::{Found, Root, Stamp, Transcript, discover, discover_with};
 pub use facts::{Damage, Facts, ResponseUsage};
 pub use finder::Finder;
 pub use formats::Format;
@@ -33,3 +40,4 @@ pub use reading::{Bookmark, Resumed, read, reread, resume};
 pub use roots::{format_of, formats, own_roots, roots};
 pub use session::{read_session, transcripts_of};
 pub use sink::{Entry, Position};
+pub use stores::{drop_lesser_copies, format_by_name};

@@ -9,6 +9,7 @@ use wb_store::{Config, Places};
 
 use super::{Format, Root};
 use crate::harnesses::{ALL, describe};
+use crate::location::distinct_paths;
 
 /// The config file's `[history]`.
 #[derive(Debug, Default, Deserialize)]
@@ -16,9 +17,12 @@ use crate::harnesses::{ALL, describe};
 struct Settings {
     /// More folders for each harness, such as transcripts copied from other machines.
     roots: BTreeMap<Harness, Vec<PathBuf>>,
+    /// History's own setting, which shares the table.
+    #[serde(rename = "tell_changes")]
+    _tell_changes: bool,
 }
 
-/// The format of every harness whose transcripts we read.
+/// The main format of every harness whose transcripts we read.
 pub fn formats() -> impl Iterator<Item = &'static dyn Format> {
     ALL.iter().filter_map(|harness| Some(harness.transcripts?.format))
 }
@@ -34,8 +38,12 @@ pub fn format_of(harness: &Harness) -> Result<&'static dyn Format> {
 /// Where one harness keeps its transcripts, by its own variables and ours. The roots need not exist.
 pub fn own_roots(places: &Places, harness: &Harness) -> Vec<Root> {
     let Some(transcripts) = describe(harness).and_then(|harness| harness.transcripts) else { return Vec::new() };
-    let root = |path| Root { format: transcripts.format, path, is_configured: false };
-    transcripts.root_paths(places).into_iter().map(root).collect()
+    let mut roots = Vec::new();
+    for (format, locations) in transcripts.stores() {
+        let paths = distinct_paths(locations, places);
+        roots.extend(paths.into_iter().map(|path| Root { format, path, is_configured: false }));
+    }
+    roots
 }
 
 /// Every harness's own roots, and those that the config file adds. They need not exist.
@@ -43,7 +51,11 @@ pub fn roots(places: &Places, config: &Config) -> Result<Vec<Root>> {
     let mut roots: Vec<_> = ALL.iter().flat_map(|harness| own_roots(places, harness.id)).collect();
     for (harness, paths) in config.section::<Settings>("history")?.roots {
         let format = format_of(&harness).map_err(|error| Error { code: ErrorCode::BadConfig, ..error })?;
-        roots.extend(paths.iter().map(|path| Root { format, path: places.expand(path), is_configured: true }));
+        let further_stores = describe(&harness).and_then(|it| it.transcripts).map_or(&[][..], |it| it.further_stores);
+        // Each may be a copy of any of the harness's stores.
+        for format in [format].into_iter().chain(further_stores.iter().map(|store| store.format)) {
+            roots.extend(paths.iter().map(|path| Root { format, path: places.expand(path), is_configured: true }));
+        }
     }
     Ok(roots)
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 use wb_core::{Harness, Result, SessionId};
-use wb_harness::transcript::{Facts, Stamp, Transcript, format_of};
+use wb_harness::transcript::{Facts, Stamp, Transcript, format_by_name, format_of};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::bookmarks::BookmarkLocation;
@@ -34,7 +34,7 @@ impl IndexedFile {
 
     pub fn transcript(&self) -> Result<Transcript> {
         Ok(Transcript {
-            format: format_of(&self.harness)?,
+            format: format_by_name(format_of(&self.harness)?, self.name.as_ref()),
             path: self.path.clone().into(),
             name: self.name.clone().into(),
             part: self.part.clone(),

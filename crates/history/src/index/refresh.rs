@@ -7,9 +7,9 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 use wb_core::{Observed, Record, Result};
-use wb_harness::transcript::{self, Archive, Bookmark, Entry, Transcript};
+use wb_harness::transcript::{self, Archive, Bookmark, Entry, Listings, Transcript};
 use wb_source::secrets::purged;
-use wb_store::{Config, Places};
+use wb_store::{Config, Places, atomic, read};
 
 use super::bookmarks::{self, PackWriter};
 use super::catalogue::{Header, Slot, encode_row};
@@ -56,12 +56,15 @@ pub struct Survey {
     pub unreadable: Vec<(PathBuf, std::io::Error)>,
     /// The version of the list of purged secrets.
     pub blocklist: u64,
+    listings: Listings,
 }
 
 impl Survey {
     pub fn take(places: &Places, config: &Config) -> Result<Self> {
-        let found = transcript::discover(&transcript::roots(places, config)?, &Archive::new(places));
+        let listings = Listings::from_bytes(&read::bytes(&listings_path(places), 1 << 30).unwrap_or_default());
+        let found = transcript::discover_with(&transcript::roots(places, config)?, &Archive::new(places), listings);
         let mut transcripts = found.transcripts;
+        transcript::drop_lesser_copies(&mut transcripts);
         if transcripts.iter().any(|transcript| transcript.archived) {
             // While an original exists its newest copy adds nothing. Older ones hold text that it has lost.
             let identity = |transcript: &Transcript| (transcript.format.harness(), transcript.name.clone());
@@ -69,8 +72,20 @@ impl Survey {
             transcripts.sort_by_key(|found| std::cmp::Reverse((found.path.as_os_str().len(), found.path.clone())));
             transcripts.retain(|found| !found.archived || !originals.remove(&identity(found)));
         }
-        Ok(Self { transcripts, unreadable: found.unreadable, blocklist: purged::list()?.version() })
+        let blocklist = purged::list()?.version();
+        Ok(Self { transcripts, unreadable: found.unreadable, blocklist, listings: found.listings })
     }
+
+    /// Spares the next survey the databases that don't change meanwhile. A failure only costs it some time.
+    pub fn keep_listings(&self, places: &Places) {
+        if let Some(bytes) = self.listings.to_bytes() {
+            let _ = atomic::write_cache(&listings_path(places), &bytes);
+        }
+    }
+}
+
+fn listings_path(places: &Places) -> PathBuf {
+    super::folder::current(places).join("databases")
 }
 
 /// How many transcripts a refresh reads, and how many it finds gone.

@@ -32,6 +32,7 @@ pub static DESCRIPTION: Description = Description {
     session_variables: &["CLAUDE_CODE_SESSION_ID"],
     transcripts: Some(Transcripts {
         format: formats::CLAUDE,
+        further_stores: &[],
         roots: &[
             Variable { name: "WB_CLAUDE_HISTORY_ROOT", default: &Inside(&FOLDER, "projects") },
             Variable { name: "WB_CLAUDE_HISTORY_ROOT", default: &Inside(&OLDER_FOLDER, "projects") },

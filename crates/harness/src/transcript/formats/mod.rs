@@ -16,6 +16,7 @@ use wb_core::Harness;
 
 use super::json::Json;
 use super::sink::Sink;
+use super::stores::SessionCopy;
 use super::{Found, Root, Transcript};
 
 pub const CLAUDE: &dyn Format = &claude::Claude;
@@ -24,13 +25,20 @@ pub const COPILOT: &dyn Format = &copilot::Copilot;
 pub const CURSOR: &dyn Format = &cursor::Cursor;
 pub const DEEPSEEK: &dyn Format = &deepseek::DeepSeek;
 pub const GEMINI: &dyn Format = &gemini::Gemini;
-pub const OPENCODE: &dyn Format = &opencode::OpenCode;
+pub const KILO: &dyn Format = &opencode::OpenCode(&Harness::KILO);
+pub const OPENCODE: &dyn Format = &opencode::OpenCode(&Harness::OPENCODE);
 pub const PI: &dyn Format = &pi::Pi;
 
 /// How one harness stores its sessions.
 #[expect(private_interfaces, reason = "readers are an internal matter, which also keeps other crates from adding one")]
 pub trait Format: std::fmt::Debug + Sync {
     fn harness(&self) -> Harness;
+
+    /// A word for the store, if it is one of the harness's [further stores](crate::Transcripts::further_stores). Archived
+    /// copies are filed under it, so it can't change.
+    fn store(&self) -> Option<&'static str> {
+        None
+    }
 
     /// Adds the transcripts under one root.
     fn discover(&self, root: &Root, found: &mut Found);
@@ -52,7 +60,12 @@ pub trait Format: std::fmt::Debug + Sync {
         None
     }
 
-    /// One session's rows as JSONL, where a database holds many. Only needed if `discover` sets [`Transcript::part`].
+    /// Which session a transcript is a copy of, for a harness that writes one session to several stores.
+    fn session_copy(&self, _: &Transcript) -> Option<SessionCopy> {
+        None
+    }
+
+    /// One session as JSONL, where no one file is its transcript. Only needed if `discover` sets [`Transcript::part`].
     fn export(&self, transcript: &Transcript) -> io::Result<Box<dyn Read>> {
         Err(io::Error::other(format!("{} is not a database of sessions", transcript.path.display())))
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use wb_store::read;
 
-use super::Rows;
+use crate::transcript::export::Export;
 use crate::transcript::{LINE_LIMIT, Stamp};
 
 /// The id and path of each object in a folder. Ids sort by time.
@@ -21,18 +21,20 @@ pub fn sessions(storage: &Path, except: &HashSet<String>) -> Vec<(PathBuf, (Stri
     let mut sessions = Vec::new();
     for project in read::names_in(&storage.join("session")).unwrap_or_default() {
         for (id, path) in objects(&storage.join("session").join(project)).filter(|(id, _)| !except.contains(id)) {
-            let [own, messages] = [&path, &storage.join("message").join(&id)]
-                .map(|path| path.metadata().map(|found| Stamp::of(&found)).unwrap_or_default());
-            sessions.push((path, (id, Stamp { version: own.version ^ messages.version, ..own })));
+            let own = path.metadata().map(|found| Stamp::of(&found)).unwrap_or_default();
+            let stamp = own.with_file(&storage.join("message").join(&id));
+            sessions.push((path, (id, stamp)));
         }
     }
     sessions
 }
 
-pub fn export(session_file: &Path, id: &str, rows: &mut Rows) -> io::Result<()> {
+pub fn export(session_file: &Path, id: &str) -> io::Result<Export> {
+    let mut export = Export::default();
     let storage = session_file.ancestors().nth(3).unwrap_or(session_file);
     let mut add = |table, id: &str, path: &Path| {
-        rows.add(table, &json!({ "id": id }), &read::bytes(path, LINE_LIMIT as u64).map_err(io::Error::other)?);
+        let object = read::bytes(path, LINE_LIMIT as u64).map_err(io::Error::other)?;
+        export.add(table, &json!({ "id": id }), Some(&object));
         io::Result::Ok(())
     };
     add("session", id, session_file)?;
@@ -40,5 +42,5 @@ pub fn export(session_file: &Path, id: &str, rows: &mut Rows) -> io::Result<()> 
         add("message", &message, &path)?;
         objects(&storage.join("part").join(&message)).try_for_each(|(part, path)| add("part", &part, &path))?;
     }
-    Ok(())
+    Ok(export)
 }
