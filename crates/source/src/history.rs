@@ -110,10 +110,14 @@ fn read_session(places: &Places, session: &SessionId, candidates: &[Transcript],
         let Some(texts) = texts else { continue };
         let purges = PurgeChanges::of(places, candidate);
         for (wanted, found) in open {
-            let text = wanted.source.fragment().map_or_else(|| Some(session.to_string()), |id| texts.get(&id)?.clone());
-            let Some(content) = text.map(|text| Content::of_text(wanted.source.clone(), text)) else { continue };
-            let content = purges.undo(content, wanted.expected);
-            let as_expected = wanted.expected.is_none_or(|expected| expected == content.fingerprint);
+            let versions = wanted.source.fragment().map_or_else(|| vec![session.to_string()], |id| texts[&id].clone());
+            let content_of = |text| purges.undo(Content::of_text(wanted.source.clone(), text), wanted.expected);
+            let is_expected =
+                |content: &Content| wanted.expected.is_none_or(|expected| expected == content.fingerprint);
+            let Some(content) = versions.into_iter().map(content_of).min_by_key(|content| !is_expected(content)) else {
+                continue;
+            };
+            let as_expected = is_expected(&content);
             if as_expected || found.is_none() {
                 *found = Some(Found { content, archived: candidate.archived, as_expected });
             }
@@ -122,17 +126,18 @@ fn read_session(places: &Places, session: &SessionId, candidates: &[Transcript],
     found.into_iter().map(|found| found.map(|found| found.content).ok_or_else(|| failure.clone())).collect()
 }
 
-/// The text of each of these messages. `None` if the transcript turns out to be another session's.
+/// The text of each of these messages, then any that an earlier release gave for it. `None` if the transcript turns out to be another session's.
 fn texts_in(
     candidate: &Transcript,
     session: &SessionId,
     local_ids: impl Iterator<Item = String>,
-) -> std::io::Result<Option<HashMap<String, Option<String>>>> {
-    let mut texts: HashMap<_, _> = local_ids.map(|id| (id, None)).collect();
+) -> std::io::Result<Option<HashMap<String, Vec<String>>>> {
+    let mut texts: HashMap<_, _> = local_ids.map(|id| (id, Vec::new())).collect();
     let bookmark = transcript::read(candidate, &mut |entry| {
         if let Some(text) = texts.get_mut(entry.local_id) {
-            *text = Some(entry.text.to_owned());
+            *text = vec![entry.text.to_owned()];
         }
     })?;
+    texts.iter_mut().for_each(|(id, versions)| versions.extend_from_slice(bookmark.former_texts(id)));
     Ok((bookmark.facts().native_id.as_ref() == Some(&session.native)).then_some(texts))
 }

@@ -89,7 +89,7 @@ fn the_first_codex_generation_and_editor_prompts_are_read() {
 }
 
 #[test]
-fn gemini_revises_and_rewinds() {
+fn gemini_revises_and_what_it_rewinds_stays() {
     let home = Home::new();
     let result = json!([{ "functionResponse": { "response": { "output": "a.rs" } } }]);
     let log = jsonl(&[
@@ -104,7 +104,13 @@ fn gemini_revises_and_rewinds() {
     home.write(".gemini/projects.json", r#"{"projects":{"/proj/orchard":"orchard"}}"#);
     assert_eq!(
         messages(&home)[1..],
-        ["user text List", "assistant text Here", "assistant tool-call ls\ndir: .", "tool tool-result a.rs"]
+        [
+            "user text List",
+            "assistant text Here",
+            "assistant tool-call ls\ndir: .",
+            "tool tool-result a.rs",
+            "user text Undone"
+        ]
     );
     assert_eq!(home.run("wb-history list").field("cwd"), ["/proj/orchard"]);
     assert_eq!(found(&home, "a.rs"), ["a.rs"]);

@@ -9,6 +9,7 @@ mod formats;
 mod incremental;
 mod page;
 mod portions;
+mod readers;
 mod reading;
 mod rig;
 mod search;

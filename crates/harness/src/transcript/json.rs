@@ -250,6 +250,10 @@ impl<'a> Json<'a> {
             .or_else(|| text.parse::<f64>().ok().filter(|number| *number >= 0.0).map(|number| number as u64))
     }
 
+    pub fn decimal(self) -> Option<f64> {
+        std::str::from_utf8(self.raw()).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+    }
+
     /// A number that is whole, such as an exit status.
     pub fn integer(self) -> Option<i32> {
         std::str::from_utf8(self.raw()).ok()?.parse().ok()

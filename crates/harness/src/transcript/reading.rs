@@ -46,6 +46,11 @@ impl Bookmark {
         &self.state.outcomes
     }
 
+    /// The texts that earlier releases gave for a message's id, where those differ. They are not stored either.
+    pub fn former_texts(&self, local_id: &str) -> &[String] {
+        self.state.former_texts.get(local_id).map_or(&[], Vec::as_slice)
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         postcard::to_stdvec(self).unwrap_or_default()
     }

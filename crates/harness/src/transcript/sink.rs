@@ -9,10 +9,13 @@ use wb_core::history::{Kind, Role, Usage};
 use wb_core::{ProblemKind, Time, text};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Damage, Facts, Outcomes, ResponseUsage};
+use super::{Damage, Facts, Outcomes, ResponseUsage, own_text};
 use crate::tool::{self, Outcome, ToolCall};
 
 const TITLE_CHARACTERS: usize = 100;
+
+/// What wb put into a prompt becomes a message of its own, whose index is the prompt's plus this.
+const OWN_TEXT: usize = 5000;
 
 /// These lists only describe a session, so a strange file must not make them grow without end.
 const LIST_LIMIT: usize = 32;
@@ -134,6 +137,9 @@ pub(super) struct SinkState {
     cwd: Option<String>,
     #[serde(skip)]
     pub outcomes: Outcomes,
+    /// By local id. See [`Sink::formerly`].
+    #[serde(skip)]
+    pub former_texts: HashMap<String, Vec<String>>,
 }
 
 /// A recent tool call, whose result may still come.
@@ -207,7 +213,38 @@ impl<'a> Sink<'a> {
     }
 
     /// Makes an entry of a block and passes it on, unless it is empty or an exact repeat.
+    ///
+    /// A prompt that holds one of our packets or a thread's context gives two: that text, and what the user typed.
     pub fn block(&mut self, envelope: &Envelope<'_>, block: Block<'_>) {
+        let is_prompt = (block.role, block.kind) == (Role::User, Kind::Text);
+        let Some(parts) = is_prompt.then(|| own_text::split(&text::normalise(&block.text))).flatten() else {
+            return self.add(envelope, block);
+        };
+        self.offer_title(&parts.subject.unwrap_or_default());
+        if parts.typed.is_empty() {
+            return self.add(envelope, Block { kind: Kind::Injected, ..block });
+        }
+        self.formerly(envelope, block.index, &block.text);
+        self.add(envelope, Block::new(Role::User, Kind::Injected, OWN_TEXT + block.index, parts.context));
+        self.add(envelope, Block { text: parts.typed.into(), ..block });
+    }
+
+    /// Notes the text that an earlier release gave for this block, which has since been parted or found to be a copy.
+    /// It is no message, but a packet that quotes it is still current.
+    pub fn formerly(&mut self, envelope: &Envelope<'_>, index: usize, text: &str) {
+        let local_id = match envelope.id {
+            Some(native) => format!("{native}.{index}"),
+            None => format!("{}{}.{index}", self.ordinal_prefix, self.ordinal),
+        };
+        self.state.former_texts.entry(local_id).or_default().push(text::normalise(text).into_owned());
+    }
+
+    /// Says that the present record is of a kind that holds a message. See [`Facts::is_not_understood`].
+    pub fn expect_message(&mut self) {
+        self.state.facts.expects_messages = true;
+    }
+
+    fn add(&mut self, envelope: &Envelope<'_>, block: Block<'_>) {
         let is_ours = block.kind == Kind::ToolCall && calls_wb(&block.text);
         if let (Kind::ToolCall, Some(call), Some(tool)) = (block.kind, block.call, block.tool) {
             self.state.remember_call(call, tool, is_ours);
@@ -226,8 +263,10 @@ impl<'a> Sink<'a> {
         let sequence = self.state.facts.messages as u32;
         self.state.facts.messages += 1;
         self.time(envelope.time.filter(|_| !envelope.inherited));
-        if (block.role, block.kind) == (Role::User, Kind::Text) && !envelope.inherited {
-            self.prompt(&text);
+        match (block.role, block.kind) {
+            (Role::User, Kind::Text) if envelope.inherited => self.offer_title(&text),
+            (Role::User, Kind::Text) => self.prompt(&text),
+            _ => {}
         }
         let dedup_key = self.dedup_key(envelope, &block, text_hash);
         if let (Kind::ToolCall, Some(call)) = (block.kind, block.call) {
@@ -302,13 +341,30 @@ impl<'a> Sink<'a> {
     /// Offers a text as the title. The first counts.
     pub fn prompt(&mut self, text: &str) {
         if self.state.facts.first_prompt.is_none() {
-            self.state.facts.first_prompt = title_from(text);
+            let parts = own_text::split(text);
+            self.state.facts.first_prompt = title_from(parts.as_ref().map_or(text, |parts| &parts.typed));
         }
     }
 
-    /// Names the session. The last name counts.
+    /// Offers a title for a session in which nobody types a prompt. The first counts.
+    pub fn offer_title(&mut self, text: &str) {
+        if self.state.facts.fallback_title.is_none() {
+            self.state.facts.fallback_title = title_from(text);
+        }
+    }
+
+    /// Gives the session the name that its harness made. The last counts, unless the user has named it.
     pub fn name_session(&mut self, name: Option<String>) {
-        self.state.facts.name = name.as_deref().and_then(title_from).or(self.state.facts.name.take());
+        let facts = &mut self.state.facts;
+        let name = name.filter(|name| !facts.is_named_by_user && !own_text::opens(name));
+        facts.name = name.as_deref().and_then(title_from).or(facts.name.take());
+    }
+
+    /// Gives the session the name that the user chose. The last counts.
+    pub fn name_by_user(&mut self, name: Option<String>) {
+        if let Some(name) = name.as_deref().and_then(title_from) {
+            (self.state.facts.name, self.state.facts.is_named_by_user) = (Some(name), true);
+        }
     }
 
     pub fn time(&mut self, time: Option<Time>) {
@@ -336,6 +392,7 @@ impl<'a> Sink<'a> {
     }
 
     pub fn unknown_type(&mut self, name: &str) {
+        self.expect_message();
         if !name.is_empty() {
             add_once(&mut self.state.facts.unknown_types, text::head(name, 64));
         }
@@ -343,19 +400,27 @@ impl<'a> Sink<'a> {
 
     /// Counts one model response. A response that is reported again counts once, at its largest.
     pub fn count_response(&mut self, key: u64, time: Option<Time>, model: Option<&str>, usage: Usage) {
+        self.count(ResponseUsage::new(key, time, model, usage));
+    }
+
+    /// The same, where the transcript says more of what the response cost.
+    pub fn count(&mut self, response: ResponseUsage) {
         let responses = &mut self.state.responses;
-        match self.response_index.get(&key) {
-            _ if usage.total() == 0 => {}
-            Some(index) if responses[*index].usage.output <= usage.output => responses[*index].usage = usage,
+        match self.response_index.get(&response.key).map(|index| &mut responses[*index]) {
+            _ if response.usage.total() == 0 => {}
+            Some(first) if first.usage.output <= response.usage.output => {
+                *first = ResponseUsage {
+                    time: first.time,
+                    model: first.model.take().or(response.model),
+                    branch: first.branch.take(),
+                    web_searches: first.web_searches.max(response.web_searches),
+                    ..response
+                };
+            }
             Some(_) => {}
             None => {
-                self.response_index.insert(key, responses.len());
-                responses.push(ResponseUsage {
-                    key,
-                    time: time.map(Time::millis),
-                    model: model.map(str::to_owned),
-                    usage,
-                });
+                self.response_index.insert(response.key, responses.len());
+                responses.push(ResponseUsage { branch: self.state.facts.branches.last().cloned(), ..response });
             }
         }
     }
@@ -364,7 +429,9 @@ impl<'a> Sink<'a> {
     pub fn mark_all_inherited(&mut self) {
         self.state.responses.clear();
         self.response_index.clear();
-        (self.state.facts.has_copies, self.state.facts.first_prompt) = (true, None);
+        let facts = &mut self.state.facts;
+        facts.has_copies = true;
+        facts.fallback_title = facts.first_prompt.take().or(facts.fallback_title.take());
     }
 
     /// Reports damage on the present line.

@@ -6,7 +6,7 @@ use wb_core::history::{Kind, Role};
 
 use crate::tool::Outcome;
 use crate::transcript::json::{Json, Parser};
-use crate::transcript::sink::Block;
+use crate::transcript::sink::{Block, Envelope, Sink};
 
 /// The numbered blocks of content that is a string or an array.
 pub fn parts(content: Json<'_>) -> impl Iterator<Item = (usize, Json<'_>)> {
@@ -120,3 +120,9 @@ pub fn opening_tag(text: &str) -> Option<&str> {
 /// One block may hold context from an editor and then the typed prompt. They become two messages, and the context's
 /// index is the block's plus this.
 pub const PREAMBLE: usize = 1000;
+
+/// Passes on those two messages.
+pub fn attached(envelope: &Envelope<'_>, index: usize, context: &str, typed: &str, sink: &mut Sink<'_>) {
+    sink.block(envelope, Block::new(Role::User, Kind::Injected, PREAMBLE + index, context));
+    sink.block(envelope, Block::new(Role::User, Kind::Text, index, typed));
+}

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use wb_core::Harness;
 use wb_core::history::{Kind, Role, Usage};
 
-use super::content::{last_line, model_block, parts, text_of, tool_result};
+use super::content::{last_line, model_block, parts, text_of, tool_call, tool_result};
 use super::{Format, Reader};
 use crate::tool::Outcome;
 use crate::transcript::json::Json;
@@ -94,8 +94,17 @@ impl Reader for DeepSeekReader {
             "session" => self.header(event, sink),
             // Only now do we learn that everything so far was inherited.
             "session/end-seed" if data.get("inherited").is_true() => sink.mark_all_inherited(),
-            "session/title" => sink.name_session(data.get("title").string()),
-            "user/message" => {
+            "session/title" => match data.get("source").get("kind").word() {
+                "user" => sink.name_by_user(data.get("title").string()),
+                // That is only the first words of the first prompt, whoever wrote those.
+                "fallback" => {}
+                _ => sink.name_session(data.get("title").string()),
+            },
+            "working-directory/change" => sink.cwd(data.get("cwd").text()),
+            // The summary's text follows as a message.
+            "compaction/summary" | "compact/summary" => count(event, data.get("model").id(), envelope, sink),
+            "user/message" | "steering/message" => {
+                sink.expect_message();
                 let kind = if message.get("source").get("kind").word() == "user" { Kind::Text } else { Kind::Injected };
                 parts(content).for_each(|(index, block)| {
                     sink.block(envelope, Block::new(Role::User, kind, index, text_of(block)))
@@ -103,30 +112,25 @@ impl Reader for DeepSeekReader {
             }
             "assistant/message" => {
                 parts(content).for_each(|(index, block)| sink.block(envelope, model_block(index, block)));
-                let tokens = |key| data.get("usage").get(key).number().unwrap_or(0);
-                let input = tokens("inputTokens");
-                let output = tokens("outputTokens");
-                let usage = Usage {
-                    input,
-                    output,
-                    cache_read: tokens("cacheReadTokens"),
-                    cache_write: tokens("cacheWriteTokens"),
-                };
-                if !inherited {
-                    let key = id.map_or_else(|| xxhash_rust::xxh3::xxh3_64(event.raw()), hash);
-                    sink.count_response(key, envelope.time, message.get("source").get("model").id(), usage);
-                }
+                sink.expect_message();
+                count(event, message.get("source").get("model").id(), envelope, sink);
+            }
+            // A call that a script made, with its result.
+            "tool/ptc-dispatch" | "tool/code-dispatch" => {
+                let call = data.get("subCallId").id();
+                sink.block(envelope, tool_call(0, data.get("name").word(), call, data.get("arguments")));
+                emit_result(tool_result(1, call, text_of(content), data.get("isError").is_true()), envelope, sink);
             }
             "tool/result" => {
                 // Up to version 3 the result is wrapped in a block of its own.
                 let result = content.items().find(|block| block.get("type").word() == "tool-result").unwrap_or(message);
                 let call = result.get("toolCallId").or(message.get("source").get("callId")).id();
                 let result = tool_result(0, call, text_of(result.get("content")), result.get("isError").is_true());
-                let outcome = sink.state.is_command(call).then(|| command_outcome(&result));
-                sink.block(envelope, result.with_outcome(outcome));
+                emit_result(result, envelope, sink);
             }
+            "system/message" | "developer/message" => {}
             // There are dozens of kinds of bookkeeping, and plugins add their own.
-            other if other.ends_with("/message") && other != "system/message" => sink.unknown_type(other),
+            other if other.ends_with("/message") || other.is_empty() => sink.unknown_type(other),
             _ => {}
         }
     }
@@ -138,6 +142,26 @@ impl Reader for DeepSeekReader {
     fn restore(&mut self, saved: &[u8]) -> Option<()> {
         postcard::from_bytes(saved).ok().map(|state| self.state = state)
     }
+}
+
+fn count(event: Json<'_>, model: Option<&str>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+    let tokens = |key| event.get("data").get("usage").get(key).number().unwrap_or(0);
+    let usage = Usage {
+        input: tokens("inputTokens"),
+        output: tokens("outputTokens"),
+        cache_read: tokens("cacheReadTokens"),
+        cache_write: tokens("cacheWriteTokens"),
+    };
+    if !envelope.inherited {
+        // A migration renumbers the events, but leaves their times.
+        let by_content = || hash(&format!("{:?} {usage:?}", envelope.time));
+        sink.count_response(envelope.id.map_or_else(by_content, hash), envelope.time, model, usage);
+    }
+}
+
+fn emit_result(result: Block<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+    let outcome = sink.state.is_command(result.call).then(|| command_outcome(&result));
+    sink.block(envelope, result.with_outcome(outcome));
 }
 
 /// A command that fails is no error of the tool. Lines in brackets after its output say what went wrong.

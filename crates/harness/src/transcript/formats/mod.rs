@@ -2,7 +2,7 @@
 
 mod claude;
 mod codex;
-mod content;
+pub(super) mod content;
 mod copilot;
 mod cursor;
 mod deepseek;

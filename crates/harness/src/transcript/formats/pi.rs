@@ -5,12 +5,12 @@ use std::path::Path;
 use wb_core::Harness;
 use wb_core::history::{Kind, Role, Usage};
 
-use super::content::{last_line, model_block, parts, text_of, tool_call, tool_result};
+use super::content::{attached, last_line, model_block, parts, text_of, tool_call, tool_result};
 use super::{Format, Reader, header_id};
 use crate::tool::Outcome;
 use crate::transcript::json::Json;
 use crate::transcript::sink::{Block, Envelope, Sink, hash};
-use crate::transcript::{Found, Root, Transcript};
+use crate::transcript::{Found, ResponseUsage, Root, Transcript};
 
 #[derive(Debug)]
 pub struct Pi;
@@ -25,7 +25,7 @@ impl Format for Pi {
     }
 
     fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
-        Box::new(PiReader { id: id_in_name(&transcript.name) })
+        Box::new(PiReader { id: id_in_name(&transcript.name), model: None })
     }
 
     fn id_in_header(&self, transcript: &Transcript) -> Option<String> {
@@ -40,6 +40,8 @@ fn id_in_name(file: &Path) -> Option<String> {
 
 struct PiReader {
     id: Option<String>,
+    /// The model in use, which also writes the summaries.
+    model: Option<String>,
 }
 
 impl Reader for PiReader {
@@ -64,37 +66,41 @@ impl Reader for PiReader {
                 sink.time(time);
                 sink.cwd(entry.get("cwd").text());
             }
-            "message" => message(entry.get("message"), envelope, sink),
-            "session_info" => sink.name_session(entry.get("name").string()),
+            "message" => {
+                if entry.get("message").get("role").word() == "assistant" {
+                    self.model = entry.get("message").get("model").string();
+                }
+                message(entry.get("message"), envelope, sink);
+            }
+            "model_change" => self.model = entry.get("modelId").string(),
+            "usage" => count(entry, None, envelope, sink),
+            "session_info" => sink.name_by_user(entry.get("name").string()),
             "compaction" | "branch_summary" | "custom_message" => {
                 let text = text_of(entry.get("summary").or(entry.get("content")));
                 sink.block(envelope, Block::new(Role::System, Kind::Injected, 0, text));
+                count(entry, self.model.as_deref(), envelope, sink);
             }
-            "custom" | "label" | "model_change" | "thinking_level_change" => {}
+            "context_edit" | "custom" | "label" | "thinking_level_change" => {}
             other => sink.unknown_type(other),
         }
+    }
+
+    fn save(&self) -> Option<Vec<u8>> {
+        postcard::to_stdvec(&self.model).ok()
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Option<()> {
+        postcard::from_bytes(saved).ok().map(|model| self.model = model)
     }
 }
 
 fn message(message: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
     let content = message.get("content");
+    sink.expect_message();
+    count(message, None, envelope, sink);
     match message.get("role").word() {
-        "user" => parts(content)
-            .for_each(|(index, block)| sink.block(envelope, Block::new(Role::User, Kind::Text, index, text_of(block)))),
-        "assistant" => {
-            parts(content).for_each(|(index, block)| sink.block(envelope, model_block(index, block)));
-            let tokens = |key| message.get("usage").get(key).number().unwrap_or(0);
-            let usage = Usage {
-                input: tokens("input"),
-                output: tokens("output"),
-                cache_read: tokens("cacheRead"),
-                cache_write: tokens("cacheWrite"),
-            };
-            if !envelope.inherited {
-                let key = hash(&format!("{} {usage:?}", envelope.lineage.unwrap_or_default()));
-                sink.count_response(key, envelope.time, message.get("model").id(), usage);
-            }
-        }
+        "user" => parts(content).for_each(|(index, block)| prompt(&text_of(block), index, envelope, sink)),
+        "assistant" => parts(content).for_each(|(index, block)| sink.block(envelope, model_block(index, block))),
         "toolResult" => {
             let call = message.get("toolCallId").id();
             let is_error = message.get("isError").is_true();
@@ -105,6 +111,7 @@ fn message(message: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
         // A command that the user ran with `!`. It has no call id, but its result follows at once.
         role @ "bashExecution" => {
             let call = Some(role);
+            sink.offer_title(&format!("!{}", text_of(message.get("command"))));
             sink.block(envelope, Block { role: Role::User, ..tool_call(0, "bash", call, message.get("command")) });
             let outcome = match message.get("exitCode").integer() {
                 _ if message.get("cancelled").is_true() => Outcome::Failed,
@@ -116,6 +123,47 @@ fn message(message: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
         _ => sink
             .block(envelope, Block::new(Role::System, Kind::Injected, 0, text_of(content.or(message.get("summary"))))),
     }
+}
+
+/// Pi writes a skill, or the files from its command line, before what was typed.
+fn prompt(text: &str, index: usize, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+    let skill = text.strip_prefix("<skill name=\"").and_then(|rest| rest.split('"').next());
+    let closing = match skill {
+        Some(_) => Some("\n</skill>"),
+        None => text.starts_with("<file name=\"").then_some("</file>"),
+    };
+    let Some(end) = closing.and_then(|closing| Some(text.rfind(closing)? + closing.len())) else {
+        return sink.block(envelope, Block::new(Role::User, Kind::Text, index, text));
+    };
+    let (context, typed) = (&text[..end], text[end..].trim());
+    match skill {
+        Some(skill) if !envelope.inherited => sink.prompt(&format!("/skill:{skill} {typed}")),
+        Some(_) => {}
+        None => sink.offer_title(context.split('"').nth(1).unwrap_or_default()),
+    }
+    sink.formerly(envelope, index, text);
+    attached(envelope, index, context, typed, sink);
+}
+
+/// Counts the usage of a reply, a summary, a tool that ran a model, or an errand such as warming the cache.
+fn count(holder: Json<'_>, usual_model: Option<&str>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+    let counts = holder.get("usage");
+    if envelope.inherited || !counts.exists() {
+        return;
+    }
+    let tokens = |key| counts.get(key).number().unwrap_or(0);
+    let usage = Usage {
+        input: tokens("input"),
+        output: tokens("output"),
+        cache_read: tokens("cacheRead"),
+        cache_write: tokens("cacheWrite"),
+    };
+    let key = hash(&format!("{} {usage:?}", envelope.lineage.unwrap_or_default()));
+    sink.count(ResponseUsage {
+        cache_write_hour: tokens("cacheWrite1h"),
+        is_sum: holder.get("role").word() == "toolResult",
+        ..ResponseUsage::new(key, envelope.time, holder.get("model").id().or(usual_model), usage)
+    });
 }
 
 fn command_outcome(result: &Block<'_>) -> Outcome {

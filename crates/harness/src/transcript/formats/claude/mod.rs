@@ -2,6 +2,7 @@
 
 mod prompt;
 mod reader;
+mod usage;
 
 use std::path::{Path, PathBuf};
 

@@ -5,6 +5,10 @@ use crate::transcript::formats::content::{inside, opening_tag};
 /// Context that may come before a real prompt, in the same block.
 const PREAMBLES: &[&str] = &["ide_opened_file", "ide_selection", "system-reminder"];
 
+/// More context, from the editor's terminals and the browser. It too comes before the prompt.
+const MENTIONS: &[&str] =
+    &["<terminal name=\"", "<browser tabGroupId=\"", "<browser_instruction>", "<ide_diagnostics>"];
+
 const MACHINE_TAGS: &[&str] = &[
     "local-command-caveat",
     "local-command-stdout",
@@ -24,6 +28,28 @@ const MACHINE_OPENINGS: &[&str] = &[
     "Caveat: The messages below",
     "This session is being continued from a previous conversation",
 ];
+
+/// What stands where a prompt would, also after a preamble.
+const NOTICES: &[&str] = &[
+    "<agent-message",
+    "<bash-exit-code>",
+    "<cross-session-message",
+    "<fork-boilerplate>",
+    "<mcp-polling-update",
+    "<mcp-resource-update",
+    "<tick>",
+    "[Image source: ",
+    "[Image: source: ",
+    "[Your previous response ",
+    "Another Claude session sent a message",
+    "Base directory for this skill: ",
+    "Operation stopped by hook",
+    "Stop hook feedback:",
+];
+
+pub fn is_notice(prompt: &str) -> bool {
+    NOTICES.iter().any(|opening| prompt.starts_with(opening))
+}
 
 /// A user block, taken apart.
 #[derive(Debug, PartialEq, Eq)]
@@ -53,6 +79,20 @@ pub fn classify(text: &str) -> UserText<'_> {
         Some("bash-input") => UserText::Command(format!("!{}", wrapped("bash-input"))),
         _ => UserText::Typed { preamble: text[..text.len() - rest.len()].trim_end(), prompt: rest },
     }
+}
+
+/// Parts a prompt from the mentions before it and the reminders after it: that context, then what was typed.
+pub fn without_context(prompt: &str) -> Option<(String, &str)> {
+    let mut rest = prompt;
+    while let Some(tag) = opening_tag(rest).filter(|_| MENTIONS.iter().any(|opening| rest.starts_with(opening)))
+        && let Some((_, after)) = rest.split_once(&format!("</{tag}>"))
+    {
+        rest = after.trim_start();
+    }
+    let before = &prompt[..prompt.len() - rest.len()];
+    let reminders = rest.find("\n<system-reminder>").filter(|_| rest.trim_end().ends_with("</system-reminder>"));
+    let (typed, after) = rest.split_at(reminders.unwrap_or(rest.len()));
+    (typed.len() < prompt.len()).then(|| ([before, after].concat().trim().to_owned(), typed.trim_end()))
 }
 
 #[cfg(test)]

@@ -3,9 +3,10 @@ use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use wb_core::history::{Kind, Role, Usage};
+use wb_core::history::{Kind, Role};
 
-use super::prompt::{UserText, classify};
+use super::prompt::{UserText, classify, is_notice, without_context};
+use super::usage::{SideCalls, count_reply};
 use super::{enclosing_session, tool_results_of};
 use crate::tool::Outcome;
 use crate::transcript::formats::Reader;
@@ -24,9 +25,13 @@ const BOOKKEEPING: &[&str] = &[
     "api-request-route",
     "api-request-shape",
     "atis-latch",
+    "attribution-snapshot",
     "call-started",
-    "cost-state",
+    "content-replacement",
+    "declined-call",
+    "file-history-delta",
     "file-history-snapshot",
+    "fork-context-ref",
     "last-prompt",
     "mode",
     "permission-mode",
@@ -53,6 +58,13 @@ const BOILERPLATE: &[&str] = &[
     "skill_listing",
 ];
 
+/// The values of `origin.kind` behind which there is no person.
+const MACHINE_ORIGINS: &[&str] =
+    &["auto-continuation", "coordinator", "observer", "observer-activity", "peer", "plugin", "task-notification"];
+
+/// How Claude Code begins a new session with a plan that the user has approved.
+const APPROVED_PLAN: &str = "Implement the following plan:";
+
 const QUEUE_LIMIT: usize = 32;
 const SUMMARY_LIMIT: usize = 256;
 
@@ -63,7 +75,6 @@ pub struct ClaudeReader {
 
 #[derive(Default, Serialize, Deserialize)]
 struct State {
-    custom_title: Option<String>,
     ai_title: Option<String>,
     /// Each summary with the hash of the line that it describes. Most describe another file.
     summaries: Vec<(u32, String)>,
@@ -74,6 +85,9 @@ struct State {
     absorbed: Option<u64>,
     /// The hash of the last prompt that appeared as a line.
     delivered: Option<u64>,
+    /// The latest slash command before any prompt. If the model answers it, it is what the session is about.
+    command: Option<String>,
+    side_calls: SideCalls,
 }
 
 impl ClaudeReader {
@@ -117,9 +131,14 @@ impl ClaudeReader {
             sink.facts().forked_from = Some(origin.to_owned());
         }
         let envelope = Envelope { id, time: line.get("timestamp").time(), lineage: id, inherited: origin.is_some() };
+        if matches!(kind, "user" | "assistant") {
+            sink.expect_message();
+        }
+        self.state.side_calls.begins_midway |=
+            line.get("subtype").word() == "compact_boundary" && sink.state.responses.is_empty();
         match kind {
             "user" => self.user(line, &envelope, sink),
-            "assistant" => assistant(line, &envelope, sink),
+            "assistant" => self.assistant(line, &envelope, sink),
             "attachment" => self.attachment(line, &envelope, sink),
             _ => {
                 let text = line.get("content").or(line.get("error").get("message")).text().unwrap_or_default();
@@ -133,6 +152,11 @@ impl ClaudeReader {
         let by_machine = line.get("isMeta").is_true()
             || line.get("isCompactSummary").is_true()
             || line.get("origin").get("kind").word() == "task-notification";
+        // The search is a call of its own, which has no line.
+        let searches = line.get("toolUseResult").get("searchCount").number().filter(|_| !envelope.inherited);
+        if let Some((searches, reply)) = searches.zip(sink.state.responses.last_mut()) {
+            reply.web_searches = reply.web_searches.saturating_add(searches);
+        }
         for (index, block) in parts(line.get("message").get("content")) {
             if block.get("type").word() == "tool_result" {
                 let call = block.get("tool_use_id").id();
@@ -150,7 +174,7 @@ impl ClaudeReader {
             if from_agent || by_machine || is_text_document {
                 sink.block(envelope, Block::new(Role::User, Kind::Injected, index, text));
             } else if self.is_first_copy(&text) {
-                user_text(&text, index, envelope, sink);
+                self.user_text(&text, kind_of_prompt(line), index, envelope, sink);
             }
         }
     }
@@ -161,7 +185,7 @@ impl ClaudeReader {
             "queued_command" if matches!(attachment.get("commandMode").word(), "prompt" | "") => {
                 let text = text_of(attachment.get("prompt"));
                 if self.is_first_copy(&text) {
-                    user_text(&text, 0, envelope, sink);
+                    self.user_text(&text, kind_of_prompt(attachment), 0, envelope, sink);
                 }
                 return;
             }
@@ -191,11 +215,72 @@ impl ClaudeReader {
                     self.state.absorbed = Some(hash(&text));
                     let time = line.get("timestamp").time();
                     let stamp = line.get("timestamp").id();
-                    user_text(&text, 0, &Envelope { time, lineage: stamp, ..Envelope::default() }, sink);
+                    self.user_text(
+                        &text,
+                        Kind::Text,
+                        0,
+                        &Envelope { time, lineage: stamp, ..Envelope::default() },
+                        sink,
+                    );
                 }
             }
             ("popAll", _) => queue.clear(),
             _ => {}
+        }
+    }
+
+    fn user_text(&mut self, text: &str, kind: Kind, index: usize, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+        match classify(text) {
+            UserText::Injected => sink.block(envelope, Block::new(Role::User, Kind::Injected, index, text)),
+            UserText::Command(command) => {
+                // `/clear` or `/model` says nothing of what a session is about, so it is a title only for want of any.
+                let title = sink.facts().first_prompt.take();
+                sink.offer_title(&command);
+                sink.block(envelope, Block::new(Role::User, kind, index, &command));
+                self.state.command = Some(command).filter(|_| title.is_none() && !envelope.inherited);
+                sink.facts().first_prompt = title;
+            }
+            UserText::Typed { preamble, prompt } => {
+                let mut typed = prompt;
+                sink.block(envelope, Block::new(Role::User, Kind::Injected, PREAMBLE + index, preamble));
+                if let Some((context, rest)) = without_context(prompt) {
+                    sink.formerly(envelope, index, prompt);
+                    sink.block(envelope, Block::new(Role::User, Kind::Injected, 2 * PREAMBLE + index, context));
+                    typed = rest;
+                }
+                if let Some(plan) = typed.strip_prefix(APPROVED_PLAN).filter(|_| !envelope.inherited) {
+                    sink.prompt(plan.trim_start_matches(['\n', '#', ' ']).lines().next().unwrap_or_default());
+                }
+                let kind = if is_notice(typed) { Kind::Injected } else { kind };
+                sink.block(envelope, Block::new(Role::User, kind, index, typed));
+            }
+        }
+    }
+
+    fn assistant(&mut self, line: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+        let message = line.get("message");
+        let made_locally = message.get("model").word() == "<synthetic>" || line.get("isApiErrorMessage").is_true();
+        for (index, block) in parts(message.get("content")) {
+            let block = match block.get("type").word() {
+                _ if made_locally => Block::new(Role::System, Kind::Injected, index, text_of(block)),
+                kind if kind.ends_with("tool_result") => tool_result(
+                    index,
+                    block.get("tool_use_id").id(),
+                    text_of(block.get("content")),
+                    block.get("is_error").is_true(),
+                ),
+                _ => model_block(index, block),
+            };
+            sink.block(envelope, block);
+        }
+        if made_locally || envelope.inherited {
+            return;
+        }
+        if let Some(command) = self.state.command.take() {
+            sink.prompt(&command);
+        }
+        if let Some(id) = message.get("id").id().or(envelope.id) {
+            count_reply(id, message, envelope.time, sink);
         }
     }
 
@@ -231,14 +316,15 @@ impl Reader for ClaudeReader {
         match line.get("type").word() {
             kind @ ("user" | "assistant" | "system" | "attachment") => self.conversation(kind, line, sink),
             "queue-operation" => self.queue_operation(line, sink),
-            "custom-title" => state.custom_title = line.get("customTitle").string(),
+            "custom-title" => sink.name_by_user(line.get("customTitle").string()),
+            "cost-state" => state.side_calls.count(line, sink),
             "ai-title" => state.ai_title = line.get("aiTitle").string(),
             "summary" => {
                 state.summaries.drain(..state.summaries.len().saturating_sub(SUMMARY_LIMIT));
                 let leaf = hash(line.get("leafUuid").word()) as u32;
                 state.summaries.extend(line.get("summary").string().map(|summary| (leaf, summary)));
             }
-            other if BOOKKEEPING.contains(&other) => {}
+            other if BOOKKEEPING.contains(&other) || is_note_on_session(line) => {}
             other => sink.unknown_type(other),
         }
     }
@@ -247,7 +333,7 @@ impl Reader for ClaudeReader {
         let state = &self.state;
         let summary =
             || state.summaries.iter().rev().find(|(leaf, _)| state.uuids.contains(leaf)).map(|(_, text)| text);
-        sink.name_session(state.custom_title.as_ref().or(state.ai_title.as_ref()).or_else(summary).cloned());
+        sink.name_session(state.ai_title.as_ref().or_else(summary).cloned());
     }
 
     fn save(&self) -> Option<Vec<u8>> {
@@ -257,6 +343,22 @@ impl Reader for ClaudeReader {
     fn restore(&mut self, saved: &[u8]) -> Option<()> {
         postcard::from_bytes(saved).ok().map(|state| self.state = state)
     }
+}
+
+/// `source` is a user's line, or a queued prompt.
+fn kind_of_prompt(source: Json<'_>) -> Kind {
+    let by_machine = source.get("isMeta").is_true()
+        || source.get("promptSource").word() == "system"
+        || MACHINE_ORIGINS.contains(&source.get("origin").get("kind").word());
+    if by_machine { Kind::Injected } else { Kind::Text }
+}
+
+/// Nearly every release adds a type of bookkeeping. Each names its session, and has no place in the conversation.
+fn is_note_on_session(line: Json<'_>) -> bool {
+    let conversational = ["parentUuid", "message", "content", "text", "prompt"];
+    line.get("type").exists()
+        && line.get("sessionId").exists()
+        && !line.members().any(|(key, _)| conversational.contains(&key.word()))
 }
 
 /// Each of the many kinds of attachment keeps its text in one of a few members, or only in its rendered form.
@@ -287,52 +389,5 @@ fn command_outcome(result: &Block<'_>, details: Json<'_>) -> Outcome {
     } else {
         // Some other statuses are no error either, such as grep's when nothing matches.
         Outcome::Succeeded
-    }
-}
-
-fn user_text(text: &str, index: usize, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
-    match classify(text) {
-        UserText::Injected => sink.block(envelope, Block::new(Role::User, Kind::Injected, index, text)),
-        UserText::Command(command) => {
-            // `/clear` or `/model` says nothing of what a session is about.
-            let title = sink.facts().first_prompt.take();
-            sink.block(envelope, Block::new(Role::User, Kind::Text, index, command));
-            sink.facts().first_prompt = title;
-        }
-        UserText::Typed { preamble, prompt } => {
-            sink.block(envelope, Block::new(Role::User, Kind::Injected, PREAMBLE + index, preamble));
-            sink.block(envelope, Block::new(Role::User, Kind::Text, index, prompt));
-        }
-    }
-}
-
-fn assistant(line: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
-    let message = line.get("message");
-    let model = message.get("model").id();
-    let made_locally = model == Some("<synthetic>") || line.get("isApiErrorMessage").is_true();
-    for (index, block) in parts(message.get("content")) {
-        let block = match block.get("type").word() {
-            _ if made_locally => Block::new(Role::System, Kind::Injected, index, text_of(block)),
-            kind if kind.ends_with("tool_result") => tool_result(
-                index,
-                block.get("tool_use_id").id(),
-                text_of(block.get("content")),
-                block.get("is_error").is_true(),
-            ),
-            _ => model_block(index, block),
-        };
-        sink.block(envelope, block);
-    }
-
-    // One response is written as a line for each block, each with the usage so far.
-    if let Some(response) = message.get("id").id().or(envelope.id).filter(|_| !made_locally && !envelope.inherited) {
-        let tokens = |key| message.get("usage").get(key).number().unwrap_or(0);
-        let usage = Usage {
-            input: tokens("input_tokens"),
-            output: tokens("output_tokens"),
-            cache_read: tokens("cache_read_input_tokens"),
-            cache_write: tokens("cache_creation_input_tokens"),
-        };
-        sink.count_response(hash(response), envelope.time, model, usage);
     }
 }

@@ -1,6 +1,7 @@
 //! Codex: one rollout for each thread, in four generations of format.
 
 mod pairs;
+mod prompt;
 mod reader;
 mod tools;
 mod usage;

@@ -3,26 +3,14 @@ use wb_core::history::{Kind, Role, Usage};
 
 use super::ids_in_name;
 use super::pairs::{Side, UnpairedMessages};
+use super::prompt::{is_by_machine, is_prompt, split_app_context, split_editor_context};
 use super::tools::{self, EventKind, RecentOutputs};
-use super::usage::UsageCounter;
-use crate::transcript::Transcript;
+use super::usage::{UsageCounter, note_quotas};
 use crate::transcript::formats::content::{PREAMBLE, inside, opening_tag, parts, text_of};
 use crate::transcript::formats::{Layout, Reader};
 use crate::transcript::json::Json;
 use crate::transcript::sink::{Block, Envelope, Sink};
-
-/// What Codex puts into the conversation under the user's role.
-const INJECTED_TAGS: &[&str] = &[
-    "environment_context",
-    "user_instructions",
-    "recommended_plugins",
-    "skill",
-    "turn_aborted",
-    "subagent_notification",
-    "hook_prompt",
-    "user_shell_command",
-    "user_action",
-];
+use crate::transcript::{ResponseUsage, Transcript, repository_name};
 
 /// Line types that hold nothing of the conversation, or only a second copy of it.
 const BOOKKEEPING: &[&str] = &[
@@ -31,10 +19,22 @@ const BOOKKEEPING: &[&str] = &[
     "inter_agent_communication",
     "inter_agent_communication_metadata",
     "realtime_item",
+    "dynamic_tools_updated",
+    "security_risk_score",
 ];
 
-/// In a prompt from an editor, the typed part follows this.
-const REQUEST_HEADING: &str = "## My request for Codex:";
+/// The same among the response items.
+const SILENT_ITEMS: &[&str] = &[
+    "additional_tools",
+    "compaction",
+    "compaction_summary",
+    "compaction_trigger",
+    "configuration_update",
+    "context_compaction",
+    "ghost_snapshot",
+    "other",
+    "tool_search_output",
+];
 
 pub struct CodexReader {
     transcript: Transcript,
@@ -51,6 +51,13 @@ struct State {
     first_own_ordinal: Option<u64>,
     /// The present turn began before this thread did, so it was copied.
     turn_is_inherited: bool,
+    /// It is a subagent, a reviewer or another thread that Codex started, in which no person types.
+    is_subagent: bool,
+    /// While a review runs: what the user asked to have reviewed.
+    review: Option<String>,
+    /// A fork that copies no lines may still repeat its parent's last count, until it has a reply of its own.
+    has_parents_count: bool,
+    is_fast: bool,
     unpaired: UnpairedMessages,
     outputs: RecentOutputs,
     usage: UsageCounter,
@@ -69,9 +76,14 @@ impl CodexReader {
             return;
         }
         let spawn = header.get("source").get("subagent").get("thread_spawn");
+        let is_subagent = header.get("source").get("subagent").exists();
+        let root_thread = header.get("session_id").string().filter(|root| is_subagent && *root != id);
         let facts = sink.facts();
         facts.native_id = Some(id);
-        facts.parent = header.get("parent_thread_id").or(spawn.get("parent_thread_id")).string();
+        facts.parent = header.get("parent_thread_id").or(spawn.get("parent_thread_id")).string().or(root_thread);
+        facts.repository = header.get("git").get("repository_url").text().map(|url| repository_name(&url));
+        self.state.is_subagent = is_subagent || facts.parent.is_some();
+        self.state.has_parents_count = header.get("history_base").exists();
         facts.forked_from = header.get("forked_from_id").string();
         facts.has_copies = facts.forked_from.is_some();
         self.state.first_own_ordinal = header.get("subagent_history_start_ordinal").number();
@@ -93,7 +105,14 @@ impl CodexReader {
     /// A `response_item`: what the model saw or said.
     fn item(&mut self, item: Json<'_>, envelope: Envelope<'_>, sink: &mut Sink<'_>) {
         let envelope = &Envelope { id: item.get("id").or(item.get("call_id")).id(), ..envelope };
-        match item.get("type").word() {
+        let kind = item.get("type").word();
+        if !SILENT_ITEMS.contains(&kind) {
+            sink.expect_message();
+        }
+        if item.get("role").word() == "assistant" || kind == "reasoning" || kind.ends_with("_call") {
+            self.state.has_parents_count = false;
+        }
+        match kind {
             "message" => self.response_message(item, envelope, sink),
             "reasoning" => self.thinking(Side::Response, envelope, [item.get("summary"), item.get("content")], sink),
             "agent_message" => {
@@ -101,7 +120,8 @@ impl CodexReader {
             }
             kind if kind.ends_with("_call") => tools::call(item, envelope, sink),
             kind if kind.ends_with("_call_output") => self.state.outputs.response(item, envelope, sink),
-            _ => {}
+            kind if SILENT_ITEMS.contains(&kind) => {}
+            other => sink.unknown_type(other),
         }
     }
 
@@ -118,10 +138,13 @@ impl CodexReader {
                     sink,
                 ),
                 ("user", _) if matches!(opening_tag(&text), Some("image")) || text == "</image>" => {}
-                ("user", label) if is_typed(&text, label) => self.prompt(Side::Response, envelope, index, &text, sink),
+                ("user", label) if is_prompt(&text, label) => self.prompt(Side::Response, envelope, index, &text, sink),
                 ("user", _) => {
                     if sink.facts().cwds.is_empty() {
                         sink.cwd(inside(&text, "cwd").map(Into::into));
+                    }
+                    if let Some(command) = inside(&text, "user_shell_command").and_then(|run| inside(run, "command")) {
+                        sink.offer_title(&format!("!{}", command.trim()));
                     }
                     sink.block(envelope, Block::new(Role::User, Kind::Injected, index, text));
                 }
@@ -139,7 +162,7 @@ impl CodexReader {
             "user_message" | "UserMessage" => {
                 for (index, text) in parts(content).map(|(index, block)| (index, text_of(block))) {
                     // The earliest events repeat injected text too.
-                    if is_typed(&text, None) {
+                    if is_prompt(&text, None) {
                         self.prompt(Side::Event, envelope, index, &text, sink);
                     }
                 }
@@ -168,13 +191,32 @@ impl CodexReader {
             "token_count" => {
                 let scope = envelope.lineage.unwrap_or_default();
                 let response = self.state.usage.count(event.get("info"), scope);
-                self.count_response(response, envelope, sink);
+                self.count_response(response.filter(|_| !self.state.has_parents_count), envelope, sink);
+                // A fork stamps the lines that it copies with its own time.
+                if let Some(time) = envelope.time.filter(|_| !envelope.inherited) {
+                    note_quotas(event.get("rate_limits"), time, &mut sink.facts().quotas);
+                }
             }
-            "thread_name_updated" => sink.name_session(event.get("thread_name").string()),
+            "thread_settings_applied" => {
+                let tier = event.get("thread_settings").get("service_tier");
+                self.state.is_fast = matches!(tier.word(), "priority" | "fast");
+            }
+            "thread_goal_updated" if !envelope.inherited => sink.prompt(&text_of(event.get("goal").get("objective"))),
+            "entered_review_mode" | "EnteredReviewMode" => {
+                let subject = event.get("target").get("instructions").or(event.get("user_facing_hint"));
+                let subject = subject.string().unwrap_or_default();
+                if !envelope.inherited {
+                    sink.prompt(&format!("/review {subject}"));
+                }
+                self.state.review = Some(subject);
+            }
+            "exited_review_mode" | "ExitedReviewMode" => self.state.review = None,
+            "thread_name_updated" => sink.name_by_user(event.get("thread_name").string()),
             "task_started" => self.begin_turn(event.get("turn_id"), sink),
             "task_complete" | "turn_aborted" => {
                 self.state.unpaired.end_turn();
                 self.state.usage.end_turn();
+                self.state.review = None;
                 sink.block(
                     envelope,
                     Block::new(Role::System, Kind::Injected, 0, text_of(event.get("error").get("message"))),
@@ -188,14 +230,21 @@ impl CodexReader {
         if self.state.unpaired.is_repeat(side, Role::User, Kind::Text, text) {
             return;
         }
-        let (context, typed) =
-            text.split_once(REQUEST_HEADING).map_or(("", text), |(context, typed)| (context, typed.trim()));
+        let from_app = || split_app_context(text).inspect(|_| sink.formerly(envelope, index, text));
+        let (context, typed) = split_editor_context(text).or_else(from_app).unwrap_or(("", text));
         sink.block(envelope, Block::new(Role::User, Kind::Injected, PREAMBLE + index, context));
-        // A subagent's prompts come from the agent that started it.
-        let kind = if sink.facts().parent.is_some() && !envelope.inherited { Kind::Injected } else { Kind::Text };
-        if !envelope.inherited {
+
+        let is_reviewers_prompt = self.state.review.as_ref().is_some_and(|asked| asked.trim() != typed.trim());
+        let by_machine = is_by_machine(typed) || is_reviewers_prompt;
+        if by_machine {
+            let request = ["objective", "untrusted_objective", "instructions", "input"].map(|tag| inside(typed, tag));
+            sink.offer_title(request.into_iter().flatten().next().unwrap_or_default());
+        } else if !envelope.inherited {
             sink.prompt(typed);
         }
+        // A subagent's prompts come from the agent that started it.
+        let kind =
+            if by_machine || (self.state.is_subagent && !envelope.inherited) { Kind::Injected } else { Kind::Text };
         sink.block(envelope, Block::new(Role::User, kind, index, typed));
     }
 
@@ -218,7 +267,8 @@ impl CodexReader {
 
     fn count_response(&self, response: Option<(u64, Usage)>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
         if let Some((key, usage)) = response.filter(|_| !envelope.inherited) {
-            sink.count_response(key, envelope.time, self.state.model.as_deref(), usage);
+            let response = ResponseUsage::new(key, envelope.time, self.state.model.as_deref(), usage);
+            sink.count(ResponseUsage { is_fast: self.state.is_fast, ..response });
         }
     }
 }
@@ -271,9 +321,9 @@ impl Reader for CodexReader {
                     self.item(item, Envelope { time: sink.facts().started, ..envelope }, sink);
                 }
             }
-            "" => self.header(line, sink),
-            _ if !payload.exists() => self.item(line, envelope, sink),
+            "" if line.get("id").exists() || line.get("record_type").exists() => self.header(line, sink),
             other if BOOKKEEPING.contains(&other) => {}
+            _ if !payload.exists() => self.item(line, envelope, sink),
             other => sink.unknown_type(other),
         }
     }
@@ -284,16 +334,6 @@ impl Reader for CodexReader {
 
     fn restore(&mut self, saved: &[u8]) -> Option<()> {
         postcard::from_bytes(saved).ok().map(|state| self.state = state)
-    }
-}
-
-fn is_typed(text: &str, label: Option<&str>) -> bool {
-    match label {
-        Some(label) if label != "unknown" => label == "user.text",
-        _ => {
-            !text.starts_with("# AGENTS.md instructions")
-                && !opening_tag(text).is_some_and(|tag| INJECTED_TAGS.contains(&tag))
-        }
     }
 }
 

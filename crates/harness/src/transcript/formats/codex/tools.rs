@@ -16,8 +16,18 @@ const LIMIT: usize = 64;
 const HEADER_LINE_LIMIT: usize = 200;
 
 /// How the output of a call that was not carried out begins.
-const REFUSALS: &[&str] =
-    &["apply_patch verification failed", "patch rejected", "exec command rejected", "aborted by user"];
+const REFUSALS: &[&str] = &[
+    "apply_patch verification failed",
+    "patch rejected",
+    "exec command rejected",
+    "aborted by user",
+    "approval request failed",
+    "execution error: ",
+    "failed in sandbox",
+    "failed to parse function arguments",
+    "unsupported call: ",
+    "unsupported custom tool call: ",
+];
 
 /// The latest results that became messages. The model may see a shortened copy of one and an event hold all of it, or the reverse.
 #[derive(Default, Serialize, Deserialize)]

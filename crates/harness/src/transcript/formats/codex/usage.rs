@@ -1,10 +1,18 @@
 //! Counts each model response once, from running totals that are repeated or from newer per-response records.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
+use wb_core::Time;
 use wb_core::history::Usage;
 
+use crate::transcript::Quota;
+use crate::transcript::facts::beyond;
 use crate::transcript::json::Json;
 use crate::transcript::sink::hash;
+
+/// A subscription has a handful of quotas, and a strange file must not add more without end.
+const LIMIT: usize = 16;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct UsageCounter {
@@ -23,7 +31,7 @@ impl UsageCounter {
             return None;
         }
         let last = info.get("last_token_usage");
-        let usage = if last.exists() { usage_of(last) } else { difference(total, before) };
+        let usage = if last.exists() { usage_of(last) } else { beyond(total, before) };
         self.counted = Some((hash(&format!("{scope} {total:?}")), usage));
         self.counted
     }
@@ -51,11 +59,26 @@ fn usage_of(tokens: Json<'_>) -> Usage {
     Usage { input, output: count("output_tokens"), cache_read, cache_write }
 }
 
-fn difference(total: Usage, before: Usage) -> Usage {
-    Usage {
-        input: total.input.saturating_sub(before.input),
-        output: total.output.saturating_sub(before.output),
-        cache_read: total.cache_read.saturating_sub(before.cache_read),
-        cache_write: total.cache_write.saturating_sub(before.cache_write),
+/// Takes in a `token_count`'s `rate_limits`. A reading replaces the earlier ones of its limit.
+pub fn note_quotas(limits: Json<'_>, recorded_at: Time, quotas: &mut Vec<Quota>) {
+    let limit = wb_core::text::head(limits.get("limit_id").id().unwrap_or("codex"), 64);
+    let quota_of = |window: Json<'_>| {
+        let at = window.get("resets_at").number().map(|seconds| Time::EPOCH.plus(Duration::from_secs(seconds)));
+        let after =
+            window.get("resets_in_seconds").number().map(|seconds| recorded_at.plus(Duration::from_secs(seconds)));
+        Some(Quota {
+            limit: limit.to_owned(),
+            window_minutes: window.get("window_minutes").number(),
+            used_percent: window.get("used_percent").decimal()?,
+            resets_at: at.or(after).or_else(|| window.get("resets_at").time()),
+            recorded_at,
+        })
+    };
+    let mut reading: Vec<Quota> =
+        [limits.get("primary"), limits.get("secondary")].into_iter().filter_map(quota_of).collect();
+    if !reading.is_empty() {
+        quotas.retain(|earlier| earlier.limit != limit);
+        quotas.drain(..quotas.len().saturating_sub(LIMIT));
+        quotas.append(&mut reading);
     }
 }
