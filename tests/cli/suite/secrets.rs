@@ -157,6 +157,8 @@ fn each_spelling_goes_from_each_store_and_comes_back_by_no_way() {
         for (way, output) in outputs {
             assert!(!output.contains(&piece), "{spelling} came out by {way}: {output}");
         }
+        // `ways_out` typed it into the brief, as a person might. Neither the next brief nor the kept copy has it.
+        home.run("wb thread brief login").ok();
         assert_eq!(holders(&home, &piece), [""; 0], "{spelling} was stored again");
     }
 }

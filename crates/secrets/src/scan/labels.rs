@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::values::{changes, has_digit, is_made_up, is_random, is_stand_in};
-use super::{Certainty, Finding, aws, is_base64, is_url_safe, run, run_back, starts_a_word, urls};
+use super::{Certainty, Finding, aws, is_base64, is_url_safe, run, run_back, urls};
 
 /// What the last word of a name says of its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,11 +18,7 @@ pub enum Label {
     Token,
     /// A token if the rest of the name says so. Most keys are a map's.
     Key,
-    /// No name, but the scheme of an HTTP header.
-    Scheme,
-    /// No name, but curl's flag for `user:password`.
-    CurlUser,
-}
+    }
 
 pub const LABELS: &[(&str, Label)] = &[
     ("password", Label::Password),
@@ -30,6 +26,8 @@ pub const LABELS: &[(&str, Label)] = &[
     ("passphrase", Label::Password),
     ("pass", Label::Password),
     ("pwd", Label::Password),
+    ("密码", Label::Password),
+    ("密钥", Label::Token),
     ("secret", Label::Token),
     ("token", Label::Token),
     ("credential", Label::Token),
@@ -37,9 +35,9 @@ pub const LABELS: &[(&str, Label)] = &[
     ("auth", Label::Token),
     ("authorization", Label::Token),
     ("key", Label::Key),
-    ("bearer ", Label::Scheme),
-    (" -u ", Label::CurlUser),
-    (" --user ", Label::CurlUser),
+    // Whoever has a signed URL may use it.
+    ("sig", Label::Key),
+    ("signature", Label::Key),
 ];
 
 /// The words that make the `key` after them a secret one.
@@ -74,8 +72,12 @@ enum Style {
     /// `NAME=value`, `--name value` or `<name>value</name>`: data, not a program's text.
     Setting,
     Quoted,
+    /// `NAME: value`, as Compose and CI files set a variable.
+    Variable,
     /// `name: value` or `name = value`, which YAML and INI files share with programs.
     Bare,
+    /// After a word, a space or a bracket, as in "the password is …" or `setPassword("…")`. Anything may stand there.
+    Loose,
     /// Not quoted, and followed by a comma, a semicolon or a bracket: nearly always a variable.
     Expression,
 }
@@ -90,23 +92,23 @@ pub struct LabelReader {
 impl LabelReader {
     /// The secret that follows a label, if there is one. `word` is where the label stands.
     pub fn value_after(&mut self, label: Label, text: &[u8], word: Range<usize>) -> Option<Finding> {
-        match label {
-            _ if word.start < self.long_value_end => return None,
-            Label::Scheme => return bearer_token(text, word),
-            Label::CurlUser => return curl_password(text, word),
-            _ => {}
+        if word.start < self.long_value_end {
+            return None;
         }
         let name_end = word.end + ending_length(&text[word.end..])?;
         // Most labels are followed by nothing of the kind, and this spares them the rest.
-        text.get(name_end).filter(|next| b"=: \t\"'\\]>".contains(next))?;
+        text.get(name_end).filter(|next| b"=: \t\r\n\"'\\]>(*".contains(next) || !next.is_ascii())?;
         let stem = run_back(&text[word.start.saturating_sub(NAME_LIMIT)..word.start], is_url_safe);
         let name = Name { before: &text[..word.start - stem], whole: &text[word.start - stem..name_end], stem };
-        let (value, style) = read_value(&name, text, name_end)?;
-        if value.len() > LONG_VALUE && !text[value.clone()].contains(&b' ') {
-            self.long_value_end = value.end;
-        }
-        let (certainty, kind) = judge(label, &name, &text[value.clone()], style)?;
-        Some(Finding { kind, certainty, line: 1, range: value })
+        let mut finding_in = |(value, style): (Range<usize>, Style)| {
+            if value.len() > LONG_VALUE && !text[value.clone()].contains(&b' ') {
+                self.long_value_end = value.end;
+            }
+            let (certainty, kind) = judge(label, &name, &text[value.clone()], style)?;
+            Some(Finding { kind, certainty, line: 1, range: value })
+        };
+        let written = read_value(&name, text, name_end).and_then(&mut finding_in);
+        written.or_else(|| finding_in((loose_value(text, name_end)?, Style::Loose)))
     }
 }
 
@@ -136,6 +138,18 @@ impl Name<'_> {
         !self.whole.iter().skip(self.before.ends_with(b"\\").into()).any(u8::is_ascii_lowercase)
     }
 
+    /// Such as `DB_PASSWORD`. One word in capitals may as well be a prompt or a heading.
+    fn is_variable(&self) -> bool {
+        self.is_capitals() && self.stem > 1
+    }
+
+    /// The `api` of `API key`.
+    fn word_before(&self) -> String {
+        let before = self.before.strip_suffix(b" ").unwrap_or_default();
+        let near = &before[before.len().saturating_sub(NAME_LIMIT)..];
+        Self::letters(&near[near.len() - run_back(near, u8::is_ascii_alphabetic)..])
+    }
+
     fn is_flag(&self) -> bool {
         self.whole.starts_with(b"--")
     }
@@ -162,6 +176,20 @@ fn read_value(name: &Name<'_>, text: &[u8], name_end: usize) -> Option<(Range<us
     }
 }
 
+/// The next word after a name, if only signs, white space or a word for "is" stand between them.
+fn loose_value(text: &[u8], name_end: usize) -> Option<Range<usize>> {
+    const LONGEST_GAP: usize = 24;
+    let gap_at = |at: usize| run(&text[at..text.len().min(at + LONGEST_GAP)], |byte| b" \t\r\n:*|,(\"'`".contains(byte));
+    let mut start = name_end + gap_at(name_end);
+    if let Some(word) = ["is ", "是", "为", "："].iter().find(|word| text[start..].starts_with(word.as_bytes())) {
+        start += word.len();
+        start += gap_at(start);
+    }
+    let length = run(&text[start..], |byte| byte.is_ascii_graphic() && !b"\"'`\\<>,;()|".contains(byte));
+    let end = start + length - run_back(&text[start..start + length], |byte| b".:*".contains(byte));
+    (start > name_end).then_some(start..end)
+}
+
 fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t')
 }
@@ -175,18 +203,29 @@ fn read_separator(name: &Name<'_>, text: &[u8], name_end: usize) -> Option<(usiz
     let (length, style) = match &text[at..] {
         [b'=', b'=', ..] | [b':', b':', ..] => return None,
         [b':', b'=', ..] | [b'=', b'>', ..] => (2, Style::Bare),
+        rest if rest.starts_with("：".as_bytes()) => ("：".len(), Style::Bare),
         [b'=', next, ..] if is_tight && !is_space(next) => (1, Style::Setting),
         // An environment variable that is set to nothing.
         [b'=', ..] if is_tight && name.is_capitals() => return None,
+        [b':', rest @ ..] if name.is_variable() && type_length(rest) == 0 => (1, Style::Variable),
         [b':', rest @ ..] => (1 + type_length(rest), Style::Bare),
         [b'=', ..] => (1, Style::Bare),
         [b'>', rest @ ..] if is_tight && name.before.ends_with(b"<") && is_element_text(rest) => (1, Style::Setting),
         // As in NuGet's `<add key="Password" value="…">`.
         rest if closing > 0 && rest.starts_with(b"value=") => (6, Style::Bare),
         _ if name.is_flag() && closing == 0 && spaces == 1 => (0, Style::Bare),
+        _ if name.before.ends_with(b"ENV ") && closing == 0 && spaces > 0 => (0, Style::Variable),
+        rest if name.is_variable() => (paired_value_start(rest)?, Style::Variable),
         _ => return None,
     };
     Some((at + length, style))
+}
+
+/// Kubernetes and many clouds set a variable by a `name` and a `value`. This is where that value begins.
+fn paired_value_start(after_name: &[u8]) -> Option<usize> {
+    let gap = run(&after_name[..after_name.len().min(64)], |byte| byte.is_ascii_whitespace() || *byte == b',');
+    let keys: [&[u8]; 2] = [b"value:", br#""value":"#];
+    keys.iter().find(|key| after_name[gap..].starts_with(key)).map(|key| gap + key.len())
 }
 
 /// Whether a closing tag comes next, so that `<password>` was an element and no stand-in.
@@ -208,7 +247,9 @@ fn read_unquoted(name: &Name<'_>, text: &[u8], start: usize, style: Style) -> (R
     let in_list = !(style == Style::Setting && name.is_capitals()) || urls::is_parameter(name.before);
     let in_query = matches!(name.before.last(), Some(b'?' | b'&'));
     let ends = |byte: &u8| {
-        !byte.is_ascii_graphic()
+        // The bytes of accented, Greek and Cyrillic letters.
+        let is_letter = !in_list && matches!(byte, 0x80..=0xbf | 0xc3..=0xd4);
+        !(byte.is_ascii_graphic() || is_letter)
             || b"\"'`\\<".contains(byte)
             || (in_list && ENDS_AN_ITEM.contains(byte))
             || (in_query && *byte == b'&')
@@ -245,7 +286,8 @@ fn judge(label: Label, name: &Name<'_>, value: &[u8], style: Style) -> Option<(C
         return Some((Certainty::Certain, kind));
     }
     let is_short_label = name.whole.len() - name.stem <= 4;
-    let is_secret_key = label == Label::Key && KINDS_OF_KEY.iter().any(|kind| stem.ends_with(kind));
+    let qualifier = if stem.is_empty() { name.word_before() } else { stem.clone() };
+    let is_secret_key = label == Label::Key && KINDS_OF_KEY.iter().any(|kind| qualifier.ends_with(kind));
     let is_other_word = is_short_label && !name.label_is_a_word() && !is_secret_key;
     // Public keys, and the tokens by which an API gives the next page.
     let is_public = ["public", "publishable", "page", "next", "continuation"].iter().any(|word| stem.contains(word));
@@ -254,6 +296,7 @@ fn judge(label: Label, name: &Name<'_>, value: &[u8], style: Style) -> Option<(C
     }
     let in_url = urls::is_parameter(name.before);
     let is_secret = match label {
+        _ if style == Style::Loose => (!is_short_label && label != Label::Key || is_secret_key) && is_generated(value),
         // Alone, `PASS:` is a test's result, and `PWD` and `pass` have other meanings too.
         Label::Password if name.whole == b"PASS" && style != Style::Setting => false,
         Label::Password if is_short_label && stem.is_empty() && !in_url => is_password(value, Style::Bare),
@@ -289,13 +332,16 @@ fn cloud_key(name: &str, value: &[u8]) -> Option<&'static str> {
 /// Whether it stands for a value that is elsewhere: a template, a variable, a call, a path or an address.
 fn is_reference(value: &[u8], style: Style) -> bool {
     let written = String::from_utf8_lossy(value).to_ascii_lowercase();
-    let is_template =
-        written.starts_with(['{', '<', '[', '(', '%', '*']) || written.contains("${") || written.contains("{{");
+    // In a file of settings any sign may be part of a password, and programs seldom have a digit in what they put there.
+    let is_literal = style == Style::Setting && has_digit(value) && !written.ends_with(['(', '[', ')', ']', '%']);
+    let is_template = (written.starts_with(['{', '<', '[', '(', '%', '*']) && !(is_literal && is_generated(value)))
+        || written.contains("${")
+        || written.contains("{{");
     let is_place = ["./", "../", "~/", "--"].iter().any(|start| written.starts_with(start))
         || written.contains("://")
         || (written.starts_with('/') && !is_random(value));
     let is_cut_short = written.contains("...") || written.contains('…');
-    let is_code = style != Style::Quoted && is_expression(value, style);
+    let is_code = style != Style::Quoted && !is_literal && is_expression(value, style);
     is_template || is_place || is_cut_short || is_code || is_stand_in(&written) || is_made_up(value)
 }
 
@@ -322,6 +368,22 @@ fn is_name(value: &[u8]) -> bool {
     is_plain && has_words && !is_random(value)
 }
 
+/// Whether a value that stands where only a password can, such as after a program's flag for one, is a real one.
+pub fn is_given_password(value: &[u8]) -> bool {
+    is_password(value, Style::Quoted) && !is_reference(value, Style::Quoted)
+}
+
+/// The same for what follows the scheme in an `Authorization` header.
+pub fn is_given_credential(value: &[u8]) -> bool {
+    let is_one_long_word = value.len() >= 16 && value.iter().all(u8::is_ascii_alphabetic);
+    value.len() >= 8 && (has_digit(value) || is_one_long_word) && !is_reference(value, Style::Quoted)
+}
+
+/// The same for a token.
+pub fn is_given_token(value: &[u8]) -> bool {
+    is_token(value, Style::Quoted) && !is_reference(value, Style::Quoted)
+}
+
 fn is_password(value: &[u8], style: Style) -> bool {
     let has_symbol = value.iter().any(|byte| b"!@#$%^&*+=~".contains(byte));
     let has_letter = value.iter().any(u8::is_ascii_alphabetic);
@@ -333,8 +395,9 @@ fn is_password(value: &[u8], style: Style) -> bool {
         Style::Quoted => {
             is_mixed || is_one_word || is_random(value) || (value.len() >= 6 && value.iter().all(u8::is_ascii_digit))
         }
+        Style::Variable => is_random(value) || is_mixed || is_one_word,
         Style::Bare => is_random(value) || (is_mixed && !is_name(value)),
-        Style::Expression => has_digit(value) && is_random(value),
+        Style::Expression | Style::Loose => has_digit(value) && is_random(value),
     }
 }
 
@@ -346,31 +409,16 @@ fn is_token(value: &[u8], style: Style) -> bool {
             Style::Quoted => {
                 is_long_token(value) || has_digit(value) && (is_random(value) || !is_name(value) && changes(value) > 0)
             }
-            Style::Bare | Style::Expression => has_digit(value) && is_random(value),
+            Style::Variable | Style::Bare | Style::Expression | Style::Loose => has_digit(value) && is_random(value),
         }
 }
 
-fn is_long_token(value: &[u8]) -> bool {
+/// Beyond doubt no word, name or commit: capitals, small letters and digits, changing at nearly every other character.
+fn is_generated(value: &[u8]) -> bool {
+    let has_both_cases = value.iter().any(u8::is_ascii_uppercase) && value.iter().any(u8::is_ascii_lowercase);
+    value.len() >= 10 && has_both_cases && has_digit(value) && changes(value) * 3 >= value.len()
+}
+
+pub fn is_long_token(value: &[u8]) -> bool {
     value.len() >= 20 && is_random(value)
-}
-
-/// `Bearer` and a token, with no header's name before it.
-fn bearer_token(text: &[u8], word: Range<usize>) -> Option<Finding> {
-    let rest = &text[word.end..];
-    let token = &rest[..run(rest, |byte| is_base64(byte) || is_url_safe(byte) || b".~".contains(byte))];
-    let token = &token[..token.len() - run_back(token, |byte| *byte == b'.')];
-    let is_secret = is_token(token, Style::Quoted) && !is_reference(token, Style::Quoted);
-    (starts_a_word(&text[..word.start]) && is_secret)
-        .then(|| Finding::likely("labelled secret", word.end..word.end + token.len()))
-}
-
-/// The password of `curl -u user:password`.
-fn curl_password(text: &[u8], flag: Range<usize>) -> Option<Finding> {
-    let start = flag.end + run(&text[flag.end..], |byte| b"\"'\\".contains(byte));
-    let pair = &text[start..start + run(&text[start..], |byte| byte.is_ascii_graphic() && !b"\"'`\\".contains(byte))];
-    let colon = memchr::memchr(b':', pair)?;
-    let password = &pair[colon + 1..];
-    let is_curl = memchr::memmem::find(&text[flag.start.saturating_sub(400)..flag.start], b"curl").is_some();
-    (is_curl && is_password(password, Style::Quoted) && !is_reference(password, Style::Quoted))
-        .then(|| Finding::likely("labelled password", start + colon + 1..start + pair.len()))
 }

@@ -3,9 +3,11 @@
 mod aws;
 mod colours;
 mod keys;
+mod kubernetes;
 mod labels;
 mod shapes;
 mod starts;
+mod syntaxes;
 #[cfg(test)]
 mod tests;
 mod urls;
@@ -113,6 +115,9 @@ pub(crate) fn certain_findings(
 
 fn scan(text: &[u8]) -> Vec<Finding> {
     let mut findings = Vec::from_iter(keys::opening_lines(text));
+    if memchr::memmem::find(text, kubernetes::MARK.as_bytes()).is_some() {
+        findings.extend(kubernetes::secret_values(text));
+    }
     let mut labels = LabelReader::default();
     let mut from = 0;
     while let Some((at, mut candidates)) = STARTS.next_in(text, from) {
@@ -120,6 +125,7 @@ fn scan(text: &[u8]) -> Vec<Finding> {
         let found = candidates.find_map(|(start, length)| match start {
             Start::Shape(shape) => shape.secret_at(text, at..at + length),
             Start::Label(label) => labels.value_after(label, text, at..at + length),
+            Start::Syntax(rule) => rule(text, at..at + length),
         });
         let Some(found) = found else { continue };
         // A labelled value may have a shape too, which names it better.

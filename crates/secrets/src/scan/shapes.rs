@@ -80,6 +80,8 @@ pub const SHAPES: &[Shape] = &[
     shape("API key", &["sk-"], AtLeast(32, ALPHANUMERIC)),
     shape("Groq key", &["gsk_"], AtLeast(48, ALPHANUMERIC)),
     shape("Hugging Face token", &["hf_", "api_org_"], AtLeast(34, ALPHANUMERIC)),
+    shape("LangSmith key", &["lsv2_pt_", "lsv2_sk_"], AtLeast(40, is_url_safe)),
+    shape("Pinecone key", &["pcsk_"], AtLeast(60, is_url_safe)),
     shape("Perplexity key", &["pplx-"], AtLeast(40, ALPHANUMERIC)),
     shape("Replicate token", &["r8_"], Exactly(37, ALPHANUMERIC)),
     shape("xAI key", &["xai-"], AtLeast(64, ALPHANUMERIC)),
@@ -98,8 +100,10 @@ pub const SHAPES: &[Shape] = &[
     shape("Google OAuth token", &["ya29.", "1//0"], AtLeast(40, DOTTED)),
     shape("Heroku key", &["HRKU-"], AtLeast(36, is_url_safe)),
     shape("Netlify token", &["nfp_"], AtLeast(36, ALPHANUMERIC)),
+    shape("Octopus Deploy key", &["API-"], Exactly(26, UPPER_OR_DIGIT)),
     shape("OpenShift token", &["sha256~"], Exactly(43, is_url_safe)),
     shape("PlanetScale token", &["pscale_tkn_", "pscale_pw_", "pscale_oauth_"], AtLeast(32, DOTTED)),
+    shape("Prefect key", &["pnu_", "pnb_"], Exactly(36, ALPHANUMERIC)),
     shape("Pulumi token", &["pul-"], Exactly(40, HEX)),
     shape("Supabase key", &["sbp_"], AtLeast(40, ALPHANUMERIC)),
     shape("Supabase key", &["sb_secret_"], AtLeast(30, is_url_safe)),
@@ -138,6 +142,8 @@ pub const SHAPES: &[Shape] = &[
     shape("Telegram bot token", &[":AA"], Own(telegram_token)),
     shape("Twilio key", TWILIO, Exactly(31, HEX)),
     // Payments and shops.
+    shape("EasyPost key", &["EZAK", "EZTK"], Exactly(54, ALPHANUMERIC)),
+    shape("Shippo token", &["shippo_live_", "shippo_test_"], Exactly(40, HEX)),
     shape("Shopify token", &["shpat_", "shpca_", "shppa_", "shpss_"], AtLeast(32, ALPHANUMERIC)),
     shape("Square token", &["sq0atp-", "sq0csp-"], AtLeast(22, is_url_safe)),
     shape("Stripe key", STRIPE, AtLeast(20, ALPHANUMERIC)),
@@ -152,6 +158,7 @@ pub const SHAPES: &[Shape] = &[
     shape("New Relic key", &["NRAK-", "NRII-"], AtLeast(27, is_url_safe)),
     shape("Notion token", &["ntn_"], AtLeast(40, ALPHANUMERIC)),
     shape("Postman key", &["PMAK-"], AtLeast(50, is_url_safe)),
+    shape("ReadMe key", &["rdme_"], Exactly(70, ALPHANUMERIC)),
     shape("Sentry token", &["sntrys_", "sntryu_"], AtLeast(60, ANY_BASE64)),
 ];
 

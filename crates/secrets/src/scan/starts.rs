@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use super::labels::{LABELS, Label};
 use super::shapes::{SHAPES, Shape};
+use super::syntaxes::{Rule, SYNTAXES};
 
 pub static STARTS: LazyLock<Starts> = LazyLock::new(Starts::new);
 
@@ -16,8 +17,9 @@ const BUCKET_BITS: u32 = 14;
 #[derive(Clone, Copy)]
 pub enum Start {
     Shape(&'static Shape),
-    /// In any case of letters.
+    /// These two count in any case of letters.
     Label(Label),
+    Syntax(Rule),
 }
 
 pub struct Starts {
@@ -37,9 +39,10 @@ impl Starts {
     fn new() -> Self {
         let shapes = SHAPES.iter().flat_map(|shape| shape.starts.iter().map(move |word| (*word, Start::Shape(shape))));
         let labels = LABELS.iter().map(|(word, label)| (*word, Start::Label(*label)));
+        let syntaxes = SYNTAXES.iter().map(|(word, rule)| (*word, Start::Syntax(*rule)));
         let mut buckets = Box::new([0; 1 << BUCKET_BITS]);
         let mut groups: Vec<Vec<_>> = Vec::new();
-        for (word, start) in shapes.chain(labels) {
+        for (word, start) in shapes.chain(labels).chain(syntaxes) {
             let first = word.as_bytes().first_chunk().expect("each start has three bytes");
             let number = &mut buckets[bucket_of(*first)];
             if *number == 0 {
@@ -61,7 +64,7 @@ impl Starts {
         let rest = &text[at..];
         let stands_here = move |(word, start): &&(&str, Start)| match start {
             Start::Shape(_) => rest.starts_with(word.as_bytes()),
-            Start::Label(_) => rest.get(..word.len()).is_some_and(|here| here.eq_ignore_ascii_case(word.as_bytes())),
+            Start::Label(_) | Start::Syntax(_) => rest.get(..word.len()).is_some_and(|here| here.eq_ignore_ascii_case(word.as_bytes())),
         };
         let words = self.groups[number_of(rest) - 1].iter().filter(stands_here);
         Some((at, words.map(|(word, start)| (*start, word.len()))))

@@ -30,6 +30,13 @@ fn samples() -> Vec<(&'static str, String, &'static str)> {
         ("sk-", mixed(48), "API key"),
         ("gsk_", mixed(52), "Groq key"),
         ("hf_", mixed(34), "Hugging Face token"),
+        ("lsv2_pt_", format!("{}_{}", hex(32), hex(10)), "LangSmith key"),
+        ("pcsk_", format!("{}_{}", mixed(6), mixed(63)), "Pinecone key"),
+        ("API-", capitals(26), "Octopus Deploy key"),
+        ("pnu_", mixed(36), "Prefect key"),
+        ("EZAK", mixed(54), "EasyPost key"),
+        ("shippo_live_", hex(40), "Shippo token"),
+        ("rdme_", hex(70), "ReadMe key"),
         ("pplx-", mixed(48), "Perplexity key"),
         ("r8_", mixed(37), "Replicate token"),
         ("xai-", mixed(80), "xAI key"),
@@ -214,6 +221,29 @@ fn a_labelled_value_is_likely_and_is_masked_whole() {
         ("X-Api-Key: ", &hash, ""),
         ("\"clientSecret\": \"", &token, "\","),
         ("SECRET_KEY_BASE=", &hash, ""),
+        ("DB_PASSWORD=", "my.pass(w)ord9", "\n"),
+        ("DB_PASSWORD=", "pässwörd", "…"),
+        ("Authorization: Bearer ", "opaque-thing-12345", "\n"),
+        ("-H 'Cookie: ", &format!("theme=dark; sid={token}"), "'"),
+        ("docker login -u ada -p ", "hunter22", " h.io"),
+        ("redis-cli -a ", "hunter22", " ping"),
+        ("The password is ", &token, "."),
+        ("**API key:** `", &token, "`"),
+        ("define('DB_PASSWORD', '", &token, "');"),
+        ("password: |\n  ", &token, "\n"),
+        ("数据库密码：", "hunter2", "。"),
+        ("    POSTGRES_PASSWORD: ", "swordfish", "\n"),
+        ("ENV DB_PASSWORD ", "sword_fish_9", "\n"),
+        ("- name: DB_PASSWORD\n  value: ", "swordfish", "\n"),
+        (r#"{"name": "API_TOKEN", "value": ""#, &token, r#""}"#),
+        ("mysqldump -u root -p", "hunter22", " shop"),
+        ("sshpass -p '", "hunter22", "' ssh h"),
+        ("CREATE USER app IDENTIFIED BY '", "hunter22", "';"),
+        ("ALTER ROLE app WITH LOGIN PASSWORD '", "hunter22", "';"),
+        ("machine h.io\n  login ada\n  password ", "hunter22", "\n"),
+        ("origin https://", &hash, "@git.internal/shop"),
+        ("https://h/blob?sv=2024-01-01&sig=", &token, ""),
+        ("apiVersion: v1\ndata:\n  url: ", "cG9zdGdyZXM6Ly9h", "\nkind: Secret\nmetadata:\n  name: shop-database"),
         ("MAILER_KEY=", &hash, ""),
         ("https://h/x?access_token=", &token, "&page=2"),
         ("\x1b[1mDB_PASSWORD\x1b[0m=", "hunter2", ""),
@@ -239,6 +269,19 @@ fn ordinary_code_and_prose_are_no_secrets() {
         The refresh token: rotation happens hourly. The bearer receives it. Password: required. bypass=something1
         --- PASS: TestGetSessionByID2 (0.01s) env("DB_PASSWORD=" + secret2) socks://<user>:<password>@proxy-host
         docker run -u 1000:100000 --token-file a1b2c3d4e5
+        the token is Base64UrlV2, see auth 3f9a2b1c4d; DB_PASSWORD=settings.db_password API_KEY=%API_KEY2%
+        mysql -u root -p shopping; docker run mysql:8 -p3306:3306; the password 'swordfish' is weak
+        DB_PASSWORD: ${{ secrets.DB }}, DB_PASSWORD: string; ADMIN_PASSWORD: SecretStr
+        - name: DB_PASSWORD
+          valueFrom: elsewhere
+        apiVersion: v1
+        kind: ConfigMap
+        data:
+          greeting: Welcome aboard
+        apiVersion: v1
+        kind: Secret
+        data:
+          url: {{ .Values.url | b64enc }}
     "#;
     assert_eq!(find_all(text).into_iter().map(|found| &text[found.range]).collect::<Vec<_>>(), [""; 0]);
 }
@@ -261,7 +304,7 @@ fn a_finding_has_its_line() {
 proptest::proptest! {
     #[test]
     fn any_text_can_be_masked(pieces in proptest::collection::vec(
-        "password|_KEY|token|://|[=:\"'@/ \n\\\\潮]|\x1b\\[1m|ghp_|AKIA|Bearer |-----END PRIVATE KEY-----|[A-Z2-7]{16}|[a-zA-Z0-9]{1,70}",
+        "password|_KEY|token|密码|是|ä|cookie: |redis-cli |mysql -p|ENV |value:|kind: Secret|\ndata:\n |://|[=:\"'@/ \n\\\\潮]|\x1b\\[1m|ghp_|AKIA|Bearer |-----END PRIVATE KEY-----|[A-Z2-7]{16}|[a-zA-Z0-9]{1,70}",
         0..24,
     )) {
         let text = pieces.concat();

@@ -65,7 +65,7 @@ fn base64_forms(text: &str) -> Vec<String> {
     forms
 }
 
-fn json_string(text: &str) -> String {
+pub fn json_string(text: &str) -> String {
     let quoted = serde_json::Value::from(text).to_string();
     quoted[1..quoted.len() - 1].to_owned()
 }
@@ -92,7 +92,7 @@ pub fn pattern(text: &str, syntax: Syntax) -> String {
             pattern.push(character);
         } else if character.is_ascii_whitespace() {
             while characters.next_if(char::is_ascii_whitespace).is_some() {}
-            pattern += r"(?:\s|\\+[nrt]|\+|%20|%0[9AaDd])+";
+            pattern += r"(?:\\*\s|\\+[nrt]|\+|&#32;|&nbsp;|%(?:25)?20|%0[9AaDd])+";
         } else {
             pattern += &format!("(?:{})", escapes_of(character, syntax).join("|"));
         }

@@ -20,6 +20,7 @@ const CHUNK: usize = 1 << 16;
 
 /// What is to be purged. It has no `Debug` or `Display`, so that it can't be printed by accident.
 pub struct Secret {
+    text: String,
     plain: Vec<String>,
     anywhere: Finder,
     /// Without the forms that could match JSON's own quotes and escapes.
@@ -39,6 +40,25 @@ pub struct Spelling {
     pub(crate) bytes: Vec<u8>,
     /// Of a part that was cut: how many bytes at the start and at the end are not the secret's, but show the cut.
     pub(crate) margins: [usize; 2],
+}
+
+impl Spelling {
+    /// Itself, and if it is whole, how it reads once it is put into a JSON string or taken out of one. What a transcript
+    /// has in its JSON is shown, typed and stored without that.
+    pub fn with_relatives(self) -> Vec<Self> {
+        let mut texts = Vec::new();
+        if let (Ok(text), [0, 0]) = (str::from_utf8(&self.bytes), self.margins) {
+            texts.push(forms::json_string(text));
+            texts.extend(serde_json::from_str::<String>(&format!("\"{text}\"")));
+        }
+        texts.retain(|text| text.len() >= SHORTEST);
+        texts.into_iter().map(|text| Self { bytes: text.into_bytes(), margins: [0, 0] }).chain([self]).collect()
+    }
+
+    /// Whether it is all of the secret, and no excerpt of it.
+    pub fn is_whole(&self) -> bool {
+        self.margins == [0, 0]
+    }
 }
 
 /// What a search of one file found.
@@ -95,13 +115,28 @@ impl Secret {
             return Err(Error::new(ErrorCode::BadSecret, format!("a secret has from {SHORTEST} characters to 64 KiB"))
                 .with_hint("give the whole secret and nothing else on stdin"));
         }
-        let plain = forms::plain(text);
+        Self::with_forms(text, forms::plain(text))
+    }
+
+    /// The same secret, which also knows excerpts of the unusual spellings among these. `None` if there is none.
+    ///
+    /// Any spelling is found whole, but a part only if its form is known.
+    pub fn knowing<'s>(&self, seen: impl IntoIterator<Item = &'s Spelling>) -> Result<Option<Self>> {
+        let usual: BTreeSet<_> = self.usual_spellings().collect();
+        let unusual = seen.into_iter().filter(|spelling| spelling.is_whole() && !usual.contains(spelling));
+        let relatives = unusual.cloned().flat_map(Spelling::with_relatives);
+        let learnt: BTreeSet<_> = relatives.filter_map(|spelling| String::from_utf8(spelling.bytes).ok()).collect();
+        if learnt.is_empty() {
+            return Ok(None);
+        }
+        Self::with_forms(&self.text, self.plain.iter().cloned().chain(learnt).collect()).map(Some)
+    }
+
+    fn with_forms(text: &str, plain: Vec<String>) -> Result<Self> {
         let in_json: Vec<_> = forms::in_json(&plain).into_iter().map(String::into_bytes).collect();
         let mut anywhere: Vec<_> = plain.iter().cloned().map(String::into_bytes).collect();
         anywhere.extend(in_json.iter().cloned().chain(forms::in_utf16(text)));
-        Ok(Self {
-            plain,
-            anywhere: Finder::new(text, anywhere, Syntax::Any)?,
+        Ok(Self { text: text.to_owned(), plain, anywhere: Finder::new(text, anywhere, Syntax::Any)?,
             in_json: Finder::new(text, in_json, Syntax::Json)?,
         })
     }

@@ -14,7 +14,7 @@ use crate::stores;
 /// A link this near the top of a store has moved the store, or a thread. One further down leads to somebody's own files.
 const MOVED_STORE_DEPTH: usize = 2;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct File {
     pub store: Store,
     /// As wb or the harness reaches it.

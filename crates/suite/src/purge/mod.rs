@@ -76,8 +76,14 @@ pub fn run(places: &Places, config: &Config, secret: &Secret, apply: bool) -> Re
     let listing = files::list(places, &roots);
     purge.report.skipped = listing.skipped;
     purge.report.failures.extend(listing.failures);
+    let ours: Vec<_> = listing.files.iter().filter(|file| file.store != Store::Foreign).cloned().collect();
     purge.search_files(listing.files);
     let transcripts = purge.search_transcripts(&roots);
+    let better_known = purge.attempt(secret.knowing(&purge.spellings)).flatten();
+    if let Some(secret) = &better_known {
+        purge.secret = secret;
+        purge.search_again(ours);
+    }
     let indexes = history::index_folders(places);
     let in_indexes: Vec<_> = indexes.iter().map(|folder| history::index_holds(folder, secret)).collect();
 
@@ -112,7 +118,7 @@ struct Purge<'a> {
     places: &'a Places,
     secret: &'a Secret,
     holders: Vec<Holder>,
-    /// How the files that we can't clean, and the archive that mirrors them, spell it.
+    /// How the files that hold it spell it.
     spellings: BTreeSet<Spelling>,
     report: Report,
 }
@@ -133,13 +139,22 @@ impl Purge<'_> {
             if let Some(cause) = gap {
                 self.report.skipped.push(Skipped { path: file.path.clone(), cause });
             }
-            if matches!(file.store, Store::Foreign | Store::Archive) {
-                self.spellings.extend(sightings.spellings);
-            }
+            // Our own excerpts are cleaned and never come back, but whatever gave us the whole may give it again.
+            let stays = matches!(file.store, Store::Foreign | Store::Archive);
+            self.spellings.extend(sightings.spellings.into_iter().filter(|spelling| stays || spelling.is_whole()));
             if sightings.count > 0 {
                 self.holders.push(Holder { file, count: Some(sightings.count) });
             }
         }
+    }
+
+    /// Looks for excerpts of the spellings that the first search met. That search has reported what can't be read.
+    fn search_again(&mut self, ours: Vec<File>) {
+        let count_in = |file: &File| content::search(self.secret, file).map_or(0, |(sightings, _)| sightings.count);
+        let counts: Vec<_> = ours.par_iter().map(count_in).collect();
+        self.holders.retain(|holder| holder.file.store == Store::Foreign);
+        let holders = ours.into_iter().zip(counts).filter(|(_, count)| *count > 0);
+        self.holders.splice(..0, holders.map(|(file, count)| Holder { file, count: Some(count) }));
     }
 
     fn check_name(&mut self, file: &File) {
@@ -189,7 +204,8 @@ impl Purge<'_> {
 
     fn next_blocklist(&mut self) -> Arc<Blocklist> {
         let mut list = Arc::unwrap_or_clone(purged::last_known());
-        list.add(self.secret.usual_spellings().chain(std::mem::take(&mut self.spellings)), &wb_store::random_id());
+        let seen = std::mem::take(&mut self.spellings).into_iter().flat_map(Spelling::with_relatives);
+        list.add(self.secret.usual_spellings().chain(seen), &wb_store::random_id());
         Arc::new(list)
     }
 

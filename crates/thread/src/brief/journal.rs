@@ -78,7 +78,9 @@ fn apply(write: &Write) -> Result<()> {
     let target = fs_err::canonicalize(&write.path)?;
     let mode = unix::mode(&fs_err::metadata(&target)?);
     let stage = |path, bytes| Staged::holding(path, bytes).and_then(|staged| staged.set_mode(mode).map(|()| staged));
-    stage(&earlier.copy, &earlier.bytes)?.replace()?;
+    let mut kept = earlier.bytes.clone();
+    wb_source::secrets::purged::list()?.mask(&mut kept);
+    stage(&earlier.copy, &kept)?.replace()?;
     let staged = stage(&target, &write.bytes)?;
     // An editor takes no lock, so look once more at the last moment.
     if read::bytes(&target, PROSE_LIMIT)? != earlier.bytes {

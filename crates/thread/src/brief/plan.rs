@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use wb_core::{Error, ErrorCode, Fingerprint, Grade, Observed, Record, RecordPath, Result, Scheme, SourceRef, text};
+use wb_source::secrets::purged;
 use wb_store::read;
 
 use crate::local_time::LocalTime;
@@ -110,9 +111,10 @@ impl Change {
 
 pub(super) fn plan(workspace: &Workspace, session: &SessionName, proposal: &Proposal) -> Result<Vec<Write>> {
     let date = LocalTime::now().date();
+    let purged = purged::list()?;
     let mut writes = Vec::new();
     let page = |kind, thread, path, title: &str, body: &str| {
-        let bytes = format!("# {title}\n\n{}\n", body.trim_matches('\n')).into_bytes();
+        let bytes = purged.masked(&format!("# {title}\n\n{}\n", body.trim_matches('\n'))).as_bytes().to_owned();
         Write { kind, thread, path, bytes, replaces: None }
     };
     for update in &proposal.updates {
@@ -128,7 +130,7 @@ pub(super) fn plan(workspace: &Workspace, session: &SessionName, proposal: &Prop
         writes.push(revised_brief(workspace, session, update, &title, &file)?);
     }
     for finding in &proposal.inbox {
-        let stem = format!("{date}-{}", file_stem(&finding.title));
+        let stem = format!("{date}-{}", file_stem(&purged.masked(&finding.title)));
         let names = (1..).map(|n| if n == 1 { format!("{stem}.md") } else { format!("{stem}-{n}.md") });
         let is_free = |path: &PathBuf| !path.exists() && writes.iter().all(|write| write.path != *path);
         let path = names.map(|name| workspace.work().join("inbox").join(name)).find(is_free).unwrap_or_default();
@@ -163,7 +165,8 @@ fn revised_brief(
         }
         None => present.unwrap_or_else(|| thread.first_brief()),
     };
-    let revised = markdown::with_episode(&prose, title, episode);
+    // A person or an agent may have written a purged secret into the brief since the purge.
+    let revised = purged::list()?.masked(&markdown::with_episode(&prose, title, episode)).into_owned();
     let copy = thread
         .dir
         .join(format!("briefs/{:04}-before-{session}.md", next_number(&workspace.pages(&thread.slug, "briefs"))));
