@@ -62,8 +62,8 @@ impl Release {
 
     /// A copy of its home, in which it is `days` after the writing, whatever today is.
     ///
-    /// No stored byte of a tool changes. Only what is found by its path follows the move: the folders that are named
-    /// for a project, and the harnesses' settings with set-up's records of them.
+    /// Only what is found by its path follows the move: the folders that are named for a project, the roots of notes'
+    /// evidence, and the harnesses' settings with set-up's records of them. No other stored byte changes.
     pub fn home(&self, days: i64) -> Home {
         let mut home = Home::new();
         home.copy_fixture(&format!("releases/{}/home", self.version), "");
@@ -80,7 +80,7 @@ impl Release {
                 wb_store::read::if_exists(fs_err::rename(folder.join(&old), folder.join(&new))).unwrap();
             }
         }
-        for place in [".claude", ".claude.json", ".codex", ".local/state/wb/setup"] {
+        for place in [".claude", ".claude.json", ".codex", ".local/state/wb/setup", ".local/state/wb/memory/notes"] {
             for path in home.files_under(place).into_keys() {
                 home.write(&path, home.read(&path).replace(OLD_HOME, home.root().to_str().unwrap()));
             }
@@ -163,13 +163,32 @@ fn what_does_not_expire_reads_the_same_ten_years_on() {
     Release::all().iter().for_each(|release| release.assert_reads_as_it_did(3653));
 }
 
-#[test]
-fn the_newest_release_holds_all_that_the_manual_lists_and_the_manual_all_that_it_holds() {
+/// The entries of the state folder that the manual lists, but for the one that is another program's.
+fn stores_in_the_manual() -> Vec<String> {
     let page = fs_err::read_to_string(repo_path("doc/storage.md")).unwrap();
     let table = page.split("\n## ").find(|section| section.starts_with("The state folder")).unwrap();
     let cells = table.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` |")).map(|(cell, _)| cell);
-    let mut listed: Vec<_> = cells.flat_map(|cell| cell.split("`, `")).map(|name| name.trim_end_matches('/')).collect();
-    listed.retain(|name| *name != "state");
+    let names = cells.flat_map(|cell| cell.split("`, `")).map(|name| name.trim_end_matches('/').to_owned());
+    let mut listed: Vec<_> = names.filter(|name| name != "state").collect();
     listed.sort_unstable();
-    assert_eq!(wb_store::read::names_in(&Release::newest().path("home/.local/state/wb")).unwrap(), listed);
+    listed
+}
+
+/// A release is pinned by living the story, so a store that the story leaves out would be held to no promise.
+#[test]
+fn the_next_release_holds_all_that_the_manual_lists_and_the_manual_all_that_any_holds() {
+    let listed = stores_in_the_manual();
+    let mut home = Home::new();
+    let phones = [wb_phone_sim::Phone::new("sim-1")];
+    let port = wb_phone_sim::server::listen(&phones);
+    home.set_env("ADB", "no-adb").set_env("ANDROID_ADB_SERVER_PORT", port.to_string());
+    home.set_env("STORY", story::script());
+    home.run(r#"bash "$STORY" tides"#).ok();
+    assert_eq!(wb_store::read::names_in(&home.state()).unwrap(), listed);
+
+    for release in Release::all() {
+        let mut unlisted = wb_store::read::names_in(&release.path("home/.local/state/wb")).unwrap();
+        unlisted.retain(|name| !listed.contains(name));
+        assert_eq!(unlisted, [""; 0], "{}", release.version);
+    }
 }

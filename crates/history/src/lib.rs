@@ -42,7 +42,7 @@ pub use portions::{Portion, texts_by_index};
 pub use provenance::{FileState, ReliedFile, SessionCheck, tells_resumed_agent};
 pub use rank::Order;
 pub use search::Search;
-pub use sessions::{Selection, SessionList};
+pub use sessions::{LAST, Selection, SessionList};
 pub use touched::{Access, Touch};
 pub use usage::{Grouping, UsageTotal};
 

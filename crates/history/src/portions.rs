@@ -94,12 +94,21 @@ pub fn texts_by_index(places: &Places, ids: &[MessageId]) -> Vec<Option<String>>
         let catalogue = Catalogue::open(&index::folder::current(places)).ok()??;
         let sessions = sessions::files_by_id(&catalogue, ids.iter().map(|id| &id.session)).ok()?;
         let filter = Filter::default();
-        let text_of = |id: &MessageId| {
-            let files = sessions.get(&id.session).filter(|files| matches!(&files[..], [only] if !only.archived))?;
+        let read_session = |ids: &[MessageId]| {
+            let files = sessions.get(&ids[0].session).filter(|files| matches!(&files[..], [only] if !only.archived))?;
             let timeline = Timeline::from_index(&catalogue, files, &filter).ok()??;
-            Some(with_id(&timeline, &id.local).ok()??.pop()?.1.text)
+            let hashes: Vec<_> = ids.iter().map(|id| IdHash::of(&id.local)).collect();
+            timeline.read(&timeline.places_by_id(|hash| hashes.contains(&hash)).ok()?).ok()?
         };
-        Some(ids.iter().map(text_of).collect())
+        let mut texts = Vec::with_capacity(ids.len());
+        for of_session in ids.chunk_by(|a, b| a.session == b.session) {
+            let found = read_session(of_session).unwrap_or_default();
+            for id in of_session {
+                let message = found.iter().rfind(|(_, message)| message.id.local == id.local);
+                texts.push(message.map(|(_, message)| message.text.clone()));
+            }
+        }
+        Some(texts)
     };
     // Tantivy trusts its files, and may panic on one that a disk has spoilt.
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(look_up))

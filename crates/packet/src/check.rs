@@ -36,14 +36,15 @@ impl Packets<'_> {
 
     /// Reads the messages that these packets cite, and those among `others`, with one pass over each transcript.
     pub fn preload_messages(&self, packets: &[Located], others: &[Wanted]) {
-        let manifests = packets.iter().filter_map(|located| located.open().ok()).map(|(manifest, _)| manifest);
-        let cited: Vec<_> = manifests
-            .flat_map(|manifest| manifest.items)
-            .filter(|item| {
-                !item.stands_alone() && matches!(item.source_ref.scheme(), Some(Scheme::History | Scheme::State))
-            })
-            .collect();
+        let cited = items_resting_on_messages(packets);
         let wanted = cited.iter().map(Item::wanted).chain(others.iter().copied());
+        self.resolver(Project::at(&self.dir)).preload_messages(wanted);
+    }
+
+    /// The same before a refresh, which takes each message as it is now and expects nothing of it.
+    pub(crate) fn preload_present_messages(&self, packets: &[Located]) {
+        let cited = items_resting_on_messages(packets);
+        let wanted = cited.iter().map(|item| Wanted::new(&item.source_ref, None));
         self.resolver(Project::at(&self.dir)).preload_messages(wanted);
     }
 
@@ -91,6 +92,14 @@ impl Packets<'_> {
         failed_checks::record(self.places, &outcomes);
         outcomes.into_iter().map(|outcome| outcome.check).collect()
     }
+}
+
+/// The messages that these packets cite, and the facts, whose evidence may be messages.
+fn items_resting_on_messages(packets: &[Located]) -> Vec<Item> {
+    let manifests = packets.iter().filter_map(|located| located.open().ok()).map(|(manifest, _)| manifest);
+    let mut items: Vec<_> = manifests.flat_map(|manifest| manifest.items).collect();
+    items.retain(|item| !item.stands_alone() && matches!(item.source_ref.scheme(), Some(Scheme::History | Scheme::State)));
+    items
 }
 
 pub(crate) fn unreadable(path: &Path, error: &Error) -> Reason {

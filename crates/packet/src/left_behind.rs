@@ -1,10 +1,10 @@
 //! Packets of a project that has been renamed or moved. A project is known by its path, so they stay under the old one.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 use wb_core::{Check, Reason, Result, Scheme, Validity};
-use wb_source::{Project, file};
+use wb_source::{Project, file, git};
 
 use crate::{Located, Manifest, Packets, Stored, newest, stored};
 
@@ -28,6 +28,11 @@ impl Packets<'_> {
         Ok(checks)
     }
 
+    /// The folders from which this project seems to have been moved, and where it has left packets behind.
+    pub fn former_roots(&self) -> Result<BTreeSet<PathBuf>> {
+        Ok(self.left_behind()?.iter().map(Manifest::root).collect())
+    }
+
     /// The newest packets of each project whose folder is gone and that looks like this one, but for names taken here.
     pub(crate) fn left_behind(&self) -> Result<Vec<Manifest>> {
         let here = self.project()?;
@@ -38,8 +43,8 @@ impl Packets<'_> {
         let mut found = Vec::new();
         for packets in others.chunk_by(|a, b| a.project == b.project) {
             let manifests = manifests_if_gone(packets);
-            if has_most_files_of(here.root(), &manifests) {
-                found.extend(manifests.into_iter().filter(|manifest| !taken.contains(&manifest.name)));
+            if has_most_files_of(here.root(), &manifests) || has_a_commit_of(&here, &manifests) {
+                found.extend(manifests.into_iter().map(|(_, manifest)| manifest).filter(|manifest| !taken.contains(&manifest.name)));
             }
         }
         Ok(found)
@@ -47,7 +52,7 @@ impl Packets<'_> {
 }
 
 /// The manifests of one project's packets, or none if that project is still where it was.
-fn manifests_if_gone(packets: &[Stored]) -> Vec<Manifest> {
+fn manifests_if_gone(packets: &[Stored]) -> Vec<(&Stored, Manifest)> {
     let mut manifests = Vec::new();
     for (stored, manifest) in packets.iter().filter_map(|stored| Some((stored, stored.manifest().ok()?))) {
         if manifest.root().exists() {
@@ -59,15 +64,28 @@ fn manifests_if_gone(packets: &[Stored]) -> Vec<Manifest> {
     let is_of_main_tree =
         |(stored, manifest): &(&Stored, Manifest)| Project::at(&manifest.root()).key() == stored.project;
     if manifests.iter().any(is_of_main_tree) {
-        manifests.into_iter().map(|(_, manifest)| manifest).collect()
+        manifests
     } else {
         Vec::new()
     }
 }
 
+/// Whether this repository has a commit that these packets cite, by itself or as the `HEAD` of a status.
+fn has_a_commit_of(project: &Project, manifests: &[(&Stored, Manifest)]) -> bool {
+    let cites_git = |manifest: &Manifest| manifest.items.iter().any(|item| item.source_ref.scheme() == Some(Scheme::Git));
+    let with_git = manifests.iter().filter(|(_, manifest)| cites_git(manifest));
+    let mut packets = with_git.filter_map(|(stored, _)| Located::from((*stored).clone()).load().ok());
+    packets.any(|packet| {
+        let texts = packet.items().filter(|(item, _)| item.source_ref.scheme() == Some(Scheme::Git)).filter_map(|(_, text)| text);
+        let lines = texts.flat_map(|text| text.lines().take(3));
+        let id = lines.filter_map(|line| line.strip_prefix("HEAD: ").or(line.strip_prefix("Commit: "))).next();
+        id.is_some_and(|id| git::commit(project, id).is_ok())
+    })
+}
+
 /// Whether at least half of the files that these packets cite are in this tree.
-fn has_most_files_of(root: &Path, manifests: &[Manifest]) -> bool {
-    let items = manifests.iter().flat_map(|manifest| &manifest.items);
+fn has_most_files_of(root: &Path, manifests: &[(&Stored, Manifest)]) -> bool {
+    let items = manifests.iter().flat_map(|(_, manifest)| &manifest.items);
     let files: HashSet<_> = items
         .filter(|item| !item.stands_alone() && item.root.is_none() && item.source_ref.scheme() == Some(Scheme::File))
         .map(|item| item.source_ref.without_fragment())

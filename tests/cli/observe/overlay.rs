@@ -80,6 +80,16 @@ fn a_fact_goes_stale_only_when_it_changes() {
 }
 
 #[test]
+fn ticking_an_inbox_item_is_not_hidden_by_its_twin() {
+    let home = with_overlay();
+    let inbox = |top: &str, first: &str| format!("{top}## Boat\n- [{first}] Pay\n- [ ] Paint\n## House\n- [ ] Pay\n");
+    home.write("overlay/INBOX.md", inbox("", " "));
+    let seen = home.run("wb-observe overlay").ok().stdout;
+    home.write("overlay/INBOX.md", inbox("# INBOX\n\n", "x"));
+    assert_eq!(not_current(&home, &seen), ["inbox:2 STALE"]);
+}
+
+#[test]
 fn here_is_the_governance_of_this_project_in_any_worktree() {
     let home = with_overlay();
     home.git_init();

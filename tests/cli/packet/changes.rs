@@ -70,7 +70,7 @@ fn refreshing_a_lock_file_leaves_no_alert_for_its_packet_and_touches_no_other() 
     home.run("wb-packet freeze p src/main.rs --task Explain --lock p.lock && echo x >> src/main.rs").ok();
     assert_eq!(home.run("wb-attention list").field("kind"), ["packet-stale"]);
     assert!(home.run("wb-packet refresh p.lock").ok().stderr.contains("p@2"));
-    assert_eq!(home.run("wb-attention status").field("text"), [""]);
+    assert_eq!(home.run("wb-attention status --format jsonl").field("text"), [""]);
     assert!(home.run("wb-attention list").records().is_empty());
     assert_eq!(home.run("wb-packet show p").field("task"), ["Explain"]);
 
@@ -91,8 +91,20 @@ fn a_renamed_project_gets_no_all_clear() {
     assert!(run_in("unrelated", "wb-packet check --all").ok().records().is_empty());
     let check = run_in("renamed", "wb-packet check --all").exits(3).record();
     assert_eq!(check["title"], "p@1");
+    assert_eq!(run_in("renamed", "wb-attention list --here").field("kind"), ["packet-invalid"]);
+    assert!(run_in("unrelated", "wb-attention list --here").ok().records().is_empty());
+    assert!(run_in("renamed", "wb-packet list").ok().stderr.contains("left behind"));
     let remedy = format!("wb-packet refresh {} -C .", check["subject"].as_str().unwrap());
     assert!(run_in("renamed", "wb-packet check p").exits(2).stderr.contains(&remedy));
     run_in("renamed", &remedy).ok();
     assert_eq!(run_in("renamed", "wb-packet check --all").ok().field("validity"), ["CURRENT"]);
+}
+
+#[test]
+fn a_renamed_project_is_known_by_its_commits_too() {
+    let home = project();
+    home.git_init();
+    home.run("git commit -q --allow-empty -m Start && wb-observe git | wb-packet freeze p -").ok();
+    let renamed = home.run("mv ../project ../renamed && wb-packet check --all -C ~/renamed");
+    assert_eq!(renamed.exits(3).field("title"), ["p@1"]);
 }

@@ -72,7 +72,8 @@ fn transcripts_are_read_once_however_many_facts_rest_on_them() {
     for line in ["wb-memory search -n 0", "wb-thread context t", "wb-packet check facts", "wb-observe check ../facts"] {
         let mut opened = openings(&home, TRANSCRIPTS, line, 0);
         // A memory command also brings the index up to date, which lists the folder.
-        assert!(opened.remove(".").unwrap() <= 3, "{line}");
+        assert!(opened.remove(".").unwrap_or(0) <= 3, "{line}");
+        assert_eq!(opened.len(), 6, "{line}");
         assert!(opened.values().all(|count| *count == 1), "{line}: {opened:?}");
     }
 }

@@ -186,3 +186,25 @@ fn lines_of_a_huge_file_take_little_memory() {
     let limit = if cfg!(target_os = "linux") { "ulimit -v 900000; " } else { "" };
     home.run(&format!("{limit}export RAYON_NUM_THREADS=2; wb-packet freeze p blank.txt:1-2 && wb-packet check p")).ok();
 }
+
+#[test]
+fn lines_hold_when_what_changed_round_them_only_looks_like_a_move() {
+    let command = |more_help: &str| {
+        format!(
+            "func command() {{\n\thelp := `Prints tides\n\nFlags:\n  --metres\n\n{more_help}That is all.`\n\
+             \tcheck(help)\n\trun(help)\n}}\n"
+        )
+    };
+    let tide = |comment: &str| format!("type Tide struct {{\n\t// {comment}\n\tTime int\n\tHeight int\n}}\n");
+    let (gauge, old_tide) = ("type Gauge struct {\n\tTime int\n}\n", "type Old struct {\n\t// When\n\tTime int\n\tA int\n}\n");
+    for (before, lines, after) in [
+        (command(""), "8-9", command("More flags:\n  --feet\n  --port\n\n")),
+        (format!("{}{gauge}", tide("When")), "4", format!("{}{old_tide}{gauge}", tide("When, in UTC"))),
+    ] {
+        let home = Home::new();
+        home.write("project/a.go", before);
+        home.run(&format!("wb-packet freeze p a.go:{lines}")).ok();
+        home.write("project/a.go", after);
+        home.run("wb-packet check p").ok();
+    }
+}

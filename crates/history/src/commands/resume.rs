@@ -75,10 +75,13 @@ fn command_for(session: &Session) -> Result<Command> {
     let mut command = Command::new(line.program);
     command.args(&line.arguments);
     if let Some(folder) = &session.cwd {
-        if !Path::new(folder).is_dir() {
+        // A transcript can't spell a name that is not UTF-8, and `Project::at` finds the folder that it means.
+        let named = Path::new(folder);
+        let real = if named.is_dir() { named.to_owned() } else { wb_source::Project::at(named).root().to_owned() };
+        if !real.is_dir() {
             return Err(refusal(format!("its folder {folder} is not on this machine")));
         }
-        command.current_dir(folder).env("PWD", folder);
+        command.current_dir(&real).env("PWD", &real);
     }
     Ok(command)
 }

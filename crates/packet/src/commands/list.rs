@@ -50,6 +50,11 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
         out.line("No packets here. `wb-packet freeze NAME PATH...` makes one.");
     }
     rows.print(out);
+    if versions.is_empty() && !args.all_projects {
+        for root in packets.former_roots()? {
+            wb_cli::warn(format_args!("packets were left behind in {}; see `wb-packet check --all`", root.display()));
+        }
+    }
     Ok(Exit::yes_if(args.name.is_none() || !versions.is_empty()))
 }
 

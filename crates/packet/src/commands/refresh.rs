@@ -37,7 +37,7 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     let overrides = Overrides { relocations: args.relocations, ..args.options.overrides(packets.config)? };
     let targets = targets(&packets, args.packets)?;
     if targets.len() > 1 {
-        packets.preload_messages(&Target::packets_among(&targets), &[]);
+        packets.preload_present_messages(&Target::packets_among(&targets));
     }
     let mut refreshed = Vec::new();
     let outcome = targets.iter().try_fold(Exit::Yes, |worst, target| match target {

@@ -9,6 +9,7 @@ const LONGEST_BLOCK: usize = 5000;
 pub(super) fn openers(index: &LineIndex, position: usize) -> Vec<usize> {
     let mut openers = Vec::new();
     let mut depth = indentation(index.line(position));
+    let mut shallowest = depth;
     if is_section(index.line(position)) {
         return openers;
     }
@@ -18,9 +19,14 @@ pub(super) fn openers(index: &LineIndex, position: usize) -> Vec<usize> {
             openers.push(above);
             break;
         }
-        if indentation(line) < depth && opens_block(index, above) {
+        // Without a bracket, a block ends at the next line that is no deeper. So a heading in a long string holds nothing.
+        let has_ended = is_heading(line) && shallowest <= indentation(line);
+        if indentation(line) < depth && opens_block(index, above) && !has_ended {
             openers.push(above);
             depth = indentation(line);
+        }
+        if line.trim_start().starts_with(char::is_alphabetic) {
+            shallowest = shallowest.min(indentation(line));
         }
     }
     openers
@@ -36,9 +42,11 @@ pub(super) fn is_in_sibling(index: &LineIndex, opener: usize, position: usize) -
         return between.any(|above| is_section(index.line(above)));
     }
     let depth = indentation(index.line(opener));
+    // Inside braces a heading is a label or part of a string, and starts no other block.
+    let has_braces = index.line(opener).trim_end().ends_with('{');
     let is_boundary = |above: &usize| {
         let line = index.line(*above);
-        indentation(line) == depth && (opens_block(index, *above) || line.trim_start().starts_with('}'))
+        indentation(line) == depth && !(has_braces && is_heading(line)) && (opens_block(index, *above) || line.trim_start().starts_with('}'))
     };
     between.find(is_boundary).is_some_and(|above| opens_block(index, above))
 }
@@ -53,6 +61,12 @@ fn opens_block(index: &LineIndex, position: usize) -> bool {
     let has_brace_below = || position + 1 < index.len() && index.line(position + 1).trim() == "{";
     (starts_like_code && (line.ends_with(['{', ':', '(', '[']) || has_brace_below()))
         || ["def ", "class ", "function ", "- "].iter().any(|start| line.starts_with(start))
+}
+
+/// A line that ends in a colon, and is no definition.
+fn is_heading(line: &str) -> bool {
+    let line = line.trim();
+    line.ends_with(':') && !["def ", "async def ", "class "].iter().any(|start| line.starts_with(start))
 }
 
 /// `[name]`, as in TOML and INI files.

@@ -51,7 +51,9 @@ fn by_landmarks(index: &LineIndex, count: usize, surroundings: &Surroundings, co
     let steadiest = pairs.min_by_key(|pair| (pair.stretch(), pair.above.passed + pair.below.passed))?;
     match nearest.conclude() {
         Some(Whereabouts::Intact(start)) if steadiest.rules_out(start) => steadiest.conclude(),
-        found => found,
+        found @ Some(Whereabouts::Intact(_)) => found,
+        // The nearest landmark may have been edited, and its old text pasted elsewhere.
+        found => nearest.unmoved_in_its_block().map(Whereabouts::Intact).or(found),
     }
 }
 
@@ -158,6 +160,14 @@ impl Search<'_> {
             [] if copies_were_added => self.only_one_in_its_block(&inside).filter(|_| copies_before == 1),
             _ => None,
         }
+    }
+
+    /// The only copy of lines that never had another, if it is as far into its innermost block as they were.
+    fn unmoved_in_its_block(&self) -> Option<usize> {
+        let [only] = *self.copies else { return None };
+        let (opener, position) = self.openers().next()?;
+        let is_in_place = position? + 1 + opener.gap as usize == only;
+        (is_in_place && !self.surroundings.had_copies() && !self.left_its_block(only)).then_some(only)
     }
 
     /// Of several copies, the only one that is still in the block that held the range.

@@ -1,13 +1,17 @@
 //! INBOX.md: the user's reminders. They are never taken for tasks.
 
+use std::cell::LazyCell;
+use std::collections::HashMap;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::SourceRef;
+use wb_core::{LineRange, SourceRef};
 
-use crate::{Detail, Fact};
+use crate::text_file::TextFile;
+use crate::{Detail, Fact, Wanted};
 
 /// One checklist line. It is followed by its content, so lines added above it change nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -59,5 +63,20 @@ pub(super) fn parse(source: &SourceRef, text: &str) -> Vec<Fact<InboxItem>> {
         let source = source.with_fragment(format!("L{line}"));
         facts.push(Fact::new(format!("inbox:{line}"), format!("INBOX #{line}"), source, content, item));
     }
+    tell_twins_apart(&mut facts, text);
     facts
+}
+
+/// Gives surroundings to the items whose line occurs twice, so that ticking one is not hidden by the other.
+fn tell_twins_apart(facts: &mut [Fact<InboxItem>], text: &str) {
+    let mut counts = HashMap::<String, usize>::new();
+    for fact in &*facts {
+        *counts.entry(fact.text.clone()).or_default() += 1;
+    }
+    let file = LazyCell::new(|| TextFile::new(text.to_owned(), Path::new(""), Path::new("")));
+    for fact in facts.iter_mut().filter(|fact| counts[&fact.text] > 1) {
+        let line = LineRange::new(fact.detail.line, fact.detail.line);
+        let content = line.and_then(|line| file.lines(line, &Wanted::new(fact.source_ref(), None)).ok());
+        fact.observed.surroundings = content.and_then(|content| content.surroundings);
+    }
 }

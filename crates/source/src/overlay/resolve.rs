@@ -8,6 +8,7 @@ use wb_core::{ProblemKind, SourceRef};
 
 use super::reader::Reader;
 use super::{adapter, dialogue, discover, machine, manifest, memory, summary};
+use crate::file::LoadedFile;
 use crate::{Content, Fact, Resolver, Unavailable, Wanted};
 
 pub(crate) fn read(resolver: &Resolver, wanted: &Wanted) -> Result<Content, Unavailable> {
@@ -18,7 +19,7 @@ pub(crate) fn read(resolver: &Resolver, wanted: &Wanted) -> Result<Content, Unav
         return Ok(summary(&location).into_content());
     }
     let Some(fragment) = source.fragment().filter(|_| source.lines().is_err()) else {
-        return resolver.load_file_below(&location.root, source, false)?.content(wanted);
+        return read_lines(&*resolver.load_file_below(&location.root, source, false)?, wanted);
     };
     let (kind, name) = fragment.split_once('/').unwrap_or((&fragment, ""));
     let whole = source.without_fragment();
@@ -38,6 +39,16 @@ pub(crate) fn read(resolver: &Resolver, wanted: &Wanted) -> Result<Content, Unav
         parsed
     });
     parsed.facts.get(source).cloned().ok_or_else(|| parsed.why_absent.clone())
+}
+
+/// An INBOX item has surroundings only if it had a twin. Without them its text says which it is, wherever that is now.
+fn read_lines(file: &LoadedFile, wanted: &Wanted) -> Result<Content, Unavailable> {
+    match file.content(wanted) {
+        Err(Unavailable::LinesLost(copies)) if copies.len() == 1 && wanted.surroundings.is_none() => {
+            file.content(&Wanted::new(&wanted.source.with_fragment(copies[0]), None))
+        }
+        read => read,
+    }
 }
 
 /// All the facts of one kind that a file has.
