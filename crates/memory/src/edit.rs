@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, ErrorCode, Grade, Observed, Record, Result, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, Grade, Observed, Record, RecordPath, Result, Scheme, SourceRef};
 use wb_source::threads;
 
 use crate::fact_ids::FactIds;
@@ -21,6 +21,8 @@ pub struct Draft {
     pub supersedes: Vec<String>,
     pub conflicts: Vec<String>,
     pub tags: Vec<String>,
+    /// The project that it is tied to.
+    pub project: Option<RecordPath>,
 }
 
 /// A fact that was deleted.
@@ -172,6 +174,7 @@ impl Draft {
         for Observed { source_ref, fingerprint, .. } in self.evidence.iter().map(|one| &one.observed) {
             identity.extend([format!("\n{source_ref} "), fingerprint.map(|hash| hash.hex()).unwrap_or_default()]);
         }
+        identity.extend(self.project.iter().map(|project| format!("\nin {project}")));
         // It must come after what it corrects, even if the clock has stepped back.
         let times =
             related.into_iter().chain([&fact]).filter_map(|id| fact_set.entries.get(id)).map(|entry| entry.time());
@@ -185,7 +188,7 @@ impl Draft {
             marker: false,
             supersedes,
             conflicts,
-            details: Details { tags, ..Details::default() },
+            details: Details { tags, projects: Vec::from_iter(self.project), ..Details::default() },
             evidence: self.evidence,
         })
     }

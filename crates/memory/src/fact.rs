@@ -22,7 +22,7 @@ pub struct Fact {
     /// What heads it in a packet.
     pub title: String,
     pub statement: String,
-    /// The statement, a line for each fact that supersedes it or conflicts with it, and one if its evidence has changed.
+    /// The statement, a line for each related fact and each project that it is tied to, and one if its evidence has changed.
     pub text: String,
     pub status: Status,
     /// Whether its evidence still holds. A fact with none depends on nothing, and so is `CURRENT`.

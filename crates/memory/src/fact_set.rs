@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use wb_core::{Result, Time, by_prefix};
 
-use crate::{Details, Id, Note, Status};
+use crate::{Details, Id, Note, Status, ties};
 
 /// How a line of a fact's file begins once the fact no longer holds. Its statement is always the first line.
 pub const SUPERSEDED: &str = "\nThis no longer holds. Superseded by: ";
@@ -115,11 +115,12 @@ impl FactSet {
             .map_err(|error| error.or_hint("`wb-memory search --all` shows every fact"))
     }
 
-    /// The whole of a fact's file: its statement, and the facts that supersede or dispute it.
+    /// The whole of a fact's file: its statement, the facts that supersede or dispute it, and its projects.
     pub fn text_of(&self, entry: &FactEntry) -> String {
         let lines = |opening: &str, ids: &BTreeSet<Id>| -> String {
             ids.iter().flat_map(|id| [opening, self.entries[id].statement()]).collect()
         };
-        [entry.statement(), &lines(SUPERSEDED, &entry.superseded_by), &lines(CONFLICTS, &entry.conflicts)].concat()
+        let relations = lines(SUPERSEDED, &entry.superseded_by) + &lines(CONFLICTS, &entry.conflicts);
+        [entry.statement(), &relations, &ties::lines(&entry.details().projects)].concat()
     }
 }

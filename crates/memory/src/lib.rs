@@ -27,6 +27,7 @@ mod search;
 mod spelling;
 mod stale_pins;
 mod storage;
+mod ties;
 mod uses;
 
 use candidates::Candidate;

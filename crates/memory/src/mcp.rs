@@ -29,7 +29,7 @@ pub fn operations() -> Vec<Operation> {
 struct SearchArgs {
     /// Words that must all occur. Leave it out for the newest facts.
     query: Option<String>,
-    /// Superseded facts too.
+    /// Superseded facts too, and other projects'.
     #[serde(default)]
     all: bool,
     /// How many facts; 20 if left out.
@@ -39,7 +39,7 @@ struct SearchArgs {
 
 fn search(call: &Call, args: SearchArgs) -> Result<Reply> {
     let limit = Some(args.limit.unwrap_or(20).clamp(1, 200));
-    let query = Query { text: args.query.unwrap_or_default(), all: args.all, limit, ..Query::default() };
+    let query = Query { text: args.query.unwrap_or_default(), all: args.all, dir: Some(call.dir.clone()), limit, ..Query::default() };
     let found = crate::search(&call.places, &call.config, &query)?;
     Ok(Reply::records(&found.value).or("No fact matches. history_search may find it.").and_warnings(&found.warnings))
 }

@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Error, ErrorCode, Fingerprint, Record, Result, Scheme, SourceRef, Time, is_false};
+use wb_core::{Error, ErrorCode, Fingerprint, Record, RecordPath, Result, Scheme, SourceRef, Time, is_false};
 
 use crate::Evidence;
 use crate::spelling::{folded, one_line};
@@ -70,6 +70,9 @@ pub struct Details {
     pub happened_start: Option<Time>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub happened_end: Option<Time>,
+    /// The projects that it is tied to, each by its main worktree. With none it holds everywhere.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub projects: Vec<RecordPath>,
 }
 
 impl Details {
@@ -80,6 +83,11 @@ impl Details {
                 if !known.contains(word) {
                     known.push(word.clone());
                 }
+            }
+        }
+        for project in &later.projects {
+            if !self.projects.contains(project) {
+                self.projects.push(project.clone());
             }
         }
         self.happened_start = later.happened_start.or(self.happened_start);

@@ -1,7 +1,7 @@
 //! The facts that go into a thread's context.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use wb_source::{Body, Project, Resolver, Unavailable, Wanted};
 use wb_store::{Config, Places, document};
 
 use crate::storage::{self, Writer};
+use crate::ties::Tie;
 use crate::{Id, fact, fact_set};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -44,13 +45,18 @@ impl Record for Pinned {
 }
 
 /// The facts that are pinned for all threads or for one of these, oldest pin first, without the superseded ones.
-/// One whose evidence no longer holds says so in its text.
+/// One whose evidence no longer holds says so in its text. For work in `dir`, other projects' facts are left out.
 ///
 /// It reads only the pins, those facts and their evidence, so a hook may call it.
-pub fn pinned(places: &Places, threads: &[String]) -> Result<Vec<Pinned>> {
+pub fn pinned(places: &Places, threads: &[String], dir: Option<&Path>) -> Result<Vec<Pinned>> {
     let mut pins = load(places)?;
     pins.retain(|pin| pin.thread.as_ref().is_none_or(|thread| threads.contains(thread)));
-    read_pinned(places, pins)
+    let mut facts = read_pinned(places, pins)?;
+    if let Some(dir) = dir.filter(|_| !facts.is_empty()) {
+        let project = Project::around(dir).unwrap_or_else(|_| Project::at(dir));
+        facts.retain(|fact| Tie::of(&fact.text, &project) != Tie::Elsewhere);
+    }
+    Ok(facts)
 }
 
 pub(crate) fn read_pinned(places: &Places, pins: Vec<Pin>) -> Result<Vec<Pinned>> {
@@ -62,7 +68,9 @@ pub(crate) fn read_pinned(places: &Places, pins: Vec<Pin>) -> Result<Vec<Pinned>
     let config = Config::load(places)?;
     let sources: Vec<_> = facts.iter().map(Id::source_ref).collect();
     let wanted: Vec<_> = sources.iter().map(|source| Wanted::new(source, None)).collect();
-    let contents = Resolver::new(places, &config, Project::at(&places.state)).read_each(&wanted, |_, read| read);
+    let mut resolver = Resolver::new(places, &config, Project::at(&places.state));
+    resolver.message_shortcut = Some(wb_history::texts_by_index);
+    let contents = resolver.read_each(&wanted, |_, read| read);
     let mut found = Vec::new();
     for (fact, content) in facts.iter().zip(contents) {
         let content = match content {

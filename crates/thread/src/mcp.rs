@@ -31,7 +31,7 @@ fn context(call: &Call, args: Args) -> Result<Reply> {
         }
         Some(thread) => {
             let Partial { value: set, warnings: problems } =
-                crate::context(&call.places, &call.config, &thread, args.budget)?;
+                crate::context(&call.places, &call.config, &call.dir, &thread, args.budget)?;
             let omitted = set.omitted.iter().map(|title| format!("the budget had no room for {title}"));
             (Reply::text(&set.text).and_warnings(omitted), problems)
         }

@@ -14,13 +14,20 @@ use crate::{SessionName, Slug};
 #[derive(Debug)]
 pub struct Workspace {
     pub(crate) places: Places,
+    /// The folder that the command runs in. Facts that are tied to another project stay out of a working set.
+    pub(crate) dir: Option<PathBuf>,
     problems: RefCell<Vec<Problem>>,
 }
 
 impl Workspace {
     /// Only [`Self::open`] calls this.
     pub(crate) fn unrecovered(places: &Places) -> Self {
-        Self { places: places.clone(), problems: RefCell::default() }
+        Self { places: places.clone(), dir: None, problems: RefCell::default() }
+    }
+
+    #[must_use]
+    pub(crate) fn seen_from(self, dir: &Path) -> Self {
+        Self { dir: Some(dir.to_owned()), ..self }
     }
 
     /// The damage that was passed over since the last call.

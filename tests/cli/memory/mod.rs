@@ -3,6 +3,7 @@ mod gate;
 mod markers;
 mod notes;
 mod packets;
+mod projects;
 mod reliability;
 mod spelling;
 mod stale;

@@ -61,7 +61,7 @@ fn pins_reach_their_threads_until_they_are_superseded() {
     assert_eq!(home.run(&format!("wb-memory pin {tides} --thread tides")).exits(2).error()["code"], "not-found");
     home.run("wb-thread new tides --goal 'Print tide tables'").ok();
     home.run(&format!("wb-memory pin {everywhere} && wb-memory pin {tides} {everywhere} --thread ti")).ok();
-    let pinned = |thread: &str| wb_memory::pinned(&Places::in_home(home.root()), &[thread.to_owned()]).unwrap();
+    let pinned = |thread: &str| wb_memory::pinned(&Places::in_home(home.root()), &[thread.to_owned()], None).unwrap();
     let texts = |thread| pinned(thread).into_iter().map(|fact| fact.text).collect::<Vec<_>>();
     assert_eq!(texts("tides"), ["Everywhere", "Tides"]);
     assert_eq!(texts("other"), ["Everywhere"]);

@@ -46,13 +46,13 @@ fn a_stale_pinned_fact_asks_for_attention_until_it_is_unpinned() {
     let (home, id) = pinned_fact();
     assert!(home.run("wb-attention list").records().is_empty());
     home.run("rm datum.ini").ok();
-    let item = home.run("wb-attention list").record();
+    let item = home.run("wb-attention list --here").record();
     assert_eq!(item["kind"], "fact-stale");
     assert_eq!(item["text"], "file:datum.ini has gone or can't be checked");
     assert_eq!(item["title"], "Depths are below chart datum");
-    assert_eq!(home.run("wb-attention status").field("text"), ["1 stale fact"]);
+    assert_eq!(home.run("wb-attention status --format jsonl").field("text"), ["1 stale fact"]);
     assert_eq!(
-        home.run(&format!("wb-memory pin --remove {id} > /dev/null && wb-attention status")).field("text"),
+        home.run(&format!("wb-memory pin --remove {id} > /dev/null && wb-attention status --format jsonl")).field("text"),
         [""]
     );
 }

@@ -49,7 +49,7 @@ pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
     let may_settle_a_stale_pin = matches!(command, Command::Note(_) | Command::Pin(_) | Command::Rm(_));
     let outcome = match command {
         Command::Note(args) => note::run(args, &mut memory, dir, out),
-        Command::Search(args) => search::run(&args, &mut memory, out),
+        Command::Search(args) => search::run(&args, &mut memory, dir, out),
         Command::Show(args) => show::run(args, &mut memory, out),
         Command::Gate(args) => gate::run(&args, &mut memory, out),
         Command::Use(args) => record_use::run(args, &mut memory, out),

@@ -1,7 +1,8 @@
 use std::path::Path;
 
 use wb_cli::{Output, input};
-use wb_core::{Error, ErrorCode, Exit, Result};
+use wb_core::{Error, ErrorCode, Exit, RecordPath, Result};
+use wb_source::Project;
 
 use super::render;
 use crate::{Candidate, Draft, Memory};
@@ -13,6 +14,7 @@ use crate::{Candidate, Draft, Memory};
 #[command(after_help = "\
 Examples:
   wb-memory note \"Releases are cut on Tuesdays\"
+  wb-memory note \"We use pnpm, never npm\" --here
   wb-history search UTC -n 2 | wb-memory note \"We use UTC everywhere\" -
   wb-observe files src/units.rs:1-9 | wb-memory note \"Heights are in centimetres\" - --supersedes 3f9a
   wb-memory candidates pnpm -n 1 | wb-memory note -")]
@@ -31,6 +33,9 @@ pub struct Args {
     /// A further word to find it by
     #[arg(long = "tag", value_name = "TAG")]
     tags: Vec<String>,
+    /// Tie it to this project, so that searches and threads in other projects leave it out
+    #[arg(long)]
+    here: bool,
 }
 
 pub fn run(args: Args, memory: &mut Memory, dir: &Path, out: &mut Output) -> Result<Exit> {
@@ -49,7 +54,9 @@ pub fn run(args: Args, memory: &mut Memory, dir: &Path, out: &mut Output) -> Res
             memory.drafts_of(input::records(wanted, |record| record.parse::<Candidate>())?)?
         }
     };
+    let project = if args.here { Some(RecordPath::lossy(Project::around(dir)?.identity())) } else { None };
     let related = |draft| Draft {
+        project: project.clone(),
         supersedes: args.supersedes.clone(),
         conflicts: args.conflicts.clone(),
         tags: args.tags.clone(),

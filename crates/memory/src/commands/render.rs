@@ -74,6 +74,7 @@ fn summary(fact: &Fact) -> Vec<Line> {
         lines
             .push(Line::new().toned(Tone::Warning, relation).plain(" ").accent(short(id)).plain(": ").plain(statement));
     }
+    lines.extend(fact.details.projects.iter().map(|project| Line::new().faint(format!("only in {project}"))));
     let evidence = match (fact.evidence.len(), fact.currentness) {
         (0, _) => Line::new().faint("no evidence"),
         (_, Validity::Current) => Line::new().faint("evidence holds"),

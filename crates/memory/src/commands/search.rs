@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use wb_cli::{Line, Output};
 use wb_core::{Exit, Result};
 
@@ -18,9 +20,12 @@ pub struct Args {
     /// What to look for
     #[arg(value_name = "WORD")]
     words: Vec<String>,
-    /// Show superseded facts too
+    /// Show superseded facts too, and those that are tied to another project
     #[arg(long)]
     all: bool,
+    /// Only the facts that are tied to this project
+    #[arg(long)]
+    here: bool,
     /// Only pinned facts
     #[arg(long)]
     pinned: bool,
@@ -29,9 +34,9 @@ pub struct Args {
     limit: usize,
 }
 
-pub fn run(args: &Args, memory: &mut Memory, out: &mut Output) -> Result<Exit> {
+pub fn run(args: &Args, memory: &mut Memory, dir: &Path, out: &mut Output) -> Result<Exit> {
     let limit = Some(args.limit).filter(|limit| *limit > 0);
-    let facts = memory.search(&Query { text: args.words.join(" "), all: args.all, pinned: args.pinned, limit })?;
+    let facts = memory.search(&Query { text: args.words.join(" "), all: args.all, dir: Some(dir.to_owned()), only_here: args.here, pinned: args.pinned, limit })?;
     render::facts(&facts, out);
     if facts.is_empty() && out.is_text() {
         out.line(Line::new().faint("No facts found. `wb-memory candidates` suggests some from your history."));

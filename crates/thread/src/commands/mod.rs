@@ -53,7 +53,7 @@ pub(crate) fn command() -> clap::Command {
 
 pub(crate) fn run(matches: &ArgMatches, cx: &mut Context) -> Result<Exit> {
     let command = wb_cli::parse(matches)?;
-    let workspace = &Workspace::open(&cx.places);
+    let workspace = &Workspace::open(&cx.places).seen_from(&cx.dir);
     let outcome = match command {
         Command::New(args) => new::run(args, workspace, cx),
         Command::List(args) => list::run(&args, workspace, cx),

@@ -1,6 +1,7 @@
 //! Deciding what a conversation lacks, and logging it word for word.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use wb_core::{Fingerprint, Result};
 
@@ -37,7 +38,9 @@ pub(crate) fn inject(
     // Nothing is said to a model while it is unknown what was purged.
     wb_source::secrets::purged::list()?;
     let scope = writer.state().scope();
-    let sources = Sources::gather(workspace, &scope, settings);
+    let conversation = writer.conversation.as_ref().and_then(|id| writer.state().conversations.get(id));
+    let dir = conversation.and_then(|known| known.cwd.as_deref()).map(Path::new).or(workspace.dir.as_deref());
+    let sources = Sources::gather(workspace, &scope, dir, settings);
     let budget = Budget { tokens: settings.budget, bytes: route.byte_limit };
     let fingerprint = fingerprint_of(&sources, budget);
     if held.as_ref().is_some_and(|held| held.sources == fingerprint) {

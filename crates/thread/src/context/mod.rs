@@ -50,10 +50,11 @@ pub struct WorkingSet {
 pub fn context(
     places: &Places,
     config: &Config,
+    dir: &std::path::Path,
     target: &str,
     budget: Option<usize>,
 ) -> Result<Partial<WorkingSet, Problem>> {
-    let workspace = Workspace::open(places);
+    let workspace = Workspace::open(places).seen_from(dir);
     Ok(Partial { value: workspace.working_set(config, target, budget)?, warnings: workspace.take_problems() })
 }
 
@@ -70,7 +71,7 @@ impl Workspace {
                 _ => vec![slug],
             },
         };
-        let sources = Sources::gather(self, &scope, settings);
+        let sources = Sources::gather(self, &scope, self.dir.as_deref(), settings);
         let parts = compile(&sources, &scope, Budget { tokens: settings.budget, bytes: None });
         let text = render::injection(Extent::Whole, &scope, &parts.iter().collect::<Vec<_>>(), &[]);
         let mut items = Vec::new();

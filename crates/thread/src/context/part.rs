@@ -51,7 +51,10 @@ impl Part {
         let text = secrets::mask(&self.text).into_owned();
         let title = match self.kind {
             // A model is shown no ids, so a fact that is withdrawn must be named by its words.
-            ContextKind::Fact => format!("Pinned fact: {}", text::summary(&text, 60)),
+            ContextKind::Fact => {
+                let statement = text.lines().next().unwrap_or_default();
+                format!("Pinned fact: {}", text::summary(statement, 60))
+            }
             _ => self.title.clone(),
         };
         Self { text, title, ..self.clone() }
@@ -67,7 +70,9 @@ pub(crate) struct Sources {
 
 impl Sources {
     /// Reads a few small files and counts no tokens, because a hook does this for every prompt.
-    pub fn gather(workspace: &Workspace, scope: &[Slug], settings: Settings) -> Self {
+    ///
+    /// `dir` is where the agent works, if that is known.
+    pub fn gather(workspace: &Workspace, scope: &[Slug], dir: Option<&Path>, settings: Settings) -> Self {
         let now = wb_store::now();
         let observe = |path: &Path| Observed::file(workspace.source_ref(path), now);
         let page = |kind, thread: Option<&Slug>, title: String, path: &Path, text, whole| Part {
@@ -106,7 +111,7 @@ impl Sources {
             let whole = Fingerprint::of_text(&memory);
             parts.push(page(ContextKind::Memory, None, "Memory".to_owned(), &file, memory, whole));
         }
-        parts.extend(pinned_facts(workspace, scope));
+        parts.extend(pinned_facts(workspace, scope, dir));
         for slug in scope {
             let folder = workspace.thread_dir(slug).join("episodes");
             for episode in workspace.episodes(slug, settings.recent_episodes) {
@@ -130,9 +135,9 @@ impl Sources {
     }
 }
 
-fn pinned_facts(workspace: &Workspace, scope: &[Slug]) -> impl Iterator<Item = Part> {
+fn pinned_facts(workspace: &Workspace, scope: &[Slug], dir: Option<&Path>) -> impl Iterator<Item = Part> {
     let slugs: Vec<String> = scope.iter().map(Slug::to_string).collect();
-    let facts = workspace.or_report(&workspace.places.state, wb_memory::pinned(&workspace.places, &slugs));
+    let facts = workspace.or_report(&workspace.places.state, wb_memory::pinned(&workspace.places, &slugs, dir));
     facts.into_iter().map(|fact| Part {
         id: format!("fact:{}", fact.id),
         kind: ContextKind::Fact,
