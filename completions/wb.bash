@@ -539,7 +539,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__attention__subcmd__status)
-            opts="-C -h --format --help"
+            opts="-C -h --short --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1886,7 +1886,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__memory__subcmd__note)
-            opts="-C -h --supersedes --conflicts --tag --format --help -"
+            opts="-C -h --supersedes --conflicts --tag --here --format --help -"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1977,7 +1977,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__memory__subcmd__search)
-            opts="-n -C -h --all --pinned --limit --format --help"
+            opts="-n -C -h --all --here --pinned --limit --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -516,7 +516,7 @@ complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subc
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "supervise" -d 'Carry out a run. Only `send` starts this, with the run\'s lock as its stdin'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l text -d 'Send this text, not a packet; `-` reads it from stdin' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l to -d 'claude, codex, deepseek, gemini or opencode, or an agent from the config file' -r
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l resume -d 'Continue this session, also one that was started in a terminal' -r
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l resume -d 'Continue this session, also one that was started in a terminal; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l fork -d 'Continue in a copy of this session' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l model -d 'The model, by the harness\'s name for it' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l timeout -d 'Stop the run after this long, such as 90s or 30m' -r
@@ -616,6 +616,7 @@ complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcomm
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from status" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from status" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from status" -l short -d 'Only the agents that are blocked on you, in at most 20 columns'
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from sessions" -l since -d 'How far back to look for those that have ended or gone silent: 3d, yesterday or a date' -r
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from sessions" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
@@ -766,12 +767,14 @@ complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand
 complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from note" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from note" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from note" -l here -d 'Tie it to this project, so that searches and threads in other projects leave it out'
 complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from note" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from search" -s n -l limit -d 'The most facts to show; 0 for all' -r
 complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from search" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from search" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from search" -l all -d 'Show superseded facts too'
+complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from search" -l all -d 'Show superseded facts too, and those that are tied to another project'
+complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from search" -l here -d 'Only the facts that are tied to this project'
 complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from search" -l pinned -d 'Only pinned facts'
 complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from search" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from show" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''

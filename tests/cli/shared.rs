@@ -21,7 +21,7 @@ fn crates_depend_only_as_the_architecture_says() {
         "suite" => true,
         _ if SHARED.contains(&other) || other == "packet" => true,
         "attention" => other == "memory",
-        "memory" | "packet" => other == "history",
+        "dispatch" | "memory" | "packet" => other == "history",
         "thread" => ["dispatch", "memory"].contains(&other),
         _ => other.starts_with(&format!("{name}-")),
     };

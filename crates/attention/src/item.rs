@@ -79,6 +79,11 @@ impl Kind {
         matches!(self, Self::ApprovalRequired | Self::NeedsUserInput)
     }
 
+    /// Whether some work stands still until a person deals with it.
+    pub(crate) fn is_blocking(self) -> bool {
+        self.is_request() || matches!(self, Self::PhoneBlocked | Self::ReplayStopped)
+    }
+
     /// The id of the item of this kind that `key` names. It stays the same for as long as the matter does.
     pub(crate) fn id_for(self, key: &str) -> String {
         Fingerprint::of_bytes(format!("{self}\n{key}").as_bytes()).short()

@@ -14,6 +14,7 @@ mod item;
 pub mod mcp;
 mod operations;
 mod packets;
+mod rate_limit;
 mod session;
 mod settings;
 mod snapshot;
@@ -35,7 +36,13 @@ pub const TOOL: wb_cli::Tool =
     wb_cli::Tool { name: "attention", command: commands::command, run: commands::run, schemas };
 
 fn schemas() -> Vec<Schema> {
-    vec![Schema::of::<Item>(), Schema::of::<Session>(), Schema::of::<Status>(), Schema::of::<dismissals::Dismissals>()]
+    vec![
+        Schema::of::<Item>(),
+        Schema::of::<Session>(),
+        Schema::of::<Status>(),
+        Schema::of::<dismissals::Dismissals>(),
+        Schema::of::<snapshot::SavedBoard>(),
+    ]
 }
 
 /// For `tests/fuzz`. This is no part of the interface.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use wb_core::{Partial, Result, Time, by_prefix};
 use wb_memory::StalePin;
-use wb_packet::FailedCheck;
+use wb_packet::{FailedCheck, Packets};
 use wb_source::{Project, git, secrets};
 use wb_store::{Config, Places};
 
@@ -12,7 +12,7 @@ use crate::dismissals::Dismissals;
 use crate::settings::Settings;
 use crate::snapshot::{self, Snapshot};
 use crate::view::View;
-use crate::{Item, Level, Place, Session, Status};
+use crate::{Item, Kind, Level, Place, Session, Status};
 use crate::{facts, packets};
 
 /// Which items are wanted. The default is all that are not dismissed.
@@ -49,7 +49,7 @@ pub fn sessions(
     since: Time,
     project: Option<&Path>,
 ) -> Result<Partial<Vec<Session>>> {
-    let is_inside = inside(project)?;
+    let is_inside = inside(places, config, project)?;
     let mut reader = BoardReader::open(places, config)?;
     let mut sessions = reader.view()?.sessions();
     sessions.retain(|session| {
@@ -121,12 +121,13 @@ impl<'a> BoardReader<'a> {
     }
 
     pub fn list(&mut self, filter: &Filter) -> Result<Partial<Vec<Item>>> {
-        let is_inside = inside(filter.project.as_deref())?;
+        let is_inside = inside(self.places, self.config, filter.project.as_deref())?;
         let mut listing = self.everything()?;
         listing.value.retain(|item| {
             (filter.dismissed || !item.dismissed)
                 && filter.level.is_none_or(|level| item.level <= level)
-                && is_inside(&item.place)
+                // A pinned fact belongs to no folder, and reaches threads in any.
+ && (item.kind == Kind::FactStale || is_inside(&item.place))
         });
         present(&mut listing.value);
         Ok(listing)
@@ -168,8 +169,15 @@ fn is_held(places: &Places, lock: &str) -> bool {
     wb_store::worker::is_alive(&places.state.join(lock))
 }
 
-fn inside(project: Option<&Path>) -> Result<impl Fn(&Place) -> bool + use<>> {
-    let roots = project.map(Project::around).transpose()?.map(|project| project.worktrees());
+/// The project's worktrees, and where it was before it was renamed.
+fn roots_of(places: &Places, config: &Config, dir: &Path) -> Result<Vec<PathBuf>> {
+    let mut roots = Project::around(dir)?.worktrees();
+    roots.extend(Packets::new(places, config, dir).former_roots()?);
+    Ok(roots)
+}
+
+fn inside(places: &Places, config: &Config, project: Option<&Path>) -> Result<impl Fn(&Place) -> bool + use<>> {
+    let roots = project.map(|dir| roots_of(places, config, dir)).transpose()?;
     Ok(move |place: &Place| {
         let holds = |root: &PathBuf| place.cwd.as_ref().is_some_and(|cwd| cwd.starts_with(root));
         roots.as_ref().is_none_or(|roots| roots.iter().any(holds))

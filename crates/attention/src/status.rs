@@ -50,7 +50,22 @@ impl Status {
             .chain(counts.iter().filter(|(kind, _)| !unnamed.contains(kind)).map(name))
             .chain((more > 0).then(|| format!("{more} more")))
             .collect();
-        let text = parts.join(", ");
+        Self::with_text(parts.join(", "), counts, recording, at)
+    }
+
+    /// Only the work that stands still until the user acts, in at most 20 columns.
+    pub(crate) fn shortened(mut self) -> Self {
+        self.counts.retain(|kind, _| kind.is_blocking());
+        let total: u64 = self.counts.values().sum();
+        let text = match Vec::from_iter(self.counts.keys())[..] {
+            [] => String::new(),
+            [only] if only.is_request() => table::count(total, only.label()),
+            _ => format!("{total} blocked"),
+        };
+        Self::with_text(text, self.counts, self.recording, self.observed.observed_at)
+    }
+
+    fn with_text(text: String, counts: BTreeMap<Kind, u64>, recording: bool, at: Time) -> Self {
         let observed = Observed::process(Grade::Observed, SourceRef::new(Scheme::Event, "attention/status"), at);
         Self {
             id: "attention:status".to_owned(),

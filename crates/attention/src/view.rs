@@ -8,7 +8,7 @@ use wb_core::{AttentionState, Grade, Observed, RuntimeState, Scheme, SourceRef, 
 
 use crate::board::{Board, End, RaisedItem, TrackedSession};
 use crate::item::OccurrenceIds;
-use crate::{Item, Kind, Place, Session};
+use crate::{Item, Kind, Place, Session, rate_limit};
 
 #[derive(Debug)]
 pub struct View<'a> {
@@ -79,7 +79,10 @@ impl View<'_> {
         let usual = if in_terminal { go_to_pane(place) } else { dispatch_command(&item) };
         let cannot_be_answered = item.unconfirmed || !kind.is_request();
         let last_resort = || cannot_be_answered.then(|| shell_line(["wb-attention", "dismiss", &item.id]));
-        item.command = raised.command.clone().or(usual).or_else(last_resort);
+        let is_rate_limit = *kind == Kind::RuntimeError && rate_limit::is_reported_by(text);
+        let limited = place.session.as_ref().filter(|_| is_rate_limit);
+        let handoff = limited.and_then(|session| rate_limit::handoff_command(session, self.board));
+        item.command = raised.command.clone().or(handoff).or(usual).or_else(last_resort);
         Some(item)
     }
 

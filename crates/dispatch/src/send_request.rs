@@ -1,5 +1,6 @@
 //! What a caller asks for.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,6 +16,8 @@ pub struct SendRequest {
     /// What the run is about, in place of the packet's name or the start of the text.
     pub title: Option<String>,
     pub start: Start,
+    /// A paragraph of ours that follows the content.
+    pub postscript: Option<String>,
     pub model: Option<String>,
     /// For the whole run.
     pub timeout: Option<Duration>,
@@ -44,6 +47,7 @@ impl SendRequest {
             content,
             title: None,
             start: Start::New,
+            postscript: None,
             model: None,
             timeout: None,
             on_approval: None,
@@ -57,6 +61,14 @@ impl SendRequest {
             retry_failed: false,
             harness_arguments: Vec::new(),
             for_thread: false,
+        }
+    }
+
+    /// All that the harness is given.
+    pub(crate) fn whole_text(&self) -> Cow<'_, str> {
+        match &self.postscript {
+            Some(postscript) => format!("{}\n\n{postscript}", self.content.text().trim_end()).into(),
+            None => self.content.text().into(),
         }
     }
 }

@@ -58,11 +58,19 @@ pub struct HooksFile {
     pub file: SettingsFile,
     pub switched_off: Option<FindSwitch>,
     pub trust: Option<HookTrust>,
+    pub side_effect: Option<fn(&Places) -> Option<SideEffect>>,
+}
+
+/// Something that the user will notice once our hooks are in the file, although they work.
+#[derive(Clone, Copy, Debug)]
+pub struct SideEffect {
+    pub effect: &'static str,
+    pub cure: &'static str,
 }
 
 impl HooksFile {
     pub(crate) const fn new(file: SettingsFile) -> Self {
-        Self { file, switched_off: None, trust: None }
+        Self { file, switched_off: None, trust: None, side_effect: None }
     }
 }
 

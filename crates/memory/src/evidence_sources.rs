@@ -82,7 +82,11 @@ impl<'a> Memory<'a> {
     }
 
     fn resolver(&self, project: Project) -> Resolver<'a> {
-        Resolver { shared_cache: Some(self.cache.clone()), message_shortcut: Some(wb_history::texts_by_index), ..Resolver::new(self.places, self.config, project) }
+        Resolver {
+            shared_cache: Some(self.cache.clone()),
+            message_shortcut: Some(wb_history::texts_by_index),
+            ..Resolver::new(self.places, self.config, project)
+        }
     }
 }
 

@@ -39,7 +39,13 @@ struct SearchArgs {
 
 fn search(call: &Call, args: SearchArgs) -> Result<Reply> {
     let limit = Some(args.limit.unwrap_or(20).clamp(1, 200));
-    let query = Query { text: args.query.unwrap_or_default(), all: args.all, dir: Some(call.dir.clone()), limit, ..Query::default() };
+    let query = Query {
+        text: args.query.unwrap_or_default(),
+        all: args.all,
+        dir: Some(call.dir.clone()),
+        limit,
+        ..Query::default()
+    };
     let found = crate::search(&call.places, &call.config, &query)?;
     Ok(Reply::records(&found.value).or("No fact matches. history_search may find it.").and_warnings(&found.warnings))
 }

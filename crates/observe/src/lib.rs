@@ -30,6 +30,8 @@ fn schemas() -> Vec<Schema> {
         Schema::of::<File>(),
         Schema::of::<FileList>(),
         Schema::of::<Node>(),
+        Schema::of::<graph::SavedRuns>(),
+        Schema::of::<collisions::SavedWorkers>(),
         Schema::of::<Fact<git::Commit>>(),
         Schema::of::<Fact<git::Diff>>(),
         Schema::of::<Fact<git::Status>>(),

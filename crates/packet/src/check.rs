@@ -98,7 +98,9 @@ impl Packets<'_> {
 fn items_resting_on_messages(packets: &[Located]) -> Vec<Item> {
     let manifests = packets.iter().filter_map(|located| located.open().ok()).map(|(manifest, _)| manifest);
     let mut items: Vec<_> = manifests.flat_map(|manifest| manifest.items).collect();
-    items.retain(|item| !item.stands_alone() && matches!(item.source_ref.scheme(), Some(Scheme::History | Scheme::State)));
+    items.retain(|item| {
+        !item.stands_alone() && matches!(item.source_ref.scheme(), Some(Scheme::History | Scheme::State))
+    });
     items
 }
 

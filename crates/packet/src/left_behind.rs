@@ -44,7 +44,12 @@ impl Packets<'_> {
         for packets in others.chunk_by(|a, b| a.project == b.project) {
             let manifests = manifests_if_gone(packets);
             if has_most_files_of(here.root(), &manifests) || has_a_commit_of(&here, &manifests) {
-                found.extend(manifests.into_iter().map(|(_, manifest)| manifest).filter(|manifest| !taken.contains(&manifest.name)));
+                found.extend(
+                    manifests
+                        .into_iter()
+                        .map(|(_, manifest)| manifest)
+                        .filter(|manifest| !taken.contains(&manifest.name)),
+                );
             }
         }
         Ok(found)
@@ -63,20 +68,20 @@ fn manifests_if_gone(packets: &[Stored]) -> Vec<(&Stored, Manifest)> {
     // The repository of a worktree that was removed may well be there still.
     let is_of_main_tree =
         |(stored, manifest): &(&Stored, Manifest)| Project::at(&manifest.root()).key() == stored.project;
-    if manifests.iter().any(is_of_main_tree) {
-        manifests
-    } else {
-        Vec::new()
-    }
+    if manifests.iter().any(is_of_main_tree) { manifests } else { Vec::new() }
 }
 
 /// Whether this repository has a commit that these packets cite, by itself or as the `HEAD` of a status.
 fn has_a_commit_of(project: &Project, manifests: &[(&Stored, Manifest)]) -> bool {
-    let cites_git = |manifest: &Manifest| manifest.items.iter().any(|item| item.source_ref.scheme() == Some(Scheme::Git));
+    let cites_git =
+        |manifest: &Manifest| manifest.items.iter().any(|item| item.source_ref.scheme() == Some(Scheme::Git));
     let with_git = manifests.iter().filter(|(_, manifest)| cites_git(manifest));
     let mut packets = with_git.filter_map(|(stored, _)| Located::from((*stored).clone()).load().ok());
     packets.any(|packet| {
-        let texts = packet.items().filter(|(item, _)| item.source_ref.scheme() == Some(Scheme::Git)).filter_map(|(_, text)| text);
+        let texts = packet
+            .items()
+            .filter(|(item, _)| item.source_ref.scheme() == Some(Scheme::Git))
+            .filter_map(|(_, text)| text);
         let lines = texts.flat_map(|text| text.lines().take(3));
         let id = lines.filter_map(|line| line.strip_prefix("HEAD: ").or(line.strip_prefix("Commit: "))).next();
         id.is_some_and(|id| git::commit(project, id).is_ok())

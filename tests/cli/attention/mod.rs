@@ -1,4 +1,5 @@
 mod hooks;
+mod noise;
 mod packets;
 mod reliability;
 mod rig;

@@ -6,6 +6,7 @@ mod crashes;
 mod guards;
 mod keys;
 mod removal;
+mod resuming;
 mod rig;
 mod runs;
 

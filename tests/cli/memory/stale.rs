@@ -52,7 +52,8 @@ fn a_stale_pinned_fact_asks_for_attention_until_it_is_unpinned() {
     assert_eq!(item["title"], "Depths are below chart datum");
     assert_eq!(home.run("wb-attention status --format jsonl").field("text"), ["1 stale fact"]);
     assert_eq!(
-        home.run(&format!("wb-memory pin --remove {id} > /dev/null && wb-attention status --format jsonl")).field("text"),
+        home.run(&format!("wb-memory pin --remove {id} > /dev/null && wb-attention status --format jsonl"))
+            .field("text"),
         [""]
     );
 }

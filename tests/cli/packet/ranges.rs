@@ -196,7 +196,8 @@ fn lines_hold_when_what_changed_round_them_only_looks_like_a_move() {
         )
     };
     let tide = |comment: &str| format!("type Tide struct {{\n\t// {comment}\n\tTime int\n\tHeight int\n}}\n");
-    let (gauge, old_tide) = ("type Gauge struct {\n\tTime int\n}\n", "type Old struct {\n\t// When\n\tTime int\n\tA int\n}\n");
+    let (gauge, old_tide) =
+        ("type Gauge struct {\n\tTime int\n}\n", "type Old struct {\n\t// When\n\tTime int\n\tA int\n}\n");
     for (before, lines, after) in [
         (command(""), "8-9", command("More flags:\n  --feet\n  --port\n\n")),
         (format!("{}{gauge}", tide("When")), "4", format!("{}{old_tide}{gauge}", tide("When, in UTC"))),

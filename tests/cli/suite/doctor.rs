@@ -123,3 +123,15 @@ fn it_looks_at_the_phone_and_the_recorder_only_once_they_are_wanted() {
     assert_finds(&home, "record.browser", "WARN", "nowhere");
     assert_finds(&home, "record.library", "PASS", "0 recordings");
 }
+
+#[test]
+fn hooks_in_both_of_codexs_files_are_explained() {
+    let home = Home::new();
+    home.write(".codex/config.toml", "[hooks.state.some-key]\nenabled = true\n");
+    assert!(!home.run("wb setup --harness codex").ok().stderr.contains("config.toml"));
+    assert!(!home.run("wb doctor").field("id").contains(&"setup.codex.hooks".to_owned()));
+
+    home.write(".codex/config.toml", "[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = 'command'\ncommand = 'true'\n");
+    assert!(home.run("wb setup --harness codex").ok().stderr.contains("your hooks are in config.toml"));
+    assert!(home.run("wb doctor").field("id").contains(&"setup.codex.hooks".to_owned()));
+}

@@ -74,7 +74,8 @@ fn thread_file(name: &str, bytes: &[u8]) {
     assert_eq!(threads.len(), 2);
     assert!(threads.iter().any(|thread| thread.id.as_str() == "b" && thread.goal == "Intact"));
     assert!(problems.len() <= 1);
-    let context = wb_thread::context(&scratch.places, &scratch.config(), &scratch.places.home, "a", Some(400)).unwrap().value;
+    let context =
+        wb_thread::context(&scratch.places, &scratch.config(), &scratch.places.home, "a", Some(400)).unwrap().value;
     assert!(context.items.iter().map(|item| item.tokens).sum::<usize>() <= 400);
 }
 

@@ -112,7 +112,7 @@ impl Board {
     fn trim(&mut self, now: Time) {
         // Only now and then, because it looks at every item.
         if self.step.is_multiple_of(64) {
-            self.raised.retain(|raised| raised.is_blocking() || now.since(raised.time()) < KEPT_AGE);
+            self.raised.retain(|raised| raised.kind.is_blocking() || now.since(raised.time()) < KEPT_AGE);
         }
         if self.raised.len() > KEPT_RAISED {
             self.drop_least_urgent_item();
@@ -125,7 +125,7 @@ impl Board {
     /// The oldest review, or else the oldest item that blocks no work, or else the oldest of all.
     fn drop_least_urgent_item(&mut self) {
         let review = self.raised.iter().position(|raised| raised.kind == Kind::ExecutionReview);
-        let index = review.or_else(|| self.raised.iter().position(|raised| !raised.is_blocking()));
+        let index = review.or_else(|| self.raised.iter().position(|raised| !raised.kind.is_blocking()));
         self.raised.remove(index.unwrap_or(0));
     }
 

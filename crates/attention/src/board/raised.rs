@@ -49,11 +49,6 @@ impl RaisedItem {
         }
     }
 
-    /// Whether some work stands still until a person deals with it.
-    pub fn is_blocking(&self) -> bool {
-        self.kind.is_request() || matches!(self.kind, Kind::PhoneBlocked | Kind::ReplayStopped)
-    }
-
     pub fn time(&self) -> Time {
         self.observed.observed_at
     }

@@ -89,7 +89,12 @@ fn clears(event: &Activity, key: &str, tracked: &TrackedSession, raised: &Raised
         || tracked.first_step > raised.step && (raised.key == tracked.job(key) || same_session(tracked, &raised.place));
     match raised.kind {
         Kind::ApprovalRequired | Kind::NeedsUserInput => is_own && settles(event, raised),
-        Kind::ReceiptFailed => event.kind == Did::HandoffAccepted && (is_own || is_retry()),
+        Kind::ReceiptFailed => match event.kind {
+            Did::HandoffAccepted => is_own || is_retry(),
+            // The sender was shown the rejection on a terminal.
+            Did::RequestResolved(_) => is_own && tracked.lock.is_none(),
+            _ => false,
+        },
         Kind::RuntimeError => match event.kind {
             // The item for the failed receipt replaces this one.
             Did::HandoffFailed => is_own,

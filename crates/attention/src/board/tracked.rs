@@ -31,6 +31,8 @@ pub struct TrackedSession {
     pub resumed: bool,
     /// The id and the text of the event that ended an interactive turn, until another turn begins.
     pub waiting: Option<(String, String)>,
+    /// Its main agent has stopped, but subagents work on and will wake it.
+    pub awaits_subagents: bool,
     /// What a run has written, until it ends.
     pub paths: Vec<RecordPath>,
     pub started_at: Time,
@@ -55,6 +57,7 @@ impl TrackedSession {
             end: None,
             resumed: false,
             waiting: None,
+            awaits_subagents: false,
             paths: Vec::new(),
             started_at: event.time,
             first_step: step,
@@ -136,6 +139,8 @@ impl TrackedSession {
             _ => return,
         };
         self.state = state;
+        // A hook reports a reply that ends no turn only for such a stop.
+        self.awaits_subagents = self.interactive && event.kind == Did::AgentResponse;
         self.waiting = (self.interactive && event.kind == Did::TurnCompleted)
             .then(|| (event.id.clone(), text::summary(&event.text, TEXT_LIMIT)));
     }

@@ -40,7 +40,7 @@ pub fn command() -> clap::Command {
 pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
     match wb_cli::parse(matches)? {
         Command::List(args) => list::run(&args, context),
-        Command::Status(_) => status::run(context),
+        Command::Status(args) => status::run(&args, context),
         Command::Sessions(args) => sessions::run(&args, context),
         Command::Watch(args) => watch::run(&args, context),
         Command::Dismiss(args) => dismiss::run(args, context),

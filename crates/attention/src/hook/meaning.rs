@@ -6,6 +6,7 @@ use wb_source::secrets;
 
 use super::call::Call;
 use crate::board::{TEXT_LIMIT, TITLE_LIMIT};
+use crate::rate_limit;
 
 #[derive(Debug)]
 pub struct Meaning {
@@ -51,6 +52,11 @@ pub fn of(dialect: &Dialect, hook: &HookCall) -> Vec<Meaning> {
         Event::Notice(Notice::Idle) => Meaning::new(Did::TurnCompleted, None),
         Event::Stopping { reply, awaits_subagents: true } => Meaning::new(Did::AgentResponse, reply.as_deref()),
         Event::Stopping { reply, awaits_subagents: false } => Meaning::new(Did::TurnCompleted, reply.as_deref()),
+        Event::TurnFailed { error: Some(error), message: Some(message) }
+            if rate_limit::is_reported_by(error) && !rate_limit::is_reported_by(message) =>
+        {
+            Meaning::new(Did::TurnError, Some(&format!("rate limited: {message}")))
+        }
         Event::TurnFailed { error, message } => Meaning::new(Did::TurnError, message.as_deref().or(error.as_deref())),
         Event::Interrupted => Meaning::new(Did::ProcessCancelled, Some("interrupted")),
         Event::Compacted | Event::Stopped | Event::Other => return Vec::new(),

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use wb_core::activity::{Activity, ActivityKind};
 use wb_core::{Observed, Result, RunId, Scheme, SessionId, SourceRef};
-use wb_harness::hook::{Dialect, Event, HookCall, Subscription, Trigger};
+use wb_harness::hook::{Dialect, Event, HookCall, Notice, Subscription, Trigger};
 use wb_store::{ActivityLog, Durability, Places};
 
 use crate::snapshot;
@@ -53,6 +53,11 @@ pub fn hook(places: &Places, dialect: &Dialect, call: &HookCall, inherited_run: 
         Some(RunRelation::Unrelated) if matches!(call.event, Event::SessionStarted { .. }) => return Ok(()),
         Some(RunRelation::Unrelated) | None => None,
     };
+    // The harness reminds the user of a turn's end even while its subagents work.
+    if matches!(call.event, Event::Notice(Notice::Idle)) && awaits_subagents(places, run.as_ref(), session)? {
+        return Ok(());
+    }
+
     let binding = call.cwd.as_deref().map(|cwd| wb_source::git::quick_binding(Path::new(cwd)));
     let now = wb_store::now();
     let to_event = |meaning: meaning::Meaning| {
@@ -74,6 +79,13 @@ pub fn hook(places: &Places, dialect: &Dialect, call: &HookCall, inherited_run: 
         snapshot::load(places).advance(REFRESH_EVENTS)?;
     }
     Ok(())
+}
+
+fn awaits_subagents(places: &Places, run: Option<&RunId>, session: &SessionId) -> Result<bool> {
+    let mut snapshot = snapshot::load(places);
+    snapshot.catch_up()?;
+    let key = run.map_or_else(|| session.to_string(), ToString::to_string);
+    Ok(snapshot.state().sessions.get(&key).is_some_and(|tracked| tracked.awaits_subagents))
 }
 
 /// How a session stands to the run whose variable it inherited.

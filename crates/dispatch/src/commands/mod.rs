@@ -3,6 +3,7 @@
 mod answer;
 mod cancel;
 mod capabilities;
+mod continued;
 mod events;
 mod list;
 mod rm;

@@ -2,12 +2,13 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use wb_cli::value::only_one;
-use wb_cli::{Context, Output, input, when};
+use wb_cli::{Context, Output, input, shell_line, when};
 use wb_core::handoff::ReceiptStatus;
 use wb_core::{Error, ErrorCode, Exit, Harness, Result, SessionId};
 use wb_packet::Packets;
 use wb_store::Cursor;
 
+use super::continued::Continued;
 use super::{events, view, wait};
 use crate::agents::built_in_names;
 use crate::{Content, OnApproval, RenderedPacket, SendRequest, Sent, Start, default_harness};
@@ -21,7 +22,7 @@ use crate::{Content, OnApproval, RenderedPacket, SendRequest, Sent, Start, defau
 Examples:
   wb-dispatch send auth --to codex --wait
   wb-packet freeze auth src/auth.rs --task \"Fix it\" | wb-dispatch send --to claude --interactive
-  wb-dispatch send --resume claude:5b1e --text \"Now add a test\"
+  wb-dispatch send --resume last --text \"Now add a test\"
   git diff | wb-dispatch send --to claude --text - --read-only --wait
   wb-dispatch send nightly --to codex --key \"$(date +%F)\" --on-approval deny --timeout 30m
   wb-dispatch send auth --to claude -- --permission-mode acceptEdits")]
@@ -39,7 +40,7 @@ pub struct Args {
     /// Open the harness's own interface, with this as its first prompt
     #[arg(long, conflicts_with_all = ["on_approval", "approval_timeout", "read_only"])]
     interactive: bool,
-    /// Continue this session, also one that was started in a terminal
+    /// Continue this session, also one that was started in a terminal; `last` is this project's latest
     #[arg(long, value_name = "SESSION", conflicts_with = "fork")]
     resume: Option<String>,
     /// Continue in a copy of this session
@@ -83,11 +84,16 @@ pub struct Args {
     harness_arguments: Vec<String>,
 }
 
-pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
+pub fn run(mut args: Args, context: &mut Context) -> Result<Exit> {
+    let continued = args.find_continued(context)?;
     let harness = choose_harness(&args, context)?;
     let content = load_content(&args, context)?;
     let dir = content.packet().and_then(|packet| packet.root.clone()).unwrap_or_else(|| context.dir.clone());
+    continued.iter().filter_map(Continued::notice).for_each(wb_cli::warn);
+    // Under a key, a repeat must be the same text, whatever has become of the files since.
+    let told = continued.filter(|_| args.key.is_none());
     let request = SendRequest {
+        postscript: told.map(|session| session.note_for_agent(context)).transpose()?.flatten(),
         start: args.resume.map(Start::Resume).or(args.fork.map(Start::Fork)).unwrap_or(Start::New),
         model: args.model,
         timeout: args.timeout,
@@ -122,6 +128,18 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     follow_to_end(out, &sent, request.interactive)
 }
 
+impl Args {
+    /// Looks up the session of `--resume` or `--fork`, and gives that flag its whole id.
+    fn find_continued(&mut self, context: &Context) -> Result<Option<Continued>> {
+        let Some(wanted) = self.resume.as_mut().or(self.fork.as_mut()) else { return Ok(None) };
+        let continued = Continued::find(wanted, context)?;
+        if let Some(continued) = &continued {
+            *wanted = continued.session.to_string();
+        }
+        Ok(continued)
+    }
+}
+
 /// What `--wait` adds: the run's progress on a terminal, and then its result.
 fn follow_to_end(out: &mut Output, sent: &Sent, interactive: bool) -> Result<Exit> {
     let run = &sent.run;
@@ -144,8 +162,10 @@ fn choose_harness(args: &Args, context: &Context) -> Result<Harness> {
     let session = args.resume.as_ref().or(args.fork.as_ref()).and_then(|given| given.parse::<SessionId>().ok());
     match (args.to.clone(), session) {
         (Some(to), Some(session)) if to != session.harness => {
-            Err(Error::new(ErrorCode::Usage, format!("{session} is not a session of {to}"))
-                .with_hint("to hand its work to another harness, freeze a packet from it"))
+            Err(Error::new(ErrorCode::Usage, format!("{session} is not a session of {to}")).with_hint(format!(
+                "`{}` carries its work over",
+                shell_line(["wb", "handoff", &session.to_string(), "--to", to.as_str()])
+            )))
         }
         (to, session) => {
             to.or(session.map(|session| session.harness)).or(default_harness(&context.config)?).ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! Writes down what happens to a run: in its folder first, then in the activity log.
 
-use wb_core::activity::{Activity, ActivityKind};
+use wb_core::activity::{Activity, ActivityKind, CallRef};
 use wb_core::handoff::{Denial, NotAccepted, Outcome, Receipt, ReceiptStatus, RunResult, Witness};
 use wb_core::history::Usage;
 use wb_core::{Error, Grade, Observed, Result, SessionId, text};
@@ -54,12 +54,14 @@ pub struct Journal<'a> {
     log: ActivityLog,
     dispatch: Option<Dispatch>,
     receipt: Option<Receipt>,
+    /// A person is looking at the terminal on which the receipt will be printed.
+    pub is_watched: bool,
 }
 
 impl<'a> Journal<'a> {
     /// For the holder of a new run's lock.
     pub fn new(run: &'a Run) -> Self {
-        Self { run, log: ActivityLog::new(&run.places), dispatch: None, receipt: None }
+        Self { run, log: ActivityLog::new(&run.places), dispatch: None, receipt: None, is_watched: false }
     }
 
     pub fn is_dispatched(&self) -> bool {
@@ -130,6 +132,10 @@ impl<'a> Journal<'a> {
             let event = self.observed_event(kind, cause);
             if receipt.status() == ReceiptStatus::Accepted { event } else { self.with_run_details(event) }
         }));
+        if self.is_watched && receipt.status() == ReceiptStatus::Rejected {
+            let seen = ActivityKind::RequestResolved(CallRef { request: None, tool: None });
+            events.push(self.observed_event(seen, "the rejection was shown on a terminal"));
+        }
         events.push(match result.outcome {
             Outcome::Lost => self.observed_event(ActivityKind::RunLost, cause),
             outcome => self.observed_event(ActivityKind::RunEnded, outcome.as_str()),

@@ -96,7 +96,7 @@ fn oversized_prompt(request: &SendRequest) -> Option<String> {
         true => (ARGUMENT_LIMIT as u64, "send less, or leave out --interactive"),
         false => (PROMPT_LIMIT, "send less"),
     };
-    let size = request.content.text().len() as u64;
+    let size = request.whole_text().len() as u64;
     let [size_text, limit_text] = [size, limit].map(wb_cli::table::bytes);
     (size > limit).then(|| format!("the prompt is too large: {size_text}, over the limit of {limit_text}; {advice}"))
 }

@@ -4,6 +4,7 @@ mod guards;
 mod keys;
 mod sessions;
 
+use std::io::IsTerminal;
 use std::path::Path;
 
 pub use keys::KeyUse;
@@ -47,7 +48,7 @@ pub fn send(places: &Places, config: &Config, dir: &Path, request: &SendRequest)
     // A packet's folder may be gone, which makes it INVALID and is no error.
     let project = Project::around(dir).unwrap_or_else(|_| Project::at(dir));
     // A credential is refused below, unless it is allowed.
-    let prompt = Prompt::new(request.content.text(), |found| request.allow_secrets || found.is_certain())?;
+    let prompt = Prompt::new(&request.whole_text(), |found| request.allow_secrets || found.is_certain())?;
     let plan = make_plan(places, &settings, &agent, &project, dir, request, &prompt)?;
 
     let key = request.key.as_deref().map(|name| Key::lock(places, &project, name)).transpose()?;
@@ -169,6 +170,7 @@ fn start_supervisor(run: &Run, lock: &Lock) -> Result<Detached> {
 
 fn end_unstarted(run: &Run, ending: &Ending) -> Result<Receipt> {
     let mut journal = Journal::new(run);
+    journal.is_watched = std::io::stdout().is_terminal();
     let (receipt, result) = journal.conclude(ending, RunOutput::default())?;
     journal.close(&receipt, &result)?;
     Ok(receipt)

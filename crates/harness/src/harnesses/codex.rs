@@ -5,8 +5,10 @@ use wb_core::{Error, ErrorCode, Fingerprint, Harness, Result};
 use wb_store::{Places, read};
 
 use crate::description::{CommandLine, Description, Transcripts};
-use crate::hook::{COMMON, Dialect, Event, HookPoint, Reply, Trigger, common};
-use crate::installation::{HookTrust, HooksFile, Installation, RegisteredHook, ServersFile, SettingsFile, Syntax};
+use crate::hook::{COMMON, Dialect, Event, HookCall, HookPoint, Reply, Trigger, common, payload, reviewer};
+use crate::installation::{
+    HookTrust, HooksFile, Installation, RegisteredHook, ServersFile, SettingsFile, SideEffect, Syntax,
+};
 use crate::launch::{Abilities, InterfaceArguments, Launch, ProtocolKind, RunOptions, Start, Support};
 use crate::location::Location::{self, Home, Inside, Variable};
 use crate::transcript::formats;
@@ -43,6 +45,7 @@ pub static DESCRIPTION: Description = Description {
                 how_to_give: "start `codex`, type /hooks, and trust the hooks that run wb",
                 count_skipped: count_untrusted,
             }),
+            side_effect: Some(hooks_in_both_files),
             ..HooksFile::new(SettingsFile::json(HOOKS_FILE))
         }),
         servers: Some(ServersFile {
@@ -69,6 +72,7 @@ static HOOKS: Dialect = Dialect {
         HookPoint { timeout_seconds: 3, ..HookPoint::new(Trigger::Interrupt, "Interrupt") },
         HookPoint { timeout_seconds: 3, ..HookPoint::new(Trigger::SessionEnd, "SessionEnd") },
     ],
+    read: read_hook,
     write: write_reply,
     ..COMMON
 };
@@ -83,6 +87,18 @@ fn interface(options: &RunOptions<'_>, prompt: &str) -> InterfaceArguments {
     // The shared daemon would not see this run's environment, or would keep it for later sessions.
     first.push("--no-daemon".into());
     InterfaceArguments { first, last }
+}
+
+fn read_hook(harness: &Harness, bytes: &[u8]) -> Result<HookCall> {
+    let mut payload: common::Payload = payload::parse(bytes)?;
+    let turn = payload.transcript_path.take().zip(payload.turn_id.take());
+    let mut call = payload.into_call(harness)?;
+    if matches!(call.event, Event::ApprovalRequested(_))
+        && turn.is_some_and(|(transcript, turn)| reviewer::is_automatic(transcript.as_ref(), &turn))
+    {
+        call.event = Event::Other;
+    }
+    Ok(call)
 }
 
 fn write_reply(event: &Event, reply: Reply<'_>) -> Value {
@@ -110,6 +126,16 @@ fn count_untrusted(places: &Places, hooks: &[RegisteredHook]) -> Result<usize> {
         })
     };
     Ok(hooks.iter().filter(|hook| !is_trusted(hook)).count())
+}
+
+/// Under `[hooks]`, each event has a list. `state` is a table, and holds only the trust.
+fn hooks_in_both_files(places: &Places) -> Option<SideEffect> {
+    let config = read_config(places).ok()?;
+    let mut events = config.get("hooks")?.as_table()?.values().filter_map(toml::Value::as_array);
+    (events.any(|groups| !groups.is_empty()) && HOOKS_FILE.path(places).exists()).then_some(SideEffect {
+        effect: "Codex warns at each start, because your hooks are in config.toml and wb's in hooks.json",
+        cure: "both kinds run; to end the warning, move your hooks to hooks.json",
+    })
 }
 
 fn read_config(places: &Places) -> Result<toml::Table> {

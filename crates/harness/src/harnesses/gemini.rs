@@ -1,7 +1,7 @@
 //! Gemini CLI.
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+
 use serde_json::{Value, json};
 use wb_core::{Harness, Result};
 
@@ -91,18 +91,14 @@ struct Payload {
     tool_name: Option<String>,
     #[serde(default)]
     tool_input: Value,
-    tool_response: Option<ToolResponse>,
+    /// Only its `error` is read. It may have any shape, a plain string too.
+    #[serde(default)]
+    tool_response: Value,
     notification_type: Option<String>,
     /// Of `Notification`.
     details: Option<Confirmation>,
     /// Of `SessionEnd`.
     reason: Option<String>,
-}
-
-/// Only whether it failed is read.
-#[derive(Debug, Deserialize)]
-struct ToolResponse {
-    error: Option<IgnoredAny>,
 }
 
 /// What the user is asked to confirm.
@@ -144,7 +140,7 @@ impl Payload {
                 self.details.unwrap_or_default().into_event()
             }
             "AfterTool" => {
-                let has_failed = self.tool_response.is_some_and(|response| response.error.is_some());
+                let has_failed = !self.tool_response["error"].is_null();
                 Event::ToolEnded(tool, if has_failed { ToolOutcome::Failed } else { ToolOutcome::Succeeded })
             }
             "AfterAgent" if self.prompt_response.as_deref() == Some(NO_REPLY) => {

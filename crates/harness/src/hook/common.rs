@@ -33,6 +33,7 @@ pub struct Payload {
     agent_id: Option<String>,
     cwd: Option<String>,
     pub transcript_path: Option<String>,
+    pub turn_id: Option<String>,
     /// Of `SessionStart`: `startup`, `resume`, `fork`, `clear` or `compact`.
     source: Option<String>,
     prompt: Option<String>,
@@ -93,7 +94,7 @@ impl Payload {
             },
             "Stop" => {
                 // A background shell does not count: it may be a server, which never ends.
-                let is_subagent = |task: &BackgroundTask| task.kind.as_deref() == Some("subagent");
+                let is_subagent = |task: &BackgroundTask| matches!(task.kind.as_deref(), Some("subagent" | "workflow"));
                 let awaits_subagents = self.background_tasks.iter().any(is_subagent);
                 Event::Stopping { reply: self.last_assistant_message, awaits_subagents }
             }

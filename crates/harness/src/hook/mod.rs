@@ -10,6 +10,7 @@ mod event;
 mod mcp;
 pub(crate) mod payload;
 mod prompt;
+pub(crate) mod reviewer;
 mod tool_use;
 
 pub use common::COMMON;

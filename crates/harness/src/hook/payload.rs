@@ -16,9 +16,13 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
         return Err(Error::new(ErrorCode::TooLarge, message));
     }
     wb_store::read::check_json_size(bytes).map_err(|error| error.within("the hook's payload"))?;
-    serde_json::from_slice(bytes)
-        .or_else(|_| serde_json::from_slice(&without_lone_surrogates(bytes)))
-        .map_err(|error| unreadable(&error.to_string()))
+    serde_json::from_slice(bytes).or_else(|_| parse_leniently(bytes)).map_err(|error| unreadable(&error.to_string()))
+}
+
+/// As JavaScript reads it: half an emoji is no error, and of two members with one name the last counts.
+fn parse_leniently<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+    let mended = without_lone_surrogates(bytes);
+    serde_json::from_slice(&mended).or_else(|_| serde_json::from_value(serde_json::from_slice(&mended)?))
 }
 
 pub fn session(harness: &Harness, native_id: &str) -> Result<SessionId> {

@@ -36,7 +36,14 @@ pub struct Args {
 
 pub fn run(args: &Args, memory: &mut Memory, dir: &Path, out: &mut Output) -> Result<Exit> {
     let limit = Some(args.limit).filter(|limit| *limit > 0);
-    let facts = memory.search(&Query { text: args.words.join(" "), all: args.all, dir: Some(dir.to_owned()), only_here: args.here, pinned: args.pinned, limit })?;
+    let facts = memory.search(&Query {
+        text: args.words.join(" "),
+        all: args.all,
+        dir: Some(dir.to_owned()),
+        only_here: args.here,
+        pinned: args.pinned,
+        limit,
+    })?;
     render::facts(&facts, out);
     if facts.is_empty() && out.is_text() {
         out.line(Line::new().faint("No facts found. `wb-memory candidates` suggests some from your history."));

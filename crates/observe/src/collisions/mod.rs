@@ -2,6 +2,8 @@
 
 mod workers;
 
+pub use workers::SavedWorkers;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;

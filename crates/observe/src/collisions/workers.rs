@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use wb_core::activity::{Activity, ActivityKind};
-use wb_core::{Binding, Harness, Partial, RecordPath, Result, RunId, SessionId, Time};
+use wb_core::{Binding, Harness, Partial, Record, RecordPath, Result, RunId, SessionId, Time};
 use wb_store::{ActivityLog, CachedFold, Fold, Logged, Places};
 
 /// A session that has been silent for this long is forgotten, with what it wrote.
@@ -54,9 +54,19 @@ impl Workers {
     }
 }
 
-impl Fold<Logged> for Workers {
+/// The cache of who may be at work. Its `state` is wb's own, and may change in any release.
+#[derive(serde::Serialize, schemars::JsonSchema)]
+pub struct SavedWorkers {
+    state: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Record for SavedWorkers {
     const TYPE: &'static str = "observe.workers";
-    const VERSION: u32 = 1;
+}
+
+impl Fold<Logged> for Workers {
+    const TYPE: &'static str = SavedWorkers::TYPE;
+    const VERSION: u32 = SavedWorkers::VERSION;
 
     fn trim_for_saving(&mut self) {
         self.forget_silent_sessions();

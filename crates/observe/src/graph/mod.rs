@@ -3,6 +3,8 @@
 mod draw;
 mod runs;
 
+pub use runs::SavedRuns;
+
 use std::collections::{HashMap, HashSet};
 
 pub use runs::RunState;

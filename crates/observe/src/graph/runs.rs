@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use wb_core::activity::ActivityKind;
-use wb_core::{Harness, Partial, RecordPath, Result, RunId, Time};
+use wb_core::{Harness, Partial, Record, RecordPath, Result, RunId, Time};
 use wb_store::{ActivityLog, CachedFold, Cursor, Fold, Logged, Places};
 
 wb_core::string_enum! {
@@ -41,9 +41,19 @@ pub struct Run {
 #[derive(Default, Serialize, Deserialize)]
 struct Runs(BTreeMap<RunId, Run>);
 
-impl Fold<Logged> for Runs {
+/// The cache of the runs in the activity log. Its `state` is wb's own, and may change in any release.
+#[derive(serde::Serialize, schemars::JsonSchema)]
+pub struct SavedRuns {
+    state: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Record for SavedRuns {
     const TYPE: &'static str = "observe.runs";
-    const VERSION: u32 = 1;
+}
+
+impl Fold<Logged> for Runs {
+    const TYPE: &'static str = SavedRuns::TYPE;
+    const VERSION: u32 = SavedRuns::VERSION;
 
     fn apply(&mut self, Logged { event, end }: Logged) {
         let Some(id) = event.run else { return };

@@ -18,7 +18,7 @@ pub enum Label {
     Token,
     /// A token if the rest of the name says so. Most keys are a map's.
     Key,
-    }
+}
 
 pub const LABELS: &[(&str, Label)] = &[
     ("password", Label::Password),
@@ -179,7 +179,8 @@ fn read_value(name: &Name<'_>, text: &[u8], name_end: usize) -> Option<(Range<us
 /// The next word after a name, if only signs, white space or a word for "is" stand between them.
 fn loose_value(text: &[u8], name_end: usize) -> Option<Range<usize>> {
     const LONGEST_GAP: usize = 24;
-    let gap_at = |at: usize| run(&text[at..text.len().min(at + LONGEST_GAP)], |byte| b" \t\r\n:*|,(\"'`".contains(byte));
+    let gap_at =
+        |at: usize| run(&text[at..text.len().min(at + LONGEST_GAP)], |byte| b" \t\r\n:*|,(\"'`".contains(byte));
     let mut start = name_end + gap_at(name_end);
     if let Some(word) = ["is ", "是", "为", "："].iter().find(|word| text[start..].starts_with(word.as_bytes())) {
         start += word.len();

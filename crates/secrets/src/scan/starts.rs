@@ -64,7 +64,9 @@ impl Starts {
         let rest = &text[at..];
         let stands_here = move |(word, start): &&(&str, Start)| match start {
             Start::Shape(_) => rest.starts_with(word.as_bytes()),
-            Start::Label(_) | Start::Syntax(_) => rest.get(..word.len()).is_some_and(|here| here.eq_ignore_ascii_case(word.as_bytes())),
+            Start::Label(_) | Start::Syntax(_) => {
+                rest.get(..word.len()).is_some_and(|here| here.eq_ignore_ascii_case(word.as_bytes()))
+            }
         };
         let words = self.groups[number_of(rest) - 1].iter().filter(stands_here);
         Some((at, words.map(|(word, start)| (*start, word.len()))))

@@ -136,7 +136,10 @@ impl Secret {
         let in_json: Vec<_> = forms::in_json(&plain).into_iter().map(String::into_bytes).collect();
         let mut anywhere: Vec<_> = plain.iter().cloned().map(String::into_bytes).collect();
         anywhere.extend(in_json.iter().cloned().chain(forms::in_utf16(text)));
-        Ok(Self { text: text.to_owned(), plain, anywhere: Finder::new(text, anywhere, Syntax::Any)?,
+        Ok(Self {
+            text: text.to_owned(),
+            plain,
+            anywhere: Finder::new(text, anywhere, Syntax::Any)?,
             in_json: Finder::new(text, in_json, Syntax::Json)?,
         })
     }

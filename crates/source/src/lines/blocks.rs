@@ -46,7 +46,9 @@ pub(super) fn is_in_sibling(index: &LineIndex, opener: usize, position: usize) -
     let has_braces = index.line(opener).trim_end().ends_with('{');
     let is_boundary = |above: &usize| {
         let line = index.line(*above);
-        indentation(line) == depth && !(has_braces && is_heading(line)) && (opens_block(index, *above) || line.trim_start().starts_with('}'))
+        indentation(line) == depth
+            && !(has_braces && is_heading(line))
+            && (opens_block(index, *above) || line.trim_start().starts_with('}'))
     };
     between.find(is_boundary).is_some_and(|above| opens_block(index, above))
 }

@@ -64,7 +64,7 @@ pub fn run(mut args: Args, context: &mut Context) -> Result<Exit> {
     }
     context.out.flush();
     if !request.dry_run && !request.remove {
-        targets.iter().for_each(|target| warn_of_missing_trust(&context.places, target));
+        targets.iter().for_each(|target| warn_of_obstacles(&context.places, target));
     }
 
     let mut errors: Vec<_> = report.refused.into_iter().map(left_alone).collect();
@@ -76,7 +76,10 @@ pub fn run(mut args: Args, context: &mut Context) -> Result<Exit> {
     worst.map_or(Ok(Exit::Yes), Err)
 }
 
-fn warn_of_missing_trust(places: &Places, target: &Target) {
+fn warn_of_obstacles(places: &Places, target: &Target) {
+    if let Some(side) = obstacles::side_effect(places, target) {
+        warn(format!("{}; {}", side.effect, side.cure));
+    }
     if let Ok(Some(trust)) = obstacles::trust(places, target)
         && trust.skipped > 0
     {

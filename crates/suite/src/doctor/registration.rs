@@ -27,6 +27,9 @@ pub fn check(places: &Places) -> Vec<Finding> {
                 any_set_up = true;
                 findings.push(entries(places, &target, &id).unwrap_or_else(|error| Finding::failed(&id, &error)));
                 findings.extend(trust(places, &target, &format!("{id}.trust")));
+                if let Some(side) = obstacles::side_effect(places, &target) {
+                    findings.push(Finding::new(&format!("{id}.hooks"), Status::Warn, side.effect).with_hint(side.cure));
+                }
             }
             Ok(false) => findings.push(
                 Finding::new(&id, Status::Warn, "wb's hooks and MCP server are not registered")

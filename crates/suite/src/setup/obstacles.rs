@@ -1,7 +1,7 @@
 //! Why a harness may pass over what set-up has registered. These are the user's choices, so they are only ever read.
 
 use wb_core::Result;
-use wb_harness::installation::{HooksFile, RegisteredHook, SwitchedOff};
+use wb_harness::installation::{HooksFile, RegisteredHook, SideEffect, SwitchedOff};
 use wb_store::Places;
 
 use super::Target;
@@ -27,6 +27,10 @@ pub fn trust(places: &Places, target: &Target) -> Result<Option<TrustState>> {
     let Some(layout @ HooksFile { trust: Some(trust), .. }) = &target.installation.hooks else { return Ok(None) };
     let skipped = (trust.count_skipped)(places, &our_entries(&read_hooks(places, layout)?))?;
     Ok(Some(TrustState { skipped, how_to_give: trust.how_to_give }))
+}
+
+pub fn side_effect(places: &Places, target: &Target) -> Option<SideEffect> {
+    (target.installation.hooks?.side_effect?)(places)
 }
 
 fn read_hooks(places: &Places, layout: &HooksFile) -> Result<Hooks> {
