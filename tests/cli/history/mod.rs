@@ -1,5 +1,6 @@
 //! wb-history.
 
+mod agents;
 mod archive;
 mod ask;
 mod cases;

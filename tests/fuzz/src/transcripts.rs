@@ -14,6 +14,7 @@ use crate::{fixtures, pick, picking};
 
 /// A harness, and a file name that selects one of its readers.
 const LAYOUTS: &[(&str, &str)] = &[
+    ("antigravity", "c1.jsonl"),
     ("claude", "p/c1a0de00-0000-4000-8000-000000000001.jsonl"),
     ("claude", "p/s/subagents/agent-a1.jsonl"),
     ("codex", "rollout-2026-12-25T04-28-52-01a2ab75-778a-7a71-862c-ed7a4ce2a04e.jsonl"),
@@ -24,9 +25,14 @@ const LAYOUTS: &[(&str, &str)] = &[
     ("deepseek", "p/s/session.v4.jsonl"),
     ("gemini", "p/chats/session-1.jsonl"),
     ("gemini", "p/chats/session-1.json"),
+    ("hermes", "h1.jsonl"),
     ("kilo", "kilo.jsonl"),
+    ("kimi", "session_1.jsonl"),
+    ("openclaw", "main/sessions/o1.jsonl"),
     ("opencode", "s.jsonl"),
     ("pi", "p/2026_s.jsonl"),
+    ("qwen", "p/chats/q1.jsonl"),
+    ("workbuddy", "p/w1.jsonl"),
 ];
 
 #[derive(Debug, PartialEq)]
@@ -146,6 +152,7 @@ fn agrees_with_serde_json(line: &[u8]) {
 pub fn seeds() -> Vec<Vec<u8>> {
     let cases = wb_store::read::names_in(&fixtures::path("history/cases")).unwrap();
     let homes = cases.iter().map(|case| format!("history/cases/{case}/home")).chain(["history/captured".to_owned()]);
+    let homes = homes.chain(["kimi", "openclaw-jsonl", "qwen"].map(|agent| format!("history/agents/{agent}")));
     let mut seeds = Vec::new();
     for home in homes {
         // SQLite may leave files beside a database that it reads, so it gets a copy.
@@ -165,7 +172,37 @@ pub fn seeds() -> Vec<Vec<u8>> {
         input("kilo.jsonl", export_line("part", &json!({ "type": "text", "text": "Fixed" }))),
         input("session-1.json", format!("{chat:#}")),
     ]);
+    seeds.extend(agent_seeds());
     seeds
+}
+
+/// For the agents that have no fixture of files.
+fn agent_seeds() -> [Vec<u8>; 3] {
+    let lines = |lines: &[Value]| lines.iter().map(|line| format!("{line}\n")).collect::<String>();
+    let step = |data: Value| json!({ "table": "step", "data": data });
+    let call = json!({ "name": "run_command", "args": { "CommandLine": "\"ls\\n\n<truncated 9 bytes>" } });
+    let antigravity = [
+        step(
+            json!({ "step_index": 0, "source": "USER_EXPLICIT", "type": "USER_INPUT", "content": "<USER_REQUEST>Go" }),
+        ),
+        step(json!({ "step_index": 1, "type": "PLANNER_RESPONSE", "tool_calls": [call], "output_tokens": 9 })),
+        step(json!({ "step_index": 2, "source": "MODEL", "status": "DONE", "content": "Created At: 1\na.rs" })),
+    ];
+    let hermes = [
+        json!({ "position": 0, "role": "user", "content": "[System note: new]\nGo\n\n--- Attached Context ---\na" }),
+        json!({ "position": 1, "role": "assistant", "tool_calls": r#"[{"id":"c","function":{"name":"terminal"}}]"# }),
+        json!({ "position": 2, "role": "tool", "tool_call_id": "c", "content": r#"{"output":"a.rs","exit_code":1}"# }),
+    ];
+    let workbuddy = [
+        json!({ "id": "u", "type": "message", "role": "user", "content": "<user_info></user_info><user_query>Go</user_query>" }),
+        json!({ "id": "a", "type": "function_call", "callId": "c", "name": "Bash", "arguments": "{}" }),
+        json!({ "id": "r", "type": "function_call_result", "callId": "c", "output": "Exit Code: 1" }),
+    ];
+    [
+        input("c1.jsonl", lines(&antigravity)),
+        input("h1.jsonl", lines(&hermes.map(|row| json!({ "table": "message", "row": row })))),
+        input("w1.jsonl", lines(&workbuddy)),
+    ]
 }
 
 /// One line of what a format exports from a database, or from several files.

@@ -114,7 +114,12 @@ pub fn resume_command(session: &SessionId) -> Option<CommandLine> {
 pub fn resume_command_in(session: &SessionId, transcript_name: &Path) -> Option<CommandLine> {
     match store_of(&session.harness, transcript_name) {
         Some(store) => store.resume.map(|command| command(&session.native)),
-        None => resume_command(session),
+        None => {
+            let mut command = resume_command(session)?;
+            let format = describe(&session.harness)?.transcripts?.format;
+            command.arguments.splice(..0, format.profile_arguments(transcript_name));
+            Some(command)
+        }
     }
 }
 

@@ -2,11 +2,21 @@
 
 use wb_core::Harness;
 
-use crate::description::Description;
-use crate::location::Location::{self, Home};
+use crate::description::{CommandLine, Description, Transcripts};
+use crate::location::Location::{self, Home, Inside, Variable};
+use crate::transcript::formats;
 
 const ID: &Harness = &Harness::QWEN;
 
-const FOLDER: Location = Home(".qwen");
+const FOLDER: Location = Variable { name: "QWEN_HOME", default: &Home(".qwen") };
+const RUNTIME: Location = Variable { name: "QWEN_RUNTIME_DIR", default: &FOLDER };
 
-pub static DESCRIPTION: Description = Description { folders: &[FOLDER], ..Description::new(ID, "Qwen Code") };
+pub static DESCRIPTION: Description = Description {
+    folders: &[FOLDER, RUNTIME],
+    shell_marks: &["QWEN_CODE"],
+    session_variables: &["QWEN_CODE_SESSION_ID"],
+    transcripts: Some(Transcripts::new(formats::QWEN, &[Inside(&RUNTIME, "projects")])),
+    // A subagent is resumed through its parent.
+    resume: Some(|id| CommandLine::new("qwen", &["--resume", id.split('/').next().unwrap_or(id)])),
+    ..Description::new(ID, "Qwen Code")
+};

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 use wb_core::Harness;
 
-use crate::description::Description;
+use crate::description::{CommandLine, Description, Store, Transcripts};
 use crate::hook::{COMMON, Dialect, Event, HookPoint, McpNaming, Reply, Trigger, common};
 use crate::installation::{HooksFile, Installation, ServersFile, SettingsFile, stdio_entry};
 use crate::location::Location::{self, Home, Inside};
+use crate::transcript::formats;
 
 const ID: &Harness = &Harness::WORKBUDDY;
 
@@ -15,6 +16,15 @@ const AI_FOLDER: Location = Home(".workbuddy-ai");
 
 pub static DESCRIPTION: Description = Description {
     folders: &[FOLDER, AI_FOLDER],
+    transcripts: Some(Transcripts {
+        further_stores: &[Store {
+            format: formats::WORKBUDDY_AI,
+            roots: &[Inside(&AI_FOLDER, "projects")],
+            resume: Some(|id| open_chat("workbuddy-ai", id)),
+        }],
+        ..Transcripts::new(formats::WORKBUDDY, &[Inside(&FOLDER, "projects")])
+    }),
+    resume: Some(|id| open_chat("workbuddy", id)),
     hooks: Some(&HOOKS),
     installations: &[edition("workbuddy", &FOLDER), edition("workbuddy-ai", &AI_FOLDER)],
     ..Description::new(ID, "WorkBuddy")
@@ -34,6 +44,12 @@ static HOOKS: Dialect = Dialect {
     write: write_reply,
     ..COMMON
 };
+
+/// The app has no command line, but opens a link to a chat. A subagent's is its parent's.
+fn open_chat(scheme: &str, id: &str) -> CommandLine {
+    let opener = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+    CommandLine::new(opener, &[&format!("{scheme}://chat/{}", id.split('/').next().unwrap_or(id))])
+}
 
 const fn edition(name: &'static str, folder: &'static Location) -> Installation {
     let servers = ServersFile::new(SettingsFile::json(Inside(folder, "mcp.json")));

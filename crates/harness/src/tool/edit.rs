@@ -11,14 +11,18 @@ use super::{items, text_at};
 /// How a patch says that a file is deleted.
 pub(super) const DELETE_FILE: &str = "*** Delete File: ";
 
-const WRITE_TOOLS: &[&str] = &["write", "write_file", "create"];
+const WRITE_TOOLS: &[&str] = &["write", "write_file", "write_to_file", "create"];
 const DELETE_TOOLS: &[&str] = &["delete", "delete_file"];
 const REPLACE_TOOLS: &[&str] = &[
     "edit",
     "edit_file",
+    "multi_replace_file_content",
     "multiedit",
+    "notebook_edit",
     "notebookedit",
+    "patch",
     "replace",
+    "replace_file_content",
     "search_replace",
     "str_replace",
     "str_replace_based_edit_tool",
@@ -26,10 +30,21 @@ const REPLACE_TOOLS: &[&str] = &[
     "strreplace",
 ];
 
-const OLD_KEYS: &[&str] = &["old_string", "oldString", "old_str", "oldText"];
-const NEW_KEYS: &[&str] =
-    &["new_string", "newString", "new_str", "newText", "new_source", "content", "contents", "file_text", "insert_text"];
-const EVERYWHERE_KEYS: &[&str] = &["replace_all", "replaceAll", "allow_multiple"];
+const OLD_KEYS: &[&str] = &["old_string", "oldString", "old_str", "oldText", "TargetContent"];
+const NEW_KEYS: &[&str] = &[
+    "new_string",
+    "newString",
+    "new_str",
+    "newText",
+    "new_source",
+    "content",
+    "contents",
+    "file_text",
+    "insert_text",
+    "CodeContent",
+    "ReplacementContent",
+];
+const EVERYWHERE_KEYS: &[&str] = &["replace_all", "replaceAll", "allow_multiple", "AllowMultiple"];
 
 /// Two long texts with little in common take quadratic time. After this the diff is still right, but not the shortest.
 const DIFF_TIMEOUT: Duration = Duration::from_secs(1);
@@ -76,13 +91,15 @@ impl FileEdit {
     /// `None` if the tool is not one that edits the file it names.
     pub(super) fn from_call(tool: &str, input: &Value, path: &str) -> Option<Self> {
         let kind = match tool {
+            "patch" if input["mode"] == "patch" => return None,
+            _ if WRITE_TOOLS.contains(&tool) && input["mode"] == "append" => EditKind::Replace,
             _ if WRITE_TOOLS.contains(&tool) => EditKind::Write,
             _ if DELETE_TOOLS.contains(&tool) => EditKind::Delete,
             _ if !REPLACE_TOOLS.contains(&tool) => return None,
             _ if input["command"] == "create" => EditKind::Write,
             _ => EditKind::Replace,
         };
-        let replacements = match (kind, &input["edits"]) {
+        let replacements = match (kind, input.get("ReplacementChunks").unwrap_or(&input["edits"])) {
             (EditKind::Delete, _) => Vec::new(),
             (_, edits) if edits.is_array() => items(edits).iter().map(Replacement::from_input).collect(),
             _ => vec![Replacement::from_input(input)],

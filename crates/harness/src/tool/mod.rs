@@ -26,23 +26,29 @@ pub use shown::ShownLines;
 use crate::transcript::json::Parser;
 
 // Tool names are compared in lower case.
-const READ_TOOLS: &[&str] = &["read", "read_file", "readfile", "view", "notebookread", "view_image", "read_image"];
+const READ_TOOLS: &[&str] =
+    &["read", "read_file", "readfile", "view", "notebookread", "view_file", "view_image", "read_image"];
 const SHELL_TOOLS: &[&str] = &[
     "bash",
     "exec_command",
     "local_shell",
     "powershell",
     "pwsh",
+    "run_command",
     "run_shell_command",
     "run_terminal_cmd",
     "shell",
     "shell_command",
 ];
 
-const FILE_KEYS: &[&str] = &["file_path", "filePath", "notebook_path", "absolute_path", "target_file"];
-const COMMAND_KEYS: &[&str] = &["command", "cmd"];
-const FOLDER_KEYS: &[&str] = &["workdir", "cwd", "working_directory", "dir_path"];
-const SEARCH_KEYS: &[&str] = &["url", "query", "pattern"];
+const FILE_KEYS: &[&str] =
+    &["file_path", "filePath", "notebook_path", "absolute_path", "target_file", "AbsolutePath", "TargetFile"];
+const COMMAND_KEYS: &[&str] = &["command", "cmd", "CommandLine"];
+const FOLDER_KEYS: &[&str] = &["workdir", "cwd", "working_directory", "dir_path", "directory", "Cwd"];
+const FIRST_LINE_KEYS: &[&str] = &["start_line", "line_offset", "StartLine"];
+const LAST_LINE_KEYS: &[&str] = &["end_line", "EndLine"];
+const LINE_COUNT_KEYS: &[&str] = &["limit", "n_lines"];
+const SEARCH_KEYS: &[&str] = &["url", "query", "pattern", "Query", "Url"];
 
 /// Hooks and runs log these paths, and one call must not fill a log.
 const EDITED_PATH_LIMIT: usize = 1000;
@@ -158,12 +164,14 @@ fn action_of(tool: &str, input: &Value, path: Option<&str>) -> Action {
 }
 
 fn file_read(tool: &str, input: &Value, path: &str) -> FileRead {
-    // `read_file`'s offset counts the lines to skip, while the other tools give a line's number.
-    let counts_from_zero = tool == "read_file";
+    // `read_file`'s offset counts the lines to skip, while the other tools give a line's number. So does
+    // Hermes's `read_file`, which is the one that calls its file `path`.
+    let counts_from_zero = tool == "read_file" && input.get("path").is_none();
     let offset = input["offset"].as_u64().map(|offset| offset.saturating_add(counts_from_zero.into()).max(1));
-    let first_line = input["start_line"].as_u64().or(input["view_range"][0].as_u64()).or(offset);
-    let end_of_limit = input["limit"].as_u64().map(|limit| first_line.unwrap_or(1).saturating_add(limit).max(1) - 1);
-    let last_line = input["end_line"].as_u64().or(input["view_range"][1].as_u64()).or(end_of_limit);
+    let first_line = number_at(input, FIRST_LINE_KEYS).or(input["view_range"][0].as_u64()).or(offset);
+    let end_of_limit =
+        number_at(input, LINE_COUNT_KEYS).map(|limit| first_line.unwrap_or(1).saturating_add(limit).max(1) - 1);
+    let last_line = number_at(input, LAST_LINE_KEYS).or(input["view_range"][1].as_u64()).or(end_of_limit);
     FileRead { path: path.to_owned(), first_line, last_line }
 }
 
@@ -188,6 +196,10 @@ fn join_words(words: &[&str]) -> String {
 /// The first of these members that is a text with something in it.
 fn text_at<'a>(input: &'a Value, keys: &[&str]) -> Option<&'a str> {
     keys.iter().find_map(|key| input.get(key)?.as_str().filter(|text| !text.is_empty()))
+}
+
+fn number_at(input: &Value, keys: &[&str]) -> Option<u64> {
+    keys.iter().find_map(|key| input.get(key)?.as_u64())
 }
 
 /// The items of an array. Anything else has none.

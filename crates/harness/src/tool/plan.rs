@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::{items, text_at};
 
 const PROSE_TOOLS: &[&str] = &["exitplanmode", "exit_plan_mode", "createplan", "create_plan"];
-const LIST_TOOLS: &[&str] = &["todowrite", "todo_write", "write_todos", "update_plan", "update_todo"];
+const LIST_TOOLS: &[&str] =
+    &["todowrite", "todo_write", "write_todos", "update_plan", "update_todo", "todo", "todolist"];
 const STEP_TOOLS: &[&str] = &["taskcreate", "taskupdate"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,13 +63,13 @@ impl Step {
         let status = match input["status"].as_str() {
             Some("pending" | "blocked") => Some(StepStatus::Pending),
             Some("in_progress") => Some(StepStatus::InProgress),
-            Some("completed") => Some(StepStatus::Completed),
+            Some("completed" | "done") => Some(StepStatus::Completed),
             Some("cancelled" | "deleted") => Some(StepStatus::Cancelled),
             _ => None,
         };
         Self {
             id: id_to_change.or_else(|| text_at(input, &["id"])).map(str::to_owned),
-            text: text_at(input, &["content", "step", "subject"]).or(description).map(str::to_owned),
+            text: text_at(input, &["content", "step", "subject", "title"]).or(description).map(str::to_owned),
             status,
         }
     }

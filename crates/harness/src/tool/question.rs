@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Action, items, text_at};
 
 const WAITING_TOOLS: &[&str] =
-    &["askuserquestion", "askquestion", "ask_user", "ask_user_question", "question", "request_user_input"];
+    &["askuserquestion", "askquestion", "ask_user", "ask_user_question", "clarify", "question", "request_user_input"];
 /// The turn goes on, and the answer is the user's next message.
 const NON_WAITING_TOOLS: &[&str] = &["request_user_input_async"];
 

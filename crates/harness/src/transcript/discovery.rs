@@ -151,6 +151,14 @@ impl Found {
         self.transcripts.split_off(first)
     }
 
+    /// The names in a folder, but for hidden ones. If it can't be read, that is noted.
+    pub(super) fn names_in(&mut self, folder: &Path) -> Vec<String> {
+        read::names_in(folder).unwrap_or_else(|error| {
+            self.note(folder.to_owned(), io::Error::other(error));
+            Vec::new()
+        })
+    }
+
     /// Whether this is our first visit to a file, by any path.
     pub(super) fn is_new(&mut self, path: &Path) -> bool {
         path.metadata().is_ok_and(|metadata| metadata.is_file() && self.visited.insert(unix::FileId::of(&metadata)))

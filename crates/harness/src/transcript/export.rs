@@ -35,6 +35,13 @@ impl Export {
     }
 }
 
+/// All of a stream that is to go into an export.
+pub(super) fn read_whole(stream: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.take(DOCUMENT_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > DOCUMENT_LIMIT { Err(too_large()) } else { Ok(bytes) }
+}
+
 pub(super) fn too_large() -> io::Error {
     io::Error::new(
         io::ErrorKind::FileTooLarge,

@@ -6,6 +6,7 @@
 //! session: they use up no script.
 
 mod anthropic;
+mod chat;
 mod gemini;
 mod openai;
 mod reply;
@@ -184,6 +185,12 @@ impl Shared {
                     }
                     Format::Gemini if !request.path.contains("stream") => {
                         (200, JSON, gemini::response(&id, &outputs).to_string())
+                    }
+                    Format::Chat if request.body["stream"] != true => {
+                        (200, JSON, chat::completion(&request, &id, &outputs).to_string())
+                    }
+                    Format::Chat => {
+                        (200, EVENTS, event_stream(&chat::chunks(&request, &id, &outputs)) + "data: [DONE]\n\n")
                     }
                     Format::Anthropic => (200, EVENTS, event_stream(&anthropic::events(&request, &id, &outputs))),
                     Format::Responses => (200, EVENTS, event_stream(&openai::events(&id, &outputs))),

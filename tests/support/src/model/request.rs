@@ -5,6 +5,8 @@ pub enum Format {
     Anthropic,
     /// OpenAI's Responses API.
     Responses,
+    /// OpenAI's Chat Completions API.
+    Chat,
     Gemini,
 }
 
@@ -13,6 +15,7 @@ impl Format {
         match url.split('?').next()? {
             path if path.ends_with("/messages") => Some(Self::Anthropic),
             path if path.ends_with("/responses") => Some(Self::Responses),
+            path if path.ends_with("/chat/completions") => Some(Self::Chat),
             path if path.to_lowercase().ends_with("generatecontent") => Some(Self::Gemini),
             _ => None,
         }
@@ -64,6 +67,7 @@ impl Request {
             .filter_map(|part| match part["type"].as_str() {
                 Some("tool_result") => Some(&part["content"]),
                 Some("function_call_output") => Some(&part["output"]),
+                _ if part["role"] == "tool" => Some(&part["content"]),
                 _ => part.get("functionResponse"),
             })
             .collect()
@@ -79,7 +83,7 @@ impl Request {
 
     fn conversation(&self) -> &[Value] {
         items(match self.format {
-            Format::Anthropic => &self.body["messages"],
+            Format::Anthropic | Format::Chat => &self.body["messages"],
             Format::Responses => &self.body["input"],
             Format::Gemini => &self.body["contents"],
         })
@@ -88,6 +92,7 @@ impl Request {
     fn tools(&self) -> impl Iterator<Item = &Value> {
         let in_conversation = self.conversation().iter().flat_map(|entry| items(&entry["tools"]));
         let offered = items(&self.body["tools"]).iter().chain(in_conversation);
+        let offered = offered.map(|tool| tool.get("function").unwrap_or(tool));
         offered.flat_map(|tool| tool.get("functionDeclarations").map_or(std::slice::from_ref(tool), items))
     }
 

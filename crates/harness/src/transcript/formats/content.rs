@@ -105,6 +105,20 @@ pub fn last_line(output: &str) -> &str {
     output.trim_end().lines().next_back().unwrap_or_default()
 }
 
+/// The status in a line `Exit Code: 2` among the last of a command's output.
+pub fn labelled_exit_status(output: &str) -> Option<Outcome> {
+    output.lines().rev().take(6).find_map(|line| line.strip_prefix("Exit Code: ")).and_then(Outcome::from_exit_status)
+}
+
+/// What follows the elements with these tags that a text opens with.
+pub fn after_elements<'a>(mut text: &'a str, tags: &[&str]) -> &'a str {
+    while let Some(tag) = opening_tag(text).filter(|tag| tags.contains(tag)) {
+        let Some((_, rest)) = text.split_once(&format!("</{tag}>")) else { break };
+        text = rest.trim_start();
+    }
+    text
+}
+
 /// What stands between `<tag>` and `</tag>`.
 pub fn inside<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
     let (_, rest) = text.split_once(&format!("<{tag}>"))?;

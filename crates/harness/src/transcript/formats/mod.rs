@@ -1,5 +1,6 @@
 //! One module for each harness.
 
+mod antigravity;
 mod claude;
 mod codex;
 pub(super) mod content;
@@ -7,10 +8,16 @@ mod copilot;
 mod cursor;
 mod deepseek;
 mod gemini;
+mod hermes;
+mod kimi;
+mod openclaw;
 mod opencode;
 mod pi;
+mod qwen;
+mod workbuddy;
 
 use std::io::{self, Read};
+use std::path::Path;
 
 use wb_core::Harness;
 
@@ -19,15 +26,22 @@ use super::sink::Sink;
 use super::stores::SessionCopy;
 use super::{Found, Root, Transcript};
 
+pub const ANTIGRAVITY: &dyn Format = &antigravity::Antigravity;
 pub const CLAUDE: &dyn Format = &claude::Claude;
 pub const CODEX: &dyn Format = &codex::Codex;
 pub const COPILOT: &dyn Format = &copilot::Copilot;
 pub const CURSOR: &dyn Format = &cursor::Cursor;
 pub const DEEPSEEK: &dyn Format = &deepseek::DeepSeek;
 pub const GEMINI: &dyn Format = &gemini::Gemini;
+pub const HERMES: &dyn Format = &hermes::Hermes;
 pub const KILO: &dyn Format = &opencode::OpenCode(&Harness::KILO);
+pub const KIMI: &dyn Format = &kimi::Kimi;
+pub const OPENCLAW: &dyn Format = &openclaw::OpenClaw;
 pub const OPENCODE: &dyn Format = &opencode::OpenCode(&Harness::OPENCODE);
 pub const PI: &dyn Format = &pi::Pi;
+pub const QWEN: &dyn Format = &qwen::Qwen;
+pub const WORKBUDDY: &dyn Format = &workbuddy::WorkBuddy(None);
+pub const WORKBUDDY_AI: &dyn Format = &workbuddy::WorkBuddy(Some("ai"));
 
 /// How one harness stores its sessions.
 #[expect(private_interfaces, reason = "readers are an internal matter, which also keeps other crates from adding one")]
@@ -72,6 +86,11 @@ pub trait Format: std::fmt::Debug + Sync {
 
     /// The names that the user gave sessions, where they are kept apart from the transcripts: native id, then name.
     fn names(&self, _: &Root) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// The words that choose the profile which a transcript with this name is in, for the command that resumes it.
+    fn profile_arguments(&self, _name: &Path) -> Vec<String> {
         Vec::new()
     }
 
