@@ -127,6 +127,9 @@ _wb() {
             wb__subcmd__history,ask)
                 cmd="wb__subcmd__history__subcmd__ask"
                 ;;
+            wb__subcmd__history,blame)
+                cmd="wb__subcmd__history__subcmd__blame"
+                ;;
             wb__subcmd__history,check)
                 cmd="wb__subcmd__history__subcmd__check"
                 ;;
@@ -1043,7 +1046,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__history)
-            opts="-C -h --format --help ask search list show pick resume check touched usage export archive index problems"
+            opts="-C -h --format --help ask search list show pick resume blame check touched usage export archive index problems"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1164,6 +1167,35 @@ _wb() {
                     ;;
                 --format)
                     COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__history__subcmd__blame)
+            opts="-C -h --commit --format --no-refresh --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --commit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text agent-trace" -- "${cur}"))
                     return 0
                     ;;
                 -C)

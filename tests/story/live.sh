@@ -139,6 +139,8 @@ wb history problems
 wb history ask "which datum $words"
 wb history resume kept --dry-run
 wb history touched tide.rs
+wb history blame tide.rs
+exits 1 wb history check kept
 wb history show kept --format md
 wb history show kept --format html | tee ~/drawn/page.html
 wb history archive

@@ -39,7 +39,7 @@ pub use history::{Freshness, History};
 pub use hits::Hit;
 pub use index::IndexReport;
 pub use portions::{Portion, texts_by_index};
-pub use provenance::{FileState, ReliedFile, SessionCheck, tells_resumed_agent};
+pub use provenance::{Blame, Blamed, FileLines, FileState, ReliedFile, SessionCheck, tells_resumed_agent};
 pub use rank::Order;
 pub use search::Search;
 pub use sessions::{LAST, Selection, SessionList};

@@ -1,14 +1,16 @@
 //! What agents may ask of this tool over MCP.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wb_cli::mcp::{Call, Continuation, Operation, Reply};
 use wb_core::history::{Answered, Kind, Message, Role};
-use wb_core::{Result, text};
+use wb_core::{Error, ErrorCode, Result, text};
 use wb_source::secrets;
 
-use crate::{Filter, Freshness, History, Hit, Search};
+use crate::{Blame, FileLines, Filter, Freshness, History, Hit, Search};
 
 /// Of messages that were not asked for by id, this many characters of tool traffic are shown.
 const FOLDED: usize = 600;
@@ -36,6 +38,13 @@ pub fn operations() -> Vec<Operation> {
             "Read one past message in full with its neighbours, or a session from start to end. Long tool output is \
              cut short and marked truncated, except in the message whose id you give.",
             read,
+        ),
+        Operation::reading(
+            "history_blame",
+            "Why is this code like this? For lines of a file, gives the past session that wrote them, the user's prompt \
+             and the reason that the model gave. It is inferred from the text; lines without a session are of unknown \
+             origin. Pass an `edit` id to history_read for the conversation round it.",
+            blame,
         ),
     ]
 }
@@ -190,6 +199,47 @@ fn read(call: &Call, args: ReadArgs) -> Result<Reply> {
         reply = reply.and_json(line_of(&message));
     }
     Ok(reply.or("It has no messages.").and_warnings(&history.warnings))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct BlameArgs {
+    /// A file of the project, such as src/parse.rs, or lines of it, such as src/parse.rs:40-90.
+    path: Option<String>,
+    /// Only these lines: 393 or 40-90.
+    lines: Option<String>,
+    /// Instead of the file as it is now, what this commit added. It needs no path.
+    commit: Option<String>,
+}
+
+fn blame(call: &Call, args: BlameArgs) -> Result<Reply> {
+    let mut subject = args.path.map(|path| FileLines::parse(call.dir.join(path))).transpose()?;
+    if let Some(subject) = &mut subject {
+        subject.lines = args.lines.map(|lines| lines.parse()).transpose()?.or(subject.lines);
+        subject.confine_to_project_of(&call.dir)?;
+    }
+    let mut history = open(call)?;
+    let blamed = match (args.commit, subject) {
+        (Some(commit), only) => history.blame_commit(&commit, only.as_ref())?,
+        (None, Some(subject)) => history.blame(&subject)?,
+        (None, None) => return Err(Error::new(ErrorCode::Usage, "give a `path` or a `commit`")),
+    };
+    let mut reply = Reply::default();
+    let mut quoted = HashSet::new();
+    for run in &blamed.runs {
+        let Blame { path, start_line, end_line, session, edit, time, commit, .. } = run;
+        let mut line = json!({
+            "path": path, "startLine": start_line, "endLine": end_line,
+            "session": session, "edit": edit, "time": time, "commit": commit,
+        });
+        // Many runs have one prompt. Its text comes with the first of them, and the others have its id.
+        for (name, id, text) in [("prompt", &run.prompt_id, &run.prompt), ("reason", &run.reason_id, &run.reason)] {
+            line[format!("{name}Id")] = json!(id);
+            line[name] = json!(text.as_ref().filter(|_| quoted.insert(id)));
+        }
+        reply = reply.and_json(line);
+    }
+    Ok(reply.or("No session is known to have written any of it.").and_warnings(&history.warnings))
 }
 
 fn fold(message: &mut Message) {

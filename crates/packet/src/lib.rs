@@ -6,6 +6,7 @@
 //! when it is damaged. [`stored`] lists every project's versions from file names alone, [`failed_checks()`] gives the last
 //! recorded checks, and a [`Lockfile`] is the part of a packet that can be committed. [`tokens`] counts tokens.
 
+mod blame;
 mod check;
 mod commands;
 mod diff;

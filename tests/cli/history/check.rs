@@ -7,7 +7,7 @@ const TIDE: &str = "fn datum() {\n    chart();\n}\n\nfn height() {\n    measure(
 
 impl Transcript {
     /// Reads lines `first` to `last` of `text`, or all of them, as Claude Code shows them.
-    fn read(&mut self, name: &str, text: &str, part: Option<(usize, usize)>) -> &mut Self {
+    pub(super) fn read(&mut self, name: &str, text: &str, part: Option<(usize, usize)>) -> &mut Self {
         let (first, last) = part.unwrap_or((1, usize::MAX));
         let numbered = text.split('\n').zip(1..).take(last).skip(first - 1);
         let shown: String = numbered.map(|(line, number)| format!("{number:6}→{line}\n")).collect();
@@ -25,6 +25,15 @@ impl Transcript {
 
     pub(super) fn edit(&mut self, name: &str, old: &str, new: &str) -> &mut Self {
         self.try_edit(name, old, new).result("Done.", false)
+    }
+
+    /// The result of the last call, which edited a file that held `before`.
+    pub(super) fn result_over(&mut self, before: &str) -> &mut Self {
+        let content =
+            json!([{ "type": "tool_result", "tool_use_id": format!("call{}", self.lines - 1), "content": "Done." }]);
+        let line =
+            json!({ "type": "user", "message": { "content": content }, "toolUseResult": { "originalFile": before } });
+        self.raw(format!("{line}\n"))
     }
 
     pub(super) fn write(&mut self, name: &str, text: &str) -> &mut Self {
@@ -176,4 +185,25 @@ fn a_session_from_another_machine_is_checked_in_a_clone_and_nowhere_else() {
     assert_eq!([verdict(&home, TIDE), verdict(&home, "other\n")], ["unchanged", "changed"]);
     home.write("clone/a.rs", TIDE);
     home.run("wb-history check s1 -C ../clone").ok();
+}
+
+#[test]
+fn an_edit_that_keeps_the_whole_file_is_compared_whole() {
+    let home = Home::new();
+    Transcript::new(&home, "s1").try_edit("a.rs", "32", "64").result_over(TIDE);
+    let written = TIDE.replace("32", "64");
+    assert_eq!([verdict(&home, &written), verdict(&home, &written.replace("chart", "map"))], ["unchanged", "changed"]);
+}
+
+#[test]
+fn the_resumed_agent_is_told_only_if_the_setting_says_so() {
+    let home = Home::new();
+    home.install_script("claude", "printf '%s\\n' \"$@\"");
+    Transcript::new(&home, "s1").read("a.rs", TIDE, None);
+    home.write("project/a.rs", TIDE.replace("32", "64"));
+    assert_eq!(home.run("wb-history resume").ok().stdout, "--resume\ns1\n");
+    home.write_config("[history]\ntell_changes = true\n");
+    assert!(home.run("wb-history resume").ok().stdout.ends_with("- a.rs: changed since the session read it, at L6\n"));
+    home.write("project/a.rs", TIDE);
+    assert_eq!(home.run("wb-history resume").ok().stdout, "--resume\ns1\n");
 }

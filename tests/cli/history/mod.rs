@@ -3,6 +3,7 @@
 mod agents;
 mod archive;
 mod ask;
+mod blame;
 mod cases;
 mod check;
 mod damage;
@@ -10,6 +11,7 @@ mod formats;
 mod incremental;
 mod page;
 mod portions;
+mod provenance_rig;
 mod readers;
 mod reading;
 mod rig;

@@ -75,7 +75,7 @@ fn by_default_nothing_can_be_changed_and_tools_narrows_the_list() {
 
     let mut client = Client::start(&home, &["--tools", "history"]);
     let names: Vec<_> = client.tools().iter().map(|tool| tool["name"].clone()).collect();
-    assert_eq!(names, ["history_ask", "history_search", "history_read"]);
+    assert_eq!(names, ["history_ask", "history_search", "history_read", "history_blame"]);
     assert_eq!(client.request("tools/call", json!({ "name": "packet_read" }))["error"]["code"], -32602);
     home.run("wb mcp < /dev/null").ok();
 }
@@ -112,6 +112,24 @@ fn each_tool_answers_from_the_real_stores_and_writes_only_to_the_cache() {
     assert!(client.text("thread_context", json!({ "thread": "tides" })).contains("Predict the tide"));
     assert!(client.text("attention_list", json!({})).contains("claude:s2"));
     assert_eq!(home.files_under(home.state()), state);
+}
+
+#[test]
+fn blame_says_why_a_line_was_written_and_stays_in_the_project() {
+    let home = Home::new();
+    let file = home.write("project/auth.rs", "fn refresh_once() {}\n");
+    let write = json!([{ "type": "tool_use", "id": "t", "name": "Write", "input": { "file_path": file, "content": "fn refresh_once() {}\n" } }]);
+    let line = |role, content| json!({ "type": role, "cwd": home.project(), "message": { "content": content } });
+    home.write(
+        ".claude/projects/p/s1.jsonl",
+        format!("{}\n{}\n", line("user", json!("Stop the logouts")), line("assistant", write)),
+    );
+    let mut client = Client::start(&home, &[]);
+    let run: Value = serde_json::from_str(&client.text("history_blame", json!({ "path": "auth.rs:1" }))).unwrap();
+    assert_eq!([&run["session"], &run["prompt"]], ["claude:s1", "Stop the logouts"]);
+    assert!(client.text("history_read", json!({ "id": run["edit"] })).contains("refresh_once"));
+    home.write("elsewhere.txt", "private\n");
+    assert_eq!(client.failure("history_blame", json!({ "path": "../elsewhere.txt" }))["code"], "outside-project");
 }
 
 #[test]

@@ -40,6 +40,7 @@ const SHELL_TOOLS: &[&str] = &[
     "shell",
     "shell_command",
 ];
+const SUBAGENT_TOOLS: &[&str] = &["agent", "task"];
 
 const FILE_KEYS: &[&str] =
     &["file_path", "filePath", "notebook_path", "absolute_path", "target_file", "AbsolutePath", "TargetFile"];
@@ -134,6 +135,10 @@ impl ToolCall {
         let edits = if let Action::Edit(edits) = &self.action { edits.as_slice() } else { &[] };
         edits.iter().flat_map(FileEdit::paths).take(EDITED_PATH_LIMIT)
     }
+}
+
+pub fn starts_subagent(tool: &str) -> bool {
+    SUBAGENT_TOOLS.iter().any(|name| name.eq_ignore_ascii_case(tool))
 }
 
 /// Whether a tool runs shell commands, so that its result may state an exit status.

@@ -12,6 +12,7 @@
 //! To add a harness, write one module in `formats/` and name it in the harness's description.
 
 mod archive;
+mod calls;
 mod database;
 mod decompress;
 mod discovery;
@@ -30,6 +31,7 @@ mod sink;
 pub(crate) mod stores;
 
 pub use archive::Archive;
+pub use calls::{CallEnding, endings};
 pub use database::Listings;
 pub use discovery::{Found, Root, Stamp, Transcript, discover, discover_with};
 pub use facts::{Damage, Facts, Quota, ResponseUsage, repository_name};

@@ -2,6 +2,7 @@
 
 mod archive;
 mod ask;
+mod blame;
 mod check;
 mod export;
 mod filters;
@@ -33,7 +34,8 @@ pub const TOOL: Tool = Tool { name: "history", command: Command::command, run, s
   wb-history ask why did we choose vite
   wb-history search refresh token --here
   wb-history show claude:5b1e --tail 10
-  wb-history touched src/auth.rs")]
+  wb-history blame src/auth.rs:40-90
+  wb-history check last")]
 enum Command {
     Ask(ask::Args),
     Search(search::Args),
@@ -41,6 +43,7 @@ enum Command {
     Show(show::Args),
     Pick(pick::Args),
     Resume(resume::Args),
+    Blame(blame::Args),
     Check(check::Args),
     Touched(touched::Args),
     Usage(usage::Args),
@@ -58,6 +61,7 @@ fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
         Command::Show(args) => show::run(&args, context),
         Command::Pick(args) => pick::run(&args, context),
         Command::Resume(args) => resume::run(&args, context),
+        Command::Blame(args) => blame::run(&args, context),
         Command::Check(args) => check::run(&args, context),
         Command::Touched(args) => touched::run(&args, context),
         Command::Usage(args) => usage::run(&args, context),
@@ -71,6 +75,7 @@ fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
 fn schemas() -> Vec<Schema> {
     vec![
         Schema::of::<crate::archive::Change>(),
+        Schema::of::<crate::Blame>(),
         Schema::of::<crate::IndexReport>(),
         Schema::of::<crate::Touch>(),
         Schema::of::<crate::UsageTotal>(),

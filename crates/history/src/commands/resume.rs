@@ -4,14 +4,18 @@ use std::process::Command;
 use wb_cli::{Context, Line, input};
 use wb_core::history::Session;
 use wb_core::{Error, ErrorCode, Exit, Result};
+use wb_harness::CommandLine;
+use wb_harness::launch::{RunOptions, Start};
+use wb_source::secrets::Prompt;
 
 use super::{Refresh, with_history};
-use crate::SessionCheck;
 use crate::sessions::LAST;
+use crate::{SessionCheck, tells_resumed_agent};
 
 /// Open a session again, in its harness and its folder
 ///
 /// The harness takes over the terminal, and its exit status is this command's. A subagent's parent is opened.
+/// It warns you of files that have changed since the session saw them.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   wb-history resume
@@ -33,14 +37,16 @@ pub struct Args {
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let from_stdin = args.session == "-";
     let wanted = if from_stdin { first_on_stdin()? } else { args.session.clone() };
-    let (session, check) = with_history(context, args.refresh, |history, _| {
+    let tells_agent = tells_resumed_agent(&context.config)?;
+    let (session, line, check) = with_history(context, args.refresh, |history, _| {
         let id = history.find_session(wanted.split_once('#').map_or(&wanted, |(session, _)| session))?;
         let found = history.sessions(&crate::Filter { session: Some(id.clone()), ..crate::Filter::default() })?.pop();
         let found = found.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("there is no session `{id}`")))?;
         // A check that fails is no reason to keep anybody from their session.
-        Ok((found, history.check(&id, None).ok()))
+        Ok((found, history.resume_command(&id)?, history.check(&id, None).ok()))
     })?;
-    let mut command = command_for(&session)?;
+    let note = check.as_ref().and_then(SessionCheck::note_for_agent).filter(|_| tells_agent && !args.dry_run);
+    let mut command = command_for(&session, line, note.as_deref())?;
     check.as_ref().and_then(SessionCheck::notice).into_iter().for_each(wb_cli::warn);
     if args.dry_run {
         context.out.emit(&session, |out| out.line(Line::from(session.resume.as_deref().unwrap_or_default())));
@@ -58,7 +64,7 @@ fn first_on_stdin() -> Result<String> {
     ids.into_iter().next().ok_or_else(|| Error::refused(ErrorCode::NotFound, "no session came on stdin"))
 }
 
-fn command_for(session: &Session) -> Result<Command> {
+fn command_for(session: &Session, line: Option<CommandLine>, note: Option<&str>) -> Result<Command> {
     let refusal = |why: String| {
         Error::refused(ErrorCode::NotResumable, format!("{} can't be resumed: {why}", session.id))
             .with_hint(format!("`wb-history show {}` reads it", session.id))
@@ -69,9 +75,15 @@ fn command_for(session: &Session) -> Result<Command> {
     if session.native_id.starts_with('-') {
         return Err(refusal("its harness would take its id for a flag".to_owned()));
     }
-    let Some(line) = wb_harness::resume_command(&session.id) else {
+    let Some(mut line) = line else {
         return Err(refusal(format!("{} has no command for that", session.harness)));
     };
+    if let Some(note) = note {
+        match arguments_with_prompt(session, &line, &Prompt::new(note, |_| false)?) {
+            Some(arguments) => line.arguments = arguments,
+            None => wb_cli::warn(format!("{} takes no prompt as it resumes, so its agent is not told", line.program)),
+        }
+    }
     let mut command = Command::new(line.program);
     command.args(&line.arguments);
     if let Some(folder) = &session.cwd {
@@ -84,4 +96,14 @@ fn command_for(session: &Session) -> Result<Command> {
         command.current_dir(&real).env("PWD", &real);
     }
     Ok(command)
+}
+
+/// The arguments that reopen the session and give it a prompt, if the program that reopens it has such.
+fn arguments_with_prompt(session: &Session, line: &CommandLine, prompt: &Prompt) -> Option<Vec<String>> {
+    let launch = wb_harness::describe(&session.harness)?.launch.filter(|launch| launch.program == line.program)?;
+    let native = session.native_id.split('/').next()?;
+    let start = Start::Resume(native.to_owned());
+    let options = RunOptions { start: &start, session: native, model: None, read_only: false };
+    let arguments = launch.interface?(&options, prompt.as_str());
+    Some([arguments.first, arguments.last].concat())
 }

@@ -124,6 +124,7 @@ fn show(
 /// The session or message that a record on stdin is, or belongs to.
 pub fn id_in(record: &Incoming) -> Option<&str> {
     match record.kind().and_then(|kind| kind.split_once('.')) {
+        Some(("history", "blame")) => record.string("edit"),
         Some(("history", _)) => record.id(),
         // A thread's `session` is its own, and no harness's.
         Some(("thread", _)) => record.string("conversation"),

@@ -5,7 +5,7 @@ use wb_core::{Exit, Grade, Result, text};
 
 use super::filters::SessionFilters;
 use super::{Refresh, nothing, with_history};
-use crate::{Access, Touch, view};
+use crate::{Access, FileLines, Touch, view};
 
 const FOLDED_LINES: usize = 8;
 
@@ -19,8 +19,8 @@ const FOLDED_LINES: usize = 8;
   wb-history touched Cargo.toml --reads --since 1w
   wb-history touched src/auth.rs -n 2 | wb-packet freeze why - --task \"Explain these edits\"")]
 pub struct Args {
-    /// The file, which need not exist any more
-    #[arg(value_hint = clap::ValueHint::FilePath)]
+    /// The file, which need not exist any more; with :40-90 after it, the edits that wrote those lines
+    #[arg(value_name = "PATH[:LINES]", value_hint = clap::ValueHint::FilePath)]
     path: PathBuf,
 
     /// Reads too
@@ -43,13 +43,22 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
-    let (filter, path) = (args.sessions.read(context), context.path(&args.path));
+    let filter = args.sessions.read(context);
+    let file = FileLines::parse(context.path(&args.path))?;
     with_history(context, args.refresh, |history, out| {
         let filter = args.sessions.complete(filter, history)?;
-        let mut touches = history.touched(&path, args.reads, &filter)?;
+        let mut touches = match file.lines {
+            Some(_) => history.touched_lines(&file, &filter)?,
+            None => history.touched(&file.path, args.reads, &filter)?,
+        };
         touches.truncate(value::most(args.limit));
         if touches.is_empty() {
-            return nothing(out, "No session touched it.");
+            let text = if file.lines.is_some() {
+                "No session is known to have written these lines."
+            } else {
+                "No session touched it."
+            };
+            return nothing(out, text);
         }
         if !out.is_text() {
             touches.iter().for_each(|touch| out.record(touch));
@@ -65,13 +74,13 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
             }
             let prompt = text::summary(turn[0].prompt.as_deref().unwrap_or("(no prompt)"), 300);
             out.line(Line::new().accent(short_ids.of(&turn[0].session)).plain("  ").strong(prompt).fit(out.width()));
-            turn.iter().for_each(|touch| print(touch, args.full, out));
+            turn.iter().for_each(|touch| print(touch, file.lines.is_some(), args.full, out));
         }
         Ok(Exit::Yes)
     })
 }
 
-fn print(touch: &Touch, full: bool, out: &mut Output) {
+fn print(touch: &Touch, is_of_lines: bool, full: bool, out: &mut Output) {
     let heading =
         Line::new().faint(format!("  {}  ", touch.time.map(when::minute).unwrap_or_default())).plain(&touch.tool);
     let input = touch.text.split_once('\n').map_or("", |(_, input)| input);
@@ -81,7 +90,8 @@ fn print(touch: &Touch, full: bool, out: &mut Output) {
             out.line(heading.toned(Tone::Warning, " (inferred)  ").faint(text::summary(input, 300)).fit(out.width()))
         }
         Access::Edit => {
-            let is_unconfirmed = touch.observed.grade() == Grade::Inferred;
+            // All edits of lines are inferred, but their text in the file shows that they were made.
+            let is_unconfirmed = !is_of_lines && touch.observed.grade() == Grade::Inferred;
             out.line(if is_unconfirmed { heading.toned(Tone::Warning, " (no result recorded)") } else { heading });
             let (shown, hidden) = view::fold(touch.text.trim_start_matches("@@\n"), (!full).then_some(FOLDED_LINES));
             for line in shown.lines() {

@@ -1,5 +1,6 @@
 //! Sessions and messages, for people to read.
 
+pub mod blame;
 pub mod check;
 mod headings;
 pub mod hits;

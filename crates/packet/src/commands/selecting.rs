@@ -59,7 +59,12 @@ impl Selecting {
         let mut entries = Vec::new();
         for operand in &self.operands {
             if operand == "-" {
-                entries.extend(input::records("record with text", |record| packets.entry_for_record(&record))?);
+                let of_records = input::records("record with text", |record| {
+                    Ok(packets
+                        .entry_for_record(&record)?
+                        .map(|own| [vec![own], crate::blame::entries_behind(&record)].concat()))
+                })?;
+                entries.extend(of_records.into_iter().flatten());
             } else {
                 entries.push(known(operand)?.map_or_else(|| packets.entry_for_operand(operand), Ok)?);
             }

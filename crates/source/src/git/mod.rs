@@ -5,6 +5,7 @@
 
 mod backend;
 mod binding;
+mod blame;
 mod command;
 mod diff;
 pub(crate) mod ignore;
@@ -20,6 +21,7 @@ use std::path::PathBuf;
 
 pub use backend::ObjectId;
 pub use binding::{binding, branch, head, quick_binding};
+pub use blame::{BlamedFile, LineOrigin, Revision, text_at};
 pub use command::GitCommand;
 pub use diff::{Diff, diff};
 pub use log::{Commit, ancestor, commit, log};

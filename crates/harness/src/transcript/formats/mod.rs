@@ -110,6 +110,14 @@ pub(super) enum Layout {
     Text,
 }
 
+/// See [`Reader::aside`].
+pub(super) enum Aside<'a> {
+    /// The whole text of a file, as an edit found it.
+    FileBefore(Json<'a>),
+    /// A copy of a record from the transcript of the subagent that the call started.
+    SubagentRecord(Json<'a>),
+}
+
 /// Turns the records of one transcript into blocks and facts.
 pub(super) trait Reader {
     fn layout(&self) -> Layout {
@@ -120,6 +128,11 @@ pub(super) trait Reader {
     fn start(&mut self, _: &mut Sink<'_>) {}
 
     fn record(&mut self, record: Json<'_>, sink: &mut Sink<'_>);
+
+    /// What a record holds about a tool call that makes no message, with that call's id.
+    fn aside<'a>(&self, _: Json<'a>) -> Option<(&'a str, Aside<'a>)> {
+        None
+    }
 
     /// Takes a whole transcript whose layout is [`Layout::Text`].
     fn text(&mut self, _: &str, _: &mut Sink<'_>) {}

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use wb_core::history::Kind;
 use wb_core::{MessageId, Result, SessionId, Time};
 use wb_harness::tool::{Action, EditKind, FileEdit, Outcome, Replacement, ShownLines, ToolCall};
+use wb_harness::transcript::{self, Position, Transcript};
 
 use crate::index::IndexedFile;
 use crate::messages;
@@ -62,12 +63,16 @@ pub struct FileActivity {
 /// A tool call that concerns files, and its result once that has come.
 struct Call {
     message: MessageId,
+    source: Rc<Transcript>,
+    position: Position,
     dedup_key: u64,
     cwd: String,
     time: Option<Time>,
     call: ToolCall,
     result: Option<String>,
     ended: Option<Time>,
+    /// The whole file as an edit found it.
+    file_before: Option<String>,
 }
 
 impl FileActivity {
@@ -75,18 +80,22 @@ impl FileActivity {
         let mut calls: Vec<Call> = Vec::new();
         let mut by_call_id = HashMap::new();
         let first_cwd = files.iter().find_map(|file| file.facts.cwds.first()).map_or("", String::as_str);
-        let outcomes = messages::read_files(files, &mut |_, entry| {
+        let outcomes = messages::read_files(files, &mut |source, entry| {
             if let Some(call) = entry.tool_call() {
+                let known = calls.last().map(|last| last.source.clone()).filter(|known| known.path == source.path);
                 let place = concerns_files(&call).then_some(calls.len());
                 by_call_id.insert(entry.call.map(str::to_owned), place);
                 calls.extend(place.map(|_| Call {
                     message: MessageId { session: session.clone(), local: entry.local_id.to_owned() },
+                    source: known.unwrap_or_else(|| Rc::new(source.clone())),
+                    position: entry.position,
                     dedup_key: entry.dedup_key,
                     cwd: entry.cwd.unwrap_or(first_cwd).to_owned(),
                     time: entry.time,
                     call,
                     result: None,
                     ended: None,
+                    file_before: None,
                 }));
             } else if entry.kind == Kind::ToolResult
                 && let Some(Some(place)) = by_call_id.get(&entry.call.map(str::to_owned))
@@ -95,6 +104,9 @@ impl FileActivity {
             }
         })?;
 
+        note_files_before_last_edits(
+            calls.iter_mut().filter(|call| outcomes.of(call.dedup_key).succeeded()).collect(),
+        )?;
         let keeps_results = calls.iter().any(|call| outcomes.of(call.dedup_key) != Outcome::Unknown);
         let mut activity = Self::default();
         for call in calls {
@@ -122,6 +134,28 @@ impl FileActivity {
         self.events.sort_by_key(|event| event.time);
         self.commands.extend(subagent.commands);
     }
+}
+
+/// Some harnesses keep the whole file with each edit, which tells all that the session's last edit left in it.
+fn note_files_before_last_edits(calls: Vec<&mut Call>) -> Result<()> {
+    let mut last_edits = HashMap::new();
+    for call in calls {
+        if let Action::Edit(edits) = &call.call.action
+            && let [edit] = edits.as_slice()
+        {
+            last_edits.insert(call.path(&edit.path), call);
+        }
+    }
+    let mut calls: Vec<&mut Call> = last_edits.into_values().collect();
+    calls.sort_by_key(|call| Rc::as_ptr(&call.source));
+    for calls in calls.chunk_by_mut(|a, b| Rc::ptr_eq(&a.source, &b.source)) {
+        let positions: Vec<Position> = calls.iter().map(|call| call.position).collect();
+        let endings = transcript::endings(&calls[0].source, &positions)?;
+        for (call, ending) in calls.iter_mut().zip(endings) {
+            call.file_before = ending.file_before.filter(|text| !text.is_empty());
+        }
+    }
+    Ok(())
 }
 
 fn concerns_files(call: &ToolCall) -> bool {
@@ -178,7 +212,8 @@ impl Call {
             EditKind::Replace => Step::Replace(edit.replacements.clone()),
         };
         let renaming = edit.moved_to.as_ref().map(|name| Step::MoveTo(self.path(name)));
-        [step].into_iter().chain(renaming).map(|step| (self.path(&edit.path), step)).collect()
+        let before = self.file_before.clone().map(Step::Write);
+        before.into_iter().chain([step]).chain(renaming).map(|step| (self.path(&edit.path), step)).collect()
     }
 
     fn command_steps(&self, command: &str) -> Vec<(PathBuf, Step)> {

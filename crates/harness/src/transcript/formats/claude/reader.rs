@@ -9,8 +9,8 @@ use super::prompt::{UserText, classify, is_notice, without_context};
 use super::usage::{SideCalls, count_reply};
 use super::{enclosing_session, tool_results_of};
 use crate::tool::Outcome;
-use crate::transcript::formats::Reader;
 use crate::transcript::formats::content::{PREAMBLE, flatten, model_block, parts, text_of, tool_result};
+use crate::transcript::formats::{Aside, Reader};
 use crate::transcript::json::Json;
 use crate::transcript::sink::{Block, Envelope, Sink, hash};
 use crate::transcript::{LINE_LIMIT, Transcript};
@@ -327,6 +327,15 @@ impl Reader for ClaudeReader {
             other if BOOKKEEPING.contains(&other) || is_note_on_session(line) => {}
             other => sink.unknown_type(other),
         }
+    }
+
+    fn aside<'a>(&self, line: Json<'a>) -> Option<(&'a str, Aside<'a>)> {
+        if line.get("data").get("type").word() == "agent_progress" {
+            return Some((line.get("parentToolUseID").id()?, Aside::SubagentRecord(line.get("data").get("message"))));
+        }
+        let before = Some(line.get("toolUseResult").get("originalFile")).filter(|text| text.is_string())?;
+        let call = line.get("message").get("content").items().find_map(|block| block.get("tool_use_id").id())?;
+        Some((call, Aside::FileBefore(before)))
     }
 
     fn finish(&mut self, sink: &mut Sink<'_>) {
