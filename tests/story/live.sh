@@ -138,6 +138,7 @@ wb history index
 wb history problems
 wb history ask "which datum $words"
 wb history resume kept --dry-run
+wb history digest kept
 wb history touched tide.rs
 wb history blame tide.rs
 exits 1 wb history check kept
@@ -162,6 +163,7 @@ rm "new $words"
 wb packet freeze handoff tide.rs "$notes" --task "Review $words" --lock tides.lock
 cp ~/.local/state/wb/packets/*/handoff/*.jsonl handoff.jsonl
 wb packet rm handoff
+wb handoff kept --dry-run --task "Go on with $words" | wb packet rm -
 wb packet add next tide.rs:2-2 "$notes" --text "$words" --task "Then $words"
 wb packet drop next 2
 

@@ -18,6 +18,7 @@ mod supervisor;
 mod trust;
 
 pub use capabilities::{Capabilities, capabilities};
+pub use commands::{Destination, SendFlags};
 pub use events::Events;
 pub use runs::{Answer, Decision, Question, Request, RequestKind, Run, Summary};
 pub use send::{Sent, send};

@@ -202,6 +202,8 @@ impl Packets<'_> {
 }
 
 fn since(tree: &Tree, item: &Item, old: Option<&str>, read: Result<Content, Unavailable>) -> Option<Difference> {
+    // What was left out of a shortened text would show as new.
+    let old = old.filter(|_| !item.shortened);
     let was = Some(Side::of(item, old));
     if read.as_ref().is_ok_and(|now| now.fingerprint == item.fingerprint) {
         return None;

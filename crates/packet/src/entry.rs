@@ -57,6 +57,18 @@ pub struct Entry {
     pub root: Option<RecordPath>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub held: Option<Held>,
+    /// For a message: who or what speaks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speaker: Option<String>,
+    /// For a message: its session's title and project. A freeze looks them up if they are not given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
+    /// A longer text is shortened to this many tokens.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token_limit: Option<usize>,
+    /// It is checked, and only counted in the text.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub unlisted: bool,
 }
 
 /// A ref, its root, and any held text with its title.
@@ -78,11 +90,16 @@ impl Entry {
             surroundings: None,
             root: None,
             held: None,
+            speaker: None,
+            heading: None,
+            token_limit: None,
+            unlisted: false,
         }
     }
 
     /// The same decisions about the lines that were just read, which are followed if they move before the freeze.
-    pub(crate) fn citing(self, lines: Content) -> Self {
+    #[must_use]
+    pub fn citing(self, lines: Content) -> Self {
         Self {
             probe: lines.text().map(|text| Probe::of(text).0),
             fingerprint: Some(lines.fingerprint),
@@ -97,7 +114,8 @@ impl Entry {
         Self::of_text(Provenance::Typed, title.unwrap_or("Note"), text)
     }
 
-    pub(crate) fn of_text(provenance: Provenance, title: &str, text: &str) -> Self {
+    /// Text that stands alone.
+    pub fn of_text(provenance: Provenance, title: &str, text: &str) -> Self {
         let text = text::normalise(text).into_owned();
         let source_ref = SourceRef::new(Scheme::Text, Fingerprint::of_text(&text).short());
         let held = Some(Held { text, provenance });

@@ -3,12 +3,14 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
+use wb_core::history::{Kind, Role};
 use wb_core::{Error, ErrorCode, Grade, Incoming, RecordPath, Result, Scheme, SourceRef, text};
 use wb_source::{Admitted, Project, Resolver, Selection, Wanted, secrets};
 
 use crate::{Entry, Held, Packets, Provenance};
 
 const TITLE_LIMIT: usize = 200;
+const TOOL_NAME_LIMIT: usize = 60;
 
 /// Records that report on other records. Their text is not context.
 const REPORTS: &[&str] = &["problem", "error", "check"];
@@ -28,6 +30,9 @@ impl Packets<'_> {
         let ours = record.observed().is_some() || record.fields().contains_key("v");
         if ours && record.kind().is_some_and(|kind| REPORTS.contains(&kind)) {
             return Ok(None);
+        }
+        if let Some(digest) = digest_of_session(record) {
+            return Ok(Some(digest));
         }
         let title = title_of(record);
         let held = |source_ref, text, provenance, verification| Entry {
@@ -70,6 +75,7 @@ impl Packets<'_> {
             probe: wanted.probe.map(|probe| probe.0),
             surroundings: observed.surroundings.clone(),
             root: self.other_root(record, &wanted)?,
+            speaker: speaker_of(record).filter(|_| wanted.source.scheme() == Some(Scheme::History)),
             ..Entry::of(wanted.source.clone())
         }))
     }
@@ -109,6 +115,27 @@ pub(crate) fn entry_for_file(resolver: &Resolver, source: SourceRef) -> Result<E
     }
     let lines = resolver.read(&source).map_err(|cause| cause.into_error(&source))?;
     Ok(Entry::of(source).citing(lines))
+}
+
+/// A session has no text of its own, so its digest stands for it. One to which somebody added a text keeps that.
+fn digest_of_session(record: &Incoming) -> Option<Entry> {
+    let is_session = record.kind() == Some("history.session") && record.text().is_none();
+    let session = record.id().filter(|_| is_session)?.parse().ok()?;
+    let title = secrets::summary(&wb_history::digest_title(record.title()), TITLE_LIMIT);
+    Some(Entry { title: Some(title), ..Entry::of(wb_source::digest::source_ref(&session)) })
+}
+
+/// Who or what speaks in a message, in a word or two.
+fn speaker_of(record: &Incoming) -> Option<String> {
+    let kind = record.string("kind").filter(|_| record.kind() == Some("history.message"))?;
+    let tool = || secrets::summary(record.string("tool").unwrap_or("tool"), TOOL_NAME_LIMIT);
+    Some(match kind.parse().ok()? {
+        Kind::Text => record.string("role")?.parse::<Role>().ok()?.to_string(),
+        // A call's text starts with its tool's name.
+        Kind::ToolCall => "call".to_owned(),
+        Kind::ToolResult => format!("{} result", tool()),
+        other => other.to_string(),
+    })
 }
 
 fn title_of(record: &Incoming) -> Option<String> {

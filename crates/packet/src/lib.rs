@@ -39,12 +39,13 @@ use wb_core::{Result, Schema};
 use wb_source::{Project, ReadCache, Resolver};
 use wb_store::{Config, Places};
 
+pub use commands::print_frozen;
 pub use diff::{Change, Difference};
 pub use draft::{Draft, DraftItem, DraftRecord};
 pub use entry::{Entry, Held, State};
 pub use failed_checks::{FailedCheck, failed_checks};
 pub use find::{Located, Target};
-pub use freeze::{Frozen, Notice, Request, Secrets};
+pub use freeze::{Frozen, Notice, Request, Secrets, count_up_to};
 pub use lockfile::Lockfile;
 pub use model::{Cause, Glob, Item, Manifest, Packet, PacketRecord, Provenance, Rules, Trim};
 pub use name::Name;

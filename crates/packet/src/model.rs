@@ -37,6 +37,8 @@ wb_core::string_enum! {
         Budget = "budget",
         /// A symlink makes it the same file as an earlier item.
         Alias = "alias",
+        /// A hand-off depends on it, and has no room even for its name.
+        Unlisted = "unlisted",
     }
 }
 
@@ -59,7 +61,7 @@ pub struct Item {
     pub fingerprint: Fingerprint,
     pub provenance: Provenance,
     pub verification: Grade,
-    /// Of the item as it is rendered in Markdown, with its heading.
+    /// Of the item as it is rendered in Markdown, with its heading unless it shares that with others.
     pub tokens: usize,
     /// Of its whole text.
     pub bytes: u64,
@@ -84,6 +86,18 @@ pub struct Item {
     /// Hashes of lines round a range, which tell it from a copy elsewhere in the file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub surroundings: Option<String>,
+    /// For a message: who or what speaks. Without it, a message is rendered like any other item.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speaker: Option<String>,
+    /// For a message: its session's title and project, which head all of that session's messages.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
+    /// The most tokens that its text may take.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token_limit: Option<usize>,
+    /// Part of its text is left out to meet that limit. It is still checked against the whole.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub shortened: bool,
 }
 
 impl Item {

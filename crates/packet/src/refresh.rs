@@ -105,6 +105,10 @@ fn entry_of(item: &Item, text: Option<&str>) -> Entry {
         surroundings: item.surroundings.clone(),
         root: item.root.clone(),
         held: text.filter(|_| item.stands_alone()).map(|text| Held { text: text.into(), provenance: item.provenance }),
+        speaker: item.speaker.clone(),
+        heading: item.heading.clone(),
+        token_limit: item.token_limit,
+        unlisted: item.reference == Some(Cause::Unlisted),
         ..Entry::of(item.source_ref.clone())
     }
 }

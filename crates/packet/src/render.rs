@@ -1,9 +1,10 @@
 //! A packet as the text that a model gets. Pure.
 //!
-//! In Markdown each part ends in a newline and the next starts with `#` or `-`. No token spans such a seam, so the
-//! parts' token counts add up to exactly the document's.
+//! In Markdown each part ends in a newline and the next starts with `#`, `-` or a fence. No token spans such a
+//! seam, so the parts' token counts add up to exactly the document's.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use wb_cli::markup::{escape_xml, fenced};
@@ -57,6 +58,94 @@ impl Section {
     }
 }
 
+/// Items that are rendered together, where the first of them stands.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Group {
+    /// Messages of one session, under one heading.
+    Messages { session: SourceRef, heading: Option<String> },
+    /// Messages of one session whose text is left out. They fold into one line.
+    LeftOut { session: SourceRef, heading: Option<String>, is_over_budget: bool },
+    /// Sources that are only counted.
+    Unlisted,
+}
+
+impl Group {
+    pub fn of(item: &Item) -> Option<Self> {
+        if item.reference == Some(Cause::Unlisted) {
+            return Some(Self::Unlisted);
+        }
+        item.speaker.as_ref()?;
+        let session = item.source_ref.without_fragment();
+        let heading = item.heading.clone();
+        Some(match item.reference {
+            None => Self::Messages { session, heading },
+            Some(cause) => Self::LeftOut { session, heading, is_over_budget: cause == Cause::Budget },
+        })
+    }
+
+    /// What stands in Markdown before the blocks of its members.
+    pub fn lines(&self, members: usize) -> String {
+        match self {
+            Self::Messages { session, heading } => {
+                let heading = heading.as_deref().map(|heading| format!(": {}", one_line(heading))).unwrap_or_default();
+                format!("## Session{heading}\nSource: {}\n\n", one_line(session.as_str()))
+            }
+            Self::LeftOut { session, heading, .. } => {
+                let heading = heading.as_deref().map(|heading| format!(": {}", one_line(heading))).unwrap_or_default();
+                format!("- {} ({}){heading}\n", one_line(session.as_str()), self.note(members))
+            }
+            Self::Unlisted => format!("- file:… ({})\n", self.note(members)),
+        }
+    }
+
+    fn note(&self, members: usize) -> String {
+        match self {
+            Self::Messages { .. } => String::new(),
+            Self::LeftOut { is_over_budget: true, .. } => format!("{}, over budget", table::count(members, "message")),
+            Self::LeftOut { .. } => table::count(members, "message"),
+            Self::Unlisted => format!("{members} more, over budget"),
+        }
+    }
+
+    fn element(&self, members: &[Member<'_>]) -> String {
+        let note = self.note(members.len());
+        let (source, title) = match self {
+            Self::Messages { session, heading } | Self::LeftOut { session, heading, .. } => {
+                (session.as_str(), heading.as_deref().unwrap_or_default())
+            }
+            Self::Unlisted => ("", ""),
+        };
+        let attributes = [("title", title), ("source", source), ("note", &note)];
+        if !matches!(self, Self::Messages { .. }) {
+            return opening_tag("item", &attributes) + "/>\n";
+        }
+        let mut out = opening_tag("session", &attributes) + ">\n";
+        for (item, text) in members {
+            let notes = notes(item).join("; ");
+            out += &opening_tag("message", &[("from", item.speaker.as_deref().unwrap_or_default()), ("note", &notes)]);
+            out.extend([">\n", &escape_xml(text.strip_suffix('\n').unwrap_or(text)), "\n</message>\n"]);
+        }
+        out + "</session>\n"
+    }
+}
+
+type Member<'a> = (&'a Item, &'a String);
+
+/// Each group with its members, and each item that is in none by itself, in order.
+fn grouped<'a>(members: impl Iterator<Item = Member<'a>>) -> Vec<(Option<Group>, Vec<Member<'a>>)> {
+    let mut parts: Vec<(Option<Group>, Vec<Member>)> = Vec::new();
+    let mut places = HashMap::new();
+    for member in members {
+        let group = Group::of(member.0);
+        let place = group.clone().map_or(parts.len(), |group| *places.entry(group).or_insert(parts.len()));
+        match parts.get_mut(place) {
+            Some((_, members)) => members.push(member),
+            None => parts.push((group, vec![member])),
+        }
+    }
+    parts
+}
+
 pub fn document(markup: Markup, task: Option<&str>, items: &[Item], texts: &[String]) -> String {
     let mut out = String::new();
     for section in Section::ALL {
@@ -67,11 +156,19 @@ pub fn document(markup: Markup, task: Option<&str>, items: &[Item], texts: &[Str
             _ if members.peek().is_none() => {}
             (Markup::Markdown, None) => {
                 out.push_str(section.heading());
-                out.extend(members.map(|(item, text)| block(item, text)));
+                for (group, members) in grouped(members) {
+                    out.extend(group.map(|group| group.lines(members.len())));
+                    out.extend(members.iter().map(|(item, text)| block(item, text)));
+                }
             }
             (Markup::Xml, None) => {
                 out.extend(["<", section.tag(), ">\n"]);
-                out.extend(members.map(|(item, text)| element(item, text)));
+                for (group, members) in grouped(members) {
+                    match group {
+                        Some(group) => out.push_str(&group.element(&members)),
+                        None => out.extend(members.iter().map(|(item, text)| element(item, text))),
+                    }
+                }
                 out.extend(["</", section.tag(), ">\n"]);
             }
         }
@@ -90,10 +187,15 @@ pub fn task_section(task: &str) -> String {
     format!("{}{body}\n", Section::Task.heading())
 }
 
-/// One item in Markdown.
+/// One item in Markdown, without what it shares with its [`Group`].
 pub fn block(item: &Item, text: &str) -> String {
     let notes = notes(item);
     let notes = if notes.is_empty() { String::new() } else { format!(" ({})", one_line(&notes.join("; "))) };
+    match (Group::of(item), &item.speaker) {
+        (Some(Group::Messages { .. }), Some(speaker)) => return message_block(&format!("{speaker}{notes}"), text),
+        (Some(_), _) => return String::new(),
+        (None, _) => {}
+    }
     let title = one_line(&item.title);
     let source = one_line(item.source_ref.as_str());
     match (Section::of(item), item.reference) {
@@ -102,6 +204,13 @@ pub fn block(item: &Item, text: &str) -> String {
         (_, Some(_)) => format!("## {title}\nSource: {source}{notes}\n\n"),
         (_, None) => format!("## {title}\nSource: {source}{notes}\n\n{}\n", fenced(text)),
     }
+}
+
+/// The label goes on the line that opens the fence, where it costs least and no text can imitate it.
+fn message_block(label: &str, text: &str) -> String {
+    let block = fenced(text);
+    let (fence, rest) = block.split_at(block.find('\n').unwrap_or_default());
+    format!("{fence}{}{rest}\n", one_line(label).replace('`', "'"))
 }
 
 /// What a source is called when its record gave no title: for a file, what one would type.
@@ -127,11 +236,12 @@ pub fn notes(item: &Item) -> Vec<String> {
         Cause::Binary => format!("binary, {}", table::bytes(item.bytes)),
         Cause::Encoding => format!("not UTF-8, {}", table::bytes(item.bytes)),
         Cause::Alias => "the same file as an earlier item".to_owned(),
-        Cause::Budget => "over budget".to_owned(),
+        Cause::Budget | Cause::Unlisted => "over budget".to_owned(),
     });
     let root = item.root.as_ref().map(|root| format!("in {root}"));
     let redacted = item.redacted.then(|| "secrets redacted".to_owned());
-    [root, provenance.map(str::to_owned), redacted, reference].into_iter().flatten().collect()
+    let shortened = item.shortened.then(|| "shortened".to_owned());
+    [root, provenance.map(str::to_owned), redacted, shortened, reference].into_iter().flatten().collect()
 }
 
 fn one_line(text: &str) -> Cow<'_, str> {
@@ -139,14 +249,19 @@ fn one_line(text: &str) -> Cow<'_, str> {
     if text.contains(breaks) { text.replace(breaks, " ").into() } else { text.into() }
 }
 
+/// A tag with those of these attributes that have a value, and without its closing `>`.
+fn opening_tag(tag: &str, attributes: &[(&str, &str)]) -> String {
+    let mut out = format!("<{tag}");
+    for (name, value) in attributes.iter().filter(|(_, value)| !value.is_empty()) {
+        let _ = write!(out, " {name}=\"{}\"", escape_xml(&one_line(value)).replace('"', "&quot;"));
+    }
+    out
+}
+
 fn element(item: &Item, text: &str) -> String {
     let notes = notes(item).join("; ");
-    let mut out = "<item".to_owned();
-    for (name, value) in [("title", &*item.title), ("source", item.source_ref.as_str()), ("note", &notes)] {
-        if !value.is_empty() {
-            let _ = write!(out, " {name}=\"{}\"", escape_xml(&one_line(value)).replace('"', "&quot;"));
-        }
-    }
+    let mut out =
+        opening_tag("item", &[("title", &item.title), ("source", item.source_ref.as_str()), ("note", &notes)]);
     match item.reference {
         Some(_) => out.push_str("/>\n"),
         None => out.extend([">\n", &escape_xml(text.strip_suffix('\n').unwrap_or(text)), "\n</item>\n"]),

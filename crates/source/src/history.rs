@@ -7,6 +7,7 @@ use wb_core::{MessageId, SessionId};
 use wb_harness::transcript::{self, Transcript};
 use wb_store::Places;
 
+use crate::digest::{self, Digest, Timeline};
 use crate::secrets::PurgeChanges;
 use crate::{Content, Resolver, Unavailable, Wanted};
 
@@ -92,6 +93,17 @@ struct Found {
 }
 
 fn read_session(places: &Places, session: &SessionId, candidates: &[Transcript], wanted: &[Wanted]) -> Vec<Read> {
+    let is_digest = |wanted: &Wanted| digest::is_named_by(wanted.source);
+    let messages: Vec<Wanted> = wanted.iter().copied().filter(|wanted| !is_digest(wanted)).collect();
+    let mut messages = read_messages(places, session, candidates, &messages).into_iter();
+    let digest = std::cell::LazyCell::new(|| -> Read {
+        let timeline = Timeline::read(session, candidates)?;
+        Ok(Content::of_text(digest::source_ref(session), Digest::of(&timeline).text(&timeline)))
+    });
+    wanted.iter().filter_map(|wanted| if is_digest(wanted) { Some(digest.clone()) } else { messages.next() }).collect()
+}
+
+fn read_messages(places: &Places, session: &SessionId, candidates: &[Transcript], wanted: &[Wanted]) -> Vec<Read> {
     let mut found: Vec<Option<Found>> = wanted.iter().map(|_| None).collect();
     let mut failure = Unavailable::Gone;
     for candidate in candidates {

@@ -6,9 +6,11 @@
 //! this user has put the overlay's projects, [`threads`] says which threads there are, and [`secrets`] finds what must not
 //! be handed on.
 
+mod abridge;
 mod admit;
 mod batch;
 mod cache;
+pub mod digest;
 mod fact;
 pub mod file;
 pub mod git;
@@ -27,6 +29,7 @@ pub mod threads;
 mod walk;
 mod wanted;
 
+pub use abridge::Abridger;
 pub use admit::Admitted;
 pub use cache::ReadCache;
 pub use fact::{Detail, Fact};

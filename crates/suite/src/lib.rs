@@ -1,7 +1,8 @@
 //! `wb` itself. It sees every tool, and nothing sees it.
 //!
 //! [`main`] hands a command line to one of the [`TOOLS`], to a `wb-foo` on the PATH, or to one of `wb`'s own commands:
-//! [`setup`] edits the harnesses' settings, [`mcp`] serves the tools' operations to agents, [`doctor`] checks an
+//! `handoff` carries a session's work to another harness, [`setup`] edits the harnesses' settings,
+//! [`mcp`] serves the tools' operations to agents, [`doctor`] checks an
 //! installation, [`profile`] carries a user's own data to another machine, [`purge`] takes a secret out of every store,
 //! and [`schemas`] checks records. Set-up and profiles change files through one journalled `transaction`.
 
@@ -9,6 +10,7 @@ mod commands;
 mod doctor;
 mod entry;
 mod foreign_file;
+mod handoff;
 mod mcp;
 mod profile;
 mod purge;

@@ -123,7 +123,7 @@ impl Workspace {
     }
 
     /// For a thread, its newest open session that no chat is routed to, or else a new one.
-    fn join(&self, target: Target) -> Result<SessionName> {
+    pub(crate) fn join(&self, target: Target) -> Result<SessionName> {
         let primary = match target {
             Target::Session(name) => return Ok(name),
             Target::Thread(slug) => slug,

@@ -10,6 +10,7 @@ mod binding;
 mod brief;
 mod commands;
 mod context;
+mod digest;
 mod hook;
 mod local_time;
 mod log;

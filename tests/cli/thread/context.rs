@@ -12,7 +12,7 @@ fn a_packet_takes_the_context_and_goes_stale_with_the_brief() {
     home.run("wb-thread context tides | wb-packet freeze tides - --task Review && wb-packet check tides").ok();
     let rendered = home.run("wb-packet render tides").ok().stdout;
     assert!(rendered.contains("Print tide tables") && rendered.contains("Are eight terms enough?"), "{rendered}");
-    assert!(!rendered.contains("within 9 cm"), "only an episode's title belongs in it: {rendered}");
+    assert!(rendered.contains("within 9 cm"), "the latest episode belongs in it: {rendered}");
     home.write(BRIEF, "# Changed\n");
     assert_eq!(home.run("wb-packet check tides").exits(1).field("validity"), ["STALE"]);
 }
@@ -60,4 +60,56 @@ fn pinned_facts_come_and_go_with_their_pins() {
     let update = prompt(&home, "Three").unwrap();
     assert!(update.ends_with("No longer in the context: Pinned fact: Heights are in metres"), "{update}");
     home.run("wb-packet check tides").exits(1);
+}
+
+#[test]
+fn a_new_conversation_gets_the_digest_of_work_that_was_never_briefed() {
+    let home = workspace();
+    work_a_turn(&home);
+    let say = |text: &str, reply: &str| {
+        let injected = prompt(&home, text);
+        call_hook(&home, "", "Stop", json!({ "last_assistant_message": reply }));
+        injected
+    };
+    assert_eq!(say("And then?", "Next: expose it in lib.rs"), None, "a conversation is not told its own work");
+    say("Thanks", "You are welcome");
+    let call = json!({ "type": "tool_use", "id": "t", "name": "Bash", "input": { "command": "git commit -am Terms" } });
+    let result = json!({ "type": "tool_result", "tool_use_id": "t", "content": "[main 1a2b3c4] Terms" });
+    let lines = [("assistant", call), ("user", result)]
+        .map(|(role, block)| format!("{}\n", json!({ "type": role, "uuid": role, "message": { "content": [block] } })));
+    home.write(".claude/projects/p/c1.jsonl", lines.concat());
+
+    let monday =
+        |id: &str| call_hook(&home, "WB_THREAD=tides", "UserPromptSubmit", json!({ "session_id": id, "prompt": "Go" }));
+    let substance = ["Next: expose it in lib.rs", "Are eight terms enough?", "src/terms.rs", "1a2b3c4 Terms"];
+    let unbriefed = monday("c2").unwrap();
+    assert!(
+        unbriefed.contains("not briefed yet") && substance.iter().all(|part| unbriefed.contains(part)),
+        "{unbriefed}"
+    );
+    assert_eq!(monday("c2"), None);
+    home.run("wb-thread context tides | wb-packet freeze tides - && wb-packet check tides").ok();
+
+    home.run("wb-thread brief tides").ok();
+    let briefed = monday("c3").unwrap();
+    assert!(briefed.contains("Latest episode of tides") && !briefed.contains("not briefed yet"), "{briefed}");
+    assert!(substance.iter().all(|part| briefed.contains(part)), "{briefed}");
+}
+
+#[test]
+fn one_chats_work_is_not_told_to_another() {
+    let home = workspace();
+    let chat = start(&home, "tides --channel telegram:1");
+    call_hook(&home, &format!("WB_THREAD={chat}"), "UserPromptSubmit", json!({ "prompt": "My pangolin" }));
+    let other = start(&home, "tides --channel telegram:2");
+    assert!(home.run(&format!("wb-thread context {chat}")).ok().stdout.contains("pangolin"));
+    assert!(!home.run(&format!("wb-thread context {other}")).ok().stdout.contains("pangolin"));
+}
+
+#[test]
+fn a_turn_that_cannot_be_sent_opens_no_session() {
+    let home = workspace();
+    assert_eq!(home.run("wb-thread turn tides Hello").exits(2).error()["code"], "usage");
+    home.run("wb-thread turn tides --to claude ' '").exits(1);
+    home.run("wb-thread list --open").exits(1);
 }

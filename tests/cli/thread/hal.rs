@@ -22,7 +22,7 @@ fn it_opens_as_it_is_and_nothing_is_written() {
     assert_eq!(home.run("wb-thread show learn").ok().field("role"), ["null", "mounted"]);
     assert_eq!(
         home.run(&format!("wb-thread context {OPEN}")).ok().field("kind"),
-        ["goal", "brief", "memory", "episode"]
+        ["goal", "brief", "memory", "episode", "latest-episode", "digest"]
     );
     assert_eq!(home.run("wb-thread context boat-shed").ok().field("kind"), ["goal", "memory"]);
     assert_eq!(home.run("wb-thread rebuild").ok().stdout, "");

@@ -13,6 +13,7 @@ mod supervise;
 mod view;
 mod wait;
 
+pub use self::send::{Destination, SendFlags};
 use clap::{ArgMatches, Command, CommandFactory, Parser};
 use wb_cli::{Context, input};
 use wb_core::{Error, ErrorCode, Exit, Result};

@@ -32,6 +32,13 @@ pub struct Args {
     /// Send this text, not a packet; `-` reads it from stdin
     #[arg(long, conflicts_with = "packet", allow_hyphen_values = true)]
     text: Option<String>,
+    #[command(flatten)]
+    flags: SendFlags,
+}
+
+// Where a prompt goes, and how. `wb handoff` takes these too. A doc comment here would replace the command's help.
+#[derive(Debug, clap::Args)]
+pub struct SendFlags {
     #[arg(long, value_name = "HARNESS", help = format!("{}, or an agent from the config file", built_in_names()))]
     to: Option<Harness>,
     /// Go on to the end of the run, and print its result last
@@ -72,7 +79,7 @@ pub struct Args {
     allow_stale: bool,
     /// Send text that seems to hold a secret
     #[arg(long)]
-    allow_secrets: bool,
+    pub allow_secrets: bool,
     /// Run in a project that the harness has not been told to trust
     #[arg(long)]
     trust_project: bool,
@@ -84,10 +91,41 @@ pub struct Args {
     harness_arguments: Vec<String>,
 }
 
+/// The harness that a prompt goes to, and the session that it continues there.
+#[derive(Debug)]
+pub struct Destination {
+    pub harness: Harness,
+    continued: Option<Continued>,
+}
+
 pub fn run(mut args: Args, context: &mut Context) -> Result<Exit> {
-    let continued = args.find_continued(context)?;
-    let harness = choose_harness(&args, context)?;
+    let destination = args.flags.destination(context)?;
     let content = load_content(&args, context)?;
+    args.flags.send(destination, content, context)
+}
+
+impl SendFlags {
+    /// What the flags or the config file name.
+    pub fn destination(&mut self, context: &Context) -> Result<Destination> {
+        let continued = self.find_continued(context)?;
+        Ok(Destination { harness: choose_harness(self, context)?, continued })
+    }
+
+    /// Opens the harness's own interface, unless it has none or a flag asks for a headless run.
+    pub fn prefer_interface(&mut self, harness: &Harness) {
+        let has_interface = wb_harness::describe(harness).and_then(|harness| harness.launch?.interface).is_some();
+        let needs_protocol = self.read_only || self.on_approval.is_some() || self.approval_timeout.is_some();
+        self.interactive |= has_interface && !self.wait && !needs_protocol;
+    }
+
+    /// Sends the content, and prints the receipt and whatever `--wait` adds.
+    pub fn send(self, destination: Destination, content: Content, context: &mut Context) -> Result<Exit> {
+        send_and_print(self, destination, content, context)
+    }
+}
+
+fn send_and_print(args: SendFlags, destination: Destination, content: Content, context: &mut Context) -> Result<Exit> {
+    let Destination { harness, continued } = destination;
     let dir = content.packet().and_then(|packet| packet.root.clone()).unwrap_or_else(|| context.dir.clone());
     continued.iter().filter_map(Continued::notice).for_each(wb_cli::warn);
     // Under a key, a repeat must be the same text, whatever has become of the files since.
@@ -128,7 +166,7 @@ pub fn run(mut args: Args, context: &mut Context) -> Result<Exit> {
     follow_to_end(out, &sent, request.interactive)
 }
 
-impl Args {
+impl SendFlags {
     /// Looks up the session of `--resume` or `--fork`, and gives that flag its whole id.
     fn find_continued(&mut self, context: &Context) -> Result<Option<Continued>> {
         let Some(wanted) = self.resume.as_mut().or(self.fork.as_mut()) else { return Ok(None) };
@@ -158,7 +196,7 @@ fn follow_to_end(out: &mut Output, sent: &Sent, interactive: bool) -> Result<Exi
     Ok(sent.exit.max(result.outcome.exit()))
 }
 
-fn choose_harness(args: &Args, context: &Context) -> Result<Harness> {
+fn choose_harness(args: &SendFlags, context: &Context) -> Result<Harness> {
     let session = args.resume.as_ref().or(args.fork.as_ref()).and_then(|given| given.parse::<SessionId>().ok());
     match (args.to.clone(), session) {
         (Some(to), Some(session)) if to != session.harness => {
@@ -180,7 +218,7 @@ fn choose_harness(args: &Args, context: &Context) -> Result<Harness> {
 
 fn load_content(args: &Args, context: &Context) -> Result<Content> {
     let packets = Packets::new(&context.places, &context.config, &context.dir);
-    let packets = packets.in_tree(context.chosen_dir()).outside(args.outside);
+    let packets = packets.in_tree(context.chosen_dir()).outside(args.flags.outside);
     let located = match (&args.text, &args.packet) {
         (Some(text), _) if text == "-" => return input::text().map(Content::Text),
         (Some(text), _) => return Ok(Content::Text(text.clone())),

@@ -4,6 +4,7 @@ mod archive;
 mod ask;
 mod blame;
 mod check;
+mod digest;
 mod export;
 mod filters;
 mod index;
@@ -41,6 +42,7 @@ enum Command {
     Search(search::Args),
     List(list::Args),
     Show(show::Args),
+    Digest(digest::Args),
     Pick(pick::Args),
     Resume(resume::Args),
     Blame(blame::Args),
@@ -59,6 +61,7 @@ fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
         Command::Search(args) => search::run(&args, context),
         Command::List(args) => list::run(&args, context),
         Command::Show(args) => show::run(&args, context),
+        Command::Digest(args) => digest::run(&args, context),
         Command::Pick(args) => pick::run(&args, context),
         Command::Resume(args) => resume::run(&args, context),
         Command::Blame(args) => blame::run(&args, context),
@@ -77,6 +80,7 @@ fn schemas() -> Vec<Schema> {
         Schema::of::<crate::archive::Change>(),
         Schema::of::<crate::Blame>(),
         Schema::of::<crate::IndexReport>(),
+        Schema::of::<crate::SessionDigest>(),
         Schema::of::<crate::Touch>(),
         Schema::of::<crate::UsageTotal>(),
     ]

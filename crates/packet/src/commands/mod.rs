@@ -23,6 +23,7 @@ use wb_core::{Error, ErrorCode, Exit, Result};
 
 pub use self::render::Rendered;
 pub use self::rm::Removed;
+pub use self::view::frozen as print_frozen;
 use crate::{Located, Packets, Target};
 
 /// Freeze context for an agent, and know when it has gone stale

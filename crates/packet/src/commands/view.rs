@@ -10,6 +10,7 @@ use crate::{DraftItem, DraftRecord, Frozen, Item, PacketRecord, Provenance, Stat
 /// How many items `freeze` shows. `show` has them all.
 const ITEMS_SHOWN: usize = 12;
 
+/// Prints a freeze's notices and its record.
 pub fn frozen(out: &mut Output, frozen: &Frozen) {
     frozen.notices.iter().for_each(warn);
     let record = frozen.record();

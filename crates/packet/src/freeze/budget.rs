@@ -1,5 +1,6 @@
 //! Fitting a packet into a number of tokens. Pure.
 
+use std::collections::HashMap;
 use std::iter::Sum;
 
 use wb_cli::table::grouped;
@@ -7,7 +8,7 @@ use wb_core::{Error, ErrorCode, Result};
 
 use super::Notice;
 use super::pending_item::PendingItem;
-use crate::render::{self, Section};
+use crate::render::{self, Group, Section};
 use crate::{Cause, Item, Rules, Trim, tokens};
 
 /// Of some Markdown.
@@ -29,6 +30,50 @@ impl Sum for Size {
     }
 }
 
+/// The text that items share: the headings of sections, and the lines of groups.
+#[derive(Default)]
+struct Frame {
+    /// How many items each section has.
+    sections: [usize; 4],
+    /// How many items each group has, and the size of its lines.
+    groups: HashMap<Group, (usize, Size)>,
+    tokens_of_groups: usize,
+}
+
+impl Frame {
+    fn add(&mut self, item: &Item) {
+        self.sections[Section::of(item) as usize] += 1;
+        self.count_in_group(item, 1);
+    }
+
+    fn remove(&mut self, item: &Item) {
+        self.sections[Section::of(item) as usize] -= 1;
+        self.count_in_group(item, -1);
+    }
+
+    fn count_in_group(&mut self, item: &Item, change: isize) {
+        let Some(group) = Group::of(item) else { return };
+        let (members, size) = self.groups.entry(group.clone()).or_default();
+        *members = members.saturating_add_signed(change);
+        self.tokens_of_groups -= size.tokens;
+        *size = if *members == 0 { Size::default() } else { Size::of(&group.lines(*members)) };
+        self.tokens_of_groups += size.tokens;
+    }
+
+    fn headings(&self) -> Size {
+        let filled = Section::ALL.into_iter().filter(|section| self.sections[*section as usize] > 0);
+        filled.map(|section| Size::of(section.heading())).sum()
+    }
+
+    fn tokens(&self) -> usize {
+        self.headings().tokens + self.tokens_of_groups
+    }
+
+    fn size(&self) -> Size {
+        self.groups.values().map(|(_, size)| *size).chain([self.headings()]).sum()
+    }
+}
+
 /// Turns unpinned items into references until the whole fits, and gives its size.
 pub fn fit(
     pending_items: &mut [PendingItem],
@@ -37,12 +82,8 @@ pub fn fit(
     notices: &mut Vec<Notice>,
 ) -> Result<Size> {
     let task = task.map(|task| Size::of(&render::task_section(task))).unwrap_or_default();
-    let headings = Section::ALL.map(|section| Size::of(section.heading()));
-    let mut members = Section::ALL
-        .map(|section| pending_items.iter().filter(|pending| Section::of(&pending.item) == section).count());
-    let frame = |members: [usize; 4]| -> Size {
-        headings.into_iter().zip(members).filter(|(_, count)| *count > 0).map(|(size, _)| size).chain([task]).sum()
-    };
+    let mut frame = Frame::default();
+    pending_items.iter().for_each(|pending| frame.add(&pending.item));
     let mut of_items: usize = pending_items.iter().map(|pending| pending.item.tokens).sum();
     let budget = rules.budget.unwrap_or(usize::MAX);
 
@@ -53,22 +94,23 @@ pub fn fit(
     }
     let mut trimmed = Vec::new();
     for pending in candidates {
-        if of_items + frame(members).tokens <= budget {
+        if task.tokens + of_items + frame.tokens() <= budget {
             break;
         }
         let redacted = pending.item.redacted && pending.item.stands_alone();
-        let reference = Item { reference: Some(Cause::Budget), redacted, ..pending.item.clone() };
+        let shortened = false;
+        let reference = Item { reference: Some(Cause::Budget), redacted, shortened, ..pending.item.clone() };
         let size = Size::of(&render::block(&reference, ""));
         if size.tokens < pending.item.tokens {
             of_items -= pending.item.tokens - size.tokens;
-            members[Section::of(&pending.item) as usize] -= 1;
-            members[Section::of(&reference) as usize] += 1;
+            frame.remove(&pending.item);
+            frame.add(&reference);
             trimmed.push(reference.title.clone());
             pending.item = reference;
             pending.set_size(size);
         }
     }
-    let size: Size = pending_items.iter().map(PendingItem::size).chain([frame(members)]).sum();
+    let size: Size = pending_items.iter().map(PendingItem::size).chain([task, frame.size()]).sum();
     if size.tokens > budget {
         let needed = grouped(size.tokens as u64);
         let budget = grouped(budget as u64);

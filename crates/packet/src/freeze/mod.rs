@@ -2,6 +2,7 @@
 
 mod budget;
 mod expand;
+mod headings;
 mod leaks;
 mod notice;
 mod pending_item;
@@ -15,6 +16,7 @@ pub(crate) use self::expand::{Chosen, Expanded, expand};
 use self::leaks::Leak;
 pub use self::notice::Notice;
 use self::pending_item::PendingItem;
+pub use self::pending_item::count_up_to;
 pub(crate) use self::read::unavailable_error;
 use crate::sources::{Tree, can_keep_surroundings};
 use crate::store::VersionDir;
@@ -94,7 +96,8 @@ impl Packets<'_> {
         let purged = secrets::purged::list()?;
         let task = request.task.take().and_then(|task| clean_task(&task, rules.redact, &purged, &mut notices));
 
-        let expanded = expand(tree, std::mem::take(&mut request.entries), request.prune, &mut notices)?;
+        let mut expanded = expand(tree, std::mem::take(&mut request.entries), request.prune, &mut notices)?;
+        headings::add(&tree.resolver, &mut expanded.chosen);
         let mut pending_items = read::read_all(tree, &expanded.chosen, &request, &purged, max_bytes, &mut notices)?;
         if task.is_none() && pending_items.is_empty() {
             return Err(Error::refused(
@@ -138,8 +141,10 @@ impl Packets<'_> {
         };
         manifest.hash = manifest.content_hash();
         let version_dir = VersionDir::of(self.places, project, &manifest.name);
-        let (stored, is_new) = version_dir
-            .publish(&mut manifest, &bodies, request.keep, |old, new| finds_the_same_lines(tree, old, new))?;
+        // The same content may have been laid out at greater length by an earlier release.
+        let fits_budget = |old: &Manifest| rules.budget.is_none_or(|budget| old.tokens <= budget);
+        let can_stand_in = |old: &Manifest, new: &Manifest| fits_budget(old) && finds_the_same_lines(tree, old, new);
+        let (stored, is_new) = version_dir.publish(&mut manifest, &bodies, request.keep, can_stand_in)?;
         Ok(Frozen { manifest, located: stored.into(), is_new, notices })
     }
 }

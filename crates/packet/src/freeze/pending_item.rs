@@ -3,13 +3,21 @@
 use wb_core::text::{self, NotText};
 use wb_core::{Fingerprint, Scheme};
 use wb_source::secrets::Blocklist;
-use wb_source::{Body, Content, Probe, secrets};
+use wb_source::{Abridger, Body, Content, Probe, secrets};
 
 use super::budget::Size;
 use super::expand::Chosen;
 use super::leaks::Leak;
 use crate::sources::Tree;
-use crate::{Cause, Item, Provenance, notebook, render};
+use crate::{Cause, Item, Provenance, notebook, render, tokens};
+
+/// Real text has far fewer. The bound spares counting all of a huge text.
+const MOST_BYTES_PER_TOKEN: usize = 16;
+
+/// A text's tokens, or just some number over `limit` if it is far longer than that.
+pub fn count_up_to(text: &str, limit: usize) -> usize {
+    if text.len() / MOST_BYTES_PER_TOKEN > limit { limit + 1 } else { tokens::count(text) }
+}
 
 /// An item on its way into a packet.
 #[derive(Debug)]
@@ -44,7 +52,7 @@ impl PendingItem {
             verification: entry.verification,
             tokens: 0,
             bytes,
-            reference: entry.reference.then_some(Cause::Asked).or(opaque),
+            reference: entry.unlisted.then_some(Cause::Unlisted).or(entry.reference.then_some(Cause::Asked)).or(opaque),
             pinned: entry.pinned,
             governance: entry.governance,
             redacted: false,
@@ -52,6 +60,10 @@ impl PendingItem {
             root: entry.root.clone(),
             probe: entry.has_lines().then(|| Probe::of(&text).0),
             surroundings: content.surroundings,
+            speaker: entry.speaker.clone(),
+            heading: entry.heading.clone(),
+            token_limit: entry.token_limit,
+            shortened: false,
         };
         let text = if item.has_body() { text } else { String::new() };
         Self { item, text, rendered_bytes: 0, findings: Vec::new(), images_left_out: 0 }.without_images()
@@ -88,6 +100,22 @@ impl PendingItem {
             self.item.redacted = self.text.contains(secrets::MASK_START);
             (self.item.fingerprint, self.item.bytes) = (Fingerprint::of_text(&self.text), self.text.len() as u64);
         }
+    }
+
+    /// Cuts a text that is over its limit. What stands alone is nowhere else, and so stays whole.
+    pub fn shorten(&mut self) {
+        let Some(limit) = self.item.token_limit.filter(|_| !self.item.stands_alone()) else { return };
+        if count_up_to(&self.text, limit) <= limit {
+            return;
+        }
+        let abridger = Abridger::new(&self.text);
+        let most_bytes = limit.saturating_mul(MOST_BYTES_PER_TOKEN);
+        let short = abridger.longest(most_bytes, |text| count_up_to(text, limit) <= limit);
+        // Secrets are masked before a cut, so none is left to refuse.
+        self.item.redacted = (self.item.redacted || abridger.has_masked()) && short.contains(secrets::MASK_START);
+        self.item.shortened = true;
+        self.findings.clear();
+        self.text = short;
     }
 
     /// Lines from inside a private key are plain base64. Only the file round them shows what they are.

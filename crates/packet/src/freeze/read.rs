@@ -83,6 +83,7 @@ pub fn read_all(
     }
     pending_items.par_iter_mut().for_each(|pending| {
         pending.scan(tree, request.rules.redact, purged);
+        pending.shorten();
         pending.set_size(Size::of(&render::block(&pending.item, &pending.text)));
     });
     Ok(pending_items)

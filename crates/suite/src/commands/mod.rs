@@ -3,6 +3,7 @@
 mod completions;
 mod demo;
 mod doctor;
+mod handoff;
 mod man;
 mod map;
 mod mcp;
@@ -21,6 +22,7 @@ use crate::transaction::Recovery;
 
 #[derive(Debug, Subcommand)]
 enum Own {
+    Handoff(Box<handoff::Args>),
     Demo(demo::Args),
     Setup(setup::Args),
     Mcp(mcp::Args),
@@ -37,6 +39,7 @@ const EXAMPLES: &str = r#"Examples:
   wb demo
   wb history search "refresh token" -n 3 | wb packet freeze auth - src/auth.rs --task "Fix the race"
   wb packet check auth
+  wb handoff --dry-run
   wb attention list
 
 `wb history` and `wb-history` are the same. Any other `wb foo` runs `wb-foo` from your PATH."#;
@@ -58,6 +61,7 @@ pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
         return (tool.run)(inner, context);
     }
     match wb_cli::parse(matches)? {
+        Own::Handoff(args) => handoff::run(*args, context),
         Own::Demo(args) => demo::run(args, context),
         Own::Setup(args) => setup::run(args, context),
         Own::Mcp(args) => mcp::run(args, context),

@@ -2,7 +2,6 @@
 //!
 //! An [`Author`] gives a proposal, `plan` turns that into files, and `journal` writes them all or none.
 
-mod digest;
 pub(crate) mod journal;
 mod model;
 mod plan;
@@ -11,10 +10,10 @@ mod supplied;
 use wb_core::{Error, ErrorCode, Result, RunId};
 use wb_store::{Config, Durability};
 
-use self::digest::Digest;
 pub use self::plan::{Change, ChangeKind};
 use self::plan::{Page, Proposal, Update};
 pub use self::supplied::Supplied;
+use crate::digest::Digest;
 use crate::log::Body;
 use crate::session::{Session, Writer};
 use crate::{Agent, SessionName, SessionSummary, Workspace};
@@ -99,7 +98,7 @@ fn log_brief(writer: &mut Writer, author: &Author, run: Option<RunId>, changes: 
 /// A digest can't tell what a thread gained, so it goes to the primary thread and to those whose files were edited.
 fn digest_proposal(workspace: &Workspace, session: &Session) -> Result<Proposal> {
     let digest = Digest::of(workspace, session)?;
-    let episode = Page { title: digest.title(session), body: digest.body(session) };
+    let episode = Page { title: digest.title(session), body: digest.body(workspace, session) };
     let primary = session.state.primary.as_ref();
     let edited = digest.edited_threads.iter().filter(|slug| Some(*slug) != primary && workspace.has_thread(slug));
     let changed = primary.filter(|_| !digest.is_empty()).into_iter().chain(edited);

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use wb_core::{Error, ErrorCode, Result};
 use wb_store::read;
 
-use super::digest::Digest;
 use super::plan::{Page, Proposal, Revision, Update};
+use crate::digest::Digest;
 use crate::session::Session;
 use crate::thread::PROSE_LIMIT;
 use crate::{Slug, Workspace};
@@ -31,7 +31,7 @@ impl Supplied {
         })?;
         let digest = Digest::of(workspace, session)?;
         let episode = match self.episode.as_deref().map(page_text).transpose()? {
-            None => Page { title: digest.title(session), body: digest.body(session) },
+            None => Page { title: digest.title(session), body: digest.body(workspace, session) },
             Some(text) => titled_page(&text).unwrap_or_else(|| Page { title: digest.title(session), body: text }),
         };
         let present = workspace.read_thread(&thread).brief_fingerprint();

@@ -8,7 +8,7 @@ use crate::{Agent, Author, Change, Supplied, Workspace};
 
 /// End a session with an episode and a revised brief
 ///
-/// By default the episode is a digest of the log, and the brief only gains a link to it. On any failure the session
+/// By default the episode is a digest of the session, and the brief only gains a link to it. On any failure the session
 /// stays open and no file changes. Each brief that is replaced is kept in the thread's briefs/ folder.
 #[derive(Debug, clap::Args)]
 #[command(group(clap::ArgGroup::new("files").multiple(true)))]

@@ -6,8 +6,9 @@ use crate::Workspace;
 
 /// Compile a session's working set from the present files
 ///
-/// It holds the goals and briefs of the mounted threads, pinned memory and the titles of recent episodes. Piped, it
-/// is records that a packet takes and can check. Nothing is logged or sent.
+/// It holds the goals and briefs of the mounted threads, pinned memory, the latest episode, the titles of recent ones,
+/// and the digest of each session that is not briefed yet. Piped, it is records that a packet takes and can check.
+/// Nothing is logged or sent.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   wb-thread context auth

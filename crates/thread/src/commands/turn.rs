@@ -10,14 +10,14 @@ use crate::{Turn, Workspace};
 /// Send one turn to a harness, and wait for the reply
 ///
 /// With the same harness as last time it resumes that conversation, and adds only what changed in the context. With
-/// another it starts a new one, which gets the whole context and none of the old chat.
+/// another it starts a new one, which gets the whole context and only a digest of the old chat.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   wb-thread turn auth --to claude 'Find the refresh race'
   wb-thread turn auth 'Now fix it'
   git diff | wb-thread turn auth --to codex - | jq -r 'select(.type == \"result\") | .text'")]
 pub(super) struct Args {
-    /// A session's id, or the slug of a thread with one open session
+    /// A session's id, or a thread's slug; a thread with no open session gets one
     session: String,
     /// What to say, or - to read it from stdin
     text: Option<String>,
@@ -45,7 +45,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, workspace: &Workspace, cx: &mut Context) -> Result<Exit> {
-    let session = workspace.find_session(&args.session)?;
     let text = match args.text {
         Some(text) if text != "-" => text,
         None if !input::is_piped() => {
@@ -65,6 +64,7 @@ pub(super) fn run(args: Args, workspace: &Workspace, cx: &mut Context) -> Result
         trust_project: args.trust_project,
         allow_secrets: args.allow_secrets,
     };
+    let session = workspace.session_for_turn(&cx.config, &args.session, &turn)?;
     let mut view = WorkLog::of_one_turn();
     let result = workspace.turn(&cx.config, &session, &turn, &mut |entry| {
         cx.out.emit(&entry, |out| view.show(out, &entry));

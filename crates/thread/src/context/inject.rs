@@ -6,6 +6,7 @@ use std::path::Path;
 use wb_core::{Fingerprint, Result};
 
 use super::render::{self, Extent};
+use super::unbriefed::{self, Audience};
 use super::{Budget, ContextKind, Part, Sources, compile};
 use crate::Workspace;
 use crate::log::{Body, Held, HeldPart};
@@ -14,7 +15,7 @@ use crate::settings::Settings;
 
 impl HeldPart {
     fn of(part: &Part) -> Self {
-        let title = (part.kind != ContextKind::Episode).then(|| part.title.clone());
+        let title = (!matches!(part.kind, ContextKind::Episode | ContextKind::Digest)).then(|| part.title.clone());
         Self { title, text: Fingerprint::of_text(&part.text) }
     }
 }
@@ -40,13 +41,17 @@ pub(crate) fn inject(
     let scope = writer.state().scope();
     let conversation = writer.conversation.as_ref().and_then(|id| writer.state().conversations.get(id));
     let dir = conversation.and_then(|known| known.cwd.as_deref()).map(Path::new).or(workspace.dir.as_deref());
-    let sources = Sources::gather(workspace, &scope, dir, settings);
+    let mut sources = Sources::gather(workspace, &scope, dir, settings);
     let budget = Budget { tokens: settings.budget, bytes: route.byte_limit };
     let fingerprint = fingerprint_of(&sources, budget);
     if held.as_ref().is_some_and(|held| held.sources == fingerprint) {
         return Ok(None);
     }
 
+    if held.is_none() {
+        let audience = Audience { session: Some(&writer.session.name), conversation: writer.conversation.as_ref() };
+        sources.parts.extend(unbriefed::digests(workspace, &scope, audience));
+    }
     let parts = compile(&sources, &scope, budget);
     let (extent, earlier) = held.map_or((Extent::Whole, BTreeMap::new()), |held| (Extent::Changes, held.parts));
     let changed: Vec<&Part> = parts.iter().filter(|part| earlier.get(&part.id) != Some(&HeldPart::of(part))).collect();

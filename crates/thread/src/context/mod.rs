@@ -4,6 +4,7 @@ mod fit;
 mod inject;
 mod part;
 mod render;
+mod unbriefed;
 
 use serde::Serialize;
 use wb_core::{LineRange, Observed, Partial, Problem, Record, Result};
@@ -15,6 +16,7 @@ pub(crate) use self::inject::{Route, inject};
 pub use self::part::ContextKind;
 use self::part::{Part, Sources};
 use self::render::Extent;
+use self::unbriefed::Audience;
 use crate::session::Target;
 use crate::settings::Settings;
 use crate::{Slug, Workspace};
@@ -64,14 +66,18 @@ impl Workspace {
     /// A slug means the thread's one open session, or the thread alone if it has none or several.
     pub fn working_set(&self, config: &Config, target: &str, budget: Option<usize>) -> Result<WorkingSet> {
         let settings = Settings::load(config, budget)?;
-        let scope = match self.find_target(target)? {
+        let target = self.find_target(target)?;
+        let named = if let Target::Session(name) = &target { Some(name.clone()) } else { None };
+        let scope = match target {
             Target::Session(name) => self.read_session(&name)?.state.scope(),
             Target::Thread(slug) => match self.open_sessions_of(&slug)?.as_slice() {
                 [only] => only.state.scope(),
                 _ => vec![slug],
             },
         };
-        let sources = Sources::gather(self, &scope, self.dir.as_deref(), settings);
+        let mut sources = Sources::gather(self, &scope, self.dir.as_deref(), settings);
+        let audience = Audience { session: named.as_ref(), conversation: None };
+        sources.parts.extend(unbriefed::digests(self, &scope, audience));
         let parts = compile(&sources, &scope, Budget { tokens: settings.budget, bytes: None });
         let text = render::injection(Extent::Whole, &scope, &parts.iter().collect::<Vec<_>>(), &[]);
         let mut items = Vec::new();
@@ -100,8 +106,8 @@ impl ContextItem {
     fn of(part: Part, whole: &str) -> Self {
         let Part { id, kind, thread, title, text, truncated, mut observed, .. } = part;
         // A packet reads a record's source again, so a page that was cut cites only the lines that it kept.
-        let is_first_lines =
-            kind != ContextKind::Goal && whole.strip_prefix(&text).is_some_and(|rest| rest.starts_with('\n'));
+        let is_first_lines = !matches!(kind, ContextKind::Goal | ContextKind::Digest)
+            && whole.strip_prefix(&text).is_some_and(|rest| rest.starts_with('\n'));
         if let Some(lines) = LineRange::new(1, text.split('\n').count()).filter(|_| truncated && is_first_lines) {
             observed.source_ref = observed.source_ref.with_fragment(lines);
             observed = observed.of_text(&text);

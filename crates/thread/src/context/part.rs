@@ -22,13 +22,17 @@ wb_core::string_enum! {
         Fact = "fact",
         /// The title of a recent episode.
         Episode = "episode",
+        /// The text of a thread's newest episode.
+        LatestEpisode = "latest-episode",
+        /// What happened in a session that is still open.
+        Digest = "digest",
     }
 }
 
 impl ContextKind {
     /// A page can be cut short. The rest are items of a list, which go in whole or not at all.
     pub(super) fn is_page(self) -> bool {
-        matches!(self, Self::Goal | Self::Brief | Self::Memory)
+        matches!(self, Self::Goal | Self::Brief | Self::Memory | Self::LatestEpisode | Self::Digest)
     }
 }
 
@@ -112,9 +116,18 @@ impl Sources {
             parts.push(page(ContextKind::Memory, None, "Memory".to_owned(), &file, memory, whole));
         }
         parts.extend(pinned_facts(workspace, scope, dir));
+        let mut latest_episodes = Vec::new();
         for slug in scope {
             let folder = workspace.thread_dir(slug).join("episodes");
-            for episode in workspace.episodes(slug, settings.recent_episodes) {
+            let episodes = workspace.episodes(slug, settings.recent_episodes);
+            // An episode that is only a title is in the list already.
+            if let Some(latest) = episodes.first().filter(|latest| latest.text.trim().contains('\n')) {
+                let title = format!("Latest episode of {slug}");
+                let whole = Fingerprint::of_text(&latest.text);
+                let text = latest.text.clone();
+                latest_episodes.push(page(ContextKind::LatestEpisode, Some(slug), title, &latest.path, text, whole));
+            }
+            for episode in episodes {
                 let name = episode.path.file_name().unwrap_or_default().display();
                 let (number, line) = episode.heading;
                 let source = workspace.source_ref(&episode.path).with_fragment(format_args!("L{number}"));
@@ -130,6 +143,7 @@ impl Sources {
                 });
             }
         }
+        parts.append(&mut latest_episodes);
         parts.retain(|part| !part.text.trim().is_empty());
         Self { parts, briefs }
     }

@@ -37,6 +37,12 @@ pub struct Turn {
 }
 
 impl Turn {
+    fn require_text(&self) -> Result<()> {
+        let empty =
+            || Error::refused(ErrorCode::NoInput, "the text is empty").with_hint("say what the agent should do");
+        if self.text.trim().is_empty() { Err(empty()) } else { Ok(()) }
+    }
+
     /// The harness, and the conversation that it resumes.
     fn destination(&self, state: &State, config: &Config) -> Result<(Harness, Option<SessionId>)> {
         let harness = self.to.clone().or_else(|| state.current.as_ref().map(|current| current.harness.clone()));
@@ -65,6 +71,18 @@ impl Turn {
 }
 
 impl Workspace {
+    /// The session that an operand names. A thread that has no open session gets one, if the turn could be sent.
+    pub fn session_for_turn(&self, config: &Config, wanted: &str, turn: &Turn) -> Result<SessionName> {
+        match self.find_session(wanted) {
+            Err(error) if error.code == ErrorCode::NoOpenSession => {
+                turn.require_text()?;
+                turn.destination(&State::default(), config)?;
+                self.join(self.find_target(wanted)?)
+            }
+            found => found,
+        }
+    }
+
     /// Sends the turn and waits for its end. `show` gets each event as it happens, the transient ones too.
     pub fn turn(
         &self,
@@ -73,11 +91,7 @@ impl Workspace {
         turn: &Turn,
         show: &mut dyn FnMut(LogEntry),
     ) -> Result<RunResult> {
-        if turn.text.trim().is_empty() {
-            return Err(
-                Error::refused(ErrorCode::NoInput, "the text is empty").with_hint("say what the agent should do")
-            );
-        }
+        turn.require_text()?;
         let settings = Settings::load(config, None)?;
         let _idle = self.require_idle(name)?;
         let mut writer = Writer::open(self, name)?;

@@ -17,6 +17,7 @@ macro_rules! for_each {
 }
 
 mod failures;
+mod handoff;
 mod interactive;
 mod permissions;
 mod pipeline;

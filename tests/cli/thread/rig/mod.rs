@@ -70,7 +70,7 @@ fn a_thread_goes_from_claude_code_through_a_brief_to_codex() {
     let request = last_request(&model);
     assert_eq!(injections_in(&request), injected(&home, "tides"));
     assert!(request.contains(home.read(BRIEF).trim_end()) && request.contains(brief));
-    assert!(!request.contains("pangolin") && !request.contains("ocelot"));
+    assert!(request.contains("The ocelot chose.") && !request.contains("pangolin"), "the episode, not the chat");
     let digest = home.run("wb-thread brief tides --dry-run").ok().field("text").remove(0);
     assert!(["Carry on", "project/quay.txt", "Done."].iter().all(|word| digest.contains(word)), "{digest}");
     assert_eq!(hook_failures(&home), "");

@@ -27,10 +27,10 @@ fn reply_with(brief: &str) -> Reply {
 fn turns_resume_a_conversation_until_the_harness_changes() {
     for (first, second) in [("claude", "codex"), ("codex", "claude")] {
         let (home, model) = rig();
-        let session = start(&home, "tides");
         model.script([Reply::text("The ocelot says eight.")]);
         let run = home.run(&format!("wb-thread turn tides --to {first} 'Ask the pangolin'")).ok();
         assert_eq!(run.records().pop().unwrap()["text"], "The ocelot says eight.");
+        let session = home.run("wb-thread list --open").ok().field("id").remove(0);
         let sent = format!("{}\n\nAsk the pangolin", injected(&home, "tides")[0]);
         assert!(last_request(&model).user_texts().contains(&sent.as_str()));
 
@@ -47,7 +47,7 @@ fn turns_resume_a_conversation_until_the_harness_changes() {
         assert!(
             whole.contains("heron") && whole.contains("Goal of") && request.contains(&format!("{whole}\n\nReview"))
         );
-        assert!(!request.contains("pangolin") && !request.contains("ocelot"));
+        assert!(whole.contains("- Ask the pangolin") && whole.contains("The ocelot says eight."), "{whole}");
         let counts =
             ["user.message", "assistant.message_completed", "assistant.chunk"].map(|kind| count(&home, &session, kind));
         assert_eq!(counts, [4, 4, 0]);
