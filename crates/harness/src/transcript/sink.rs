@@ -455,8 +455,9 @@ fn calls_wb(call: &str) -> bool {
             matches!(tool, Some("history" | "memory" | "packet" | "thread"))
         })
     };
-    let mut commands =
-        text::head(call, 1000).lines().filter(|line| line.starts_with("command:") || line.starts_with("cmd:"));
+    let mut commands = text::head(call, 1000)
+        .lines()
+        .filter(|line| ["command:", "cmd:", "CommandLine:"].iter().any(|key| line.starts_with(key)));
     call.starts_with("mcp__wb__") || commands.any(runs_wb)
 }
 

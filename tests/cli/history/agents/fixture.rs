@@ -12,8 +12,21 @@ use wb_test_support::{Home, repo_path};
 const HOME: &str = "/home/dev";
 const REQUESTS: &str = "requests";
 
-/// The members and columns that hold a program's own prompts, or the mock's address.
-const LEFT_OUT: &[&str] = &["api_content", "billing_base_url", "entry_json", "systemPrompt", "system_prompt", "tools"];
+/// The members and columns that hold a program's own prompts, the mock's address, or bulk that we never read.
+const LEFT_OUT: &[&str] = &[
+    "activeToolNames",
+    "contextSummary",
+    "snapshot",
+    "snapshots",
+    "systemPromptHash",
+    "toolsHash",
+    "api_content",
+    "billing_base_url",
+    "entry_json",
+    "systemPrompt",
+    "system_prompt",
+    "tools",
+];
 
 const TABLES: &[&str] = &[
     "auth_profile_store",

@@ -143,6 +143,8 @@ fn hermes(home: &Home, model: &Model) {
     let settings = json!({
         "model": { "provider": "custom", "default": MODEL, "base_url": format!("{}/v1", model.url()), "api_key": KEY },
         "compression": { "protect_first_n": 2, "protect_last_n": 2 },
+        // Every ten steps it would have a model review the session, and record nothing of that.
+        "skills": { "creation_nudge_interval": 0 },
     });
     home.write(".hermes/config.yaml", settings.to_string());
     home.write(".hermes/skills/greet/SKILL.md", "---\nname: greet\ndescription: Greets\n---\nGreet with a tamarind");

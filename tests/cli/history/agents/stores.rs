@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use wb_test_support::Home;
 
 use super::super::found;
-use super::{fixture, jsonl, speakers_of};
+use super::{assert_outlives, edits_of, fixture, jsonl, speakers_of};
 
 const OPENCLAW: &str = ".openclaw/agents/main/agent/openclaw-agent.sqlite";
 
@@ -150,4 +150,45 @@ fn a_kimi_log_is_archived_as_it_grows_and_its_damage_is_named_by_line() {
     home.write(&log, home.read(&log) + "{\"torn\n");
     let place = home.run("wb-history problems").field("sourceRef").concat();
     assert!(place.ends_with("3"), "{place}");
+}
+
+#[test]
+fn hermes_is_followed_to_the_file_that_it_meant_and_its_totals_count_once() {
+    let (home, _) = fixture::load("hermes");
+    let output = || home.run("wb-history usage --by model").record()["usage"]["output"].as_u64().unwrap();
+    let before = output();
+    home.run("wb-history archive").ok();
+
+    let writer = fixture::database(&home.path(".hermes/state.db"));
+    let calls = |name: &str, arguments: Value| json!([{ "id": name, "function": { "name": name, "arguments": arguments.to_string() } }]);
+    let written = json!({ "bytes_written": 1, "files_modified": [home.path("project/sub/b.txt")] });
+    let read = json!({ "content": "1|medlar\n2|", "total_lines": 1, "truncated": false });
+    let insert = "INSERT INTO messages (session_id, role, content, tool_calls, tool_call_id, timestamp) \
+        SELECT min(id), ?, ?, ?, ?, max(started_at) + 100 FROM sessions";
+    for (name, file, report) in [("write_file", "b.txt", written), ("read_file", "notes.txt", read)] {
+        writer
+            .execute(insert, ("assistant", "", calls(name, json!({ "path": file })).to_string(), None::<&str>))
+            .unwrap();
+        writer.execute(insert, ("tool", report.to_string(), None::<&str>, name)).unwrap();
+    }
+    writer.execute("UPDATE session_model_usage SET output_tokens = output_tokens + 7 WHERE task != ''", []).unwrap();
+    home.run("wb-history archive").ok();
+    assert_eq!((edits_of(&home, "sub/b.txt"), edits_of(&home, "b.txt")), (1, 0));
+    assert_eq!(found(&home, "medlar --kind tool-result"), ["1|medlar"]);
+    assert_eq!(output(), before + 7);
+}
+
+#[test]
+fn the_first_releases_of_qwen_are_read() {
+    let home = Home::new();
+    let messages = json!([
+        { "id": "m1", "type": "user", "content": "damson" },
+        { "id": "m2", "type": "qwen", "content": "kumquat", "tokens": { "input": 160, "output": 25, "cached": 40 } },
+    ]);
+    let chat = json!({ "sessionId": "a160ef3d-1", "messages": messages });
+    home.write(".qwen/tmp/78a6/chats/session-2025-11-01T12-40-a160ef3d.json", format!("{chat:#}"));
+    assert_eq!(speakers_of(&home, "kumquat"), ["assistant text"]);
+    assert_eq!(home.run("wb-history show qwen:a160ef3d-1").field("text"), ["damson", "kumquat"]);
+    assert_eq!(home.run("wb-history list").field("resume"), ["null"]);
+    assert_outlives(&home, ".qwen");
 }

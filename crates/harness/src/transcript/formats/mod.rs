@@ -40,6 +40,7 @@ pub const OPENCLAW: &dyn Format = &openclaw::OpenClaw;
 pub const OPENCODE: &dyn Format = &opencode::OpenCode(&Harness::OPENCODE);
 pub const PI: &dyn Format = &pi::Pi;
 pub const QWEN: &dyn Format = &qwen::Qwen;
+pub const QWEN_EARLY: &dyn Format = &qwen::EarlyQwen;
 pub const WORKBUDDY: &dyn Format = &workbuddy::WorkBuddy(None);
 pub const WORKBUDDY_AI: &dyn Format = &workbuddy::WorkBuddy(Some("ai"));
 

@@ -7,7 +7,7 @@ use wb_core::Harness;
 use wb_core::history::{Kind, Role, Usage};
 
 use super::content::{attached, flatten, labelled_exit_status, opening_tag, text_of, tool_call, tool_result};
-use super::{Format, Reader};
+use super::{Format, GEMINI, Reader, header_id};
 use crate::tool::Outcome;
 use crate::transcript::json::Json;
 use crate::transcript::sink::{Block, Envelope, Sink, hash};
@@ -38,6 +38,41 @@ impl Format for Qwen {
 
     fn is_named_for(&self, transcript: &Transcript, id: &str) -> bool {
         native_id(&transcript.name).is_some_and(|named| named == id)
+    }
+}
+
+/// The first releases kept Gemini CLI's documents, with `qwen` as the type of a reply.
+#[derive(Debug)]
+pub struct EarlyQwen;
+
+impl Format for EarlyQwen {
+    fn harness(&self) -> Harness {
+        Harness::QWEN
+    }
+
+    fn store(&self) -> Option<&'static str> {
+        Some("early")
+    }
+
+    fn discover(&self, root: &Root, found: &mut Found) {
+        let is_chat = |name: &Path| {
+            name.parent().is_some_and(|folder| folder.ends_with("chats"))
+                && name.file_name().and_then(|file| file.to_str()).is_some_and(|file| file.starts_with("session-"))
+        };
+        found.walk(root, &["checkpoints", "tool-outputs"], &is_chat);
+    }
+
+    fn reader(&self, transcript: &Transcript) -> Box<dyn Reader> {
+        GEMINI.reader(transcript)
+    }
+
+    fn part_of_id_in_name<'a>(&self, native_id: &'a str) -> &'a str {
+        Qwen.part_of_id_in_name(native_id)
+    }
+
+    /// Its name has too little of the id.
+    fn id_in_header(&self, transcript: &Transcript) -> Option<String> {
+        header_id(transcript, |header| header.get("sessionId").string())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Antigravity, the editor and the CLI. A conversation is spread over these files, which an export joins:
 //!
 //! - `brain/<id>/.system_generated/logs/transcript_full.jsonl` has its steps, and `transcript.jsonl` the same cut short.
+//!   Older editors call the short one `overview.txt`.
 //! - `conversations/<id>.db` has the steps again, with their tokens, and the folder.
 //! - `annotations/<id>.pbtxt` has its title.
 //! - `history.jsonl` has the CLI's prompts, with the folder that each was typed in.
@@ -59,7 +60,9 @@ impl Format for Antigravity {
 /// Says whether the conversation has steps that can be read.
 fn add_conversation(root: &Root, id: &str, found: &mut Found) -> bool {
     let files = Files { root: &root.path, id };
-    for path in [files.log("transcript_full.jsonl"), files.log("transcript.jsonl"), files.database()] {
+    for path in
+        [files.log("transcript_full.jsonl"), files.log("transcript.jsonl"), files.log("overview.txt"), files.database()]
+    {
         match path.metadata() {
             Ok(metadata) if metadata.len() > 0 => {
                 let others = [files.database(), files.database().with_extension("db-wal"), files.annotations()];

@@ -62,9 +62,11 @@ pub fn blocks(message: Json<'_>, follows_summary: bool) -> Vec<Block<'_>> {
         let (role, kind) = match message.get("type").word() {
             "user" if is_attached || is_by_machine(&text) => (Role::User, Kind::Injected),
             "user" => (Role::User, Kind::Text),
-            "gemini" if is_acknowledgement || PLACEHOLDERS.contains(&text.trim()) => (Role::System, Kind::Injected),
-            "gemini" if part.get("thought").is_true() => (Role::Assistant, Kind::Thinking),
-            "gemini" => (Role::Assistant, Kind::Text),
+            "gemini" | "qwen" if is_acknowledgement || PLACEHOLDERS.contains(&text.trim()) => {
+                (Role::System, Kind::Injected)
+            }
+            "gemini" | "qwen" if part.get("thought").is_true() => (Role::Assistant, Kind::Thinking),
+            "gemini" | "qwen" => (Role::Assistant, Kind::Text),
             _ => (Role::System, Kind::Injected),
         };
         is_attached |= text.contains(ATTACHMENTS);

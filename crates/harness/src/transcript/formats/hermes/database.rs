@@ -7,11 +7,12 @@
 use std::collections::HashSet;
 
 use rusqlite::{Result, Row};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::prompt::is_summary;
 use crate::transcript::database::{Database, Sessions, columns};
 use crate::transcript::export::Export;
+use crate::transcript::json::Parser;
 use crate::transcript::sink::hash;
 
 const TOKEN_COLUMNS: [&str; 4] = ["input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"];
@@ -67,6 +68,9 @@ pub fn export(database: &Database, id: &str) -> Result<Export> {
             // `/retry` and `/undo` may write every row anew, so a position lasts longer than a row's id.
             let mut row = message.columns.clone();
             row["position"] = position.into();
+            if let Some(paths) = edited_paths(&messages[position..]) {
+                row["edited_paths"] = paths;
+            }
             export.add("message", &row, None);
         }
         compacted.add(message);
@@ -151,6 +155,21 @@ fn messages(database: &Database, id: &str) -> Result<Vec<Message>> {
         Ok(())
     })?;
     Ok(messages)
+}
+
+/// The file that each call of the first message changed, by the call's id. A relative path starts wherever the agent's
+/// shell then is, so only the result, which follows, tells which file it means.
+fn edited_paths(messages: &[Message]) -> Option<Value> {
+    let (_, following) = messages.split_first().filter(|(reply, _)| reply.columns["tool_calls"].is_string())?;
+    let results = following.iter().map(|message| &message.columns).take_while(|row| row["role"] == "tool");
+    let mut parser = Parser::default();
+    let path_in = |result: &Value| {
+        let report = parser.prefix(result["content"].as_str()?.as_bytes()).ok()?;
+        let path = report.get("resolved_path").or(report.get("files_modified").items().next()?).string()?;
+        Some((result["tool_call_id"].as_str()?.to_owned(), Value::from(path)))
+    };
+    let paths: Map<_, _> = results.filter_map(path_in).collect();
+    (!paths.is_empty()).then(|| paths.into())
 }
 
 /// The rows so far that a compression has replaced.

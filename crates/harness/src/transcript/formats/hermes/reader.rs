@@ -97,8 +97,19 @@ fn reply(row: Json<'_>, text: &str, envelope: &Envelope<'_>, sink: &mut Sink<'_>
     for (index, call) in parser.whole(calls.as_bytes()).unwrap_or(Json::ABSENT).items().enumerate() {
         let function = call.get("function").or(call);
         let name = function.get("name").word();
-        sink.block(envelope, tool_call(2 + index, name, call.get("id").id(), function.get("arguments")));
+        let id = call.get("id");
+        let mut block = tool_call(2 + index, name, id.id(), function.get("arguments"));
+        block.arguments = with_path(&block, row.get("edited_paths").get(id.word())).map(Into::into).or(block.arguments);
+        sink.block(envelope, block);
     }
+}
+
+/// A call's arguments, with the path that its result gave in place of the one that it asked for.
+fn with_path(call: &Block<'_>, path: Json<'_>) -> Option<Vec<u8>> {
+    let path = path.string()?;
+    let mut arguments = Parser::default().whole(call.arguments.as_deref()?)?.to_value();
+    *arguments.get_mut("path")? = path.into();
+    Some(arguments.to_string().into_bytes())
 }
 
 /// A result is JSON, which hints to the model may follow.
@@ -108,14 +119,28 @@ fn result(row: Json<'_>, text: &str, envelope: &Envelope<'_>, sink: &mut Sink<'_
 
     let mut parser = Parser::default();
     let report = parser.prefix(text.as_bytes()).ok().filter(|report| report.is_object()).unwrap_or(Json::ABSENT);
-    let mut output = String::new();
-    flatten(report, &mut output);
+    let mut output = lines_read(report).unwrap_or_else(|| {
+        let mut members = String::new();
+        flatten(report, &mut members);
+        members
+    });
     output.push_str(text.trim_start().get(report.raw().len()..).unwrap_or_default());
 
     let outcome = outcome_of(report);
     let block = tool_result(0, row.get("tool_call_id").id(), output, outcome.failed());
     sink.block(envelope, Block { tool: row.get("tool_name").id(), outcome, ..block });
     sink.block(envelope, Block::new(Role::User, Kind::Text, 1, typed.trim()));
+}
+
+/// The numbered lines in the report of a read.
+fn lines_read(report: Json<'_>) -> Option<String> {
+    let content = report.get("content").text().filter(|text| !text.is_empty() && report.get("total_lines").exists())?;
+    // Hermes also numbers the nothing that follows the last newline.
+    let is_bare_number = |line: &str| line.trim().strip_suffix('|').is_some_and(|number| number.parse::<u64>().is_ok());
+    let lines =
+        content.rsplit_once('\n').filter(|(_, last)| is_bare_number(last)).map_or(&*content, |(lines, _)| lines);
+    let note = if report.get("truncated").is_true() { "\n\n(truncated)" } else { "" };
+    Some([lines, note].concat())
 }
 
 fn outcome_of(report: Json<'_>) -> Outcome {
