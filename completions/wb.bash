@@ -1078,7 +1078,7 @@ _wb() {
             fi
             case "${prev}" in
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
                     return 0
                     ;;
                 --forget)
@@ -1127,7 +1127,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1249,7 +1249,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1350,7 +1350,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1402,7 +1402,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1532,7 +1532,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1665,7 +1665,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1721,7 +1721,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex copilot cursor deepseek gemini kilo opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)

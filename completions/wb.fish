@@ -71,14 +71,18 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 time\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
 kilo\t''
+kiro\t''
 opencode\t''
-pi\t''"
+pi\t''
+roo\t''
+zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
@@ -107,14 +111,18 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 time\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
 kilo\t''
+kiro\t''
 opencode\t''
-pi\t''"
+pi\t''
+roo\t''
+zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
@@ -141,14 +149,18 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -s n -l limit -d 'How many to show; 0 for all [default: 20, or all with --all]' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
 kilo\t''
+kiro\t''
 opencode\t''
-pi\t''"
+pi\t''
+roo\t''
+zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
@@ -185,14 +197,18 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
 kilo\t''
+kiro\t''
 opencode\t''
-pi\t''"
+pi\t''
+roo\t''
+zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
@@ -236,14 +252,18 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -s n -l limit -d 'How many to show, newest first; 0 for all' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
 kilo\t''
+kiro\t''
 opencode\t''
-pi\t''"
+pi\t''
+roo\t''
+zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
@@ -262,14 +282,18 @@ model\t''
 session\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
 kilo\t''
+kiro\t''
 opencode\t''
-pi\t''"
+pi\t''
+roo\t''
+zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
@@ -282,14 +306,18 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
 kilo\t''
+kiro\t''
 opencode\t''
-pi\t''"
+pi\t''
+roo\t''
+zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
@@ -312,14 +340,18 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l here -d 'The same for the project that you are in'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
 kilo\t''
+kiro\t''
 opencode\t''
-pi\t''"
+pi\t''
+roo\t''
+zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l forget -d 'Remove the copies of this session instead' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"

@@ -19,7 +19,10 @@ pub enum Location {
     Each(&'static Location, &'static [Location]),
 }
 
-const MACOS_APPLICATIONS: Location = Location::Home("Library/Application Support");
+pub(crate) const MACOS_APPLICATIONS: Location = Location::Home("Library/Application Support");
+
+pub(crate) const XDG_CONFIG: Location =
+    Location::Variable { name: "XDG_CONFIG_HOME", default: &Location::Home(".config") };
 
 /// Where programs keep their data on Linux, and some do on macOS too.
 pub(crate) const XDG_DATA: Location =
@@ -27,10 +30,7 @@ pub(crate) const XDG_DATA: Location =
 
 /// Holds a folder for each desktop application, on Linux and on macOS. Both are looked at on either system: a missing
 /// folder costs one call, and a home may have been copied from the other.
-pub(crate) const APPLICATIONS: Location = Location::Each(
-    &Location::Variable { name: "XDG_CONFIG_HOME", default: &Location::Home(".config") },
-    &[MACOS_APPLICATIONS],
-);
+pub(crate) const APPLICATIONS: Location = Location::Each(&XDG_CONFIG, &[MACOS_APPLICATIONS]);
 
 impl Location {
     pub fn path(&self, places: &Places) -> PathBuf {

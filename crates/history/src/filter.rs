@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use wb_core::history::{Kind, Role};
 use wb_core::{Harness, Result, SessionId, Time};
-use wb_harness::transcript::Entry;
+use wb_harness::transcript::{Entry, Transcript};
 use wb_source::Project;
 
 use crate::index::{Catalogue, FileId, IndexedFile, IndexedMessage, MessageNumber, Reader};
@@ -48,10 +48,16 @@ impl Filter {
         facts.native_id.is_some()
             && self.session.as_ref().is_none_or(is_session)
             && any_or_empty(&self.harnesses, |harness| *harness == file.harness)
-            && (self.folders.is_empty() || facts.cwds.iter().any(is_inside))
+            && (self.folders.is_empty() || facts.cwds.iter().any(is_inside) || self.is_filed_inside(file))
             && self.branch.as_ref().is_none_or(|branch| facts.branches.contains(branch))
             && self.since.is_none_or(|since| facts.updated.is_some_and(|updated| updated >= since))
             && self.until.is_none_or(|until| facts.started.is_some_and(|started| started < until))
+    }
+
+    /// Some harnesses name no folder in a transcript, but file it under one.
+    fn is_filed_inside(&self, file: &IndexedFile) -> bool {
+        let is_under = |it: Transcript| self.folders.iter().any(|folder| it.format.is_filed_under(&it.name, folder));
+        file.facts.cwds.is_empty() && file.transcript().is_ok_and(is_under)
     }
 
     /// The test for the files of a commit. Those that are no longer in it fail.

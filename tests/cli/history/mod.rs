@@ -8,6 +8,7 @@ mod cases;
 mod check;
 mod damage;
 mod digest;
+mod editors;
 mod formats;
 mod handoff;
 mod incremental;

@@ -17,22 +17,30 @@ const LAYOUTS: &[(&str, &str)] = &[
     ("antigravity", "c1.jsonl"),
     ("claude", "p/c1a0de00-0000-4000-8000-000000000001.jsonl"),
     ("claude", "p/s/subagents/agent-a1.jsonl"),
+    ("cline", "cline.jsonl"),
+    ("cline", "@tasks/task.jsonl"),
     ("codex", "rollout-2026-12-25T04-28-52-01a2ab75-778a-7a71-862c-ed7a4ce2a04e.jsonl"),
     ("codex", "rollout-old.json"),
     ("copilot", "s/events.jsonl"),
+    ("copilot", "@vscode/chat.jsonl"),
     ("cursor", "p/agent-transcripts/s.jsonl"),
     ("cursor", "p/agent-transcripts/s.txt"),
+    ("cursor", "@cli/cli.jsonl"),
+    ("cursor", "@editor/editor.jsonl"),
     ("deepseek", "p/s/session.v4.jsonl"),
     ("gemini", "p/chats/session-1.jsonl"),
     ("gemini", "p/chats/session-1.json"),
     ("hermes", "h1.jsonl"),
     ("kilo", "kilo.jsonl"),
     ("kimi", "session_1.jsonl"),
+    ("kiro", "kiro.jsonl"),
     ("openclaw", "main/sessions/o1.jsonl"),
     ("opencode", "s.jsonl"),
     ("pi", "p/2026_s.jsonl"),
     ("qwen", "p/chats/q1.jsonl"),
+    ("roo", "roo.jsonl"),
     ("workbuddy", "p/w1.jsonl"),
+    ("zed", "zed.jsonl"),
 ];
 
 #[derive(Debug, PartialEq)]
@@ -57,7 +65,7 @@ pub fn check(input: &[u8]) {
     let Some(((harness, name), bytes)) = pick(LAYOUTS, input) else { return };
     let scratch = Scratch::new();
     let transcript = Transcript {
-        format: transcript::format_of(&harness.parse().unwrap()).unwrap(),
+        format: transcript::format_by_name(transcript::format_of(&harness.parse().unwrap()).unwrap(), name.as_ref()),
         path: scratch.write(format!("root/{name}"), bytes),
         name: name.into(),
         part: None,
@@ -173,6 +181,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         input("session-1.json", format!("{chat:#}")),
     ]);
     seeds.extend(agent_seeds());
+    seeds.extend(seeds_of_editors());
     seeds
 }
 
@@ -203,6 +212,33 @@ fn agent_seeds() -> [Vec<u8>; 3] {
         input("h1.jsonl", lines(&hermes.map(|row| json!({ "table": "message", "row": row })))),
         input("w1.jsonl", lines(&workbuddy)),
     ]
+}
+
+fn seeds_of_editors() -> impl Iterator<Item = Vec<u8>> {
+    let call = "<thinking>Hm</thinking>\n<apply_diff>\n<path>a</path>\n<diff>\n<<<<<<< SEARCH\na\n=======\n</diff>\n</apply_diff>";
+    let prompt = |text: &str| json!({ "id": "m", "role": "user", "content": [{ "type": "text", "text": text }] });
+    let tool =
+        json!({ "name": "run_terminal_command_v2", "params": "{\"command\":\"ls\"}", "result": "{\"output\":\"a\"}" });
+    let response = json!([{ "value": "Fixed" }, { "kind": "toolInvocationSerialized", "toolId": "run_in_terminal" }]);
+    let lines = [
+        ("cline.jsonl", "message", prompt("<user_input mode=\"act\">Fix it</user_input>")),
+        ("task.jsonl", "message", prompt("<task>Fix it</task> and [read_file for 'a'] Result:")),
+        ("roo.jsonl", "message", json!({ "role": "assistant", "content": call })),
+        ("cli.jsonl", "message", prompt("<timestamp>Sunday, Mar 1, 2026, 1:00 PM (UTC-3)</timestamp>Fix it")),
+        ("editor.jsonl", "bubble", json!({ "type": 2, "text": "Fixed", "toolFormerData": tool })),
+        ("chat.jsonl", "request", json!({ "request": { "message": { "text": "Fix it" }, "response": response } })),
+        (
+            "kiro.jsonl",
+            "event",
+            json!({ "kind": "Prompt", "data": { "content": [{ "kind": "text", "data": "Fix it" }] } }),
+        ),
+        (
+            "zed.jsonl",
+            "message",
+            json!({ "Agent": { "content": [{ "ToolUse": { "name": "read_file", "input": { "path": "a" } } }] } }),
+        ),
+    ];
+    lines.into_iter().map(|(name, table, data)| input(name, export_line(table, &data)))
 }
 
 /// One line of what a format exports from a database, or from several files.

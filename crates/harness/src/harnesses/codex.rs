@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 use wb_core::{Error, ErrorCode, Fingerprint, Harness, Result};
 use wb_store::{Places, read};
 
-use crate::description::{CommandLine, Description, Transcripts};
+use super::editors::{XCODE, open_folder_in};
+use crate::description::{CommandLine, Description, Store, Transcripts};
 use crate::hook::{COMMON, Dialect, Event, HookCall, HookPoint, Reply, Trigger, common, payload, reviewer};
 use crate::installation::{
     HookTrust, HooksFile, Installation, RegisteredHook, ServersFile, SettingsFile, SideEffect, Syntax,
@@ -19,17 +20,26 @@ const FOLDER: Location = Variable { name: "CODEX_HOME", default: &Home(".codex")
 const HOOKS_FILE: Location = Inside(&FOLDER, "hooks.json");
 const CONFIG: Location = Inside(&FOLDER, "config.toml");
 
+const IN_XCODE: Store = Store {
+    format: formats::CODEX_IN_XCODE,
+    roots: &[Variable { name: "WB_CODEX_HISTORY_ROOT", default: &Inside(&XCODE, "codex/sessions") }],
+    resume: Some(|_| open_folder_in("xed")),
+};
+
 pub static DESCRIPTION: Description = Description {
     folders: &[FOLDER],
     // In a subagent's shell the thread is the subagent's own, so it comes second.
     session_variables: &["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
-    transcripts: Some(Transcripts::new(
-        formats::CODEX,
-        &[
-            Variable { name: "WB_CODEX_HISTORY_ROOT", default: &Inside(&FOLDER, "sessions") },
-            Variable { name: "WB_CODEX_ARCHIVED_HISTORY_ROOT", default: &Inside(&FOLDER, "archived_sessions") },
-        ],
-    )),
+    transcripts: Some(Transcripts {
+        further_stores: &[IN_XCODE],
+        ..Transcripts::new(
+            formats::CODEX,
+            &[
+                Variable { name: "WB_CODEX_HISTORY_ROOT", default: &Inside(&FOLDER, "sessions") },
+                Variable { name: "WB_CODEX_ARCHIVED_HISTORY_ROOT", default: &Inside(&FOLDER, "archived_sessions") },
+            ],
+        )
+    }),
     resume: Some(|id| CommandLine::new("codex", &["resume", id])),
     launch: Some(Launch {
         interface: Some(interface),

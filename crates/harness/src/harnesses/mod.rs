@@ -7,6 +7,7 @@ mod codex;
 mod copilot;
 mod cursor;
 mod deepseek;
+mod editors;
 mod gemini;
 mod hermes;
 mod kilo;

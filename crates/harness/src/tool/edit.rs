@@ -11,11 +11,18 @@ use super::{items, text_at};
 /// How a patch says that a file is deleted.
 pub(super) const DELETE_FILE: &str = "*** Delete File: ";
 
-const WRITE_TOOLS: &[&str] = &["write", "write_file", "write_to_file", "create"];
-const DELETE_TOOLS: &[&str] = &["delete", "delete_file"];
+const WRITE_TOOLS: &[&str] = &["write", "write_file", "write_to_file", "create", "create_file"];
+const DELETE_TOOLS: &[&str] = &["delete", "delete_file", "delete_path"];
 const REPLACE_TOOLS: &[&str] = &[
+    "apply_diff",
     "edit",
     "edit_file",
+    "edit_file_v2",
+    "editor",
+    "fs_append",
+    "fs_write",
+    "insert_content",
+    "insert_edit_into_file",
     "multi_replace_file_content",
     "multiedit",
     "notebook_edit",
@@ -23,14 +30,18 @@ const REPLACE_TOOLS: &[&str] = &[
     "patch",
     "replace",
     "replace_file_content",
+    "replace_in_file",
+    "replace_string_in_file",
+    "search_and_replace",
     "search_replace",
     "str_replace",
     "str_replace_based_edit_tool",
     "str_replace_editor",
     "strreplace",
+    "texteditgroup",
 ];
 
-const OLD_KEYS: &[&str] = &["old_string", "oldString", "old_str", "oldText", "TargetContent"];
+const OLD_KEYS: &[&str] = &["old_string", "oldString", "old_str", "oldText", "TargetContent", "old_text", "oldStr"];
 const NEW_KEYS: &[&str] = &[
     "new_string",
     "newString",
@@ -43,6 +54,10 @@ const NEW_KEYS: &[&str] = &[
     "insert_text",
     "CodeContent",
     "ReplacementContent",
+    "new_text",
+    "newStr",
+    "code",
+    "code_edit",
 ];
 const EVERYWHERE_KEYS: &[&str] = &["replace_all", "replaceAll", "allow_multiple", "AllowMultiple"];
 
@@ -93,6 +108,7 @@ impl FileEdit {
         let kind = match tool {
             "patch" if input["mode"] == "patch" => return None,
             _ if WRITE_TOOLS.contains(&tool) && input["mode"] == "append" => EditKind::Replace,
+            "write" if input["command"] == "strReplace" || input["command"] == "insert" => EditKind::Replace,
             _ if WRITE_TOOLS.contains(&tool) => EditKind::Write,
             _ if DELETE_TOOLS.contains(&tool) => EditKind::Delete,
             _ if !REPLACE_TOOLS.contains(&tool) => return None,

@@ -26,28 +26,56 @@ pub use shown::ShownLines;
 use crate::transcript::json::Parser;
 
 // Tool names are compared in lower case.
-const READ_TOOLS: &[&str] =
-    &["read", "read_file", "readfile", "view", "notebookread", "view_file", "view_image", "read_image"];
+const READ_TOOLS: &[&str] = &[
+    "read",
+    "read_file",
+    "readfile",
+    "view",
+    "notebookread",
+    "view_file",
+    "view_image",
+    "read_image",
+    "read_file_v2",
+    "read_files",
+    "fs_read",
+    "copilot_readfile",
+];
 const SHELL_TOOLS: &[&str] = &[
     "bash",
     "exec_command",
+    "execute_bash",
+    "execute_command",
+    "execute_pwsh",
     "local_shell",
     "powershell",
     "pwsh",
     "run_command",
+    "run_commands",
+    "run_in_terminal",
     "run_shell_command",
     "run_terminal_cmd",
+    "run_terminal_command_v2",
     "shell",
     "shell_command",
+    "terminal",
 ];
 const SUBAGENT_TOOLS: &[&str] = &["agent", "task"];
 
-const FILE_KEYS: &[&str] =
-    &["file_path", "filePath", "notebook_path", "absolute_path", "target_file", "AbsolutePath", "TargetFile"];
+const FILE_KEYS: &[&str] = &[
+    "file_path",
+    "filePath",
+    "notebook_path",
+    "absolute_path",
+    "target_file",
+    "AbsolutePath",
+    "TargetFile",
+    "targetFile",
+    "relativeWorkspacePath",
+];
 const COMMAND_KEYS: &[&str] = &["command", "cmd", "CommandLine"];
 const FOLDER_KEYS: &[&str] = &["workdir", "cwd", "working_directory", "dir_path", "directory", "Cwd"];
-const FIRST_LINE_KEYS: &[&str] = &["start_line", "line_offset", "StartLine"];
-const LAST_LINE_KEYS: &[&str] = &["end_line", "EndLine"];
+const FIRST_LINE_KEYS: &[&str] = &["start_line", "line_offset", "StartLine", "startLine", "start_line_one_indexed"];
+const LAST_LINE_KEYS: &[&str] = &["end_line", "EndLine", "endLine", "end_line_one_indexed_inclusive"];
 const LINE_COUNT_KEYS: &[&str] = &["limit", "n_lines"];
 const SEARCH_KEYS: &[&str] = &["url", "query", "pattern", "Query", "Url"];
 
@@ -155,6 +183,10 @@ fn action_of(tool: &str, input: &Value, path: Option<&str>) -> Action {
         if let Some(edit) = FileEdit::from_call(tool, input, path) {
             return Action::Edit(vec![edit]);
         }
+    }
+    if tool == "multi_replace_string_in_file" {
+        let edit = |one| FileEdit::from_call("replace_string_in_file", one, text_at(one, FILE_KEYS)?);
+        return Action::Edit(items(&input["replacements"]).iter().filter_map(edit).collect());
     }
     if let Some(edits) = patch::from_call(tool, input) {
         return Action::Edit(edits);

@@ -57,6 +57,12 @@ impl Database {
         self.connection.prepare("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?")?.exists([table])
     }
 
+    /// In bytes.
+    pub fn size(&self) -> Result<u64> {
+        let query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+        self.connection.query_row(query, [], |row| row.get(0)).map(i64::unsigned_abs)
+    }
+
     /// Gives `consumer` each row that a query selects.
     pub fn each_row(
         &self,

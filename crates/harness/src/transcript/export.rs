@@ -8,6 +8,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::json::{Json, Parser};
 use super::reading::DOCUMENT_LIMIT;
 use super::{Root, Stamp, Transcript};
 
@@ -56,4 +57,53 @@ impl Transcript {
         let name = format!("{}.jsonl", id.replace(['/', '\0'], "_")).into();
         Self { format: root.format, path: path.to_owned(), name, part: Some(id), stamp, archived: false }
     }
+}
+
+/// A whole file of a session.
+pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, size) = wb_store::read::open_regular(path)?;
+    if size > DOCUMENT_LIMIT as u64 {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(DOCUMENT_LIMIT as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The value in a file that is one JSON document.
+pub(super) fn document<'a>(bytes: &'a [u8], parser: &'a mut Parser) -> io::Result<Json<'a>> {
+    let value = parser.whole(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
+    value.ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, "it is not one whole JSON document"))
+}
+
+/// The items of a document's list of messages. Without one, the format has changed, and that must not pass in silence.
+pub(super) fn messages(list: Json<'_>) -> io::Result<impl Iterator<Item = Json<'_>>> {
+    let missing = || io::Error::new(io::ErrorKind::InvalidData, "it has no list of messages where one is expected");
+    list.is_array().then(|| list.items()).ok_or_else(missing)
+}
+
+/// The lines of a JSONL file, but for blank ones and a last one that is still being written.
+pub(super) fn finished_lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let is_finished = |line: &&[u8]| line.ends_with(b"\n") || Parser::default().whole(line).is_some();
+    let lines = bytes.split_inclusive(|byte| *byte == b'\n').filter(is_finished);
+    lines.map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+}
+
+/// An object with just these members of another. What a format does not name is never exported.
+pub(super) fn pick(object: Json<'_>, keys: &[&str]) -> Vec<u8> {
+    let mut picked = vec![b'{'];
+    for (key, value) in object.members().filter(|(key, value)| value.exists() && keys.contains(&key.word())) {
+        if picked.len() > 1 {
+            picked.push(b',');
+        }
+        picked.extend([key.raw(), b":", value.raw()].into_iter().flatten());
+    }
+    picked.push(b'}');
+    picked
+}
+
+/// The same, from a file that only describes a session. If that is missing or damaged, the messages are still read.
+pub(super) fn pick_from_file(path: &Path, keys: &[&str]) -> Vec<u8> {
+    let bytes = read_file(path).unwrap_or_default();
+    pick(document(&bytes, &mut Parser::default()).unwrap_or(Json::ABSENT), keys)
 }

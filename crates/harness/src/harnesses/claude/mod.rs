@@ -10,10 +10,12 @@ use serde_json::Value;
 use wb_core::{Harness, RecordPath, Result};
 use wb_store::Places;
 
-use crate::description::{CommandLine, Description, Expiry, Transcripts};
+use super::editors::{XCODE, open_folder_in};
+use crate::description::{CommandLine, Description, Expiry, Store, Transcripts};
 use crate::hook::{COMMON, Dialect, HookCall, HookPoint, Trigger, common, payload};
 use crate::installation::{HooksFile, Installation, RegisteredHook, ServersFile, SettingsFile, SwitchedOff};
 use crate::launch::{Abilities, InterfaceArguments, Launch, ProtocolKind, RunOptions, Start, Support};
+use crate::location::APPLICATIONS;
 use crate::location::Location::{self, Home, Inside, Variable};
 use crate::transcript::formats;
 
@@ -25,6 +27,7 @@ const OLDER_FOLDER: Location = Variable { name: "CLAUDE_CONFIG_DIR", default: &H
 const SETTINGS: Location = Inside(&FOLDER, "settings.json");
 /// Holds the user's MCP servers, and which projects they trust. By default it lies beside the folder, not in it.
 const STATE_FILE: Location = Inside(&Variable { name: "CLAUDE_CONFIG_DIR", default: &Home("") }, ".claude.json");
+const COWORK_SESSIONS: Location = Inside(&APPLICATIONS, "Claude/local-agent-mode-sessions");
 
 pub static DESCRIPTION: Description = Description {
     folders: &[FOLDER, OLDER_FOLDER, STATE_FILE],
@@ -32,7 +35,21 @@ pub static DESCRIPTION: Description = Description {
     session_variables: &["CLAUDE_CODE_SESSION_ID"],
     transcripts: Some(Transcripts {
         format: formats::CLAUDE,
-        further_stores: &[],
+        further_stores: &[
+            Store {
+                format: formats::CLAUDE_IN_COWORK,
+                roots: &[Variable { name: "WB_CLAUDE_HISTORY_ROOT", default: &COWORK_SESSIONS }],
+                resume: Some(|_| CommandLine::new("open", &["-a", "Claude"])),
+            },
+            Store {
+                format: formats::CLAUDE_IN_XCODE,
+                roots: &[Variable {
+                    name: "WB_CLAUDE_HISTORY_ROOT",
+                    default: &Inside(&XCODE, "ClaudeAgentConfig/projects"),
+                }],
+                resume: Some(|_| open_folder_in("xed")),
+            },
+        ],
         roots: &[
             Variable { name: "WB_CLAUDE_HISTORY_ROOT", default: &Inside(&FOLDER, "projects") },
             Variable { name: "WB_CLAUDE_HISTORY_ROOT", default: &Inside(&OLDER_FOLDER, "projects") },

@@ -2,25 +2,32 @@
 
 mod antigravity;
 mod claude;
+mod cline;
 mod codex;
 pub(super) mod content;
 mod copilot;
 mod cursor;
 mod deepseek;
+mod editing;
 mod gemini;
 mod hermes;
+mod hosted;
 mod kimi;
+mod kiro;
 mod openclaw;
 mod opencode;
 mod pi;
 mod qwen;
+mod vscode;
 mod workbuddy;
+mod zed;
 
 use std::io::{self, Read};
 use std::path::Path;
 
 use wb_core::Harness;
 
+use self::hosted::{Host, Hosted};
 use super::json::Json;
 use super::sink::Sink;
 use super::stores::SessionCopy;
@@ -28,21 +35,37 @@ use super::{Found, Root, Transcript};
 
 pub const ANTIGRAVITY: &dyn Format = &antigravity::Antigravity;
 pub const CLAUDE: &dyn Format = &claude::Claude;
+pub const CLAUDE_IN_COWORK: &dyn Format = &Hosted { format: CLAUDE, host: Host::Cowork };
+pub const CLAUDE_IN_XCODE: &dyn Format = &Hosted { format: CLAUDE, host: Host::Xcode };
+pub const CLINE: &dyn Format = &cline::Cline;
+pub const CLINE_TASKS: &dyn Format = &cline::Tasks { harness: &Harness::CLINE, store: Some("tasks") };
 pub const CODEX: &dyn Format = &codex::Codex;
+pub const CODEX_IN_XCODE: &dyn Format = &Hosted { format: CODEX, host: Host::Xcode };
 pub const COPILOT: &dyn Format = &copilot::Copilot;
+pub const COPILOT_CHAT: &dyn Format = &vscode::VsCode;
+pub const COPILOT_IN_VS_CODE: &dyn Format = &Hosted { format: COPILOT, host: Host::VsCode };
 pub const CURSOR: &dyn Format = &cursor::Cursor;
+pub const CURSOR_CLI: &dyn Format = &cursor::CursorCli;
+pub const CURSOR_EDITOR: &dyn Format = &cursor::CursorEditor;
 pub const DEEPSEEK: &dyn Format = &deepseek::DeepSeek;
 pub const GEMINI: &dyn Format = &gemini::Gemini;
 pub const HERMES: &dyn Format = &hermes::Hermes;
 pub const KILO: &dyn Format = &opencode::OpenCode(&Harness::KILO);
+pub const KILO_TASKS: &dyn Format = &cline::Tasks { harness: &Harness::KILO, store: Some("tasks") };
 pub const KIMI: &dyn Format = &kimi::Kimi;
+pub const KIRO: &dyn Format = &kiro::Kiro::Cli;
+pub const KIRO_EDITOR: &dyn Format = &kiro::Kiro::Editor;
+pub const KIRO_OLDER_CLI: &dyn Format = &kiro::Kiro::OlderCli;
+pub const KIRO_OLDER_EDITOR: &dyn Format = &kiro::Kiro::OlderEditor;
 pub const OPENCLAW: &dyn Format = &openclaw::OpenClaw;
 pub const OPENCODE: &dyn Format = &opencode::OpenCode(&Harness::OPENCODE);
 pub const PI: &dyn Format = &pi::Pi;
 pub const QWEN: &dyn Format = &qwen::Qwen;
 pub const QWEN_EARLY: &dyn Format = &qwen::EarlyQwen;
+pub const ROO: &dyn Format = &cline::Tasks { harness: &Harness::ROO, store: None };
 pub const WORKBUDDY: &dyn Format = &workbuddy::WorkBuddy(None);
 pub const WORKBUDDY_AI: &dyn Format = &workbuddy::WorkBuddy(Some("ai"));
+pub const ZED: &dyn Format = &zed::Zed;
 
 /// How one harness stores its sessions.
 #[expect(private_interfaces, reason = "readers are an internal matter, which also keeps other crates from adding one")]
@@ -73,6 +96,11 @@ pub trait Format: std::fmt::Debug + Sync {
     /// The session id inside a transcript whose name does not give it. `None` where the name is enough.
     fn id_in_header(&self, _: &Transcript) -> Option<String> {
         None
+    }
+
+    /// Whether a transcript's name says that its session worked in this folder. It is asked where the records don't say.
+    fn is_filed_under(&self, _name: &Path, _folder: &Path) -> bool {
+        false
     }
 
     /// Which session a transcript is a copy of, for a harness that writes one session to several stores.

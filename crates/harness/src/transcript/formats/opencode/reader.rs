@@ -1,3 +1,4 @@
+use serde::{Deserialize, Serialize};
 use wb_core::Time;
 use wb_core::history::{Kind, Role, Usage};
 
@@ -10,9 +11,32 @@ use crate::transcript::sink::{Block, Envelope, Sink, hash};
 /// Reads an exported session.
 #[derive(Default)]
 pub struct OpenCodeReader {
-    /// The role and time of the message whose parts follow.
-    message: Option<(Role, Option<Time>)>,
+    message: Message,
 }
+
+/// The message whose parts follow.
+#[derive(Default, Serialize, Deserialize)]
+struct Message {
+    id: String,
+    is_users: bool,
+    /// The model wrote it when the conversation was compacted, and for itself.
+    is_summary: bool,
+    time: Option<Time>,
+    model: Option<String>,
+    /// Its own count of tokens, which stands only if none of its steps has one. It is that of the last step, and in
+    /// older releases a message had many.
+    usage: Usage,
+}
+
+impl Message {
+    fn count(&self, usage: Usage, sink: &mut Sink<'_>) {
+        let lineage = self.time.map_or_else(|| self.id.clone(), |time| time.to_string());
+        sink.count_response(hash(&format!("{lineage} {usage:?}")), self.time, self.model.as_deref(), usage);
+    }
+}
+
+/// A session is called so until a model has named it.
+const UNNAMED: [&str; 2] = ["New session - ", "Child session - "];
 
 impl Reader for OpenCodeReader {
     fn record(&mut self, line: Json<'_>, sink: &mut Sink<'_>) {
@@ -32,22 +56,58 @@ impl Reader for OpenCodeReader {
                     row.get("title")
                         .or(data.get("title"))
                         .string()
-                        .filter(|title| !title.starts_with("New session - ")),
+                        .filter(|title| !UNNAMED.iter().any(|start| title.starts_with(start))),
                 );
                 sink.cwd(row.get("directory").or(data.get("directory")).text());
                 sink.time(time);
             }
-            "message" => {
-                self.message =
-                    Some((if data.get("role").word() == "user" { Role::User } else { Role::Assistant }, time));
-                count_response(data, envelope, sink);
-            }
+            "message" => self.begin_message(data, envelope, sink),
             "part" => {
-                let (role, time) = self.message.unwrap_or((Role::Assistant, time));
-                part(0, role, data, &Envelope { time, lineage: lineage(time).as_deref(), ..*envelope }, sink);
+                let message = &mut self.message;
+                let lineage = lineage(message.time);
+                let envelope = &Envelope { time: message.time, lineage: lineage.as_deref(), ..*envelope };
+                match data.get("type").word() {
+                    "step-finish" if usage_of(data).total() > 0 => {
+                        message.usage = Usage::default();
+                        message.count(usage_of(data), sink);
+                    }
+                    "text" if message.is_summary => {
+                        sink.block(envelope, Block::new(Role::System, Kind::Injected, 0, text_of(data)));
+                    }
+                    _ => part(0, if message.is_users { Role::User } else { Role::Assistant }, data, envelope, sink),
+                }
             }
-            _ => version_2_message(row.get("type").word(), data, envelope, sink),
+            _ => {
+                self.begin_message(data, envelope, sink);
+                version_2_message(row.get("type").word(), data, envelope, sink);
+            }
         }
+    }
+
+    fn finish(&mut self, sink: &mut Sink<'_>) {
+        self.message.count(self.message.usage, sink);
+    }
+
+    fn save(&self) -> Option<Vec<u8>> {
+        postcard::to_stdvec(&self.message).ok()
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Option<()> {
+        postcard::from_bytes(saved).ok().map(|message| self.message = message)
+    }
+}
+
+impl OpenCodeReader {
+    fn begin_message(&mut self, data: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
+        self.finish(sink);
+        self.message = Message {
+            id: envelope.id.unwrap_or_default().to_owned(),
+            is_users: data.get("role").word() == "user",
+            is_summary: data.get("summary").is_true(),
+            time: envelope.time,
+            model: data.get("modelID").or(data.get("model").get("id")).or(data.get("model").get("modelID")).string(),
+            usage: usage_of(data),
+        };
     }
 }
 
@@ -60,7 +120,6 @@ fn version_2_message(kind: &str, data: Json<'_>, envelope: &Envelope<'_>, sink: 
                 .items()
                 .enumerate()
                 .for_each(|(index, block)| part(index * 2, Role::Assistant, block, envelope, sink));
-            count_response(data, envelope, sink);
         }
         "shell" => {
             sink.block(envelope, Block { role: Role::User, ..tool_call(0, "shell", envelope.id, data.get("command")) });
@@ -77,7 +136,13 @@ fn version_2_message(kind: &str, data: Json<'_>, envelope: &Envelope<'_>, sink: 
 
 fn part(index: usize, role: Role, part: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
     match part.get("type").word() {
-        "text" if part.get("synthetic").is_true() => {
+        // A command that runs in a subagent leaves nothing else in the user's message.
+        "subtask" => {
+            let name = part.get("command").string().map(|command| format!("/{command}"));
+            sink.prompt(&name.or(part.get("description").string()).unwrap_or_default());
+            sink.block(envelope, Block::new(role, Kind::Injected, index, text_of(part.get("prompt"))));
+        }
+        "text" if part.get("synthetic").is_true() || part.get("ignored").is_true() => {
             sink.block(envelope, Block::new(role, Kind::Injected, index, text_of(part)))
         }
         "text" => sink.block(envelope, Block::new(role, Kind::Text, index, text_of(part))),
@@ -105,20 +170,23 @@ fn part(index: usize, role: Role, part: Json<'_>, envelope: &Envelope<'_>, sink:
             let result = tool_result(index + 1, call, text_of(output), outcome == Outcome::Failed);
             sink.block(envelope, Block { outcome, ..result });
         }
-        _ => {}
+        "step-start" | "step-finish" | "file" | "patch" | "snapshot" | "agent" | "retry" | "compaction" => {}
+        other => sink.unknown_type(other),
     }
 }
 
-fn count_response(message: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
-    let tokens = message.get("tokens");
+fn usage_of(message_or_step: Json<'_>) -> Usage {
+    let tokens = message_or_step.get("tokens");
     let count = |number: Json<'_>| number.number().unwrap_or(0);
-    let usage = Usage {
+    let mut usage = Usage {
         input: count(tokens.get("input")),
-        output: count(tokens.get("output")).saturating_add(count(tokens.get("reasoning"))),
+        output: count(tokens.get("output")),
         cache_read: count(tokens.get("cache").get("read")),
         cache_write: count(tokens.get("cache").get("write")),
     };
-    let model = message.get("modelID").or(message.get("model").get("id")).or(message.get("model").get("modelID"));
-    let key = hash(&format!("{} {usage:?}", envelope.lineage.or(envelope.id).unwrap_or_default()));
-    sink.count_response(key, envelope.time, model.id(), usage);
+    // Some releases counted reasoning as a part of the output too. The total tells.
+    if tokens.get("total").number() != Some(usage.total()) {
+        usage.output = usage.output.saturating_add(count(tokens.get("reasoning")));
+    }
+    usage
 }
