@@ -159,6 +159,43 @@ fn a_part_of_a_line_counts_only_if_it_made_the_change() {
 }
 
 #[test]
+fn a_line_that_somebody_went_on_to_change_is_not_the_sessions() {
+    let home = Home::new();
+    Transcript::new(&home, "s1").edit("a.rs", "const TIMEOUT_SECONDS: u32 = 5", "const TIMEOUT_SECONDS: u32 = 30");
+    for (text, expected) in [("const TIMEOUT_SECONDS: u32 = 30;\n", "1"), ("const TIMEOUT_SECONDS: u32 = 300;\n", "-")]
+    {
+        home.write("project/a.rs", text);
+        assert_eq!(authors(&home, "a.rs"), expected);
+    }
+}
+
+#[test]
+fn of_several_tries_at_one_task_only_the_one_that_was_kept_counts() {
+    let home = project();
+    let try_in = |session: &str, text: &str| {
+        let cwd = home.path(format!("tries/{session}")).display().to_string();
+        home.write(format!("tries/{session}/target/left-behind"), "");
+        Transcript { cwd, ..Transcript::new(&home, session) }.write("src/height.rs", text);
+    };
+    try_in("s1", &format!("{HEIGHT}fn not_kept() {{}}\n"));
+    try_in("s2", HEIGHT);
+    home.write("project/src/height.rs", HEIGHT);
+    assert_eq!(authors(&home, "src/height.rs"), "222");
+    try_in("s3", HEIGHT);
+    assert_eq!(authors(&home, "src/height.rs"), "---");
+}
+
+#[test]
+fn a_file_that_is_written_again_keeps_the_authors_of_its_old_lines() {
+    let home = project();
+    Transcript::new(&home, "s1").write("height.rs", HEIGHT);
+    let longer = format!("{HEIGHT}fn range() {{}}\n");
+    Transcript { day: 11, ..Transcript::new(&home, "s2") }.write("height.rs", &longer);
+    home.write("project/height.rs", longer);
+    assert_eq!(authors(&home, "height.rs"), "1112");
+}
+
+#[test]
 fn here_documents_subagents_and_files_renamed_before_their_commit_count() {
     let home = project();
     Transcript::new(&home, "s1").shell(&format!("cd src && cat >> tide.rs <<'EOF'\n{HEIGHT}EOF"), "");

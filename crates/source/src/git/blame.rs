@@ -91,11 +91,13 @@ impl BlamedFile {
             origins: vec![LineOrigin { path: path.to_owned(), ..LineOrigin::default() }],
             lines: text.lines().map(|line| (line.to_owned(), 0)).collect(),
         };
-        if head(project).is_none() {
+        if project.git_dir().is_none() {
             return Ok(uncommitted());
         }
         let mut blamed = match run(command(project), path) {
-            Err(error) if error.message.starts_with("no such path") => return Ok(uncommitted()),
+            Err(error) if error.message.starts_with("no such path") || head(project).is_none() => {
+                return Ok(uncommitted());
+            }
             blamed => blamed?,
         };
         // Git blames what its filters make of a file, which may be a pointer or a cipher.

@@ -34,54 +34,56 @@ impl<'a> Belonging<'a> {
     /// Whether the edit was of our file at this path from the root.
     pub fn is_of(&mut self, edit: &Edit, ours: &Path) -> bool {
         let depth = ours.components().count();
-        edit.paths.iter().filter(|path| path.ends_with(ours)).filter_map(|path| path.ancestors().nth(depth)).any(
-            |root| {
-                self.by_disk(root).unwrap_or_else(|| {
-                    let has_worked_there =
-                        edit.call.cwds.iter().any(|cwd| paths::resolve([cwd.as_str()]).starts_with(root));
-                    let is_telling = depth >= TELLING_DEPTH && !edit.is_whole_file;
-                    (has_worked_there || depth > 1)
-                        && !self.is_another_file(root, ours)
-                        && (is_telling || self.by_other_files(&edit.call, root, ours))
-                })
-            },
-        )
+        let mut roots =
+            edit.paths.iter().filter(|path| path.ends_with(ours)).filter_map(|path| path.ancestors().nth(depth));
+        roots.any(|root| self.by_disk(root, ours).unwrap_or_else(|| self.by_transcript(edit, root, ours)))
+    }
+
+    fn by_transcript(&mut self, edit: &Edit, root: &Path, ours: &Path) -> bool {
+        let depth = ours.components().count();
+        let has_worked_there = edit.call.cwds.iter().any(|cwd| paths::resolve([cwd.as_str()]).starts_with(root));
+        if (depth == 1 && !has_worked_there) || self.is_another_file(root, ours) {
+            return false;
+        }
+        if depth >= TELLING_DEPTH && !edit.is_whole_file {
+            self.confirmed.insert(root.to_owned());
+        }
+        self.by_other_files(&edit.call, root, ours)
     }
 
     /// The path from our root of the file that the edit was of, if that was in this project.
     pub fn path_of(&mut self, edit: &Edit) -> Option<PathBuf> {
         let path = edit.paths.first()?;
-        if let Ok(theirs) = Project::around(path.ancestors().skip(1).find(|folder| folder.is_dir())?)
-            && theirs.git_dir().is_some()
-            && edit.call.cwds.iter().any(|cwd| Path::new(cwd).is_dir())
-        {
+        let folders: Vec<PathBuf> = edit.call.cwds.iter().map(|cwd| paths::resolve([cwd.as_str()])).collect();
+        if let Some(theirs) = folders.iter().find_map(|folder| Project::around(folder).ok()) {
             let inside = path.strip_prefix(theirs.root()).ok()?;
-            return (self.by_disk(theirs.root()) == Some(true)).then(|| inside.to_owned());
+            return (self.by_disk(theirs.root(), inside) == Some(true)).then(|| inside.to_owned());
         }
-        if let Ok(inside) = path.strip_prefix(self.project.root()) {
+        let mut known_roots = folders.iter().filter(|folder| self.confirmed.contains(*folder));
+        if let Some(inside) = known_roots.find_map(|root| path.strip_prefix(root).ok()) {
             return Some(inside.to_owned());
         }
-        let folders: Vec<PathBuf> = edit.call.cwds.iter().map(|cwd| paths::resolve([cwd.as_str()])).collect();
         let root = self.project.root();
         let used = self.files_used_by(&edit.call).iter().map(PathBuf::as_path).collect();
         let inside = TheirRoots::guess(&folders, &used, root).relative(path)?;
         let their_root = path.ancestors().nth(inside.components().count())?;
-        let is_ours = self.by_disk(their_root).unwrap_or_else(|| self.by_other_files(&edit.call, their_root, inside));
+        let is_ours =
+            self.by_disk(their_root, inside).unwrap_or_else(|| self.by_other_files(&edit.call, their_root, inside));
         is_ours.then(|| inside.to_owned())
     }
 
-    fn by_disk(&mut self, root: &Path) -> Option<bool> {
+    /// Whether `root` is a worktree or a clone, if the disk can tell. A removed worktree may have left its folder behind.
+    fn by_disk(&mut self, root: &Path, edited: &Path) -> Option<bool> {
         let project = self.project;
-        *self.on_disk.entry(root.to_owned()).or_insert_with(|| {
-            // A removed worktree may leave an empty folder.
-            root.read_dir().ok()?.next()?.ok()?;
+        let by_git = self.on_disk.entry(root.to_owned()).or_insert_with(|| {
             let theirs = Project::at(root);
-            Some(
-                theirs.identity() == project.identity()
-                    || has_head_of(project, &theirs)
-                    || has_head_of(&theirs, project),
-            )
-        })
+            if theirs.identity() == project.identity() {
+                return Some(true);
+            }
+            theirs.git_dir()?;
+            Some(has_head_of(project, &theirs) || has_head_of(&theirs, project))
+        });
+        by_git.or_else(|| root.join(edited).exists().then_some(false))
     }
 
     /// `/gone/app/docs/README.md` ends in `README.md`, but is our `docs/README.md`.

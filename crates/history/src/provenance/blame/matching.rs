@@ -39,7 +39,7 @@ pub struct Target<'a> {
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub new: Squeezed,
-    old: Squeezed,
+    pub old: Squeezed,
     /// It may begin and end in the middle of a line of the file.
     is_fragment: bool,
     everywhere: bool,
@@ -68,6 +68,8 @@ pub struct PlacedLine {
     pub index: usize,
     /// The piece has only a part of the line. If it really changed this line, one of these was there before.
     pub formerly: Vec<Vec<u8>>,
+    /// That part may begin or end inside a word, as `30` does in `300`.
+    pub splits_word: bool,
 }
 
 impl Piece {
@@ -83,11 +85,6 @@ impl Piece {
     /// Whole lines, written in the place of `old`.
     pub fn of_lines(new: &str, old: &str) -> Self {
         Self { new: Squeezed::of(new), old: Squeezed::of(old), is_fragment: false, everywhere: false }
-    }
-
-    /// Says what the lines were written over.
-    pub fn set_old(&mut self, old: &str) {
-        self.old = Squeezed::of(old);
     }
 
     /// For each line, whether it was added, as against repeated from the old text.
@@ -324,7 +321,11 @@ impl Placer<'_> {
             }
             let Some(formerly) = self.formerly(stretch, index) else { continue };
             let is_added = own.iter().any(|own| self.added[*own]);
-            self.lines.insert(index, is_added.then_some(PlacedLine { index, formerly }));
+            let is_inside_word = |at: usize| {
+                line.start < at && at < line.end && text.bytes[at - 1..=at].iter().all(u8::is_ascii_alphanumeric)
+            };
+            let splits_word = is_inside_word(common.start) || is_inside_word(common.end);
+            self.lines.insert(index, is_added.then_some(PlacedLine { index, formerly, splits_word }));
             self.length += common.len();
             newly_placed.extend(own);
         }

@@ -8,6 +8,7 @@ mod agent_trace;
 mod attribution;
 mod belonging;
 mod edits;
+mod endings;
 mod matching;
 mod motive;
 mod record;
@@ -70,19 +71,16 @@ impl History<'_> {
             let reader = Reader::open(&history.catalogue)?;
             let mut blamer = Blamer::new(&reader, &project);
             // Git takes longest, so the transcripts are read meanwhile.
-            let (file, named) = std::thread::scope(|scope| {
+            let (file, named, revision) = std::thread::scope(|scope| {
                 let git = scope.spawn(|| BlamedFile::in_worktree(&project, &path, &text));
                 let named = blamer.calls_naming(&path);
-                (git.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), named)
+                let revision = head_that_has(&project, &path, &text);
+                (git.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), named, revision)
             });
             let file = file?;
             let attributed = blamer.attribute(&path, &file, named?)?;
             blamer.add_runs(&attributed, wanted.clone(), |_| true)?;
-            let head = git::head(&project).filter(|head| {
-                git::text_at(&project, head, &path)
-                    .is_some_and(|committed| wb_core::text::normalise(&committed) == text)
-            });
-            Ok(Blamed { revision: head.map(|head| head.to_string()), ..blamer.blamed })
+            Ok(Blamed { revision, ..blamer.blamed })
         })?;
         self.cite_lines(&mut blamed.runs, project)?;
         self.warnings.append(&mut blamed.warnings);
@@ -136,6 +134,12 @@ impl History<'_> {
     }
 }
 
+/// The commit that is checked out, if the file has the same text there.
+fn head_that_has(project: &Project, path: &str, text: &str) -> Option<String> {
+    let head = git::head(project)?;
+    (wb_core::text::normalise(&git::text_at(project, &head, path)?) == text).then(|| head.to_string())
+}
+
 fn source_of(path: &str, indexes: Range<usize>) -> SourceRef {
     let file = SourceRef::new(Scheme::File, path);
     LineRange::new(indexes.start + 1, indexes.end).map_or(file.clone(), |lines| file.with_fragment(lines))
@@ -178,7 +182,7 @@ impl<'a> Blamer<'a> {
         names.insert(Path::new(path));
 
         let text = Squeezed::of_lines(file.lines.iter().map(|(line, _)| line.as_str()));
-        let mut attribution = Attribution::new(self.project, file, &text);
+        let mut attribution = Attribution::new(self.project, path, file, &text);
         attribution.weigh_calls(&calls, &names, &mut self.belonging);
         attribution.weigh_moved_text(self.reader, &mut self.belonging, &mut self.blamed.warnings)?;
         Ok(AttributedFile { path, file, edits: attribution.finish() })
