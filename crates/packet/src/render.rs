@@ -71,15 +71,14 @@ pub enum Group {
 
 impl Group {
     pub fn of(item: &Item) -> Option<Self> {
-        if item.reference == Some(Cause::Unlisted) {
-            return Some(Self::Unlisted);
+        if item.speaker.is_none() {
+            return (item.reference == Some(Cause::Unlisted)).then_some(Self::Unlisted);
         }
-        item.speaker.as_ref()?;
         let session = item.source_ref.without_fragment();
         let heading = item.heading.clone();
         Some(match item.reference {
             None => Self::Messages { session, heading },
-            Some(cause) => Self::LeftOut { session, heading, is_over_budget: cause == Cause::Budget },
+            Some(cause) => Self::LeftOut { session, heading, is_over_budget: cause != Cause::Asked },
         })
     }
 

@@ -25,6 +25,10 @@ const REPLIES_KEPT: usize = 8;
 /// Transcripts are read for this many of the latest conversations.
 const CONVERSATIONS_READ: usize = 5;
 
+/// A hook waits for a digest of recent work, so that reads only this much of the log, and fewer transcripts.
+const RECENT_LOG_BYTES: u64 = 1 << 20;
+const RECENT_CONVERSATIONS: usize = 2;
+
 #[derive(Debug, Default)]
 pub(crate) struct Digest {
     requests: Vec<(Option<TurnId>, String)>,
@@ -36,19 +40,26 @@ pub(crate) struct Digest {
     failure: Option<String>,
     /// Those in which an agent did something, the latest last.
     conversations: Vec<SessionId>,
+    /// The start of the log was not read.
+    is_partial: bool,
     /// The threads in whose folders the agent wrote.
     pub edited_threads: BTreeSet<Slug>,
 }
 
 impl Digest {
     pub fn of(workspace: &Workspace, session: &Session) -> Result<Self> {
-        Self::without(workspace, session, None)
+        Self::read(Reader::open(workspace, &session.name, 0)?, None)
     }
 
-    /// Leaves out what happened in the conversation that will read it.
-    pub fn without(workspace: &Workspace, session: &Session, own: Option<&SessionId>) -> Result<Self> {
-        let mut digest = Self::default();
-        let mut reader = Reader::open(workspace, &session.name, 0)?;
+    /// The same at a bounded cost, and without what happened in the conversation that will be given it.
+    pub fn of_recent_work(workspace: &Workspace, session: &Session, own: Option<&SessionId>) -> Result<Self> {
+        let mut digest = Self::read(Reader::near_end(workspace, &session.name, RECENT_LOG_BYTES)?, own)?;
+        digest.conversations.drain(..digest.conversations.len().saturating_sub(RECENT_CONVERSATIONS));
+        Ok(digest)
+    }
+
+    fn read(mut reader: Reader<'_>, own: Option<&SessionId>) -> Result<Self> {
+        let mut digest = Self { is_partial: reader.offset() > 0, ..Self::default() };
         while let Some(event) = reader.next_event()? {
             let refs = event.refs();
             if own.is_some() && refs.harness_session.as_ref() == own {
@@ -107,7 +118,8 @@ impl Digest {
     ///
     /// Where the work stands comes first, because a working set that is short of room keeps a page's start.
     pub fn body(&self, workspace: &Workspace, session: &Session) -> String {
-        let mut body = format!("A digest of the log of session {}.\n", session.name);
+        let extent = if self.is_partial { "the end of " } else { "" };
+        let mut body = format!("A digest of {extent}the log of session {}.\n", session.name);
         body.extend(self.failure.iter().map(|failure| format!("\nIts last turn failed: {}\n", escape(failure))));
         let count = digest::closing_count(self.replies.iter().map(String::as_str));
         if count > 0 {

@@ -79,6 +79,8 @@ fn it_fits_any_budget_and_keeps_the_opening_and_latest_requests_longest() {
         assert!(text.contains("```user (shortened)\nOpening aim.") && text.contains("Opening end.\n```"), "{text}");
         assert!(text.contains("characters left out") && text.contains("```user\nLatest wish"), "{text}");
         assert!(!text.contains("compiler noise"), "{text}");
+        let missing = (0..150).filter(|number| !text.contains(&format!("```user\nRequest {number} "))).count();
+        assert!(missing == 0 || text.contains(&format!("({missing} messages, over budget)")), "{text}");
         let files = packet["items"]
             .as_array()
             .unwrap()
@@ -92,9 +94,15 @@ fn it_fits_any_budget_and_keeps_the_opening_and_latest_requests_longest() {
 }
 
 #[test]
-fn a_secret_stops_it_unless_it_is_redacted() {
+fn a_secret_that_the_user_typed_stops_it_and_any_other_is_masked() {
     let home = project();
-    Transcript::new(&home, "s1").user(&format!("Log in with ghp_{}", "Zq8x".repeat(9)));
+    let key = format!("ghp_{}", "Zq8x".repeat(9));
+    let mut session = Transcript::new(&home, "s1");
+    session.user("Look").shell("env", &key);
+    let run = home.run("wb handoff --dry-run | wb-packet render -").ok();
+    assert!(run.stderr.contains("masked a secret in Bash result") && !run.stdout.contains("Zq8"), "{run}");
+
+    session.user(&format!("Log in with {key}"));
     assert_eq!(home.run("wb handoff --dry-run").exits(1).error()["code"], "secret-found");
     let (packet, text) = hand_off(&home, "s1 --redact --task 'Only look'");
     assert!(!text.contains("Zq8") && text.starts_with("# Task\n\nOnly look\n\n"), "{text}");

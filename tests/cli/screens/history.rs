@@ -55,3 +55,23 @@ fn history() {
     ]);
     assert_snapshot!(sitting.transcript());
 }
+
+#[test]
+fn digest() {
+    let mut sitting = Sitting::new();
+    let edit = json!({ "file_path": sitting.home.project().join("tide.rs"), "old_string": "8", "new_string": "37" });
+    let call = |name: &str, input: Value| json!([{ "type": "tool_use", "id": name, "name": name, "input": input }]);
+    let result = |name: &str, text: &str| json!([{ "type": "tool_result", "tool_use_id": name, "content": text }]);
+    let messages = [
+        ("user", json!("Why are the spring tides wrong?")),
+        ("assistant", call("Edit", edit)),
+        ("user", result("Edit", "The file was updated.")),
+        ("assistant", call("Bash", json!({ "command": "cargo test && git commit -am 'Use 37 terms'" }))),
+        ("user", result("Bash", "[main 1a2b3c4] Use 37 terms")),
+        ("assistant", json!("Eight harmonic terms were too few. Next: check the neaps.")),
+        ("user", json!("Go on")),
+    ];
+    write_session(&sitting, "tides", 3, &messages);
+    sitting.enter(&["wb history digest last"]);
+    assert_snapshot!(sitting.transcript());
+}

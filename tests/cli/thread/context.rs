@@ -113,3 +113,17 @@ fn a_turn_that_cannot_be_sent_opens_no_session() {
     home.run("wb-thread turn tides --to claude ' '").exits(1);
     home.run("wb-thread list --open").exits(1);
 }
+
+#[test]
+fn only_the_end_of_a_long_log_is_read_for_a_new_conversation() {
+    let home = workspace();
+    let session = work_a_turn(&home);
+    for _ in 0..5 {
+        call_hook(&home, "", "Stop", json!({ "last_assistant_message": "High water. ".repeat(25_000) }));
+    }
+    prompt(&home, "And the neaps?");
+    let run = home.run("wb-thread context tides").ok();
+    let digest = run.field("text").pop().unwrap();
+    assert!(digest.starts_with(&format!("A digest of the end of the log of session {session}")), "{digest}");
+    assert!(digest.contains("And the neaps?") && !digest.contains("eight terms") && run.stderr.is_empty(), "{run}");
+}

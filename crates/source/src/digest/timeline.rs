@@ -4,16 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use wb_core::history::{Kind, Role};
 use wb_core::{Error, ErrorCode, MessageId, Result, SessionId, Time, text};
-use wb_harness::tool::{Action, EditKind, Outcome, Plan};
+use wb_harness::tool::{Action, EditKind, Outcome, Plan, starts_subagent};
 use wb_harness::transcript::{self, Entry, Facts, Transcript};
 
 use super::FileChange;
 
 /// How much of each end of a command's output is kept.
 const OUTPUT_BYTES: usize = 4096;
-
-/// Tools that hand work to another agent, in lower case.
-const SUBAGENT_TOOLS: &[&str] = &["task", "agent", "subagent", "spawn_agent"];
 
 /// How a result says that the user refused the call, and what comes before any words that they typed with that.
 const REFUSAL: &str = "The user doesn't want to proceed";
@@ -265,7 +262,7 @@ impl Call {
             Action::Command(line) => Deed::Command(line),
             Action::Plan(plan) => Deed::Plan(plan),
             Action::Ask { waits: true, .. } => Deed::Question,
-            _ if SUBAGENT_TOOLS.contains(&tool.to_ascii_lowercase().as_str()) => Deed::Subagent,
+            _ if starts_subagent(tool) => Deed::Subagent,
             _ => Deed::Other,
         };
         Self {

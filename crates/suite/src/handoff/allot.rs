@@ -2,6 +2,7 @@
 
 use wb_core::SourceRef;
 use wb_packet::{Entry, count_up_to, tokens};
+use wb_source::secrets;
 
 /// Why a piece is offered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +51,7 @@ const ROUNDS: &[(Purpose, usize, usize)] = &[
     (Purpose::Digest, WHOLE, 100),
     (Purpose::FileName, WHOLE, 10),
     (Purpose::EarlierReply, 200, 15),
+    (Purpose::Question, WHOLE, 15),
     (Purpose::Diff, WHOLE, 100),
     (Purpose::Request, WHOLE, 100),
     (Purpose::ChangedText, WHOLE, 100),
@@ -83,26 +85,34 @@ pub struct Piece {
     text: usize,
     /// An estimate of the tokens round its text.
     frame: usize,
+    /// It is the user's own words or work, and holds a credential.
+    pub has_users_secret: bool,
 }
 
 impl Piece {
     /// A source under a heading of its own.
     pub fn item(purpose: Purpose, entry: Entry, text: &str, budget: usize) -> Self {
         let frame = tokens::count(&entry.title()) + tokens::count(entry.source_ref.as_str()) + FENCE_TOKENS + 6;
-        Self { purpose, entry, text: count_up_to(text, budget), frame }
+        Self::with_text(purpose, entry, frame, text, budget)
     }
 
     pub fn message(purpose: Purpose, source: SourceRef, speaker: String, text: &str, budget: usize) -> Self {
         let frame = tokens::count(&speaker) + FENCE_TOKENS - 2;
         let entry = Entry { title: Some(speaker.clone()), speaker: Some(speaker), ..Entry::of(source) };
-        Self { purpose, entry, text: count_up_to(text, budget), frame }
+        Self::with_text(purpose, entry, frame, text, budget)
+    }
+
+    fn with_text(purpose: Purpose, entry: Entry, frame: usize, text: &str, budget: usize) -> Self {
+        let is_users = matches!(purpose, Purpose::KeyRequest | Purpose::Request | Purpose::Diff);
+        let has_users_secret = is_users && !secrets::find(text).is_empty();
+        Self { purpose, entry, text: count_up_to(text, budget), frame, has_users_secret }
     }
 
     /// A file that the packet depends on, and names if there is room.
     pub fn reference(source: SourceRef, note: Option<&str>) -> Self {
         let frame = tokens::count(source.as_str()) + tokens::count(note.unwrap_or_default()) + FENCE_TOKENS - 2;
         let entry = Entry { reference: true, title: note.map(str::to_owned), ..Entry::of(source) };
-        Self { purpose: Purpose::FileName, entry, text: 0, frame }
+        Self { purpose: Purpose::FileName, entry, text: 0, frame, has_users_secret: false }
     }
 
     fn cost(&self, granted: Option<usize>) -> usize {
@@ -133,6 +143,8 @@ pub fn entries(pieces: &[Piece], room: usize) -> Vec<Entry> {
             (Purpose::FileName, granted) => entries.push(Entry { unlisted: granted.is_none(), ..entry }),
             // The packet goes stale with these, even where there is no room for their text.
             (Purpose::Digest | Purpose::Diff, None) => entries.push(Entry { unlisted: true, ..entry }),
+            // The next agent is told how many requests it is not shown.
+            (Purpose::Request, None) => entries.push(Entry { unlisted: true, ..entry }),
             (_, None) => {}
             (purpose, Some(tokens)) => entries.push(Entry {
                 token_limit: (tokens < piece.text).then_some(tokens),
@@ -191,7 +203,7 @@ mod tests {
     use super::*;
 
     fn piece(purpose: Purpose, text: usize) -> Piece {
-        Piece { purpose, entry: Entry::typed(None, "x"), text, frame: 10 }
+        Piece { purpose, entry: Entry::typed(None, "x"), text, frame: 10, has_users_secret: false }
     }
 
     #[test]

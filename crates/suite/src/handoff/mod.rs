@@ -16,7 +16,7 @@ use wb_harness::transcript;
 use wb_history::{History, SessionDigest};
 use wb_packet::{Entry, Frozen, Name, Packets, Request, Rules, Secrets, tokens};
 use wb_source::digest::Timeline;
-use wb_source::{Project, Resolver};
+use wb_source::{Project, Resolver, secrets};
 use wb_store::{Config, Places};
 
 use self::allot::{Piece, Purpose};
@@ -24,8 +24,8 @@ use self::tree::TreeState;
 
 pub const DEFAULT_BUDGET: usize = 12_000;
 
-/// An allowance for the headings of the sections and of the conversation, and for the count of unnamed files.
-const HEADING_TOKENS: usize = 130;
+/// An allowance for the headings of the sections and of the conversation, and for the counts of what is left out.
+const HEADING_TOKENS: usize = 160;
 
 /// What the user asked of a hand-off's packet.
 #[derive(Clone, Debug)]
@@ -67,15 +67,20 @@ pub fn freeze(
     let packets = Packets::new(places, config, resolver.project.root()).sharing_reads_with(&resolver);
     let name = packet_name(session)?;
     let mut room = options.budget.saturating_sub(fixed);
+    let mut redact = options.redact;
+    // Whether a secret of the user's own goes along is for them to say. One in what we chose to add, such as a test's
+    // dummy key, is no reason to stop them.
+    let user_must_decide = pieces.iter().any(|piece| piece.has_users_secret) || !secrets::find(&task).is_empty();
     loop {
         let entries = std::iter::once(preface.entry.clone()).chain(allot::entries(&pieces, room)).collect();
-        let rules = Rules { budget: Some(options.budget), redact: options.redact, ..Rules::default() };
+        let rules = Rules { budget: Some(options.budget), redact, ..Rules::default() };
         let request =
             Request { rules, secrets: options.secrets, ..Request::new(name.clone(), Some(task.clone()), entries) };
         match packets.freeze(request) {
             // The pieces' frames are estimated, and masking can lengthen a text.
             Err(error) if error.code == ErrorCode::OverBudget && room > 0 => room = room * 9 / 10,
             Err(error) if error.code == ErrorCode::OverBudget => return Err(too_small(options.budget)),
+            Err(error) if error.code == ErrorCode::SecretFound && !redact && !user_must_decide => redact = true,
             Err(error) if error.code == ErrorCode::SecretFound => {
                 return Err(error.with_hint("mask it with --redact, or send it as it is with --allow-secrets"));
             }

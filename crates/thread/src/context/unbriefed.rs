@@ -36,7 +36,7 @@ pub(super) fn digests(workspace: &Workspace, scope: &[Slug], audience: Audience<
 fn part_of(workspace: &Workspace, session: &Session, audience: Audience<'_>) -> Option<Part> {
     let name = &session.name;
     let log = workspace.log_file(name);
-    let digest = workspace.or_report(&log, Digest::without(workspace, session, audience.conversation));
+    let digest = workspace.or_report(&log, Digest::of_recent_work(workspace, session, audience.conversation));
     let text = (!digest.is_empty()).then(|| digest.body(workspace, session))?;
     let day = session.state.updated_at.map(|time| format!(", up to {}", time.date())).unwrap_or_default();
     let title = format!("Work on {} that is not briefed yet{day}", session.state.primary.as_ref()?);

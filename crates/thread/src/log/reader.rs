@@ -30,6 +30,16 @@ impl<'a> Reader<'a> {
         Ok(Self { workspace, path, file, offset, line: Vec::new() })
     }
 
+    /// Starts with the first whole line of the log's last `bytes`.
+    pub fn near_end(workspace: &'a Workspace, session: &SessionName, bytes: u64) -> Result<Self> {
+        let size = workspace.log_file(session).metadata().map_or(0, |metadata| metadata.len());
+        let mut reader = Self::open(workspace, session, size.saturating_sub(bytes))?;
+        if let Some(file) = reader.file.as_mut().filter(|_| size > bytes) {
+            reader.offset += file.skip_until(b'\n')? as u64;
+        }
+        Ok(reader)
+    }
+
     /// Where the next event starts.
     pub fn offset(&self) -> u64 {
         self.offset
