@@ -15,6 +15,9 @@ const SEPARATORS: [&str; 7] = ["→", "\t", " | ", "| ", "|", ": ", ". "];
 /// A note with one of these says that the file goes on.
 const GOES_ON: [&str; 5] = ["offset", "truncated", "more lines", "showing lines", "lines reached"];
 
+/// Gemini CLI puts a folder's instructions after the first file that is read there.
+const APPENDED_CONTEXT: &str = "\n\n--- Newly Discovered Project Context ---\n";
+
 /// Claude Code stops after this many lines, and does not say so.
 const SILENT_LIMIT: usize = 2000;
 
@@ -66,6 +69,10 @@ impl ShownLines {
     }
 
     fn bare(read: &FileRead, result: &str) -> Option<Self> {
+        if result.starts_with("[File ") && result.contains(" unchanged since last read") {
+            return None;
+        }
+        let result = result.split_once(APPENDED_CONTEXT).map_or(result, |(file, _)| file);
         let mut first = usize::try_from(read.first_line.unwrap_or(1)).ok()?;
         let mut body = result;
         let mut reaches_end = true;
@@ -137,6 +144,7 @@ mod tests {
             (Harness::COPILOT, "1. one\n2.\n3. \t3. two"),
             (Harness::HERMES, r#"{"content":"1|one\n2|\n3|\t3. two","truncated":false}"#),
             (Harness::GEMINI, "one\n\n\t3. two\n"),
+            (Harness::GEMINI, "one\n\n\t3. two\n\n\n--- Newly Discovered Project Context ---\nBe brief."),
         ] {
             assert_eq!(shown(&harness, None, result), Some((1, "one\n\n\t3. two\n".to_owned(), true)), "{result}");
         }
@@ -155,5 +163,6 @@ mod tests {
             assert_eq!(shown(&harness, last_line, result), Some((first, "one\n".to_owned(), false)), "{result}");
         }
         assert_eq!(shown(&Harness::CLAUDE, None, "<system-reminder>The file has 9 lines.</system-reminder>"), None);
+        assert_eq!(shown(&Harness::QWEN, None, "[File a.rs unchanged since last read in this session]"), None);
     }
 }
