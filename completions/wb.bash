@@ -31,6 +31,9 @@ _wb() {
             wb,doctor)
                 cmd="wb__subcmd__doctor"
                 ;;
+            wb,handoff)
+                cmd="wb__subcmd__handoff"
+                ;;
             wb,history)
                 cmd="wb__subcmd__history"
                 ;;
@@ -132,6 +135,9 @@ _wb() {
                 ;;
             wb__subcmd__history,check)
                 cmd="wb__subcmd__history__subcmd__check"
+                ;;
+            wb__subcmd__history,digest)
+                cmd="wb__subcmd__history__subcmd__digest"
                 ;;
             wb__subcmd__history,export)
                 cmd="wb__subcmd__history__subcmd__export"
@@ -380,7 +386,7 @@ _wb() {
 
     case "${cmd}" in
         wb)
-            opts="-C -h -V --format --help --version history observe packet dispatch attention thread memory phone record demo setup mcp doctor profile purge schema validate completions man"
+            opts="-C -h -V --format --help --version history observe packet dispatch attention thread memory phone record handoff demo setup mcp doctor profile purge schema validate completions man"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1045,8 +1051,73 @@ _wb() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        wb__subcmd__handoff)
+            opts="-C -h --task --budget --redact --dry-run --to --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --read-only --key --retry-failed --allow-stale --allow-secrets --trust-project --outside --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --task)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --budget)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --to)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --resume)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fork)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --on-approval)
+                    COMPREPLY=($(compgen -W "wait deny allow" -- "${cur}"))
+                    return 0
+                    ;;
+                --approval-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         wb__subcmd__history)
-            opts="-C -h --format --help ask search list show pick resume blame check touched usage export archive index problems"
+            opts="-C -h --format --help ask search list show digest pick resume blame check touched usage export archive index problems"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1078,7 +1149,7 @@ _wb() {
             fi
             case "${prev}" in
                 --harness)
-                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "antigravity claude cline codex copilot cursor deepseek gemini hermes kilo kimi kiro openclaw opencode pi qwen roo workbuddy zed" -- "${cur}"))
                     return 0
                     ;;
                 --forget)
@@ -1127,7 +1198,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "antigravity claude cline codex copilot cursor deepseek gemini hermes kilo kimi kiro openclaw opencode pi qwen roo workbuddy zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1237,6 +1308,66 @@ _wb() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        wb__subcmd__history__subcmd__digest)
+            opts="-n -C -h --all --limit --no-refresh --session --harness --project --here --branch --since --until --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --harness)
+                    COMPREPLY=($(compgen -W "antigravity claude cline codex copilot cursor deepseek gemini hermes kilo kimi kiro openclaw opencode pi qwen roo workbuddy zed" -- "${cur}"))
+                    return 0
+                    ;;
+                --project)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --branch)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         wb__subcmd__history__subcmd__export)
             opts="-C -h --no-refresh --session --harness --project --here --branch --since --until --role --kind --tool --not --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1249,7 +1380,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "antigravity claude cline codex copilot cursor deepseek gemini hermes kilo kimi kiro openclaw opencode pi qwen roo workbuddy zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1350,7 +1481,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "antigravity claude cline codex copilot cursor deepseek gemini hermes kilo kimi kiro openclaw opencode pi qwen roo workbuddy zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1402,7 +1533,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "antigravity claude cline codex copilot cursor deepseek gemini hermes kilo kimi kiro openclaw opencode pi qwen roo workbuddy zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1532,7 +1663,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "antigravity claude cline codex copilot cursor deepseek gemini hermes kilo kimi kiro openclaw opencode pi qwen roo workbuddy zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1665,7 +1796,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "antigravity claude cline codex copilot cursor deepseek gemini hermes kilo kimi kiro openclaw opencode pi qwen roo workbuddy zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)
@@ -1721,7 +1852,7 @@ _wb() {
                     return 0
                     ;;
                 --harness)
-                    COMPREPLY=($(compgen -W "claude cline codex copilot cursor deepseek gemini kilo kiro opencode pi roo zed" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "antigravity claude cline codex copilot cursor deepseek gemini hermes kilo kimi kiro openclaw opencode pi qwen roo workbuddy zed" -- "${cur}"))
                     return 0
                     ;;
                 --project)

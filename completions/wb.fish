@@ -38,6 +38,7 @@ complete -c wb -n "__fish_wb_needs_command" -f -a "thread" -d 'Carry a piece of 
 complete -c wb -n "__fish_wb_needs_command" -f -a "memory" -d 'Keep facts with their evidence, and know whether they still hold'
 complete -c wb -n "__fish_wb_needs_command" -f -a "phone" -d 'Let an agent drive Android phones, without ever acting blind or twice'
 complete -c wb -n "__fish_wb_needs_command" -f -a "record" -d 'Show a task once, keep no secrets, replay it with every step verified'
+complete -c wb -n "__fish_wb_needs_command" -f -a "handoff" -d 'Carry a session\'s work on in another harness'
 complete -c wb -n "__fish_wb_needs_command" -f -a "demo" -d 'Show the main job on sample sessions: search, freeze, edit, check'
 complete -c wb -n "__fish_wb_needs_command" -f -a "setup" -d 'Register wb\'s hooks, MCP server and skill with your harnesses'
 complete -c wb -n "__fish_wb_needs_command" -f -a "mcp" -d 'Serve the tools to an agent, over MCP on stdio'
@@ -48,40 +49,47 @@ complete -c wb -n "__fish_wb_needs_command" -f -a "schema" -d 'List the record t
 complete -c wb -n "__fish_wb_needs_command" -f -a "validate" -d 'Check records against their schemas'
 complete -c wb -n "__fish_wb_needs_command" -f -a "completions" -d 'Print a shell\'s completions for `wb` and every `wb-` tool'
 complete -c wb -n "__fish_wb_needs_command" -f -a "man" -d 'Print a manual page, or write them all into a folder'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "ask" -d 'Find the messages that answer a question'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "search" -d 'Find messages by their words'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "list" -d 'List sessions, the most recently active first'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "show" -d 'Read a session, or a message and its neighbours'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "pick" -d 'Search as you type, and print the messages that you choose'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "resume" -d 'Open a session again, in its harness and its folder'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "blame" -d 'Show which session wrote each line of a file, at whose prompt, and why'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "check" -d 'Say which files have changed since a session read or wrote them'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "touched" -d 'Show which sessions edited a file: when, how, and at whose prompt'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "usage" -d 'Add up tokens'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "export" -d 'Stream every message, whole, as JSONL'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "archive" -d 'Keep compressed copies of transcripts, which harnesses delete'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "index" -d 'Bring the index up to date, and tidy it'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show pick resume blame check touched usage export archive index problems" -f -a "problems" -d 'List what could not be read in the transcripts'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "ask" -d 'Find the messages that answer a question'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "search" -d 'Find messages by their words'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "list" -d 'List sessions, the most recently active first'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "show" -d 'Read a session, or a message and its neighbours'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "digest" -d 'Sum up sessions: what was asked, what was done, and where each stopped'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "pick" -d 'Search as you type, and print the messages that you choose'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "resume" -d 'Open a session again, in its harness and its folder'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "blame" -d 'Show which session wrote each line of a file, at whose prompt, and why'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "check" -d 'Say which files have changed since a session read or wrote them'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "touched" -d 'Show which sessions edited a file: when, how, and at whose prompt'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "usage" -d 'Add up tokens'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "export" -d 'Stream every message, whole, as JSONL'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "archive" -d 'Keep compressed copies of transcripts, which harnesses delete'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "index" -d 'Bring the index up to date, and tidy it'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "problems" -d 'List what could not be read in the transcripts'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -s n -l limit -d 'How many hits to show; 0 for all' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l sort -d 'The order of the hits' -r -f -a "relevance\t''
 time\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l harness -d 'Only these harnesses' -r -f -a "antigravity\t''
+claude\t''
 cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+hermes\t''
 kilo\t''
+kimi\t''
 kiro\t''
+openclaw\t''
 opencode\t''
 pi\t''
+qwen\t''
 roo\t''
+workbuddy\t''
 zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l branch -d 'Only sessions that were on this Git branch' -r
@@ -110,18 +118,24 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l sort -d 'The order of the hits' -r -f -a "relevance\t''
 time\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l harness -d 'Only these harnesses' -r -f -a "antigravity\t''
+claude\t''
 cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+hermes\t''
 kilo\t''
+kimi\t''
 kiro\t''
+openclaw\t''
 opencode\t''
 pi\t''
+qwen\t''
 roo\t''
+workbuddy\t''
 zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l branch -d 'Only sessions that were on this Git branch' -r
@@ -148,18 +162,24 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -s n -l limit -d 'How many to show; 0 for all [default: 20, or all with --all]' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l harness -d 'Only these harnesses' -r -f -a "antigravity\t''
+claude\t''
 cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+hermes\t''
 kilo\t''
+kimi\t''
 kiro\t''
+openclaw\t''
 opencode\t''
 pi\t''
+qwen\t''
 roo\t''
+workbuddy\t''
 zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l branch -d 'Only sessions that were on this Git branch' -r
@@ -195,19 +215,57 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -l full -d 'Don\'t fold long tool output and injected text'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -s n -l limit -d 'How many to show; 0 for all [default: 20, or all with --all, --since or named sessions]' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l harness -d 'Only these harnesses' -r -f -a "antigravity\t''
+claude\t''
 cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+hermes\t''
 kilo\t''
+kimi\t''
 kiro\t''
+openclaw\t''
 opencode\t''
 pi\t''
+qwen\t''
 roo\t''
+workbuddy\t''
+zed\t''"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l branch -d 'Only sessions that were on this Git branch' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l until -d 'Only up to then; a day, week or month counts to its end' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l all -d 'Every session, subagents too'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l here -d 'The same for the project that you are in'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l harness -d 'Only these harnesses' -r -f -a "antigravity\t''
+claude\t''
+cline\t''
+codex\t''
+copilot\t''
+cursor\t''
+deepseek\t''
+gemini\t''
+hermes\t''
+kilo\t''
+kimi\t''
+kiro\t''
+openclaw\t''
+opencode\t''
+pi\t''
+qwen\t''
+roo\t''
+workbuddy\t''
 zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l branch -d 'Only sessions that were on this Git branch' -r
@@ -251,18 +309,24 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -s n -l limit -d 'How many to show, newest first; 0 for all' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l harness -d 'Only these harnesses' -r -f -a "antigravity\t''
+claude\t''
 cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+hermes\t''
 kilo\t''
+kimi\t''
 kiro\t''
+openclaw\t''
 opencode\t''
 pi\t''
+qwen\t''
 roo\t''
+workbuddy\t''
 zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l branch -d 'Only sessions that were on this Git branch' -r
@@ -281,18 +345,24 @@ project\t''
 model\t''
 session\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l harness -d 'Only these harnesses' -r -f -a "antigravity\t''
+claude\t''
 cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+hermes\t''
 kilo\t''
+kimi\t''
 kiro\t''
+openclaw\t''
 opencode\t''
 pi\t''
+qwen\t''
 roo\t''
+workbuddy\t''
 zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l branch -d 'Only sessions that were on this Git branch' -r
@@ -305,18 +375,24 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l here -d 'The same for the project that you are in'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l harness -d 'Only these harnesses' -r -f -a "antigravity\t''
+claude\t''
 cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+hermes\t''
 kilo\t''
+kimi\t''
 kiro\t''
+openclaw\t''
 opencode\t''
 pi\t''
+qwen\t''
 roo\t''
+workbuddy\t''
 zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l branch -d 'Only sessions that were on this Git branch' -r
@@ -339,18 +415,24 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l here -d 'The same for the project that you are in'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l harness -d 'Only these harnesses' -r -f -a "claude\t''
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l harness -d 'Only these harnesses' -r -f -a "antigravity\t''
+claude\t''
 cline\t''
 codex\t''
 copilot\t''
 cursor\t''
 deepseek\t''
 gemini\t''
+hermes\t''
 kilo\t''
+kimi\t''
 kiro\t''
+openclaw\t''
 opencode\t''
 pi\t''
+qwen\t''
 roo\t''
+workbuddy\t''
 zed\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l forget -d 'Remove the copies of this session instead' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
@@ -1032,6 +1114,32 @@ complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from capture" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from capture" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l task -d 'What the next agent is to do [default: carry on from where the session stopped]' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l budget -d 'The most tokens that the packet may take [default: 12k]' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l to -d 'claude, codex, deepseek, gemini or opencode, or an agent from the config file' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l resume -d 'Continue this session, also one that was started in a terminal; `last` is this project\'s latest' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l fork -d 'Continue in a copy of this session' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l model -d 'The model, by the harness\'s name for it' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l timeout -d 'Stop the run after this long, such as 90s or 30m' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l on-approval -d 'What becomes of a call that needs approval [default: wait]' -r -f -a "wait\t''
+deny\t''
+allow\t''"
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l approval-timeout -d 'Deny a request that has waited this long [default: 1h]' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l key -d 'Send only once under this key; a repeat prints the first receipt' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand handoff" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l redact -d 'Mask secrets'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l dry-run -d 'Freeze the packet and print it, but send nothing'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l wait -d 'Go on to the end of the run, and print its result last'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l interactive -d 'Open the harness\'s own interface, with this as its first prompt'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l read-only -d 'Let the agent read but not write, and deny whatever needs approval'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l retry-failed -d 'Send again if the key\'s run is known to have failed'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l allow-stale -d 'Send a STALE packet as it was frozen'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l allow-secrets -d 'Send text that seems to hold a secret'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l trust-project -d 'Run in a project that the harness has not been told to trust'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l outside -d 'Let a packet file\'s sources lie outside the project'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand demo" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand demo" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"

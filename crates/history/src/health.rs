@@ -55,9 +55,12 @@ pub fn health(places: &Places, config: &Config) -> Result<Health> {
             )
         }
     };
-    let roots = transcript::roots(places, config)?.into_iter().filter(|root| root.path.exists()).map(|root| {
-        let count = originals().filter(|transcript| transcript.path.starts_with(&root.path)).count();
-        (root.format.harness(), root.path, count)
+    // Several stores may share a root, and an extension's lies inside its editor's.
+    let mut seen = BTreeSet::new();
+    let roots = transcript::roots(places, config)?.into_iter().map(|root| (root.format.harness(), root.path));
+    let roots = roots.filter(|root| root.1.exists() && seen.insert(root.clone())).map(|(harness, path)| {
+        let count = originals().filter(|it| it.format.harness() == harness && it.path.starts_with(&path)).count();
+        (harness, path, count)
     });
     let unarchived = originals().filter(|original| archive.copies_of(original).is_empty()).filter_map(|original| {
         Some((original.format.harness(), original.path.metadata().ok()?.modified().ok()?.elapsed().ok()?))

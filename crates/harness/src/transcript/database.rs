@@ -54,7 +54,12 @@ impl Database {
     }
 
     pub fn has_table(&self, table: &str) -> Result<bool> {
-        self.connection.prepare("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?")?.exists([table])
+        self.has_row("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", table)
+    }
+
+    /// Whether a query with one parameter selects anything.
+    pub fn has_row(&self, query: &str, parameter: &str) -> Result<bool> {
+        self.connection.prepare(query)?.exists([parameter])
     }
 
     /// In bytes.

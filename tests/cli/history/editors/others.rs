@@ -174,6 +174,16 @@ fn opencodes_summaries_are_no_replies_and_every_step_counts_once() {
 }
 
 #[test]
+fn messages_of_opencodes_second_version_may_belong_to_a_session_of_its_first() {
+    let home = Home::new();
+    let rows = r#"CREATE TABLE session (id, title, time_updated); INSERT INTO session VALUES ('s', 'Pruning', 1);
+        CREATE TABLE session_message (id, session_id, type, time_created, time_updated, data);
+        INSERT INTO session_message VALUES ('m', 's', 'user', 1, 1, '{"text":"Prune"}');"#;
+    database(&home, ".local/share/kilo/kilo.db", rows);
+    assert_eq!(outline(&home), ["user text: Prune"]);
+}
+
+#[test]
 fn a_root_in_the_config_file_may_be_any_store_of_its_harness() {
     let home = Home::new();
     let chat = json!({ "requests": [{ "message": { "text": "Prune the quince" } }] });

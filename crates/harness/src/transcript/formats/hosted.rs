@@ -6,7 +6,7 @@ use wb_core::Harness;
 use wb_store::read::names_in;
 
 use super::editing::workspace_folder;
-use super::{Format, Layout, Reader};
+use super::{Aside, Format, Layout, Reader};
 use crate::transcript::export::pick_from_file;
 use crate::transcript::json::{Json, Parser};
 use crate::transcript::sink::Sink;
@@ -167,6 +167,10 @@ impl Reader for HostedReader {
 
     fn record(&mut self, record: Json<'_>, sink: &mut Sink<'_>) {
         self.inner.record(record, sink);
+    }
+
+    fn aside<'a>(&self, record: Json<'a>) -> Option<(&'a str, Aside<'a>)> {
+        self.inner.aside(record)
     }
 
     fn finish(&mut self, sink: &mut Sink<'_>) {

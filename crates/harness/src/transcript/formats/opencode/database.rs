@@ -32,15 +32,30 @@ pub fn export(database: &Database, id: &str) -> Result<Export> {
     let mut export = Export::default();
     // A session that is in the tables of both versions has been migrated.
     if database.has_table("session_v2")? && add_all(database, "session_v2", "id = ?", id, &mut export)? > 0 {
-        add_all(database, "session_message", "session_id = ? ORDER BY seq", id, &mut export)?;
-        return Ok(export);
+        return with_whole_messages(database, id, export);
     }
     add_all(database, "session", "id = ?", id, &mut export)?;
+    // Between the versions, the newer messages belonged to the older table of sessions.
+    if database.has_table("session_message")? && !has_older_messages(database, id)? {
+        return with_whole_messages(database, id, export);
+    }
     database.each_row("SELECT * FROM message WHERE session_id = ? ORDER BY time_created, id", [id], |message| {
         add("message", message, &mut export);
         let message_id = text(message, "id").unwrap_or_default();
         add_all(database, "part", "message_id = ? ORDER BY id", &message_id, &mut export).map(drop)
     })?;
+    Ok(export)
+}
+
+fn has_older_messages(database: &Database, id: &str) -> Result<bool> {
+    Ok(database.has_table("message")? && database.has_row("SELECT 1 FROM message WHERE session_id = ?", id)?)
+}
+
+/// Adds the messages of version 2, which hold their parts.
+fn with_whole_messages(database: &Database, id: &str, mut export: Export) -> Result<Export> {
+    let is_numbered = database.has_row("SELECT 1 FROM pragma_table_info(?) WHERE name = 'seq'", "session_message")?;
+    let order = if is_numbered { "seq" } else { "time_created, id" };
+    add_all(database, "session_message", &format!("session_id = ? ORDER BY {order}"), id, &mut export)?;
     Ok(export)
 }
 

@@ -49,6 +49,10 @@ impl<'a> Calls<'a> {
     }
 
     pub fn invocation(&mut self, item: Json<'a>, output: &mut Output<'_, '_, '_>) {
+        // The editor's own step inside each of the model's edits.
+        if item.get("toolId").word() == "vscode_editFile_internal" {
+            return;
+        }
         let is_subagents = item.get("subAgentInvocationId").exists() || item.get("fromSubAgent").is_true();
         match self.place_of(item).filter(|_| !is_subagents).and_then(|place| self.waiting.remove(place)) {
             Some(call) => self.models_call(call, item, output),
