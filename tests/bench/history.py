@@ -222,7 +222,7 @@ def main() -> None:
     entries = [(program, args.corpus) for program in known if not args.only or program.name in args.only.split(",")]
     if args.large:
         entries.append((replace(known[0], name="wb, large corpus"), args.large))
-    with tempfile.TemporaryDirectory(dir=args.corpus.parent) as scratch:
+    with tempfile.TemporaryDirectory(dir=args.corpus.resolve().parent) as scratch:
         homes = (Path(scratch, str(number)) for number in range(len(entries)))
         table = Table([Contestant(program, copy_of(corpus, next(homes))) for program, corpus in entries])
         rare = {

@@ -14,7 +14,7 @@ use crate::index::{self, FileId, IndexedMessage, MessageNumber, Reader, Tier};
 use crate::rank::{Best, Candidate, Order};
 
 /// What two terms add by following one another as they do in the question, for their mean rarity.
-const SUCCESSION_WEIGHT: f32 = 0.75;
+const SUCCESSION_WEIGHT: f32 = 0.5;
 
 /// What is left of a question's score when its reply takes its place, when it got none, and when someone else spoke next.
 const ANSWERED_QUESTION: f32 = 0.6;

@@ -19,15 +19,15 @@ const SATURATION: f32 = 1.2;
 const LENGTH_PENALTY_OF_SPEECH: f32 = 0.75;
 const LENGTH_PENALTY_OF_REST: f32 = 0.5;
 
+/// A window that takes in a long plan or summary has the words of many questions by chance.
+const LENGTH_PENALTY_OF_WINDOW: f32 = 0.9;
+
 /// What a word adds by being in the very form that was typed.
 const AS_TYPED_WEIGHT: f32 = 0.5;
 const WINDOW_WEIGHT: f32 = 1.4;
 
 /// A word in a session's name counts as if it were said this often near each message.
 const NAME_COUNT: u32 = 2;
-
-/// A message's score is multiplied by the share of the question that its window covers, to this power.
-const COVERAGE_POWER: f32 = 0.25;
 
 /// A message from the period that a question names scores this much more. That fades over some days on either side,
 /// since people are vague about dates and tell of things afterwards.
@@ -49,7 +49,7 @@ pub struct Scored {
     pub tier: Tier,
     /// The sum of what its terms give.
     pub points: f32,
-    /// What that is multiplied by, for its coverage and its date.
+    /// What that is multiplied by, for its date.
     pub factor: f32,
 }
 
@@ -74,7 +74,7 @@ pub fn score(
     let mut scorer = Scorer::new(reader, conversations);
     let rarities: Vec<f32> =
         question.terms.iter().zip(terms).map(|(term, found)| scorer.add_term(found, term.weight)).collect();
-    let mut messages = scorer.finish(rarities.iter().sum());
+    let mut messages = scorer.finish();
     if let Some(period) = &question.period {
         for scored in &mut messages {
             scored.factor *=
@@ -108,14 +108,6 @@ fn damping(relative_length: f32, penalty: f32) -> f32 {
     SATURATION * (1.0 - penalty + penalty * relative_length)
 }
 
-/// What the terms so far have given a message or a window.
-#[derive(Clone, Copy, Default)]
-struct Sum {
-    points: f32,
-    /// The rarities of those that it has. A message counts only those that its window lacks.
-    covered: f32,
-}
-
 /// How often the present term is said in a window.
 #[derive(Clone, Copy, Default)]
 struct Counts {
@@ -142,9 +134,9 @@ struct Scorer<'a> {
     mean_lengths: [f32; 4],
     /// For each message, 1 more than its place in `messages`, or 0.
     places: Vec<u32>,
-    messages: Vec<(MessageNumber, Tier, Sum)>,
-    /// By passage.
-    windows: Vec<Sum>,
+    messages: Vec<Scored>,
+    /// The points of each passage's window.
+    windows: Vec<f32>,
     counts: Vec<Counts>,
     /// The windows whose `counts` are not 0.
     counted: Vec<usize>,
@@ -161,7 +153,7 @@ impl<'a> Scorer<'a> {
             mean_lengths,
             places: vec![0; reader.message_count()],
             messages: Vec::new(),
-            windows: vec![Sum::default(); passages],
+            windows: vec![0.0; passages],
             counts: vec![Counts::default(); passages],
             counted: Vec::new(),
             mean_window_length: 1.0,
@@ -201,14 +193,13 @@ impl<'a> Scorer<'a> {
             let any_form = if holders > 0 { weight * rarity(holders, conversations.message_count) } else { 0.0 };
             Worth { any_form, as_typed: AS_TYPED_WEIGHT * any_form }
         };
-        for (occurrence, passage) in admitted() {
+        for (occurrence, _) in admitted() {
             let points =
                 if is_said { self.points(occurrence, worth) } else { self.points_for_unsaid(occurrence, worth) };
-            let newly_covered = if self.counts[passage].any_form == 0 { worth.any_form } else { 0.0 };
-            self.credit(occurrence.message, occurrence.tier, points, newly_covered);
+            self.credit(occurrence.message, occurrence.tier, points);
         }
         // A session that only its name finds is shown by its opening.
-        named.iter().for_each(|file| self.credit(file.opening, Tier::Said, worth.any_form, 0.0));
+        named.iter().for_each(|file| self.credit(file.opening, Tier::Said, worth.any_form));
         self.credit_windows(worth);
         worth.any_form
     }
@@ -244,34 +235,31 @@ impl<'a> Scorer<'a> {
         (1.0 + WINDOW_WEIGHT) * worth.points(occurrence.count, occurrence.count_as_typed, damping)
     }
 
-    fn credit(&mut self, message: MessageNumber, tier: Tier, points: f32, covered: f32) {
+    fn credit(&mut self, message: MessageNumber, tier: Tier, points: f32) {
         let place = &mut self.places[message as usize];
         if *place == 0 {
-            self.messages.push((message, tier, Sum::default()));
+            self.messages.push(Scored { message, tier, points: 0.0, factor: 1.0 });
             *place = self.messages.len() as u32;
         }
-        let (_, _, sum) = &mut self.messages[*place as usize - 1];
-        sum.points += points;
-        sum.covered += covered;
+        self.messages[*place as usize - 1].points += points;
     }
 
     fn credit_windows(&mut self, worth: Worth) {
         while let Some(window) = self.counted.pop() {
             let counts = std::mem::take(&mut self.counts[window]);
             let relative_length = self.window_length(window) as f32 / self.mean_window_length;
-            let damping = damping(relative_length, LENGTH_PENALTY_OF_SPEECH);
-            self.windows[window].points += worth.points(counts.any_form, counts.as_typed, damping);
-            self.windows[window].covered += worth.any_form;
+            let damping = damping(relative_length, LENGTH_PENALTY_OF_WINDOW);
+            self.windows[window] += worth.points(counts.any_form, counts.as_typed, damping);
         }
     }
 
-    fn finish(self, total_rarity: f32) -> Vec<Scored> {
-        let with_window = |&(message, tier, own): &(MessageNumber, Tier, Sum)| {
-            let window = self.windows[self.conversations.passage_of(message)?];
-            let points = own.points + WINDOW_WEIGHT * tier_weight(tier) * window.points;
-            let coverage = (own.covered + window.covered) / total_rarity;
-            Some(Scored { message, tier, points, factor: coverage.powf(COVERAGE_POWER) })
-        };
-        self.messages.iter().filter_map(with_window).collect()
+    /// Adds to each message the points of its window.
+    fn finish(mut self) -> Vec<Scored> {
+        for scored in &mut self.messages {
+            if let Some(passage) = self.conversations.passage_of(scored.message) {
+                scored.points += WINDOW_WEIGHT * tier_weight(scored.tier) * self.windows[passage];
+            }
+        }
+        self.messages
     }
 }
