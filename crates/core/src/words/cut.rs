@@ -50,13 +50,28 @@ fn class(byte: u8) -> u8 {
     CLASSES[usize::from(byte)]
 }
 
+/// How many of the first 16 bytes are `a` to `z`, before any other. It is 0 if there are fewer than 16.
+///
+/// Most words are just that. Finding their end by arithmetic saves the processor a wrong guess for each.
+#[inline]
+fn count_lower_case(bytes: &[u8]) -> usize {
+    const ONES: u128 = u128::MAX / 0xff;
+    const TOP_BITS: u128 = ONES * 0x80;
+    let Some(chunk) = bytes.first_chunk().copied().map(u128::from_le_bytes) else { return 0 };
+    // Each sum sets the top bit of the bytes that reach its bound.
+    let from_a = (chunk & !TOP_BITS) + ONES * u128::from(0x80 - b'a');
+    let past_z = (chunk & !TOP_BITS) + ONES * u128::from(0x7f - b'z');
+    ((!from_a | past_z | chunk) & TOP_BITS).trailing_zeros() as usize / 8
+}
+
 /// Calls `visit` with each word and its folded text.
 pub fn for_each(text: &str, visit: impl FnMut(&Word, &str)) {
     let mut cutter = Cutter { text, visit, folded: String::new(), position: 0, last_character: None };
     let (bytes, mut at) = (text.as_bytes(), 0);
     while let Some(gap) = bytes[at..].iter().position(|byte| class(*byte) != 0) {
         let start = at + gap;
-        let (mut end, mut seen) = (start, 0);
+        let mut end = start + count_lower_case(&bytes[start..]);
+        let mut seen = if end > start { LOWER } else { 0 };
         while let Some(found) = bytes.get(end).map(|byte| class(*byte)).filter(|found| found & ALPHANUMERIC != 0) {
             seen |= found;
             end += 1;
@@ -247,6 +262,12 @@ mod tests {
     }
 
     proptest::proptest! {
+        #[test]
+        fn lower_case_letters_are_counted_as_a_loop_would(text in "[a-z]{0,17}[`{@Z0 éá潮][a-z]{16}") {
+            let expected = text.bytes().take(16).take_while(u8::is_ascii_lowercase).count();
+            proptest::prop_assert_eq!(count_lower_case(text.as_bytes()), expected);
+        }
+
         #[test]
         fn any_text_gives_ordered_words_inside_it(text in "(\\PC|[aZ9\\\\n+#\u{1b}\\[潮\u{301}]){0,40}") {
             let mut last = 0;

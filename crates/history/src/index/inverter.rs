@@ -3,9 +3,6 @@
 //! Tantivy's own indexer appends to one list for each word, which costs three cache misses a word and half of all
 //! indexing time. Here a word is only looked up and its number appended to one array; a counting sort groups them once.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
-
 use tantivy::Segment;
 use tantivy::fieldnorm::{FieldNormReader, FieldNormsSerializer};
 use tantivy::index::SegmentComponent;
@@ -15,6 +12,7 @@ use wb_core::words;
 
 use super::Tier;
 use super::fields::text_field;
+use super::vocabulary::{Key, SHORT_WORD, Term, Vocabulary, key_of, key_of_start};
 
 /// A token's lowest bits say how far its position is from the one before: 0 for a part of a name, 2 after a gap.
 const STEP_BITS: u32 = 2;
@@ -26,11 +24,9 @@ const BATCH: usize = 512;
 
 #[derive(Default)]
 pub struct Inverter {
-    /// The number of each word. Short ones are packed into the key itself, after their tier.
-    short: HashMap<u128, u32, BuildHasherDefault<Fold>>,
-    long: HashMap<Vec<u8>, u32>,
+    vocabulary: Vocabulary,
     /// Short words that have no number yet, each with the index of its token.
-    waiting: Vec<([u8; 16], usize)>,
+    waiting: Vec<(Key, u32)>,
     /// Each word's number and step, in the order of the text.
     tokens: Vec<u32>,
     /// Each message's tier and how many tokens it has.
@@ -40,18 +36,19 @@ pub struct Inverter {
 impl Inverter {
     /// Returns how many words the text has.
     pub fn add(&mut self, tier: Tier, text: &str) -> u32 {
-        let (first, mut last_position) = (self.tokens.len(), 0);
+        let first = self.tokens.len();
+        let mut last_position = 0;
         words::for_each(text, |word, folded| {
             let mut token = (word.position - std::mem::replace(&mut last_position, word.position)) as u32;
-            if folded.len() < 16 {
-                self.waiting.push(([0; 16], self.tokens.len()));
-                if let Some(([own_tier, letters @ ..], _)) = self.waiting.last_mut() {
-                    *own_tier = tier as u8;
-                    letters[..folded.len()].copy_from_slice(folded.as_bytes());
-                }
+            if folded.len() > SHORT_WORD {
+                token |= self.vocabulary.number_long_word(tier, folded.as_bytes()) << STEP_BITS;
             } else {
-                let next = (self.short.len() + self.long.len()) as u32;
-                token |= *self.long.entry([&[tier as u8], folded.as_bytes()].concat()).or_insert(next) << STEP_BITS;
+                // A word that needed no folding is a slice of the text, so there are bytes after it to read.
+                let key = match text.as_bytes()[word.range.start..].first_chunk() {
+                    Some(bytes) if bytes.as_ptr() == folded.as_ptr() => key_of_start(tier, bytes, folded.len()),
+                    _ => key_of(tier, folded.as_bytes()),
+                };
+                self.waiting.push((key, self.tokens.len() as u32));
             }
             self.tokens.push(token);
             if self.waiting.len() == BATCH {
@@ -63,31 +60,22 @@ impl Inverter {
         count
     }
 
-    /// In a loop this tight the processor overlaps the cache misses of many look-ups.
     fn number_waiting_words(&mut self) {
-        for (key, token) in self.waiting.drain(..) {
-            let key = u128::from_le_bytes(key);
-            let number = self.short.get(&key).copied().unwrap_or_else(|| {
-                let next = (self.short.len() + self.long.len()) as u32;
-                self.short.insert(key, next);
-                next
-            });
-            self.tokens[token] |= number << STEP_BITS;
-        }
+        let complete = |token: u32, number: u32| self.tokens[token as usize] |= number << STEP_BITS;
+        self.vocabulary.number_short_words(&self.waiting, complete);
+        self.waiting.clear();
     }
 
     /// The most that it will hold, in bytes, if it is written now.
     pub fn memory(&self) -> usize {
-        self.tokens.len() * 8 + self.short.len() * 48 + self.long.len() * 128 + self.messages.len() * 96
+        self.tokens.len() * 8 + self.vocabulary.memory() + self.messages.len() * 96
     }
 
     /// Writes the segment's terms, postings, positions and field lengths.
     pub fn write(mut self, segment: &Segment) -> tantivy::Result<()> {
         self.number_waiting_words();
-        let Self { short, long, tokens, messages, .. } = self;
-        let unpadded = |key: u128| key.to_le_bytes()[..16 - key.leading_zeros().min(120) as usize / 8].to_vec();
-        let mut terms: Vec<_> = short.into_iter().map(|(key, number)| (unpadded(key), number)).chain(long).collect();
-        terms.sort_unstable();
+        let Self { vocabulary, tokens, messages, .. } = self;
+        let terms = vocabulary.into_sorted_terms();
         let occurrences = Occurrences::sort(&terms, tokens, &messages);
 
         let mut lengths = FieldNormsSerializer::from_write(segment.open_write(SegmentComponent::FieldNorms)?)?;
@@ -96,11 +84,13 @@ impl Inverter {
             let counts = messages.iter().map(|(own, count)| if *own == tier { *count } else { 0 });
             let norms: Vec<u8> = counts.clone().map(FieldNormReader::fieldnorm_to_id).collect();
             lengths.serialize_field(text_field(tier), &norms)?;
-            let norms = FieldNormReader::open(norms.into())?;
-            let mut field = postings.new_field(text_field(tier), counts.map(u64::from).sum(), Some(norms))?;
+            // Given the lengths, tantivy would also store each block's best score, which no query of ours reads.
+            let mut field = postings.new_field(text_field(tier), counts.map(u64::from).sum(), None)?;
+            let mut word = Vec::new();
             let mut scratch = Vec::new();
-            for (index, (term, _)) in terms.iter().enumerate().filter(|(_, (term, _))| term[0] == tier as u8) {
-                occurrences.write(index, &term[1..], &mut scratch, &mut field)?;
+            for (index, term) in terms.iter().enumerate().filter(|(_, term)| term.is_in(tier)) {
+                term.spell_into(&mut word);
+                occurrences.write(index, &word, &mut scratch, &mut field)?;
             }
             field.close()?;
         }
@@ -121,13 +111,13 @@ struct Occurrences {
 }
 
 impl Occurrences {
-    fn sort(terms: &[(Vec<u8>, u32)], tokens: Vec<u32>, messages: &[(Tier, u32)]) -> Self {
+    fn sort(terms: &[Term], tokens: Vec<u32>, messages: &[(Tier, u32)]) -> Self {
         let mut cursors = vec![0_u32; terms.len()];
         tokens.iter().for_each(|token| cursors[(token >> STEP_BITS) as usize] += 1);
         let mut term_starts = vec![0];
-        for (_, number) in terms {
+        for term in terms {
             let start = term_starts[term_starts.len() - 1];
-            term_starts.push(start + std::mem::replace(&mut cursors[*number as usize], start));
+            term_starts.push(start + std::mem::replace(&mut cursors[term.number as usize], start));
         }
 
         let (mut positions, mut rest) = (vec![0; tokens.len()], tokens.as_slice());
@@ -179,25 +169,5 @@ impl Occurrences {
             field.write_doc(*message, *count, deltas);
         }
         field.close_term()
-    }
-}
-
-/// One wide multiplication, which is all that a packed word needs.
-#[derive(Default)]
-struct Fold(u64);
-
-impl Hasher for Fold {
-    fn write_u128(&mut self, key: u128) {
-        let product =
-            u128::from(key as u64 ^ 0x243f_6a88_85a3_08d3) * u128::from((key >> 64) as u64 ^ 0x1319_8a2e_0370_7344);
-        self.0 = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = xxhash_rust::xxh3::xxh3_64_with_seed(bytes, self.0);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

@@ -22,6 +22,7 @@ mod responses;
 mod runs;
 mod segment;
 mod spelling;
+mod vocabulary;
 mod writer;
 
 pub use catalogue::{Catalogue, Slot};

@@ -44,8 +44,9 @@ struct Part {
     unpacked: Option<usize>,
 }
 
-/// Postings and positions. A query reads little of them, and all of some other parts.
-const COMPRESSED: [&str; 2] = ["idx", "pos"];
+/// Postings, positions, and the store of documents, which are all empty. A query reads little of these, and all of some
+/// other parts.
+const COMPRESSED: [&str; 3] = ["idx", "pos", "store"];
 
 impl SegmentInfo {
     pub fn path(&self, folder: &Path) -> PathBuf {
