@@ -14,6 +14,13 @@ use crate::{History, excerpt, messages};
 /// Starting threads costs more than reading hits from this many files.
 const FEW_FILES: usize = 64;
 
+/// Whether the search has paid for the pool of threads already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Threads {
+    Started,
+    NotStarted,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hit {
     pub message: Message,
@@ -46,7 +53,12 @@ type Ranked = Vec<(usize, Candidate)>;
 
 impl History<'_> {
     /// The winners' hits, in the same order.
-    pub(crate) fn read_hits(&mut self, winners: Vec<Candidate>, make_hit: &MakeHit<'_>) -> Result<Vec<Hit>> {
+    pub(crate) fn read_hits(
+        &mut self,
+        winners: Vec<Candidate>,
+        threads: Threads,
+        make_hit: &MakeHit<'_>,
+    ) -> Result<Vec<Hit>> {
         let wanted = winners.len();
         let mut by_file: HashMap<FileId, Ranked> = HashMap::new();
         for (rank, winner) in winners.into_iter().enumerate() {
@@ -56,7 +68,7 @@ impl History<'_> {
             .with_repair(|history| by_file.keys().map(|id| history.catalogue.file(*id)).collect::<Result<Vec<_>>>())?;
 
         let read = |file: &IndexedFile| read_from(file, &by_file[&file.id], make_hit);
-        let mut hits: Vec<(usize, Hit)> = if files.len() > FEW_FILES {
+        let mut hits: Vec<(usize, Hit)> = if threads == Threads::Started || files.len() > FEW_FILES {
             files.par_iter().flat_map_iter(read).collect()
         } else {
             files.iter().flat_map(read).collect()

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wb_core::{Error, ErrorCode, Result};
 
-use crate::hits::{self, Hit};
+use crate::hits::{self, Hit, Threads};
 use crate::index::{self, Catalogue, Reader, Tier};
 use crate::query::Query;
 use crate::rank::{Best, Candidate, Order, score_in_tier};
@@ -82,7 +82,7 @@ impl History<'_> {
             };
             Ok(best.finish(&history.catalogue))
         })?;
-        self.read_hits(winners, &|_, message| {
+        self.read_hits(winners, Threads::NotStarted, &|_, message| {
             let matches = matcher.matches(&message.text);
             hits::with_matches(message, &matches, search.whole)
         })

@@ -18,7 +18,7 @@ use wb_core::{Result, SessionId};
 
 use self::conversation::Conversations;
 use self::question::Question;
-use crate::hits::{self, Hit};
+use crate::hits::{self, Hit, Threads};
 use crate::index::Reader;
 use crate::rank::Candidate;
 use crate::{History, Search};
@@ -50,7 +50,7 @@ impl History<'_> {
     fn answer_by_words(&mut self, search: &Search) -> Result<Answer> {
         let (question, winners) = self.with_repair(|history| history.choose_answers(search))?;
         let corrections = question.corrections();
-        let hits = self.read_hits(winners, &|candidate, message| {
+        let hits = self.read_hits(winners, Threads::Started, &|candidate, message| {
             let matches = question.matches(&message.text);
             let missing = question.missing(&matches, candidate.message.time);
             let mut hit = hits::with_matches(message, &matches, search.whole);
@@ -70,8 +70,14 @@ impl History<'_> {
     fn choose_answers(&self, search: &Search) -> Result<(Question, Vec<Candidate>)> {
         let mut question = Question::parse(&search.query, wb_store::now());
         let reader = Reader::open(&self.catalogue)?;
-        let conversations = Conversations::read(&reader, search.filter.admitted_files(&self.catalogue)?)?;
-        let terms = terms::find(&reader, &mut question, &self.session_names()?)?;
+        let names = self.session_names()?;
+        let catalogue = &self.catalogue;
+        let (terms, conversations) = rayon::join(
+            || terms::find(&reader, &mut question, &names),
+            || Conversations::read(&reader, search.filter.admitted_files(catalogue)?),
+        );
+        let terms = terms?;
+        let conversations = conversations?;
         let scores = score::score(&reader, &conversations, &question, &terms)?;
         let winners = page::choose(
             &page::Ranking { reader: &reader, conversations: &conversations, search },

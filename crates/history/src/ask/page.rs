@@ -2,6 +2,7 @@
 
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
+use rayon::prelude::*;
 use wb_core::Result;
 use wb_core::history::{Kind, Role};
 
@@ -15,6 +16,10 @@ use crate::rank::{Best, Candidate, Order};
 
 /// What two terms add by following one another as they do in the question, for their mean rarity.
 const SUCCESSION_WEIGHT: f32 = 0.5;
+
+/// A term in more messages than this has its order judged only in what was said. Tool output has most of its positions,
+/// and they are unpacked all or none.
+const COMMON_TERM: usize = 3000;
 
 /// What is left of a question's score when its reply takes its place, when it got none, and when someone else spoke next.
 const ANSWERED_QUESTION: f32 = 0.6;
@@ -124,8 +129,12 @@ impl Ranking<'_> {
         }
         let messages: Vec<_> =
             finalists.iter().map(|finalist| (finalist.scored.message, finalist.scored.tier)).collect();
-        let positions =
-            terms.iter().map(|term| self.reader.positions(&term.entries, &messages)).collect::<Result<Vec<_>>>()?;
+        let said: Vec<_> = messages.iter().copied().filter(|(_, tier)| *tier == Tier::Said).collect();
+        let reader = self.reader;
+        let positions_of = |term: &FoundTerm| {
+            reader.positions(&term.entries, if term.occurrences.len() > COMMON_TERM { &said } else { &messages })
+        };
+        let positions = terms.par_iter().map(positions_of).collect::<Result<Vec<_>>>()?;
         for pair in &question.successions {
             let worth = SUCCESSION_WEIGHT * (rarities[pair.first] + rarities[pair.second]) / 2.0;
             for (message, count) in count_successions(&positions[pair.first], &positions[pair.second], pair.distance) {

@@ -42,10 +42,23 @@ impl Term {
         self.weight *= CORRECTED_WEIGHT;
     }
 
+    /// How the words that it accepts may start.
+    fn starts(&self) -> Vec<&str> {
+        let mut starts = match &self.spelling {
+            Spelling::Word(typed, forms) => [&[typed.as_str(), forms.common_start()], forms.irregular()].concat(),
+            Spelling::Prefix(start) | Spelling::Pair(_, start) => vec![start.as_str()],
+        };
+        if let Some((_, forms)) = &self.correction {
+            starts.push(forms.common_start());
+            starts.extend(forms.irregular());
+        }
+        starts
+    }
+
     /// `before` is the word just before, if nothing stands between them.
     fn accepts(&self, word: &str, before: Option<&str>) -> bool {
         let is_spelt_so = match &self.spelling {
-            Spelling::Word(_, forms) => forms.include(word),
+            Spelling::Word(typed, forms) => word == typed || forms.include(word),
             Spelling::Prefix(start) => word.starts_with(start),
             Spelling::Pair(first, second) => word == second && before == Some(first),
         };
@@ -172,11 +185,13 @@ impl Question {
 
     /// Where each term occurs in a text: the term's index and the bytes, in the order of the text.
     pub fn matches(&self, text: &str) -> Vec<(usize, Range<usize>)> {
+        let openings = Openings::of(self.terms.iter().flat_map(Term::starts));
         let mut found = Vec::new();
         let mut last_character: Option<(Word, String)> = None;
         words::for_each(text, |word, folded| {
             let before = last_character.take().filter(|(last, _)| last.position + 1 == word.position);
-            for (index, term) in self.terms.iter().enumerate() {
+            let possible_terms = if openings.admit(folded) { self.terms.as_slice() } else { &[] };
+            for (index, term) in possible_terms.iter().enumerate() {
                 if term.accepts(folded, before.as_ref().map(|(_, folded)| folded.as_str())) {
                     let pair_start = before.as_ref().filter(|_| matches!(term.spelling, Spelling::Pair(..)));
                     found.push((
@@ -203,6 +218,29 @@ impl Question {
             found.contains(&word.term) || has_all_parts || (word.is_of_date && is_in_period)
         };
         self.words.iter().filter(|word| !is_there(word)).map(|word| word.typed.clone()).collect()
+    }
+}
+
+/// The first two bytes of the words that could match. A hit may be a long log, and this rules out nearly all its words.
+struct Openings([u32; 256]);
+
+impl Openings {
+    /// For each first byte, a bit for each second byte, of which only the lowest five bits count.
+    fn of<'a>(starts: impl Iterator<Item = &'a str>) -> Self {
+        let mut table = [0; 256];
+        for start in starts {
+            match *start.as_bytes() {
+                [first, second, ..] => table[usize::from(first)] |= 1 << (second % 32),
+                [first] => table[usize::from(first)] = u32::MAX,
+                [] => table.fill(u32::MAX),
+            }
+        }
+        Self(table)
+    }
+
+    fn admit(&self, word: &str) -> bool {
+        let byte = |index: usize| word.as_bytes().get(index).copied().unwrap_or(0);
+        self.0[usize::from(byte(0))] >> (byte(1) % 32) & 1 == 1
     }
 }
 

@@ -72,6 +72,8 @@ pub fn score(
     terms: &[FoundTerm],
 ) -> Result<Scores> {
     let mut scorer = Scorer::new(reader, conversations);
+    let occurrences: usize = terms.iter().map(|term| term.occurrences.len()).sum();
+    scorer.messages.reserve(occurrences.min(conversations.message_count));
     let rarities: Vec<f32> =
         question.terms.iter().zip(terms).map(|(term, found)| scorer.add_term(found, term.weight)).collect();
     let mut messages = scorer.finish();
@@ -173,9 +175,11 @@ impl<'a> Scorer<'a> {
     /// Credits every message and window that has the term, and returns the term's weighted rarity.
     fn add_term(&mut self, term: &FoundTerm, weight: f32) -> f32 {
         let conversations = self.conversations;
-        let admitted = || term.occurrences.iter().filter_map(|it| Some((it, conversations.passage_of(it.message)?)));
+        let with_passage = |it: &Occurrence| Some((*it, conversations.passage_of(it.message)?));
+        let admitted = || term.occurrences.iter().filter(|it| conversations.passage_of(it.message).is_some());
         let mut said = Counts::default();
-        for (occurrence, passage) in admitted().filter(|(it, _)| it.tier == Tier::Said) {
+        for (occurrence, passage) in term.occurrences.iter().filter(|it| it.tier == Tier::Said).filter_map(with_passage)
+        {
             said.any_form += 1;
             said.as_typed += u32::from(occurrence.count_as_typed > 0);
             self.count(Conversations::window(passage), occurrence.count, occurrence.count_as_typed);
@@ -193,7 +197,7 @@ impl<'a> Scorer<'a> {
             let any_form = if holders > 0 { weight * rarity(holders, conversations.message_count) } else { 0.0 };
             Worth { any_form, as_typed: AS_TYPED_WEIGHT * any_form }
         };
-        for (occurrence, _) in admitted() {
+        for occurrence in admitted() {
             let points =
                 if is_said { self.points(occurrence, worth) } else { self.points_for_unsaid(occurrence, worth) };
             self.credit(occurrence.message, occurrence.tier, points);

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use rayon::prelude::*;
 use wb_core::Result;
 use wb_core::words::{self, Forms};
 
@@ -20,24 +21,32 @@ pub struct FoundTerm {
 /// One for each of the question's terms, which it may correct. `names` are those of the sessions, by file.
 pub fn find(reader: &Reader<'_>, question: &mut Question, names: &[(FileId, String)]) -> Result<Vec<FoundTerm>> {
     let mut found =
-        question.terms.iter().map(|term| find_spelling(reader, &term.spelling)).collect::<Result<Vec<_>>>()?;
+        question.terms.par_iter().map(|term| find_spelling(reader, &term.spelling)).collect::<Result<Vec<_>>>()?;
     find_in_names(question, names, &mut found);
-    let mut any_corrected = false;
-    for (index, term) in found.iter_mut().enumerate() {
-        // An agent's call of `ask` is in its transcript before it is answered, so our own echo makes no word known.
-        let is_known = !term.named_files.is_empty() || term.occurrences.iter().any(|it| it.tier != Tier::Echo);
-        let Some(typed) = question.correctable_word(index).filter(|_| !is_known) else { continue };
-        if let Some(word) = nearest_word(reader, typed)? {
-            term.entries.add(reader.entries_of_forms(&word, &Forms::of(&word))?);
-            term.occurrences = reader.occurrences(&term.entries)?;
-            question.terms[index].correct_to(word);
-            any_corrected = true;
-        }
+    let corrections: Vec<_> = found
+        .par_iter_mut()
+        .enumerate()
+        .map(|(index, term)| correct(reader, question.correctable_word(index), term))
+        .collect::<Result<_>>()?;
+    let any_corrected = corrections.iter().any(Option::is_some);
+    for (term, correction) in question.terms.iter_mut().zip(corrections) {
+        correction.into_iter().for_each(|word| term.correct_to(word));
     }
     if any_corrected {
         find_in_names(question, names, &mut found);
     }
     Ok(found)
+}
+
+/// If a term was not found, adds the places of the word that `typed` most likely stands for, and gives that word.
+fn correct(reader: &Reader<'_>, typed: Option<&str>, term: &mut FoundTerm) -> Result<Option<String>> {
+    // An agent's call of `ask` is in its transcript before it is answered, so our own echo makes no word known.
+    let is_known = !term.named_files.is_empty() || term.occurrences.iter().any(|it| it.tier != Tier::Echo);
+    let Some(typed) = typed.filter(|_| !is_known) else { return Ok(None) };
+    let Some(word) = nearest_word(reader, typed)? else { return Ok(None) };
+    term.entries.add(reader.entries_of_forms(&word, &Forms::of(&word))?);
+    term.occurrences = reader.occurrences(&term.entries)?;
+    Ok(Some(word))
 }
 
 fn find_spelling(reader: &Reader<'_>, spelling: &Spelling) -> Result<FoundTerm> {

@@ -1,6 +1,6 @@
 //! The segments of one commit, opened for reading as if they were one.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use tantivy::fieldnorm::FieldNormReader;
 use tantivy::{DocId, Index, SegmentReader};
@@ -25,10 +25,10 @@ pub(super) struct OpenSegment {
     pub first: MessageNumber,
     runs: Runs,
     mounted: tantivy::Segment,
-    reader: OnceCell<SegmentReader>,
-    columns: OnceCell<Columns>,
+    reader: OnceLock<SegmentReader>,
+    columns: OnceLock<Columns>,
     /// By tier.
-    lengths: [OnceCell<FieldNormReader>; 4],
+    lengths: [OnceLock<FieldNormReader>; 4],
 }
 
 impl OpenSegment {
@@ -56,7 +56,7 @@ impl OpenSegment {
     }
 }
 
-fn get_or_open<T>(cell: &OnceCell<T>, open: impl FnOnce() -> tantivy::Result<T>) -> Result<&T> {
+fn get_or_open<T>(cell: &OnceLock<T>, open: impl FnOnce() -> tantivy::Result<T>) -> Result<&T> {
     match cell.get() {
         Some(opened) => Ok(opened),
         None => open().map(|opened| cell.get_or_init(|| opened)).map_err(corrupt),
@@ -74,8 +74,8 @@ impl<'a> Reader<'a> {
                 first,
                 runs,
                 mounted,
-                reader: OnceCell::new(),
-                columns: OnceCell::new(),
+                reader: OnceLock::new(),
+                columns: OnceLock::new(),
                 lengths: Default::default(),
             });
             first += segment.info.max_doc();
