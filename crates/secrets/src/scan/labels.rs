@@ -260,7 +260,9 @@ fn read_unquoted(name: &Name<'_>, text: &[u8], start: usize, style: Style) -> (R
     let in_connection_string = style == Style::Setting && name.before.ends_with(b";");
     let is_argument =
         in_list && !in_connection_string && !in_query && text.get(end).is_some_and(|next| ENDS_AN_ITEM.contains(next));
-    (start..end, if is_argument { Style::Expression } else { style })
+    // As in `const BAD_PASSWORD: Code32 = 86`.
+    let is_type = style == Style::Variable && text[end..].starts_with(b" =");
+    (start..end, if is_argument || is_type { Style::Expression } else { style })
 }
 
 /// The length of the type and the `=` in `password: &str = "…"`, or 0.
@@ -346,10 +348,11 @@ fn is_reference(value: &[u8], style: Style) -> bool {
     is_template || is_place || is_cut_short || is_code || is_stand_in(&written) || is_made_up(value)
 }
 
-/// `read(x)`, `env[x]`, `self.token`, `Kind::Word`, `0x2a` or YAML's `!tag`.
+/// `read(x)`, `env[x]`, `self.token`, `Kind::Word`, `0x2a`, `Ed25519PrivateKey` or YAML's `!tag`.
 fn is_expression(value: &[u8], style: Style) -> bool {
     let is_tag = value.starts_with(b"!") && !has_digit(value);
-    if style != Style::Setting && (is_tag || (value.starts_with(b"0x") && value.len() <= 20)) {
+    let is_key_type = memchr::memmem::find(value, b"PrivateKey").is_some();
+    if style != Style::Setting && (is_tag || is_key_type || (value.starts_with(b"0x") && value.len() <= 20)) {
         return true;
     }
     let value = &value[run(value, |byte| b"&*!@#:-+".contains(byte))..];

@@ -270,6 +270,7 @@ fn ordinary_code_and_prose_are_no_secrets() {
         --- PASS: TestGetSessionByID2 (0.01s) env("DB_PASSWORD=" + secret2) socks://<user>:<password>@proxy-host
         docker run -u 1000:100000 --token-file a1b2c3d4e5
         the token is Base64UrlV2, see auth 3f9a2b1c4d; DB_PASSWORD=settings.db_password API_KEY=%API_KEY2%
+        pub const ERROR_WRONG_PASSWORD: WIN32_ERROR = 1323; def sign(private_key: ed25519.Ed25519PrivateKey):
         mysql -u root -p shopping; docker run mysql:8 -p3306:3306; the password 'swordfish' is weak
         DB_PASSWORD: ${{ secrets.DB }}, DB_PASSWORD: string; ADMIN_PASSWORD: SecretStr
         - name: DB_PASSWORD
