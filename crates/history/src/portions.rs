@@ -2,9 +2,8 @@
 
 use wb_core::history::Message;
 use wb_core::{Error, ErrorCode, MessageId, Result, SessionId, by_prefix};
-use wb_store::Places;
 
-use crate::index::{self, Catalogue, IdHash};
+use crate::index::IdHash;
 use crate::timeline::Timeline;
 use crate::{Filter, History, messages, sessions};
 
@@ -84,35 +83,4 @@ fn with_id(timeline: &Timeline<'_>, local_id: &str) -> Result<Option<Portion>> {
     let mut found = timeline.read(&timeline.places_by_id(|other| other == hash)?)?;
     found.iter_mut().for_each(|found| found.retain(|(_, message)| message.id.local == local_id));
     Ok(found)
-}
-
-/// The text of each of these messages, where the index as it stands leads straight to it in the harness's own file.
-///
-/// It is a short cut for packets, and neither builds nor refreshes the index. `None` says nothing about the message.
-pub fn texts_by_index(places: &Places, ids: &[MessageId]) -> Vec<Option<String>> {
-    let look_up = || {
-        let catalogue = Catalogue::open(&index::folder::current(places)).ok()??;
-        let sessions = sessions::files_by_id(&catalogue, ids.iter().map(|id| &id.session)).ok()?;
-        let filter = Filter::default();
-        let read_session = |ids: &[MessageId]| {
-            let files = sessions.get(&ids[0].session).filter(|files| matches!(&files[..], [only] if !only.archived))?;
-            let timeline = Timeline::from_index(&catalogue, files, &filter).ok()??;
-            let hashes: Vec<_> = ids.iter().map(|id| IdHash::of(&id.local)).collect();
-            timeline.read(&timeline.places_by_id(|hash| hashes.contains(&hash)).ok()?).ok()?
-        };
-        let mut texts = Vec::with_capacity(ids.len());
-        for of_session in ids.chunk_by(|a, b| a.session == b.session) {
-            let found = read_session(of_session).unwrap_or_default();
-            for id in of_session {
-                let message = found.iter().rfind(|(_, message)| message.id.local == id.local);
-                texts.push(message.map(|(_, message)| message.text.clone()));
-            }
-        }
-        Some(texts)
-    };
-    // Tantivy trusts its files, and may panic on one that a disk has spoilt.
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(look_up))
-        .ok()
-        .flatten()
-        .unwrap_or_else(|| vec![None; ids.len()])
 }
