@@ -10,6 +10,7 @@ mod abridge;
 mod admit;
 mod batch;
 mod cache;
+mod content;
 pub mod digest;
 mod fact;
 pub mod file;
@@ -29,14 +30,33 @@ pub mod threads;
 mod walk;
 mod wanted;
 
+use std::sync::Arc;
+
 pub use abridge::Abridger;
 pub use admit::Admitted;
 pub use cache::ReadCache;
+pub use content::{Body, Content, Unavailable};
 pub use fact::{Detail, Fact};
 pub use glob::Listing;
 pub use history::MessageShortcut;
 pub use lines::{Probe, Surroundings};
 pub use operand::Selection;
 pub use project::Project;
-pub use resolver::{Body, Content, Resolver, Unavailable};
 pub use wanted::Wanted;
+use wb_store::{Config, Places};
+
+/// Reads and checks sourceRefs for one tree.
+#[derive(Clone, Debug)]
+pub struct Resolver<'a> {
+    pub places: &'a Places,
+    pub config: &'a Config,
+    pub project: Project,
+    /// This user allowed files outside the project.
+    pub outside: bool,
+    /// Without one, every call reads its sources anew.
+    pub shared_cache: Option<Arc<ReadCache>>,
+    /// Without one, a message is found by reading its whole transcript.
+    pub message_shortcut: Option<MessageShortcut>,
+    /// The facts whose evidence this resolver is checking, outermost first. Facts may cite each other in a circle.
+    pub facts_being_read: Vec<String>,
+}

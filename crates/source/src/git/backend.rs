@@ -3,42 +3,11 @@
 //! Only the `git` program knows every format, filter and setting, so it answers wherever it is installed. libgit2 answers
 //! on a machine without it, and for single objects, where both agree and a process would cost more than the read.
 
-use std::fmt;
 use std::path::PathBuf;
 
-use wb_core::{Error, ErrorCode, Result};
+use wb_core::Result;
 
-use super::library::Library;
-use super::program::Program;
-use super::{Change, GitCommand, Remote};
-use crate::Project;
-
-/// The full name of a commit, tree or blob, in SHA-1 or SHA-256.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct ObjectId(String);
-
-impl ObjectId {
-    pub fn parse(text: &str) -> Option<Self> {
-        let is_id = matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        is_id.then(|| Self(text.to_ascii_lowercase()))
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl From<git2::Oid> for ObjectId {
-    fn from(id: git2::Oid) -> Self {
-        Self(id.to_string())
-    }
-}
-
-impl fmt::Display for ObjectId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
+use super::{Change, ObjectId};
 
 #[derive(Clone, Debug)]
 pub(super) struct RawCommit {
@@ -70,6 +39,13 @@ pub(super) struct IgnoreSettings {
     pub ignore_case: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remote {
+    pub name: String,
+    /// Without credentials.
+    pub url: String,
+}
+
 pub(super) trait Backend {
     /// The commit that is checked out. `None` before the first.
     fn head(&self) -> Result<Option<ObjectId>>;
@@ -92,12 +68,4 @@ pub(super) trait Backend {
     fn index(&self) -> Result<Vec<IndexEntry>>;
 
     fn ignore_settings(&self) -> Result<IgnoreSettings>;
-}
-
-pub(super) fn open(project: &Project) -> Result<Box<dyn Backend + '_>> {
-    if project.git_dir().is_none() {
-        let message = format!("{} is not in a Git repository", project.root().display());
-        return Err(Error::refused(ErrorCode::NoRepository, message).with_hint("run it in one, or name one with -C"));
-    }
-    Ok(if GitCommand::is_installed() { Box::new(Program::new(project)) } else { Box::new(Library::open(project)?) })
 }

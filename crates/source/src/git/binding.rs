@@ -6,7 +6,7 @@ use wb_core::{Binding, RecordPath};
 use wb_store::{read, unix};
 
 use super::ObjectId;
-use super::backend::{self, Backend};
+use super::backend::Backend;
 use super::library::Library;
 use super::program::Program;
 use crate::Project;
@@ -34,7 +34,7 @@ pub fn quick_binding(cwd: &Path) -> Binding {
 pub fn head(project: &Project) -> Option<ObjectId> {
     project.git_dir()?;
     let quick = Library::open(project).and_then(|library| library.head());
-    quick.or_else(|_| backend::open(project)?.head()).ok()?
+    quick.or_else(|_| super::open_backend(project)?.head()).ok()?
 }
 
 /// The branch that is checked out, even if it has no commit yet. `None` if HEAD is detached.

@@ -1,18 +1,13 @@
 use std::collections::HashSet;
-use std::fmt::Display;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Error, ErrorCode, Fingerprint, RecordPath, Result, Scheme, SourceRef};
+use wb_core::{Fingerprint, RecordPath, Result, Scheme, SourceRef};
 
-use super::backend::{self, Backend};
+use super::backend::Backend;
 use super::library::Library;
 use super::patch::Patch;
 use crate::{Content, Detail, Fact, Project};
-
-/// A larger file is shown as a binary one is: by its name and hash.
-pub(super) const FILE_LIMIT: i64 = 16 << 20;
-pub(super) const TEXT_LIMIT: usize = 64 << 20;
 
 /// A unified diff. It goes stale when the same comparison gives another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -30,7 +25,7 @@ impl Detail for Diff {
 
 /// What `git diff REV` shows: from a revision to the worktree, or across `A..B` or `A...B`.
 pub fn diff(project: &Project, rev: &str, untracked: bool) -> Result<Fact<Diff>> {
-    Ok(fact(project, rev, untracked, backend::open(project)?.patch(rev, untracked)?))
+    Ok(fact(project, rev, untracked, super::open_backend(project)?.patch(rev, untracked)?))
 }
 
 /// The diff that a ref names now, in libgit2's words if those are what `expected` was taken from.
@@ -60,14 +55,4 @@ fn fact(project: &Project, rev: &str, untracked: bool, patch: String) -> Fact<Di
     let source = SourceRef::new(Scheme::Git, format!("diff/{rev}"));
     let source = if untracked { source.with_fragment("untracked") } else { source };
     Fact::new(source.clone(), format!("git diff {rev}"), source, &text, detail).in_tree(project.root())
-}
-
-pub(super) fn bad_revision(rev: &str, why: impl Display) -> Error {
-    Error::new(ErrorCode::BadRevision, format!("there is no diff for `{rev}`: {why}"))
-        .with_hint("give a branch, a commit, A..B or A...B; a shallow clone may need `git fetch --unshallow`")
-}
-
-pub(super) fn too_large() -> Error {
-    Error::new(ErrorCode::TooLarge, format!("the diff is over the limit of {} MiB", TEXT_LIMIT >> 20))
-        .with_hint("compare with a nearer revision")
 }

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use wb_core::Result;
 use wb_store::read;
 
-use super::backend::{self, IgnoreSettings};
+use super::backend::IgnoreSettings;
 use super::{library, lossy};
 use crate::Project;
 
@@ -58,7 +58,7 @@ pub struct IgnoreRules {
 impl IgnoreRules {
     /// The rules that hold before any `.gitignore` is read.
     pub fn of(project: Project) -> Self {
-        let settings = backend::open(&project).and_then(|backend| backend.ignore_settings());
+        let settings = super::open_backend(&project).and_then(|backend| backend.ignore_settings());
         let IgnoreSettings { excludes_file, ignore_case } =
             settings.unwrap_or_else(|_| library::global_ignore_settings());
         let personal = excludes_file.or_else(default_excludes_file).map(|file| project.root().join(file));
@@ -97,7 +97,7 @@ impl IgnoreRules {
     fn read_tracked(&self) -> Result<Vec<String>> {
         let Some(git_dir) = self.project.git_dir() else { return Ok(Vec::new()) };
         // Git refuses a checkout that belongs to another user, as one in a CI container often does.
-        let entries = backend::open(&self.project)
+        let entries = super::open_backend(&self.project)
             .and_then(|backend| backend.index())
             .or_else(|refusal| library::read_index(&git_dir.join("index")).map_err(|_| refusal))?;
         let mut keys: Vec<_> = entries.iter().map(|entry| self.key(&entry.path)).collect();

@@ -7,7 +7,7 @@ use git2::{Delta, DiffOptions, IndexEntryExtendedFlag, Repository, Status, Statu
 use wb_core::{Error, ErrorCode, Result};
 
 use super::backend::{Backend, IgnoreSettings, IndexEntry, Parents, RawCommit};
-use super::diff::{FILE_LIMIT, TEXT_LIMIT, bad_revision, too_large};
+use super::diff_limits::{FILE_LIMIT, TEXT_LIMIT, bad_revision, too_large};
 use super::{Change, ObjectId, Remote, lossy, without_credentials};
 use crate::Project;
 

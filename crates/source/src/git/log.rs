@@ -3,7 +3,7 @@ use serde::Serialize;
 use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef, Time};
 
 use super::ObjectId;
-use super::backend::{self, Backend, Parents, RawCommit};
+use super::backend::{Backend, Parents, RawCommit};
 use super::library::Library;
 use crate::{Content, Detail, Fact, Project};
 
@@ -30,13 +30,13 @@ pub fn ancestor(project: &Project, count: usize) -> Result<Option<ObjectId>> {
 }
 
 fn from_head(project: &Project, count: usize, parents: Parents) -> Result<Vec<RawCommit>> {
-    let backend = backend::open(project)?;
+    let backend = super::open_backend(project)?;
     backend.head()?.map_or(Ok(Vec::new()), |head| backend.commits(&head, count, parents))
 }
 
 /// The commit with this full id.
 pub fn commit(project: &Project, id: &str) -> Result<Fact<Commit>> {
-    find(project, &*backend::open(project)?, id)
+    find(project, &*super::open_backend(project)?, id)
 }
 
 /// A commit never changes, so libgit2 can confirm one without the cost of a process.

@@ -6,11 +6,15 @@
 mod backend;
 mod binding;
 mod blame;
+mod change;
 mod command;
+mod credentials;
 mod diff;
+mod diff_limits;
 pub(crate) mod ignore;
 mod library;
 mod log;
+mod object_id;
 mod patch;
 mod program;
 mod remote;
@@ -19,18 +23,23 @@ mod versions;
 
 use std::path::PathBuf;
 
-pub use backend::ObjectId;
+use backend::Backend;
+pub use backend::Remote;
 pub use binding::{binding, branch, head, quick_binding};
 pub use blame::{BlamedFile, LineOrigin, Revision, text_at};
+pub use change::{Change, ChangeKind};
 pub use command::GitCommand;
+pub(crate) use credentials::without_credentials;
 pub use diff::{Diff, diff};
+use library::Library;
 pub use log::{Commit, ancestor, commit, log};
+pub use object_id::ObjectId;
 pub use patch::{split_by_file, unquote};
-pub(crate) use remote::without_credentials;
-pub use remote::{Remote, remotes};
-pub use status::{Change, ChangeKind, Status, Submodule, recently_deleted, status};
+use program::Program;
+pub use remote::remotes;
+pub use status::{Status, Submodule, recently_deleted, status};
 pub(crate) use versions::versions_of;
-use wb_core::{Fingerprint, SourceRef};
+use wb_core::{Error, ErrorCode, Fingerprint, Result, SourceRef};
 use wb_store::unix;
 
 use crate::{Content, Project, Unavailable};
@@ -49,6 +58,14 @@ pub(crate) fn read(
         (Some(("diff", rev)), None | Some("untracked")) => diff::read(project, rev, fragment.is_some(), expected)?,
         _ => return Err(Unavailable::Unreadable("this release knows no such Git fact".into())),
     })
+}
+
+fn open_backend(project: &Project) -> Result<Box<dyn Backend + '_>> {
+    if project.git_dir().is_none() {
+        let message = format!("{} is not in a Git repository", project.root().display());
+        return Err(Error::refused(ErrorCode::NoRepository, message).with_hint("run it in one, or name one with -C"));
+    }
+    Ok(if GitCommand::is_installed() { Box::new(Program::new(project)) } else { Box::new(Library::open(project)?) })
 }
 
 fn lossy(bytes: &[u8]) -> String {

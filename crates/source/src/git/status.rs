@@ -1,13 +1,12 @@
 use std::collections::HashSet;
-use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use wb_core::{RecordPath, Result, Scheme, SourceRef};
 
-use super::backend::{self, Backend, IndexEntry};
+use super::backend::{Backend, IndexEntry};
 use super::program::Program;
-use super::{branch, head, lossy, path_of, remote};
+use super::{Change, branch, head, lossy, path_of, remote};
 use crate::fact::labelled;
 use crate::{Detail, Fact, Project};
 
@@ -42,67 +41,8 @@ pub struct Submodule {
     pub head: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-pub struct Change {
-    pub path: RecordPath,
-    /// The path before a rename.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub from: Option<RecordPath>,
-    /// From HEAD to the index.
-    pub staged: Option<ChangeKind>,
-    /// From the index to the worktree.
-    pub unstaged: Option<ChangeKind>,
-    #[serde(skip)]
-    letters: [u8; 2],
-}
-
-wb_core::string_enum! {
-    pub enum ChangeKind {
-        Added = "added",
-        Modified = "modified",
-        Deleted = "deleted",
-        Renamed = "renamed",
-        TypeChanged = "type-changed",
-        Untracked = "untracked",
-        Conflicted = "conflicted",
-    }
-}
-
-impl Change {
-    /// From the two letters of `git status --short`.
-    pub(super) fn new(letters: [u8; 2], path: String, from: Option<String>) -> Self {
-        let kind = |letter| match letter {
-            b'A' => Some(ChangeKind::Added),
-            b'M' => Some(ChangeKind::Modified),
-            b'D' => Some(ChangeKind::Deleted),
-            b'R' => Some(ChangeKind::Renamed),
-            b'T' => Some(ChangeKind::TypeChanged),
-            _ => None,
-        };
-        let (staged, unstaged) = match &letters {
-            b"??" => (None, Some(ChangeKind::Untracked)),
-            b"AA" | b"DD" | [b'U', _] | [_, b'U'] => (None, Some(ChangeKind::Conflicted)),
-            [staged, unstaged] => (kind(*staged), kind(*unstaged)),
-        };
-        Self { path: path.into(), from: from.map(RecordPath::from), staged, unstaged, letters }
-    }
-
-    /// The two letters of `git status --short`.
-    pub fn letters(&self) -> String {
-        lossy(&self.letters)
-    }
-}
-
-impl fmt::Display for Change {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let from = self.from.as_ref().map(|from| format!("{from} -> ")).unwrap_or_default();
-        // A name with a newline in it must not pass for two changes.
-        write!(f, "{} {}", self.letters(), format!("{from}{}", self.path).replace('\n', "\\n"))
-    }
-}
-
 pub fn status(project: &Project) -> Result<Fact<Status>> {
-    let backend = backend::open(project)?;
+    let backend = super::open_backend(project)?;
     let mut changes = backend.changes()?;
     changes.sort_by(|a, b| a.path.cmp(&b.path));
     let branch = branch(project);
