@@ -1837,14 +1837,14 @@ _wb() {
             return 0
             ;;
         wb__subcmd__history__subcmd__usage)
-            opts="-C -h --by --no-refresh --session --harness --project --here --branch --since --until --format --help"
+            opts="-C -h --by --cost --no-refresh --session --harness --project --here --branch --since --until --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --by)
-                    COMPREPLY=($(compgen -W "day project model session" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "day project model session week month branch harness" -- "${cur}"))
                     return 0
                     ;;
                 --session)

@@ -63,7 +63,7 @@ complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subco
 complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "blame" -d 'Show which session wrote each line of a file, at whose prompt, and why'
 complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "check" -d 'Say which files have changed since a session read or wrote them'
 complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "touched" -d 'Show which sessions edited a file: when, how, and at whose prompt'
-complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "usage" -d 'Add up tokens'
+complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "usage" -d 'Add up tokens, and what they cost'
 complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "export" -d 'Stream every message, whole, as JSONL'
 complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "archive" -d 'Keep compressed copies of transcripts, which harnesses delete'
 complete -c wb -n "__fish_wb_using_subcommand history; and not __fish_seen_subcommand_from ask search list show digest pick resume blame check touched usage export archive index problems" -f -a "index" -d 'Bring the index up to date, and tidy it'
@@ -340,10 +340,14 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l here -d 'The same for the project that you are in'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l by -d 'What to group by; days are in local time' -r -f -a "day\t''
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l by -d 'What to group by; days are in local time, and weeks start on Monday' -r -f -a "day\t''
 project\t''
 model\t''
-session\t''"
+session\t''
+week\t''
+month\t''
+branch\t''
+harness\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l session -d 'Only this session, without its subagents; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l harness -d 'Only these harnesses' -r -f -a "antigravity\t''
 claude\t''
@@ -371,6 +375,7 @@ complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l cost -d 'Add the cost in dollars: the API\'s price, not a subscriber\'s bill'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l here -d 'The same for the project that you are in'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -434,7 +439,7 @@ qwen\t''
 roo\t''
 workbuddy\t''
 zed\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l forget -d 'Remove the copies of this session instead' -r
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l forget -d 'Remove the copies of this session and its subagents instead' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from archive" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"

@@ -12,6 +12,8 @@ use wb_source::secrets::purged;
 use wb_store::atomic::{self, Staged};
 use wb_store::{Config, Lock, Places, read};
 
+use crate::copy_sizes::CopySizes;
+
 const LEVEL: i32 = 6;
 
 wb_core::string_enum! {
@@ -85,7 +87,12 @@ pub fn update(
         report(Err(Error::from(error).within(path.display())));
     }
 
+    let mut sizes = CopySizes::load(places);
+    // The sizes are noted as files are compared, so without them all must be compared again.
     let mut memo = Memo::load(places);
+    if sizes.is_empty() {
+        memo.before.clear();
+    }
     let (mut unchanged, mut visited) = (0, HashSet::new());
     for original in
         found.transcripts.iter().filter(|found| !found.archived && (found.stamp.size > 0 || found.part.is_some()))
@@ -95,7 +102,7 @@ pub fn update(
             if !visited.insert((file.path.clone(), file.part.clone())) {
                 continue;
             }
-            let outcome = if memo.knows(&archive, file) { Ok(None) } else { copy(&archive, file) };
+            let outcome = if memo.knows(&archive, file) { Ok(None) } else { copy(&archive, file, &mut sizes) };
             if outcome.is_ok() {
                 memo.learn(&archive, file);
             }
@@ -109,18 +116,24 @@ pub fn update(
         }
     }
     memo.save();
+    sizes.save();
     Ok(unchanged)
 }
 
 /// `None` if a copy holds all of it already.
-fn copy(archive: &Archive, original: &Transcript) -> io::Result<Option<Change>> {
+fn copy(archive: &Archive, original: &Transcript, sizes: &mut CopySizes) -> io::Result<Option<Change>> {
     let copies = archive.copies_of(original);
+    copies.iter().for_each(|(_, copy)| sizes.forget(&copy.path));
     let (mut action, mut generation) =
         copies.last().map_or((Action::Added, 1), |(last, _)| (Action::KeptBoth, last + 1));
     for (number, copy) in &copies {
         // A copy that can't be read is never replaced: it may be all that is left of something.
         match compare(decompress(&copy.path)?, read::until_cut(original.open_at(0)?)).unwrap_or(None) {
-            Some(Ordering::Equal | Ordering::Greater) => return Ok(None),
+            Some(Ordering::Equal) => {
+                sizes.note_equal(&copy.path, original);
+                return Ok(None);
+            }
+            Some(Ordering::Greater) => return Ok(None),
             Some(Ordering::Less) => (action, generation) = (Action::Extended, *number),
             None => {}
         }
@@ -134,6 +147,7 @@ fn copy(archive: &Archive, original: &Transcript) -> io::Result<Option<Change>> 
         return Err(io::Error::other("it changed while it was being copied"));
     }
     staged.replace()?;
+    sizes.note_equal(&path, original);
     Ok(Some(Change::new(action, original, &path)))
 }
 

@@ -8,6 +8,7 @@ use wb_source::Project;
 
 use crate::index::{Catalogue, FileId, IndexedFile, IndexedMessage, MessageNumber, Reader};
 use crate::query::Query;
+use crate::worktrees::ProjectMarks;
 
 /// Which sessions and messages count. The default lets all through; within one list, any item will do.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +17,8 @@ pub struct Filter {
     pub harnesses: Vec<Harness>,
     /// The session worked in or below one of these. See [`Self::project_folders`].
     pub folders: Vec<PathBuf>,
+    /// With `folders`: it may also have worked in a worktree of this project that is gone.
+    pub project: Option<ProjectMarks>,
     pub branch: Option<String>,
     pub since: Option<Time>,
     pub until: Option<Time>,
@@ -28,6 +31,11 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// The sessions of the project round a folder, in any worktree that it has or had.
+    pub fn of_project(dir: &Path) -> Self {
+        Self { folders: Self::project_folders(dir), project: ProjectMarks::around(dir), ..Self::default() }
+    }
+
     /// All the worktrees of the project round a folder. A folder that is gone, or on another machine, stands for itself.
     pub fn project_folders(dir: &Path) -> Vec<PathBuf> {
         let mut folders = Project::around(dir).map(|project| project.worktrees()).unwrap_or_default();
@@ -45,10 +53,14 @@ impl Filter {
         let is_inside = |cwd: &String| self.folders.iter().any(|folder| Path::new(cwd).starts_with(folder));
         let is_session =
             |session: &SessionId| session.harness == file.harness && facts.native_id.as_ref() == Some(&session.native);
+        let was_in_worktree = || self.project.as_ref().is_some_and(|project| project.lost_worktree(facts).is_some());
         facts.native_id.is_some()
             && self.session.as_ref().is_none_or(is_session)
             && any_or_empty(&self.harnesses, |harness| *harness == file.harness)
-            && (self.folders.is_empty() || facts.cwds.iter().any(is_inside) || self.is_filed_inside(file))
+            && (self.folders.is_empty()
+                || facts.cwds.iter().any(is_inside)
+                || self.is_filed_inside(file)
+                || was_in_worktree())
             && self.branch.as_ref().is_none_or(|branch| facts.branches.contains(branch))
             && self.since.is_none_or(|since| facts.updated.is_some_and(|updated| updated >= since))
             && self.until.is_none_or(|until| facts.started.is_some_and(|started| started < until))
@@ -72,9 +84,12 @@ impl Filter {
 
     /// Whether it can leave anything out.
     pub(crate) fn is_narrowing(&self) -> bool {
-        let concerns_messages =
-            !(self.roles.is_empty() && self.kinds.is_empty() && self.tools.is_empty() && self.without.is_empty());
-        self.concerns_sessions() || concerns_messages || self.since.is_some() || self.until.is_some()
+        self.concerns_sessions() || self.concerns_messages() || self.since.is_some() || self.until.is_some()
+    }
+
+    /// Whether it asks for messages of some speaker, tool or wording.
+    pub(crate) fn concerns_messages(&self) -> bool {
+        !(self.roles.is_empty() && self.kinds.is_empty() && self.tools.is_empty() && self.without.is_empty())
     }
 
     /// The message, if its speaker, time and tool pass. It reads no more of the index than it needs to say no.

@@ -3,7 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use wb_cli::table::count;
 use wb_core::{Error, Grade, Observed, Result, Scheme, SourceRef};
+use wb_harness::transcript::MovedRoots;
 use wb_store::{Config, Places};
 
 use crate::index::{self, Catalogue, Changes, IndexReport, IndexedFile, Plan, Survey, folder};
@@ -62,7 +64,9 @@ impl<'a> History<'a> {
     ) -> Result<Self> {
         let last_commit = match Catalogue::open(&folder::current(places)) {
             Ok(Some(commit)) if freshness == Freshness::AsIndexed => {
-                return Ok(Self::of_commit(places, config, commit));
+                let mut history = Self::of_commit(places, config, commit);
+                history.warnings.extend(history.warning_of_unread());
+                return Ok(history);
             }
             Ok(commit) if freshness != Freshness::Rebuilt => commit,
             _ => None,
@@ -70,7 +74,9 @@ impl<'a> History<'a> {
         let refresh = Refresh { places, config, survey: Survey::take(places, config)?, freshness, progress };
         let mut history = refresh.open(last_commit)?;
         history.note_unreadable(&refresh.survey);
+        history.warnings.extend(history.warning_of_unread());
         refresh.survey.keep_listings(places);
+        remember_moved_roots(places);
         let has_grown = history.changes != Changes::default() && history.scratch.is_none();
         if has_grown && !freshness.insists() && index::wants_compaction(&history.catalogue) {
             compact_in_background();
@@ -95,6 +101,18 @@ impl<'a> History<'a> {
     #[must_use]
     pub fn in_dir(self, dir: &Path) -> Self {
         Self { dir: dir.to_owned(), ..self }
+    }
+
+    /// One line for all that could not be read at all. A missing root has a warning of its own.
+    pub(crate) fn warning_of_unread(&self) -> Option<String> {
+        let transcripts = self.catalogue.slots().filter(|slot| slot.is_unread).count();
+        let folders = self.unreadable.iter().filter(|(path, _)| path.try_exists().unwrap_or(true)).count();
+        let subject = match (transcripts, folders) {
+            (0, 0) => return None,
+            (_, 0) => count(transcripts, "transcript"),
+            _ => format!("what is in {}", count(transcripts + folders, "place")),
+        };
+        Some(format!("{subject} could not be read, so this may miss something: see `wb-history problems`"))
     }
 
     fn note_unreadable(&mut self, survey: &Survey) {
@@ -222,6 +240,13 @@ impl<'a> Refresh<'a, '_> {
             plan.carry_out(folder, self.progress)?;
         }
         Ok(Catalogue::open(folder)?.map(|commit| History { changes, ..self.history_of(commit) }))
+    }
+}
+
+/// Lets another account check the packets that cite these transcripts. If that fails, it finds them gone.
+fn remember_moved_roots(places: &Places) {
+    if let Some(moved) = MovedRoots::of(places).filter(|moved| !moved.path(places).exists()) {
+        let _ = wb_store::atomic::write(&moved.path(places), moved.lines.as_bytes());
     }
 }
 

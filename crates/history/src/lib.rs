@@ -8,6 +8,7 @@
 pub mod archive;
 mod ask;
 mod commands;
+mod copy_sizes;
 mod digest;
 mod excerpt;
 mod filter;
@@ -17,6 +18,7 @@ mod hits;
 mod index;
 pub mod mcp;
 mod messages;
+mod named;
 mod portions;
 mod problems;
 mod provenance;
@@ -33,6 +35,7 @@ mod tool_calls;
 mod touched;
 mod usage;
 mod view;
+mod worktrees;
 
 pub use ask::Answer;
 pub use commands::TOOL;
@@ -50,7 +53,8 @@ pub use session_headings::session_headings;
 pub use sessions::{LAST, Selection, SessionList};
 pub use shortcut::texts_by_index;
 pub use touched::{Access, Touch};
-pub use usage::{Grouping, UsageTotal};
+pub use usage::{Cost, Grouping, HarnessQuota, Prices, UsageReport, UsageTotal};
+pub use worktrees::ProjectMarks;
 
 /// For `tests/fuzz`. This is no part of the interface.
 #[doc(hidden)]

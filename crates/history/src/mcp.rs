@@ -80,6 +80,7 @@ macro_rules! search_arguments {
                 let filter = Filter {
                     session: self.session.map(|id| history.find_session(&id)).transpose()?,
                     folders: if self.here { Filter::project_folders(&call.dir) } else { Vec::new() },
+                    project: self.here.then(|| crate::ProjectMarks::around(&call.dir)).flatten(),
                     since: self.since.as_deref().map(wb_cli::when::since).transpose()?,
                     roles: self.role.into_iter().collect(),
                     ..Filter::default()

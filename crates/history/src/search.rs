@@ -80,7 +80,12 @@ impl History<'_> {
                 Matcher::Words(query) => best_matches(&history.catalogue, query, &search.filter, empty())?,
                 Matcher::Pattern(pattern) => scan::scan(&history.catalogue.files()?, pattern, &search.filter, empty),
             };
-            Ok(best.finish(&history.catalogue))
+            let mut winners = best.finish(&history.catalogue);
+            if let Matcher::Words(query) = &matcher {
+                let limit = search.limit.unwrap_or(usize::MAX);
+                history.add_named_sessions(&mut winners, query, &search.filter, limit, search.order)?;
+            }
+            Ok(winners)
         })?;
         self.read_hits(winners, Threads::NotStarted, &|_, message| {
             let matches = matcher.matches(&message.text);

@@ -132,7 +132,7 @@ impl History<'_> {
     }
 
     fn last_session(&mut self) -> Result<SessionId> {
-        let here = Filter { folders: Filter::project_folders(&self.dir), ..Filter::default() };
+        let here = Filter::of_project(&self.dir);
         let selection = Selection { with_subagents: false, limit: 1 };
         let (files, _) = self.with_repair(|history| latest(&history.catalogue, &here, selection))?;
         files.first().and_then(IndexedFile::session).ok_or_else(|| {
@@ -219,6 +219,9 @@ fn record_of(id: SessionId, files: &[IndexedFile], now: Time) -> Session {
     let main = &files[0];
     let all = || files.iter().map(|file| &file.facts);
     let relative = |native: &Option<String>| native.as_ref().map(|native| SessionId::new(id.harness.clone(), native));
+    let titled = all().min_by_key(|facts| {
+        (!facts.is_named_by_user, facts.name.is_none(), facts.first_prompt.is_none(), facts.title().is_none())
+    });
     let cwd = all().find_map(|facts| facts.cwds.first().cloned());
     let resume = wb_harness::resume_command_in(&id, main.name.as_ref())
         .filter(|_| !main.archived)
@@ -226,7 +229,7 @@ fn record_of(id: SessionId, files: &[IndexedFile], now: Time) -> Session {
     Session {
         harness: id.harness.clone(),
         native_id: id.native.clone(),
-        title: all().find_map(|facts| facts.title()).map(str::to_owned),
+        title: titled.and_then(|facts| facts.title()).map(str::to_owned),
         branch: main.facts.branches.last().cloned(),
         started_at: all().filter_map(|facts| facts.started).min(),
         updated_at: all().filter_map(|facts| facts.updated).max(),

@@ -152,7 +152,7 @@ fn a_reader_never_waits_for_a_writer() {
     transcript.user("quince one");
     found(&home, "quince");
     transcript.user("quince two");
-    let writer = Lock::acquire(&home.path(".cache/wb/history-2/write.lock")).unwrap();
+    let writer = Lock::acquire(&home.path(".cache/wb/history-3/write.lock")).unwrap();
     let run = home.run("wb-history search quince").ok();
     assert!(run.records().len() == 1 && run.stderr.contains("another process is updating the index"), "{run}");
     drop(writer);
@@ -164,7 +164,7 @@ fn many_small_updates_are_merged_behind_the_searches() {
     let home = Home::new();
     let mut transcript = Transcript::new(&home, "s1");
     let segments = || {
-        home.files_under(".cache/wb/history-2")
+        home.files_under(".cache/wb/history-3")
             .keys()
             .filter(|path| path.extension() == Some("segment".as_ref()))
             .count()

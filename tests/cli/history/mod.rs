@@ -6,6 +6,7 @@ mod ask;
 mod blame;
 mod cases;
 mod check;
+mod cost;
 mod damage;
 mod digest;
 mod editors;
@@ -19,6 +20,7 @@ mod readers;
 mod reading;
 mod rig;
 mod search;
+mod silence;
 mod touched;
 mod usage;
 

@@ -115,7 +115,8 @@ fn claudes_notices_and_reminders_are_not_typed() {
     let home = Home::new();
     let prompt = "<terminal name=\"zsh\">ls</terminal>\nWhy?\n<system-reminder>Be brief</system-reminder>";
     let peer = json!({ "type": "user", "uuid": "p", "origin": { "kind": "peer" }, "message": { "content": "Hello" } });
-    Transcript::new(&home, "s1").user("Operation stopped by hook: no").raw(jsonl(&[peer])).user(prompt);
+    let note = "These files differ from what this session saw. Read them again before relying on them.\n- a.rs: gone";
+    Transcript::new(&home, "s1").user("Operation stopped by hook: no").raw(jsonl(&[peer])).user(prompt).user(note);
     assert_eq!((typed(&home), title(&home)), (vec!["Why?".into()], "Why?".into()));
     assert_still_cited(&home, "claude:s1#s1-1.0", prompt);
 }

@@ -1,6 +1,7 @@
 use serde_json::json;
 use wb_test_support::Home;
 
+use super::readers::codex;
 use super::{Transcript, captured};
 
 #[test]
@@ -56,5 +57,47 @@ fn an_edit_that_has_no_result_is_only_inferred() {
     let edit = json!({ "file_path": home.path("project/a.rs"), "old_string": "32", "new_string": "64" });
     Transcript::new(&home, "s1").user("Raise the cap").call("Edit", edit);
     assert_eq!(home.run("wb-history touched a.rs").ok().field("observed/verification"), ["INFERRED"]);
-    assert!(home.run("wb-history touched a.rs --format text").stdout.contains("Edit (no result recorded)"));
+    assert!(home.run("wb-history touched a.rs --format text").stdout.contains("Edit (unconfirmed)"));
+}
+
+#[test]
+fn a_worktree_that_is_gone_still_counts_with_its_project() {
+    let home = Home::new();
+    home.git_init();
+    home.run("git remote add origin git@example.com:me/orchard.git").ok();
+    let nested = home.path("project/.claude/worktrees/rota");
+    Transcript { cwd: nested.display().to_string(), ..Transcript::new(&home, "s1") }
+        .call("Write", json!({ "file_path": nested.join("a.rs"), "content": "x" }))
+        .result("Done.", false);
+    for (id, folder, remote) in [
+        ("t1", ".codex/worktrees/ab12/project", Some("https://token@example.com/me/orchard")),
+        ("t2", ".codex/worktrees/cd34/project", None),
+        ("t3", ".codex/worktrees/ef56/project", Some("https://example.com/other/project")),
+    ] {
+        let changes =
+            json!({ home.path(folder).join("a.rs").display().to_string(): { "type": "add", "content": "x" } });
+        let usage = json!({ "response_id": id, "usage": { "output_tokens": 1 } });
+        let edit = json!({ "type": "patch_apply_end", "call_id": id, "success": true, "changes": changes });
+        let header = json!({ "id": id, "cwd": home.path(folder), "git": { "repository_url": remote } });
+        codex(&home, header, &[("event_msg", edit), ("token_usage_record", usage)]);
+    }
+    Transcript::new(&home, "s2").user("In the main tree");
+
+    let run = home.run("wb-history touched a.rs").ok();
+    let mut edits: Vec<_> = run.field("session").into_iter().zip(run.field("observed/verification")).collect();
+    edits.sort();
+    let expected = [("claude:s1", "OBSERVED"), ("codex:t1", "OBSERVED"), ("codex:t2", "INFERRED")];
+    assert_eq!(edits, expected.map(|(session, grade)| (session.to_owned(), grade.to_owned())));
+    assert_eq!(home.run("wb-history list --here").records().len(), 4);
+    let projects = home.run("wb-history usage --by project");
+    assert_eq!(projects.field("responses"), ["2", "1"]);
+    assert_eq!(projects.field("key")[0], home.project().display().to_string());
+}
+
+#[test]
+fn a_session_needs_no_path() {
+    let home = super::readers::side_calls();
+    let paths = home.run("wb-history touched --session 01a2cbe7-5a9b").ok().field("path");
+    assert_eq!(paths, ["d", "c", "b", "a"].map(|name| format!("/home/dev/project/{name}.txt")));
+    home.run("wb-history touched").exits(2);
 }

@@ -10,7 +10,7 @@ fn every_grouping_adds_up_to_the_same_tokens() {
         home.run(command).ok().field("usage/output").iter().map(|count| count.parse::<u64>().unwrap()).sum::<u64>()
     };
     let total = sum("wb-history list --all");
-    for by in ["day", "project", "model", "session"] {
+    for by in ["day", "project", "model", "session", "week", "month", "branch", "harness"] {
         assert_eq!(sum(&format!("wb-history usage --by {by}")), total, "{by}");
     }
     // The scripted model charged the same for every response.

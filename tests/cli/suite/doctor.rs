@@ -73,7 +73,7 @@ fn it_notices_new_line_types_and_transcripts_about_to_be_deleted() {
     home.run("rm ~/.claude/settings.json && wb history index && wb history archive").ok();
     assert_finds(&home, "history.lines", "WARN", "hologram");
     assert_finds(&home, "history.expiry", "PASS", "");
-    home.files_under(".cache/wb/history-2").keys().for_each(|path| fs_err::write(path, "spoilt").unwrap());
+    home.files_under(".cache/wb/history-3").keys().for_each(|path| fs_err::write(path, "spoilt").unwrap());
     assert!(finding(&home, "history.index").to_string().contains("search builds it"));
 }
 

@@ -7,6 +7,7 @@ use aho_corasick::AhoCorasick;
 use wb_core::{Error, ErrorCode, Harness, Result, SessionId};
 use wb_store::{Config, Places};
 
+use super::remembered::other_roots;
 use super::{Archive, Transcript, discover, roots};
 
 /// Remembers each walk, so it sees no transcript that appears later. Keep one for the length of a command.
@@ -40,6 +41,7 @@ impl Finder {
         }
         let mut roots = roots(places, config)?;
         roots.retain(|root| root.format.harness() == *harness);
+        roots.extend(other_roots(places, harness));
         let transcripts = discover(&roots, &Archive::new(places)).transcripts;
         let walk = Arc::new(Walk { transcripts, by_header: OnceLock::new() });
         walks.insert(harness.clone(), walk.clone());

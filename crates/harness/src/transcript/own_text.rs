@@ -1,4 +1,4 @@
-//! Finds what wb itself put into a prompt: a rendered packet, or a thread's context.
+//! Finds what wb itself put into a prompt: a rendered packet, a thread's context, or a note on changed files.
 //!
 //! A harness records those as the user's words. They are known by their whole layout and not by a heading alone,
 //! because people write `# Context` too. The tests that send each through the real commands keep the two in step.
@@ -11,7 +11,8 @@ const TASK: &str = "# Task";
 const CONTEXT: &str = "# Context";
 const REFERENCES: &str = "# References";
 const XML: &str = "<packet>";
-const OPENINGS: [&str; 6] = [THREAD, GOVERNANCE, TASK, CONTEXT, REFERENCES, XML];
+const CHANGES: &str = "These files differ from what this session saw. Read them again before relying on them.";
+const OPENINGS: [&str; 7] = [CHANGES, THREAD, GOVERNANCE, TASK, CONTEXT, REFERENCES, XML];
 
 /// Each attempt may read to the end of the text, so there must be few.
 const ATTEMPT_LIMIT: usize = 8;
@@ -35,7 +36,12 @@ pub(super) fn split(text: &str) -> Option<Parts> {
     let opens_at = |start: &usize| OPENINGS.iter().any(|opening| after_line(&text[*start..], opening).is_some());
     for start in line_starts.filter(opens_at).take(ATTEMPT_LIMIT) {
         let from_here = &text[start..];
-        let read = || thread_context(from_here).or_else(|| xml_packet(from_here)).or_else(|| packet(from_here, start));
+        let read = || {
+            thread_context(from_here)
+                .or_else(|| changed_files(from_here))
+                .or_else(|| xml_packet(from_here))
+                .or_else(|| packet(from_here, start))
+        };
         let Some(own) = (start >= taken).then(read).flatten() else { continue };
         add_paragraph(&mut parts.typed, &text[taken..start]);
         add_paragraph(&mut parts.typed, &own.parts.typed);
@@ -75,6 +81,11 @@ fn thread_context(text: &str) -> Option<OwnText<'_>> {
             after_lines(body, |line| line.starts_with("- ") || line.starts_with("  "))
         };
     }
+    Some(OwnText { parts: Parts { context: up_to(text, rest).to_owned(), ..Parts::default() }, rest })
+}
+
+fn changed_files(text: &str) -> Option<OwnText<'_>> {
+    let rest = after_lines(after_line(text, CHANGES)?, |line| line.starts_with("- "));
     Some(OwnText { parts: Parts { context: up_to(text, rest).to_owned(), ..Parts::default() }, rest })
 }
 
@@ -211,6 +222,11 @@ mod tests {
         let context = "[Thread Context]\nkind: working_set\nscope: a\n\nBackground.\n\nPinned facts:\n- One\n  \n  two";
         let parts = split(&format!("{context}\n\nDo these (now):\n- this")).unwrap();
         assert_eq!((parts.context.as_str(), parts.typed.as_str()), (context, "Do these (now):\n- this"));
+    }
+
+    #[test]
+    fn the_note_on_changed_files_is_ours() {
+        assert_eq!(typed(&format!("Go on\n\n{CHANGES}\n- a.rs: it has changed")).unwrap(), "Go on");
     }
 
     #[test]

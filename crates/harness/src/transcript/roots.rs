@@ -20,6 +20,8 @@ struct Settings {
     /// History's own setting, which shares the table.
     #[serde(rename = "tell_changes")]
     _tell_changes: bool,
+    #[serde(rename = "prices")]
+    _prices: serde::de::IgnoredAny,
 }
 
 /// The main format of every harness whose transcripts we read.

@@ -1,11 +1,11 @@
 use wb_cli::table::{bytes, count};
 use wb_cli::{Context, Line, Tone};
-use wb_core::{Error, ErrorCode, Exit, Harness, Result};
+use wb_core::{Error, ErrorCode, Exit, Harness, Result, SessionId};
 
 use super::filters::harness_parser;
 use super::with_history;
-use crate::Freshness;
 use crate::archive::{self, Action};
+use crate::{Freshness, History};
 
 /// Keep compressed copies of transcripts, which harnesses delete
 ///
@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = harness_parser())]
     harness: Vec<Harness>,
 
-    /// Remove the copies of this session instead
+    /// Remove the copies of this session and its subagents instead
     #[arg(long, value_name = "SESSION", conflicts_with = "harness")]
     forget: Option<String>,
 }
@@ -63,10 +63,32 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     Ok(Exit::Yes)
 }
 
+/// The session, then its subagents and theirs.
+fn with_subagents(session: &SessionId, history: &mut History<'_>) -> Result<Vec<SessionId>> {
+    let files = history.with_repair(|history| history.catalogue.files())?;
+    let mut family = vec![session.clone()];
+    let mut visited = 0;
+    while let Some(parent) = family.get(visited).cloned() {
+        let children =
+            files.iter().filter(|it| it.harness == parent.harness && it.facts.parent.as_ref() == Some(&parent.native));
+        for child in children.filter_map(|file| file.session()) {
+            if !family.contains(&child) {
+                family.push(child);
+            }
+        }
+        visited += 1;
+    }
+    Ok(family)
+}
+
 fn forget(wanted: &str, context: &mut Context) -> Result<Exit> {
     with_history(context, Freshness::Waited, |history, out| {
         let session = history.find_session(wanted)?;
-        let changes = archive::forget(history.places, history.config, &session)?;
+        let mut changes = Vec::new();
+        // The session itself goes last, so that a run that was cut short can be repeated.
+        for member in with_subagents(&session, history)?.iter().rev() {
+            changes.extend(archive::forget(history.places, history.config, member)?);
+        }
         if changes.is_empty() {
             return Err(Error::refused(ErrorCode::NotArchived, format!("the archive holds no copy of {session}")));
         }

@@ -82,9 +82,8 @@ impl SessionFilters {
             self.project.as_ref().map(|dir| context.path(dir)).or_else(|| self.here.then(|| context.dir.clone()));
         self.period.narrow(Filter {
             harnesses: self.harness.clone(),
-            folders: project.map(|dir| Filter::project_folders(&dir)).unwrap_or_default(),
             branch: self.branch.clone(),
-            ..Filter::default()
+            ..project.map(|dir| Filter::of_project(&dir)).unwrap_or_default()
         })
     }
 

@@ -37,6 +37,9 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
             view::hits::emit(&hits, history, out)?;
             return Ok(Exit::Yes);
         }
+        if out.is_text() {
+            history.warn_of_damage(&search.filter);
+        }
         let has_words = !search.regex && !Query::parse(&search.query).is_empty();
         if !search.regex && !has_words {
             query::warn_of_no_words();

@@ -16,12 +16,14 @@ const FOLDED_LINES: usize = 8;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   wb-history touched src/auth.rs
+  wb-history touched --session last
   wb-history touched Cargo.toml --reads --since 1w
   wb-history touched src/auth.rs -n 2 | wb-packet freeze why - --task \"Explain these edits\"")]
 pub struct Args {
-    /// The file, which need not exist any more; with :40-90 after it, the edits that wrote those lines
-    #[arg(value_name = "PATH[:LINES]", value_hint = clap::ValueHint::FilePath)]
-    path: PathBuf,
+    /// The file, which need not exist any more; with :40-90 after it, the edits that wrote those lines. With --session
+    /// it may be left out
+    #[arg(value_name = "PATH[:LINES]", value_hint = clap::ValueHint::FilePath, required_unless_present = "session")]
+    path: Option<PathBuf>,
 
     /// Reads too
     #[arg(long)]
@@ -44,19 +46,20 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let filter = args.sessions.read(context);
-    let file = FileLines::parse(context.path(&args.path))?;
+    let file = args.path.as_ref().map(|path| FileLines::parse(context.path(path))).transpose()?;
+    let lines = file.as_ref().filter(|file| file.lines.is_some());
     with_history(context, args.refresh, |history, out| {
         let filter = args.sessions.complete(filter, history)?;
-        let mut touches = match file.lines {
-            Some(_) => history.touched_lines(&file, &filter)?,
-            None => history.touched(&file.path, args.reads, &filter)?,
+        let mut touches = match lines {
+            Some(lines) => history.touched_lines(lines, &filter)?,
+            None => history.touches(file.as_ref().map(|file| file.path.as_path()), args.reads, &filter)?,
         };
         touches.truncate(value::most(args.limit));
         if touches.is_empty() {
-            let text = if file.lines.is_some() {
-                "No session is known to have written these lines."
-            } else {
-                "No session touched it."
+            let text = match (lines, &file) {
+                (Some(_), _) => "No session is known to have written these lines.",
+                (None, Some(_)) => "No session touched it.",
+                (None, None) => "It edited no file.",
             };
             return nothing(out, text);
         }
@@ -74,15 +77,19 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
             }
             let prompt = text::summary(turn[0].prompt.as_deref().unwrap_or("(no prompt)"), 300);
             out.line(Line::new().accent(short_ids.of(&turn[0].session)).plain("  ").strong(prompt).fit(out.width()));
-            turn.iter().for_each(|touch| print(touch, file.lines.is_some(), args.full, out));
+            for touch in turn {
+                let name = file.is_none().then(|| history.places.abbreviate(&touch.path));
+                print(touch, name, lines.is_some(), args.full, out);
+            }
         }
         Ok(Exit::Yes)
     })
 }
 
-fn print(touch: &Touch, is_of_lines: bool, full: bool, out: &mut Output) {
+fn print(touch: &Touch, file: Option<String>, is_of_lines: bool, full: bool, out: &mut Output) {
     let heading =
         Line::new().faint(format!("  {}  ", touch.time.map(when::minute).unwrap_or_default())).plain(&touch.tool);
+    let heading = file.iter().fold(heading, |heading, file| heading.plain("  ").accent(file));
     let input = touch.text.split_once('\n').map_or("", |(_, input)| input);
     match touch.access {
         Access::Read => out.line(heading),
@@ -92,7 +99,7 @@ fn print(touch: &Touch, is_of_lines: bool, full: bool, out: &mut Output) {
         Access::Edit => {
             // All edits of lines are inferred, but their text in the file shows that they were made.
             let is_unconfirmed = !is_of_lines && touch.observed.grade() == Grade::Inferred;
-            out.line(if is_unconfirmed { heading.toned(Tone::Warning, " (no result recorded)") } else { heading });
+            out.line(if is_unconfirmed { heading.toned(Tone::Warning, " (unconfirmed)") } else { heading });
             let (shown, hidden) = view::fold(touch.text.trim_start_matches("@@\n"), (!full).then_some(FOLDED_LINES));
             for line in shown.lines() {
                 let tone = match line.chars().next() {

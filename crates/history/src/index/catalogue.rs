@@ -52,6 +52,8 @@ pub struct Slot {
     pub updated: Option<Time>,
     pub is_subagent: bool,
     pub is_named: bool,
+    pub is_damaged: bool,
+    pub is_unread: bool,
 }
 
 type StoredSlot = [[u8; 8]; 8];
@@ -69,12 +71,17 @@ impl Slot {
             updated: file.facts.updated,
             is_subagent: file.facts.parent.is_some(),
             is_named: file.facts.name.is_some(),
+            is_damaged: file.is_damaged,
+            is_unread: file.is_unread,
         }
     }
 
     /// `row` is where its row lies among the rows.
     fn encode(&self, row: &Range<usize>) -> StoredSlot {
-        let flags = u64::from(self.is_subagent) | u64::from(self.is_named) << 1;
+        let flags = u64::from(self.is_subagent)
+            | u64::from(self.is_named) << 1
+            | u64::from(self.is_damaged) << 2
+            | u64::from(self.is_unread) << 3;
         let updated = self.updated.map_or(-1, Time::millis).cast_unsigned();
         let row = (row.start as u64) << ROW_LENGTH_BITS | row.len() as u64;
         let Self { key, stamp, pack, .. } = *self;
@@ -102,6 +109,8 @@ impl Slot {
             updated: Time::from_millis(updated.cast_signed()),
             is_subagent: id_and_flags >> 32 & 1 != 0,
             is_named: id_and_flags >> 32 & 2 != 0,
+            is_damaged: id_and_flags >> 32 & 4 != 0,
+            is_unread: id_and_flags >> 32 & 8 != 0,
         };
         let start = (row >> ROW_LENGTH_BITS) as usize;
         (slot, start..start + (row % (1 << ROW_LENGTH_BITS)) as usize)

@@ -24,6 +24,8 @@ pub struct IndexedFile {
     pub created: Option<u64>,
     pub facts: Facts,
     pub is_damaged: bool,
+    /// More than some lines are lost: reading failed, or gave nothing that can be searched.
+    pub is_unread: bool,
     pub bookmark: BookmarkLocation,
 }
 

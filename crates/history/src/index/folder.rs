@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tantivy::directory::{Directory, MmapDirectory, OwnedBytes};
 use wb_core::Result;
+use wb_harness::transcript::MovedRoots;
 use wb_store::{Lock, Places, atomic};
 
 use super::corrupt;
@@ -13,23 +14,31 @@ use super::corrupt;
 ///
 /// Each format has its own folder, because harnesses go on running an older copy of wb after an upgrade, and the two
 /// would rebuild a shared index in turn.
-const NAME: &str = "history-2";
+const NAME: &str = "history-3";
 
-/// Another format's index goes when nothing has been written to it for this long.
+/// Another index goes when nothing has been written to it for this long.
 const ABANDONED_AFTER: Duration = Duration::from_secs(30 * 24 * 3600);
 
+/// Where variables move the roots, as for a second account, those have an index of their own. In a shared one, each
+/// would take the other's transcripts for gone.
 pub fn current(places: &Places) -> PathBuf {
-    places.cache.join(NAME)
+    match MovedRoots::of(places) {
+        Some(moved) => places.cache.join(format!("{NAME}-{}", moved.key())),
+        None => places.cache.join(NAME),
+    }
 }
 
+/// Whether an index is of this release's format.
 pub fn is_current(folder: &Path) -> bool {
-    folder.ends_with(NAME)
+    let suffix = folder.file_name().and_then(|name| name.to_str()?.strip_prefix(NAME));
+    suffix.is_some_and(|suffix| suffix.is_empty() || suffix.starts_with('-'))
 }
 
 /// The folders that exist, of every format. That of format 1 has no number.
 pub fn of_all_formats(places: &Places) -> Vec<PathBuf> {
     let is_index = |name: &str| {
-        name == "history" || name.strip_prefix("history-").is_some_and(|number| number.parse::<u32>().is_ok())
+        name == "history"
+            || name.strip_prefix("history-").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
     let entries = places.cache.read_dir().into_iter().flatten().flatten();
     entries.filter(|entry| entry.file_name().to_str().is_some_and(is_index)).map(|entry| entry.path()).collect()
@@ -38,7 +47,7 @@ pub fn of_all_formats(places: &Places) -> Vec<PathBuf> {
 pub fn remove_abandoned(places: &Places) {
     let age_of = |folder: &Path| folder.metadata().ok()?.modified().ok()?.elapsed().ok();
     for folder in of_all_formats(places) {
-        if !is_current(&folder) && age_of(&folder).is_some_and(|age| age > ABANDONED_AFTER) {
+        if folder != current(places) && age_of(&folder).is_some_and(|age| age > ABANDONED_AFTER) {
             atomic::discard(&folder);
         }
     }

@@ -1,13 +1,13 @@
 //! Brings the index up to date: a [`Survey`] of the disk, a [`Plan`] of what differs, and one commit.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
-use wb_core::{Observed, Record, Result};
-use wb_harness::transcript::{self, Archive, Bookmark, Entry, Listings, Transcript};
+use wb_core::{Observed, ProblemKind, Record, Result};
+use wb_harness::transcript::{self, Archive, Bookmark, Damage, Entry, Listings, Transcript};
 use wb_source::secrets::purged;
 use wb_store::{Config, Places, atomic, read};
 
@@ -18,6 +18,7 @@ use super::responses::{self, Holder};
 use super::segment::SegmentInfo;
 use super::writer::Writer;
 use super::{Catalogue, FileId, IndexedFile};
+use crate::copy_sizes::CopySizes;
 
 /// What all threads together may hold in unfinished segments.
 const MEMORY_BUDGET: usize = 128 << 20;
@@ -66,11 +67,7 @@ impl Survey {
         let mut transcripts = found.transcripts;
         transcript::drop_lesser_copies(&mut transcripts);
         if transcripts.iter().any(|transcript| transcript.archived) {
-            // While an original exists its newest copy adds nothing. Older ones hold text that it has lost.
-            let identity = |transcript: &Transcript| (transcript.format.harness(), transcript.name.clone());
-            let mut originals: HashSet<_> = transcripts.iter().filter(|found| !found.archived).map(identity).collect();
-            transcripts.sort_by_key(|found| std::cmp::Reverse((found.path.as_os_str().len(), found.path.clone())));
-            transcripts.retain(|found| !found.archived || !originals.remove(&identity(found)));
+            CopySizes::load(places).drop_needless_copies(&mut transcripts);
         }
         let blocklist = purged::list()?.version();
         Ok(Self { transcripts, unreadable: found.unreadable, blocklist, listings: found.listings })
@@ -176,6 +173,14 @@ struct ReadFile {
     responses: Vec<Holder>,
 }
 
+fn is_unread(bookmark: &Bookmark) -> bool {
+    let facts = bookmark.facts();
+    let loses_all = |damage: &Damage| damage.kind == ProblemKind::Unreadable || facts.messages == 0;
+    facts.is_not_understood()
+        || (facts.native_id.is_none() && facts.messages > 0)
+        || bookmark.damage().iter().any(loses_all)
+}
+
 /// The bytes that are likely to be new.
 fn growth(transcript: &Transcript, slot: Option<Slot>) -> u64 {
     let size = transcript.stamp.size;
@@ -252,8 +257,8 @@ impl Job<'_> {
                 .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok())
                 .map(|age| age.as_millis() as u64),
             facts: bookmark.facts().clone(),
-            is_damaged: !bookmark.damage().is_empty()
-                || (bookmark.facts().native_id.is_none() && bookmark.facts().messages > 0),
+            is_damaged: !bookmark.damage().is_empty() || is_unread(bookmark),
+            is_unread: is_unread(bookmark),
             bookmark: location,
         };
         let read_file = ReadFile {

@@ -1,6 +1,5 @@
 //! Finds where a tool call names a file.
 
-use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use wb_harness::tool::Action;
@@ -16,23 +15,26 @@ pub struct Mention {
     pub text: String,
 }
 
-/// The first of `targets` that an entry names, if it is a tool call.
-pub fn first_of(entry: &Entry<'_>, targets: &BTreeSet<PathBuf>) -> Option<Mention> {
-    let call = entry.tool_call()?;
+/// Each wanted file that an entry names, if it is a tool call. Without `is_wanted`, each that it reads or edits.
+pub fn all_of(entry: &Entry<'_>, is_wanted: Option<&dyn Fn(&Path) -> bool>) -> Vec<Mention> {
+    let Some(call) = entry.tool_call() else { return Vec::new() };
     let folder = Path::new(entry.cwd.unwrap_or_default()).join(call.cwd.as_deref().unwrap_or_default());
-    let as_target = |name: &str| Some(without_dots(&folder.join(name))).filter(|path| targets.contains(path));
+    let if_wanted =
+        |name: &str| Some(without_dots(&folder.join(name))).filter(|path| is_wanted.is_none_or(|it| it(path)));
     let (access, path) = match &call.action {
         Action::Edit(edits) => {
-            return edits.iter().find_map(|edit| {
-                let path = edit.paths().find_map(as_target)?;
-                Some(Mention { access: Access::Edit, path, text: edit.to_patch() })
+            let mentions = edits.iter().flat_map(|edit| {
+                let paths = edit.paths().filter_map(if_wanted);
+                paths.map(|path| Mention { access: Access::Edit, path, text: edit.to_patch() })
             });
+            return mentions.take(if is_wanted.is_some() { 1 } else { usize::MAX }).collect();
         }
-        Action::Read(read) => (Access::Read, as_target(&read.path)?),
-        Action::Command(command) => (Access::Command, words_of(command).find_map(as_target)?),
-        _ => return None,
+        Action::Read(read) => (Access::Read, if_wanted(&read.path)),
+        // Which of a command's words are files can't be known.
+        Action::Command(command) if is_wanted.is_some() => (Access::Command, words_of(command).find_map(if_wanted)),
+        _ => return Vec::new(),
     };
-    Some(Mention { access, path, text: entry.text.to_owned() })
+    path.map(|path| Mention { access, path, text: entry.text.to_owned() }).into_iter().collect()
 }
 
 /// Whatever in a command line may be a path, also inside quotes or after an option's `=`.

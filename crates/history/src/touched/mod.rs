@@ -1,16 +1,17 @@
 //! Which sessions edited a file.
 
 mod mentions;
+mod target;
 
-use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 
 use serde::Serialize;
 use wb_core::history::{Kind, Role};
 use wb_core::{MessageId, Observed, Record, RecordPath, Result, SessionId, Time, text};
 use wb_harness::tool::Outcome;
-use wb_source::Project;
 
+use self::target::Target;
 use crate::index::IndexedFile;
 use crate::query::{Clause, Query};
 use crate::rank::{Best, Order};
@@ -55,12 +56,17 @@ impl History<'_> {
     /// The calls that edited `path`, or the same file in another worktree, newest first. Failed calls are left out,
     /// and one without a result is only inferred.
     pub fn touched(&mut self, path: &Path, with_reads: bool, filter: &Filter) -> Result<Vec<Touch>> {
-        let targets = same_file_everywhere(path);
+        self.touches(Some(path), with_reads, filter)
+    }
+
+    /// The same, or without a path the calls that edited any file.
+    pub(crate) fn touches(&mut self, path: Option<&Path>, with_reads: bool, filter: &Filter) -> Result<Vec<Touch>> {
+        let target = path.map(Target::new);
         let mut touches = Vec::new();
         // A fork repeats its parent's calls. They count for the oldest session that has them.
         let mut in_older_sessions = HashSet::new();
         for (session, files) in &self.sessions_that_name(path, filter)? {
-            match touches_in(session, files, &targets) {
+            match touches_in(session, files, target.as_ref()) {
                 Ok(mut found) => {
                     found.retain(|found| !in_older_sessions.contains(&found.dedup_key));
                     in_older_sessions.extend(found.iter().map(|found| found.dedup_key));
@@ -76,8 +82,12 @@ impl History<'_> {
     }
 
     /// The sessions that are worth reading, oldest first: any call that concerns a file holds its name.
-    fn sessions_that_name(&mut self, path: &Path, filter: &Filter) -> Result<Vec<(SessionId, Vec<IndexedFile>)>> {
-        let name = path.file_name().and_then(|name| Clause::parse(&name.to_string_lossy()));
+    fn sessions_that_name(
+        &mut self,
+        path: Option<&Path>,
+        filter: &Filter,
+    ) -> Result<Vec<(SessionId, Vec<IndexedFile>)>> {
+        let name = path.and_then(Path::file_name).and_then(|name| Clause::parse(&name.to_string_lossy()));
         let calls = Filter { kinds: vec![Kind::ToolCall], ..filter.clone() };
         let mut sessions = self.with_repair(|history| {
             let mut sessions: Vec<_> = sessions::group(history.catalogue.files()?).into_iter().collect();
@@ -104,20 +114,27 @@ struct KeyedTouch {
 }
 
 /// The touches of one session.
-fn touches_in(session: &SessionId, files: &[IndexedFile], targets: &BTreeSet<PathBuf>) -> Result<Vec<KeyedTouch>> {
+fn touches_in(session: &SessionId, files: &[IndexedFile], target: Option<&Target>) -> Result<Vec<KeyedTouch>> {
     let now = wb_store::now();
     let is_subagent = files[0].facts.parent.is_some();
     let mut prompt: Option<(MessageId, String)> = None;
     let mut found = Vec::new();
+    let in_lost_worktree = target.and_then(|target| target.in_lost_worktree(&files[0].facts));
+    let is_target = |path: &Path| {
+        target.is_some_and(|target| target.is(path)) || in_lost_worktree.as_ref().is_some_and(|lost| lost.path == path)
+    };
+    let is_guessed = |path: &Path| in_lost_worktree.as_ref().is_some_and(|lost| lost.path == path && !lost.is_certain);
     let outcomes = messages::read_files(files, &mut |_, entry| {
         let id = || MessageId { session: session.clone(), local: entry.local_id.to_owned() };
         // Nobody types to a subagent, so its first message stands for the prompt.
         if entry.role == Role::User && (entry.kind == Kind::Text || (is_subagent && prompt.is_none())) {
             prompt = Some((id(), text::head(entry.text, PROMPT_CHARACTERS).to_owned()));
-        } else if let Some(mention) = mentions::first_of(entry, targets) {
+        }
+        for mention in mentions::all_of(entry, target.map(|_| &is_target as &dyn Fn(&Path) -> bool)) {
             let observe = |observed: Observed| observed.of_text(entry.text).showing(&mention.text);
             let inferred = observe(Observed::heuristic(id().source_ref(), now));
             let observed = match mention.access {
+                _ if is_guessed(&mention.path) => inferred.clone(),
                 Access::Command => inferred.clone(),
                 Access::Edit | Access::Read => observe(Observed::file(id().source_ref(), now)),
             };
@@ -143,17 +160,4 @@ fn touches_in(session: &SessionId, files: &[IndexedFile], targets: &BTreeSet<Pat
         found.touch.observed = found.if_unconfirmed.clone();
     }
     Ok(found)
-}
-
-/// The path as given, and in every worktree of its project. The file need not exist any more.
-fn same_file_everywhere(path: &Path) -> BTreeSet<PathBuf> {
-    let path = mentions::without_dots(path);
-    let in_worktrees = || {
-        let folder = path.ancestors().skip(1).find(|folder| folder.is_dir())?;
-        let real = folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?);
-        let project = Project::around(folder).ok()?;
-        let relative = real.strip_prefix(project.root()).ok()?;
-        Some(project.worktrees().iter().map(|root| root.join(relative)).collect::<Vec<_>>())
-    };
-    in_worktrees().into_iter().flatten().chain([path.clone()]).collect()
 }
