@@ -192,3 +192,18 @@ fn the_first_releases_of_qwen_are_read() {
     assert_eq!(home.run("wb-history list").field("resume"), ["null"]);
     assert_outlives(&home, ".qwen");
 }
+
+#[test]
+fn records_that_give_no_message_are_a_problem() {
+    for (file, line) in [
+        (".qwen/projects/p/chats/s.jsonl", json!({ "type": "user", "words": "Hi" })),
+        (".kimi-code/sessions/w/s/agents/main/wire.jsonl", json!({ "type": "context.add", "text": "Hi" })),
+        (".openclaw/agents/main/sessions/s.jsonl", json!({ "type": "message", "words": "Hi" })),
+        (".workbuddy/projects/p/s.jsonl", json!({ "type": "message", "words": "Hi" })),
+        (".gemini/antigravity/brain/s/.system_generated/logs/transcript.jsonl", json!({ "words": "Hi" })),
+    ] {
+        let home = Home::new();
+        home.write(file, jsonl(&[line]));
+        assert!(home.run("wb-history problems").stdout.contains(file), "{file}");
+    }
+}
