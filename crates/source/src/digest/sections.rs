@@ -18,6 +18,8 @@ const TESTS_SHOWN: usize = 4;
 
 /// A message is cited by the start of its id, of at least this many characters.
 const CITATION_CHARACTERS: usize = 8;
+/// An id no longer than this is not cut.
+const WHOLE_ID_BYTES: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
@@ -74,6 +76,9 @@ impl Writer<'_> {
     /// `[#9f2c1a0b]`: enough of the id to tell the message from all others of its session.
     fn cite(&self, message: &MessageId) -> String {
         let id = &message.local;
+        if id.len() <= WHOLE_ID_BYTES {
+            return format!("[#{id}]");
+        }
         let (before, from_here) =
             self.timeline.local_ids.split_at(self.timeline.local_ids.partition_point(|other| other < id));
         let shared_with = |other: &String| other.chars().zip(id.chars()).take_while(|(a, b)| a == b).count();
