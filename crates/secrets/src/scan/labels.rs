@@ -420,7 +420,9 @@ fn is_token(value: &[u8], style: Style) -> bool {
 /// Beyond doubt no word, name or commit: capitals, small letters and digits, changing at nearly every other character.
 fn is_generated(value: &[u8]) -> bool {
     let has_both_cases = value.iter().any(u8::is_ascii_uppercase) && value.iter().any(u8::is_ascii_lowercase);
-    value.len() >= 10 && has_both_cases && has_digit(value) && changes(value) * 3 >= value.len()
+    // A short name can have a few changes too, so a short value needs more of them.
+    let least_changes = value.len().div_ceil(3).max(5);
+    value.len() >= 10 && has_both_cases && has_digit(value) && changes(value) >= least_changes
 }
 
 pub fn is_long_token(value: &[u8]) -> bool {
