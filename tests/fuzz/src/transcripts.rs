@@ -43,6 +43,9 @@ const LAYOUTS: &[(&str, &str)] = &[
     ("zed", "zed.jsonl"),
 ];
 
+/// The harnesses and further stores whose readers may be unable to go on from a bookmark.
+const READ_WHOLE: &[&str] = &["cli", "deepseek", "editor", "gemini", "kilo", "opencode", "roo", "tasks", "zed"];
+
 #[derive(Debug, PartialEq)]
 struct Message {
     id: String,
@@ -115,7 +118,8 @@ fn reading_on_is_reading_anew(transcript: &Transcript, bytes: &[u8], whole: &Rea
     fs_err::write(&transcript.path, bytes).unwrap();
     let stored = Bookmark::from_bytes(&bookmark.to_bytes()).unwrap();
     let Some(resumed) = transcript::resume(transcript, stored) else {
-        return assert!(["deepseek", "gemini", "opencode"].contains(&transcript.format.harness().as_str()));
+        let store = transcript.format.store().map_or(transcript.format.harness().to_string(), str::to_owned);
+        return assert!(READ_WHOLE.contains(&store.as_str()), "{store}");
     };
     let bookmark = resumed.read(&mut |entry| messages.push(Message::of(entry)));
     // Whole records count at once, but a last line that goes on with a torn one waits for its newline.

@@ -88,8 +88,9 @@ impl Reader for OpenCodeReader {
         self.message.count(self.message.usage, sink);
     }
 
+    /// Tokens that were counted for a message could not be taken back when its steps come.
     fn save(&self) -> Option<Vec<u8>> {
-        postcard::to_stdvec(&self.message).ok()
+        postcard::to_stdvec(&self.message).ok().filter(|_| self.message.usage.total() == 0)
     }
 
     fn restore(&mut self, saved: &[u8]) -> Option<()> {
