@@ -108,7 +108,12 @@ fn ask(call: &Call, args: AskArgs) -> Result<Reply> {
     let search = args.into_search(call, &mut history)?;
     let answer = history.ask(&search)?;
     let notes: Vec<_> = answer.notes().collect();
-    let reply = hits_reply(answer.hits, &mut history)?.or("None of the question's words occurs in any session.");
+    let if_empty = if search.filter.is_narrowing() {
+        "None of the question's words occurs in what the filters leave. Other messages may have them."
+    } else {
+        "None of the question's words occurs in any session."
+    };
+    let reply = hits_reply(answer.hits, &mut history)?.or(if_empty);
     Ok(reply.and_warnings(notes).and_warnings(&history.warnings))
 }
 
@@ -116,7 +121,11 @@ fn search(call: &Call, args: SearchArgs) -> Result<Reply> {
     let mut history = open(call)?;
     let search = args.into_search(call, &mut history)?;
     let hits = history.search(&search)?;
-    let if_empty = "No message matches all of these words. Try history_ask, where any word may match.";
+    let if_empty = if search.filter.is_narrowing() {
+        "No message that the filters leave matches all of these words. Try without them, or history_ask."
+    } else {
+        "No message matches all of these words. Try history_ask, where any word may match."
+    };
     Ok(hits_reply(hits, &mut history)?.or(if_empty).and_warnings(&history.warnings))
 }
 

@@ -115,6 +115,8 @@ fn a_date_is_a_boost_and_never_a_filter() {
     let sessions = |arguments: &str| home.run(&format!("wb-history {arguments}")).ok().field("session");
     assert_eq!(sessions("ask why did the deploy fail last week"), ["claude:day11", "claude:day2", "claude:day24"]);
     assert_eq!(sessions("ask the deploy on 2 March 2020 -n 1"), ["claude:day2"]);
+    assert_eq!(sessions("ask what did we do last week"), ["claude:day11"]);
+    assert_eq!(sessions("ask what did we do on 2020-03-24"), ["claude:day24"]);
     assert_eq!(sessions("ask deploy --since 'last week' --until 'last week'"), ["claude:day11"]);
     assert_eq!(sessions("search deploy --since monday"), ["claude:day24"]);
     assert_eq!(sessions("search deploy --since 'this month' --until '8 days ago'"), ["claude:day2"]);

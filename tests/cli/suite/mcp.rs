@@ -167,6 +167,9 @@ fn a_question_is_answered_and_every_hit_says_where_it_is_from() {
     write_session(&home, "s1", &["Fix the logouts", "The refresh token is sent twice."]);
     let mut client = Client::start(&home, &[]);
     assert!(client.text("history_search", json!({ "query": "why is it refreshing twice" })).contains("history_ask"));
+    for (tool, text) in [("history_ask", "question"), ("history_search", "query")] {
+        assert!(client.text(tool, json!({ text: "token", "role": "system" })).contains("the filters leave"));
+    }
     let asked = client.text("history_ask", json!({ "question": "why is the cookie refreshing twcie?" }));
     let (hit, warning) = asked.split_once('\n').unwrap();
     assert_eq!(serde_json::from_str::<Value>(hit).unwrap()["missing"], json!(["cookie"]));

@@ -178,6 +178,11 @@ impl Question {
         }
     }
 
+    /// The period, if the question names nothing else, as `what did we do yesterday` doesn't.
+    pub fn period_alone(&self) -> Option<&Range<Time>> {
+        self.period.as_ref().filter(|_| self.words.iter().all(|word| word.is_of_date))
+    }
+
     pub fn corrections(&self) -> BTreeMap<String, String> {
         let corrected = |word: &AskedWord| Some((word.typed.clone(), self.terms[word.term].correction.clone()?.0));
         self.words.iter().filter_map(corrected).collect()

@@ -71,6 +71,12 @@ pub fn score(
     question: &Question,
     terms: &[FoundTerm],
 ) -> Result<Scores> {
+    if let Some(period) = question.period_alone() {
+        let messages = said_in_period(reader, conversations, period)?;
+        if !messages.is_empty() {
+            return Ok(Scores { messages, rarities: vec![0.0; terms.len()] });
+        }
+    }
     let mut scorer = Scorer::new(reader, conversations);
     let occurrences: usize = terms.iter().map(|term| term.occurrences.len()).sum();
     scorer.messages.reserve(occurrences.min(conversations.message_count));
@@ -84,6 +90,20 @@ pub fn score(
         }
     }
     Ok(Scores { messages, rarities })
+}
+
+/// With no subject to go by, the fuller a message is the better: requests and closing summaries beat "Let me look".
+fn said_in_period(reader: &Reader<'_>, conversations: &Conversations, period: &Range<Time>) -> Result<Vec<Scored>> {
+    let mut messages = Vec::new();
+    for passage in &conversations.passages {
+        if let Some(message) = passage.said
+            && reader.time(message)?.is_some_and(|time| period.contains(&time))
+        {
+            let points = saturate(passage.length, reader.mean_length(Tier::Said));
+            messages.push(Scored { message, tier: Tier::Said, points, factor: 1.0 });
+        }
+    }
+    Ok(messages)
 }
 
 /// 1 within the period, falling to 0.
