@@ -27,7 +27,10 @@ const EDITS: &str = r#"
 
 /// A project made by `git init OPTIONS`, changed by `setup`, and then edited in every way.
 fn repository(options: &str, setup: &str) -> Home {
-    let home = Home::new();
+    repository_in(Home::new(), options, setup)
+}
+
+fn repository_in(home: Home, options: &str, setup: &str) -> Home {
     home.write(".gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n[protocol \"file\"]\nallow = always\n");
     home.run(&format!("set -e\ngit init -q -b main {options}\n{FILES}\n{setup}\n{EDITS}")).ok();
     home
@@ -145,7 +148,10 @@ mod rig {
     #[test]
     #[ignore = "rig"]
     fn reftable() {
-        let home = repository("--ref-format=reftable", "");
+        let home = Home::new();
+        let git = wb_test_support::rig::installed("git/env/bin/git");
+        home.install_script("git", &format!("exec '{}' \"$@\"", git.display()));
+        let home = repository_in(home, "--ref-format=reftable", "");
         assert_all_agrees(&home);
         home.run("git add -A && git commit -qm Three").ok();
         home.run("git revert --no-commit HEAD").ok();

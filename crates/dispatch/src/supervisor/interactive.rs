@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use wb_core::activity::ActivityKind;
 use wb_core::handoff::Witness;
 use wb_core::history::{Kind, Role};
-use wb_core::{Error, ErrorCode, Origin, Result, SessionId, Time, text};
+use wb_core::{Error, ErrorCode, Origin, Result, SessionId, Time};
 use wb_harness::launch::Launch;
 use wb_harness::transcript;
 use wb_store::unix::{self, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -177,17 +177,16 @@ impl EvidenceFinder<'_> {
 
     fn look_at_transcript(&self, journal: &mut Journal<'_>) -> Result<String> {
         let Some(session) = &self.session else { return Ok(String::new()) };
-        let prompt = text::normalise(self.prompt);
-        let mut found = false;
+        let mut unseen = transcript::texts_of_prompt(self.prompt);
         let mut reply = String::new();
         let transcripts = transcript::transcripts_of(self.run.places(), self.config, session)?;
         // A transcript that can't be read gives no evidence, which is not an error.
         let _ = transcript::read_session(&transcripts, &mut |_, entry| match (entry.role, entry.kind) {
-            (Role::User, _) if entry.time >= Some(self.since) => found |= entry.text.trim() == prompt.trim(),
-            (Role::Assistant, Kind::Text) if found => entry.text.clone_into(&mut reply),
+            (Role::User, _) if entry.time >= Some(self.since) => unseen.retain(|text| text.trim() != entry.text.trim()),
+            (Role::Assistant, Kind::Text) if unseen.is_empty() => entry.text.clone_into(&mut reply),
             _ => {}
         });
-        if found {
+        if unseen.is_empty() {
             journal.accept(session.clone(), Witness::Transcript, "the prompt is in the session's transcript")?;
         }
         Ok(reply)

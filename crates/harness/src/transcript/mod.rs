@@ -40,6 +40,7 @@ pub use finder::Finder;
 pub use formats::Format;
 pub use lines::LINE_LIMIT;
 pub use outcomes::Outcomes;
+pub use own_text::texts_of_prompt;
 pub use reading::{Bookmark, Resumed, read, reread, resume};
 pub use remembered::MovedRoots;
 pub use roots::{format_of, formats, own_roots, roots};

@@ -53,6 +53,17 @@ pub(super) fn split(text: &str) -> Option<Parts> {
     (taken > 0).then_some(parts)
 }
 
+/// The texts of the messages that a transcript gives for this prompt.
+pub fn texts_of_prompt(prompt: &str) -> Vec<String> {
+    let prompt = wb_core::text::normalise(prompt);
+    match split(&prompt) {
+        Some(Parts { context, typed, .. }) if !typed.is_empty() => {
+            [context, typed].into_iter().filter(|text| !text.is_empty()).collect()
+        }
+        _ => vec![prompt.into_owned()],
+    }
+}
+
 /// Whether a title that a harness made is only the start of one of our texts.
 pub(super) fn opens(title: &str) -> bool {
     OPENINGS.iter().any(|opening| title.starts_with(opening))
