@@ -9,7 +9,7 @@ const MAY_NAME_HARNESSES: [&str; 4] =
     ["crates/harness", "crates/core", "crates/dispatch/src/protocol", "crates/suite/src/commands/demo.rs"];
 
 /// Ids that are everyday words in code. They count only as a constant of `Harness`, a title or a folder.
-const EVERYDAY_WORDS: [&str; 2] = ["cursor", "pi"];
+const EVERYDAY_WORDS: [&str; 3] = ["cursor", "pi", "roo"];
 
 struct Scanner {
     /// A comment, a character, a string, or a path of identifiers.

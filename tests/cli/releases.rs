@@ -93,7 +93,11 @@ impl Release {
         let readings: Vec<Reading> = self.lines("readings.jsonl");
         assert!(!readings.is_empty());
         for then in readings.iter().filter(|reading| days == 0 || !reading.command.ends_with("# expires")) {
-            let (now, mut lost) = (Reading::take(&home, &then.command), Vec::new());
+            let mut now = Reading::take(&home, &then.command);
+            if self.version == "0.1.0" {
+                drop_later_parts_of_context(&mut now.lines);
+            }
+            let mut lost = Vec::new();
             compare(&serde_json::to_value(then).unwrap(), &serde_json::to_value(now).unwrap(), "", &mut lost);
             faults.extend(lost.iter().take(3).map(|fault| format!("{}: {fault}", then.command)));
         }
@@ -114,9 +118,19 @@ impl Reading {
         let unmoved = run.stdout.replace(home.root().to_str().unwrap(), OLD_HOME);
         let unmoved = moved_keys(home).iter().fold(unmoved, |text, (old, new)| text.replace(new, old));
         let parse = |line: &str| serde_json::from_str(line).map_or_else(|_| line.into(), promised);
-        let (lines, warnings) = (unmoved.lines().map(parse).collect(), run.stderr.lines().count());
+        let lines = unmoved.lines().map(parse).collect();
+        let warnings = run.stderr.lines().count();
         Self { command: command.to_owned(), status: run.status, lines, warnings }
     }
+}
+
+/// A thread's context has two more kinds of part than it had in 0.1.0. They follow the others.
+fn drop_later_parts_of_context(lines: &mut Vec<Value>) {
+    let is_later = |line: &mut Value| {
+        line.get("type").is_some_and(|kind| kind == "thread.context")
+            && (line["kind"] == "latest-episode" || line["kind"] == "digest")
+    };
+    while lines.pop_if(is_later).is_some() {}
 }
 
 fn promised(value: Value) -> Value {

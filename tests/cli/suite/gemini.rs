@@ -149,7 +149,8 @@ fn it_raises_and_clears_an_item_gets_a_threads_context_and_calls_our_server() {
     await_status("1 waiting");
     assert!(model.requests().iter().any(|request| request.contains("sent twice")));
     let digest = home.run("wb thread brief tides --dry-run").ok().field("text").remove(0);
-    assert!(["Make a file", "touch made", "Found."].iter().all(|text| digest.contains(text)), "{digest}");
+    assert!(["Make a file", "Found."].iter().all(|text| digest.contains(text)), "{digest}");
+    assert!(home.run("wb thread log tides").ok().stdout.contains("touch made"));
 
     terminal.type_text("/quit");
     enter_at(&terminal, "/quit");
@@ -181,6 +182,6 @@ fn a_dispatched_run_with_hooks_counts_once() {
     let model = Model::start();
     let home = set_up(&model);
     home.run("wb dispatch send --to gemini --text Hello --wait").ok();
-    assert_eq!(home.run("wb attention sessions").ok().records().len(), 1);
     home.run("grep -r event:hook/ \"$WB_STATE_DIR/activity\"").exits(1);
+    assert_eq!(home.run("wb attention sessions").ok().records().len(), 1);
 }

@@ -51,6 +51,12 @@ pub fn hook(places: &Places, dialect: &Dialect, call: &HookCall, inherited_run: 
         Some(RunRelation::Interactive(run)) => Some(run),
         // A harness starts before its run is logged. If this is another session, its first prompt will show it.
         Some(RunRelation::Unrelated) if matches!(call.event, Event::SessionStarted { .. }) => return Ok(()),
+        // A harness may end a session that it opened for itself beside the run's, and never gave a prompt.
+        Some(RunRelation::Unrelated)
+            if matches!(call.event, Event::SessionEnded { .. }) && !is_tracked(places, session)? =>
+        {
+            return Ok(());
+        }
         Some(RunRelation::Unrelated) | None => None,
     };
     // The harness reminds the user of a turn's end even while its subagents work.
@@ -79,6 +85,12 @@ pub fn hook(places: &Places, dialect: &Dialect, call: &HookCall, inherited_run: 
         snapshot::load(places).advance(REFRESH_EVENTS)?;
     }
     Ok(())
+}
+
+fn is_tracked(places: &Places, session: &SessionId) -> Result<bool> {
+    let mut snapshot = snapshot::load(places);
+    snapshot.catch_up()?;
+    Ok(snapshot.state().sessions.contains_key(&session.to_string()))
 }
 
 fn awaits_subagents(places: &Places, run: Option<&RunId>, session: &SessionId) -> Result<bool> {
