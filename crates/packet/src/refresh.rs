@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
-use wb_core::{Result, SourceRef};
+use wb_core::{RecordPath, Result, SourceRef};
 
+use crate::freeze::unavailable_error;
 use crate::relocation::{Relocation, edited_lines, relocate};
 use crate::render::title_of;
+use crate::sources::Tree;
 use crate::{Cause, Entry, Frozen, Glob, Held, Item, Located, Notice, Packets, Request, Rules, Secrets, State, Trim};
 
 /// Options given on this command line. Those that are absent stay as the packet had them.
@@ -56,13 +58,31 @@ impl Packets<'_> {
                 *entry = entry.clone().citing(now);
             }
         }
+        let members = manifest.items.iter().filter(|item| item.via.is_some());
+        let members = members.map(|item| (&item.source_ref, item.root.as_ref()));
+        let pruned = require_checked_out(&tree, members, overrides.prune)?;
         let vias = manifest.items.iter().map(|item| item.via.as_ref());
         let entries = selection(entries.into_iter().zip(vias), &manifest.globs, &manifest.excluded);
         let request = Request::new(manifest.name.clone(), manifest.task.clone(), entries);
         let mut frozen = self.freeze_in(&tree, overrides.apply(Request { rules: manifest.rules, ..request }))?;
-        frozen.notices.extend(guesses);
+        frozen.notices.extend(guesses.into_iter().chain(pruned));
         Ok(frozen)
     }
+}
+
+/// A glob would lose the files that a sparse checkout leaves out, as if they were deleted. Only `prune` allows that.
+pub(crate) fn require_checked_out<'a>(
+    tree: &Tree,
+    members: impl Iterator<Item = (&'a SourceRef, Option<&'a RecordPath>)>,
+    prune: bool,
+) -> Result<Vec<Notice>> {
+    let left_out: Vec<_> = members
+        .filter_map(|(file, root)| Some((file.clone(), tree.resolver_for(root).ok()?.left_out_of_checkout(file)?)))
+        .collect();
+    if !prune && !left_out.is_empty() {
+        return Err(unavailable_error(left_out).with_hint("check it out, or pass --prune to leave it out"));
+    }
+    Ok(left_out.into_iter().map(|(file, _)| Notice::Pruned(file)).collect())
 }
 
 /// The entries that gave these items: each glob stands where its first file did.

@@ -5,6 +5,7 @@
 //! the hashes. [`mask`] and its relatives take both kinds out of what goes to a model, a log or a page.
 
 mod door;
+mod gaps;
 pub mod purged;
 mod record_text;
 mod scan;
@@ -12,5 +13,5 @@ mod spellings;
 
 pub use door::{MASK_START, Prompt, mask, mask_part, mask_record, replace_findings, summary};
 pub use purged::Blocklist;
-pub use scan::{Certainty, Finding, find, find_all, find_in_part, may_be_part_of_key};
+pub use scan::{Certainty, Finding, confirm_keys, find, find_all, find_in_part, findings_within};
 pub use spellings::{Secret, Sightings, Spelling, Syntax};

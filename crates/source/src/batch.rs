@@ -49,6 +49,9 @@ impl Resolver<'_> {
 
     /// Compares each source with what is expected of it, in order. `None` for one that is current.
     pub fn check_each(&self, wanted: &[Wanted]) -> Vec<Option<Reason>> {
+        if self.shared_cache.is_none() {
+            return self.clone().caching().check_each(wanted);
+        }
         let cache = self.cache();
         let key =
             |one: &Wanted| self.in_this_tree((one.source.clone(), one.expected, one.surroundings.map(str::to_owned)));
@@ -63,7 +66,10 @@ impl Resolver<'_> {
         }
         let unchecked: Vec<_> = unchecked.into_iter().collect();
         let distinct: Vec<_> = unchecked.iter().map(|(_, indexes)| wanted[indexes[0]]).collect();
-        let checked = self.read_each(&distinct, |nth, read| distinct[nth].judge(read));
+        let checked = self.read_each(&distinct, |nth, read| {
+            let one = &distinct[nth];
+            one.judge(read.map_err(|cause| self.left_out_of_checkout(one.source).unwrap_or(cause)))
+        });
         for ((key, indexes), reason) in unchecked.into_iter().zip(checked) {
             indexes.into_iter().for_each(|index| reasons[index].clone_from(&reason));
             cache.checks.insert(key, reason, 0);

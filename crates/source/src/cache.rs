@@ -1,6 +1,6 @@
 //! What one command has read so far, so that it reads nothing twice.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -28,6 +28,8 @@ pub struct ReadCache {
     /// By the ref of a file, with a kind of fact as its fragment.
     pub(crate) overlay_files: Memo<SourceRef, Arc<ParsedFile>>,
     pub(crate) listings: Memo<InTree<SourceRef>, Result<Listing, Unavailable>>,
+    /// For the root of a sparse checkout, the files that it leaves out.
+    pub(crate) skipped_files: Memo<PathBuf, Arc<HashSet<SourceRef>>>,
     /// `None` for a source that was current.
     pub(crate) checks: Memo<InTree<Citation>, Option<Reason>>,
 }

@@ -27,6 +27,8 @@ pub struct Listing {
     pub skipped: Vec<SourceRef>,
     /// Tracked files, and folders with some, that a committed `.ignore` file leaves out.
     pub withheld: Vec<SourceRef>,
+    /// Whether the folder is named through a symlink, as its files then are.
+    pub is_linked: bool,
 }
 
 impl Listing {
@@ -94,7 +96,7 @@ pub(crate) fn matcher(pattern: &[u8]) -> Result<GlobSet, Error> {
 pub fn list(project: &Project, source: &SourceRef, outside: bool) -> Result<Listing, Unavailable> {
     let pattern = source.path();
     let (folder, below) = split(&pattern);
-    let start = project.root().join(folder).canonicalize()?;
+    let start = project.root().join(&folder).canonicalize()?;
     if !outside && !start.starts_with(project.root()) {
         return Err(Unavailable::Outside);
     }
@@ -102,8 +104,14 @@ pub fn list(project: &Project, source: &SourceRef, outside: bool) -> Result<List
     let any_depth = below.windows(2).any(|pair| pair == b"**");
     let depth = if any_depth { usize::MAX } else { below.split(|byte| *byte == b'/').count() };
 
+    // Files keep the name by which they were asked for, so that they follow a link that is pointed elsewhere.
+    let is_linked = folder.ancestors().any(|part| project.root().join(part).components().as_path().is_symlink());
+    let name_of = |path: &Path| {
+        if is_linked { folder.join(relative_to(&start, path)) } else { relative_to(project.root(), path).to_owned() }
+    };
+
     let mut listing =
-        Listing { source_ref: source.clone(), files: Vec::new(), skipped: Vec::new(), withheld: Vec::new() };
+        Listing { source_ref: source.clone(), files: Vec::new(), skipped: Vec::new(), withheld: Vec::new(), is_linked };
     walk(project, &start, depth, |path, found| {
         let matches = matcher.as_ref().is_none_or(|matcher| matcher.is_match(relative_to(&start, path)));
         let list = match found {
@@ -113,7 +121,7 @@ pub fn list(project: &Project, source: &SourceRef, outside: bool) -> Result<List
             Found::Special => &mut listing.skipped,
             Found::WithheldFile => &mut listing.withheld,
         };
-        list.push(SourceRef::new(Scheme::File, relative_to(project.root(), path).as_os_str().as_encoded_bytes()));
+        list.push(SourceRef::new(Scheme::File, name_of(path).as_os_str().as_encoded_bytes()));
         if listing.files.len() > FILE_LIMIT {
             return Err(Unavailable::Unreadable(format!("it matches over {FILE_LIMIT} files")));
         }

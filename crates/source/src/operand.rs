@@ -71,14 +71,21 @@ impl Resolver<'_> {
 
     /// The same without some files, which are named one by one or by `glob:` refs of their own.
     pub fn list_without(&self, source: &SourceRef, excluded: &[SourceRef]) -> Result<Listing, Unavailable> {
+        // Either side may name a file through a symlink.
+        let both_names = |file: SourceRef| self.real_ref(&file).into_iter().chain([file]);
         let files_of = |source: &SourceRef| match source.scheme() {
-            Some(Scheme::Glob) => self.list(source).map(|below| below.files).unwrap_or_default(),
-            // A walk gives real paths, and the file may have been named through a symlink.
-            _ => [source.clone()].into_iter().chain(self.real_ref(source)).collect(),
+            Some(Scheme::Glob) => match self.list(source) {
+                Ok(below) if below.is_linked => below.files.into_iter().flat_map(both_names).collect(),
+                below => below.map(|below| below.files).unwrap_or_default(),
+            },
+            _ => both_names(source.clone()).collect(),
         };
         let mut listing = self.list(source)?;
         let left_out = excluded.iter().flat_map(files_of).collect::<HashSet<_>>();
         listing.files.retain(|file| !left_out.contains(file));
+        if listing.is_linked && !left_out.is_empty() {
+            listing.files.retain(|file| self.real_ref(file).is_none_or(|real| !left_out.contains(&real)));
+        }
         Ok(listing)
     }
 

@@ -109,6 +109,8 @@ impl Project {
 
     /// The path with its `..` resolved, and the links by which it reaches the project. `None` if it has no other link.
     fn keeping_links(&self, path: &Path) -> Option<PathBuf> {
+        // With a slash or a dot at its end, a link would pass for the folder that it leads to.
+        let path: PathBuf = path.components().collect();
         let enters_project = |prefix: &&Path| prefix.canonicalize().is_ok_and(|real| real.starts_with(&self.root));
         let last_dots = path.ancestors().find(|prefix| prefix.ends_with(".."));
         let after_dots = path.ancestors().take_while(|prefix| last_dots.is_none_or(|dots| prefix.starts_with(dots)));

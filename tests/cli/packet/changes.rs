@@ -9,21 +9,25 @@ fn a_named_symlink_is_followed_wherever_it_is_cited() {
         ("live.toml:1", "live.toml", "summer/tides.toml", "winter/tides.toml"),
         ("live/tides.toml", "live", "summer", "winter"),
         ("live", "live", "summer", "winter"),
+        ("live/", "live", "summer", "winter"),
+        ("./live/.", "live", "summer", "winter"),
+        ("'live/*.toml'", "live", "summer", "winter"),
+        ("'live/**/*'", "live", "summer", "winter"),
     ] {
         let home = project();
         home.write("project/summer/tides.toml", "high = 4\n");
         home.write("project/winter/tides.toml", "high = 6\n");
         home.run(&format!("ln -s {old} {link} && wb-packet freeze p {operand} --lock p.lock")).ok();
         home.run(&format!("wb-observe files {operand} > ../seen && wb-observe check ../seen")).ok();
+        home.run("wb-packet freeze piped - < ../seen").ok();
         let checks_exit = |exit| {
+            home.run("wb-packet check piped").exits(exit);
             home.run("wb-packet check p").exits(exit);
             home.run("wb-packet check p.lock").exits(exit);
         };
         home.run(&format!("ln -sfn {new} {link}")).ok();
         checks_exit(1);
-        if operand != "live" {
-            home.run("wb-observe check ../seen").exits(1);
-        }
+        home.run("wb-observe check ../seen").exits(1);
         home.run("wb-packet refresh p p.lock").ok();
         assert!(render(&home, "p").contains("high = 6"));
         home.run(&format!("rm {link}")).ok();
@@ -107,4 +111,31 @@ fn a_renamed_project_is_known_by_its_commits_too() {
     home.run("git commit -q --allow-empty -m Start && wb-observe git | wb-packet freeze p -").ok();
     let renamed = home.run("mv ../project ../renamed && wb-packet check --all -C ~/renamed");
     assert_eq!(renamed.exits(3).field("title"), ["p@1"]);
+}
+
+#[test]
+fn a_file_is_dropped_from_a_symlinked_folder_by_either_name() {
+    for (folder, dropped) in [("link", "src/auth.rs"), ("link", "link/auth.rs"), ("src", "'link/a*'")] {
+        let home = project();
+        home.run(&format!("ln -s src link && wb-packet add p {folder} && wb-packet drop p {dropped}")).ok();
+        let packet = home.run("wb-packet freeze p").ok().record();
+        assert_eq!(of_items(&packet, "sourceRef"), [format!("file:{folder}/main.rs")]);
+    }
+}
+
+#[test]
+fn what_a_sparse_checkout_leaves_out_is_not_called_gone_or_dropped_unasked() {
+    let home = project();
+    home.write("project/notes/tides.md", "Twice a day\n");
+    home.run("git add -A && git commit -qm Notes && wb-packet freeze p . --lock p.lock").ok();
+    home.run("git sparse-checkout set --sparse-index src").ok();
+    for packet in ["p", "p.lock"] {
+        let check = home.run(&format!("wb-packet check {packet}")).exits(3);
+        assert!(check.stdout.contains("sparse checkout") && !check.stdout.contains("is gone"), "{check}");
+        let refresh = home.run(&format!("wb-packet refresh {packet}")).exits(3);
+        assert!(refresh.stderr.contains("notes/tides.md"), "{refresh}");
+    }
+    home.run("git sparse-checkout disable && wb-packet check p p.lock && git sparse-checkout set --cone src").ok();
+    assert!(home.run("wb-packet refresh p.lock --prune").ok().stderr.contains("notes/tides.md"));
+    home.run("wb-packet check p p.lock").ok();
 }

@@ -80,3 +80,32 @@ fn over_five_megabytes_is_refused_unless_the_limit_is_raised() {
     home.run("wb-packet freeze p src --max-bytes 100").exits(1);
     home.run("wb-packet freeze p big.txt --max-bytes 6M && wb-packet check p").ok();
 }
+
+#[test]
+fn a_diff_of_the_middle_of_a_key_is_refused_or_masked() {
+    for (kind, exit) in [("PRIVATE KEY", 1), ("CERTIFICATE", 0)] {
+        let home = project();
+        let lines: String = (10..40).map(|number| format!("k9Xb{number}Qm").repeat(8) + "\n").collect();
+        let pem = format!("-----BEGIN {kind}-----\n{lines}-----END {kind}-----\n");
+        home.write("project/k.pem", &pem);
+        home.run("git add -A && git commit -qm Key").ok();
+        home.write("project/k.pem", pem.replace("b17Q", "b71Q").replace("b30Q", "b03Q"));
+        for freeze in [
+            "wb-observe git --diff | wb-packet freeze p -",
+            "git diff | wb-packet freeze p --stdin-text diff",
+            "git diff -U0 | wb-packet freeze p --stdin-text diff",
+        ] {
+            assert!(home.run(freeze).exits(exit).stderr.contains("key at"));
+            home.run(&format!("{freeze} --redact")).ok();
+            assert!(!render(&home, "p").contains("k9Xb"), "{freeze}");
+        }
+    }
+}
+
+#[test]
+fn a_cited_value_is_known_by_the_name_on_the_line_above() {
+    let home = project();
+    home.write("project/pod.yaml", "- name: FISH\n  value: swordfish\n- name: DB_PASSWORD\n  value: swordfish\n");
+    home.run("wb-packet freeze fish pod.yaml:2 --redact && wb-packet freeze password pod.yaml:4 --redact").ok();
+    assert!(render(&home, "fish").contains("swordfish") && !render(&home, "password").contains("swordfish"));
+}

@@ -293,3 +293,21 @@ fn a_record_that_was_masked_on_its_way_out_is_still_checked_against_its_source()
     home.write("project/notes.txt", "changed\n");
     home.run("wb packet check p").exits(1);
 }
+
+#[test]
+fn a_secret_that_is_wrapped_coloured_or_in_csv_is_purged_and_kept_out() {
+    for spelling in [
+        r#"printf '%50s%s\n' '' "$SECRET" | base64 | tr -d '\n' | fold -w 76"#,
+        "printenv SECRET | grep --color=always Otter",
+        r#"printenv SECRET | sed 's/"/""/g; s/.*/a,"&",b/'"#,
+    ] {
+        let mut home = Home::new();
+        home.set_env("SECRET", r#"Plum&Otter/92 "kxq"#);
+        home.run(&format!("{spelling} | wb packet freeze before --stdin-text out")).ok();
+        assert!(home.run("printenv SECRET | wb purge --apply").ok().stdout.contains("/packets/"), "{spelling}");
+        home.run("printenv SECRET | wb purge").exits(1);
+        let shifted = spelling.replace("%50s", "%47s");
+        let after = home.run(&format!("{shifted} | wb packet freeze after --stdin-text out | wb packet render -")).ok();
+        assert!(after.stdout.contains("[REDACTED purged secret]"), "{after}");
+    }
+}

@@ -7,6 +7,7 @@ mod leaks;
 mod notice;
 mod pending_item;
 mod read;
+mod scanned_files;
 
 use wb_cli::table;
 use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef, text};

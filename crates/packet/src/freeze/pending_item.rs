@@ -8,7 +8,7 @@ use wb_source::{Abridger, Body, Content, Probe, secrets};
 use super::budget::Size;
 use super::expand::Chosen;
 use super::leaks::Leak;
-use crate::sources::Tree;
+use super::scanned_files::ScannedFiles;
 use crate::{Cause, Item, Provenance, notebook, render, tokens};
 
 /// Real text has far fewer. The bound spares counting all of a huge text.
@@ -77,12 +77,12 @@ impl PendingItem {
     }
 
     /// A secret that was purged is always masked: its source still holds it, and no packet may again.
-    pub fn scan(&mut self, tree: &Tree, redact: bool, purged: &Blocklist) {
+    pub fn scan(&mut self, files: &ScannedFiles, redact: bool, purged: &Blocklist) {
         let mut masked = purged.findings(&self.text);
         if self.item.source_ref.scheme() == Some(Scheme::History) {
             masked.extend(purged.masked_places(&self.text));
         }
-        self.findings = self.find_in_file(tree).unwrap_or_else(|| secrets::find_all(&self.text));
+        self.findings = files.findings(&self.item, &self.text);
         self.findings.retain(|found| !masked.iter().any(|purged| purged.covers(found)));
         if redact {
             masked.append(&mut self.findings);
@@ -116,18 +116,6 @@ impl PendingItem {
         self.item.shortened = true;
         self.findings.clear();
         self.text = short;
-    }
-
-    /// Lines from inside a private key are plain base64. Only the file round them shows what they are.
-    fn find_in_file(&self, tree: &Tree) -> Option<Vec<secrets::Finding>> {
-        let source = &self.item.source_ref;
-        let has_lines = source.scheme() == Some(Scheme::File) && source.fragment().is_some();
-        if !has_lines || !secrets::may_be_part_of_key(&self.text) {
-            return None;
-        }
-        let file = tree.resolver_for(self.item.root.as_ref()).ok()?.read(&source.without_fragment()).ok()?;
-        let start = file.text()?.find(&self.text)?;
-        Some(secrets::find_in_part(file.text()?, start..start + self.text.len()))
     }
 
     pub fn size(&self) -> Size {

@@ -12,6 +12,7 @@ use wb_source::{Body, Content, Unavailable, file};
 use super::budget::Size;
 use super::expand::Chosen;
 use super::pending_item::PendingItem;
+use super::scanned_files::ScannedFiles;
 use super::{Notice, Request, listed, too_large};
 use crate::sources::Tree;
 use crate::{Cause, Item, Provenance, render};
@@ -81,8 +82,9 @@ pub fn read_all(
     if pending_items.iter().map(|pending| pending.text.len() as u64).sum::<u64>() > limit {
         return Err(too_large(limit));
     }
+    let files = ScannedFiles::new(tree, pending_items.iter().map(|pending| &pending.item));
     pending_items.par_iter_mut().for_each(|pending| {
-        pending.scan(tree, request.rules.redact, purged);
+        pending.scan(&files, request.rules.redact, purged);
         pending.shorten();
         pending.set_size(Size::of(&render::block(&pending.item, &pending.text)));
     });

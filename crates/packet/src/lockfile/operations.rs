@@ -69,6 +69,9 @@ impl Lockfile {
         if let Some(other) = self.sources.iter().find(|locked| locked.source_ref.scheme() != Some(Scheme::File)) {
             return Err(Unavailable::Outside.into_error(&other.source_ref).with_hint("remove it from the lock file"));
         }
+        let members = self.sources.iter().filter(|locked| locked.via.is_some());
+        let members = members.map(|locked| (&locked.source_ref, None));
+        notices.extend(refresh::require_checked_out(tree, members, overrides.prune)?);
         let entries = self.sources.iter().map(|locked| (locked.entry(), locked.via.as_ref()));
         let mut entries = refresh::selection(entries, &self.globs, &self.excluded);
         relocate(tree, &mut entries, &overrides.relocations)?;

@@ -9,6 +9,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, Record};
 
+use crate::gaps::Joined;
 use crate::{Finding, Spelling, record_text};
 
 const KIND: &str = "purged secret";
@@ -161,10 +162,17 @@ impl Blocklist {
         found
     }
 
-    /// Each purged secret in a text.
+    /// Each purged secret in a text, also where colour codes or line breaks interrupt it.
     pub fn findings(&self, text: &str) -> Vec<Finding> {
+        if self.is_empty() {
+            return Vec::new();
+        }
+        let mut places = self.find(text.as_bytes());
+        for joined in Joined::variants(text.as_bytes()) {
+            places.extend(self.find(&joined.bytes).into_iter().map(|place| joined.original(place)));
+        }
         let whole_characters = |at: Range<usize>| text.floor_char_boundary(at.start)..text.ceil_char_boundary(at.end);
-        crate::scan::certain_findings(text, KIND, self.find(text.as_bytes()).into_iter().map(whole_characters))
+        crate::scan::certain_findings(text, KIND, places.into_iter().map(whole_characters))
     }
 
     /// Where a message from a transcript had a purged secret: each run of as many asterisks as one has bytes.

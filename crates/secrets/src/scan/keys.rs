@@ -9,6 +9,9 @@ use super::{Finding, is_base64, run, run_back, starts_a_word};
 
 pub const KIND: &str = "private key";
 
+/// Lines of base64 that may as well be from a certificate.
+pub const POSSIBLE_PART: &str = "possible part of a key";
+
 /// The longest keys, PGP's, are some tens of kilobytes.
 const LONGEST_KEY: usize = 128 << 10;
 
@@ -58,14 +61,7 @@ pub fn opening_lines(text: &[u8]) -> Option<Finding> {
     let body = is_full_line.then(|| body_after(text, 0))??;
     // An `END` line says what it was, and if that is a key it is found from there.
     let is_named = text[body.end..].trim_ascii_start().starts_with(b"-----END ");
-    (!is_named).then(|| Finding::likely("possible part of a key", body))
-}
-
-/// Whether there is a line of base64, or what may be the short last line of a key.
-pub fn has_key_line(text: &[u8]) -> bool {
-    let is_last_line = |line: &[u8]| line.len() >= 8 && line.len().is_multiple_of(4) && line.iter().all(is_base64);
-    is_last_line(text.trim_ascii())
-        || text.split(|byte| !is_base64(byte)).any(|run| run.len() >= LINE && is_random(run))
+    (!is_named).then(|| Finding::likely(POSSIBLE_PART, body))
 }
 
 /// From the first line of base64 after `from` to the last.

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::values::{changes, has_digit, is_made_up, is_random, is_stand_in};
-use super::{Certainty, Finding, aws, is_base64, is_url_safe, run, run_back, urls};
+use super::{Certainty, Finding, LONGEST, aws, is_base64, is_url_safe, run, run_back, urls};
 
 /// What the last word of a name says of its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,8 +107,16 @@ impl LabelReader {
             let (certainty, kind) = judge(label, &name, &text[value.clone()], style)?;
             Some(Finding { kind, certainty, line: 1, range: value })
         };
+        if let Some(block) = block_scalar(&name, text, name_end) {
+            let first_line = block.start..block.start + run(&text[block.clone()], |byte| !b"\r\n".contains(byte));
+            if let Some(found) = finding_in((first_line, Style::Variable)) {
+                return Some(Finding { range: block, ..found });
+            }
+        }
         let written = read_value(&name, text, name_end).and_then(&mut finding_in);
-        written.or_else(|| finding_in((loose_value(text, name_end)?, Style::Loose)))
+        written
+            .or_else(|| finding_in((default_value(&name, text, name_end)?, name.style_of_default())))
+            .or_else(|| finding_in((loose_value(text, name_end)?, Style::Loose)))
     }
 }
 
@@ -143,6 +151,11 @@ impl Name<'_> {
         self.is_capitals() && self.stem > 1
     }
 
+    /// Beside a variable's name a plain word may be a password. Beside any other it is more often another name.
+    fn style_of_default(&self) -> Style {
+        if self.is_variable() { Style::Variable } else { Style::Bare }
+    }
+
     /// The `api` of `API key`.
     fn word_before(&self) -> String {
         let before = self.before.strip_suffix(b" ").unwrap_or_default();
@@ -164,16 +177,82 @@ impl Name<'_> {
 
 /// The value after a name, and how it is written.
 fn read_value(name: &Name<'_>, text: &[u8], name_end: usize) -> Option<(Range<usize>, Style)> {
+    if name.before.ends_with(b"${")
+        && let Some(default) = expansion_default(text, name.before.len() - 2)
+    {
+        return Some((default, name.style_of_default()));
+    }
     let (separator_end, style) = read_separator(name, text, name_end)?;
     let start = separator_end + run(&text[separator_end..], is_space);
     let quote_at = start + run(&text[start..], |byte| *byte == b'\\');
     let is_variable = style == Style::Setting && name.is_capitals();
+    let unquoted_at = quote_at + run(&text[quote_at..text.len().min(quote_at + 1)], is_quote);
+    if let Some(default) = expansion_default(text, unquoted_at) {
+        return Some((default, Style::Variable));
+    }
     match text.get(quote_at) {
         Some(b'"' | b'\'' | b'`') => {
             read_quoted(text, quote_at).map(|value| (value, if is_variable { Style::Setting } else { Style::Quoted }))
         }
         _ => Some(read_unquoted(name, text, start + scheme_length(&text[start..]), style)),
     }
+}
+
+/// The default in `${NAME:-default}`, or in Spring's `${name:default}`, if one of those begins at `at`.
+fn expansion_default(text: &[u8], at: usize) -> Option<Range<usize>> {
+    let inside = text[at..].strip_prefix(b"${")?;
+    let name = run(inside, |byte| byte.is_ascii_alphanumeric() || b"_.".contains(byte));
+    let separator = match inside[name..] {
+        [b':', b'?' | b'+', ..] => return None,
+        [b':', b'-' | b'=', ..] => 2,
+        [b':' | b'=', ..] => 1,
+        [b'-', ..] if !inside[..name].iter().any(u8::is_ascii_lowercase) => 1,
+        _ => return None,
+    };
+    let start = at + 2 + name + separator;
+    let start = start + run(&text[start..], is_quote);
+    Some(start..start + run(&text[start..], |byte| !b"}\n".contains(byte) && !is_quote(byte)))
+}
+
+/// The string that a call pairs with a name, as in `setenv("NAME", "…")`, or that stands in for a variable that is not
+/// set, as in `env.NAME || "…"`.
+fn default_value(name: &Name<'_>, text: &[u8], name_end: usize) -> Option<Range<usize>> {
+    const FALLBACKS: &[&str] = &["||", "??", "?:", "or ", ".unwrap_or(", ".unwrap_or_else(|_|"];
+    let skip = |at: usize, signs: &[u8]| at + run(&text[at..text.len().min(at + 32)], |byte| signs.contains(byte));
+    let after = |at: usize, word: &str| text[at..].starts_with(word.as_bytes()).then_some(at + word.len());
+    let near = &name.before[name.before.len().saturating_sub(NAME_LIMIT)..];
+    let opening = &near[..near.len() - run_back(near, |byte| is_url_safe(byte) || *byte == b'.')];
+    let opening = &opening[..opening.len() - run_back(opening, |byte| is_quote(byte) || *byte == b'\\')];
+    let closed = skip(name_end, b"\"'\\");
+    let separator_end =
+        if closed > name_end && opening.trim_ascii_end().ends_with(b"(") && text[closed..].starts_with(b",") {
+            let argument = skip(closed + 1, b" \t\r\n");
+            after(argument, "default=").unwrap_or(argument)
+        } else {
+            FALLBACKS.iter().find_map(|word| after(skip(closed, b")] "), word))?
+        };
+    let quote_at = skip(separator_end, b" \\");
+    text.get(quote_at).filter(|byte| is_quote(byte)).and_then(|_| read_quoted(text, quote_at))
+}
+
+/// The lines of a YAML value that is written below its name, after `|` or `>`.
+fn block_scalar(name: &Name<'_>, text: &[u8], name_end: usize) -> Option<Range<usize>> {
+    let (separator_end, _) = read_separator(name, text, name_end)?;
+    let sign = separator_end + run(&text[separator_end..], is_space);
+    text.get(sign).filter(|sign| b"|>".contains(sign))?;
+    let line_end = sign + 1 + run(&text[sign + 1..], |byte| b"+-123456789 \r".contains(byte));
+    let indent = run(text[line_end..].strip_prefix(b"\n")?, is_space);
+    let line_break = &text[line_end..=line_end + indent];
+    let start = line_end + line_break.len();
+    let mut end = line_end;
+    while indent > 0 && end - line_end < LONGEST && text[end..].starts_with(line_break) {
+        end += 1 + run(&text[end + 1..], |byte| *byte != b'\n');
+    }
+    (end > start).then(|| start..start + text[start..end].trim_ascii_end().len())
+}
+
+fn is_quote(byte: &u8) -> bool {
+    matches!(byte, b'"' | b'\'')
 }
 
 /// The next word after a name, if only signs, white space or a word for "is" stand between them.

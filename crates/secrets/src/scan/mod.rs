@@ -1,7 +1,7 @@
 //! Finds credentials in text: by shapes that ordinary source code does not have, and by the names that they are given.
 
 mod aws;
-mod colours;
+mod hunks;
 mod keys;
 mod kubernetes;
 mod labels;
@@ -15,9 +15,9 @@ mod values;
 
 use std::ops::Range;
 
-use self::colours::Uncoloured;
 use self::labels::LabelReader;
 use self::starts::{STARTS, Start};
+use crate::gaps::{Joined, is_colour_parameter};
 
 /// No token, URL credential or labelled value is longer. It bounds the work for each start, whatever the text.
 const LONGEST: usize = 8192;
@@ -78,7 +78,7 @@ pub fn find_all(text: &str) -> Vec<Finding> {
     let bytes = text.as_bytes();
     let mut findings = scan(bytes);
     // Both are scanned, because a colour code may split a token, or be all that parts it from the word before.
-    if let Some(plain) = Uncoloured::of(bytes) {
+    if let Some(plain) = Joined::without_colours(bytes) {
         let place = |found: Finding| Finding { range: plain.original(found.range.clone()), ..found };
         findings.extend(scan(&plain.bytes).into_iter().map(place));
     }
@@ -92,14 +92,29 @@ pub fn find_all(text: &str) -> Vec<Finding> {
 /// As [`find_all`], for a part of a text. Only the whole may show that the part has a piece of a secret, such as the
 /// middle of a key. Lines and ranges count from the start of the part.
 pub fn find_in_part(whole: &str, part: Range<usize>) -> Vec<Finding> {
-    let mut findings: Vec<_> = find_all(whole).into_iter().filter_map(|found| found.within(&part)).collect();
+    findings_within(whole, &find_all(whole), part)
+}
+
+/// As [`find_in_part`], given what [`find_all`] found in the whole.
+pub fn findings_within(whole: &str, all: &[Finding], part: Range<usize>) -> Vec<Finding> {
+    let from_part = &all[all.partition_point(|found| found.range.end <= part.start)..];
+    let near = from_part.iter().take_while(|found| found.range.start < part.end);
+    let mut findings: Vec<_> = near.filter_map(|found| found.clone().within(&part)).collect();
     number_lines(whole[part].as_bytes(), &mut findings);
     findings
 }
 
-/// Whether these lines could be a piece of a private key, so that it is worth reading what lies round them.
-pub fn may_be_part_of_key(lines: &str) -> bool {
-    keys::has_key_line(lines.as_bytes())
+/// Makes certain the possible parts of a key that begin in `part`, if the file that they are from holds a private key.
+pub fn confirm_keys(findings: &mut [Finding], part: Range<usize>, read_file: impl FnOnce() -> Option<String>) {
+    let from_part = findings.partition_point(|found| found.range.start < part.start);
+    let in_part = findings[from_part..].iter_mut().take_while(|found| found.range.start < part.end);
+    let possible: Vec<_> = in_part.filter(|found| found.kind == keys::POSSIBLE_PART).collect();
+    if !possible.is_empty() && read_file().is_some_and(|file| find(&file).iter().any(|found| found.kind == keys::KIND))
+    {
+        for found in possible {
+            (found.kind, found.certainty) = (keys::KIND, Certainty::Certain);
+        }
+    }
 }
 
 /// Findings for secrets that were recognised in some other way.
@@ -115,6 +130,7 @@ pub(crate) fn certain_findings(
 
 fn scan(text: &[u8]) -> Vec<Finding> {
     let mut findings = Vec::from_iter(keys::opening_lines(text));
+    findings.extend(hunks::key_lines(text));
     if memchr::memmem::find(text, kubernetes::MARK.as_bytes()).is_some() {
         findings.extend(kubernetes::secret_values(text));
     }
@@ -191,7 +207,7 @@ fn starts_a_word(before: &[u8]) -> bool {
         [.., last] if !last.is_ascii_alphanumeric() => true,
         [] | [.., b'\\', b'n' | b'r' | b't'] | [.., b'\\', b'u', _, _, _, _] | [.., b'\\', b'x', _, _] => true,
         [.., b'%', high, low] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => true,
-        [code @ .., b'm' | b'K'] => code[..code.len() - run_back(code, colours::is_parameter)].ends_with(b"["),
+        [code @ .., b'm' | b'K'] => code[..code.len() - run_back(code, is_colour_parameter)].ends_with(b"["),
         _ => false,
     }
 }

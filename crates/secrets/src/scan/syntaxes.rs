@@ -14,6 +14,8 @@ pub type Rule = fn(&[u8], Range<usize>) -> Option<Finding>;
 pub const SYNTAXES: &[(&str, Rule)] = &[
     ("bearer ", bearer_token),
     ("://", token_as_user),
+    ("@tcp(", data_source_password),
+    ("@unix(", data_source_password),
     (" -u ", curl_password),
     (" --user ", curl_password),
     ("mysql", mysql_password),
@@ -70,6 +72,14 @@ fn token_as_user(text: &[u8], mark: Range<usize>) -> Option<Finding> {
     let token = &text[user.clone()];
     let is_token = text.get(user.end) == Some(&b'@') && is_long_token(token) && is_given_token(token);
     is_token.then(|| Finding::likely("labelled secret", user))
+}
+
+/// `user:password@tcp(host)/database`, as Go's driver for MySQL has it.
+fn data_source_password(text: &[u8], mark: Range<usize>) -> Option<Finding> {
+    let near = &text[mark.start.saturating_sub(COMMAND_LENGTH)..mark.start];
+    let word = &near[near.len() - run_back(near, |byte| !ends_word(byte))..];
+    let pair = memmem::find(word, b"://").map_or(word, |scheme_end| &word[scheme_end + 3..]);
+    password(text, mark.start - pair.len() + memchr::memchr(b':', pair)? + 1..mark.start)
 }
 
 /// `curl -u user:password`.

@@ -231,6 +231,20 @@ fn a_labelled_value_is_likely_and_is_masked_whole() {
         ("**API key:** `", &token, "`"),
         ("define('DB_PASSWORD', '", &token, "');"),
         ("password: |\n  ", &token, "\n"),
+        ("define('DB_PASSWORD', '", "7xpYKyqnytQY", "');"),
+        ("os.Setenv(\"DB_PASSWORD\", \"", "7xpYKyqnytQY", "\")"),
+        ("password = os.getenv(\"DB_PASSWORD\", \"", "swordfish", "\")"),
+        ("props.put(\"db.password\", \"", "Summer2024!", "\");"),
+        ("config('DB_PASSWORD', default='", "hunter22", "')"),
+        ("process.env.DB_PASSWORD || '", "hunter22", "';"),
+        ("os.getenv(\"DB_PASSWORD\") or \"", "hunter22", "\""),
+        ("POSTGRES_PASSWORD: ${PW:-", "7xpYKyqnytQY", "}"),
+        ("password: \"${db.pw:", "hunter22", "}\""),
+        ("run ${DB_PASSWORD:-", "hunter22", "}"),
+        ("app:", "7xpYKyqnytQY", "@tcp(db:3306)/x"),
+        ("DSN=app:", "hunter22", "@unix(/run/db)/x"),
+        ("password: >-\n  ", "7xpYKyqnytQY", "\nport: 1"),
+        ("- name: DB_PASSWORD\n  value: |\n    ", "hunter22\n    more", "\n- name: A"),
         ("数据库密码：", "hunter2", "。"),
         ("    POSTGRES_PASSWORD: ", "swordfish", "\n"),
         ("ENV DB_PASSWORD ", "sword_fish_9", "\n"),
@@ -273,6 +287,10 @@ fn ordinary_code_and_prose_are_no_secrets() {
         pub const ERROR_WRONG_PASSWORD: WIN32_ERROR = 1323; def sign(private_key: ed25519.Ed25519PrivateKey):
         mysql -u root -p shopping; docker run mysql:8 -p3306:3306; the password 'swordfish' is weak
         DB_PASSWORD: ${{ secrets.DB }}, DB_PASSWORD: string; ADMIN_PASSWORD: SecretStr
+        getenv("DB_PASSWORD", "") get("password", "Enter it") columns("password", "last_login2") ["password", "sha256"]
+        DB_PASSWORD=${PW:?required1} DB_PASSWORD=${PW:-$OTHER1} "%s:%s@tcp(%s)/x" user:password@tcp(db)/x
+        password: >
+          The one that you chose in step 2
         - name: DB_PASSWORD
           valueFrom: elsewhere
         apiVersion: v1
@@ -305,7 +323,7 @@ fn a_finding_has_its_line() {
 proptest::proptest! {
     #[test]
     fn any_text_can_be_masked(pieces in proptest::collection::vec(
-        "password|_KEY|token|密码|是|ä|cookie: |redis-cli |mysql -p|ENV |value:|kind: Secret|\ndata:\n |://|[=:\"'@/ \n\\\\潮]|\x1b\\[1m|ghp_|AKIA|Bearer |-----END PRIVATE KEY-----|[A-Z2-7]{16}|[a-zA-Z0-9]{1,70}",
+        "password|@@ -1 @@|@tcp\\(|\\$\\{|:-|: >\n |[(,]|_KEY|token|密码|是|ä|cookie: |redis-cli |mysql -p|ENV |value:|kind: Secret|\ndata:\n |://|[=:\"'@/ \n\\\\潮]|\x1b\\[1m|ghp_|AKIA|Bearer |-----END PRIVATE KEY-----|[A-Z2-7]{16}|[a-zA-Z0-9]{1,70}",
         0..24,
     )) {
         let text = pieces.concat();

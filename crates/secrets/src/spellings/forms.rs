@@ -23,6 +23,9 @@ pub fn plain(text: &str) -> Vec<String> {
         utf8_percent_encode(text, ESCAPED_IN_URLS).to_string(),
         utf8_percent_encode(text, ESCAPED_BY_JAVASCRIPT).to_string(),
         text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;"),
+        // In CSV, and in SQL.
+        text.replace('"', "\"\""),
+        text.replace('\'', "''"),
         // Inside a shell's single quotes.
         text.replace('\'', r"'\''"),
     ];
@@ -109,8 +112,8 @@ fn escapes_of(character: char, syntax: Syntax) -> Vec<String> {
     let mut escapes =
         vec![each_byte(|byte| format!("%(?:25)?(?i:{byte:02x})")), units, format!("&#(?:0*{code}|x0*(?i:{code:x}));")];
     let own: &[&str] = match (character, syntax) {
-        ('"', Syntax::Json) => &["&quot;", r#"(?:\\\\)*\\""#],
-        ('"', Syntax::Any) => &["&quot;", r#"\\*""?"#],
+        ('"', Syntax::Json) => &["&quot;", r#"\\"\\""#, r#"(?:\\\\)*\\""#],
+        ('"', Syntax::Any) => &["&quot;", r#"\\"\\""#, r#"\\*""?"#],
         ('\\', Syntax::Json) => &[r"(?:\\\\)+"],
         ('\\', Syntax::Any) => &[r"(?:\\\\)+", r"\\"],
         ('\'', _) => &["&apos;", r"'\\+''", r#"'\\*"'\\*"'"#, r"\\*''?"],

@@ -11,6 +11,7 @@ use regex::bytes::{Regex, RegexBuilder};
 use wb_core::{Error, ErrorCode, Result};
 
 use self::parts::{Forms, MARGIN, SEED};
+use crate::gaps::Joined;
 
 /// Anything shorter would match ordinary text, and a purge can't be undone.
 const SHORTEST: usize = SEED;
@@ -91,10 +92,19 @@ impl Finder {
         Ok(Self { forms: Forms::new(forms)?, pattern })
     }
 
-    /// In order and without overlaps.
-    fn find(&self, bytes: &[u8]) -> Vec<Match> {
+    fn find_unbroken(&self, bytes: &[u8]) -> Vec<Match> {
         let mut found = self.forms.find(bytes);
         found.extend(self.pattern.find_iter(bytes).map(|whole| Match { range: whole.range(), margins: [0, 0] }));
+        found
+    }
+
+    /// In order and without overlaps.
+    fn find(&self, bytes: &[u8]) -> Vec<Match> {
+        let mut found = self.find_unbroken(bytes);
+        for joined in Joined::variants(bytes) {
+            let whole = self.find_unbroken(&joined.bytes).into_iter().filter(|place| place.margins == [0, 0]);
+            found.extend(whole.map(|place| Match { range: joined.original(place.range), margins: [0, 0] }));
+        }
         found.sort_by_key(|place| (place.range.start, place.margins[0]));
         found.dedup_by(|next, kept| {
             let overlaps = next.range.start < kept.range.end;
@@ -162,8 +172,8 @@ impl Secret {
     /// Copies a stream without the secret, and says what was there.
     pub fn scrub(&self, syntax: Syntax, mut reader: impl Read, mut writer: impl Write) -> io::Result<Sightings> {
         let finder = if syntax == Syntax::Json { &self.in_json } else { &self.anywhere };
-        // The pattern's escapes can make a match several times as long as any usual form.
-        let reach = 4 * finder.forms.longest() + 1024;
+        // Escapes and colour codes can make a match several times as long as any usual form.
+        let reach = 4 * finder.forms.longest() + 4096;
         let mut sightings = Sightings::default();
         // The window begins with bytes that are written already, which show what lies before a match.
         let mut window = Vec::new();
@@ -222,6 +232,25 @@ mod tests {
             assert_eq!(secret.scrub(Syntax::Any, text.as_bytes(), &mut scrubbed).unwrap().count, 2);
             assert_eq!(scrubbed.len(), text.len());
             assert_eq!(scrubbed.trim_ascii(), "PURGED________________ PURGED___… zq7wombat41kx-and-less".as_bytes());
+        }
+    }
+
+    #[test]
+    fn colours_line_breaks_and_doubled_quotes_do_not_hide_it() {
+        let secret = Secret::new("zq7wombat \"41kx").unwrap();
+        let encoded = "enE3d29tYmF0ICI0MWt4";
+        let gaps = ["\n", "\r\n", "\n    ", "\x1b[01;31m\x1b[K", "\x1b[m\n"];
+        let broken = gaps.iter().flat_map(|gap| (1..20).map(move |at| [&encoded[..at], gap, &encoded[at..]].concat()));
+        for written in broken.chain(["zq7\x1b[31mwombat\x1b[m \"41kx", "zq7wombat \"\"41kx"].map(String::from)) {
+            let plain = format!("a {written} b");
+            let once = serde_json::json!([plain]).to_string();
+            let twice = serde_json::json!([once]).to_string();
+            for (syntax, text) in [(Syntax::Any, plain), (Syntax::Json, once), (Syntax::Json, twice)] {
+                let mut scrubbed = Vec::new();
+                assert_eq!(secret.scrub(syntax, text.as_bytes(), &mut scrubbed).unwrap().count, 1, "{text}");
+                let scrubbed = String::from_utf8(scrubbed).unwrap();
+                assert!(scrubbed.contains("a PURGED_") && scrubbed.contains("_ b"), "{scrubbed}");
+            }
         }
     }
 

@@ -18,6 +18,7 @@ mod object_id;
 mod patch;
 mod program;
 mod remote;
+mod sparse;
 mod status;
 mod versions;
 

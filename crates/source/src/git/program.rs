@@ -50,6 +50,13 @@ impl<'a> Program<'a> {
         Ok(call.answer()?.and_then(|printed| id_in(&printed)))
     }
 
+    /// The tracked paths that Git does not look for in the worktree.
+    pub fn skipped_paths(&self) -> Result<Vec<Vec<u8>>> {
+        let scratch = scratch_folder()?;
+        let printed = self.git_storing_in(&scratch).args(&["ls-files", "-z", "-t"]).output()?;
+        Ok(fields(&printed).filter_map(|line| line.strip_prefix(b"S ")).map(<[u8]>::to_vec).collect())
+    }
+
     /// The ref that HEAD points to, unless it is detached.
     pub fn head_ref(&self) -> Option<String> {
         let printed = self.git().args(&["symbolic-ref", "--quiet", "HEAD"]).answer().ok()??;
