@@ -122,7 +122,7 @@ fn search(call: &Call, args: SearchArgs) -> Result<Reply> {
     let search = args.into_search(call, &mut history)?;
     let hits = history.search(&search)?;
     let if_empty = if search.filter.is_narrowing() {
-        "No message that the filters leave matches all of these words. Try without them, or history_ask."
+        "No message matches all of these words in what the filters leave. Try without them, or history_ask."
     } else {
         "No message matches all of these words. Try history_ask, where any word may match."
     };
