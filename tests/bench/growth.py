@@ -107,7 +107,7 @@ def add_sessions(home: Home, numbers: range) -> None:
         rare = "quince" if number < HITS else "apple"
         edit = {"type": "tool_use", "id": "t", "name": "Edit", "input": {"file_path": f"{home.project}/f{number}.rs"}}
         usage = {"input_tokens": 12, "output_tokens": 3}
-        messages = [
+        messages: list[dict[str, object]] = [
             {"role": "user", "content": f"Always prune the {rare} tree in row {number}."},
             {"role": "assistant", "id": f"m{number}", "model": "m", "usage": usage, "content": [edit]},
         ]
@@ -131,7 +131,7 @@ def add_messages(home: Home, numbers: range) -> None:
             appended.write(json.dumps(common | {"type": role, "uuid": f"u{number}", "message": message}) + "\n")
     home.run(f"wb history search {hex_id(numbers.stop // 2, 12)} > ~/hit")
     greeting = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
-    requests = [
+    requests: list[dict[str, object]] = [
         {"id": 1, "method": "initialize", "params": greeting},
         {"method": "notifications/initialized"},
         {"id": 2, "method": "tools/call", "params": {"name": "history_read", "arguments": {"id": "long"}}},
