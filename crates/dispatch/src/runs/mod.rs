@@ -54,6 +54,12 @@ impl Run {
 
     /// The run with this id, or with the only id that starts so.
     pub fn find(places: &Places, prefix: &str) -> Result<Self> {
+        // Piped records give whole ids, and listing every run for each of them would be quadratic.
+        if let Ok(id) = prefix.parse::<RunId>()
+            && let Ok(Some(run)) = Self::open_if_planned(places, id.as_str())
+        {
+            return Ok(run);
+        }
         let name = by_prefix(prefix, "run", read::names_in(&places.state.join(RUNS))?, String::clone)
             .map_err(|error| if error.code == ErrorCode::NotFound { no_such_run(prefix) } else { error })?;
         Self::open_if_planned(places, &name)?.ok_or_else(|| no_such_run(prefix))
