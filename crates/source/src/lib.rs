@@ -25,6 +25,7 @@ mod project;
 mod resolver;
 pub mod roots;
 pub mod secrets;
+mod sparse;
 mod text_file;
 pub mod threads;
 mod walk;

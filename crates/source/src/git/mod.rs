@@ -18,7 +18,6 @@ mod object_id;
 mod patch;
 mod program;
 mod remote;
-mod sparse;
 mod status;
 mod versions;
 
@@ -59,6 +58,11 @@ pub(crate) fn read(
         (Some(("diff", rev)), None | Some("untracked")) => diff::read(project, rev, fragment.is_some(), expected)?,
         _ => return Err(Unavailable::Unreadable("this release knows no such Git fact".into())),
     })
+}
+
+/// The tracked paths that a sparse checkout leaves out.
+pub(crate) fn skipped_paths(project: &Project) -> Result<Vec<Vec<u8>>> {
+    Program::new(project).skipped_paths()
 }
 
 fn open_backend(project: &Project) -> Result<Box<dyn Backend + '_>> {

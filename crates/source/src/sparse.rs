@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use wb_core::{Scheme, SourceRef};
 
-use super::program::Program;
-use crate::{Resolver, Unavailable, file};
+use crate::{Resolver, Unavailable, file, git};
 
 impl Resolver<'_> {
     /// Why a tracked file is not there, if a sparse checkout is the cause.
@@ -22,7 +21,7 @@ impl Resolver<'_> {
         let cache = self.cache();
         let root = self.project.root().to_owned();
         cache.skipped_files.get(&root).unwrap_or_else(|| {
-            let paths = Program::new(&self.project).skipped_paths().unwrap_or_default();
+            let paths = git::skipped_paths(&self.project).unwrap_or_default();
             let files: HashSet<_> = paths.into_iter().map(|path| SourceRef::new(Scheme::File, path)).collect();
             let bytes = files.iter().map(|file| file.as_str().len()).sum();
             let files = Arc::new(files);
