@@ -60,7 +60,7 @@ pub fn choose(
     terms: &[FoundTerm],
 ) -> Result<Vec<Candidate>> {
     let excluded = ranking.excluded()?;
-    let mut finalists = ranking.shortlist(&scores.messages, &excluded)?;
+    let mut finalists = ranking.shortlist(scores.messages, &excluded)?;
     finalists.sort_unstable_by_key(|finalist| finalist.scored.message);
     ranking.credit_successions(&mut finalists, question, terms, &scores.rarities)?;
     let candidates = ranking.prefer_replies(finalists, &excluded)?;
@@ -91,13 +91,12 @@ impl Ranking<'_> {
     }
 
     /// The best messages that pass the filter, from enough files that the page needn't come from one.
-    fn shortlist(&self, all: &[Scored], excluded: &HashSet<MessageNumber>) -> Result<Vec<Finalist>> {
-        // Positive floats sort as their bits do. Of equals, the one that was indexed later comes first.
-        let entry = |(index, scored): (usize, &Scored)| (scored.score().to_bits(), scored.message, index as u32);
-        let mut best_first: BinaryHeap<_> = all.iter().enumerate().map(entry).collect();
+    fn shortlist(&self, all: Vec<Scored>, excluded: &HashSet<MessageNumber>) -> Result<Vec<Finalist>> {
+        let mut best_first = BinaryHeap::from(all);
         let mut taken_from: HashMap<FileId, usize> = HashMap::new();
         let mut finalists = Vec::new();
-        while let Some((_, number, index)) = best_first.pop() {
+        while let Some(scored) = best_first.pop() {
+            let number = scored.message;
             let Some(passage) = self.conversations.passage_of(number) else { continue };
             let file = self.conversations.passages[passage].file;
             // Once there are plenty, only more files are of use.
@@ -110,7 +109,7 @@ impl Ranking<'_> {
                 && let Some(message) = self.admitted(number, excluded)?
             {
                 *taken_from.entry(file).or_default() += 1;
-                finalists.push(Finalist { scored: all[index as usize], message });
+                finalists.push(Finalist { scored, message });
             }
         }
         Ok(finalists)

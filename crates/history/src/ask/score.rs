@@ -3,6 +3,7 @@
 //! A message scores by BM25 for its own words, and again for the words said in its window, which is its passage and
 //! those near it. Whole sessions are never scored: a long one holds the words of every question.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use wb_core::{Result, Time};
@@ -58,6 +59,27 @@ impl Scored {
         self.points * self.factor
     }
 }
+
+/// By score. Of equals, the one that was indexed later is the greater.
+impl Ord for Scored {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.score().total_cmp(&other.score()).then(self.message.cmp(&other.message))
+    }
+}
+
+impl PartialOrd for Scored {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Scored {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Scored {}
 
 pub struct Scores {
     pub messages: Vec<Scored>,
@@ -202,7 +224,7 @@ impl<'a> Scorer<'a> {
         {
             said.any_form += 1;
             said.as_typed += u32::from(occurrence.count_as_typed > 0);
-            self.count(Conversations::window(passage), occurrence.count, occurrence.count_as_typed);
+            self.count(Conversations::window(passage), occurrence.count.into(), occurrence.count_as_typed.into());
         }
         let named: Vec<_> = term.named_files.iter().filter_map(|file| conversations.file(*file)).collect();
         named.iter().for_each(|file| self.count(file.passages.clone(), NAME_COUNT, NAME_COUNT));
@@ -241,12 +263,12 @@ impl<'a> Scorer<'a> {
 
     fn damping_of(&self, occurrence: &Occurrence) -> f32 {
         let penalty = if occurrence.tier == Tier::Said { LENGTH_PENALTY_OF_SPEECH } else { LENGTH_PENALTY_OF_REST };
-        damping(occurrence.length as f32 / self.mean_lengths[occurrence.tier as usize], penalty)
+        damping(f32::from(occurrence.length) / self.mean_lengths[occurrence.tier as usize], penalty)
     }
 
     fn points(&self, occurrence: &Occurrence, worth: Worth) -> f32 {
         tier_weight(occurrence.tier)
-            * worth.points(occurrence.count, occurrence.count_as_typed, self.damping_of(occurrence))
+            * worth.points(occurrence.count.into(), occurrence.count_as_typed.into(), self.damping_of(occurrence))
     }
 
     /// A word that nobody said, such as an error's code, can only be meant for the output that has it. There it counts
@@ -256,7 +278,7 @@ impl<'a> Scorer<'a> {
             return self.points(occurrence, worth);
         }
         let damping = self.damping_of(occurrence).min(SATURATION);
-        (1.0 + WINDOW_WEIGHT) * worth.points(occurrence.count, occurrence.count_as_typed, damping)
+        (1.0 + WINDOW_WEIGHT) * worth.points(occurrence.count.into(), occurrence.count_as_typed.into(), damping)
     }
 
     fn credit(&mut self, message: MessageNumber, tier: Tier, points: f32) {

@@ -73,6 +73,7 @@ fn find_pair(reader: &Reader<'_>, first: &str, second: &str) -> Result<Vec<Occur
     let counts = count_successions(&reader.positions(&first, &messages)?, &reader.positions(&second, &messages)?, 1);
     let with_count = |(message, count)| {
         let holder = holders[holders.binary_search_by_key(&message, |holder| holder.message).ok()?];
+        let count = Occurrence::capped(count);
         Some(Occurrence { count, count_as_typed: count, ..holder })
     };
     Ok(counts.into_iter().filter_map(with_count).collect())

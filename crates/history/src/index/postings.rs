@@ -30,16 +30,22 @@ impl WordEntries {
     }
 }
 
-/// A message that holds a word.
+/// A message that holds a word. A question has tens of thousands, so the numbers are small, and stop at their limit.
 #[derive(Clone, Copy, Debug)]
 pub struct Occurrence {
     pub message: MessageNumber,
     pub tier: Tier,
     /// The message's length in words.
-    pub length: u32,
+    pub length: u16,
     /// How often it has the word in any form, and how often as it was typed.
-    pub count: u32,
-    pub count_as_typed: u32,
+    pub count: u16,
+    pub count_as_typed: u16,
+}
+
+impl Occurrence {
+    pub fn capped(number: u32) -> u16 {
+        u16::try_from(number).unwrap_or(u16::MAX)
+    }
 }
 
 /// For each message, in their order, the positions of a word there.
@@ -118,8 +124,8 @@ impl Reader<'_> {
         all.dedup_by(|repeat, first| {
             let is_same_message = repeat.message == first.message;
             if is_same_message {
-                first.count += repeat.count;
-                first.count_as_typed += repeat.count_as_typed;
+                first.count = first.count.saturating_add(repeat.count);
+                first.count_as_typed = first.count_as_typed.saturating_add(repeat.count_as_typed);
             }
             is_same_message
         });
@@ -137,9 +143,9 @@ impl Reader<'_> {
             all.extend(blocks.docs().iter().zip(blocks.freqs()).map(|(&doc, &count)| Occurrence {
                 message: segment.first + doc,
                 tier: entry.tier,
-                length: lengths.fieldnorm(doc),
-                count,
-                count_as_typed: if entry.is_as_typed { count } else { 0 },
+                length: Occurrence::capped(lengths.fieldnorm(doc)),
+                count: Occurrence::capped(count),
+                count_as_typed: if entry.is_as_typed { Occurrence::capped(count) } else { 0 },
             }));
             blocks.advance();
         }
