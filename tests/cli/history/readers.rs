@@ -211,6 +211,28 @@ fn what_gemini_compresses_shortens_or_rewinds_is_found_once() {
 }
 
 #[test]
+fn the_prompt_of_a_gemini_subagent_is_not_typed() {
+    let home = Home::new();
+    let header = json!({ "sessionId": "child", "kind": "subagent" });
+    let prompt = json!({ "id": "u", "type": "user", "content": "Count the quinces" });
+    home.write(".gemini/tmp/p/chats/parent/child.jsonl", jsonl(&[header, prompt]));
+    assert_eq!(home.run("wb-history search quinces").ok().field("kind"), ["injected"]);
+    assert_eq!(home.run("wb-history list --all").ok().field("title"), ["Count the quinces"]);
+}
+
+#[test]
+fn a_file_is_not_gone_from_a_folder_that_the_transcript_does_not_name() {
+    let home = Home::new();
+    let arguments = json!({ "file_path": "count.sh", "content": "wc -l\n" });
+    let result = json!([{ "functionResponse": { "response": { "output": "Written." } } }]);
+    let call = json!({ "id": "c", "name": "write_file", "args": arguments, "status": "success", "result": result });
+    gemini(&home, &[json!({ "id": "m", "type": "gemini", "toolCalls": [call] })]);
+    let check = home.run("wb-history check g1").ok().record();
+    assert!(check["unchecked"].to_string().contains("names no folder"), "{check}");
+    home.run("wb-history check g1 -C .").exits(3);
+}
+
+#[test]
 fn geminis_attached_files_and_expanded_commands_are_not_typed() {
     let home = Home::new();
     let marker = "\n--- Content from referenced files ---";

@@ -73,6 +73,8 @@ struct Tree {
     /// The session ran on this machine, so its paths outside the project mean the same here.
     is_local: bool,
     is_missing: bool,
+    /// Nothing says that the session worked in `root`, so a file that is not there may never have been.
+    is_assumed: bool,
 }
 
 impl Tree {
@@ -80,7 +82,9 @@ impl Tree {
         // Some stores name no folder, and then only the paths can tell.
         let Some(start) = folders.first() else {
             let root = Project::around(chosen.unwrap_or(current))?.root().to_owned();
-            return Ok(Self { theirs: TheirRoots::known([root.clone()]), root, is_local: true, is_missing: false });
+            let is_assumed = chosen.is_none() && !events.iter().any(|event| event.path.starts_with(&root));
+            let theirs = TheirRoots::known([root.clone()]);
+            return Ok(Self { theirs, root, is_local: true, is_missing: false, is_assumed });
         };
         if let Ok(own) = Project::around(start) {
             // The transcript may reach the project through a symlink.
@@ -88,7 +92,7 @@ impl Tree {
                 start.ancestors().find(|folder| folder.canonicalize().is_ok_and(|real| real == own.root()));
             let theirs = TheirRoots::known([own.root()].into_iter().chain(as_written).map(Path::to_owned));
             let root = chosen.map_or(Ok(own), Project::around)?.root().to_owned();
-            return Ok(Self { root, theirs, is_local: true, is_missing: false });
+            return Ok(Self { root, theirs, is_local: true, is_missing: false, is_assumed: false });
         }
 
         let root = Project::around(chosen.unwrap_or(current))?.root().to_owned();
@@ -99,7 +103,13 @@ impl Tree {
             events.iter().filter(is_certain).filter_map(|event| theirs.relative(&event.path)).collect();
         let found = inside.iter().filter(|path| root.join(path).is_file()).count();
         let is_missing = chosen.is_none() && (found * 2 < inside.len() || inside.is_empty()) && !named.is_empty();
-        Ok(Self { root: if is_missing { start.clone() } else { root }, theirs, is_local: false, is_missing })
+        Ok(Self {
+            root: if is_missing { start.clone() } else { root },
+            theirs,
+            is_local: false,
+            is_missing,
+            is_assumed: false,
+        })
     }
 
     /// From the root, or else absolute.
@@ -115,6 +125,9 @@ impl Tree {
         let real = self.root.join(path);
         if path.is_absolute() && !(self.is_local && real.exists()) {
             return FileState::Unchecked("it lay outside the project, and is not here");
+        }
+        if self.is_assumed && !real.exists() {
+            return FileState::Unchecked("the transcript names no folder, and it is not in this one");
         }
         let present = match wb_store::read::bytes(&real, wb_source::file::TEXT_LIMIT) {
             Err(error) if error.code == ErrorCode::NotFound || !real.exists() => return FileState::Gone,

@@ -117,6 +117,12 @@ pub fn emit(blocks: Vec<Block<'_>>, message: Json<'_>, sink: &mut Sink<'_>) {
     let is_expanded = !displayed.is_empty() && !has_attachments && sent.join("\n").trim() != displayed;
     let mut typed = Some(displayed);
     for block in blocks {
+        // A subagent's prompt was written by the model that started it.
+        if is_prompt(&block) && sink.facts().parent.is_some() {
+            sink.prompt(&block.text);
+            sink.block(envelope, Block { kind: Kind::Injected, ..block });
+            continue;
+        }
         let (context, prompt) = match block.text.find(ATTACHMENTS) {
             Some(start) if is_prompt(&block) => (block.text[start..].to_owned(), block.text[..start].trim()),
             None if is_prompt(&block) && is_expanded => match typed.take() {
