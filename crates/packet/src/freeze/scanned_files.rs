@@ -22,16 +22,35 @@ pub struct ScannedFiles<'a> {
 
 struct ScannedFile {
     text: String,
-    line_starts: Vec<usize>,
+    /// Where every [`STRIDE`]th line starts. A table of all would be larger than a file of short lines.
+    signposts: Vec<usize>,
     findings: Vec<Finding>,
+}
+
+const STRIDE: usize = 256;
+
+impl ScannedFile {
+    fn new(text: String) -> Self {
+        let signposts = line_starts(&text).step_by(STRIDE).collect();
+        Self { findings: secrets::find_all(&text), signposts, text }
+    }
+
+    /// `index` counts from 0.
+    fn start_of_line(&self, index: usize) -> Option<usize> {
+        let signpost = *self.signposts.get(index / STRIDE)?;
+        Some(signpost + line_starts(&self.text[signpost..]).nth(index % STRIDE)?)
+    }
+}
+
+fn line_starts(text: &str) -> impl Iterator<Item = usize> {
+    [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1))
 }
 
 impl<'a> ScannedFiles<'a> {
     pub fn new<'i>(tree: &'a Tree<'a>, items: impl Iterator<Item = &'i Item>) -> Self {
         let scan = |key: FileKey| {
             let text = read(tree, &key.0, key.1.as_ref())?;
-            let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-            Some((key, ScannedFile { findings: secrets::find_all(&text), line_starts, text }))
+            Some((key, ScannedFile::new(text)))
         };
         let cited: BTreeSet<_> = items.filter_map(file_of).collect();
         Self { tree, files: cited.into_par_iter().filter_map(scan).collect() }
@@ -49,7 +68,7 @@ impl<'a> ScannedFiles<'a> {
     fn in_cited_lines(&self, item: &Item, text: &str) -> Option<Vec<Finding>> {
         let file = self.files.get(&file_of(item)?)?;
         let first = item.source_ref.lines().ok()??.first();
-        let in_place = file.line_starts.get(first - 1).copied().filter(|start| file.text[*start..].starts_with(text));
+        let in_place = file.start_of_line(first - 1).filter(|start| file.text[*start..].starts_with(text));
         let start = in_place.or_else(|| file.text.find(text))?;
         Some(secrets::findings_within(&file.text, &file.findings, start..start + text.len()))
     }
@@ -75,5 +94,18 @@ fn read(tree: &Tree, file: &SourceRef, root: Option<&RecordPath>) -> Option<Stri
     match tree.resolver_for(root).ok()?.read(file).ok()?.body {
         Body::Text(text) => Some(text),
         Body::Opaque { .. } => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_line_is_found_from_a_table_of_few() {
+        let file = ScannedFile::new("ab\n".repeat(1000));
+        assert_eq!(file.signposts.len(), 4);
+        let starts = [0, 255, 256, 999, 1001].map(|index| file.start_of_line(index));
+        assert_eq!(starts, [Some(0), Some(765), Some(768), Some(2997), None]);
     }
 }
