@@ -25,6 +25,7 @@ mod project;
 mod resolver;
 pub mod roots;
 pub mod secrets;
+pub mod shell;
 mod sparse;
 mod text_file;
 pub mod threads;

@@ -98,6 +98,40 @@ fn tests_count_only_after_the_last_edit_and_pass_only_by_their_own_status() {
 }
 
 #[test]
+fn a_broad_task_is_a_test_if_its_output_says_so_and_the_shells_writes_are_listed() {
+    let home = Home::new();
+    let mut session = Transcript::new(&home, "s1");
+    session.user("Add notes").shell("cd doc && cat > a.md <<'EOF'\nHello\nEOF\nsed -i s/a/b/ b.md; ls > /tmp/c", "");
+    session.shell("make ci", "Nothing to be done");
+    assert_eq!(digest(&home)["testedAfterLastEdit"], false);
+    let paths: Vec<_> = digest(&home)["files"].as_array().unwrap().iter().map(|file| file["path"].clone()).collect();
+    assert_eq!(paths, ["doc/a.md", "doc/b.md"]);
+    session.shell("make ci", "12 passed");
+    assert_eq!(digest(&home)["tests"][0]["result"], "passed");
+}
+
+#[test]
+fn tests_that_ran_before_a_subagent_are_not_taken_for_the_last_word() {
+    let home = Home::new();
+    let mut session = Transcript::new(&home, "s1");
+    session.user("Mend it");
+    edit(&mut session, "a.rs");
+    session.shell("cargo test", "ok").call("Agent", json!({ "prompt": "Mend b too" })).result("Done", false);
+    assert_eq!(digest(&home)["testedAfterLastEdit"], Value::Null);
+
+    let input = json!({ "file_path": home.path("project/b.rs"), "old_string": "a", "new_string": "b" });
+    let line = json!({
+        "type": "assistant", "uuid": "a1", "sessionId": "s1", "agentId": "x", "isSidechain": true,
+        "timestamp": "2020-03-10T12:00:00Z",
+        "message": { "role": "assistant", "content": [{ "type": "tool_use", "id": "t9", "name": "Edit", "input": input }] },
+    });
+    home.write(session.path.with_extension("").join("subagents/agent-x.jsonl"), format!("{line}\n"));
+    let digest = digest(&home);
+    assert_eq!((&digest["testedAfterLastEdit"], &digest["files"][0]["path"]), (&json!(false), &json!("b.rs")));
+    assert_eq!(digest["lastEdit"], "claude:s1#s1-5.0");
+}
+
+#[test]
 fn a_list_of_tasks_follows_its_updates_and_a_refusal_is_a_request() {
     let home = Home::new();
     let mut session = Transcript::new(&home, "s1");

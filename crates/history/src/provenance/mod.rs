@@ -7,7 +7,6 @@
 mod blame;
 mod check;
 mod paths;
-mod shell;
 
 pub use blame::{Blame, Blamed, FileLines, agent_trace};
 pub use check::{FileState, ReliedFile, SessionCheck, tells_resumed_agent};

@@ -8,8 +8,8 @@ use regex::Regex;
 use wb_core::MessageId;
 use wb_harness::tool::Outcome;
 
-use super::shell::CommandLine;
 use super::{Call, CommandRun, Commit, Deed, Event, Failure, RunResult, Timeline, What, calls};
+use crate::shell::CommandLine;
 use crate::{Abridger, secrets};
 
 const COMMAND_CHARACTERS: usize = 200;
@@ -54,6 +54,10 @@ impl Call {
         CommandRun { command, result, exit_status, last_line, message }
     }
 
+    fn output_reports_tests(&self) -> bool {
+        SOME_TESTS.is_match(&self.output) || REPORTED_FAILURE.is_match(&self.output)
+    }
+
     /// A script may swallow a failure, and a filter may match no test. Both exit 0.
     fn output_belies_success(&self) -> bool {
         let ran_nothing = NO_TESTS.is_match(&self.output) && !SOME_TESTS.is_match(&self.output);
@@ -67,7 +71,7 @@ fn may_be_outside(timeline: &Timeline, path: &str) -> bool {
 }
 
 /// A harness's plan, or something in `/tmp`. No test is needed for a change there.
-fn is_scratch(timeline: &Timeline, path: &str) -> bool {
+pub(super) fn is_scratch(timeline: &Timeline, path: &str) -> bool {
     let is_temporary = |path: &str| ["/tmp", "/private/tmp"].iter().any(|tmp| Path::new(path).starts_with(tmp));
     let works_in_temporary = timeline.cwd.as_deref().is_none_or(is_temporary);
     let is_plan = path.contains("/plans/") && path.ends_with(".md");
@@ -135,13 +139,15 @@ pub(super) fn last_edit(timeline: &Timeline) -> Option<usize> {
     })
 }
 
-/// The last run of each test command, from the last edit on, in order.
-pub(super) fn tests_since(timeline: &Timeline, last_edit: Option<usize>) -> Vec<CommandRun> {
+/// The last run of each test command, from this place on, in order.
+pub(super) fn tests_from(timeline: &Timeline, place: usize) -> Vec<CommandRun> {
     let mut seen = HashSet::new();
     let test_run = |event: &Event| {
         let What::Call(call) = &event.what else { return None };
         let line = CommandLine::parse(call.command()?);
-        let status_shows = line.test_status_shows().filter(|_| !line.ends_with_untested_write())?;
+        let reports_tests = call.output_reports_tests();
+        let status_shows =
+            line.test_status_shows(reports_tests).filter(|_| !line.ends_with_untested_write(reports_tests))?;
         let result = match call.outcome {
             outcome if status_shows && outcome.succeeded() && !call.output_belies_success() => RunResult::Passed,
             outcome if status_shows && outcome.failed() => RunResult::Failed,
@@ -149,7 +155,7 @@ pub(super) fn tests_since(timeline: &Timeline, last_edit: Option<usize>) -> Vec<
         };
         Some(call.run(timeline.message_id(&event.local_id), result))
     };
-    let last_first = timeline.events[last_edit.unwrap_or(0)..].iter().rev().filter_map(test_run);
+    let last_first = timeline.events[place..].iter().rev().filter_map(test_run);
     let mut runs: Vec<_> = last_first.filter(|run| seen.insert(run.command.clone())).collect();
     runs.reverse();
     runs

@@ -7,7 +7,7 @@ mod closing;
 mod commands;
 mod plan;
 mod sections;
-mod shell;
+mod subagents;
 mod timeline;
 
 use std::collections::HashMap;
@@ -44,23 +44,33 @@ pub struct Digest {
     pub requests: Vec<Quote>,
     /// The latest plan or to-do list.
     pub plan: Option<PlanNote>,
-    /// What the editing tools changed, the latest first.
+    /// What it and its subagents changed with editing tools or plain writes in the shell, the latest first.
     pub files: Vec<ChangedFile>,
     pub commits: Vec<Commit>,
     pub last_failure: Option<Failure>,
-    /// Whether a test command ran after the last edit, whatever came of it. Null if no edit was seen.
+    /// Whether a test command ran after the last edit, whatever came of it. Null if no edit was seen, or if a subagent
+    /// whose edits are not known ran after the tests.
     pub tested_after_last_edit: Option<bool>,
     /// The last run of each test command since the last edit.
     pub tests: Vec<CommandRun>,
     /// The last edit, by an editing tool or a plain write in the shell.
     pub last_edit: Option<MessageId>,
-    /// How many subagents it started. What they did is in their own sessions.
+    /// How many subagents it started.
     pub subagents: usize,
+    /// The last call that started one, if the transcripts of some were not found.
+    #[serde(skip)]
+    unread_subagent: Option<UnreadSubagent>,
     /// The last reply, after those before it if it says little.
     pub closing_replies: Vec<Quote>,
     pub ending: Ending,
     /// An error or interruption that the harness reported after the model's last work.
     pub trouble: Option<Quote>,
+}
+
+#[derive(Clone, Debug)]
+struct UnreadSubagent {
+    call: MessageId,
+    is_after_tests: bool,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -158,20 +168,28 @@ wb_core::string_enum! {
 
 impl Digest {
     pub fn of(timeline: &Timeline) -> Self {
-        let last_edit = commands::last_edit(timeline);
-        let tests = commands::tests_since(timeline, last_edit);
+        let id_at = |place: usize| timeline.message_id(&timeline.events[place].local_id);
+        let (last_edit, tests_count_from) = match (commands::last_edit(timeline), subagents::last_edit(timeline)) {
+            (own, Some(delegated)) if own < Some(delegated.next) => (Some(delegated.call), delegated.next),
+            (own, _) => (own, own.unwrap_or(0)),
+        };
+        let tests = commands::tests_from(timeline, tests_count_from);
+        let unread_subagent = subagents::last_unread(timeline).map(|place| UnreadSubagent {
+            call: id_at(place),
+            is_after_tests: !tests.is_empty() && commands::tests_from(timeline, place).is_empty(),
+        });
+        let tests_may_be_outdated = unread_subagent.as_ref().is_some_and(|subagent| subagent.is_after_tests);
         Self {
             requests: requests(timeline),
             plan: plan::latest(timeline),
             files: changed_files(timeline),
             commits: commands::commits(timeline),
             last_failure: commands::last_failure(timeline),
-            tested_after_last_edit: last_edit.map(|_| !tests.is_empty()),
+            tested_after_last_edit: last_edit.filter(|_| !tests_may_be_outdated).map(|_| !tests.is_empty()),
             tests,
-            last_edit: last_edit.map(|place| timeline.message_id(&timeline.events[place].local_id)),
-            subagents: calls(timeline)
-                .filter(|(_, call)| matches!(call.deed, Deed::Subagent) && !call.is_refused)
-                .count(),
+            last_edit: last_edit.map(id_at),
+            subagents: subagents::starts(timeline).count(),
+            unread_subagent,
             closing_replies: closing::replies(timeline),
             ending: closing::ending(timeline),
             trouble: closing::trouble(timeline),
@@ -196,12 +214,27 @@ fn requests(timeline: &Timeline) -> Vec<Quote> {
     timeline.events.iter().filter_map(quote).collect()
 }
 
+/// The session's calls, and among them its subagents' edits, which are cited by the call that started the subagent.
+fn calls_with_subagents(timeline: &Timeline) -> Vec<(MessageId, &Call)> {
+    let own = timeline.events.iter().enumerate().map(|(place, event)| (place, place, event));
+    let delegated = subagents::changes(timeline).map(|(edit, event)| (edit.next - 1, edit.call, event));
+    let mut all: Vec<_> = own.chain(delegated).collect();
+    all.sort_by_key(|(place, ..)| *place);
+    let cited_calls = all.into_iter().filter_map(|(_, cited, event)| match &event.what {
+        What::Call(call) => Some((timeline.message_id(&timeline.events[cited].local_id), &**call)),
+        _ => None,
+    });
+    cited_calls.collect()
+}
+
 fn changed_files(timeline: &Timeline) -> Vec<ChangedFile> {
     let mut files: Vec<ChangedFile> = Vec::new();
     let mut places = HashMap::new();
-    for (message, call) in calls(timeline).rev().filter(|(_, call)| !call.outcome.failed()) {
-        let Deed::Edit(changes) = &call.deed else { continue };
-        for (path, change) in changes {
+    for (message, call) in calls_with_subagents(timeline).into_iter().rev().filter(|(_, call)| !call.outcome.failed()) {
+        let is_command = matches!(call.deed, Deed::Command(_));
+        for (path, change) in
+            call.changes().iter().filter(|(path, _)| !is_command || !commands::is_scratch(timeline, path))
+        {
             let inside = timeline.cwd.as_ref().and_then(|cwd| Path::new(path).strip_prefix(cwd).ok()?.to_str());
             let change = if call.outcome == Outcome::Unknown { FileChange::Unconfirmed } else { *change };
             let file =

@@ -117,8 +117,8 @@ impl Writer<'_> {
             lines.push(self.item(format_args!("{}{note}", file.path), &file.message));
         }
         let mut lines = with_gap(lines, FILES_SHOWN, 0);
-        if self.digest.subagents > 0 && !lines.is_empty() {
-            lines.push("- and any that its subagents changed, which are not looked at here".to_owned());
+        if self.digest.unread_subagent.is_some() && !lines.is_empty() {
+            lines.push("- and any that were changed by subagents whose transcripts were not found".to_owned());
         }
         list(Topic::Files, "Files changed:", lines)
     }
@@ -147,7 +147,11 @@ impl Writer<'_> {
 
     fn tests(&self) -> Option<Section> {
         let runs = self.digest.tests.iter().map(|run| self.item(describe_test(run), &run.message));
-        let runs = with_gap(runs.collect(), 0, TESTS_SHOWN);
+        let mut runs = with_gap(runs.collect(), 0, TESTS_SHOWN);
+        if let Some(subagent) = self.digest.unread_subagent.as_ref().filter(|subagent| subagent.is_after_tests) {
+            runs.push(self.item("then a subagent ran, and it is not known whether that changed files", &subagent.call));
+            return list(Topic::Tests, "Tests:", runs);
+        }
         let Some(edit) = self.digest.last_edit.as_ref().map(|edit| self.cite(edit)) else {
             return list(Topic::Tests, "Tests:", runs);
         };

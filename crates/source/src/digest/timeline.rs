@@ -1,6 +1,6 @@
 //! A session as the few kinds of thing that happen in it, without the bulk of its tool output.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use wb_core::history::{Kind, Role};
 use wb_core::{Error, ErrorCode, MessageId, Result, SessionId, Time, text};
@@ -8,6 +8,7 @@ use wb_harness::tool::{Action, EditKind, Outcome, Plan, starts_subagent};
 use wb_harness::transcript::{self, Entry, Facts, Transcript};
 
 use super::FileChange;
+use crate::shell::CommandLine;
 
 /// How much of each end of a command's output is kept.
 const OUTPUT_BYTES: usize = 4096;
@@ -33,6 +34,8 @@ pub struct Timeline {
     pub branch: Option<String>,
     /// The part after `#` of every message's id, sorted.
     pub(super) local_ids: Vec<String>,
+    /// Those whose transcripts are filed under the session's id.
+    pub(super) subagents: Vec<Timeline>,
 }
 
 #[derive(Clone, Debug)]
@@ -71,6 +74,8 @@ pub struct Call {
     pub result_id: Option<String>,
     /// Both ends of its result, for a command or a plan.
     pub(super) output: String,
+    /// The files that its command line plainly writes.
+    written_by_shell: Vec<(String, FileChange)>,
 }
 
 /// What a call asks for.
@@ -104,10 +109,32 @@ impl Timeline {
         if parts.is_empty() {
             return Err(Error::new(ErrorCode::NotFound, format!("the transcript of {session} is gone")));
         }
+        Ok(Self { subagents: Self::read_subagents(session, &candidates), ..Self::join(session, parts) })
+    }
+
+    /// One that can't be read is left out, and the digest then says that a subagent's edits are not known.
+    fn read_subagents(session: &SessionId, transcripts: &[Transcript]) -> Vec<Self> {
+        let files = transcripts.iter().flat_map(|transcript| transcript.format.subagent_files(transcript));
+        let mut parts = BTreeMap::<_, Vec<_>>::new();
+        for part in files.filter_map(|file| Part::read(&file).ok()) {
+            if let Some(native) = part.facts.native_id.clone() {
+                parts.entry(SessionId::new(session.harness.clone(), native)).or_default().push(part);
+            }
+        }
+        parts.into_iter().map(|(subagent, parts)| Self::join(&subagent, parts)).collect()
+    }
+
+    fn join(session: &SessionId, mut parts: Vec<Part>) -> Self {
         // An archived copy that is longer than the harness's file holds what that has lost, and so comes first.
         parts.sort_by_key(|part| (part.facts.started, std::cmp::Reverse(part.facts.messages)));
-        let mut timeline =
-            Self { session: session.clone(), events: Vec::new(), cwd: None, branch: None, local_ids: Vec::new() };
+        let mut timeline = Self {
+            session: session.clone(),
+            events: Vec::new(),
+            cwd: None,
+            branch: None,
+            local_ids: Vec::new(),
+            subagents: Vec::new(),
+        };
         for mut part in parts {
             let known: HashSet<u64> = timeline.events.iter().map(|event| event.dedup_key).collect();
             timeline.events.extend(part.events.into_iter().filter(|event| !known.contains(&event.dedup_key)));
@@ -118,7 +145,7 @@ impl Timeline {
         timeline.local_ids.sort_unstable();
         timeline.local_ids.dedup();
         timeline.drop_housekeeping();
-        Ok(timeline)
+        timeline
     }
 
     pub fn message_id(&self, local_id: &str) -> MessageId {
@@ -247,6 +274,11 @@ impl Call {
             let steps = [entry.cwd, folder.as_deref(), Some(path)];
             steps.into_iter().flatten().collect::<std::path::PathBuf>().components().as_path().display().to_string()
         };
+        let written_by_shell = match &action {
+            Action::Command(line) => CommandLine::parse(line).written_files(),
+            _ => Vec::new(),
+        };
+        let written_by_shell = written_by_shell.iter().map(|path| (absolute(path), FileChange::Edited)).collect();
         let deed = match action {
             Action::Read(_) => Deed::Read,
             Action::Edit(edits) => {
@@ -272,6 +304,15 @@ impl Call {
             is_refused: false,
             result_id: None,
             output: String::new(),
+            written_by_shell,
+        }
+    }
+
+    /// Each file that it asks to change, by an editing tool or plainly in the shell.
+    pub(super) fn changes(&self) -> &[(String, FileChange)] {
+        match &self.deed {
+            Deed::Edit(changes) => changes,
+            _ => &self.written_by_shell,
         }
     }
 }

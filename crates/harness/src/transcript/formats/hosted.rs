@@ -142,6 +142,10 @@ impl Format for Hosted {
         if self.host == Host::Xcode && !root.is_configured { self.format.names(root) } else { Vec::new() }
     }
 
+    fn subagent_files(&self, transcript: &Transcript) -> Vec<Transcript> {
+        self.format.subagent_files(transcript)
+    }
+
     fn side_files(&self, transcript: &Transcript) -> Vec<Transcript> {
         self.format.side_files(transcript)
     }

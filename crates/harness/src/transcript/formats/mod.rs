@@ -103,6 +103,11 @@ pub trait Format: std::fmt::Debug + Sync {
         false
     }
 
+    /// The transcripts of a session's subagents, where they can be found without reading any other.
+    fn subagent_files(&self, _: &Transcript) -> Vec<Transcript> {
+        Vec::new()
+    }
+
     /// Which session a transcript is a copy of, for a harness that writes one session to several stores.
     fn session_copy(&self, _: &Transcript) -> Option<SessionCopy> {
         None

@@ -13,11 +13,11 @@ use wb_core::history::Kind;
 use wb_core::{MessageId, Result, Time};
 use wb_harness::tool::{Action, EditKind, FileEdit, ToolCall, starts_subagent};
 use wb_harness::transcript::{self, Position};
+use wb_source::shell::{self, FileUse};
 
 use super::matching::Piece;
 use crate::index::{self, FileId, IndexedFile, IndexedMessage, MessageNumber, Reader, Tier};
 use crate::provenance::paths;
-use crate::provenance::shell::{self, FileUse};
 use crate::query::{Clause, Query};
 
 /// A tool call, read from its transcript.

@@ -9,11 +9,11 @@ use wb_core::history::Kind;
 use wb_core::{MessageId, Result, SessionId, Time};
 use wb_harness::tool::{Action, EditKind, FileEdit, Outcome, Replacement, ShownLines, ToolCall};
 use wb_harness::transcript::{self, Position, Transcript};
+use wb_source::shell::{self, FileUse};
 
 use crate::index::IndexedFile;
 use crate::messages;
 use crate::provenance::paths;
-use crate::provenance::shell::{self, FileUse};
 
 #[derive(Clone, Debug)]
 pub struct Event {

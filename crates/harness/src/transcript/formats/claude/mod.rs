@@ -48,17 +48,37 @@ impl Format for Claude {
     }
 
     fn side_files(&self, transcript: &Transcript) -> Vec<Transcript> {
-        let folder = tool_results_of(&transcript.path);
-        let name = tool_results_of(&transcript.name);
-        let texts = folder.read_dir().into_iter().flatten().flatten().filter_map(|entry| {
-            let plain = PathBuf::from(entry.file_name());
-            let plain = if is_compressed(&plain) { plain.with_extension("") } else { plain };
-            plain.extension().filter(|extension| *extension == "txt" || *extension == "json")?;
-            let stamp = Stamp::of(&entry.metadata().ok().filter(std::fs::Metadata::is_file)?);
-            Some(Transcript { path: entry.path(), name: name.join(plain), stamp, ..transcript.clone() })
-        });
-        texts.collect()
+        let is_text = |name: &Path| name.extension().is_some_and(|extension| extension == "txt" || extension == "json");
+        files_beside(transcript, tool_results_of, is_text)
     }
+
+    fn subagent_files(&self, transcript: &Transcript) -> Vec<Transcript> {
+        let is_transcript = |name: &Path| name.extension().is_some_and(|extension| extension == "jsonl");
+        files_beside(transcript, |file| own_folder(file).join("subagents"), is_transcript)
+    }
+}
+
+/// The wanted files in a folder that belongs to a transcript, in its harness's folder or in the archive.
+fn files_beside(
+    transcript: &Transcript,
+    folder_of: fn(&Path) -> PathBuf,
+    is_wanted: fn(&Path) -> bool,
+) -> Vec<Transcript> {
+    let name = folder_of(&transcript.name);
+    let files = folder_of(&transcript.path).read_dir().into_iter().flatten().flatten().filter_map(|entry| {
+        let plain = Some(uncompressed_name(entry.file_name().as_ref())).filter(|plain| is_wanted(plain))?;
+        let stamp = Stamp::of(&entry.metadata().ok().filter(std::fs::Metadata::is_file)?);
+        Some(Transcript { path: entry.path(), name: name.join(plain), stamp, ..transcript.clone() })
+    });
+    files.collect()
+}
+
+fn uncompressed_name(file: &Path) -> PathBuf {
+    if is_compressed(file) { file.with_extension("") } else { file.to_owned() }
+}
+
+fn own_folder(file: &Path) -> PathBuf {
+    uncompressed_name(file).with_extension("")
 }
 
 /// The folder named for the session that a subagent's file lies in.
@@ -68,6 +88,5 @@ fn enclosing_session(file: &Path) -> Option<&Path> {
 
 /// Subagents share their session's folder of tool output.
 fn tool_results_of(file: &Path) -> PathBuf {
-    let plain = if is_compressed(file) { file.with_extension("") } else { file.to_owned() };
-    enclosing_session(file).map_or_else(|| plain.with_extension(""), Path::to_owned).join(TOOL_RESULTS)
+    enclosing_session(file).map_or_else(|| own_folder(file), Path::to_owned).join(TOOL_RESULTS)
 }
