@@ -109,7 +109,7 @@ impl Prices {
 
     /// The prices of a model, under any of the names that it goes by.
     pub fn of_model(&self, model: &str) -> ModelPrices<'_> {
-        let names = [model_key(model), plain_name(model)];
+        let names = [model_key(model), plain_name(model), vendors_name(model)];
         ModelPrices { rows: names.iter().filter_map(|name| self.rows.get(name)).flatten().collect() }
     }
 }
@@ -186,9 +186,40 @@ pub fn plain_name(model: &str) -> String {
     model_key(&DECORATION.as_ref().map_or(model.as_str().into(), |pattern| pattern.replace_all(&model, "")))
 }
 
+/// The vendor's name for what an editor's menu calls `claude-4.5-sonnet-thinking` or `gpt-5-high`. How hard a model is
+/// asked to think does not change its rates.
+fn vendors_name(model: &str) -> String {
+    const EFFORTS: [&str; 6] = ["thinking", "minimal", "low", "medium", "high", "xhigh"];
+    let plain = plain_name(model);
+    let mut words: Vec<&str> = plain.split('-').collect();
+    while words.pop_if(|last| EFFORTS.contains(last)).is_some() {}
+    // From version 4 on, Anthropic puts the family before the version.
+    if let ["claude", version_and_family @ ..] = &mut words[..]
+        && let [major, .., "opus" | "sonnet" | "haiku"] = version_and_family
+        && major.parse().is_ok_and(|major: u8| major >= 4)
+    {
+        version_and_family.rotate_right(1);
+    }
+    words.join("-")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_editors_name_for_a_model_leads_to_the_vendors() {
+        for (name, expected) in [
+            ("claude-4.5-sonnet", "claude-sonnet-4-5"),
+            ("claude-4.5-opus-high-thinking", "claude-opus-4-5"),
+            ("claude-sonnet-4-thinking-latest", "claude-sonnet-4"),
+            ("claude-3.7-sonnet-thinking", "claude-3-7-sonnet"),
+            ("gpt-5-high", "gpt-5"),
+            ("gpt-5-high-fast", "gpt-5-high-fast"),
+        ] {
+            assert_eq!(vendors_name(name), expected);
+        }
+    }
 
     #[test]
     fn a_name_loses_its_reseller_and_date_but_nothing_else() {
