@@ -17,7 +17,7 @@ type Segments = Vec<String>;
 type Graph = BTreeMap<Segments, BTreeSet<Segments>>;
 
 /// The modules whose children are not free of circles yet. Their grandchildren are checked like any others.
-const KNOWN_CIRCLES: &[&str] = &["harness", "harness::transcript", "packet", "packet::freeze"];
+const KNOWN_CIRCLES: &[&str] = &["harness", "harness::transcript", "packet"];
 
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^\s*//.*").unwrap());
 static UNIT_TESTS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?ms)^#\[cfg\(test\)\]\nmod \w+ \{.*?^\}").unwrap());

@@ -1,34 +1,15 @@
 //! Fitting a packet into a number of tokens. Pure.
 
 use std::collections::HashMap;
-use std::iter::Sum;
 
 use wb_cli::table::grouped;
 use wb_core::{Error, ErrorCode, Result};
 
 use super::Notice;
 use super::pending_item::PendingItem;
+use super::size::Size;
 use crate::render::{self, Group, Section};
-use crate::{Cause, Item, Rules, Trim, tokens};
-
-/// Of some Markdown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Size {
-    pub tokens: usize,
-    pub bytes: u64,
-}
-
-impl Size {
-    pub fn of(markdown: &str) -> Self {
-        Self { tokens: tokens::count(markdown), bytes: markdown.len() as u64 }
-    }
-}
-
-impl Sum for Size {
-    fn sum<I: Iterator<Item = Self>>(sizes: I) -> Self {
-        sizes.fold(Self::default(), |a, b| Self { tokens: a.tokens + b.tokens, bytes: a.bytes + b.bytes })
-    }
-}
+use crate::{Cause, Item, Rules, Trim};
 
 /// The text that items share: the headings of sections, and the lines of groups.
 #[derive(Default)]

@@ -8,6 +8,8 @@ mod notice;
 mod pending_item;
 mod read;
 mod scanned_files;
+mod size;
+mod unavailable;
 
 use wb_cli::table;
 use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef, text};
@@ -18,7 +20,7 @@ use self::leaks::Leak;
 pub use self::notice::Notice;
 use self::pending_item::PendingItem;
 pub use self::pending_item::count_up_to;
-pub(crate) use self::read::unavailable_error;
+pub(crate) use self::unavailable::unavailable_error;
 use crate::sources::{Tree, can_keep_surroundings};
 use crate::store::VersionDir;
 use crate::{Entry, Located, Manifest, Name, PacketRecord, Packets, Rules, failed_checks, frozen_file, tokens};

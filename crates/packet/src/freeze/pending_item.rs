@@ -5,10 +5,10 @@ use wb_core::{Fingerprint, Scheme};
 use wb_source::secrets::Blocklist;
 use wb_source::{Abridger, Body, Content, Probe, secrets};
 
-use super::budget::Size;
 use super::expand::Chosen;
 use super::leaks::Leak;
 use super::scanned_files::ScannedFiles;
+use super::size::Size;
 use crate::{Cause, Item, Provenance, notebook, render, tokens};
 
 /// Real text has far fewer. The bound spares counting all of a huge text.

@@ -5,15 +5,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 use wb_core::text::NotText;
-use wb_core::{Error, ErrorCode, Result, Scheme, SourceRef};
+use wb_core::{Error, Result, Scheme};
 use wb_source::secrets::Blocklist;
 use wb_source::{Body, Content, Unavailable, file};
 
-use super::budget::Size;
 use super::expand::Chosen;
 use super::pending_item::PendingItem;
 use super::scanned_files::ScannedFiles;
-use super::{Notice, Request, listed, too_large};
+use super::size::Size;
+use super::{Notice, Request, too_large, unavailable_error};
 use crate::sources::Tree;
 use crate::{Cause, Item, Provenance, render};
 
@@ -156,25 +156,4 @@ fn outcome_of(chosen: &Chosen, read: Result<Content, Unavailable>, snapshot: boo
     let is_snapshot = snapshot && entry.source_ref.scheme() == Some(Scheme::History);
     let provenance = if is_snapshot { Provenance::Snapshot } else { Provenance::Source };
     Outcome::Read(Box::new(PendingItem::new(chosen, content, provenance)), notice)
-}
-
-/// The error for sources that can't be read. There is at least one.
-pub fn unavailable_error(missing: Vec<(SourceRef, Unavailable)>) -> Error {
-    if let Some((source, _)) = missing.iter().find(|(_, cause)| *cause == Unavailable::Outside) {
-        return Unavailable::Outside.into_error(source);
-    }
-    let each: Vec<_> = missing.iter().map(|(source, cause)| format!("{source}: {cause}")).collect();
-    let lost_lines = missing.iter().find_map(|(source, cause)| match cause {
-        Unavailable::LinesLost(copies) => Some((source, copies)),
-        _ => None,
-    });
-    let hint = lost_lines.map_or("restore it, or pass --prune to leave out what is gone".to_owned(), |(source, _)| {
-        let was = render::title_of(source);
-        format!("select the lines that you mean, which `refresh` takes as `--lines {was}=FIRST-LAST`; or pass --prune")
-    });
-    let error = match lost_lines {
-        Some((_, copies)) if !copies.is_empty() => Error::refused(ErrorCode::AmbiguousLines, listed(&each)),
-        _ => Error::new(ErrorCode::SourceUnavailable, listed(&each)).with_exit(wb_core::Exit::Invalid),
-    };
-    error.with_hint(hint)
 }
