@@ -27,6 +27,7 @@ mod query;
 mod rank;
 mod scan;
 mod search;
+mod sent_note;
 mod session_headings;
 mod sessions;
 mod shortcut;

@@ -2,8 +2,9 @@
 
 use wb_core::history::Message;
 use wb_core::{Error, ErrorCode, MessageId, Result, SessionId, by_prefix};
+use wb_harness::transcript::{self, Transcript};
 
-use crate::index::IdHash;
+use crate::index::{IdHash, IndexedFile};
 use crate::timeline::Timeline;
 use crate::{Filter, History, messages, sessions};
 
@@ -25,15 +26,17 @@ impl History<'_> {
 
     /// A message with up to `context` messages on either side that pass the filter.
     pub fn around(&mut self, id: &MessageId, context: usize, filter: &Filter) -> Result<Portion> {
-        self.with_timeline(&id.session, filter, |timeline| {
+        let found = self.in_any_copy(&id.session, filter, |timeline| {
             let Some(fitting) = with_id(timeline, &id.local)? else { return Ok(None) };
-            let Some(&(place, _)) = fitting.first() else {
-                return Err(Error::new(ErrorCode::NotFound, format!("there is no message `{id}`")));
-            };
+            let Some(&(place, _)) = fitting.first() else { return Ok(Some(Vec::new())) };
             let before = timeline.select((0..place).rev(), context)?;
             let after = timeline.select(place + 1..timeline.places().end, context)?;
             timeline.read(&[before, vec![place], after].concat())
-        })
+        })?;
+        if found.is_empty() {
+            return Err(Error::new(ErrorCode::NotFound, format!("there is no message `{id}`")));
+        }
+        Ok(found)
     }
 
     /// The message whose id is `wanted`. Either side of the `#` may be a unique prefix.
@@ -43,8 +46,12 @@ impl History<'_> {
                 .with_hint(format!("it looks like {}:5b1e#9f2c", wb_harness::EXAMPLE))
         })?;
         let session = self.find_session(session)?;
-        let fitting = self.with_timeline(&session, &Filter::default(), |timeline| match with_id(timeline, local)? {
-            Some(exact) if exact.is_empty() => timeline.read(&timeline.places_by_id(IdHash::starting_with(local))?),
+        let fitting = self.in_any_copy(&session, &Filter::default(), |timeline| match with_id(timeline, local)? {
+            Some(exact) if exact.is_empty() => {
+                let mut found = timeline.read(&timeline.places_by_id(IdHash::starting_with(local))?)?;
+                found.iter_mut().for_each(|found| found.retain(|(_, message)| message.id.local.starts_with(local)));
+                Ok(found)
+            }
             exact => Ok(exact),
         })?;
         let mut ids: Vec<String> = fitting.into_iter().map(|(_, message)| message.id.local).collect();
@@ -52,6 +59,29 @@ impl History<'_> {
         ids.dedup();
         let local = by_prefix(local, "message", ids, String::clone).map_err(|error| error.within(&session))?;
         Ok(MessageId { session, local })
+    }
+
+    /// Like [`Self::with_timeline`], but if that gives nothing, it tries the session's copies in other stores. Those are
+    /// not indexed, and their messages have other ids, which a user may have kept from when that copy was the only one.
+    fn in_any_copy(
+        &mut self,
+        session: &SessionId,
+        filter: &Filter,
+        read: impl Fn(&Timeline<'_>) -> Result<Option<Portion>>,
+    ) -> Result<Portion> {
+        let found = self.with_timeline(session, filter, &read)?;
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let Some(indexed) = sessions::files_of(&self.catalogue, session)?.pop() else { return Ok(found) };
+        for copy in transcript::lesser_copies(transcript::transcripts_of(self.places, self.config, session)?, session) {
+            let Transcript { path, name, part, archived, .. } = copy;
+            let files = [IndexedFile { path: path.into(), name: name.into(), part, archived, ..indexed.clone() }];
+            if let Some(found) = read(&Timeline::from_transcripts(&files, filter)?)?.filter(|found| !found.is_empty()) {
+                return Ok(found);
+            }
+        }
+        Ok(found)
     }
 
     /// Runs `read` on the index's timeline. If that can't tell, or `read` gives `None` because a message is not where it

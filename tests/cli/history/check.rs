@@ -203,7 +203,10 @@ fn the_resumed_agent_is_told_only_if_the_setting_says_so() {
     home.write("project/a.rs", TIDE.replace("32", "64"));
     assert_eq!(home.run("wb-history resume").ok().stdout, "--resume\ns1\n");
     home.write_config("[history]\ntell_changes = true\n");
-    assert!(home.run("wb-history resume").ok().stdout.ends_with("- a.rs: changed since the session read it, at L6\n"));
+    let arguments = home.run("wb-history resume").ok().stdout;
+    assert!(arguments.ends_with("- a.rs: changed since the session read it, at L6\n"));
+    let logged = home.run("cat ~/.local/state/wb/resume-notes.jsonl").ok().record();
+    assert!(arguments.ends_with(&format!("\n{}\n", logged["text"].as_str().unwrap())));
     home.write("project/a.rs", TIDE);
     assert_eq!(home.run("wb-history resume").ok().stdout, "--resume\ns1\n");
 }

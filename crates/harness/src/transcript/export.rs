@@ -9,7 +9,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::json::{Json, Parser};
-use super::reading::DOCUMENT_LIMIT;
+use super::lines::DOCUMENT_LIMIT;
 use super::{Root, Stamp, Transcript};
 
 #[derive(Default)]

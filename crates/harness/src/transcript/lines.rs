@@ -10,6 +10,9 @@ use super::json::Parser;
 /// A longer line is one problem, and is never held in memory. The longest seen in real use, bar one, is 15 MB.
 pub const LINE_LIMIT: usize = 32 << 20;
 
+/// A format that is one JSON document must be held whole.
+pub(super) const DOCUMENT_LIMIT: usize = 128 << 20;
+
 /// Past this many records and runs of NULs, the rest of a damaged line counts as torn.
 const PIECE_LIMIT: usize = 100_000;
 

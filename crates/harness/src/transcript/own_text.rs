@@ -14,6 +14,9 @@ const XML: &str = "<packet>";
 const CHANGES: &str = "These files differ from what this session saw. Read them again before relying on them.";
 const OPENINGS: [&str; 7] = [CHANGES, THREAD, GOVERNANCE, TASK, CONTEXT, REFERENCES, XML];
 
+/// A hand-off's task, unless the user gives one, has the session's title between these.
+pub const HANDOFF_TASK: [&str; 2] = ["Carry on the session “", "” from where it stopped. "];
+
 /// Each attempt may read to the end of the text, so there must be few.
 const ATTEMPT_LIMIT: usize = 8;
 
@@ -120,7 +123,13 @@ fn packet(text: &str, offset: usize) -> Option<OwnText<'_>> {
         let after = match heading {
             TASK => {
                 let (task, after) = task(body)?;
-                parts.typed = task.to_owned();
+                match title_handed_over(task) {
+                    Some(title) => {
+                        parts.subject = Some(title.to_owned());
+                        add_paragraph(&mut parts.context, up_to(rest, after));
+                    }
+                    None => parts.typed = task.to_owned(),
+                }
                 rest = after.trim_start_matches('\n');
                 continue;
             }
@@ -137,6 +146,11 @@ fn packet(text: &str, offset: usize) -> Option<OwnText<'_>> {
     // A task alone has nothing that marks it as ours, unless it is the whole prompt.
     let is_only_a_task = !parts.typed.is_empty() && offset == 0 && rest.is_empty();
     (parts.subject.is_some() || is_only_a_task).then_some(OwnText { parts, rest })
+}
+
+fn title_handed_over(task: &str) -> Option<&str> {
+    let [before, after] = HANDOFF_TASK;
+    Some(task.strip_prefix(before)?.rsplit_once(after)?.0)
 }
 
 /// A task that holds a heading is fenced, so any other runs to the next heading.
@@ -226,6 +240,13 @@ mod tests {
         assert_eq!(typed("# Task\n\n```\n# Fix it\n```\n\n").unwrap(), "# Fix it");
         let parts = split(&format!("# Context\n\n{ITEM}")).unwrap();
         assert_eq!((parts.typed.as_str(), parts.subject.as_deref()), ("", Some("a.md")));
+    }
+
+    #[test]
+    fn a_hand_offs_own_task_is_nobodys_request_and_passes_the_title_on() {
+        let task = HANDOFF_TASK.join("Mend it");
+        let parts = split(&format!("# Task\n\n{task}Finish.\n\n# Context\n\n{ITEM}")).unwrap();
+        assert_eq!((parts.typed.as_str(), parts.subject.as_deref()), ("", Some("Mend it")));
     }
 
     #[test]

@@ -8,12 +8,9 @@ use wb_core::ProblemKind;
 
 use super::formats::{Layout, Reader};
 use super::json::Parser;
-use super::lines::{LINE_LIMIT, Line, Lines, Piece, salvage};
+use super::lines::{DOCUMENT_LIMIT, LINE_LIMIT, Line, Lines, Piece, salvage};
 use super::sink::{Sink, SinkState};
 use super::{Damage, Entry, Facts, Outcomes, Position, ResponseUsage, Transcript};
-
-/// A format that is one JSON document must be held whole.
-pub(super) const DOCUMENT_LIMIT: usize = 128 << 20;
 
 /// What was learnt from a transcript, and where to go on from.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

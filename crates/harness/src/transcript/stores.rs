@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use wb_core::Harness;
+use wb_core::{Harness, SessionId};
 
 use super::{Format, Transcript};
 use crate::description::Store;
@@ -44,22 +44,42 @@ impl SessionCopy {
 ///
 /// This is for indexing. The archive copies them all, and a packet's messages are looked for in them all.
 pub fn drop_lesser_copies(transcripts: &mut Vec<Transcript>) {
-    let mut most_detail = HashMap::<_, u8>::new();
-    for transcript in transcripts.iter() {
+    let mut verdicts = which_are_lesser(transcripts).into_iter();
+    transcripts.retain(|_| verdicts.next() != Some(true));
+}
+
+/// Those of a session's transcripts that [`drop_lesser_copies`] leaves out.
+pub fn lesser_copies(transcripts: Vec<Transcript>, session: &SessionId) -> Vec<Transcript> {
+    let is_of_session =
+        |found: &Transcript| found.format.session_copy(found).is_some_and(|copy| copy.native_id == session.native);
+    let verdicts = which_are_lesser(&transcripts);
+    let lesser = transcripts.into_iter().zip(verdicts).filter_map(|(found, is_lesser)| is_lesser.then_some(found));
+    lesser.filter(is_of_session).collect()
+}
+
+fn which_are_lesser(transcripts: &[Transcript]) -> Vec<bool> {
+    let mut copies = HashMap::<_, Vec<_>>::new();
+    for (index, transcript) in transcripts.iter().enumerate() {
         if let Some(copy) = transcript.format.session_copy(transcript) {
-            let best =
-                most_detail.entry((transcript.format.harness(), copy.native_id, transcript.archived)).or_default();
-            *best = copy.detail.max(*best);
+            copies.entry((transcript.format.harness(), copy.native_id)).or_default().push((index, copy.detail));
         }
     }
-    transcripts.retain(|transcript| {
-        let Some(copy) = transcript.format.session_copy(transcript) else { return true };
-        let is_outdone = |archived| {
-            most_detail.get(&(transcript.format.harness(), copy.native_id.clone(), archived)) > Some(&copy.detail)
-        };
-        // What we archived may be older than what the harness still has, so it outdoes only other archived copies.
-        !(is_outdone(false) || (transcript.archived && is_outdone(true)))
-    });
+    let mut is_outdone = vec![false; transcripts.len()];
+    for of_one_session in copies.values() {
+        for &(index, detail) in of_one_session {
+            let mut fuller = of_one_session.iter().filter(|(_, other_detail)| *other_detail > detail);
+            is_outdone[index] = fuller.any(|(other, _)| is_as_recent(&transcripts[*other], &transcripts[index]));
+        }
+    }
+    is_outdone
+}
+
+/// What we archived may be older than what the harness still has.
+fn is_as_recent(fuller: &Transcript, lesser: &Transcript) -> bool {
+    let written = |transcript: &Transcript| transcript.path.metadata().and_then(|found| found.modified()).ok();
+    // A database's own time says nothing of the rows in its log.
+    let is_older_file = || lesser.part.is_none() && written(lesser) < written(fuller);
+    !fuller.archived || lesser.archived || is_older_file()
 }
 
 /// The format of the transcript with this name, of the harness whose main format is `main`.

@@ -6,7 +6,7 @@ use wb_core::{Exit, Result};
 
 use super::filters::SessionFilters;
 use super::show::id_in;
-use super::{Refresh, nothing, with_history};
+use super::{Refresh, mention_more, no_sessions, with_history};
 use crate::{Filter, History, Selection, SessionDigest, SessionList, view};
 
 const RECENT: usize = 20;
@@ -49,7 +49,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         let filter = args.sessions.complete(filter, history)?;
         let SessionList { sessions, more } = choose(args, &wanted, &filter, history)?;
         if sessions.is_empty() {
-            return nothing(out, "No sessions.").map(|no| if filter.is_narrowing() { no } else { Exit::Yes });
+            return no_sessions(out, &filter);
         }
         let short_ids = out.is_text().then(|| view::ShortIds::of_all(history)).transpose()?;
         out.page();
@@ -65,9 +65,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
                 }
             }
         }
-        if more > 0 && out.is_text() {
-            out.line(Line::new().faint(format!("… and {more} more; -n 0 shows them")));
-        }
+        mention_more(out, more);
         Ok(exit)
     })
 }

@@ -3,7 +3,7 @@ use wb_cli::{Context, Line, value};
 use wb_core::{Exit, Result};
 
 use super::filters::SessionFilters;
-use super::{Refresh, nothing, with_history};
+use super::{Refresh, mention_more, no_sessions, with_history};
 use crate::{Selection, SessionList, view};
 
 const RECENT: usize = 20;
@@ -40,8 +40,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         };
         let SessionList { sessions, more } = history.list(&filter, selection)?;
         if sessions.is_empty() {
-            // Only a filter can fail to match.
-            return nothing(out, "No sessions.").map(|no| if filter.is_narrowing() { no } else { Exit::Yes });
+            return no_sessions(out, &filter);
         }
         if !out.is_text() {
             sessions.iter().for_each(|session| out.record(session));
@@ -61,9 +60,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
             ]);
         }
         table.print(out);
-        if more > 0 {
-            out.line(Line::new().faint(format!("… and {more} more; -n 0 shows them")));
-        }
+        mention_more(out, more);
         Ok(Exit::Yes)
     })
 }

@@ -28,7 +28,7 @@ pub const TOOL: Tool = Tool { name: "history", command: Command::command, run, s
 
 /// Search and read everything that your coding agents ever did
 ///
-/// Reads the transcripts of Claude Code, Codex, Copilot CLI, Cursor, DeepSeek Harness, Gemini CLI, OpenCode and Pi.
+/// Reads the transcripts of Claude Code, Codex, Cursor, Copilot, Gemini CLI, OpenCode and a dozen other agents.
 /// It needs no set-up, and never changes them.
 #[derive(Debug, Parser)]
 #[command(after_help = "Examples:
@@ -80,6 +80,7 @@ fn schemas() -> Vec<Schema> {
         Schema::of::<crate::archive::Change>(),
         Schema::of::<crate::Blame>(),
         Schema::of::<crate::IndexReport>(),
+        Schema::of::<crate::sent_note::SentNote>(),
         Schema::of::<crate::SessionDigest>(),
         Schema::of::<crate::Touch>(),
         Schema::of::<crate::UsageTotal>(),
@@ -116,6 +117,18 @@ fn with_history<T>(
     out.flush();
     history.warnings.iter().for_each(wb_cli::warn);
     outcome
+}
+
+/// Ends a list of sessions that is empty. Only a filter can fail to match.
+fn no_sessions(out: &mut Output, filter: &crate::Filter) -> Result<Exit> {
+    nothing(out, "No sessions.").map(|no| if filter.is_narrowing() { no } else { Exit::Yes })
+}
+
+/// Tells people how many sessions `-n` left out.
+fn mention_more(out: &mut Output, more: usize) {
+    if more > 0 && out.is_text() {
+        out.line(wb_cli::Line::new().faint(format!("… and {more} more; -n 0 shows them")));
+    }
 }
 
 /// Ends a command that found nothing: a clean no, with a word for people.

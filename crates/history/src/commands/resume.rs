@@ -7,8 +7,10 @@ use wb_core::{Error, ErrorCode, Exit, Result};
 use wb_harness::CommandLine;
 use wb_harness::launch::{RunOptions, Start};
 use wb_source::secrets::Prompt;
+use wb_store::Places;
 
 use super::{Refresh, with_history};
+use crate::sent_note::SentNote;
 use crate::sessions::LAST;
 use crate::{SessionCheck, tells_resumed_agent};
 
@@ -46,7 +48,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         Ok((found, history.resume_command(&id)?, history.check(&id, None).ok()))
     })?;
     let note = check.as_ref().and_then(SessionCheck::note_for_agent).filter(|_| tells_agent && !args.dry_run);
-    let mut command = command_for(&session, line, note.as_deref())?;
+    let mut command = command_for(&session, line, note.as_deref(), &context.places)?;
     check.as_ref().and_then(SessionCheck::notice).into_iter().for_each(wb_cli::warn);
     if args.dry_run {
         context.out.emit(&session, |out| out.line(Line::from(session.resume.as_deref().unwrap_or_default())));
@@ -64,7 +66,7 @@ fn first_on_stdin() -> Result<String> {
     ids.into_iter().next().ok_or_else(|| Error::refused(ErrorCode::NotFound, "no session came on stdin"))
 }
 
-fn command_for(session: &Session, line: Option<CommandLine>, note: Option<&str>) -> Result<Command> {
+fn command_for(session: &Session, line: Option<CommandLine>, note: Option<&str>, places: &Places) -> Result<Command> {
     let refusal = |why: String| {
         Error::refused(ErrorCode::NotResumable, format!("{} can't be resumed: {why}", session.id))
             .with_hint(format!("`wb-history show {}` reads it", session.id))
@@ -78,14 +80,7 @@ fn command_for(session: &Session, line: Option<CommandLine>, note: Option<&str>)
     let Some(mut line) = line else {
         return Err(refusal(format!("{} has no command for that", session.harness)));
     };
-    if let Some(note) = note {
-        match arguments_with_prompt(session, &line, &Prompt::new(note, |_| false)?) {
-            Some(arguments) => line.arguments = arguments,
-            None => wb_cli::warn(format!("{} takes no prompt as it resumes, so its agent is not told", line.program)),
-        }
-    }
     let mut command = Command::new(line.program);
-    command.args(&line.arguments);
     if let Some(folder) = &session.cwd {
         // A transcript can't spell a name that is not UTF-8, and `Project::at` finds the folder that it means.
         let named = Path::new(folder);
@@ -95,6 +90,17 @@ fn command_for(session: &Session, line: Option<CommandLine>, note: Option<&str>)
         }
         command.current_dir(&real).env("PWD", &real);
     }
+    if let Some(note) = note {
+        let prompt = Prompt::new(note, |_| false)?;
+        match arguments_with_prompt(session, &line, &prompt) {
+            Some(arguments) => {
+                SentNote::log(places, &session.id, &prompt)?;
+                line.arguments = arguments;
+            }
+            None => wb_cli::warn(format!("{} takes no prompt as it resumes, so its agent is not told", line.program)),
+        }
+    }
+    command.args(&line.arguments);
     Ok(command)
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use wb_cli::table::count;
 use wb_core::history::Session;
+use wb_harness::transcript::HANDOFF_TASK;
 use wb_history::SessionDigest;
 use wb_packet::{Entry, Provenance, tokens};
 use wb_source::digest::Ending;
@@ -11,8 +12,6 @@ use wb_source::secrets;
 
 use super::tree::{TreeState, Uncommitted};
 
-/// How the default task begins. It becomes the next session's title, so a second hand-off finds it there.
-const TASK_OPENING: &str = "Carry on the session “";
 const TITLE_CHARACTERS: usize = 60;
 const GONE_FILES_NAMED: usize = 8;
 
@@ -29,7 +28,6 @@ pub struct Preface {
 
 pub fn default_task(session: &Session, digest: &SessionDigest) -> String {
     let title = session.title.as_deref().unwrap_or("untitled");
-    let title = title.strip_prefix(TASK_OPENING).and_then(|rest| rest.split('”').next()).unwrap_or(title);
     let next = match digest.parts.ending {
         Ending::Unanswered => "Its latest request got no reply: do what that asks.",
         Ending::MidTurn => "It was cut off in the middle of its latest request: see what is done, and finish the rest.",
@@ -38,7 +36,7 @@ pub fn default_task(session: &Session, digest: &SessionDigest) -> String {
              decision, say where things stand and ask."
         }
     };
-    format!("{TASK_OPENING}{}” from where it stopped. {next}", secrets::summary(title, TITLE_CHARACTERS))
+    HANDOFF_TASK.join(&secrets::summary(title, TITLE_CHARACTERS)) + next
 }
 
 pub fn entry(session: &Session, tree: &TreeState, budget: usize) -> Preface {

@@ -133,6 +133,7 @@ fn a_session_in_two_stores_is_one_with_all_its_text_and_its_packets() {
     let turns = [("Prune the quince", "[REDACTED]"), ("And the sloe", "The sloe is done.")];
     agent_transcript(&home, &project(&home), "c1", &turns);
     home.run("wb-history search quince | wb-packet freeze old -").ok();
+    let old_id = home.run("wb-history search quince").field("id").remove(0);
 
     let editor = Editor::new(&home, ".config/Cursor/User/globalStorage");
     editor.chat("c1", &[said(1, "Prune the quince"), said(2, "It is pruned."), Value::Null, Value::Null]);
@@ -147,8 +148,10 @@ fn a_session_in_two_stores_is_one_with_all_its_text_and_its_packets() {
     );
     session(&home, "cursor:c1", "Pruning", "cursor .");
     home.run("wb-packet check old").ok();
+    assert_eq!(home.run(&format!("wb-history show '{old_id}'")).ok().field("text"), ["Prune the quince"]);
     drop(editor);
-    survives_in_the_archive(&home, ".config/Cursor .cursor");
+    survives_in_the_archive(&home, ".config/Cursor");
+    survives_in_the_archive(&home, ".cursor");
     home.run("wb-packet check old").ok();
 }
 
@@ -172,7 +175,7 @@ fn older_releases_list_a_chat_under_its_window_and_damage_stays_local() {
     editor.put("cursorDiskKV", "bubbleId:c2:b98", "{ torn");
     session(&home, "cursor:c1", "Prune the quince", "cursor .");
     assert_eq!(home.run("wb-history list --session c2").record()["parent"], "cursor:c1");
-    assert_eq!(home.run("wb-history problems").records().len(), 1);
+    assert!(home.run("wb-history problems").record()["message"].as_str().unwrap().contains("state.vscdb, session c2"));
 }
 
 #[test]

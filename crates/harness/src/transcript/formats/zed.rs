@@ -14,7 +14,7 @@ use crate::tool::{self, Outcome};
 use crate::transcript::database::{self, Database, Sessions};
 use crate::transcript::export::{self, Export};
 use crate::transcript::json::{Json, Parser};
-use crate::transcript::reading::DOCUMENT_LIMIT;
+use crate::transcript::lines::DOCUMENT_LIMIT;
 use crate::transcript::sink::{Block, Envelope, Sink, hash};
 use crate::transcript::{Found, ResponseUsage, Root, Transcript};
 

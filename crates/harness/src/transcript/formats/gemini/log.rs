@@ -9,7 +9,7 @@ use wb_core::ProblemKind;
 
 use crate::transcript::formats::content::{parts, text_of};
 use crate::transcript::json::Json;
-use crate::transcript::reading::DOCUMENT_LIMIT;
+use crate::transcript::lines::DOCUMENT_LIMIT;
 use crate::transcript::sink::{Sink, hash};
 
 /// All are held until the end, and each takes room beyond its bytes.
