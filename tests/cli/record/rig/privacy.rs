@@ -55,7 +55,7 @@ fn a_killed_recorder_leaves_an_interrupted_history_and_nothing_typed() {
     assert_eq!(home.run("wb-record list").ok().field("status"), ["incomplete"]);
 
     let recorder = process_status(&browser, "PPid:").unwrap();
-    assert_eq!(process_status(&recorder, "Name:").unwrap(), "wb-record");
+    assert_eq!(process_status(&recorder, "Name:").unwrap(), "wb");
     home.run(&format!("kill -KILL {recorder}")).ok();
     eventually("the browser to end with its recorder", || {
         process_status(&browser, "State:").is_none_or(|state| state.starts_with('Z')).then_some(())
