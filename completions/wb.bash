@@ -883,7 +883,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__dispatch__subcmd__send)
-            opts="-C -h --text --to --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --read-only --key --retry-failed --allow-stale --allow-secrets --trust-project --outside --format --help"
+            opts="-C -h --text --to --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --background-timeout --read-only --key --retry-failed --allow-stale --allow-secrets --trust-project --outside --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -918,6 +918,10 @@ _wb() {
                     return 0
                     ;;
                 --approval-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --background-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1052,7 +1056,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__handoff)
-            opts="-C -h --task --budget --redact --dry-run --to --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --read-only --key --retry-failed --allow-stale --allow-secrets --trust-project --outside --format --help"
+            opts="-C -h --task --budget --redact --dry-run --to --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --background-timeout --read-only --key --retry-failed --allow-stale --allow-secrets --trust-project --outside --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1091,6 +1095,10 @@ _wb() {
                     return 0
                     ;;
                 --approval-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --background-timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

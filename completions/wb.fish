@@ -651,6 +651,7 @@ complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcomma
 deny\t''
 allow\t''"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l approval-timeout -d 'Deny a request that has waited this long [default: 1h]' -r
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l background-timeout -d 'Wait this long for background jobs once the agent is idle, then stop them [default: 10m]' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l key -d 'Send only once under this key; a repeat prints the first receipt' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
@@ -692,9 +693,9 @@ complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcomma
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from wait" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from wait" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from answer" -l text -d 'Answer the question; repeat it if several were asked together' -r
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from answer" -l text -d 'Answer the question; repeat it if several were asked together. With --deny, tell the agent why' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from answer" -l request -d 'Which request, when several are open' -r
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from answer" -l reason -d 'Why it is denied. It is logged, and Claude Code passes it to the model' -r
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from answer" -l reason -d 'The same as --text with --deny' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from answer" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from answer" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -1130,6 +1131,7 @@ complete -c wb -n "__fish_wb_using_subcommand handoff" -l on-approval -d 'What b
 deny\t''
 allow\t''"
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l approval-timeout -d 'Deny a request that has waited this long [default: 1h]' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l background-timeout -d 'Wait this long for background jobs once the agent is idle, then stop them [default: 10m]' -r
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l key -d 'Send only once under this key; a repeat prints the first receipt' -r
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"

@@ -80,8 +80,10 @@ approval_timeout = "1h"
 timeout = "2h"
 receipt_timeout = "5m"
 retry_timeout = "10m"
+background_timeout = "10m"
 trusted_projects = ["~/work"]
 agents.goose.command = ["goose", "acp"]
+agents.goose.auth_method = "key"
 [history.roots]
 claude = ["~/synced"]
 [observe]

@@ -240,8 +240,23 @@ pub struct Denial {
     pub text: String,
 }
 
-/// The end of a run.
+crate::string_enum! {
+    pub enum JobFate {
+        /// It was ended with the run, so its work may be unfinished.
+        Stopped = "stopped",
+    }
+}
+
+/// A job of the agent's that was still running when its run ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct BackgroundJob {
+    /// Its description and its command, as far as the harness gave them.
+    pub text: String,
+    pub fate: JobFate,
+}
+
+/// The end of a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RunResult {
     pub id: String,
@@ -250,10 +265,15 @@ pub struct RunResult {
     pub outcome: Outcome,
     /// The final reply.
     pub text: String,
-    /// The cause, if the run did not complete.
+    /// The cause, if the run did not complete. Also what became of the jobs in `background`.
     pub message: Option<String>,
     pub denials: Vec<Denial>,
     pub usage: Option<Usage>,
+    /// In US dollars, if the harness gave an estimate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub background: Vec<BackgroundJob>,
     pub observed: Observed,
 }
 

@@ -43,7 +43,10 @@ impl Agent {
 pub fn all(places: &Places, settings: &Settings) -> Result<Vec<Agent>> {
     let mut agents: Vec<_> = wb_harness::ALL.iter().copied().filter_map(Agent::described).collect();
     for (harness, configured) in &settings.agents {
-        let mut command = configured.command.clone();
+        if configured.command.is_none() && agents.iter().any(|agent| agent.harness == *harness) {
+            continue;
+        }
+        let mut command = configured.command.clone().unwrap_or_default();
         let Some(program) = command.first_mut() else {
             return Err(Error::new(ErrorCode::BadConfig, format!("[dispatch.agents.{harness}]: `command` is empty"))
                 .within(places.config_file.display())

@@ -9,6 +9,7 @@ mod agents;
 mod capabilities;
 mod commands;
 mod events;
+mod proposed_edit;
 mod protocol;
 mod runs;
 mod send;

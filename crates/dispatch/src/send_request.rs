@@ -23,6 +23,7 @@ pub struct SendRequest {
     pub timeout: Option<Duration>,
     pub on_approval: Option<OnApproval>,
     pub approval_timeout: Option<Duration>,
+    pub background_timeout: Option<Duration>,
     /// The agent may read but not write, and whatever needs approval is denied.
     pub read_only: bool,
     /// Opens the harness's own interface on the terminal. Sending then returns only when that is closed.
@@ -52,6 +53,7 @@ impl SendRequest {
             timeout: None,
             on_approval: None,
             approval_timeout: None,
+            background_timeout: None,
             read_only: false,
             interactive: false,
             trust_project: false,

@@ -20,6 +20,7 @@ pub struct Settings {
     pub approval_timeout: HumanDuration,
     pub receipt_timeout: HumanDuration,
     pub retry_timeout: HumanDuration,
+    pub background_timeout: HumanDuration,
     /// Folders in and below which `--trust-project` is implied.
     pub trusted_projects: Vec<PathBuf>,
     pub agents: BTreeMap<Harness, AgentSettings>,
@@ -29,7 +30,9 @@ pub struct Settings {
 #[serde(deny_unknown_fields)]
 pub struct AgentSettings {
     /// The program and its first arguments. For an agent that we don't know, the whole command that speaks ACP.
-    pub command: Vec<String>,
+    pub command: Option<Vec<String>>,
+    /// Which of an ACP agent's ways to sign in is taken, if it asks for one.
+    pub auth_method: Option<String>,
 }
 
 impl Default for Settings {
@@ -41,6 +44,7 @@ impl Default for Settings {
             approval_timeout: HumanDuration(Duration::from_hours(1)),
             receipt_timeout: HumanDuration(Duration::from_mins(5)),
             retry_timeout: HumanDuration(Duration::from_mins(10)),
+            background_timeout: HumanDuration(Duration::from_mins(10)),
             trusted_projects: Vec::new(),
             agents: BTreeMap::new(),
         }

@@ -109,7 +109,7 @@ fn claude_codes_hooks_raise_and_clear_items() {
 #[test]
 #[ignore = "rig"]
 fn codexs_hooks_raise_and_clear_items() {
-    raises_and_clears(Harness::Codex, "codex --dangerously-bypass-hook-trust", "mock-model", "/quit");
+    raises_and_clears(Harness::Codex, "codex --dangerously-bypass-hook-trust", "GPT-6.3-Astra", "/quit");
 }
 
 /// Sends a run to a harness that has the hooks too, and answers it with the command that its item gives.

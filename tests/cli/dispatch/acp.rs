@@ -2,7 +2,7 @@
 
 use wb_test_support::Home;
 
-use super::{assert_mentions, configure, ends, home_with};
+use super::{assert_mentions, configure, ends, home_with, requests, start};
 
 /// It announces its commands unasked, as real agents do, and then runs `turn` with the prompt's request still open.
 fn home_with_agent(turn: &str) -> Home {
@@ -66,4 +66,41 @@ fn its_handshake_says_what_it_cannot_do() {
     let fields = ["version", "abilities/send", "abilities/resume", "abilities/approvals"]
         .map(|name| found.field(name).remove(0));
     assert_eq!(fields, ["0.3", "yes", "no", "unknown"]);
+}
+
+#[test]
+fn it_signs_in_by_its_only_method_or_the_chosen_one() {
+    let home = home_with("");
+    let offering = |methods: &str| {
+        let script = format!(
+            r#"read -r line; echo '{{"id":1,"result":{{"protocolVersion":1,"authMethods":[{methods}]}}}}'
+            read -r line; echo '{{"id":2,"error":{{"code":-32000,"message":"Sign in"}}}}'
+            read -r line || exit; echo "$line" > ~/signed; echo '{{"id":3,"result":{{}}}}'
+            read -r line; echo '{{"id":4,"result":{{"sessionId":"s1"}}}}'
+            read -r line; echo '{{"id":5,"result":{{"stopReason":"end_turn"}}}}'"#
+        );
+        home.install_script("my-agent", &script);
+        home.run("wb-dispatch send --to mine --text Go --wait")
+    };
+    configure(&home, "agents.mine.command = ['~/bin/my-agent']");
+    offering(r#"{"id":"key","name":"A key"}"#).ok();
+    assert!(home.read("signed").contains(r#""method":"authenticate","params":{"methodId":"key"}"#));
+
+    let two = r#"{"id":"key","name":"A key"},{"id":"web","name":"A browser"}"#;
+    assert_mentions(&ends(&offering(two).exits(1)).0["message"], "It offers key (A key), web (A browser)");
+    configure(&home, "agents.mine.auth_method = 'web'");
+    offering(two).ok();
+    assert!(home.read("signed").contains(r#""methodId":"web""#));
+}
+
+#[test]
+fn a_request_says_so_when_it_can_only_be_allowed_for_good() {
+    let home = home_with_agent(
+        r#"echo '{"id":0,"method":"session/request_permission","params":{"sessionId":"s1","toolCall":{"toolCallId":"c","title":"make"},"options":[{"optionId":"yes","name":"Always","kind":"allow_always"}]}}'
+        read -r line; echo "$line" > ~/answer; respond 3 '{"stopReason":"end_turn"}'"#,
+    );
+    let run = start(&home, "--to mine --text Go");
+    assert_mentions(&requests(&home, &run, 1)[0]["text"], "make (the agent offers only allow_always");
+    home.run(&format!("wb-dispatch answer {run} --allow && wb-dispatch wait {run}")).ok();
+    assert!(home.read("answer").contains(r#""optionId":"yes""#));
 }

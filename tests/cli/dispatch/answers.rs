@@ -95,3 +95,22 @@ fn events_say_how_to_answer_only_while_a_request_is_open() {
     home.run(&format!("wb-dispatch answer {run} --allow")).ok();
     assert!(!hints());
 }
+
+#[test]
+fn piped_items_answer_their_own_requests_and_no_later_one() {
+    let home = home_with("accept; ask build; ask lint; hear; hear; ask deploy; hear; finish Done.");
+    let run = start(&home, "--text Go");
+    eventually("both items", || (home.run("wb-attention list | tee ~/items").records().len() == 2).then_some(()));
+    let answered = home.run("wb-dispatch answer - --deny --text 'Not today' < ~/items").ok();
+    assert_eq!(answered.field("reason"), ["Not today", "Not today"]);
+    assert_eq!(requests(&home, &run, 1)[0]["text"], "deploy");
+    assert_eq!(home.run("wb-dispatch answer - --allow < ~/items").exits(1).error()["code"], "no-request");
+    let review = json!({"type": "attention", "kind": "execution-review", "run": run});
+    assert_eq!(
+        home.run_with_input("wb-dispatch answer - --allow", review.to_string()).exits(1).error()["code"],
+        "no-input"
+    );
+    home.run(&format!("wb-dispatch answer {run} --allow --text why")).exits(2);
+    home.run(&format!("wb-dispatch answer {run} --allow && wb-dispatch wait {run}")).ok();
+    assert_eq!(stand_in::heard(&home)[0]["response"]["response"]["message"], "Not today");
+}

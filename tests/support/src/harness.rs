@@ -15,6 +15,9 @@ pub enum Harness {
     OpenCode,
 }
 
+/// From Codex's own catalogue, so that it works in code mode, as it does for its users.
+pub const CODEX_MODEL: &str = "gpt-6.3-astra";
+
 /// Claude Code remembers an approved key by its last twenty characters.
 const DUMMY_KEY: &str = "dummy-key-for-tests-";
 
@@ -103,7 +106,7 @@ fn configure_claude(home: &mut Home, url: &str) {
 fn configure_codex(home: &mut Home, url: &str) {
     home.set_env("MOCK_KEY", DUMMY_KEY);
     let config = format!(
-        r#"model = "mock-model"
+        r#"model = "{CODEX_MODEL}"
 model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false

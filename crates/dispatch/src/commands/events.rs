@@ -8,7 +8,7 @@ use wb_store::{ActivityLog, Cursor};
 
 use super::{named_runs, view};
 use crate::runs::POLL;
-use crate::{Events, Run};
+use crate::{Events, Request, Run};
 
 /// Print a run's events, or everything in the activity log
 ///
@@ -64,12 +64,10 @@ impl<'a> PrintOptions<'a> {
         Self { run: Some(run), follow: true, limit: 0, since: None, brief: true }
     }
 
-    /// The command that answers an event's request. Only while that is open, and a single run is being read.
-    fn answer_command(&self, event: &Activity) -> Option<String> {
-        let run = self.run?;
+    /// An event's request. Only while that is open, and a single run is being read.
+    fn open_request(&self, event: &Activity) -> Option<Request> {
         let id = event.kind.request()?;
-        let request = run.requests().ok()?.into_iter().find(|request| request.id == id)?;
-        Some(view::answer_command(run.id(), id, request.kind))
+        self.run?.requests().ok()?.into_iter().find(|request| request.id == id)
     }
 
     fn wants(&self, event: &Activity) -> bool {
@@ -132,8 +130,9 @@ pub fn print(out: &mut Output, mut events: Events, options: &PrintOptions<'_>) -
 fn print_event(out: &mut Output, event: &Activity, cursor: Cursor, options: &PrintOptions<'_>) {
     out.emit(&EventWithCursor { event, cursor: cursor.to_string() }, |out| {
         view::event(out, event, options.run.is_none());
-        if let Some(command) = options.answer_command(event) {
-            view::next_step(out, &command);
+        if let Some(request) = options.open_request(event) {
+            request.diff.iter().for_each(|diff| view::diff(out, diff));
+            view::next_step(out, &view::answer_command(&request.run, &request.id, request.kind));
         }
     });
 }

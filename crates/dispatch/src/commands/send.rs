@@ -65,6 +65,9 @@ pub struct SendFlags {
     /// Deny a request that has waited this long [default: 1h]
     #[arg(long, value_name = "DURATION", value_parser = when::duration)]
     approval_timeout: Option<Duration>,
+    /// Wait this long for background jobs once the agent is idle, then stop them [default: 10m]
+    #[arg(long, value_name = "DURATION", value_parser = when::duration, conflicts_with = "interactive")]
+    background_timeout: Option<Duration>,
     /// Let the agent read but not write, and deny whatever needs approval
     #[arg(long, conflicts_with = "on_approval")]
     read_only: bool,
@@ -114,7 +117,8 @@ impl SendFlags {
     /// Opens the harness's own interface, unless it has none or a flag asks for a headless run.
     pub fn prefer_interface(&mut self, harness: &Harness) {
         let has_interface = wb_harness::describe(harness).and_then(|harness| harness.launch?.interface).is_some();
-        let needs_protocol = self.read_only || self.on_approval.is_some() || self.approval_timeout.is_some();
+        let has_limit = self.approval_timeout.is_some() || self.background_timeout.is_some();
+        let needs_protocol = self.read_only || self.on_approval.is_some() || has_limit;
         self.interactive |= has_interface && !self.wait && !needs_protocol;
     }
 
@@ -137,6 +141,7 @@ fn send_and_print(args: SendFlags, destination: Destination, content: Content, c
         timeout: args.timeout,
         on_approval: args.on_approval,
         approval_timeout: args.approval_timeout,
+        background_timeout: args.background_timeout,
         read_only: args.read_only,
         interactive: args.interactive,
         trust_project: args.trust_project,

@@ -92,7 +92,9 @@ fn describe_request(out: &mut Output, request: &Request) {
     out.blank();
     out.line(Line::new().toned(wb_cli::Tone::Warning, request.kind).faint(note));
     request.text.lines().for_each(|line| out.line(format!("  {line}")));
-    for line in request.detail.iter().filter(|detail| **detail != request.text).flat_map(|detail| detail.lines()) {
+    request.diff.iter().for_each(|diff| view::diff(out, diff));
+    let detail = request.detail.iter().filter(|detail| **detail != request.text && request.diff.is_none());
+    for line in detail.flat_map(|detail| detail.lines()) {
         out.line(Line::new().faint(format_args!("  {line}")));
     }
     view::next_step(out, &view::answer_command(&request.run, &request.id, request.kind));

@@ -37,7 +37,9 @@ pub fn outcome(out: &mut Output, result: &RunResult) {
         line = line.faint(format_args!("  {input} tokens in, {} out", table::compact(usage.output)));
     }
     out.line(line);
-    if let Some(message) = result.message.as_ref().filter(|_| result.outcome != Outcome::Cancelled) {
+    if let Some(message) =
+        result.message.as_ref().filter(|_| result.outcome != Outcome::Cancelled || !result.background.is_empty())
+    {
         indented(out, message.into());
     }
     for denial in &result.denials {
@@ -91,6 +93,11 @@ pub fn event(out: &mut Output, event: &Activity, show_origin: bool) {
         line = line.faint(format_args!("{tool}: "));
     }
     out.line(line.plain(text::summary(&event.text, 400)).fit(out.width()));
+}
+
+/// A diff for people to read. Unlike one that is meant to be applied, it is made harmless even in a pipe.
+pub fn diff(out: &mut Output, diff: &str) {
+    out.diff(&wb_cli::neutralise(diff));
 }
 
 pub fn answer_command(run: &RunId, request: &str, kind: RequestKind) -> String {

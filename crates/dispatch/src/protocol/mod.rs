@@ -3,6 +3,7 @@
 pub mod acp;
 mod claude;
 mod codex;
+mod form;
 mod rpc;
 
 use serde_json::Value;
@@ -12,6 +13,7 @@ use wb_core::history::Usage;
 use wb_harness::launch::ProtocolKind;
 use wb_harness::tool::{self, ToolCall};
 
+use crate::proposed_edit::ProposedEdit;
 use crate::runs::{Ending, Event, Plan};
 use crate::{Decision, Question};
 
@@ -31,6 +33,9 @@ pub trait Protocol {
 
     /// Passes on the decision about an earlier [`Step::Ask`].
     fn answer(&mut self, ask: &HarnessRequest, decision: &Decision, steps: &mut Steps);
+
+    /// Tells the agent a person's reason for the denial that follows, if that can't carry it.
+    fn explain(&mut self, ask: &HarnessRequest, reason: &str, steps: &mut Steps);
 
     fn interrupt(&mut self, steps: &mut Steps);
 }
@@ -66,10 +71,35 @@ pub enum Step {
     Withdrawn(Value),
     /// The main agent's latest message. The last one is the run's reply.
     Reply(String),
+    /// Tokens that were not counted yet.
     Usage(Usage),
+    /// The same in dollars.
+    Cost(f64),
+    /// All the background jobs that run now.
+    Jobs(Vec<Job>),
+    /// The agent has ended its turn, but the harness will start another by itself.
+    Idle(Awaiting),
+    /// It has started that turn.
+    Busy,
     /// The harness refused a call by its own rules, without asking.
     Denied(Denial),
     End(Ending),
+}
+
+/// A command that runs on while the agent does something else, or nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Job {
+    pub id: String,
+    pub text: String,
+}
+
+/// What an idle agent waits for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Awaiting {
+    /// The end of a job, which may never come.
+    Jobs,
+    /// A turn that is due at once. If it does not come, the run ends as given.
+    Turn(Ending),
 }
 
 impl Step {
@@ -92,8 +122,9 @@ pub struct HarnessRequest {
     pub agent: Option<String>,
     pub tool: String,
     pub text: String,
-    /// The call's input, or the diff.
+    /// The call's input, or its reason.
     pub detail: Option<String>,
+    pub edits: Vec<ProposedEdit>,
     pub questions: Vec<Question>,
 }
 

@@ -1,7 +1,7 @@
 //! Writes down what happens to a run: in its folder first, then in the activity log.
 
 use wb_core::activity::{Activity, ActivityKind, CallRef};
-use wb_core::handoff::{Denial, NotAccepted, Outcome, Receipt, ReceiptStatus, RunResult, Witness};
+use wb_core::handoff::{BackgroundJob, Denial, NotAccepted, Outcome, Receipt, ReceiptStatus, RunResult, Witness};
 use wb_core::history::Usage;
 use wb_core::{Error, Grade, Observed, Result, SessionId, text};
 use wb_source::secrets;
@@ -33,6 +33,8 @@ pub struct RunOutput {
     pub reply: String,
     pub denials: Vec<Denial>,
     pub usage: Option<Usage>,
+    pub cost: Option<f64>,
+    pub background: Vec<BackgroundJob>,
 }
 
 /// An activity, before it is given its run, its time and its evidence.
@@ -111,6 +113,11 @@ impl<'a> Journal<'a> {
             }
         }
         self.append(&[self.protocol_event(Event { text: masked_and_shortened(&event.text, limit), ..event })])
+    }
+
+    /// Logs what we did ourselves.
+    pub fn report_own(&self, event: Event) -> Result<()> {
+        self.append(&[self.observed_event(event.kind, masked_and_shortened(&event.text, EVENT_CHARACTERS))])
     }
 
     /// Stores the result, and the receipt if there was none. [`Self::close`] then logs them.
@@ -206,9 +213,11 @@ impl<'a> Journal<'a> {
             run: self.run.id().clone(),
             session: receipt.session().cloned(),
             outcome,
-            message: cause,
+            message: with_stopped_jobs(cause, &output.background),
             denials: output.denials,
             usage: output.usage,
+            cost: output.cost.map(|dollars| (dollars * 1e6).round() / 1e6),
+            background: output.background,
             observed: observed.of_text(&output.reply),
             text: output.reply,
         };
@@ -268,6 +277,16 @@ impl<'a> Journal<'a> {
             ..Activity::new(id, event.kind, event.text, observed)
         }
     }
+}
+
+fn with_stopped_jobs(cause: Option<String>, jobs: &[BackgroundJob]) -> Option<String> {
+    if jobs.is_empty() {
+        return cause;
+    }
+    let names: Vec<_> = jobs.iter().map(|job| job.text.as_str()).collect();
+    let count = wb_cli::table::count(jobs.len(), "background job");
+    let stopped = format!("wb stopped {count} still running: {}", names.join("; "));
+    Some(cause.map_or_else(|| stopped.clone(), |cause| format!("{cause}; {stopped}")))
 }
 
 /// Whether this is the last event that a run logs.

@@ -31,6 +31,9 @@ pub struct Plan {
     /// The program and its first arguments.
     pub command: Vec<String>,
     pub harness_arguments: Vec<String>,
+    /// How an ACP agent is to sign in, if it asks to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub auth_method: Option<String>,
     pub start: Start,
     pub model: Option<String>,
     pub on_approval: OnApproval,
@@ -54,6 +57,9 @@ pub struct Limits {
     pub approval: Duration,
     /// For a harness that keeps failing to reach its model.
     pub retry: Duration,
+    /// For the background jobs of an agent that has nothing else to do.
+    #[serde(default, skip_serializing_if = "Duration::is_zero")]
+    pub background: Duration,
 }
 
 impl Plan {

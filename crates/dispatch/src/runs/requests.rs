@@ -32,6 +32,9 @@ pub struct Request {
     pub text: String,
     /// The call's whole input, its diff or its reason.
     pub detail: Option<String>,
+    /// For an edit: what it would change, as a unified diff.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
     pub questions: Vec<Question>,
     /// When it will be denied.
     pub deadline: Time,
@@ -71,6 +74,22 @@ pub enum Decision {
 }
 
 impl Decision {
+    const NO_REASON: &str = "The user said no.";
+
+    /// A person's denial. Its reason, if there is one, reaches the agent.
+    pub fn deny(reason: Option<String>) -> Self {
+        let reason = reason.filter(|reason| !reason.trim().is_empty());
+        Self::Deny { reason: reason.unwrap_or_else(|| Self::NO_REASON.to_owned()) }
+    }
+
+    /// The reason for a denial, unless none was given.
+    pub(crate) fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Deny { reason } if reason != Self::NO_REASON && !reason.trim().is_empty() => Some(reason),
+            _ => None,
+        }
+    }
+
     /// As the model may hear it.
     fn masked(self, allow_secrets: bool) -> Result<Self> {
         let mask = |text: &String| Ok(Prompt::new(text, |_| allow_secrets)?.as_str().to_owned());

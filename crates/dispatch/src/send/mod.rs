@@ -118,6 +118,7 @@ fn make_plan(
         dialect: agent.protocol,
         command: agent.command.iter().cloned().chain(serve).collect(),
         harness_arguments: request.harness_arguments.clone(),
+        auth_method: settings.agents.get(&agent.harness).and_then(|agent| agent.auth_method.clone()),
         start: sessions::resolve(places, &agent.harness, &request.start)?,
         model: request.model.clone(),
         on_approval: if request.read_only {
@@ -134,6 +135,7 @@ fn make_plan(
             receipt: settings.receipt_timeout.0,
             approval: request.approval_timeout.unwrap_or(settings.approval_timeout.0),
             retry: settings.retry_timeout.0,
+            background: request.background_timeout.unwrap_or(settings.background_timeout.0),
         },
     })
 }

@@ -1,6 +1,7 @@
 //! The process that owns a run. It carries out a protocol's steps, enforces the time limits, and exits when the run ends.
 
 pub mod harness_process;
+mod idle;
 pub mod interactive;
 mod pending_requests;
 mod process_tree;
@@ -9,18 +10,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use wb_core::activity::ActivityKind;
+use wb_core::activity::{ActivityKind, CallRef};
 use wb_core::handoff::Witness;
 use wb_core::{Fingerprint, Result, SessionId};
 use wb_store::Lock;
 use wb_store::unix::{self, SIGHUP, SIGINT, SIGTERM};
 
-use crate::protocol::{self, HarnessRequest, Protocol, Step, Steps};
+use crate::Run;
+use crate::protocol::{self, Awaiting, Protocol, Step, Steps};
 use crate::runs::{Ending, Event, Journal, POLL, RunOutput};
 use crate::settings::HumanDuration;
-use crate::{Decision, Run};
 use harness_process::{HarnessProcess, ProcessOutput};
-use pending_requests::PendingRequests;
+use idle::IdleWait;
+use pending_requests::{Decided, PendingRequests};
 
 /// How long a harness has to confirm an interrupt.
 const INTERRUPT_GRACE: Duration = Duration::from_secs(5);
@@ -56,6 +58,7 @@ pub fn supervise(run: &Run, on_receipt: &mut dyn FnMut()) -> Result<()> {
         requests: PendingRequests::new(run),
         output: RunOutput::default(),
         started: Instant::now(),
+        idle: IdleWait::default(),
         retrying: None,
         stopping: None,
         invalid_lines: 0,
@@ -74,6 +77,7 @@ struct Supervisor<'a> {
     requests: PendingRequests<'a>,
     output: RunOutput,
     started: Instant,
+    idle: IdleWait,
     retrying: Option<Retrying>,
     /// Since when we have been stopping the run, and why.
     stopping: Option<(Instant, Ending)>,
@@ -98,10 +102,15 @@ impl Supervisor<'_> {
             (Ok(_), Some((_, reason))) => reason,
             (Ok(ending), None) => ending,
         };
+        self.output.background = self.idle.jobs_to_stop();
+        let exits_by_itself =
+            matches!(ending, Ending::Completed | Ending::Refused(_)) && self.output.background.is_empty();
+        if !exits_by_itself {
+            self.process.abort();
+        }
         let concluded = self.journal.conclude(&ending, std::mem::take(&mut self.output));
-        match ending {
-            Ending::Completed | Ending::Refused(_) => self.process.close(),
-            _ => self.process.abort(),
+        if exits_by_itself {
+            self.process.close();
         }
         let (receipt, result) = concluded?;
         self.requests.withdraw(&self.journal, |_| true)?;
@@ -157,13 +166,17 @@ impl Supervisor<'_> {
             Step::Log(event) => self.journal.report(event)?,
             Step::Retrying(cause) => self.note_retry(cause)?,
             Step::Ask(ask) => {
-                if let Some((ask, decision)) = self.requests.receive(&self.journal, ask)? {
-                    self.pass_on(&ask, &decision, steps);
+                if let Some(decided) = self.requests.receive(&self.journal, ask)? {
+                    self.pass_on(&decided, steps);
                 }
             }
             Step::Withdrawn(token) => self.requests.withdraw(&self.journal, |ask| ask.token == token)?,
             Step::Reply(text) => self.output.reply = text,
             Step::Usage(usage) => *self.output.usage.get_or_insert_default() += usage,
+            Step::Cost(dollars) => *self.output.cost.get_or_insert_default() += dollars,
+            Step::Jobs(jobs) => self.idle.set_jobs(jobs),
+            Step::Idle(awaiting) => self.note_idle(awaiting)?,
+            Step::Busy => self.idle.end(),
             Step::Denied(denial) => self.output.denials.push(denial),
             Step::End(ending) => return Ok(Some(ending)),
         }
@@ -180,7 +193,17 @@ impl Supervisor<'_> {
         Ok(())
     }
 
-    fn pass_on(&mut self, ask: &HarnessRequest, decision: &Decision, steps: &mut Steps) {
+    fn note_idle(&mut self, awaiting: Awaiting) -> Result<()> {
+        let Some(jobs) = self.idle.begin(awaiting) else { return Ok(()) };
+        let text = format!("waiting up to {} for {jobs}", HumanDuration(self.run.plan().limits.background));
+        let wait = CallRef { request: None, tool: Some("background".to_owned()) };
+        self.journal.report_own(Event::new(ActivityKind::ToolStarted(wait), text))
+    }
+
+    fn pass_on(&mut self, Decided { ask, decision, is_by_person }: &Decided, steps: &mut Steps) {
+        if let Some(reason) = decision.reason().filter(|_| *is_by_person) {
+            self.protocol.explain(ask, reason, steps);
+        }
         self.protocol.answer(ask, decision, steps);
         self.output.denials.extend(pending_requests::denial(ask, decision));
     }
@@ -191,8 +214,15 @@ impl Supervisor<'_> {
             steps.extend((since.elapsed() > INTERRUPT_GRACE).then(|| Step::End(reason.clone())));
             return Ok(());
         }
-        for (ask, decision) in self.requests.take_decided(&self.journal)? {
-            self.pass_on(&ask, &decision, steps);
+        for decided in self.requests.take_decided(&self.journal)? {
+            self.pass_on(&decided, steps);
+        }
+        let limits = self.run.plan().limits;
+        let is_run_overdue = limits.run.is_some_and(|limit| self.started.elapsed() > limit);
+        // Steps that are still to be carried out may show that the agent is at work again.
+        if let Some(ending) = self.idle.overdue(limits.background, is_run_overdue) {
+            steps.extend(steps.is_empty().then_some(Step::End(ending)));
+            return Ok(());
         }
         let reason = if self.is_cancelled() { Some(Ending::Cancelled) } else { self.overdue().map(Ending::Failed) };
         if let Some(reason) = reason {

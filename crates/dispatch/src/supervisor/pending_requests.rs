@@ -10,7 +10,7 @@ use wb_store::{now, random_id};
 use crate::protocol::HarnessRequest;
 use crate::runs::{Event, Journal};
 use crate::settings::HumanDuration;
-use crate::{Decision, OnApproval, Request, RequestKind, Run};
+use crate::{Decision, OnApproval, Request, RequestKind, Run, proposed_edit};
 
 pub struct PendingRequests<'a> {
     run: &'a Run,
@@ -23,17 +23,21 @@ struct OpenRequest {
     ask: HarnessRequest,
 }
 
+/// A request and the decision on it.
+pub struct Decided {
+    pub ask: HarnessRequest,
+    pub decision: Decision,
+    /// Not by a policy or a deadline.
+    pub is_by_person: bool,
+}
+
 impl<'a> PendingRequests<'a> {
     pub fn new(run: &'a Run) -> Self {
         Self { run, open: Vec::new() }
     }
 
     /// Posts a request for a person to answer. If the run's policy decides it at once, returns that decision instead.
-    pub fn receive(
-        &mut self,
-        journal: &Journal<'_>,
-        ask: HarnessRequest,
-    ) -> Result<Option<(HarnessRequest, Decision)>> {
+    pub fn receive(&mut self, journal: &Journal<'_>, ask: HarnessRequest) -> Result<Option<Decided>> {
         let plan = self.run.plan();
         let (kind, activity): (_, fn(CallRef) -> ActivityKind) = match ask.questions.is_empty() {
             true => (RequestKind::Approval, ActivityKind::ApprovalRequired),
@@ -43,7 +47,7 @@ impl<'a> PendingRequests<'a> {
         if let Some(decision) = decide_by_policy(plan.on_approval, kind, plan.read_only) {
             // Only the resolution is logged, because an `approval-required` event would alert the user for nothing.
             journal.report(open.event(ActivityKind::RequestResolved, &format!("{}: {decision}", open.ask.text)))?;
-            return Ok(Some((open.ask, decision)));
+            return Ok(Some(Decided { ask: open.ask, decision, is_by_person: false }));
         }
         self.post(&open, kind)?;
         journal.report(open.event(activity, &open.ask.text))?;
@@ -62,6 +66,7 @@ impl<'a> PendingRequests<'a> {
             tool: ask.tool.clone(),
             text: ask.text.clone(),
             detail: ask.detail.clone(),
+            diff: proposed_edit::diff(&ask.edits, plan.binding.cwd.as_ref()),
             questions: ask.questions.clone(),
             deadline: now().plus(plan.limits.approval),
             observed: Observed::protocol(Grade::Verified, source, now()).of_text(&ask.text),
@@ -69,23 +74,19 @@ impl<'a> PendingRequests<'a> {
     }
 
     /// Removes and returns the requests that were answered, or whose deadline has passed.
-    pub fn take_decided(&mut self, journal: &Journal<'_>) -> Result<Vec<(HarnessRequest, Decision)>> {
+    pub fn take_decided(&mut self, journal: &Journal<'_>) -> Result<Vec<Decided>> {
         let limit = self.run.plan().limits.approval;
         let mut decided = Vec::new();
         for open in std::mem::take(&mut self.open) {
-            if open.since.elapsed() >= limit {
-                self.run.decide(
-                    &open.id,
-                    Decision::Deny { reason: format!("Nobody answered within {}.", HumanDuration(limit)) },
-                )?;
-            }
+            let overdue = || Decision::Deny { reason: format!("Nobody answered within {}.", HumanDuration(limit)) };
+            let has_expired = open.since.elapsed() >= limit && self.run.decide(&open.id, overdue())?.is_some();
             let Some(decision) = self.run.decision_on(&open.id)? else {
                 self.open.push(open);
                 continue;
             };
             journal.report(open.event(ActivityKind::RequestResolved, &decision.to_string()))?;
             self.run.retire_request(&open.id)?;
-            decided.push((open.ask, decision));
+            decided.push(Decided { ask: open.ask, decision, is_by_person: !has_expired });
         }
         Ok(decided)
     }

@@ -16,11 +16,13 @@ macro_rules! for_each {
     };
 }
 
+mod endings;
 mod failures;
 mod handoff;
 mod interactive;
 mod permissions;
 mod pipeline;
+mod requests;
 mod turns;
 
 use wb_test_support::{Harness, Home, Model, Run};

@@ -104,7 +104,8 @@ fn a_session_from_a_terminal_is_resumed(rig: &Rig) {
 for_each!(a_question_is_answered);
 fn a_question_is_answered(rig: &Rig) {
     rig.model.script([Reply::question("Which colour?", &["Teal", "Ochre"]), Reply::text("Painted.")]);
-    let run = rig.start("--text Paint");
+    // Codex's catalogue models have only the question that does not wait, which the next test covers.
+    let run = rig.start(if rig.harness == Harness::Codex { "--text Paint --model plain" } else { "--text Paint" });
     let asked = requests(&rig.home, &run, 1).remove(0);
     assert_eq!(asked["questions"], json!([{"text": "Which colour?", "options": ["Teal", "Ochre"]}]));
     rig.home.run(&format!("wb-dispatch answer {run} --allow")).exits(2);
@@ -117,9 +118,8 @@ fn a_question_is_answered(rig: &Rig) {
 
 for_each!(a_question_that_the_turn_does_not_wait_on: codex = Codex);
 fn a_question_that_the_turn_does_not_wait_on(rig: &Rig) {
-    let question = json!({"questions": [{"title": "Which colour?", "options": ["Teal", "Ochre"]}]});
-    rig.model.script([Reply::call("request_user_input_async", question), Reply::text("Asked.")]);
-    let run = rig.start("--text Paint --model gpt-6.3-astra");
+    rig.model.script([Reply::question("Which colour?", &["Teal", "Ochre"]), Reply::text("Asked.")]);
+    let run = rig.start("--text Paint");
     assert_eq!(requests(&rig.home, &run, 1)[0]["kind"], "question");
     rig.model.always(Reply::text("Painted."));
     rig.home.run(&format!("wb-dispatch answer {run} --text Vermilion")).ok();
@@ -139,6 +139,7 @@ fn a_subagent_asks_after_the_first_turn_has_ended(rig: &Rig) {
     let result = wait(&rig.home, &run).ok().record();
     assert!(rig.has("sub"));
     assert_ne!(result["text"], "Surveyed.", "the reply is the main agent's");
+    assert_eq!(result["usage"]["output"], 25 * rig.model.all_requests().len(), "the subagent's tokens count");
     assert!(events(&rig.home, &run).iter().any(|event| event["text"] == "Surveyed." && event["agent"].is_string()));
 }
 
@@ -148,11 +149,17 @@ fn only_a_change_that_happened_is_logged(rig: &Rig) {
     rig.model.script([Reply::write(&made, "a\n"), Reply::write(&refused, "b\n")]);
     let model = if rig.harness == Harness::Gemini { "--model gemini-2.5-pro" } else { "" };
     let run = rig.start(&format!("--text Write {model}"));
-    for (file, decision) in [("made.txt", "--allow"), ("refused.txt", "--deny")] {
-        assert_mentions(&requests(&rig.home, &run, 1)[0]["text"], file);
+    for (file, decision) in [("made.txt", "--allow"), ("refused.txt", "--deny --text 'Not that file'")] {
+        let request = requests(&rig.home, &run, 1).remove(0);
+        assert_mentions(&request["text"], file);
+        assert!(
+            request["diff"].as_str().is_some_and(|diff| diff.contains(&format!("+++ {file}\n@@ -0,0 +1 @@\n+"))),
+            "{request}"
+        );
         rig.home.run(&format!("wb-dispatch answer {run} {decision}")).ok();
     }
     wait(&rig.home, &run).ok();
+    assert!(rig.last_request().contains("Not that file"), "the agent is told why");
     let mut changes = events(&rig.home, &run);
     changes.retain(|event| event["kind"] == "file-change");
     assert_eq!(changes.iter().map(|event| &event["paths"]).collect::<Vec<_>>(), [&json!([made])]);
@@ -166,12 +173,4 @@ fn the_installed_version_is_shown(rig: &Rig) {
     let program = text(&found["program"]);
     assert!(rig.home.run(&format!("{program} --version")).ok().stdout.contains(text(&found["version"])));
     assert_eq!(found["abilities"]["fork"], if rig.harness == Harness::DeepSeek { "no" } else { "yes" });
-}
-
-for_each!(a_command_left_in_the_background_does_not_hold_the_run: claude = Claude);
-fn a_command_left_in_the_background_does_not_hold_the_run(rig: &Rig) {
-    let server = json!({"command": "tail -f /dev/null", "description": "Serve", "run_in_background": true});
-    rig.model.script([Reply::call("Bash", server), Reply::text("Serving.")]);
-    let (_, result) = ends(&rig.send("--text Serve --on-approval allow --timeout 40").ok());
-    assert_eq!(result["text"], "Serving.");
 }

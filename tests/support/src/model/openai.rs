@@ -10,6 +10,9 @@ pub(super) fn events(id: &str, outputs: &[Output]) -> Vec<Value> {
             "type": "message", "role": "assistant", "id": format!("msg_{id}b{index}"),
             "content": [{"type": "output_text", "text": text}],
         }),
+        Output::Call { name, input: Value::String(text), .. } => json!({
+            "type": "custom_tool_call", "call_id": format!("call_{id}b{index}"), "name": name, "input": text,
+        }),
         Output::Call { namespace, name, input } => json!({
             "type": "function_call", "call_id": format!("call_{id}b{index}"),
             "namespace": namespace, "name": name, "arguments": input.to_string(),

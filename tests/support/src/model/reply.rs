@@ -32,7 +32,12 @@ pub(super) enum Block {
 #[derive(Clone, Debug)]
 pub(super) enum Output {
     Text(String),
-    Call { namespace: Option<String>, name: String, input: Value },
+    /// An `input` that is a string is free text, as Codex's `exec` takes.
+    Call {
+        namespace: Option<String>,
+        name: String,
+        input: Value,
+    },
 }
 
 impl Reply {
@@ -43,6 +48,11 @@ impl Reply {
     /// A call of a tool by its exact name.
     pub fn call(name: &str, input: Value) -> Self {
         Block::Exact(call(name, input)).into()
+    }
+
+    /// JavaScript for Codex's `exec` tool, through which it calls most others.
+    pub fn script(code: &str) -> Self {
+        Self::call("exec", code.into())
     }
 
     /// A call of the harness's shell tool. It runs in the harness's sandbox, if there is one.
@@ -60,7 +70,7 @@ impl Reply {
         Block::Write { path: path.as_ref().display().to_string(), content: content.to_owned() }.into()
     }
 
-    /// Asks the user. Codex needs the feature `default_mode_request_user_input` for this.
+    /// Asks the user. In code mode, Codex does not wait for the answer.
     pub fn question(text: &str, options: &[&str]) -> Self {
         Block::Question { text: text.to_owned(), options: options.iter().map(ToString::to_string).collect() }.into()
     }
@@ -120,10 +130,10 @@ impl Block {
         };
         match self {
             Self::Exact(output) => output,
+            block if is_codex && request.tool_names().contains(&"exec") => block.in_code_mode(),
             Self::Shell { command, asks } => shell(request, &command, asks),
             Self::Write { path, content } if is_codex => {
-                let lines: String = content.lines().map(|line| format!("+{line}\n")).collect();
-                let patch = format!("*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch");
+                let patch = patch(&path, &content);
                 shell(request, &format!("apply_patch <<'EOF'\n{patch}\nEOF"), false)
             }
             Self::Write { path, content } => {
@@ -153,6 +163,39 @@ impl Block {
             Self::Mcp { server, tool, input } => call(&format!("mcp__{server}__{tool}"), input),
         }
     }
+
+    fn in_code_mode(self) -> Output {
+        let script = |tool: &str, input: Value| call("exec", format!("text(await tools.{tool}({input}))").into());
+        match self {
+            Self::Exact(output) => output,
+            Self::Shell { command, asks: false } => script("exec_command", json!({"cmd": command})),
+            Self::Shell { command, asks: true } => script(
+                "exec_command",
+                json!({"cmd": command, "sandbox_permissions": "require_escalated", "justification": "Needs to write."}),
+            ),
+            Self::Write { path, content } => script("apply_patch", patch(&path, &content).into()),
+            Self::Question { text, options } => {
+                call("request_user_input_async", json!({"questions": [{"title": text, "options": options}]}))
+            }
+            Self::Subagent(prompt) => Output::Call {
+                namespace: Some("collaboration".to_owned()),
+                name: "spawn_agent".to_owned(),
+                input: json!({"message": prompt, "task_name": "help", "fork_turns": "none"}),
+            },
+            Self::Mcp { server, tool, input } => {
+                let show = "part.type == 'image' ? image(part) : text(part.text)";
+                call(
+                    "exec",
+                    format!("for (const part of (await tools.mcp__{server}__{tool}({input})).content) {show}").into(),
+                )
+            }
+        }
+    }
+}
+
+fn patch(path: &str, content: &str) -> String {
+    let lines: String = content.lines().map(|line| format!("+{line}\n")).collect();
+    format!("*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch")
 }
 
 fn shell(request: &Request, command: &str, asks: bool) -> Output {

@@ -58,6 +58,15 @@ impl Request {
         blocks.filter_map(Value::as_str).collect()
     }
 
+    /// The tasks that Codex has given to the subagent whose request this is.
+    pub(super) fn tasks(&self) -> impl Iterator<Item = &str> {
+        let messages = self.conversation().iter().filter(|message| message["type"] == "agent_message");
+        let to_subagent = messages.filter(|message| message["author"] == "/root");
+        to_subagent
+            .flat_map(|message| items(&message["content"]))
+            .filter_map(|block| block["encrypted_content"].as_str())
+    }
+
     /// What the tools gave back, oldest first, each as the harness wrote it.
     pub fn tool_results(&self) -> Vec<&Value> {
         let entries = self.conversation().iter();
@@ -66,7 +75,7 @@ impl Request {
         parts
             .filter_map(|part| match part["type"].as_str() {
                 Some("tool_result") => Some(&part["content"]),
-                Some("function_call_output") => Some(&part["output"]),
+                Some("function_call_output" | "custom_tool_call_output") => Some(&part["output"]),
                 _ if part["role"] == "tool" => Some(&part["content"]),
                 _ => part.get("functionResponse"),
             })
@@ -93,7 +102,9 @@ impl Request {
         let in_conversation = self.conversation().iter().flat_map(|entry| items(&entry["tools"]));
         let offered = items(&self.body["tools"]).iter().chain(in_conversation);
         let offered = offered.map(|tool| tool.get("function").unwrap_or(tool));
-        offered.flat_map(|tool| tool.get("functionDeclarations").map_or(std::slice::from_ref(tool), items))
+        let offered =
+            offered.flat_map(|tool| tool.get("functionDeclarations").map_or(std::slice::from_ref(tool), items));
+        offered.flat_map(|tool| std::iter::once(tool).chain(items(&tool["tools"])))
     }
 
     /// The first of these tools that is offered. A model may call one that isn't, so that falls to the first name.

@@ -10,7 +10,7 @@ pub fn initialize_params() -> Value {
 }
 
 /// The response to `initialize`.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct AgentCapabilities {
     pub protocol: u64,
     pub version: Option<String>,
@@ -18,6 +18,7 @@ pub struct AgentCapabilities {
     /// It resumes by replaying the whole history.
     pub loads: bool,
     pub forks: bool,
+    auth_methods: Vec<Value>,
 }
 
 impl AgentCapabilities {
@@ -29,7 +30,28 @@ impl AgentCapabilities {
             resumes: capabilities["sessionCapabilities"]["resume"].is_object(),
             loads: capabilities["loadSession"] == true,
             forks: capabilities["sessionCapabilities"]["fork"].is_object(),
+            auth_methods: result["authMethods"].items().to_vec(),
         }
+    }
+
+    /// The way to sign in that the user chose, or the only one. Among several, each may be another account.
+    pub fn auth_method(&self, chosen: Option<&str>) -> Option<&str> {
+        // A method of this type is a command for the user to run.
+        let mut usable =
+            self.auth_methods.iter().filter(|method| method["type"] != "terminal").map(|method| method["id"].text());
+        match chosen {
+            Some(chosen) => usable.find(|id| *id == chosen),
+            None => usable.next().filter(|_| self.auth_methods.len() == 1),
+        }
+    }
+
+    /// For a person: `oauth (Log in with Google), api-key (Use a key)`.
+    pub fn describe_auth_methods(&self) -> String {
+        let describe = |method: &Value| {
+            format!("{} ({})", method["id"].text(), method["description"].as_str().unwrap_or(method["name"].text()))
+        };
+        let methods: Vec<_> = self.auth_methods.iter().map(describe).collect();
+        if methods.is_empty() { "no method".to_owned() } else { methods.join(", ") }
     }
 }
 

@@ -8,6 +8,7 @@ use agent_client_protocol_schema::v1::{
 };
 use serde_json::{Value, json};
 
+use crate::proposed_edit::ProposedEdit;
 use crate::protocol::{Call, HarnessRequest, LenientJson, Steps, push_message, summarize_input};
 
 /// Whether only a prompt could have caused this. Agents also announce commands, modes and usage on their own.
@@ -64,7 +65,15 @@ impl Turn {
         partial.merge(update.fields);
         let detail = partial.fields.raw_input.as_ref().map(Value::to_string);
         let call = partial.call(agent);
-        HarnessRequest { agent: call.agent, tool: call.tool, text: call.text, detail, ..HarnessRequest::default() }
+        let edits = partial.edits();
+        HarnessRequest {
+            agent: call.agent,
+            tool: call.tool,
+            text: call.text,
+            detail,
+            edits,
+            ..HarnessRequest::default()
+        }
     }
 
     fn update_call(&mut self, update: ToolCallUpdate, agent: Option<String>, steps: &mut Steps) {
@@ -108,6 +117,18 @@ impl PartialCall {
             .or_else(|| fields.title.clone())
             .unwrap_or_default();
         Call { agent, tool, text, paths: self.changed_paths() }
+    }
+
+    fn edits(&self) -> Vec<ProposedEdit> {
+        let edit = |content: &ToolCallContent| match content {
+            ToolCallContent::Diff(diff) => Some(ProposedEdit::Texts {
+                path: diff.path.display().to_string(),
+                old: diff.old_text.clone(),
+                new: Some(diff.new_text.clone()),
+            }),
+            _ => None,
+        };
+        self.fields.content.iter().flatten().filter_map(edit).collect()
     }
 
     fn changed_paths(&self) -> Vec<String> {

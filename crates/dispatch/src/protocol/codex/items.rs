@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::proposed_edit::ProposedEdit;
 use crate::protocol::{Call, LenientJson, summarize_input};
 
 /// `None` for an item that is no tool call.
@@ -30,8 +31,25 @@ pub fn succeeded(item: &Value) -> bool {
 
 /// The threads of the subagents that an item started.
 pub fn spawned(item: &Value) -> Vec<String> {
+    if item["type"] == "subAgentActivity" && item["kind"] == "started" {
+        return item["agentThreadId"].owned().into_iter().collect();
+    }
     let threads = if item["tool"] == "spawnAgent" && succeeded(item) { item["receiverThreadIds"].items() } else { &[] };
     threads.iter().filter_map(LenientJson::owned).collect()
+}
+
+/// For a file that is added or deleted, `diff` is its whole text.
+pub fn edits(item: &Value) -> Vec<ProposedEdit> {
+    let edit = |change: &Value| {
+        let path = change["path"].text().to_owned();
+        let diff = change["diff"].text().to_owned();
+        match change["kind"]["type"].text() {
+            "add" => ProposedEdit::Texts { path, old: None, new: Some(diff) },
+            "delete" => ProposedEdit::Texts { path, old: Some(diff), new: None },
+            _ => ProposedEdit::Hunks { path, moved_to: change["kind"]["move_path"].owned(), hunks: diff },
+        }
+    };
+    item["changes"].items().iter().map(edit).collect()
 }
 
 pub fn changed_paths(item: &Value) -> Vec<String> {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use wb_core::history::Usage;
 
 use super::rpc::{self, Received, Rpc};
-use super::{HarnessRequest, LenientJson, Protocol, Step, Steps, push_message, with_status};
+use super::{Awaiting, HarnessRequest, Job, LenientJson, Protocol, Step, Steps, push_message, with_status};
 use crate::runs::{Ending, Plan};
 use crate::{Decision, Start, trust};
 
@@ -18,6 +18,8 @@ enum Purpose {
     ReadConfig,
     OpenThread,
     StartTurn,
+    /// Adds this text to a turn that is under way.
+    Steer(String),
     Interrupt,
 }
 
@@ -35,8 +37,31 @@ pub struct Codex<'a> {
     async_questions: usize,
     /// Answers to those. They wait for the next turn, because Codex drops input that arrives just as a turn ends.
     async_answers: Vec<String>,
+    /// The commands that have not ended. One may outlast its turn, and Codex does not wake the agent for it.
+    commands: Vec<Job>,
+    goal: Option<Goal>,
     prompt_entered: bool,
     hook_feedback: Option<String>,
+}
+
+/// A goal that the agent has pursued in this run. While it is active, Codex starts turn after turn by itself.
+struct Goal {
+    objective: String,
+    status: String,
+}
+
+impl Goal {
+    /// How the run ends if no further turn comes.
+    fn ending(&self) -> Ending {
+        let state = match self.status.as_str() {
+            "complete" => return Ending::Completed,
+            "active" => "is still open, but Codex did not go on",
+            "usageLimited" => "met the usage limit",
+            "budgetLimited" => "used up its token budget",
+            other => &format!("is {other}"),
+        };
+        Ending::Refused(format!("the agent's goal {state}: {}", self.objective))
+    }
 }
 
 #[derive(PartialEq)]
@@ -58,6 +83,8 @@ impl<'a> Codex<'a> {
             changes: HashMap::new(),
             async_questions: 0,
             async_answers: Vec::new(),
+            commands: Vec::new(),
+            goal: None,
             prompt_entered: false,
             hook_feedback: None,
         }
@@ -87,7 +114,7 @@ impl<'a> Codex<'a> {
                 self.thread = result["thread"]["id"].text().to_owned();
                 steps.push(Step::Prompt { message: self.start_turn(self.prompt), session: self.thread.clone() });
             }
-            Purpose::StartTurn | Purpose::Interrupt => {}
+            Purpose::StartTurn | Purpose::Steer(_) | Purpose::Interrupt => {}
         }
     }
 
@@ -122,19 +149,18 @@ impl<'a> Codex<'a> {
     fn on_notification(&mut self, method: &str, params: &Value, steps: &mut Steps) {
         let thread = params["threadId"].text().to_owned();
         match method {
-            "turn/started" => drop(self.turns.insert(thread, Turn::Running(params["turn"]["id"].text().to_owned()))),
+            "turn/started" => {
+                self.turns.insert(thread, Turn::Running(params["turn"]["id"].text().to_owned()));
+                steps.extend([Step::Busy, Step::Jobs(Vec::new())]);
+            }
+            "thread/goal/updated" if thread == self.thread => self.on_goal(Some(&params["goal"]), steps),
+            "thread/goal/cleared" if thread == self.thread => self.on_goal(None, steps),
             "turn/completed" if thread == self.thread => self.on_turn_completed(&params["turn"], steps),
             "turn/completed" | "thread/closed" if thread != self.thread => {
                 self.turns.insert(thread, Turn::Ended);
                 self.continue_or_end(steps);
             }
-            "item/started" => {
-                let item = &params["item"];
-                steps.extend(items::call(item, self.agent(params)).map(|call| call.started()));
-                if item["type"] == "fileChange" {
-                    self.changes.insert(item["id"].text().to_owned(), item.clone());
-                }
-            }
+            "item/started" => self.on_item_started(params, steps),
             "item/completed" => self.on_item_completed(params, steps),
             "hook/completed" if params["run"]["status"] == "blocked" => {
                 let entries = params["run"]["entries"].items().iter().map(|entry| entry["text"].text());
@@ -152,10 +178,32 @@ impl<'a> Codex<'a> {
         }
     }
 
+    fn on_goal(&mut self, goal: Option<&Value>, steps: &mut Steps) {
+        // A resumed thread first repeats its last goal, which is not this run's unless it is still active.
+        let is_ours = |goal: &&Value| self.goal.is_some() || goal["status"] == "active";
+        self.goal = goal.filter(is_ours).map(|goal| Goal {
+            objective: goal["objective"].text().to_owned(),
+            status: goal["status"].text().to_owned(),
+        });
+        self.continue_or_end(steps);
+    }
+
+    fn on_item_started(&mut self, params: &Value, steps: &mut Steps) {
+        let item = &params["item"];
+        let id = item["id"].text().to_owned();
+        steps.extend(items::call(item, self.agent(params)).map(|call| call.started()));
+        match item["type"].text() {
+            "fileChange" => drop(self.changes.insert(id, item.clone())),
+            "commandExecution" => self.commands.push(Job { id, text: item["command"].text().to_owned() }),
+            _ => {}
+        }
+    }
+
     fn on_item_completed(&mut self, params: &Value, steps: &mut Steps) {
         let item = &params["item"];
         let agent = self.agent(params);
         self.changes.remove(item["id"].text());
+        self.commands.retain(|command| item["id"] != *command.id);
         match item["type"].text() {
             // `turn/start` succeeds even if a hook then blocks the prompt. This shows that it entered the history.
             "userMessage" if agent.is_none() => {
@@ -196,7 +244,7 @@ impl<'a> Codex<'a> {
         }
     }
 
-    /// Starts a turn with the waiting answers, or ends the run if no turn or question is left.
+    /// Starts a turn with the waiting answers, or ends the run if no turn, question or goal is left.
     fn continue_or_end(&mut self, steps: &mut Steps) {
         if !self.async_answers.is_empty() && self.turns.get(&self.thread) == Some(&Turn::Ended) {
             let answers = std::mem::take(&mut self.async_answers).join("\n");
@@ -205,7 +253,12 @@ impl<'a> Codex<'a> {
             && self.async_questions == 0
             && self.turns.values().all(|turn| *turn == Turn::Ended)
         {
-            steps.push(Step::End(Ending::Completed));
+            steps.push(Step::Jobs(self.commands.clone()));
+            steps.push(match &self.goal {
+                Some(goal) if goal.status == "active" => Step::Idle(Awaiting::Turn(goal.ending())),
+                Some(goal) => Step::End(goal.ending()),
+                None => Step::End(Ending::Completed),
+            });
         }
     }
 }
@@ -236,6 +289,10 @@ impl Protocol for Codex<'_> {
         match self.rpc.classify(message) {
             Received::Response(purpose, Ok(result)) => self.on_response(purpose, result, steps),
             Received::Response(Purpose::Interrupt, Err(_)) | Received::Unexpected => {}
+            Received::Response(Purpose::Steer(text), Err(_)) => {
+                self.async_answers.push(text);
+                self.continue_or_end(steps);
+            }
             Received::Response(_, Err(cause)) => steps.push(Step::failed(cause)),
             Received::Notification(method) => self.on_notification(method, params, steps),
             Received::Request(method) => {
@@ -256,6 +313,19 @@ impl Protocol for Codex<'_> {
             self.async_answers.extend_from_slice(answers);
         }
         self.continue_or_end(steps);
+    }
+
+    fn explain(&mut self, ask: &HarnessRequest, reason: &str, steps: &mut Steps) {
+        let thread = ask.agent.as_ref().unwrap_or(&self.thread);
+        match self.turns.get(thread) {
+            // The turn stands still until the denial comes, and so can't end before it has taken the reason.
+            Some(Turn::Running(turn)) if !requests::is_async_question(ask) => {
+                let params =
+                    json!({"threadId": thread, "expectedTurnId": turn, "input": [{"type": "text", "text": reason}]});
+                steps.push(Step::Write(self.rpc.request(Purpose::Steer(reason.to_owned()), "turn/steer", params)));
+            }
+            _ => self.async_answers.push(reason.to_owned()),
+        }
     }
 
     fn interrupt(&mut self, steps: &mut Steps) {

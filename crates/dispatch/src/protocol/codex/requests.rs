@@ -3,8 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::items;
-use crate::protocol::{HarnessRequest, LenientJson, questions};
-use crate::{Decision, Question};
+use crate::Decision;
+use crate::protocol::{HarnessRequest, LenientJson, form, questions};
 
 const COMMAND: &str = "item/commandExecution/requestApproval";
 const FILE_CHANGE: &str = "item/fileChange/requestApproval";
@@ -32,7 +32,8 @@ pub fn ask(message: &Value, change: Option<&Value>) -> Option<HarnessRequest> {
         FILE_CHANGE => {
             let change = change.unwrap_or(&Value::Null);
             let diff = change["changes"].items().iter().map(|file| file["diff"].text()).collect();
-            ask("apply_patch", items::changed_paths(change).join(", "), Some(diff))
+            let approval = ask("apply_patch", items::changed_paths(change).join(", "), Some(diff));
+            HarnessRequest { edits: items::edits(change), ..approval }
         }
         PERMISSIONS => ask("request_permissions", params["permissions"].to_string(), reason),
         USER_INPUT => ask("request_user_input", String::new(), None).with_questions(questions(&params["questions"])),
@@ -40,7 +41,7 @@ pub fn ask(message: &Value, change: Option<&Value>) -> Option<HarnessRequest> {
             let meta = &params["_meta"];
             let text = params["message"].text();
             let tool = format!("mcp__{}__{}", params["serverName"].text(), meta["tool_name"].as_str().unwrap_or("ask"));
-            let fields: Vec<_> = form_fields(params).map(|(name, field)| form_question(text, name, field)).collect();
+            let fields = form::questions(text, &params["requestedSchema"]);
             let detail = meta.get("tool_params").map(Value::to_string).or_else(|| params["url"].owned());
             let approval = ask(&tool, text.to_owned(), detail);
             if fields.is_empty() { approval } else { approval.with_questions(fields) }
@@ -64,11 +65,7 @@ pub fn response(request: &Value, decision: &Decision) -> Value {
             let ids = params["questions"].items().iter().map(|question| question["id"].text().to_owned());
             json!({"answers": ids.zip(answers).map(|(id, text)| (id, json!({"answers": [text]}))).collect::<Map<_, _>>()})
         }
-        ELICITATION => {
-            let values =
-                form_fields(params).zip(answers).map(|((name, field), text)| (name.clone(), field_value(field, text)));
-            json!({"action": verdict, "content": granted.then(|| values.collect::<Map<_, _>>())})
-        }
+        ELICITATION => form::response(&params["requestedSchema"], decision),
         _ => json!({"decision": verdict}),
     }
 }
@@ -86,20 +83,4 @@ pub fn async_question(item: &Value) -> Option<HarnessRequest> {
 
 pub fn is_async_question(ask: &HarnessRequest) -> bool {
     ask.message.is_null()
-}
-
-fn form_fields(params: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    params["requestedSchema"]["properties"].as_object().into_iter().flatten()
-}
-
-fn form_question(message: &str, name: &str, field: &Value) -> Question {
-    Question {
-        text: format!("{message} {}", field["title"].as_str().unwrap_or(name)),
-        options: field["enum"].items().iter().filter_map(LenientJson::owned).collect(),
-    }
-}
-
-/// An answer as the JSON type that its form field takes.
-fn field_value(field: &Value, text: &str) -> Value {
-    serde_json::from_str(text).ok().filter(|_| field["type"] != "string").unwrap_or_else(|| text.into())
 }
