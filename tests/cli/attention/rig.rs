@@ -109,7 +109,13 @@ fn claude_codes_hooks_raise_and_clear_items() {
 #[test]
 #[ignore = "rig"]
 fn codexs_hooks_raise_and_clear_items() {
-    raises_and_clears(Harness::Codex, "codex --dangerously-bypass-hook-trust", "GPT-6.3-Astra", "/quit");
+    // A catalogue model has no question that the turn waits on.
+    raises_and_clears(
+        Harness::Codex,
+        "codex -m mock-model --dangerously-bypass-hook-trust",
+        "mock-model default",
+        "/quit",
+    );
 }
 
 /// Sends a run to a harness that has the hooks too, and answers it with the command that its item gives.

@@ -140,7 +140,7 @@ impl State {
         if request.is_errand() {
             return Reply::text("Errand");
         }
-        let said = request.user_texts().into_iter().chain(request.tasks()).collect::<Vec<_>>().join("\n");
+        let said = request.user_texts().join("\n");
         let mut matching = self.keyed.iter_mut().filter(|(word, _)| said.contains(word));
         let scripted = matching.find_map(|(_, replies)| replies.pop_front()).or_else(|| self.script.pop_front());
         scripted.or_else(|| self.fallback.clone()).unwrap_or_else(|| Reply::text("Done."))

@@ -48,18 +48,18 @@ impl Request {
         holds(&self.body, text)
     }
 
-    /// The text blocks of the user's messages, oldest first, with those that the harness put in.
+    /// The text blocks of the user's messages, oldest first, with those that the harness put in. A subagent's task counts.
     pub fn user_texts(&self) -> Vec<&str> {
         let messages = self.conversation().iter().filter(|message| message["role"] == "user");
         let blocks = messages.flat_map(|message| match message.get("content").unwrap_or(&message["parts"]) {
             Value::Array(blocks) => blocks.iter().map(|block| &block["text"]).collect(),
             text => vec![text],
         });
-        blocks.filter_map(Value::as_str).collect()
+        blocks.filter_map(Value::as_str).chain(self.tasks()).collect()
     }
 
     /// The tasks that Codex has given to the subagent whose request this is.
-    pub(super) fn tasks(&self) -> impl Iterator<Item = &str> {
+    fn tasks(&self) -> impl Iterator<Item = &str> {
         let messages = self.conversation().iter().filter(|message| message["type"] == "agent_message");
         let to_subagent = messages.filter(|message| message["author"] == "/root");
         to_subagent
