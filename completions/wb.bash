@@ -97,11 +97,20 @@ _wb() {
             wb__subcmd__dispatch,answer)
                 cmd="wb__subcmd__dispatch__subcmd__answer"
                 ;;
+            wb__subcmd__dispatch,apply)
+                cmd="wb__subcmd__dispatch__subcmd__apply"
+                ;;
             wb__subcmd__dispatch,cancel)
                 cmd="wb__subcmd__dispatch__subcmd__cancel"
                 ;;
             wb__subcmd__dispatch,capabilities)
                 cmd="wb__subcmd__dispatch__subcmd__capabilities"
+                ;;
+            wb__subcmd__dispatch,compare)
+                cmd="wb__subcmd__dispatch__subcmd__compare"
+                ;;
+            wb__subcmd__dispatch,diff)
+                cmd="wb__subcmd__dispatch__subcmd__diff"
                 ;;
             wb__subcmd__dispatch,events)
                 cmd="wb__subcmd__dispatch__subcmd__events"
@@ -210,6 +219,9 @@ _wb() {
                 ;;
             wb__subcmd__observe,overlay)
                 cmd="wb__subcmd__observe__subcmd__overlay"
+                ;;
+            wb__subcmd__observe,run)
+                cmd="wb__subcmd__observe__subcmd__run"
                 ;;
             wb__subcmd__observe,watch)
                 cmd="wb__subcmd__observe__subcmd__watch"
@@ -660,7 +672,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__dispatch)
-            opts="-C -h --format --help send list show events wait answer cancel rm capabilities supervise"
+            opts="-C -h --format --help send list show events wait answer cancel diff compare apply rm capabilities supervise"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -721,6 +733,31 @@ _wb() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        wb__subcmd__dispatch__subcmd__apply)
+            opts="-C -h --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         wb__subcmd__dispatch__subcmd__cancel)
             opts="-C -h --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -747,6 +784,56 @@ _wb() {
             return 0
             ;;
         wb__subcmd__dispatch__subcmd__capabilities)
+            opts="-C -h --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__dispatch__subcmd__compare)
+            opts="-C -h --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__dispatch__subcmd__diff)
             opts="-C -h --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -883,7 +970,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__dispatch__subcmd__send)
-            opts="-C -h --text --to --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --background-timeout --read-only --key --retry-failed --allow-stale --allow-secrets --trust-project --outside --format --help"
+            opts="-C -h --text --to --worktree --verify --attempts --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --background-timeout --read-only --key --retry-failed --allow-stale --allow-secrets --trust-project --outside --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -894,6 +981,14 @@ _wb() {
                     return 0
                     ;;
                 --to)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --verify)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --attempts)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1056,7 +1151,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__handoff)
-            opts="-C -h --task --budget --redact --dry-run --to --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --background-timeout --read-only --key --retry-failed --allow-stale --allow-secrets --trust-project --outside --format --help"
+            opts="-C -h --task --budget --redact --dry-run --to --worktree --verify --attempts --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --background-timeout --read-only --key --retry-failed --allow-stale --allow-secrets --trust-project --outside --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1071,6 +1166,14 @@ _wb() {
                     return 0
                     ;;
                 --to)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --verify)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --attempts)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2231,7 +2334,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__observe)
-            opts="-C -h --format --help git files overlay check watch collisions graph"
+            opts="-C -h --format --help git files overlay run check watch collisions graph"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2416,6 +2519,35 @@ _wb() {
                     return 0
                     ;;
                 --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__observe__subcmd__run)
+            opts="-C -h --on --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --on)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -455,17 +455,18 @@ text\t''"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from problems" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from problems" -l no-refresh -d 'Answer from the index as it is, without looking for changes'
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from problems" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay check watch collisions graph" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay run check watch collisions graph" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
-complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay check watch collisions graph" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay check watch collisions graph" -s h -l help -d 'Print help'
-complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay check watch collisions graph" -f -a "git" -d 'Show the remote, branch, HEAD, worktree and changed files; or a diff, or the last commits'
-complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay check watch collisions graph" -f -a "files" -d 'Print files with their text and fingerprints, honouring ignore files'
-complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay check watch collisions graph" -f -a "overlay" -d 'Show what your personal overlay says: projects, gates, dialogues, the machine, INBOX, memory and harnesses'
-complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay check watch collisions graph" -f -a "check" -d 'Check any tool\'s records against their sources: CURRENT, STALE or INVALID, and why'
-complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay check watch collisions graph" -f -a "watch" -d 'Print a record whenever a file, or a source of a piped record or packet, changes'
-complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay check watch collisions graph" -f -a "collisions" -d 'Warn of live runs that write to one worktree or file'
-complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay check watch collisions graph" -f -a "graph" -d 'Draw projects, packets, runs and handoffs'
+complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay run check watch collisions graph" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay run check watch collisions graph" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay run check watch collisions graph" -f -a "git" -d 'Show the remote, branch, HEAD, worktree and changed files; or a diff, or the last commits'
+complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay run check watch collisions graph" -f -a "files" -d 'Print files with their text and fingerprints, honouring ignore files'
+complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay run check watch collisions graph" -f -a "overlay" -d 'Show what your personal overlay says: projects, gates, dialogues, the machine, INBOX, memory and harnesses'
+complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay run check watch collisions graph" -f -a "run" -d 'Run a command, and print a result that stays CURRENT until a file changes'
+complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay run check watch collisions graph" -f -a "check" -d 'Check any tool\'s records against their sources: CURRENT, STALE or INVALID, and why'
+complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay run check watch collisions graph" -f -a "watch" -d 'Print a record whenever a file, or a source of a piped record or packet, changes'
+complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay run check watch collisions graph" -f -a "collisions" -d 'Warn of live runs that write to one worktree or file'
+complete -c wb -n "__fish_wb_using_subcommand observe; and not __fish_seen_subcommand_from git files overlay run check watch collisions graph" -f -a "graph" -d 'Draw projects, packets, runs and handoffs'
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from git" -l diff -d 'Print the diff from REV to the worktree, or across A..B or A...B [default: HEAD]' -r
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from git" -l log -d 'Print the last N commits, newest first' -r
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from git" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
@@ -488,6 +489,11 @@ complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcomman
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from overlay" -l here -d 'Only the project that this folder belongs to'
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from overlay" -l bodies -d 'Give each memory entry its whole body, not just its line in the index'
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from overlay" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from run" -l on -d 'Depend only on these files, folders and globs, not on the whole project' -r
+complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from run" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from run" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from check" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand observe; and __fish_seen_subcommand_from check" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -627,22 +633,27 @@ text\t''"
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from rm" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from rm" -l all-versions -d 'Delete every version of these packets'
 complete -c wb -n "__fish_wb_using_subcommand packet; and __fish_seen_subcommand_from rm" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -s h -l help -d 'Print help'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "send" -d 'Give a packet or some text to a harness, and print the receipt'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "list" -d 'List runs, newest first'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "show" -d 'Show a run: where it stands, what it waits for, its receipt and its result'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "events" -d 'Print a run\'s events, or everything in the activity log'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "wait" -d 'Wait for runs to end, and print each one\'s result'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "answer" -d 'Allow or deny what a run asks to do, or answer its question'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "cancel" -d 'Interrupt runs, end their processes, and print each one\'s result'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "rm" -d 'Delete runs that have ended'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "capabilities" -d 'Show which harnesses are installed, and what each can do'
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel rm capabilities supervise" -f -a "supervise" -d 'Carry out a run. Only `send` starts this, with the run\'s lock as its stdin'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "send" -d 'Give a packet or some text to a harness, and print the receipt'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "list" -d 'List runs, newest first'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "show" -d 'Show a run: where it stands, what it waits for, its receipt and its result'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "events" -d 'Print a run\'s events, or everything in the activity log'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "wait" -d 'Wait for runs to end, and print each one\'s result'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "answer" -d 'Allow or deny what a run asks to do, or answer its question'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "cancel" -d 'Interrupt runs, end their processes, and print each one\'s result'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "diff" -d 'Print what runs changed, whatever wrote it: one record for each file'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "compare" -d 'Set runs side by side: outcome, verification, files, lines, time, tokens and cost'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "apply" -d 'Bring the changes in a run\'s worktree into your tree: all of them, or none'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "rm" -d 'Delete runs that have ended, with their worktrees'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "capabilities" -d 'Show which harnesses are installed, and what each can do'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and not __fish_seen_subcommand_from send list show events wait answer cancel diff compare apply rm capabilities supervise" -f -a "supervise" -d 'Carry out a run. Only `send` starts this, with the run\'s lock as its stdin'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l text -d 'Send this text, not a packet; `-` reads it from stdin' -r
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l to -d 'claude, codex, deepseek, gemini or opencode, or an agent from the config file' -r
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l to -d 'claude, codex, deepseek, gemini or opencode, or an agent from the config file. With --worktree, several' -r
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l verify -d 'Run this shell command when the agent ends. If it fails, so does the run' -r
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l attempts -d 'Send a failed verification back to the agent, this many times at most' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l resume -d 'Continue this session, also one that was started in a terminal; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l fork -d 'Continue in a copy of this session' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l model -d 'The model, by the harness\'s name for it' -r
@@ -656,6 +667,7 @@ complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcomma
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l worktree -d 'Work in a new worktree and branch, which start from this tree as it is now'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l wait -d 'Go on to the end of the run, and print its result last'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l interactive -d 'Open the harness\'s own interface, with this as its first prompt'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l read-only -d 'Let the agent read but not write, and deny whatever needs approval'
@@ -677,7 +689,7 @@ complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcomma
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from show" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from show" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from show" -l sent -d 'Print just the text that was sent'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from show" -l sent -d 'Print just the text that was sent, and after a blank line each that --attempts sent'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from show" -l reply -d 'Print just the final reply; exit 4 while the run goes on'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from events" -l cursor -d 'Start after the event that had this cursor' -r
@@ -707,11 +719,23 @@ complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcomma
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from cancel" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from cancel" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from diff" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from diff" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from diff" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from compare" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from compare" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from compare" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from apply" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from apply" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from apply" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from rm" -l older-than -d 'Every run that ended longer ago than this, such as 30d' -r
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from rm" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from rm" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from rm" -l force -d 'Delete those runs whole too. Their keys then refuse to send'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from rm" -l force -d 'Delete unapplied changes, and those runs whole, too. Their keys then refuse to send'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from rm" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from capabilities" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
@@ -1122,7 +1146,9 @@ complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from capture" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l task -d 'What the next agent is to do [default: carry on from where the session stopped]' -r
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l budget -d 'The most tokens that the packet may take [default: 12k]' -r
-complete -c wb -n "__fish_wb_using_subcommand handoff" -l to -d 'claude, codex, deepseek, gemini or opencode, or an agent from the config file' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l to -d 'claude, codex, deepseek, gemini or opencode, or an agent from the config file. With --worktree, several' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l verify -d 'Run this shell command when the agent ends. If it fails, so does the run' -r
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l attempts -d 'Send a failed verification back to the agent, this many times at most' -r
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l resume -d 'Continue this session, also one that was started in a terminal; `last` is this project\'s latest' -r
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l fork -d 'Continue in a copy of this session' -r
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l model -d 'The model, by the harness\'s name for it' -r
@@ -1138,6 +1164,7 @@ text\t''"
 complete -c wb -n "__fish_wb_using_subcommand handoff" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l redact -d 'Mask secrets'
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l dry-run -d 'Freeze the packet and print it, but send nothing'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l worktree -d 'Work in a new worktree and branch, which start from this tree as it is now'
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l wait -d 'Go on to the end of the run, and print its result last'
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l interactive -d 'Open the harness\'s own interface, with this as its first prompt'
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l read-only -d 'Let the agent read but not write, and deny whatever needs approval'

@@ -82,6 +82,9 @@ receipt_timeout = "5m"
 retry_timeout = "10m"
 background_timeout = "10m"
 trusted_projects = ["~/work"]
+worktree.copy = [".env"]
+worktree.prepare = "true"
+worktree.projects."~/work".copy = []
 agents.goose.command = ["goose", "acp"]
 agents.goose.auth_method = "key"
 [history.roots]
@@ -188,6 +191,15 @@ wb dispatch send --text "Never mind"
 wb dispatch list --running | wb dispatch cancel -
 agent_does 'accept; finish Done.'
 wb dispatch rm "$(field id wb dispatch send --text "Forget this" --wait)"
+# shellcheck disable=SC2016
+agent_does 'accept; finish Done.; hear; echo "$SAID" >heights; finish Fixed.'
+tried=$(field id wb dispatch send --text "Try $words" --worktree --verify 'cat heights' --attempts 1 --wait)
+wb dispatch diff "$tried"
+wb dispatch compare "$tried"
+wb dispatch apply "$tried"
+wb observe run -- cat heights
+rm heights
+wb dispatch rm "$tried"
 wb observe graph | tee ~/drawn/graph.mmd
 wb observe graph --format dot | tee ~/drawn/graph.dot
 wb dispatch capabilities claude

@@ -7,7 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::history::Usage;
-use crate::{Exit, Fingerprint, Grade, Harness, Observed, Origin, Record, RunId, Scheme, SessionId, SourceRef, Time};
+use crate::{
+    CommandResult, Exit, Fingerprint, Grade, Harness, Observed, Origin, Record, RecordPath, RunId, Scheme, SessionId,
+    SourceRef, Time,
+};
 
 /// Nothing has been sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -255,6 +258,26 @@ pub struct BackgroundJob {
     pub fate: JobFate,
 }
 
+crate::string_enum! {
+    pub enum FileStatus {
+        Added = "added",
+        Modified = "modified",
+        Deleted = "deleted",
+        Renamed = "renamed",
+    }
+}
+
+/// A file that differs from when a run began.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ChangedFile {
+    /// From the project's root.
+    pub path: RecordPath,
+    pub status: FileStatus,
+    /// The path before a rename.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<RecordPath>,
+}
+
 /// The end of a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -274,6 +297,21 @@ pub struct RunResult {
     pub cost: Option<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub background: Vec<BackgroundJob>,
+    /// What changed in the run's tree, whatever wrote it. Absent where that is not known, as outside Git.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<ChangedFile>>,
+    /// Who else may have made those changes, and what they leave out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes_note: Option<String>,
+    /// The worktree that was made for the run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<RecordPath>,
+    /// The last result of the command that `--verify` gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verify: Option<CommandResult>,
+    /// How often that command's failure was sent back to the agent, if `--attempts` allowed any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempts: Option<u32>,
     pub observed: Observed,
 }
 

@@ -8,6 +8,7 @@
 
 pub mod activity;
 mod binding;
+mod command;
 mod error;
 mod error_code;
 mod evidence;
@@ -29,6 +30,7 @@ mod validity;
 pub mod words;
 
 pub use binding::Binding;
+pub use command::CommandResult;
 pub use error::{Error, Exit, Result};
 pub use error_code::ErrorCode;
 pub use evidence::{Grade, Observed, Origin};
@@ -49,6 +51,7 @@ pub fn schemas() -> Vec<Schema> {
     vec![
         Schema::of::<activity::Activity>(),
         Schema::of::<Check>(),
+        Schema::of::<CommandResult>(),
         Schema::of::<Error>(),
         Schema::of::<handoff::Receipt>(),
         Schema::of::<handoff::RunResult>(),

@@ -17,6 +17,8 @@ crate::string_enum! {
         /// The list of a project's files that match a pattern or lie in a folder.
         Glob = "glob",
         Git = "git",
+        /// A project's files, as they were when a command ran on them.
+        Tree = "tree",
         /// A session or one of its messages.
         History = "history",
         Overlay = "overlay",

@@ -8,7 +8,9 @@
 mod agents;
 mod capabilities;
 mod commands;
+mod comparison;
 mod events;
+mod leftovers;
 mod proposed_edit;
 mod protocol;
 mod runs;
@@ -17,16 +19,18 @@ mod send_request;
 mod settings;
 mod supervisor;
 mod trust;
+mod worktree;
 
 pub use capabilities::{Capabilities, capabilities};
 pub use commands::{Destination, SendFlags};
 pub use events::Events;
-pub use runs::{Answer, Decision, Question, Request, RequestKind, Run, Summary};
+pub use runs::{Answer, Decision, FileDiff, Question, Request, RequestKind, Run, Summary};
 pub use send::{Sent, send};
-pub use send_request::{Content, OnApproval, RenderedPacket, SendRequest};
+pub use send_request::{Content, OnApproval, RenderedPacket, SendRequest, Verify};
 pub use settings::default_harness;
 use wb_core::Schema;
 pub use wb_harness::launch::{Abilities, ProtocolKind, Start, Support};
+pub use worktree::worktrees_folder;
 
 pub const TOOL: wb_cli::Tool =
     wb_cli::Tool { name: "dispatch", command: commands::command, run: commands::run, schemas };
@@ -41,5 +45,10 @@ fn schemas() -> Vec<Schema> {
         Schema::of::<runs::Removed>(),
         Schema::of::<runs::Dispatch>(),
         Schema::of::<send::KeyUse>(),
+        Schema::of::<FileDiff>(),
+        Schema::of::<runs::StoredPatch>(),
+        Schema::of::<runs::Applied>(),
+        Schema::of::<comparison::Comparison>(),
+        Schema::of::<worktree::State>(),
     ]
 }

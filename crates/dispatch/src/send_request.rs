@@ -1,12 +1,15 @@
 //! What a caller asks for.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use wb_core::{Check, Exit, Harness, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wb_core::{Check, Exit, Harness, Result, Scheme};
 use wb_harness::launch::Start;
 use wb_packet::{Located, Markup, Packets};
+use wb_store::{Config, Places};
 
 /// One prompt for one harness. What is `None` comes from the config file.
 #[derive(Clone, Debug)]
@@ -28,6 +31,9 @@ pub struct SendRequest {
     pub read_only: bool,
     /// Opens the harness's own interface on the terminal. Sending then returns only when that is closed.
     pub interactive: bool,
+    /// The agent works in a new worktree, which starts from the present tree.
+    pub worktree: bool,
+    pub verify: Option<Verify>,
     pub trust_project: bool,
     pub allow_stale: bool,
     pub allow_secrets: bool,
@@ -56,6 +62,8 @@ impl SendRequest {
             background_timeout: None,
             read_only: false,
             interactive: false,
+            worktree: false,
+            verify: None,
             trust_project: false,
             allow_stale: false,
             allow_secrets: false,
@@ -73,6 +81,15 @@ impl SendRequest {
             None => self.content.text().into(),
         }
     }
+}
+
+/// A command that must pass before a run counts as completed.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Verify {
+    /// For a shell, in the run's folder.
+    pub command: String,
+    /// How often its failure may be sent back to the agent.
+    pub attempts: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -111,6 +128,7 @@ pub struct RenderedPacket {
     pub root: Option<PathBuf>,
     /// This user froze it, and so has allowed any credential that it holds.
     pub is_own: bool,
+    located: Located,
 }
 
 impl RenderedPacket {
@@ -129,7 +147,17 @@ impl RenderedPacket {
             is_own: located.stored().is_some() && packet.as_ref().is_some_and(|packet| !packet.manifest.rules.redact),
             root: packet.map(|packet| packets.root_of(&packet)).transpose()?,
             check,
+            located: located.clone(),
         })
+    }
+
+    /// The same packet, checked in a worktree that was just made from the tree where it was checked before.
+    pub(crate) fn checked_in_copy(&self, places: &Places, config: &Config, root: &Path) -> Self {
+        // Whatever lies outside the project has passed or failed the first check, which had the user's own leave or none.
+        let there = Packets::new(places, config, root).in_tree(Some(root)).outside(true).check(&self.located);
+        // The worktree has a branch of its own, which is no news about the project.
+        let reasons = there.reasons.into_iter().filter(|reason| reason.source_ref.scheme() != Some(Scheme::Git));
+        Self { check: Check::new(&self.check.subject, reasons.collect(), wb_store::now()), ..self.clone() }
     }
 }
 

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer};
 use wb_core::{Harness, Result};
-use wb_store::Config;
+use wb_source::Project;
+use wb_store::{Config, Places};
 
 use crate::OnApproval;
 
@@ -24,6 +25,29 @@ pub struct Settings {
     /// Folders in and below which `--trust-project` is implied.
     pub trusted_projects: Vec<PathBuf>,
     pub agents: BTreeMap<Harness, AgentSettings>,
+    pub worktree: WorktreeSettings,
+}
+
+/// What a new worktree needs besides the files that Git sees.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct WorktreeSettings {
+    /// Ignored files, folders and globs, from the project's root.
+    pub copy: Vec<String>,
+    /// A shell command that runs in the worktree's root.
+    pub prepare: Option<String>,
+    /// Settings that replace these, in and below a folder.
+    projects: BTreeMap<PathBuf, Self>,
+}
+
+impl WorktreeSettings {
+    pub fn for_project(&self, places: &Places, project: &Project) -> &Self {
+        let covers = |folder: &PathBuf| project.root().starts_with(folder) || project.identity().starts_with(folder);
+        let real =
+            self.projects.iter().filter_map(|(folder, own)| Some((places.expand(folder).canonicalize().ok()?, own)));
+        let nearest = real.filter(|(folder, _)| covers(folder)).max_by_key(|(folder, _)| folder.as_os_str().len());
+        nearest.map_or(self, |(_, own)| own)
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -47,6 +71,7 @@ impl Default for Settings {
             background_timeout: HumanDuration(Duration::from_mins(10)),
             trusted_projects: Vec::new(),
             agents: BTreeMap::new(),
+            worktree: WorktreeSettings::default(),
         }
     }
 }

@@ -20,6 +20,7 @@ pub struct Launch {
     /// It lets the caller choose a new session's id.
     pub takes_session_id: bool,
     pub project_trust: Option<ProjectTrust>,
+    pub worktree_trust: Option<WorktreeTrust>,
 }
 
 impl Launch {
@@ -30,7 +31,16 @@ impl Launch {
         serve: &'static [&'static str],
         abilities: Abilities,
     ) -> Self {
-        Self { program, protocol, serve, abilities, interface: None, takes_session_id: false, project_trust: None }
+        Self {
+            program,
+            protocol,
+            serve,
+            abilities,
+            interface: None,
+            takes_session_id: false,
+            project_trust: None,
+            worktree_trust: None,
+        }
     }
 }
 
@@ -38,6 +48,10 @@ impl Launch {
 /// it runs headless. Given the folder to start in, and the paths under which trust in it may be noted, this says what
 /// a headless start would risk. It gives `None` if there is no risk, or the user has accepted it.
 pub type ProjectTrust = fn(&Places, &Path, &[RecordPath]) -> Option<String>;
+
+/// For a harness that does not extend its trust in a project to that project's worktrees. If it trusts the given folder,
+/// this is the variable, with its value, that makes it trust the one in which it starts.
+pub type WorktreeTrust = fn(&Places, &Path) -> Option<(&'static str, &'static str)>;
 
 wb_core::string_enum! {
     /// The protocol that a harness speaks on its standard streams.

@@ -18,7 +18,8 @@ pub struct Evidence {
     pub text: Option<String>,
 }
 
-pub(crate) type EvidenceKey<'a> = (&'a SourceRef, Option<Fingerprint>, Option<&'a str>, Option<&'a RecordPath>);
+pub(crate) type EvidenceKey<'a> =
+    (&'a SourceRef, Option<Fingerprint>, Option<&'a str>, Option<&'a RecordPath>, Option<&'a str>);
 
 impl Evidence {
     pub(crate) fn source(&self) -> &SourceRef {
@@ -27,7 +28,13 @@ impl Evidence {
 
     /// Equal for two pieces that cite the same text in the same place.
     pub(crate) fn key(&self) -> EvidenceKey<'_> {
-        (self.source(), self.observed.fingerprint, self.observed.surroundings.as_deref(), self.root.as_ref())
+        (
+            self.source(),
+            self.observed.fingerprint,
+            self.observed.surroundings.as_deref(),
+            self.root.as_ref(),
+            self.text.as_deref(),
+        )
     }
 
     pub(crate) fn held(text: String, observed: Observed) -> Self {

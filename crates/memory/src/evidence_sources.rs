@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use wb_core::{Error, ErrorCode, Incoming, Observed, Reason, RecordPath, Result, SourceRef};
+use wb_core::{Error, ErrorCode, Incoming, Observed, Reason, RecordPath, Result, Scheme, SourceRef};
 use wb_source::{Admitted, Content, Project, Resolver, Wanted};
 
 use crate::{Evidence, Memory};
@@ -27,7 +27,18 @@ impl<'a> Memory<'a> {
             let resolver = here.for_record(record, self.tree);
             let evidence = match resolver.admit(record)? {
                 None => continue,
-                Some(Admitted::Sourced { content, changed: false }) => Evidence::read(&content, &resolver.project, now),
+                Some(Admitted::Sourced { content, changed: false }) => {
+                    let evidence = Evidence::read(&content, &resolver.project, now);
+                    // A command's result depends on its tree, but can't be read from that.
+                    match record.text().filter(|_| content.source_ref.scheme() == Some(Scheme::Tree)) {
+                        Some(text) => Evidence {
+                            text: Some(text.to_owned()),
+                            observed: evidence.observed.showing(text),
+                            ..evidence
+                        },
+                        None => evidence,
+                    }
+                }
                 Some(Admitted::Sourced { content, changed: true }) => return Err(changed(&content.source_ref)),
                 Some(Admitted::Standalone { text, observed }) => Evidence::held(text, observed),
                 Some(Admitted::Edited { text, .. } | Admitted::Unchecked { text }) => {
@@ -69,7 +80,7 @@ impl<'a> Memory<'a> {
 
     /// The whole text that was cited, if it can still be had.
     pub(crate) fn original_text(&self, evidence: &Evidence) -> Option<String> {
-        if evidence.source().stands_alone() {
+        if evidence.source().stands_alone() || evidence.source().scheme() == Some(Scheme::Tree) {
             return evidence.text.clone();
         }
         self.read_unchanged(evidence.root.as_ref(), &evidence.observed)?.text().map(str::to_owned)

@@ -214,6 +214,15 @@ fn since(tree: &Tree, item: &Item, old: Option<&str>, read: Result<Content, Unav
             let nothing = Some(Side::of(item, Some("")));
             return Some(Difference::new(Change::Changed, &item.title, was, nothing, Some(cause.to_string())));
         }
+        Err(cause @ Unavailable::TreeChanged) => {
+            return Some(Difference::new(
+                Change::Changed,
+                &item.title,
+                was,
+                Some(Side::of(item, old)),
+                Some(cause.to_string()),
+            ));
+        }
         Err(cause) => {
             return Some(Difference::new(Change::Unavailable, &item.title, was, None, Some(cause.to_string())));
         }

@@ -130,6 +130,12 @@ impl Entry {
         self.held.is_none() && self.source_ref.scheme() == Some(Scheme::Glob)
     }
 
+    /// The text of a command's result, which is held though its tree is checked.
+    pub(crate) fn command_result(&self) -> Option<&str> {
+        let held = self.held.as_ref().filter(|held| held.provenance == Provenance::Source)?;
+        (self.source_ref.scheme() == Some(Scheme::Tree)).then_some(&held.text)
+    }
+
     pub(crate) fn has_lines(&self) -> bool {
         self.held.is_none() && has_lines(&self.source_ref)
     }

@@ -116,9 +116,14 @@ impl Item {
         self.provenance != Provenance::Source
     }
 
-    /// Whether the frozen file holds its text. What stands alone is nowhere else, so it is held even as a reference.
+    /// Whether its text is nowhere else. A command's result depends on its tree, but can't be read from that.
+    pub fn is_only_copy(&self) -> bool {
+        self.stands_alone() || self.source_ref.scheme() == Some(Scheme::Tree)
+    }
+
+    /// Whether the frozen file holds its text. An only copy is held even as a reference.
     pub fn has_body(&self) -> bool {
-        self.reference.is_none() || self.stands_alone()
+        self.reference.is_none() || self.is_only_copy()
     }
 }
 

@@ -124,7 +124,7 @@ fn entry_of(item: &Item, text: Option<&str>) -> Entry {
         probe: item.probe,
         surroundings: item.surroundings.clone(),
         root: item.root.clone(),
-        held: text.filter(|_| item.stands_alone()).map(|text| Held { text: text.into(), provenance: item.provenance }),
+        held: text.filter(|_| item.is_only_copy()).map(|text| Held { text: text.into(), provenance: item.provenance }),
         speaker: item.speaker.clone(),
         heading: item.heading.clone(),
         token_limit: item.token_limit,

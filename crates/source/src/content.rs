@@ -56,6 +56,8 @@ pub enum Unavailable {
     /// The file is there, but no lines in it are known to be the cited ones. These ranges have the same text.
     #[error("{}", describe_lost(.0))]
     LinesLost(Vec<LineRange>),
+    #[error("files have changed since the command began")]
+    TreeChanged,
 }
 
 fn describe_lost(copies: &[LineRange]) -> String {
@@ -69,13 +71,14 @@ fn describe_lost(copies: &[LineRange]) -> String {
 impl Unavailable {
     /// What it makes of whatever depends on the source.
     pub fn validity(&self) -> Validity {
-        if matches!(self, Self::LinesLost(_)) { Validity::Stale } else { Validity::Invalid }
+        if matches!(self, Self::LinesLost(_) | Self::TreeChanged) { Validity::Stale } else { Validity::Invalid }
     }
 
     /// As the error of a command that needed the source.
     pub fn into_error(self, source: &SourceRef) -> Error {
         let (code, exit, hint) = match self {
             Self::LinesLost(_) => (ErrorCode::SourceChanged, Exit::No, "make the record again"),
+            Self::TreeChanged => (ErrorCode::SourceChanged, Exit::No, "run the command again"),
             Self::Outside => (ErrorCode::OutsideProject, Exit::No, "pass --outside if you mean it"),
             _ => (ErrorCode::SourceUnavailable, Exit::Invalid, "make the record again, or leave it out"),
         };

@@ -12,7 +12,7 @@ use crate::{Content, Project, Unavailable};
 const SPECIAL: &[u8] = b"*?[]{}\\";
 
 /// Past this a walk stops, so that a slip such as `--outside /` ends quickly.
-const FILE_LIMIT: usize = 500_000;
+pub(crate) const FILE_LIMIT: usize = 500_000;
 
 /// Compiling a pattern recurses into its braces.
 const PATTERN_LIMIT: usize = 4096;
@@ -64,14 +64,16 @@ pub(crate) fn split(pattern: &[u8]) -> (PathBuf, &[u8]) {
     (unix::path_from_bytes(&folder).into(), rest)
 }
 
+/// The pattern that matches just this name.
+pub(crate) fn escape(name: &[u8]) -> Vec<u8> {
+    name.iter().flat_map(|byte| SPECIAL.contains(byte).then_some(b'\\').into_iter().chain([*byte])).collect()
+}
+
 /// The ref for `pattern` below a folder, which is given by its `file:` ref.
 pub(crate) fn source_ref(folder: &SourceRef, pattern: &[u8]) -> SourceRef {
     let (folder, mut path) = (folder.path(), Vec::new());
     if folder != b"." {
-        for byte in folder.strip_suffix(b"/").unwrap_or(&folder) {
-            path.extend(SPECIAL.contains(byte).then_some(b'\\'));
-            path.push(*byte);
-        }
+        path = escape(folder.strip_suffix(b"/").unwrap_or(&folder));
         path.push(b'/');
     }
     path.extend(pattern);
@@ -79,7 +81,7 @@ pub(crate) fn source_ref(folder: &SourceRef, pattern: &[u8]) -> SourceRef {
 }
 
 /// As in a shell, `*` stays within one folder and `**` crosses them.
-pub(crate) fn matcher(pattern: &[u8]) -> Result<GlobSet, Error> {
+pub fn matcher(pattern: &[u8]) -> Result<GlobSet, Error> {
     let bad = |cause: &dyn std::fmt::Display| {
         Error::new(ErrorCode::BadGlob, cause).with_hint("write it like 'src/**/*.rs'; a backslash escapes a wildcard")
     };

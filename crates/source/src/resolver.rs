@@ -6,7 +6,7 @@ use wb_core::{Scheme, SourceRef};
 use wb_store::{Config, Places};
 
 use crate::cache::InTree;
-use crate::{Content, Project, ReadCache, Resolver, Unavailable, Wanted, file, git, noted_facts, overlay};
+use crate::{Content, Project, ReadCache, Resolver, Unavailable, Wanted, file, git, noted_facts, overlay, tree};
 
 impl<'a> Resolver<'a> {
     pub fn new(places: &'a Places, config: &'a Config, project: Project) -> Self {
@@ -49,6 +49,7 @@ impl<'a> Resolver<'a> {
             Some(Scheme::Glob) => self.list(source).map(|listing| listing.content()),
             Some(Scheme::State) => self.read_state(wanted),
             Some(Scheme::Git) => git::read(&self.project, source, wanted.expected),
+            Some(Scheme::Tree) => tree::read(self, source),
             Some(Scheme::Overlay) => overlay::read(self, wanted),
             Some(Scheme::History) => self.read_each(&[*wanted], |_, read| read).remove(0),
             Some(scheme) if scheme.stands_alone() => {

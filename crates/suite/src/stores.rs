@@ -17,6 +17,7 @@ pub fn files(places: &Places) -> impl Iterator<Item = io::Result<DirEntry>> {
 pub fn apart_from_state(places: &Places) -> Vec<PathBuf> {
     vec![
         other_programs_folder(places),
+        wb_dispatch::worktrees_folder(places),
         places.cache.clone(),
         places.threads.clone(),
         Archive::new(places).folder().to_owned(),

@@ -2,6 +2,8 @@
 
 mod acp;
 mod answers;
+mod applying;
+mod changes;
 mod crashes;
 mod guards;
 mod keys;
@@ -9,6 +11,8 @@ mod removal;
 mod resuming;
 mod rig;
 mod runs;
+mod verifying;
+mod worktrees;
 
 use serde_json::Value;
 use wb_test_support::{Home, Run, eventually, schemas, stand_in};
@@ -25,6 +29,28 @@ fn home_with(turn: &str) -> Home {
     let config = home.write("dispatch.toml", "[dispatch]\nto = 'claude'\n");
     home.set_env("WB_CONFIG", config);
     home
+}
+
+/// The same in a repository, where `list` holds the numbers 1 to 9, `old` a word, and `*.log` is ignored.
+fn repository_with(turn: &str) -> Home {
+    let home = home_with(turn);
+    home.run("seq 9 > list; echo old > old; echo '*.log' > .gitignore").ok();
+    home.git_init();
+    home
+}
+
+/// `status path` for each of a result's changes.
+#[track_caller]
+fn changes(result: &Value) -> Vec<String> {
+    let files = result["changes"].as_array().unwrap_or_else(|| panic!("no changes in {result}"));
+    files.iter().map(|file| format!("{} {}", text(&file["status"]), text(&file["path"]))).collect()
+}
+
+/// Sends to a new worktree and waits. Gives the run's id and its result.
+#[track_caller]
+fn in_worktree(home: &Home, flags: &str) -> (String, Value) {
+    let (_, result) = ends(&home.run(&format!("wb-dispatch send --text Go --worktree --wait {flags}")).ok());
+    (text(&result["run"]).to_owned(), result)
 }
 
 /// Adds to the `[dispatch]` table of a home made by [`home_with`].

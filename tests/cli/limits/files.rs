@@ -124,3 +124,16 @@ fn front_matter_is_never_expanded() {
     assert_eq!(run.field("title"), ["Mail"; 5]);
     assert!(run.stderr.contains("huge.md: it is over the limit of 64 MiB"), "{run}");
 }
+
+#[test]
+fn a_huge_uncommitted_file_is_neither_copied_nor_read() {
+    let home = Home::new();
+    home.git_init();
+    sparse(&home, "project/huge");
+    let refused = capped(&home, "wb-dispatch send --to claude --text Go --worktree").exits(1);
+    assert!(refused.field("message")[0].contains("over the limit of 20000 files or 512 MiB"), "{refused}");
+    let flood = "head -c 1100M /dev/zero";
+    capped(&home, &format!("export RAYON_NUM_THREADS=2; (wb-observe git; wb-observe run -- {flood}) > ~/saved")).ok();
+    capped(&home, "export RAYON_NUM_THREADS=2; wb-observe check ~/saved").ok();
+    assert_eq!(home.run("echo >> huge; wb-observe check ~/saved").field("validity"), ["STALE", "STALE"]);
+}

@@ -7,6 +7,7 @@ mod git_matrix;
 mod graph;
 mod overlay;
 mod rig;
+mod run;
 mod watch;
 
 use serde_json::Value;

@@ -97,6 +97,23 @@ fn dispatch() {
 }
 
 #[test]
+fn worktrees() {
+    let mut sitting = in_project();
+    stand_in::install(&sitting.home, "accept; echo 'const DATUM: u8 = 0;' > src/datum.rs; finish 'I added the datum.'");
+    sitting.enter(&[
+        "wb dispatch send --to claude --text 'Add the datum' --worktree --verify 'test -e src/datum.rs' --wait",
+    ]);
+    let run = sitting.field("wb dispatch list", "id");
+    sitting.enter(&[
+        &format!("wb dispatch diff {run}"),
+        &format!("wb dispatch rm {run}"),
+        &format!("wb dispatch apply {run}"),
+        "wb observe run -- cat src/datum.rs",
+    ]);
+    assert_snapshot!(sitting.transcript());
+}
+
+#[test]
 fn attention() {
     let mut sitting = in_project();
     sitting.enter(&["wb attention list"]);

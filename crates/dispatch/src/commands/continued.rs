@@ -1,8 +1,13 @@
 //! The session that `--resume` or `--fork` continues, as history knows it.
 
+use std::path::PathBuf;
+
 use wb_cli::Context;
 use wb_core::{Result, SessionId};
 use wb_history::{Freshness, History, LAST, SessionCheck};
+use wb_store::read;
+
+use crate::{Run, worktrees_folder};
 
 #[derive(Debug)]
 pub struct Continued {
@@ -24,6 +29,16 @@ impl Continued {
             "" => Ok(None),
             _ => Ok(look_up().ok()),
         }
+    }
+
+    /// The folder in which the session began, if that is in a run's worktree that still exists.
+    pub fn worktree_dir(&self, context: &Context) -> Option<PathBuf> {
+        let names = read::names_in(&worktrees_folder(&context.places)).ok()?;
+        let mut runs = names.iter().filter_map(|name| Run::find(&context.places, name).ok());
+        let run = runs.find(|run| {
+            run.dispatch().ok().flatten().is_some_and(|sent| sent.session.as_ref() == Some(&self.session))
+        })?;
+        Some(PathBuf::from(run.plan().binding.cwd.clone())).filter(|dir| dir.is_dir())
     }
 
     /// One line for the user, if files have changed since the session saw them.

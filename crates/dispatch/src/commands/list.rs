@@ -35,8 +35,9 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let trees = args.here.then(|| Project::around(&context.dir)).transpose()?.map(|project| project.worktrees());
     let wanted = runs.iter().filter(|run| {
         let intent = &run.plan().intent;
+        let root = run.plan().origin.as_ref().unwrap_or(&run.plan().root);
         (args.harness.is_empty() || args.harness.contains(&intent.harness))
-            && trees.as_ref().is_none_or(|trees| trees.iter().any(|tree| *tree == run.plan().root.as_std_path()))
+            && trees.as_ref().is_none_or(|trees| trees.iter().any(|tree| tree == root.as_std_path()))
             && args.since.is_none_or(|since| intent.created_at >= since)
             && (!args.running || run.is_alive())
     });

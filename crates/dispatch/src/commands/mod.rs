@@ -1,13 +1,17 @@
 //! The command line. `view` holds the terminal text that several subcommands share.
 
 mod answer;
+mod apply;
 mod cancel;
 mod capabilities;
+mod compare;
 mod continued;
+mod diff;
 mod events;
 mod list;
 mod rm;
 mod send;
+mod several;
 mod show;
 mod supervise;
 mod view;
@@ -38,6 +42,9 @@ enum Subcommand {
     Wait(wait::Args),
     Answer(answer::Args),
     Cancel(cancel::Args),
+    Diff(diff::Args),
+    Compare(compare::Args),
+    Apply(apply::Args),
     Rm(rm::Args),
     Capabilities(capabilities::Args),
     #[command(hide = true)]
@@ -57,6 +64,9 @@ pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
         Subcommand::Wait(args) => wait::run(args, context),
         Subcommand::Answer(args) => answer::run(args, context),
         Subcommand::Cancel(args) => cancel::run(args, context),
+        Subcommand::Diff(args) => diff::run(args, context),
+        Subcommand::Compare(args) => compare::run(args, context),
+        Subcommand::Apply(args) => apply::run(args, context),
         Subcommand::Rm(args) => rm::run(args, context),
         Subcommand::Capabilities(args) => capabilities::run(&args, context),
         Subcommand::Supervise(args) => supervise::run(args, context),

@@ -1,13 +1,14 @@
 use std::time::Duration;
 
 use wb_cli::{Context, Line, when};
-use wb_core::{Exit, Result, Time};
+use wb_core::{ErrorCode, Exit, Result, Time};
 
 use super::named_runs;
 use crate::Run;
 
-/// Delete runs that have ended
+/// Delete runs that have ended, with their worktrees
 ///
+/// A worktree whose changes were not applied is refused without --force.
 /// A run that had a --key, or that a thread sent, loses only its prompt: its receipt and result are still needed.
 /// Packets hold their own copy of a reply, and stay current.
 #[derive(Debug, clap::Args)]
@@ -23,7 +24,7 @@ pub struct Args {
     /// Every run that ended longer ago than this, such as 30d
     #[arg(long, value_name = "DURATION", value_parser = when::duration, conflicts_with = "runs")]
     older_than: Option<Duration>,
-    /// Delete those runs whole too. Their keys then refuse to send
+    /// Delete unapplied changes, and those runs whole, too. Their keys then refuse to send
     #[arg(long)]
     force: bool,
 }
@@ -33,8 +34,15 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
         Some(age) => runs_ended_before(context, wb_store::now().minus(age), args.force)?,
         None => named_runs(&context.places, args.runs)?,
     };
+    let mut refusals = Vec::new();
     for run in &runs {
-        let removed = run.remove(args.force)?;
+        let removed = match run.remove(args.force) {
+            Err(error) if matches!(error.code, ErrorCode::Unapplied | ErrorCode::StillRunning) => {
+                refusals.push(error);
+                continue;
+            }
+            removed => removed?,
+        };
         context.out.emit(&removed, |out| {
             let line = match removed.kept_for {
                 Some(user) => Line::from("Deleted the prompt of ")
@@ -48,7 +56,10 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     if runs.is_empty() && context.out.is_text() {
         context.out.line(Line::new().faint("Nothing to delete."));
     }
-    Ok(Exit::Yes)
+    // A retention passes over what must stay, where a run that was named is refused.
+    let last = refusals.pop_if(|_| args.older_than.is_none());
+    refusals.iter().for_each(wb_cli::warn);
+    last.map_or(Ok(Exit::Yes), Err)
 }
 
 fn runs_ended_before(context: &Context, time: Time, force: bool) -> Result<Vec<Run>> {

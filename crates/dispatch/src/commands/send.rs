@@ -9,9 +9,9 @@ use wb_packet::Packets;
 use wb_store::Cursor;
 
 use super::continued::Continued;
-use super::{events, view, wait};
+use super::{events, several, view, wait};
 use crate::agents::built_in_names;
-use crate::{Content, OnApproval, RenderedPacket, SendRequest, Sent, Start, default_harness};
+use crate::{Content, OnApproval, RenderedPacket, SendRequest, Sent, Start, Verify, default_harness};
 
 /// Give a packet or some text to a harness, and print the receipt
 ///
@@ -22,6 +22,7 @@ use crate::{Content, OnApproval, RenderedPacket, SendRequest, Sent, Start, defau
 Examples:
   wb-dispatch send auth --to codex --wait
   wb-packet freeze auth src/auth.rs --task \"Fix it\" | wb-dispatch send --to claude --interactive
+  wb-dispatch send fix --to claude,codex --worktree --verify 'cargo test' --attempts 2
   wb-dispatch send --resume last --text \"Now add a test\"
   git diff | wb-dispatch send --to claude --text - --read-only --wait
   wb-dispatch send nightly --to codex --key \"$(date +%F)\" --on-approval deny --timeout 30m
@@ -39,8 +40,17 @@ pub struct Args {
 // Where a prompt goes, and how. `wb handoff` takes these too. A doc comment here would replace the command's help.
 #[derive(Debug, clap::Args)]
 pub struct SendFlags {
-    #[arg(long, value_name = "HARNESS", help = format!("{}, or an agent from the config file", built_in_names()))]
-    to: Option<Harness>,
+    #[arg(long, value_name = "HARNESS", help = format!("{}, or an agent from the config file. With --worktree, several", built_in_names()), value_delimiter = ',', action = clap::ArgAction::Set)]
+    to: Vec<Harness>,
+    /// Work in a new worktree and branch, which start from this tree as it is now
+    #[arg(long, conflicts_with_all = ["resume", "fork"])]
+    worktree: bool,
+    /// Run this shell command when the agent ends. If it fails, so does the run
+    #[arg(long, value_name = "CMD")]
+    verify: Option<String>,
+    /// Send a failed verification back to the agent, this many times at most
+    #[arg(long, value_name = "N", requires = "verify", conflicts_with = "interactive")]
+    attempts: Option<u32>,
     /// Go on to the end of the run, and print its result last
     #[arg(long)]
     wait: bool,
@@ -110,6 +120,7 @@ pub fn run(mut args: Args, context: &mut Context) -> Result<Exit> {
 impl SendFlags {
     /// What the flags or the config file name.
     pub fn destination(&mut self, context: &Context) -> Result<Destination> {
+        self.check_several()?;
         let continued = self.find_continued(context)?;
         Ok(Destination { harness: choose_harness(self, context)?, continued })
     }
@@ -118,8 +129,8 @@ impl SendFlags {
     pub fn prefer_interface(&mut self, harness: &Harness) {
         let has_interface = wb_harness::describe(harness).and_then(|harness| harness.launch?.interface).is_some();
         let has_limit = self.approval_timeout.is_some() || self.background_timeout.is_some();
-        let needs_protocol = self.read_only || self.on_approval.is_some() || has_limit;
-        self.interactive |= has_interface && !self.wait && !needs_protocol;
+        let needs_protocol = self.read_only || self.on_approval.is_some() || has_limit || self.attempts.is_some();
+        self.interactive |= has_interface && !self.wait && !needs_protocol && self.to.len() < 2;
     }
 
     /// Sends the content, and prints the receipt and whatever `--wait` adds.
@@ -130,7 +141,10 @@ impl SendFlags {
 
 fn send_and_print(args: SendFlags, destination: Destination, content: Content, context: &mut Context) -> Result<Exit> {
     let Destination { harness, continued } = destination;
-    let dir = content.packet().and_then(|packet| packet.root.clone()).unwrap_or_else(|| context.dir.clone());
+    let of_session =
+        continued.as_ref().filter(|_| context.chosen_dir().is_none()).and_then(|it| it.worktree_dir(context));
+    let of_packet = content.packet().and_then(|packet| packet.root.clone());
+    let dir = of_packet.or(of_session).unwrap_or_else(|| context.dir.clone());
     continued.iter().filter_map(Continued::notice).for_each(wb_cli::warn);
     // Under a key, a repeat must be the same text, whatever has become of the files since.
     let told = continued.filter(|_| args.key.is_none());
@@ -144,6 +158,8 @@ fn send_and_print(args: SendFlags, destination: Destination, content: Content, c
         background_timeout: args.background_timeout,
         read_only: args.read_only,
         interactive: args.interactive,
+        worktree: args.worktree,
+        verify: args.verify.map(|command| Verify { command, attempts: args.attempts.unwrap_or_default() }),
         trust_project: args.trust_project,
         allow_stale: args.allow_stale,
         allow_secrets: args.allow_secrets,
@@ -152,15 +168,14 @@ fn send_and_print(args: SendFlags, destination: Destination, content: Content, c
         harness_arguments: args.harness_arguments,
         ..SendRequest::new(harness, content)
     };
+    if args.to.len() > 1 {
+        return several::send(&request, &args.to, &dir, args.wait, context);
+    }
     let sent = crate::send(&context.places, &context.config, &dir, &request)?;
     let out = &mut context.out;
     let run = &sent.run;
     let accepted = sent.receipt.status() == ReceiptStatus::Accepted;
-    out.emit(&sent.receipt, |out| view::receipt(out, &sent.receipt));
-    sent.warning.iter().for_each(wb_cli::warn);
-    if sent.repeated {
-        wb_cli::warn(format_args!("run {} has used this key, so nothing was sent", run.id()));
-    }
+    view::sent(out, &context.places, &sent);
     if !args.wait {
         if out.is_text() && accepted && run.is_alive() {
             view::next_step(out, &format!("wb-dispatch events {} --follow", run.id()));
@@ -172,6 +187,20 @@ fn send_and_print(args: SendFlags, destination: Destination, content: Content, c
 }
 
 impl SendFlags {
+    fn check_several(&self) -> Result<()> {
+        let differ = self.to.iter().any(|harness| *harness != self.to[0]);
+        let (cause, hint) = match self.to.len() {
+            0 | 1 => return Ok(()),
+            _ if !self.worktree => ("several agents would write to one tree", "add --worktree"),
+            _ if self.interactive => ("several agents can't share one terminal", "leave out --interactive"),
+            _ if differ && (self.model.is_some() || !self.harness_arguments.is_empty()) => {
+                ("a model or a flag is for one harness", "send to each by itself")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(ErrorCode::Usage, cause).with_hint(hint))
+    }
+
     /// Looks up the session of `--resume` or `--fork`, and gives that flag its whole id.
     fn find_continued(&mut self, context: &Context) -> Result<Option<Continued>> {
         let Some(wanted) = self.resume.as_mut().or(self.fork.as_mut()) else { return Ok(None) };
@@ -191,7 +220,7 @@ fn follow_to_end(out: &mut Output, sent: &Sent, interactive: bool) -> Result<Exi
     if out.is_text() && accepted && !interactive {
         events::print(out, run.events(Cursor::default())?, &events::PrintOptions::progress(run))?;
     }
-    let Some(result) = wait::with_notices(run, None)? else { return Ok(Exit::Unknown) };
+    let Some(result) = wait::Notices::of(std::slice::from_ref(run)).wait(run, None)? else { return Ok(Exit::Unknown) };
     // For a run that never began, the result would only repeat the receipt on a terminal.
     out.emit(&result, |out| {
         if accepted {
@@ -203,7 +232,7 @@ fn follow_to_end(out: &mut Output, sent: &Sent, interactive: bool) -> Result<Exi
 
 fn choose_harness(args: &SendFlags, context: &Context) -> Result<Harness> {
     let session = args.resume.as_ref().or(args.fork.as_ref()).and_then(|given| given.parse::<SessionId>().ok());
-    match (args.to.clone(), session) {
+    match (args.to.first().cloned(), session) {
         (Some(to), Some(session)) if to != session.harness => {
             Err(Error::new(ErrorCode::Usage, format!("{session} is not a session of {to}")).with_hint(format!(
                 "`{}` carries its work over",

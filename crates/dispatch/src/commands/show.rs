@@ -17,7 +17,7 @@ Examples:
 pub struct Args {
     /// A run id or its prefix; `-` takes a receipt from stdin
     run: Option<String>,
-    /// Print just the text that was sent
+    /// Print just the text that was sent, and after a blank line each that --attempts sent
     #[arg(long, conflicts_with = "reply")]
     sent: bool,
     /// Print just the final reply; exit 4 while the run goes on
@@ -32,6 +32,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     if args.sent {
         let unsent = || Error::refused(ErrorCode::NotSent, format!("run {id} has sent nothing"));
         print_verbatim(out, &run.sent_text()?.ok_or_else(|| unsent().with_hint(format!("wb-dispatch show {id}")))?);
+        run.follow_ups()?.iter().for_each(|text| print_verbatim(out, &format!("\n\n{text}")));
         return Ok(Exit::Yes);
     }
     if args.reply {

@@ -2,12 +2,28 @@
 
 use wb_cli::{Line, Output, Tone, table, when};
 use wb_core::activity::{Activity, ActivityKind};
-use wb_core::handoff::{Outcome, Receipt, ReceiptStatus, RunResult};
-use wb_core::{RunId, text};
+use wb_core::handoff::{ChangedFile, Outcome, Receipt, ReceiptStatus, RunResult};
+use wb_core::{CommandResult, RunId, text};
+use wb_store::Places;
 
-use crate::{RequestKind, Summary};
+use crate::{RequestKind, Sent, Summary};
 
-pub fn receipt(out: &mut Output, receipt: &Receipt) {
+/// Prints the receipt, as a record or as text, with its warnings.
+pub fn sent(out: &mut Output, places: &Places, sent: &Sent) {
+    let plan = sent.run.plan();
+    out.emit(&sent.receipt, |out| {
+        receipt(out, &sent.receipt);
+        if plan.origin.is_some() && sent.receipt.status() == ReceiptStatus::Accepted {
+            out.line(Line::new().faint(format_args!("  in {}", places.abbreviate(&plan.root))));
+        }
+    });
+    sent.warning.iter().for_each(wb_cli::warn);
+    if sent.repeated {
+        wb_cli::warn(format_args!("run {} has used this key, so nothing was sent", sent.run.id()));
+    }
+}
+
+fn receipt(out: &mut Output, receipt: &Receipt) {
     let tone = match receipt.status() {
         ReceiptStatus::Accepted => Tone::Good,
         ReceiptStatus::Cancelled | ReceiptStatus::Unknown => Tone::Warning,
@@ -46,6 +62,37 @@ pub fn outcome(out: &mut Output, result: &RunResult) {
         let call = format!(" {}: {}", denial.tool, text::summary(&denial.text, 200));
         out.line(Line::new().toned(Tone::Warning, "  denied").plain(call).fit(out.width()));
     }
+    result.verify.iter().for_each(|verify| verification(out, verify));
+    let changes = result.changes.as_deref().unwrap_or_default();
+    changed_files(out, changes);
+    result.changes_note.iter().for_each(|note| indented(out, Line::new().faint(note)));
+    if !changes.is_empty() {
+        next_step(out, &format!("wb-dispatch diff {}", result.run));
+    }
+}
+
+fn verification(out: &mut Output, verify: &CommandResult) {
+    const LINES_SHOWN: usize = 10;
+    if verify.passed() {
+        return out.line(Line::new().toned(Tone::Good, "  verified  ").plain(&verify.command).fit(out.width()));
+    }
+    let lines: Vec<_> = verify.output.lines().collect();
+    for line in &lines[lines.len().saturating_sub(LINES_SHOWN)..] {
+        out.line(Line::new().faint(format_args!("    {line}")).fit(out.width()));
+    }
+}
+
+pub fn changed_files(out: &mut Output, files: &[ChangedFile]) {
+    const SHOWN: usize = 20;
+    for file in files.iter().take(SHOWN) {
+        let from = file.from.as_ref().map(|from| format!("{from} -> ")).unwrap_or_default();
+        out.line(
+            Line::new().faint(format_args!("  {:10}", file.status.as_str())).plain(format!("{from}{}", file.path)),
+        );
+    }
+    if files.len() > SHOWN {
+        out.line(Line::new().faint(format_args!("  and {} more", files.len() - SHOWN)));
+    }
 }
 
 /// One word for where a run stands.
@@ -61,7 +108,7 @@ pub fn state(run: &Summary) -> Line {
     Line::new().toned(tone, word)
 }
 
-fn outcome_tone(outcome: Outcome) -> Tone {
+pub fn outcome_tone(outcome: Outcome) -> Tone {
     match outcome {
         Outcome::Completed => Tone::Good,
         Outcome::Cancelled => Tone::Warning,

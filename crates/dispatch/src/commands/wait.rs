@@ -31,9 +31,10 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let start = Instant::now();
     let mut exit = Exit::Yes;
     let mut unfinished = Vec::new();
+    let mut notices = Notices::of(&runs);
     for run in &runs {
         let time_left = args.timeout.map(|limit| limit.saturating_sub(start.elapsed()));
-        let Some(result) = with_notices(run, time_left)? else {
+        let Some(result) = notices.wait(run, time_left)? else {
             unfinished.push(run.id().as_str());
             continue;
         };
@@ -50,24 +51,44 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
         .with_exit(Exit::Unknown))
 }
 
-/// Waits for the run's result. On a terminal, it announces each approval or question that the run stops at.
-pub fn with_notices(run: &Run, timeout: Option<Duration>) -> Result<Option<RunResult>> {
-    const NOTICE_INTERVAL: Duration = Duration::from_millis(500);
-    if !std::io::stderr().is_terminal() {
-        return run.wait(timeout);
+/// Announces on a terminal each approval or question that any of some runs stops at, while one of them is awaited.
+pub struct Notices<'a> {
+    runs: &'a [Run],
+    announced: HashSet<String>,
+}
+
+impl<'a> Notices<'a> {
+    pub fn of(runs: &'a [Run]) -> Self {
+        Self { runs, announced: HashSet::new() }
     }
-    let start = Instant::now();
-    let mut announced = HashSet::new();
-    loop {
-        for request in run.requests()?.into_iter().filter(|request| announced.insert(request.id.clone())) {
-            let what = text::summary(&request.text, 200);
-            let command = view::answer_command(run.id(), &request.id, request.kind);
-            wb_cli::warn(format_args!("run {} waits for you: {what}\n  {command}", run.id()));
+
+    pub fn wait(&mut self, run: &Run, timeout: Option<Duration>) -> Result<Option<RunResult>> {
+        const NOTICE_INTERVAL: Duration = Duration::from_millis(500);
+        if !std::io::stderr().is_terminal() {
+            return run.wait(timeout);
         }
-        let left = timeout.map_or(NOTICE_INTERVAL, |timeout| timeout.saturating_sub(start.elapsed()));
-        match run.wait(Some(left.min(NOTICE_INTERVAL)))? {
-            None if !left.is_zero() => {}
-            outcome => return Ok(outcome),
+        if let Some(result) = run.result()? {
+            return Ok(Some(result));
         }
+        let start = Instant::now();
+        loop {
+            self.announce()?;
+            let left = timeout.map_or(NOTICE_INTERVAL, |timeout| timeout.saturating_sub(start.elapsed()));
+            match run.wait(Some(left.min(NOTICE_INTERVAL)))? {
+                None if !left.is_zero() => {}
+                outcome => return Ok(outcome),
+            }
+        }
+    }
+
+    fn announce(&mut self) -> Result<()> {
+        for run in self.runs {
+            for request in run.requests()?.into_iter().filter(|request| self.announced.insert(request.id.clone())) {
+                let what = text::summary(&request.text, 200);
+                let command = view::answer_command(run.id(), &request.id, request.kind);
+                wb_cli::warn(format_args!("run {} waits for you: {what}\n  {command}", run.id()));
+            }
+        }
+        Ok(())
     }
 }

@@ -37,6 +37,9 @@ pub trait Protocol {
     /// Tells the agent a person's reason for the denial that follows, if that can't carry it.
     fn explain(&mut self, ask: &HarnessRequest, reason: &str, steps: &mut Steps);
 
+    /// Starts another turn in the same session, after a [`Step::End`] that said `Completed`.
+    fn follow_up(&mut self, text: &str, steps: &mut Steps);
+
     fn interrupt(&mut self, steps: &mut Steps);
 }
 

@@ -1,13 +1,15 @@
 //! Writes down what happens to a run: in its folder first, then in the activity log.
 
 use wb_core::activity::{Activity, ActivityKind, CallRef};
-use wb_core::handoff::{BackgroundJob, Denial, NotAccepted, Outcome, Receipt, ReceiptStatus, RunResult, Witness};
+use wb_core::handoff::{
+    BackgroundJob, ChangedFile, Denial, NotAccepted, Outcome, Receipt, ReceiptStatus, RunResult, Witness,
+};
 use wb_core::history::Usage;
-use wb_core::{Error, Grade, Observed, Result, SessionId, text};
-use wb_source::secrets;
+use wb_core::{CommandResult, Error, Grade, Observed, Result, SessionId, text};
+use wb_source::secrets::{self, Prompt};
 use wb_store::{ActivityLog, Durability, Lock, atomic, document, now, random_id};
 
-use super::{CLOSED, DISPATCH, Dispatch, LOCK, RECEIPT, RESULT, RUNS, Run};
+use super::{CLOSED, DISPATCH, Dispatch, LOCK, OBJECTS, RECEIPT, RESULT, RUNS, Run};
 
 const REPLY_CHARACTERS: usize = 16_000;
 const EVENT_CHARACTERS: usize = 1_000;
@@ -22,6 +24,8 @@ pub enum Ending {
     Refused(String),
     /// The harness could not start, died or ran out of time.
     Failed(String),
+    /// The agent finished, and the verifying command failed.
+    Unverified(String),
     Cancelled,
     /// Its supervisor died.
     Lost,
@@ -35,6 +39,10 @@ pub struct RunOutput {
     pub usage: Option<Usage>,
     pub cost: Option<f64>,
     pub background: Vec<BackgroundJob>,
+    pub changes: Option<Vec<ChangedFile>>,
+    pub changes_note: Option<String>,
+    pub verify: Option<CommandResult>,
+    pub attempts: u32,
 }
 
 /// An activity, before it is given its run, its time and its evidence.
@@ -115,6 +123,13 @@ impl<'a> Journal<'a> {
         self.append(&[self.protocol_event(Event { text: masked_and_shortened(&event.text, limit), ..event })])
     }
 
+    /// Records the `nth` later prompt. It must not be sent before this has returned.
+    pub fn follow_up(&self, nth: u32, prompt: &Prompt) -> Result<()> {
+        atomic::write(&self.run.follow_up_path(nth), prompt.as_str().as_bytes())?;
+        let text = masked_and_shortened(prompt.as_str(), REPLY_CHARACTERS);
+        self.append(&[self.observed_event(ActivityKind::TurnStarted, text)])
+    }
+
     /// Logs what we did ourselves.
     pub fn report_own(&self, event: Event) -> Result<()> {
         self.append(&[self.observed_event(event.kind, masked_and_shortened(&event.text, EVENT_CHARACTERS))])
@@ -133,6 +148,9 @@ impl<'a> Journal<'a> {
 
     /// Logs the run's last events, and marks it as closed.
     pub fn close(&self, receipt: &Receipt, result: &RunResult) -> Result<()> {
+        if self.run.path(OBJECTS).exists() {
+            atomic::discard(&self.run.path(OBJECTS));
+        }
         let cause = result.message.as_deref().unwrap_or_default();
         let mut events = Vec::new();
         events.extend(closing_kind(receipt.status(), result.outcome, self.run.plan.interactive).map(|kind| {
@@ -193,7 +211,7 @@ impl<'a> Journal<'a> {
     fn receipt_and_result(&self, ending: &Ending, output: RunOutput) -> (Receipt, RunResult) {
         let (outcome, cause) = match ending {
             Ending::Completed => (Outcome::Completed, None),
-            Ending::Rejected(cause) | Ending::Refused(cause) | Ending::Failed(cause) => {
+            Ending::Rejected(cause) | Ending::Refused(cause) | Ending::Failed(cause) | Ending::Unverified(cause) => {
                 (Outcome::Failed, Some(masked_and_shortened(cause, EVENT_CHARACTERS)))
             }
             Ending::Cancelled => (Outcome::Cancelled, Some("the run was cancelled".to_owned())),
@@ -218,6 +236,11 @@ impl<'a> Journal<'a> {
             usage: output.usage,
             cost: output.cost.map(|dollars| (dollars * 1e6).round() / 1e6),
             background: output.background,
+            changes: output.changes,
+            changes_note: output.changes_note,
+            worktree: (self.run.plan.origin.is_some() && self.is_dispatched()).then(|| self.run.plan.root.clone()),
+            verify: output.verify,
+            attempts: self.run.plan.verify.as_ref().filter(|verify| verify.attempts > 0).map(|_| output.attempts),
             observed: observed.of_text(&output.reply),
             text: output.reply,
         };

@@ -3,6 +3,7 @@
 //! Each file is written once: the plan and the prompt, the dispatch just before the prompt leaves, the receipt, and the
 //! result. Whoever finds the lock free and the run unfinished finishes it as lost.
 
+mod changes;
 mod journal;
 mod plan;
 mod removal;
@@ -12,6 +13,7 @@ mod summary;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub use changes::{Applied, FileDiff, StoredPatch};
 pub use journal::{Ending, Event, Journal, RunOutput, ends_run};
 pub use plan::{Dispatch, Limits, Plan};
 pub use removal::Removed;
@@ -28,6 +30,9 @@ const PROMPT: &str = "prompt.txt";
 const DISPATCH: &str = "dispatch.json";
 const RECEIPT: &str = "receipt.json";
 const RESULT: &str = "result.json";
+const PATCH: &str = "patch.json";
+/// The Git objects of the tree's uncommitted files, for as long as the run goes on.
+const OBJECTS: &str = "objects";
 const LOCK: &str = "lock";
 /// An empty file, written once the run's end is in the activity log.
 const CLOSED: &str = "closed";
@@ -125,6 +130,22 @@ impl Run {
     /// `Some` once sending may have begun.
     pub(crate) fn dispatch(&self) -> Result<Option<Dispatch>> {
         document::read(&self.path(DISPATCH))
+    }
+
+    /// The `nth` later prompt, counted from 1.
+    fn follow_up_path(&self, nth: u32) -> PathBuf {
+        self.path(format!("prompt-{nth}.txt"))
+    }
+
+    fn follow_up_paths(&self) -> impl Iterator<Item = PathBuf> {
+        (1..).map(|nth| self.follow_up_path(nth)).take_while(|path| path.exists())
+    }
+
+    /// Exactly what the harness was given each time that a failed verification was sent back.
+    pub fn follow_ups(&self) -> Result<Vec<String>> {
+        self.follow_up_paths()
+            .map(|path| Ok(String::from_utf8_lossy(&read::bytes(&path, PROMPT_LIMIT)?).into_owned()))
+            .collect()
     }
 
     /// Exactly what the harness was given, or `None` if it was given nothing.

@@ -1,4 +1,5 @@
-use std::process::Command;
+use std::collections::BTreeMap;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -8,7 +9,7 @@ use wb_core::{Binding, Record, RecordPath, SessionId};
 use wb_harness::launch::RunOptions;
 use wb_store::Cursor;
 
-use crate::{OnApproval, ProtocolKind, Start};
+use crate::{OnApproval, ProtocolKind, Start, Verify};
 
 /// All that a supervisor needs to carry out a run, with the settings already applied.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -43,6 +44,14 @@ pub struct Plan {
     /// The harness trusts the project if it trusts one of these folders.
     pub trust_paths: Vec<RecordPath>,
     pub limits: Limits,
+    /// The root of the tree from which the run's own worktree is made, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<RecordPath>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verify: Option<Verify>,
+    /// Variables for the harness, unless the user has set them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub environment: BTreeMap<String, String>,
 }
 
 impl Record for Plan {
@@ -72,6 +81,14 @@ impl Plan {
         RunOptions { start: &self.start, session, model: self.model.as_deref(), read_only: self.read_only }
     }
 
+    /// A user's command line, marked as the run's so that what the agent wrote can grant nothing through it.
+    pub fn shell_command(&self, line: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", line]).stdin(Stdio::null()).env("WB_RUN", self.intent.id.as_str());
+        command.envs(self.origin.as_ref().map(|origin| ("WB_ORIGIN", origin.as_str())));
+        command
+    }
+
     /// The harness's command, with `arguments` before the user's own.
     pub fn harness_command(&self, arguments: &[String]) -> Command {
         let mut command = Command::new(self.program());
@@ -80,6 +97,7 @@ impl Plan {
             .current_dir(&self.binding.cwd)
             .env("PWD", self.binding.cwd.as_str())
             .env("WB_RUN", self.intent.id.as_str());
+        command.envs(self.environment.iter().filter(|(name, _)| std::env::var_os(name).is_none()));
         // These would make the new agent take itself for the one whose shell started it.
         for name in wb_harness::shell_variables().chain(["WB_THREAD"]) {
             command.env_remove(name);

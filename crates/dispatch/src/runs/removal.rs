@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{Error, ErrorCode, Grade, Observed, Record, Result, RunId, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, Grade, Observed, Record, RecordPath, Result, RunId, Scheme, SourceRef};
 use wb_store::{atomic, read};
 
 use super::{PLAN, PROMPT, Run};
@@ -26,6 +26,9 @@ pub struct Removed {
     pub title: String,
     /// Why only the prompt went. Null if all of it did.
     pub kept_for: Option<Need>,
+    /// Its worktree, which was deleted with its branch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<RecordPath>,
     pub observed: Observed,
 }
 
@@ -37,21 +40,35 @@ impl Run {
     /// Deletes the run, or only its prompt if something needs the rest and `force` is not set.
     pub(crate) fn remove(&self, force: bool) -> Result<Removed> {
         // Asking for the result also logs the end of a run that was lost.
-        if self.result()?.is_none() {
-            return Err(Error::refused(ErrorCode::StillRunning, format!("run {} has not ended", self.id()))
-                .with_hint(format!("wait for it, or run `wb-dispatch cancel {}`", self.id())));
-        }
+        self.result()?.ok_or_else(|| self.still_running())?;
+        let worktree = self.remove_worktree(force)?;
         let kept_for = self.still_needed_by().filter(|_| !force);
         // The prompt goes first, since it is most of a run's size. The plan goes next, so that whatever a kill leaves
         // behind is not taken for a run.
-        atomic::remove(&self.path(PROMPT))?;
+        for path in self.follow_up_paths().collect::<Vec<_>>().iter().rev().chain([&self.path(PROMPT)]) {
+            atomic::remove(path)?;
+        }
         if kept_for.is_none() {
             atomic::remove(&self.path(PLAN))?;
             read::if_exists(fs_err::remove_dir_all(&self.folder))?;
         }
         let id = format!("removed:{}", self.id());
         let observed = Observed::process(Grade::Verified, SourceRef::new(Scheme::Event, &id), wb_store::now());
-        Ok(Removed { id, run: self.id().clone(), title: self.plan.title.clone(), kept_for, observed })
+        Ok(Removed { id, run: self.id().clone(), title: self.plan.title.clone(), kept_for, worktree, observed })
+    }
+
+    fn remove_worktree(&self, force: bool) -> Result<Option<RecordPath>> {
+        let Some(worktree) = self.worktree()? else { return Ok(None) };
+        self.require_no_other_run_in(&worktree)?;
+        let hint =
+            format!("`wb-dispatch apply {}` brings its changes into your tree, and --force deletes them", self.id());
+        let unreadable = |error: Error| Some(format!("files that can't be compared: {}", error.message));
+        if !force && let Some(work) = worktree.unapplied().unwrap_or_else(unreadable) {
+            let message = format!("the worktree of run {} has {work}", self.id());
+            return Err(Error::refused(ErrorCode::Unapplied, message).with_hint(hint));
+        }
+        let root = worktree.state.root.clone();
+        worktree.remove().map(|()| Some(root))
     }
 
     /// Whether [`Self::remove`] would delete anything without `force`.

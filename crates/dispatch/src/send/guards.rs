@@ -30,6 +30,10 @@ pub fn check_request(config: &Config, request: &SendRequest) -> Result<()> {
     if request.key.as_deref().is_some_and(|key| key.trim().is_empty()) {
         return Err(Error::new(ErrorCode::Usage, "the key is empty").with_hint("check the variable that holds it"));
     }
+    if request.verify.as_ref().is_some_and(|verify| verify.command.trim().is_empty()) {
+        let message = "the command of --verify is empty, and would pass whatever the agent does";
+        return Err(Error::new(ErrorCode::Usage, message).with_hint("check the variable that holds it"));
+    }
     Ok(())
 }
 
@@ -49,7 +53,7 @@ pub fn rejection(places: &Places, agent: &Agent, plan: &Plan, request: &SendRequ
     cause.map(|cause| Error::refused(ErrorCode::Rejected, cause))
 }
 
-fn outdated_packet(packet: &RenderedPacket, allow_stale: bool) -> Option<Error> {
+pub fn outdated_packet(packet: &RenderedPacket, allow_stale: bool) -> Option<Error> {
     const SHOWN: usize = 3;
     let label = &packet.label;
     let validity = packet.check.validity;

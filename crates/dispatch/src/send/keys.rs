@@ -68,13 +68,16 @@ impl<'a> Key<'a> {
     }
 
     /// The earlier run whose receipt answers this plan too. `None` if the plan is to be sent.
-    pub fn earlier_run(&self, plan: &Plan, retry_failed: bool) -> Result<Option<Run>> {
+    pub fn earlier_run(&self, plan: &Plan, wants_worktree: bool, retry_failed: bool) -> Result<Option<Run>> {
         let Some(run) = &self.used_by else { return Ok(None) };
         let earlier = run.plan();
+        let command_of = |plan: &Plan| plan.verify.as_ref().map(|verify| verify.command.clone());
         let difference = [
             (earlier.intent.prompt != plan.intent.prompt, "other content"),
             (earlier.intent.harness != plan.intent.harness, "another harness"),
             (earlier.start != plan.start, "another session"),
+            (earlier.origin.is_some() != wants_worktree, "another tree"),
+            (command_of(earlier) != command_of(plan), "another verification"),
         ];
         if let Some((_, what)) = difference.iter().find(|(differs, _)| *differs) {
             return Err(Error::new(

@@ -1,6 +1,7 @@
 //! From a request to a receipt.
 
 mod guards;
+mod isolation;
 mod keys;
 mod sessions;
 
@@ -20,6 +21,7 @@ use crate::agents::{self, Agent};
 use crate::runs::{Ending, Journal, Limits, Plan, RunOutput};
 use crate::settings::Settings;
 use crate::supervisor::interactive;
+use crate::worktree::Worktree;
 use crate::{Content, OnApproval, Run, SendRequest, trust};
 use keys::Key;
 
@@ -53,7 +55,7 @@ pub fn send(places: &Places, config: &Config, dir: &Path, request: &SendRequest)
 
     let key = request.key.as_deref().map(|name| Key::lock(places, &project, name)).transpose()?;
     if let Some(key) = &key
-        && let Some(earlier) = key.earlier_run(&plan, request.retry_failed)?
+        && let Some(earlier) = key.earlier_run(&plan, request.worktree, request.retry_failed)?
     {
         return Ok(Sent { repeated: true, ..Sent::await_receipt(earlier)? });
     }
@@ -64,9 +66,18 @@ pub fn send(places: &Places, config: &Config, dir: &Path, request: &SendRequest)
     }
 
     let terminal = request.interactive.then(interactive::Terminal::find).transpose()?;
+    let worktree = request.worktree.then(|| Worktree::planned(places, &plan.intent.id, &project)).transpose()?;
+    let plan = worktree.iter().fold(plan, |plan, worktree| isolation::moved_into(worktree, plan));
     let (run, lock) = Run::create(places, plan, Some(&prompt))?;
     if let Some(key) = key {
         key.assign(run.plan())?;
+    }
+    if let Some(worktree) = worktree
+        && let Err(obstacle) = isolation::set_up(&run, worktree, config, &settings.worktree, request)
+    {
+        discard_unused_worktree(&run);
+        let receipt = end_unstarted(&run, &obstacle.ending)?;
+        return Ok(Sent { run, receipt, repeated: false, exit: obstacle.exit, warning: None });
     }
     match terminal {
         Some(terminal) => {
@@ -75,7 +86,16 @@ pub fn send(places: &Places, config: &Config, dir: &Path, request: &SendRequest)
         }
         None => supervise_detached(&run, lock)?,
     }
-    Ok(Sent { warning: prompt.warning(), ..Sent::await_receipt(run)? })
+    let sent = Sent::await_receipt(run)?;
+    discard_unused_worktree(&sent.run);
+    Ok(Sent { warning: prompt.warning(), ..sent })
+}
+
+/// A worktree in which no agent got a prompt holds no work. If this fails, `rm` still removes it.
+fn discard_unused_worktree(run: &Run) {
+    if let (Ok(None), Ok(Some(worktree))) = (run.dispatch(), run.worktree()) {
+        let _ = worktree.remove();
+    }
 }
 
 impl Sent {
@@ -104,8 +124,17 @@ fn make_plan(
     let title = request.title.clone().unwrap_or_else(|| default_title(&request.content));
     let packet = request.content.packet().map(|packet| packet.check.subject.clone());
     let id = text::head(&random_id(), 12).parse()?;
-    let is_trusted =
-        |folder: &std::path::PathBuf| places.expand(folder).canonicalize().is_ok_and(|top| dir.starts_with(top));
+    let in_origin = trust::in_origin(places, dir, project);
+    let trusted_dir = in_origin.as_deref().unwrap_or(dir);
+    let is_trusted = |folder: &std::path::PathBuf| {
+        let covers = |top: std::path::PathBuf| trusted_dir.starts_with(&top) || project.identity().starts_with(&top);
+        places.expand(folder).canonicalize().is_ok_and(covers)
+    };
+    let is_in_our_worktree = request.worktree || in_origin.is_some();
+    let mut trust_paths = trust::paths(dir, project);
+    if let Some(in_origin) = &in_origin {
+        trust_paths.extend(Project::around(in_origin).iter().flat_map(|origin| trust::paths(in_origin, origin)));
+    }
     let serve = agent.serve.iter().filter(|_| !request.interactive).map(ToString::to_string);
     Ok(Plan {
         intent: Intent::new(id, agent.harness.clone(), packet, Fingerprint::of_text(prompt.as_str()), now()),
@@ -129,7 +158,12 @@ fn make_plan(
         read_only: request.read_only,
         interactive: request.interactive,
         trust_project: request.trust_project || settings.trusted_projects.iter().any(is_trusted),
-        trust_paths: trust::paths(dir, project),
+        trust_paths,
+        origin: None,
+        verify: request.verify.clone(),
+        environment: (is_in_our_worktree.then(|| trust::variable(places, &agent.harness, trusted_dir)).flatten())
+            .into_iter()
+            .collect(),
         limits: Limits {
             run: request.timeout.or(settings.timeout.map(|span| span.0).filter(|_| !request.interactive)),
             receipt: settings.receipt_timeout.0,

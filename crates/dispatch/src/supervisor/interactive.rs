@@ -15,7 +15,8 @@ use wb_store::unix::{self, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use wb_store::{Config, Cursor};
 
 use super::process_tree::ProcessTree;
-use super::{claim_session, not_started};
+use super::tree_watch::TreeWatch;
+use super::{claim_session, not_started, verification};
 use crate::runs::{Ending, Journal, POLL, RunOutput};
 use crate::settings::HumanDuration;
 use crate::{Events, Run, Start};
@@ -45,7 +46,15 @@ impl Terminal {
 /// Runs until the user leaves the interface. The caller holds the run's lock.
 pub fn supervise(run: &Run, config: &Config, terminal: &Terminal) -> Result<()> {
     let mut journal = Journal::new(run);
-    let (ending, output) = run_interface(run, config, terminal, &mut journal)?;
+    let mut tree = TreeWatch::start(run);
+    let (mut ending, mut output) = run_interface(run, config, terminal, &mut journal)?;
+    if let Some(verify) = run.plan().verify.as_ref().filter(|_| ending == Ending::Completed) {
+        let signalled = unix::catch_signals(&[SIGINT, SIGTERM, SIGHUP])?;
+        let should_stop = || signalled.load(Ordering::Relaxed) || run.should_cancel();
+        output.verify = verification::run_command(run, &verify.command, &journal, &mut tree, should_stop)?;
+        ending = output.verify.as_ref().map_or(Ending::Cancelled, verification::ending);
+    }
+    tree.finish(&journal, &mut output);
     let (receipt, result) = journal.conclude(&ending, output)?;
     journal.close(&receipt, &result)
 }

@@ -5,6 +5,8 @@ mod idle;
 pub mod interactive;
 mod pending_requests;
 mod process_tree;
+mod tree_watch;
+mod verification;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use wb_core::activity::{ActivityKind, CallRef};
 use wb_core::handoff::Witness;
-use wb_core::{Fingerprint, Result, SessionId};
+use wb_core::{CommandResult, Fingerprint, Result, SessionId};
 use wb_store::Lock;
 use wb_store::unix::{self, SIGHUP, SIGINT, SIGTERM};
 
@@ -23,6 +25,7 @@ use crate::settings::HumanDuration;
 use harness_process::{HarnessProcess, ProcessOutput};
 use idle::IdleWait;
 use pending_requests::{Decided, PendingRequests};
+use tree_watch::TreeWatch;
 
 /// How long a harness has to confirm an interrupt.
 const INTERRUPT_GRACE: Duration = Duration::from_secs(5);
@@ -40,6 +43,7 @@ pub fn supervise(run: &Run, on_receipt: &mut dyn FnMut()) -> Result<()> {
 
     let mut command = plan.harness_command(&protocol.arguments());
     command.envs(protocol.environment().iter().copied());
+    let tree = TreeWatch::start(run);
     process_tree::adopt_orphans();
     let process = match HarnessProcess::start(command) {
         Ok(process) => process,
@@ -58,6 +62,7 @@ pub fn supervise(run: &Run, on_receipt: &mut dyn FnMut()) -> Result<()> {
         requests: PendingRequests::new(run),
         output: RunOutput::default(),
         started: Instant::now(),
+        tree,
         idle: IdleWait::default(),
         retrying: None,
         stopping: None,
@@ -77,6 +82,7 @@ struct Supervisor<'a> {
     requests: PendingRequests<'a>,
     output: RunOutput,
     started: Instant,
+    tree: TreeWatch<'a>,
     idle: IdleWait,
     retrying: Option<Retrying>,
     /// Since when we have been stopping the run, and why.
@@ -95,7 +101,7 @@ struct Retrying {
 
 impl Supervisor<'_> {
     fn run(mut self) -> Result<()> {
-        let ending = match (self.exchange_messages(), self.stopping.take()) {
+        let ending = match (self.work(), self.stopping.take()) {
             (Err(error), _) => Ending::Failed(format!("wb stopped the run, because it can't keep its record: {error}")),
             // The work was done before the interrupt could stop it.
             (Ok(Ending::Completed), _) => Ending::Completed,
@@ -103,11 +109,12 @@ impl Supervisor<'_> {
             (Ok(ending), None) => ending,
         };
         self.output.background = self.idle.jobs_to_stop();
-        let exits_by_itself =
-            matches!(ending, Ending::Completed | Ending::Refused(_)) && self.output.background.is_empty();
+        let exits_by_itself = matches!(ending, Ending::Completed | Ending::Refused(_) | Ending::Unverified(_))
+            && self.output.background.is_empty();
         if !exits_by_itself {
             self.process.abort();
         }
+        self.tree.finish(&self.journal, &mut self.output);
         let concluded = self.journal.conclude(&ending, std::mem::take(&mut self.output));
         if exits_by_itself {
             self.process.close();
@@ -117,10 +124,50 @@ impl Supervisor<'_> {
         self.journal.close(&receipt, &result)
     }
 
-    /// Passes messages between the harness and its protocol until the run ends.
-    fn exchange_messages(&mut self) -> Result<Ending> {
+    /// Lets the agent work, and again after each failed verification for as long as attempts are left.
+    fn work(&mut self) -> Result<Ending> {
         let mut steps = Steps::new();
         self.protocol.open(&mut steps);
+        loop {
+            let ending = self.exchange_messages(std::mem::take(&mut steps))?;
+            let Some(verify) = self.run.plan().verify.as_ref().filter(|_| ending == Ending::Completed) else {
+                return Ok(ending);
+            };
+            self.requests.withdraw(&self.journal, |_| true)?;
+            let result = match self.verify(&verify.command) {
+                Ok(result) => self.output.verify.insert(result),
+                Err(reason) => return Ok(reason),
+            };
+            if result.passed() || self.output.attempts == verify.attempts || self.stopping.is_some() {
+                return Ok(verification::ending(result));
+            }
+            let prompt = verification::follow_up(result)?;
+            self.output.attempts += 1;
+            self.journal.follow_up(self.output.attempts, &prompt)?;
+            self.idle.end();
+            self.protocol.follow_up(prompt.as_str(), &mut steps);
+        }
+    }
+
+    /// The command's result, or how the run ends without one.
+    fn verify(&mut self, line: &str) -> Result<CommandResult, Ending> {
+        let limit = self.run.plan().limits.run;
+        let is_cancelled = || self.signalled.load(Ordering::Relaxed) || self.run.should_cancel();
+        let is_overdue = || limit.is_some_and(|limit| self.started.elapsed() > limit);
+        let should_stop = || is_cancelled() || is_overdue();
+        match verification::run_command(self.run, line, &self.journal, &mut self.tree, should_stop) {
+            Ok(Some(result)) => Ok(result),
+            Ok(None) if is_cancelled() => Err(Ending::Cancelled),
+            Ok(None) => Err(Ending::Failed(format!(
+                "timed out after {} while verifying",
+                HumanDuration(limit.unwrap_or_default())
+            ))),
+            Err(error) => Err(Ending::Failed(format!("the verification did not run: {error}"))),
+        }
+    }
+
+    /// Passes messages between the harness and its protocol until the agent has ended its work.
+    fn exchange_messages(&mut self, mut steps: Steps) -> Result<Ending> {
         loop {
             while !steps.is_empty() {
                 for step in std::mem::take(&mut steps) {
@@ -163,7 +210,10 @@ impl Supervisor<'_> {
                 self.journal.accept(session_id(session), Witness::Protocol, evidence)?;
                 (self.on_receipt)();
             }
-            Step::Log(event) => self.journal.report(event)?,
+            Step::Log(event) => {
+                self.tree.note(&event);
+                self.journal.report(event)?;
+            }
             Step::Retrying(cause) => self.note_retry(cause)?,
             Step::Ask(ask) => {
                 if let Some(decided) = self.requests.receive(&self.journal, ask)? {

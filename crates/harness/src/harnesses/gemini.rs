@@ -32,6 +32,7 @@ pub static DESCRIPTION: Description = Description {
     resume: Some(|id| CommandLine::new("gemini", &["--resume", id])),
     launch: Some(Launch {
         interface: Some(interface),
+        worktree_trust: Some(worktree_trust),
         ..Launch::new("gemini", ProtocolKind::Acp, &["--acp"], ABILITIES)
     }),
     hooks: Some(&HOOKS),
@@ -68,6 +69,12 @@ static HOOKS: Dialect = Dialect {
     write: write_reply,
     ..COMMON
 };
+
+fn worktree_trust(places: &wb_store::Places, dir: &std::path::Path) -> Option<(&'static str, &'static str)> {
+    const RULES: Location =
+        Variable { name: "GEMINI_CLI_TRUSTED_FOLDERS_PATH", default: &Inside(&FOLDER, "trustedFolders.json") };
+    super::gemini_trust::is_trusted(&RULES.path(places), dir).then_some(("GEMINI_CLI_TRUST_WORKSPACE", "true"))
+}
 
 fn interface(options: &RunOptions<'_>, prompt: &str) -> InterfaceArguments {
     let mut first = Vec::from_iter(options.model_flag());

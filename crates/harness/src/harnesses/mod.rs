@@ -9,6 +9,7 @@ mod cursor;
 mod deepseek;
 mod editors;
 mod gemini;
+mod gemini_trust;
 mod hermes;
 mod kilo;
 mod kimi;

@@ -5,6 +5,7 @@ mod git;
 mod graph;
 mod overlay;
 mod overlay_text;
+mod run;
 mod watch;
 
 use clap::{ArgMatches, Command, CommandFactory, Parser};
@@ -25,6 +26,7 @@ enum Cli {
     Git(git::Args),
     Files(files::Args),
     Overlay(overlay::Args),
+    Run(run::Args),
     Check(check::Args),
     Watch(watch::Args),
     Collisions(collisions::Args),
@@ -40,6 +42,7 @@ pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
         Cli::Git(args) => git::run(&args, context),
         Cli::Files(args) => files::run(&args, context),
         Cli::Overlay(args) => overlay::run(&args, context),
+        Cli::Run(args) => run::run(&args, context),
         Cli::Check(args) => check::run(&args, context),
         Cli::Watch(args) => watch::run(&args, context),
         Cli::Collisions(args) => collisions::run(&args, context),

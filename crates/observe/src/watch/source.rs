@@ -137,7 +137,7 @@ impl<'a> Source<'a> {
         let kind = match (&self.reported, &now) {
             (before, now) if before == now => return None,
             (Err(Unavailable::Gone), Ok(_)) => ChangeKind::Created,
-            (_, Ok(_) | Err(Unavailable::LinesLost(_))) => ChangeKind::Modified,
+            (_, Ok(_) | Err(Unavailable::LinesLost(_) | Unavailable::TreeChanged)) => ChangeKind::Modified,
             (_, Err(Unavailable::Gone)) => ChangeKind::Removed,
             (_, Err(_)) => ChangeKind::Unreadable,
         };

@@ -78,7 +78,7 @@ pub fn fit(
         if task.tokens + of_items + frame.tokens() <= budget {
             break;
         }
-        let redacted = pending.item.redacted && pending.item.stands_alone();
+        let redacted = pending.item.redacted && pending.item.is_only_copy();
         let shortened = false;
         let reference = Item { reference: Some(Cause::Budget), redacted, shortened, ..pending.item.clone() };
         let size = Size::of(&render::block(&reference, ""));

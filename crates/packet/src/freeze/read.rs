@@ -39,13 +39,16 @@ pub fn read_all(
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<PendingItem>> {
     let limit = if request.rules.budget.is_some() { max_bytes.max(READ_LIMIT) } else { max_bytes };
-    let sourced: Vec<_> = chosen.iter().filter(|chosen| chosen.entry.held.is_none()).collect();
+    let sourced: Vec<_> =
+        chosen.iter().filter(|chosen| chosen.entry.held.is_none() || chosen.entry.command_result().is_some()).collect();
     let mut outcomes = read_sources(tree, &sourced, request.snapshot, limit)?.into_iter();
     let mut pending_items = Vec::with_capacity(chosen.len());
     let mut missing = Vec::new();
     for chosen in chosen {
         let source = &chosen.entry.source_ref;
-        if let Some(held) = &chosen.entry.held {
+        if let Some(held) = &chosen.entry.held
+            && chosen.entry.command_result().is_none()
+        {
             // A draft may have been written by anyone, and text in it is never "read from its source".
             let provenance = if held.provenance == Provenance::Source { Provenance::Edited } else { held.provenance };
             pending_items.push(PendingItem::new(
@@ -63,7 +66,9 @@ pub fn read_all(
                 pending_items.push(*pending);
                 notices.extend(notice);
             }
-            Outcome::Unavailable(Unavailable::Gone | Unavailable::LinesLost(_)) if request.prune => {
+            Outcome::Unavailable(Unavailable::Gone | Unavailable::LinesLost(_) | Unavailable::TreeChanged)
+                if request.prune =>
+            {
                 notices.push(Notice::Pruned(source.clone()))
             }
             Outcome::Unavailable(cause) => missing.push((source.clone(), cause)),
@@ -138,9 +143,10 @@ fn read_sources(tree: &Tree, sourced: &[&Chosen], snapshot: bool, limit: u64) ->
 
 fn outcome_of(chosen: &Chosen, read: Result<Content, Unavailable>, snapshot: bool) -> Outcome {
     let entry = &chosen.entry;
-    let content = match read {
-        Ok(content) => content,
-        Err(cause) => return Outcome::Unavailable(cause),
+    let content = match (read, entry.command_result()) {
+        (Ok(tree), Some(text)) => Content { body: Body::Text(text.to_owned()), ..tree },
+        (Ok(content), None) => content,
+        (Err(cause), _) => return Outcome::Unavailable(cause),
     };
     let changed = entry.fingerprint.is_some_and(|selected| selected != content.fingerprint);
     let notice = match &content.body {

@@ -11,6 +11,10 @@ pub fn unavailable_error(missing: Vec<(SourceRef, Unavailable)>) -> Error {
     if let Some((source, _)) = missing.iter().find(|(_, cause)| *cause == Unavailable::Outside) {
         return Unavailable::Outside.into_error(source);
     }
+    if let Some((source, cause)) = missing.iter().find(|(_, cause)| *cause == Unavailable::TreeChanged) {
+        let hint = "run the command again and freeze its new result, or pass --prune to leave this one out";
+        return cause.clone().into_error(source).with_hint(hint);
+    }
     let each: Vec<_> = missing.iter().map(|(source, cause)| format!("{source}: {cause}")).collect();
     let lost_lines = missing.iter().find_map(|(source, cause)| match cause {
         Unavailable::LinesLost(copies) => Some((source, copies)),

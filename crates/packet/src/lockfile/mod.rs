@@ -58,7 +58,7 @@ impl Locked {
 
 /// Whether any clone has this source.
 fn is_in_repository(source: &SourceRef) -> bool {
-    matches!(source.scheme(), Some(Scheme::File | Scheme::Glob)) && !source.path().starts_with(b"/")
+    matches!(source.scheme(), Some(Scheme::File | Scheme::Glob | Scheme::Tree)) && !source.path().starts_with(b"/")
 }
 
 /// Where a file will really lie, though its folder may not exist yet. Nothing is made, as the freeze may be refused.

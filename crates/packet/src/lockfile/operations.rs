@@ -66,7 +66,9 @@ impl Packets<'_> {
 impl Lockfile {
     /// The same selection, from the sources as they are now.
     fn relocked(&self, tree: &Tree, overrides: &Overrides, notices: &mut Vec<Notice>) -> Result<Self> {
-        if let Some(other) = self.sources.iter().find(|locked| locked.source_ref.scheme() != Some(Scheme::File)) {
+        if let Some(other) =
+            self.sources.iter().find(|locked| !matches!(locked.source_ref.scheme(), Some(Scheme::File | Scheme::Tree)))
+        {
             return Err(Unavailable::Outside.into_error(&other.source_ref).with_hint("remove it from the lock file"));
         }
         let members = self.sources.iter().filter(|locked| locked.via.is_some());
@@ -89,7 +91,7 @@ impl Lockfile {
                     }
                     sources.push(now);
                 }
-                Err(Unavailable::Gone | Unavailable::LinesLost(_)) if overrides.prune => {
+                Err(Unavailable::Gone | Unavailable::LinesLost(_) | Unavailable::TreeChanged) if overrides.prune => {
                     notices.push(Notice::Pruned(was))
                 }
                 Err(cause) => missing.push((was, cause)),

@@ -1,6 +1,7 @@
 //! One line of `git status`.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -20,6 +21,9 @@ pub struct Change {
     pub unstaged: Option<ChangeKind>,
     #[serde(skip)]
     pub(super) letters: [u8; 2],
+    /// `path` exactly, since a name need not be UTF-8.
+    #[serde(skip)]
+    pub(super) file: PathBuf,
 }
 
 wb_core::string_enum! {
@@ -36,7 +40,7 @@ wb_core::string_enum! {
 
 impl Change {
     /// From the two letters of `git status --short`.
-    pub(super) fn new(letters: [u8; 2], path: String, from: Option<String>) -> Self {
+    pub(super) fn new(letters: [u8; 2], file: &Path, from: Option<String>) -> Self {
         let kind = |letter| match letter {
             b'A' => Some(ChangeKind::Added),
             b'M' => Some(ChangeKind::Modified),
@@ -50,7 +54,14 @@ impl Change {
             b"AA" | b"DD" | [b'U', _] | [_, b'U'] => (None, Some(ChangeKind::Conflicted)),
             [staged, unstaged] => (kind(*staged), kind(*unstaged)),
         };
-        Self { path: path.into(), from: from.map(RecordPath::from), staged, unstaged, letters }
+        Self {
+            path: RecordPath::lossy(file),
+            from: from.map(RecordPath::from),
+            staged,
+            unstaged,
+            letters,
+            file: file.to_owned(),
+        }
     }
 
     /// The two letters of `git status --short`.

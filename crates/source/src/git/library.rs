@@ -107,14 +107,13 @@ impl Backend for Library {
             if entry.status().is_wt_modified() {
                 self.refuse_if_converted(path)?;
             }
-            let name = path.to_string_lossy().into_owned();
             let from = delta.old_file().path_bytes().filter(|_| entry.status().is_index_renamed()).map(lossy);
             let letters = status_letters(&entry, path, &index);
             if letters != *b"  " {
-                changes.push(Change::new(letters, name.clone(), from));
+                changes.push(Change::new(letters, path, from));
             }
             if entry.status().is_wt_new() {
-                changes.push(Change::new(*b"??", name, None));
+                changes.push(Change::new(*b"??", path, None));
             }
         }
         Ok(changes)

@@ -1,4 +1,4 @@
-//! Facts about a Git repository. Nothing here writes to it.
+//! Facts about a Git repository. Nothing here writes to it, but for [`Snapshots::in_repository`].
 //!
 //! The refs are `git:status`, `git:commit/ID` and `git:diff/REV`, which takes in untracked files with `#untracked`.
 //! For anything else that needs Git, [`GitCommand`] is the way to call it.
@@ -18,6 +18,7 @@ mod object_id;
 mod patch;
 mod program;
 mod remote;
+mod snapshot;
 mod status;
 mod versions;
 
@@ -34,9 +35,10 @@ pub use diff::{Diff, diff};
 use library::Library;
 pub use log::{Commit, ancestor, commit, log};
 pub use object_id::ObjectId;
-pub use patch::{split_by_file, unquote};
+pub use patch::{Patch, split_by_file, unquote};
 use program::Program;
 pub use remote::remotes;
+pub use snapshot::{Entry, Snapshot, Snapshots, TreeChange};
 pub use status::{Status, Submodule, recently_deleted, status};
 pub(crate) use versions::versions_of;
 use wb_core::{Error, ErrorCode, Fingerprint, Result, SourceRef};
@@ -53,7 +55,7 @@ pub(crate) fn read(
     let path = source.path_text();
     let fragment = source.fragment();
     Ok(match (path.split_once('/'), fragment.as_deref()) {
-        (None, None) if path == "status" => status(project)?.into_content(),
+        (None, None) if path == "status" => status::read(project, expected)?,
         (Some(("commit", id)), None) => log::read(project, id, expected)?,
         (Some(("diff", rev)), None | Some("untracked")) => diff::read(project, rev, fragment.is_some(), expected)?,
         _ => return Err(Unavailable::Unreadable("this release knows no such Git fact".into())),

@@ -6,7 +6,7 @@ use super::lossy;
 const HEADER: &str = "diff --git ";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Patch {
+pub struct Patch {
     pub text: String,
     /// As they are named after the change.
     pub files: Vec<String>,

@@ -18,7 +18,8 @@ const DIFF_SETTINGS: [(&str, &str); 4] = [
     ("diff.suppressBlankEmpty", "false"),
 ];
 
-const DIFF_OPTIONS: [&str; 5] = ["--patch", "--find-renames", "--indent-heuristic", "--no-ext-diff", "--no-textconv"];
+pub(super) const DIFF_OPTIONS: [&str; 5] =
+    ["--patch", "--find-renames", "--indent-heuristic", "--no-ext-diff", "--no-textconv"];
 
 pub(super) struct Program<'a> {
     project: &'a Project,
@@ -155,10 +156,7 @@ impl Backend for Program<'_> {
     fn patch(&self, rev: &str, untracked: bool) -> Result<String> {
         let Sides { from, to } = self.sides(rev)?;
         let scratch = scratch_folder()?;
-        let mut git = self.git_storing_in(&scratch).setting("core.bigFileThreshold", FILE_LIMIT.to_string());
-        for (key, value) in DIFF_SETTINGS {
-            git = git.setting(key, value);
-        }
+        let mut git = with_diff_settings(self.git_storing_in(&scratch));
         if untracked && to.is_none() {
             git = git.index_file(&self.index_with_untracked(&scratch)?);
         }
@@ -166,11 +164,7 @@ impl Backend for Program<'_> {
             Some(to) => git.args(&["diff-tree", "-r"]).args(&DIFF_OPTIONS).id(&from).id(to),
             None => git.args(&["diff-index"]).args(&DIFF_OPTIONS).id(&from),
         };
-        match git.args(&["--"]).output_limit(TEXT_LIMIT as u64).output() {
-            Ok(printed) => Ok(lossy(&printed)),
-            Err(error) if error.code == ErrorCode::TooLarge => Err(too_large()),
-            Err(error) => Err(error),
-        }
+        patch_from(git)
     }
 
     fn commits(&self, start: &ObjectId, count: usize, parents: Parents) -> Result<Vec<RawCommit>> {
@@ -229,30 +223,43 @@ impl Backend for Program<'_> {
     }
 }
 
-fn scratch_folder() -> Result<TempDir> {
+pub(super) fn with_diff_settings(git: GitCommand) -> GitCommand {
+    let git = git.setting("core.bigFileThreshold", FILE_LIMIT.to_string());
+    DIFF_SETTINGS.iter().fold(git, |git, (key, value)| git.setting(key, value))
+}
+
+pub(super) fn patch_from(git: GitCommand) -> Result<String> {
+    match git.args(&["--"]).output_limit(TEXT_LIMIT as u64).output() {
+        Ok(printed) => Ok(lossy(&printed)),
+        Err(error) if error.code == ErrorCode::TooLarge => Err(too_large()),
+        Err(error) => Err(error),
+    }
+}
+
+pub(super) fn scratch_folder() -> Result<TempDir> {
     let builder = tempfile::Builder::new().prefix("wb-git-").clone();
     // A TMPDIR that is missing must not stop a command that only reads.
     Ok(builder.tempdir().or_else(|_| builder.tempdir_in("/tmp"))?)
 }
 
 /// Git distrusts the entries that are as young as their index, so the copy must be no younger than the original.
-fn copy_with_time(from: &Path, to: &Path) -> Result<()> {
+pub(super) fn copy_with_time(from: &Path, to: &Path) -> Result<()> {
     let mut original = fs_err::File::open(from)?;
     let mut copy = fs_err::File::create(to)?;
     std::io::copy(&mut original, &mut copy)?;
     Ok(copy.file().set_modified(original.metadata()?.modified()?)?)
 }
 
-fn unexpected_output() -> Error {
+pub(super) fn unexpected_output() -> Error {
     Error::new(ErrorCode::Git, "`git` printed something that wb can't read").with_hint("wb needs Git 2.18 or later")
 }
 
-fn id_in(printed: &[u8]) -> Option<ObjectId> {
+pub(super) fn id_in(printed: &[u8]) -> Option<ObjectId> {
     ObjectId::parse(str::from_utf8(printed).ok()?.trim_end())
 }
 
 /// The parts of output that `-z` ends with NULs.
-fn fields(printed: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn fields(printed: &[u8]) -> impl Iterator<Item = &[u8]> {
     printed.split(|byte| *byte == 0).filter(|field| !field.is_empty())
 }
 
@@ -264,7 +271,7 @@ fn parse_status(printed: &[u8]) -> Option<Vec<Change>> {
         let [staged, unstaged, b' ', path @ ..] = entry else { return None };
         let letters = [*staged, *unstaged];
         let from = if letters.contains(&b'R') { Some(lossy(fields.next()?)) } else { None };
-        changes.push(Change::new(letters, lossy(path), from));
+        changes.push(Change::new(letters, &super::path_of(path), from));
     }
     Some(changes)
 }

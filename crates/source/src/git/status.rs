@@ -1,16 +1,18 @@
 use std::collections::HashSet;
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
-use wb_core::{RecordPath, Result, Scheme, SourceRef};
+use wb_core::{Fingerprint, RecordPath, Result, Scheme, SourceRef};
 
 use super::backend::{Backend, IndexEntry};
 use super::program::Program;
 use super::{Change, branch, head, lossy, path_of, remote};
 use crate::fact::labelled;
-use crate::{Detail, Fact, Project};
+use crate::file_state::FileState;
+use crate::{Content, Detail, Fact, Project};
 
-/// Where a worktree stands. It goes stale when the remote, the branch, HEAD or the list of changes does.
+/// Where a worktree stands. It goes stale when the remote, the branch, HEAD or any uncommitted change does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
@@ -42,11 +44,46 @@ pub struct Submodule {
 }
 
 pub fn status(project: &Project) -> Result<Fact<Status>> {
+    let status = read_status(project)?;
+    let contents = contents(project, &status.changes)?;
+    Ok(fact(project, status, contents.as_deref()))
+}
+
+/// The status now. Release 0.1.0 left out what the changed files held, so what it stored is compared without that.
+pub(super) fn read(project: &Project, expected: Option<Fingerprint>) -> Result<Content> {
+    let status = read_status(project)?;
+    let names_only = fact(project, status.clone(), None);
+    if names_only.observed.fingerprint == expected {
+        return Ok(names_only.into_content());
+    }
+    let contents = contents(project, &status.changes)?;
+    Ok(fact(project, status, contents.as_deref()).into_content())
+}
+
+/// A short fingerprint of what the changed files hold, if there are any.
+fn contents(project: &Project, changes: &[Change]) -> Result<Option<String>> {
+    let describe = |change: &Change| {
+        let path = project.root().join(&change.file);
+        Ok(match FileState::of(&path)? {
+            FileState::Holds(state) => state,
+            FileState::Folder if Project::at(&path).git_dir().is_some() => {
+                status(&Project::at(&path)).map_or_else(|error| error.message, |inner| inner.text)
+            }
+            // A shell makes the file for a record before the command that prints it starts.
+            FileState::Empty | FileState::SavedRecords => "empty".to_owned(),
+            FileState::Missing | FileState::Folder => "no file".to_owned(),
+        })
+    };
+    let states = changes.par_iter().map(describe).collect::<Result<Vec<String>>>()?;
+    Ok((!states.is_empty()).then(|| Fingerprint::of_text(&states.join("\n")).short()))
+}
+
+fn read_status(project: &Project) -> Result<Status> {
     let backend = super::open_backend(project)?;
     let mut changes = backend.changes()?;
     changes.sort_by(|a, b| a.path.cmp(&b.path));
     let branch = branch(project);
-    let status = Status {
+    Ok(Status {
         remote: remote::in_order(&*backend, branch.as_deref())?.into_iter().next().map(|remote| remote.url),
         branch,
         head: backend.head()?.map(|id| id.to_string()),
@@ -56,16 +93,20 @@ pub fn status(project: &Project) -> Result<Fact<Status>> {
         operation: operation(project),
         submodules: submodules(project, &*backend)?,
         changes,
-    };
+    })
+}
+
+fn fact(project: &Project, status: Status, contents: Option<&str>) -> Fact<Status> {
     let heading = labelled([
         ("Remote", status.remote.as_deref()),
         ("Branch", status.branch.as_deref().or(Some("(detached)"))),
         ("HEAD", status.head.as_deref().or(Some("(no commit yet)"))),
         ("In progress", status.operation),
+        ("Fingerprint of the changes", contents),
     ]);
     let text = status.changes.iter().fold(heading, |text, change| text + "\n" + &change.to_string());
     let source = SourceRef::new(Scheme::Git, "status");
-    Ok(Fact::new(source.clone(), "Git status", source, &text, status).in_tree(project.root()))
+    Fact::new(source.clone(), "Git status", source, &text, status).in_tree(project.root())
 }
 
 /// Git keeps a file, a folder or a ref for as long as an operation is under way. The first that is there decides.

@@ -56,7 +56,7 @@ pub fn mode(metadata: &Metadata) -> u32 {
     metadata.permissions().mode() & 0o7777
 }
 
-pub(crate) fn set_mode(file: &fs_err::File, mode: u32) -> io::Result<()> {
+pub fn set_mode(file: &fs_err::File, mode: u32) -> io::Result<()> {
     file.set_permissions(Permissions::from_mode(mode))
 }
 

@@ -1,8 +1,8 @@
 //! Sessions, process groups and signals, and who and where this process is.
 
 use std::io;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -35,6 +35,11 @@ pub fn kill_group(leader: &Child) -> io::Result<()> {
 /// Sends SIGTERM, which lets the child tidy up.
 pub fn ask_to_end(child: &Child) -> io::Result<()> {
     Ok(rustix::process::kill_process(Pid::from_child(child), Signal::TERM)?)
+}
+
+/// As a shell gives it: 128 and up for a signal.
+pub fn exit_code(status: ExitStatus) -> i32 {
+    status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default())
 }
 
 /// A flag that these signals set, in place of ending the process.

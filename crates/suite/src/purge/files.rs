@@ -35,6 +35,8 @@ pub fn list(places: &Places, transcript_roots: &[Root]) -> Listing {
     let mut foreign = wb_harness::folders(places);
     foreign.extend(transcript_roots.iter().map(|root| root.path.clone()));
     foreign.extend([stores::other_programs_folder(places), places.config_file.clone()]);
+    // A mask in a run's worktree would be applied to the project as one of its changes.
+    foreign.insert(wb_dispatch::worktrees_folder(places));
     let real = |path: &PathBuf| path.canonicalize().ok();
     let mut handled_apart = wb_history::purge::index_folders(places);
     handled_apart.push(crate::setup::program::versions_folder(places));
@@ -86,7 +88,7 @@ impl Walk {
         }
         if metadata.is_file() {
             self.listing.files.push(entry);
-        } else if entry.real.ends_with("objects") && entry.real.with_file_name("HEAD").is_file() {
+        } else if holds_git_objects(&entry.real) {
             self.listing.skipped.push(Skipped { path: entry.path, cause: "Git compresses its objects" });
         } else {
             let mut children = entry.real.read_dir()?.collect::<io::Result<Vec<_>>>()?;
@@ -136,6 +138,11 @@ impl Walk {
             _ => {}
         }
     }
+}
+
+/// A repository's, or those that a run keeps of its tree until it ends.
+fn holds_git_objects(folder: &Path) -> bool {
+    folder.ends_with("objects") && ["HEAD", "plan.json"].iter().any(|beside| folder.with_file_name(beside).is_file())
 }
 
 pub fn is_json(path: &Path) -> bool {

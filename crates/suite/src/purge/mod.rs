@@ -30,7 +30,7 @@ wb_core::string_enum! {
         Archive = "archive",
         Index = "index",
         Cache = "cache",
-        /// A file of a harness or another program, or our settings file. We never edit those.
+        /// A file of a harness or another program, a run's worktree, or our settings file. We never edit those.
         Foreign = "foreign",
     }
 }

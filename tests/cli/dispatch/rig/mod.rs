@@ -24,6 +24,7 @@ mod permissions;
 mod pipeline;
 mod requests;
 mod turns;
+mod worktrees;
 
 use wb_test_support::{Harness, Home, Model, Run};
 

@@ -49,10 +49,13 @@ fn an_edit_is_shown_in_its_place(rig: &Rig) {
     assert!(shown.contains(diff) && !shown.contains("old_string"), "{shown}");
 }
 
-for_each!(an_agent_that_is_not_signed_in_names_its_methods: gemini = Gemini);
-fn an_agent_that_is_not_signed_in_names_its_methods(rig: &Rig) {
-    let (receipt, _) =
-        ends(&rig.home.run("env -u GEMINI_API_KEY wb-dispatch send --to gemini --text Go --wait").exits(1));
+for_each!(an_agent_that_is_not_signed_in_names_its_methods_and_takes_the_chosen_one: gemini = Gemini);
+fn an_agent_that_is_not_signed_in_names_its_methods_and_takes_the_chosen_one(rig: &Rig) {
+    let settings = rig.home.read(".gemini/settings.json");
+    rig.home.write(".gemini/settings.json", settings.replace("gemini-api-key", "unheard-of"));
+    let (receipt, _) = ends(&rig.send("--text Go").exits(1));
     assert_mentions(&receipt["message"], "gemini needs to authenticate");
     assert_mentions(&receipt["message"], "gemini-api-key (");
+    rig.home.write_config("[dispatch.agents.gemini]\nauth_method = 'gemini-api-key'");
+    assert_eq!(ends(&rig.send("--text Go").ok()).1["text"], "Done.");
 }

@@ -9,3 +9,4 @@ pub mod phone;
 pub mod record;
 pub mod suite;
 pub mod thread;
+mod worktree;

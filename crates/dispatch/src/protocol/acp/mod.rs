@@ -238,6 +238,10 @@ impl Protocol for Acp<'_> {
         });
     }
 
+    fn follow_up(&mut self, text: &str, steps: &mut Steps) {
+        steps.push(Step::Write(self.start_turn(text)));
+    }
+
     fn interrupt(&mut self, steps: &mut Steps) {
         self.interrupted = true;
         steps.push(rpc::notify("session/cancel", json!({"sessionId": self.session})));

@@ -330,6 +330,13 @@ impl Protocol for Claude<'_> {
         }
     }
 
+    fn follow_up(&mut self, text: &str, steps: &mut Steps) {
+        self.prompt_id = Uuid::new_v4().to_string();
+        self.has_started = false;
+        self.has_completed = false;
+        steps.push(Step::Write(user_message(&self.prompt_id, text)));
+    }
+
     fn interrupt(&mut self, steps: &mut Steps) {
         steps.push(control_request("wb-interrupt", json!({"subtype": "interrupt"})));
         // Only background work may be left, and then no result will confirm the interrupt.

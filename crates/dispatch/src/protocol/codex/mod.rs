@@ -328,6 +328,11 @@ impl Protocol for Codex<'_> {
         }
     }
 
+    fn follow_up(&mut self, text: &str, steps: &mut Steps) {
+        self.prompt_entered = false;
+        steps.push(Step::Write(self.start_turn(text)));
+    }
+
     fn interrupt(&mut self, steps: &mut Steps) {
         for (thread, turn) in &self.turns {
             if let Turn::Running(turn) = turn {
