@@ -64,3 +64,40 @@ fn sparse_and_sha256_repositories_work_too() {
     let (run, _) = in_worktree(&home, "");
     assert_eq!(home.run(&format!("wb-dispatch apply {run} >&2 && git status --short")).ok().stdout, " M in/a\n");
 }
+
+#[test]
+fn a_twin_whose_changes_are_all_there_already_is_removed_freely() {
+    let home = repository_with("accept; git mv old Old; finish Done.");
+    let [(first, _), (second, _)] = [(); 2].map(|()| in_worktree(&home, ""));
+    home.run(&format!("wb-dispatch apply {first} && wb-dispatch rm {second} && grep -q old Old")).ok();
+}
+
+#[test]
+fn a_merge_under_way_is_copied_as_it_stands_and_can_be_resolved() {
+    let home = repository_with("accept; grep -q '^<<<<' old; echo both > old; finish Done.");
+    home.run("git checkout -qb other; echo a > old; git commit -qam A; git checkout -q main; echo b > old; git commit -qam B").ok();
+    home.run("git merge other").exits(1);
+    let (run, _) = in_worktree(&home, "");
+    assert_eq!(
+        home.run(&format!("wb-dispatch apply {run} >&2 && cat old && git status --short")).ok().stdout,
+        "both\nUU old\n"
+    );
+}
+
+#[test]
+fn work_in_a_submodule_is_neither_half_applied_nor_deleted() {
+    let home = repository_with("accept; echo 10 >> list; echo more >> sub/old; finish Done.");
+    home.run("git config --global protocol.file.allow always; git clone -q . ~/library").ok();
+    home.run("git submodule -q add ~/library sub && git commit -qm Sub").ok();
+    super::configure(&home, "worktree.prepare = 'git submodule update --init'");
+    let (run, result) = in_worktree(&home, "");
+    assert_eq!(result["changesNote"], "changes inside sub are not seen");
+    for verb in ["apply", "rm"] {
+        assert_mentions(&home.run(&format!("wb-dispatch {verb} {run}")).exits(1).error()["message"], "sub ");
+    }
+    home.run(&format!("git -C {}/sub checkout -q .", text(&result["worktree"]))).ok();
+    let status = format!(
+        "wb-dispatch apply {run} >&2 && wb-dispatch rm {run} >&2 && git status --short && git worktree list | wc -l"
+    );
+    assert_eq!(home.run(&status).ok().stdout, " M list\n1\n");
+}

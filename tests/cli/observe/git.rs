@@ -114,7 +114,7 @@ fn each_record_goes_stale_with_its_own_source() {
     let seen = home.run("echo more >> a; wb-observe git; wb-observe git --diff --log 1").ok().stdout;
     assert!(not_current(&home, &seen).is_empty());
     home.run("echo again >> a").ok();
-    assert_eq!(not_current(&home, &seen), ["git:diff/HEAD STALE"]);
+    assert_eq!(not_current(&home, &seen), ["git:status STALE", "git:diff/HEAD STALE"]);
     home.run("git commit -qam Second").ok();
     assert_eq!(not_current(&home, &seen), ["git:status STALE", "git:diff/HEAD STALE"]);
     home.run("rm -rf .git").ok();

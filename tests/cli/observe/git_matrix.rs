@@ -197,7 +197,7 @@ fn without_git_a_plain_repository_is_read_and_any_other_is_refused() {
     let seen = home.run(&format!("{wb} git && {wb} git --diff --untracked --log 2")).ok().stdout;
     assert!(not_current(&home, &seen).is_empty());
     home.run("echo later >> in/moved").ok();
-    assert_eq!(not_current(&home, &seen), ["git:diff/HEAD#untracked STALE"]);
+    assert_eq!(not_current(&home, &seen), ["git:status STALE", "git:diff/HEAD#untracked STALE"]);
 
     home.run("echo 'a filter=crypt' > in/.gitattributes").ok();
     for home in [home, repository("--object-format=sha256", "")] {

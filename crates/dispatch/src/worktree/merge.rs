@@ -30,13 +30,14 @@ impl Merge {
         let our_changes = ours.changes(base, &ours.take_only(&paths)?)?;
         let our_entries: HashMap<_, _> = our_changes.into_iter().map(|change| (change.path, change.new)).collect();
         let deleted = changes.iter().filter(|change| change.new.is_none());
-        let deleted: HashSet<_> = deleted.map(|change| change.path.to_string_lossy().to_lowercase()).collect();
+        let identity = |path: &Path| Some((path.to_string_lossy().to_lowercase(), stamp(&ours.root().join(path))?.0));
+        let deleted: HashSet<_> = deleted.filter_map(|change| identity(&change.path)).collect();
 
         let mut merge = Self { stamps, ..Self::default() };
         for TreeChange { path, old, new } in changes {
             let our = our_entries.get(&path).unwrap_or(&old);
             // Where case does not count, a file whose name changed only in that seems to be there already.
-            let is_respelt = new.is_some() && deleted.contains(&path.to_string_lossy().to_lowercase());
+            let is_respelt = new.is_some() && identity(&path).is_some_and(|file| deleted.contains(&file));
             let has_submodule = [&old, &new].into_iter().flatten().any(Entry::is_submodule);
             match (&old, our, new) {
                 (_, _, new) if *our == new && !is_respelt => {}
