@@ -60,3 +60,20 @@ fn cancel_closes_the_interface(rig: &Rig) {
     let _terminal = open(rig);
     assert_eq!(rig.home.run("wb-dispatch list | wb-dispatch cancel").ok().field("outcome"), ["cancelled"]);
 }
+
+for_each!(a_worktree_is_verified_when_the_interface_closes: claude = Claude);
+fn a_worktree_is_verified_when_the_interface_closes(rig: &Rig) {
+    rig.harness.trust_project(&rig.home);
+    rig.model.script([Reply::shell("touch made"), Reply::text("Quince is done.")]);
+    let terminal = Terminal::open(&rig.home, 120, 40);
+    let flags = "--interactive --worktree --verify 'test ! -e made' --wait -- --allowedTools=Bash";
+    terminal.enter(&format!("wb-dispatch send --to claude --text Go {flags} > ~/sent; echo status=$?"));
+    terminal.wait_for("Quince is done.");
+    assert!(leave(&terminal).contains("status=1"));
+    let result = rig.home.run("cat ~/sent").records().remove(1);
+    assert_eq!(
+        (&result["verify"]["exit"], &result["changes"]),
+        (&json!(1), &json!([{"path": "made", "status": "added"}]))
+    );
+    assert!(!rig.has("made"));
+}
