@@ -91,6 +91,9 @@ _wb() {
             wb__subcmd__attention,status)
                 cmd="wb__subcmd__attention__subcmd__status"
                 ;;
+            wb__subcmd__attention,top)
+                cmd="wb__subcmd__attention__subcmd__top"
+                ;;
             wb__subcmd__attention,watch)
                 cmd="wb__subcmd__attention__subcmd__watch"
                 ;;
@@ -376,6 +379,9 @@ _wb() {
             wb__subcmd__thread,new)
                 cmd="wb__subcmd__thread__subcmd__new"
                 ;;
+            wb__subcmd__thread,open)
+                cmd="wb__subcmd__thread__subcmd__open"
+                ;;
             wb__subcmd__thread,rebuild)
                 cmd="wb__subcmd__thread__subcmd__rebuild"
                 ;;
@@ -423,7 +429,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__attention)
-            opts="-C -h --format --help list status sessions watch dismiss hook"
+            opts="-C -h --format --help list top status sessions watch dismiss hook"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -566,6 +572,35 @@ _wb() {
                 return 0
             fi
             case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__attention__subcmd__top)
+            opts="-C -h --level --here --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --level)
+                    COMPREPLY=($(compgen -W "alert action review info" -- "${cur}"))
+                    return 0
+                    ;;
                 --format)
                     COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
                     return 0
@@ -4042,7 +4077,7 @@ _wb() {
             fi
             case "${prev}" in
                 --harness)
-                    COMPREPLY=($(compgen -W "claude codex gemini workbuddy" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex copilot cursor gemini opencode workbuddy" -- "${cur}"))
                     return 0
                     ;;
                 --with)
@@ -4068,7 +4103,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__thread)
-            opts="-C -h --format --help new list show start mount unmount context turn log brief drop rebuild hook"
+            opts="-C -h --format --help new list show start open mount unmount context turn log brief drop rebuild hook"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4331,6 +4366,35 @@ _wb() {
                     return 0
                     ;;
                 --related)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__thread__subcmd__open)
+            opts="-C -h --to --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --to)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

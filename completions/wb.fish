@@ -745,16 +745,17 @@ complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcomma
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from supervise" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from supervise" -s h -l help -d 'Print help'
-complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list status sessions watch dismiss hook" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list top status sessions watch dismiss hook" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
-complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list status sessions watch dismiss hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list status sessions watch dismiss hook" -s h -l help -d 'Print help'
-complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list status sessions watch dismiss hook" -f -a "list" -d 'Show what needs you, most urgent first'
-complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list status sessions watch dismiss hook" -f -a "status" -d 'Print one short line for a prompt, tmux or a status line; nothing when all is calm'
-complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list status sessions watch dismiss hook" -f -a "sessions" -d 'Show the runs and sessions that are running, and the recent ones'
-complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list status sessions watch dismiss hook" -f -a "watch" -d 'Print each item as it appears, or pass it to a command'
-complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list status sessions watch dismiss hook" -f -a "dismiss" -d 'Hide items until something newer happens to them'
-complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list status sessions watch dismiss hook" -f -a "hook" -d 'Take in one hook call of a session that you started yourself'
+complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list top status sessions watch dismiss hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list top status sessions watch dismiss hook" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list top status sessions watch dismiss hook" -f -a "list" -d 'Show what needs you, most urgent first'
+complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list top status sessions watch dismiss hook" -f -a "top" -d 'Show what needs you and who is running on one live screen, and deal with it by key'
+complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list top status sessions watch dismiss hook" -f -a "status" -d 'Print one short line for a prompt, tmux or a status line; nothing when all is calm'
+complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list top status sessions watch dismiss hook" -f -a "sessions" -d 'Show the runs and sessions that are running, and the recent ones'
+complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list top status sessions watch dismiss hook" -f -a "watch" -d 'Print each item as it appears, or pass it to a command'
+complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list top status sessions watch dismiss hook" -f -a "dismiss" -d 'Hide items until something newer happens to them'
+complete -c wb -n "__fish_wb_using_subcommand attention; and not __fish_seen_subcommand_from list top status sessions watch dismiss hook" -f -a "hook" -d 'Take in one hook call of a session that you started yourself'
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from list" -l level -d 'Only this level and the more urgent ones' -r -f -a "alert\t''
 action\t''
 review\t''
@@ -765,6 +766,15 @@ complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcomm
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from list" -l here -d 'Only this project, with all its worktrees'
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from list" -l all -d 'Show dismissed items too'
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from top" -l level -d 'Only this level and the more urgent ones' -r -f -a "alert\t''
+action\t''
+review\t''
+info\t''"
+complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from top" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from top" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from top" -l here -d 'Only this project, with all its worktrees'
+complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from top" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from status" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from status" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -793,28 +803,29 @@ text\t''"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from dismiss" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from dismiss" -l all -d 'Dismiss every item'
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from dismiss" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from hook" -l harness -d 'The harness whose payload is on stdin: claude, codex or gemini' -r
+complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from hook" -l harness -d 'The harness whose payload is on stdin: claude, codex, copilot, gemini or opencode' -r
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from hook" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand attention; and __fish_seen_subcommand_from hook" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "new" -d 'Create a thread'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "list" -d 'List threads, or sessions'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "show" -d 'Show what you need to pick a thread up again: its brief, episodes and sessions'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "start" -d 'Open a session on a thread'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "mount" -d 'Add threads to a session\'s context, from its next turn on'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "unmount" -d 'Take threads out of a session\'s context'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "context" -d 'Compile a session\'s working set from the present files'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "turn" -d 'Send one turn to a harness, and wait for the reply'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "log" -d 'Read a session\'s log'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "brief" -d 'End a session with an episode and a revised brief'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "drop" -d 'End a session and keep only its log'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "rebuild" -d 'Restore manifests, refs and bindings from the logs'
-complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start mount unmount context turn log brief drop rebuild hook" -f -a "hook" -d 'Take one event from a harness\'s hook'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "new" -d 'Create a thread'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "list" -d 'List threads, or sessions'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "show" -d 'Show what you need to pick a thread up again: its brief, episodes and sessions'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "start" -d 'Open a session on a thread'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "open" -d 'Start a harness\'s own interface, bound to a thread'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "mount" -d 'Add threads to a session\'s context, from its next turn on'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "unmount" -d 'Take threads out of a session\'s context'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "context" -d 'Compile a session\'s working set from the present files'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "turn" -d 'Send one turn to a harness, and wait for the reply'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "log" -d 'Read a session\'s log'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "brief" -d 'End a session with an episode and a revised brief'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "drop" -d 'End a session and keep only its log'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "rebuild" -d 'Restore manifests, refs and bindings from the logs'
+complete -c wb -n "__fish_wb_using_subcommand thread; and not __fish_seen_subcommand_from new list show start open mount unmount context turn log brief drop rebuild hook" -f -a "hook" -d 'Take one event from a harness\'s hook'
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from new" -l goal -d 'Something that can be finished' -r
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from new" -l name -d 'A longer name [default: the slug]' -r
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from new" -l scope -d 'What is in and what is out' -r
@@ -843,6 +854,11 @@ complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from start" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from start" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from open" -l to -d 'The harness to start: claude, codex, copilot, gemini or opencode' -r
+complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from open" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from open" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from open" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from mount" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from mount" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -896,7 +912,7 @@ complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from rebuild" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from rebuild" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from hook" -l harness -d 'The harness that calls it: claude, codex or gemini' -r
+complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from hook" -l harness -d 'The harness that calls it: claude, codex, copilot, gemini or opencode' -r
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from hook" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand thread; and __fish_seen_subcommand_from hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -1036,7 +1052,7 @@ complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from wall" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from wall" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from hook" -l harness -d 'claude, codex, gemini or workbuddy' -r
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from hook" -l harness -d 'claude, codex, copilot, gemini, opencode or workbuddy' -r
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from hook" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
@@ -1180,7 +1196,10 @@ complete -c wb -n "__fish_wb_using_subcommand demo" -s C -d 'Work in this tree, 
 complete -c wb -n "__fish_wb_using_subcommand demo" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand setup" -l harness -d 'Only these harnesses [default: those found]' -r -f -a "claude\t''
 codex\t''
+copilot\t''
+cursor\t''
 gemini\t''
+opencode\t''
 workbuddy\t''"
 complete -c wb -n "__fish_wb_using_subcommand setup" -l with -d 'Give agents these tools too; with --remove, take out only these' -r -f -a "phone\t''
 record\t''"

@@ -20,9 +20,8 @@ fn crates_depend_only_as_the_architecture_says() {
         "cli" | "source" => ["core", "secrets", "store", "harness"].contains(&other),
         "suite" => true,
         _ if SHARED.contains(&other) || other == "packet" => true,
-        "attention" => other == "memory",
         "dispatch" | "memory" | "packet" => other == "history",
-        "thread" => ["dispatch", "memory"].contains(&other),
+        "attention" | "thread" => ["dispatch", "memory"].contains(&other),
         _ => other.starts_with(&format!("{name}-")),
     };
     let mut edges = 0;

@@ -35,7 +35,7 @@ fn it_leaves_out_only_what_needs_a_real_program_or_stores_nothing() {
     let left_out: Vec<_> = commands().into_iter().map(|(name, _)| name).filter(|name| !is_told(name)).collect();
     assert_eq!(
         left_out.join(", "),
-        "wb history pick, wb observe watch, wb phone mirror, wb phone wall, wb record start, wb record stop, wb demo, \
+        "wb history pick, wb observe watch, wb attention top, wb thread open, wb phone mirror, wb phone wall, wb record start, wb record stop, wb demo, \
          wb mcp, wb schema, wb completions, wb man"
     );
 }

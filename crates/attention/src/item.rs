@@ -41,6 +41,16 @@ wb_core::string_enum! {
     }
 }
 
+wb_core::string_enum! {
+    /// What has ended under a session that never said that it did.
+    pub enum Gone {
+        /// The harness's process.
+        Process = "process",
+        /// Its tmux pane.
+        Pane = "pane",
+    }
+}
+
 impl Kind {
     pub fn level(self) -> Level {
         match self {
@@ -140,6 +150,9 @@ pub struct Item {
     pub count: u64,
     /// Its session has gone silent, so it may have been dealt with unseen.
     pub unconfirmed: bool,
+    /// Nobody can answer it where it was raised.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gone: Option<Gone>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub dismissed: bool,
     pub observed: Observed,
@@ -188,14 +201,15 @@ impl Item {
             time: observed.observed_at,
             count: 1,
             unconfirmed: false,
+            gone: None,
             dismissed: false,
             observed,
             occurrence,
         }
     }
 
-    /// Most urgent first, then newest.
+    /// Most urgent first, then newest. What is gone comes after all that is not.
     pub(crate) fn sort(items: &mut [Self]) {
-        items.sort_by(|a, b| (a.level, Reverse(a.time), &a.id).cmp(&(b.level, Reverse(b.time), &b.id)));
+        items.sort_by_cached_key(|item| (item.gone.is_some(), item.level, Reverse(item.time), item.id.clone()));
     }
 }

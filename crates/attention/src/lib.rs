@@ -9,6 +9,7 @@ mod board;
 mod commands;
 mod dismissals;
 mod facts;
+mod gone;
 mod hook;
 mod item;
 pub mod mcp;
@@ -24,7 +25,7 @@ mod watch;
 
 pub use hook::HOOKS;
 use hook::hook;
-pub use item::{Item, Kind, Level, Place};
+pub use item::{Gone, Item, Kind, Level, Place};
 pub use operations::{Filter, list};
 use operations::{dismiss, sessions, status};
 use session::Session;

@@ -8,12 +8,13 @@ use wb_packet::{FailedCheck, Packets};
 use wb_source::{Project, git, secrets};
 use wb_store::{Config, Places};
 
+use crate::board::Board;
 use crate::dismissals::Dismissals;
 use crate::settings::Settings;
 use crate::snapshot::{self, Snapshot};
 use crate::view::View;
 use crate::{Item, Kind, Level, Place, Session, Status};
-use crate::{facts, packets};
+use crate::{facts, gone, packets};
 
 /// Which items are wanted. The default is all that are not dismissed.
 #[derive(Clone, Debug, Default)]
@@ -37,8 +38,7 @@ pub fn status(places: &Places, config: &Config) -> Result<Status> {
     let mut reader = BoardReader::open(places, config)?;
     let mut items = reader.everything()?.value;
     items.retain(|item| !item.dismissed);
-    let recording = reader.snapshot.state().recordings.iter().any(|(_, lock)| is_held(places, lock));
-    Ok(Status::of(&items, recording, wb_store::now()))
+    Ok(Status::of(&items, reader.is_recording(), wb_store::now()))
 }
 
 /// The runs and sessions that are running or ask for something, and those heard from at `since` or later.
@@ -49,15 +49,12 @@ pub fn sessions(
     since: Time,
     project: Option<&Path>,
 ) -> Result<Partial<Vec<Session>>> {
-    let is_inside = inside(places, config, project)?;
     let mut reader = BoardReader::open(places, config)?;
-    let mut sessions = reader.view()?.sessions();
-    sessions.retain(|session| {
-        let is_open = session.running || session.attention != wb_core::AttentionState::None;
-        (is_open || session.updated_at >= since) && is_inside(&session.place)
-    });
+    let is_wanted = |session: &Session| {
+        session.running || session.attention != wb_core::AttentionState::None || session.updated_at >= since
+    };
+    let mut sessions = reader.sessions(project, is_wanted)?;
     sessions.sort_by_key(|session| Reverse((session.running, session.updated_at)));
-    sessions.iter_mut().filter_map(|session| session.place.title.as_mut()).for_each(mask);
     Ok(Partial { value: sessions, warnings: snapshot::warnings(&reader.snapshot) })
 }
 
@@ -84,6 +81,16 @@ pub fn dismiss(places: &Places, config: &Config, ids: Option<&[String]>) -> Resu
     items.retain(|item| chosen.contains(&item.id));
     present(&mut items);
     Ok(items)
+}
+
+/// Hides an item as it was shown. If something newer has happened to it since, it stays.
+pub(crate) fn dismiss_occurrence(places: &Places, config: &Config, shown: &Item) -> Result<()> {
+    let _lock = Dismissals::lock(places)?;
+    let mut items = BoardReader::open(places, config)?.everything()?.value;
+    for item in &mut items {
+        item.dismissed |= item.id == shown.id && item.occurrence == shown.occurrence;
+    }
+    Dismissals::save(places, &items)
 }
 
 /// Reads what the pure rules need: the log, the locks, the clock and the packet checks. Each call reads only what is new.
@@ -120,6 +127,35 @@ impl<'a> BoardReader<'a> {
         Ok(())
     }
 
+    /// Takes in the checks that others have recorded since.
+    pub fn reload_checks(&mut self) {
+        self.failed_checks = wb_packet::failed_checks(self.places);
+        self.stale_pins = wb_memory::recorded_stale_pins(self.places);
+    }
+
+    /// Reads the log on, and tells whether there was anything.
+    pub fn has_news(&mut self) -> Result<bool> {
+        let step = self.board().step();
+        self.snapshot.catch_up()?;
+        Ok(self.board().step() != step)
+    }
+
+    pub fn board(&self) -> &Board {
+        self.snapshot.state()
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.board().recordings.iter().any(|(_, lock)| is_held(self.places, lock))
+    }
+
+    pub fn sessions(&mut self, project: Option<&Path>, is_wanted: impl Fn(&Session) -> bool) -> Result<Vec<Session>> {
+        let is_inside = inside(self.places, self.config, project)?;
+        let mut sessions = self.view()?.sessions();
+        sessions.retain(|session| is_wanted(session) && is_inside(&session.place));
+        sessions.iter_mut().filter_map(|session| session.place.title.as_mut()).for_each(mask);
+        Ok(sessions)
+    }
+
     pub fn list(&mut self, filter: &Filter) -> Result<Partial<Vec<Item>>> {
         let is_inside = inside(self.places, self.config, filter.project.as_deref())?;
         let mut listing = self.everything()?;
@@ -127,7 +163,7 @@ impl<'a> BoardReader<'a> {
             (filter.dismissed || !item.dismissed)
                 && filter.level.is_none_or(|level| item.level <= level)
                 // A pinned fact belongs to no folder, and reaches threads in any.
- && (item.kind == Kind::FactStale || is_inside(&item.place))
+                && (item.kind == Kind::FactStale || is_inside(&item.place))
         });
         present(&mut listing.value);
         Ok(listing)
@@ -156,12 +192,15 @@ impl<'a> BoardReader<'a> {
             .filter(|(_, tracked)| tracked.lock.as_ref().is_some_and(|lock| !is_held(self.places, lock)))
             .map(|(key, _)| key.clone())
             .collect();
-        if !unlocked.is_empty() {
-            // A run may have logged its end and let go since we read the log.
+        let mut gone = gone::find(self.snapshot.state());
+        if !unlocked.is_empty() || !gone.is_empty() {
+            // One may have logged its end since we read the log, or have been resumed in another process.
+            let step = self.snapshot.state().step();
             self.snapshot.catch_up()?;
+            gone.retain(|key, _| self.snapshot.state().sessions.get(key).is_some_and(|tracked| tracked.step <= step));
         }
         let silent_after = self.settings.silent_after;
-        Ok(View { board: self.snapshot.state(), now: wb_store::now(), silent_after, unlocked })
+        Ok(View { board: self.snapshot.state(), now: wb_store::now(), silent_after, unlocked, gone })
     }
 }
 

@@ -24,13 +24,17 @@ pub fn is_reported_by(error: &str) -> bool {
     PHRASES.iter().any(|phrase| error.contains(phrase))
 }
 
-/// The command that carries a session on in the other harness that was used last, or else in the first that wb knows.
+/// The command that carries a session on in another harness.
 pub fn handoff_command(session: &SessionId, board: &Board) -> Option<String> {
+    Some(shell_line(["wb", "handoff", &session.to_string(), "--to", successor(session, board)?.as_str()]))
+}
+
+/// The other harness that was used last, or else the first that wb knows.
+pub fn successor(session: &SessionId, board: &Board) -> Option<&'static Harness> {
     let last_used = |harness: &Harness| {
         let its_sessions = board.sessions.values().filter(|tracked| tracked.place.harness.as_ref() == Some(harness));
         its_sessions.map(|tracked| tracked.step).max()
     };
     let startable = wb_harness::ALL.iter().filter(|harness| harness.launch.is_some()).map(|harness| harness.id);
-    let other = startable.filter(|id| **id != session.harness).min_by_key(|id| std::cmp::Reverse(last_used(id)))?;
-    Some(shell_line(["wb", "handoff", &session.to_string(), "--to", other.as_str()]))
+    startable.filter(|id| **id != session.harness).min_by_key(|id| std::cmp::Reverse(last_used(id)))
 }

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{AttentionState, Observed, Record, RuntimeState, Time};
 
-use crate::Place;
+use crate::{Gone, Place};
 
 /// One dispatched run, or one session that somebody started, as it was last heard of.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -16,6 +16,8 @@ pub struct Session {
     pub running: bool,
     /// It is known from hooks, and not from a protocol.
     pub interactive: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gone: Option<Gone>,
     #[serde(flatten)]
     pub place: Place,
     pub started_at: Time,

@@ -15,7 +15,7 @@ pub struct SavedBoard {
 
 impl Record for SavedBoard {
     const TYPE: &'static str = "attention.board";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 }
 
 impl Fold<Logged> for Board {

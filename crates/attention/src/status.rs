@@ -19,7 +19,7 @@ pub struct Status {
     pub text: String,
     /// That of the most urgent item.
     pub level: Option<Level>,
-    /// How many items there are of each kind.
+    /// How many items there are of each kind, without those whose process or pane is gone.
     pub counts: BTreeMap<Kind, u64>,
     /// The screen is being recorded.
     pub recording: bool,
@@ -33,7 +33,9 @@ impl Record for Status {
 impl Status {
     pub(crate) fn of(items: &[Item], recording: bool, at: Time) -> Self {
         let mut counts = BTreeMap::new();
-        for item in items {
+        // Whoever closes a terminal knows that its session waits no more.
+        let gone = items.iter().filter(|item| item.gone.is_some() && item.kind != Kind::Waiting).count();
+        for item in items.iter().filter(|item| item.gone.is_none()) {
             *counts.entry(item.kind).or_default() += 1;
         }
         let name = |(kind, count): (&Kind, &u64)| match kind {
@@ -49,6 +51,7 @@ impl Status {
         let parts: Vec<_> = (recording.then(|| "recording".to_owned()).into_iter())
             .chain(counts.iter().filter(|(kind, _)| !unnamed.contains(kind)).map(name))
             .chain((more > 0).then(|| format!("{more} more")))
+            .chain((gone > 0).then(|| format!("{gone} gone")))
             .collect();
         Self::with_text(parts.join(", "), counts, recording, at)
     }

@@ -1,6 +1,6 @@
-//! The board as it looks at one moment. These rules are pure too: the time and the dead locks are given.
+//! The board as it looks at one moment. These rules are pure too: the time, the dead locks and the dead processes are given.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use wb_cli::shell_line;
@@ -8,7 +8,7 @@ use wb_core::{AttentionState, Grade, Observed, RuntimeState, Scheme, SourceRef, 
 
 use crate::board::{Board, End, RaisedItem, TrackedSession};
 use crate::item::OccurrenceIds;
-use crate::{Item, Kind, Place, Session, rate_limit};
+use crate::{Gone, Item, Kind, Place, Session, rate_limit};
 
 #[derive(Debug)]
 pub struct View<'a> {
@@ -17,6 +17,8 @@ pub struct View<'a> {
     pub silent_after: Duration,
     /// The runs whose supervisor's lock was free before the log was last read.
     pub unlocked: BTreeSet<String>,
+    /// The runs and sessions whose process or pane had ended by then.
+    pub gone: BTreeMap<String, Gone>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +35,7 @@ impl View<'_> {
         let from_states = self.board.sessions.iter().filter_map(|(key, tracked)| match self.liveness(key, tracked) {
             Liveness::Lost if !tracked.resumed => Some(lost(key, tracked)),
             Liveness::Running if tracked.waiting.is_some() && self.requests_of(key).next().is_none() => {
-                waiting(key, tracked)
+                waiting(key, tracked).map(|item| self.marked_if_gone(item, key))
             }
             _ => None,
         });
@@ -83,16 +85,40 @@ impl View<'_> {
         let limited = place.session.as_ref().filter(|_| is_rate_limit);
         let handoff = limited.and_then(|session| rate_limit::handoff_command(session, self.board));
         item.command = raised.command.clone().or(handoff).or(usual).or_else(last_resort);
-        Some(item)
+        Some(match &raised.owner {
+            Some(owner) if in_terminal => self.marked_if_gone(item, owner),
+            Some(owner) => Item { place: self.without_dead_pane(item.place, owner), ..item },
+            None => item,
+        })
+    }
+
+    /// The way back into a session that is gone is to resume it.
+    fn marked_if_gone(&self, mut item: Item, key: &str) -> Item {
+        let Some(gone) = self.gone.get(key) else { return item };
+        if item.command.is_none() || item.command == go_to_pane(&item.place) {
+            let dismissal = || shell_line(["wb-attention", "dismiss", &item.id]);
+            item.command = Some(resume_command(&item.place).unwrap_or_else(dismissal));
+        }
+        Item { gone: Some(*gone), place: self.without_dead_pane(item.place, key), ..item }
+    }
+
+    /// A later tmux server gives the same ids to other panes.
+    fn without_dead_pane(&self, place: Place, key: &str) -> Place {
+        Place { pane: place.pane.filter(|_| !self.gone.contains_key(key)), ..place }
     }
 
     fn session_of(&self, key: &str, tracked: &TrackedSession) -> Session {
         let liveness = self.liveness(key, tracked);
+        // A headless run outlives the pane that it was sent from.
+        let gone = self.gone.get(key).copied().filter(|_| tracked.interactive && tracked.end.is_none());
         let state = match liveness {
+            _ if gone == Some(Gone::Process) => RuntimeState::Stopped,
+            _ if gone.is_some() => RuntimeState::Unknown,
             Liveness::Silent | Liveness::Lost => RuntimeState::Unknown,
             Liveness::Running | Liveness::Ended => tracked.state,
         };
         let attention = match (liveness, self.requests_of(key).min()) {
+            _ if gone.is_some() => AttentionState::None,
             (Liveness::Ended | Liveness::Lost, _) => AttentionState::None,
             (_, Some(Kind::ApprovalRequired)) => AttentionState::Approval,
             (_, Some(_)) => AttentionState::NeedsUser,
@@ -100,13 +126,15 @@ impl View<'_> {
             (Liveness::Running, None) if tracked.interactive && state == RuntimeState::Error => AttentionState::Blocked,
             _ => AttentionState::None,
         };
+        let is_running = liveness == Liveness::Running || (liveness == Liveness::Silent && tracked.lock.is_some());
         Session {
             id: key.to_owned(),
             state,
             attention,
-            running: liveness == Liveness::Running || (liveness == Liveness::Silent && tracked.lock.is_some()),
+            running: is_running && gone.is_none(),
             interactive: tracked.interactive,
-            place: tracked.place.clone(),
+            gone,
+            place: self.without_dead_pane(tracked.place.clone(), key),
             started_at: tracked.started_at,
             updated_at: tracked.updated_at(),
             observed: tracked.observed.clone(),
@@ -139,6 +167,11 @@ fn waiting(key: &str, tracked: &TrackedSession) -> Option<Item> {
 
 fn go_to_pane(place: &Place) -> Option<String> {
     place.pane.as_deref().map(|pane| shell_line(["tmux", "switch-client", "-t", pane]))
+}
+
+fn resume_command(place: &Place) -> Option<String> {
+    let resume = shell_line(wb_harness::resume_command(place.session.as_ref()?)?.words());
+    Some(format!("{} && {resume}", shell_line(["cd", &place.cwd.as_ref()?.to_string()])))
 }
 
 fn dispatch_command(item: &Item) -> Option<String> {

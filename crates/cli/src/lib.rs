@@ -5,7 +5,7 @@
 //! [`Output`], which prints records when piped and [`Line`]s on a terminal; a `Line` can't carry a control character.
 //! [`input`] reads the records that another command printed. [`mcp`] and [`doctor`] have the types in which a tool
 //! offers its operations to agents and its findings to `wb doctor`. [`markup`] does for Markdown and HTML what
-//! `Line` does for a terminal.
+//! `Line` does for a terminal, and [`screen`] has the parts of a full-screen view.
 
 pub mod doctor;
 pub mod grant;
@@ -15,6 +15,7 @@ pub mod mcp;
 mod output;
 pub mod process;
 mod progress;
+pub mod screen;
 mod style;
 pub mod table;
 mod tool;
@@ -24,5 +25,5 @@ pub mod when;
 pub use clap;
 pub use output::{Format, Output, colour_allowed, warn};
 pub use progress::Progress;
-pub use style::{Line, Tone, neutralise, shell_line, width};
+pub use style::{Line, Tone, diff_lines, neutralise, shell_line, width};
 pub use tool::{Context, Tool, main, one_of, parse, run};

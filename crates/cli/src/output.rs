@@ -121,18 +121,7 @@ impl Output {
         if !self.on_terminal {
             return self.exact(diff);
         }
-        let mut in_header = true;
-        for line in diff.lines() {
-            in_header = line.starts_with("diff ") || (in_header && !line.starts_with("@@"));
-            let tone = match line.as_bytes().first() {
-                _ if in_header => Tone::Strong,
-                Some(b'@') => Tone::Accent,
-                Some(b'+') => Tone::Good,
-                Some(b'-') => Tone::Bad,
-                _ => Tone::Plain,
-            };
-            self.line(Line::new().toned(tone, line.replace('\t', "    ")));
-        }
+        crate::style::diff_lines(diff).into_iter().for_each(|line| self.line(line));
     }
 
     /// Call this before waiting, and after each record of a stream.

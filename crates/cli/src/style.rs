@@ -21,7 +21,7 @@ pub enum Tone {
 }
 
 impl Tone {
-    fn style(self) -> Style {
+    pub(crate) fn style(self) -> Style {
         match self {
             Self::Plain => Style::new(),
             Self::Strong => Style::new().bold(),
@@ -95,6 +95,10 @@ impl Line {
         self
     }
 
+    pub(crate) fn spans(&self) -> &[(Tone, String)] {
+        &self.spans
+    }
+
     pub fn width(&self) -> usize {
         self.spans.iter().map(|(_, text)| width(text)).sum()
     }
@@ -160,6 +164,23 @@ impl<T: AsRef<str>> From<T> for Line {
     fn from(text: T) -> Self {
         Self::new().plain(text.as_ref())
     }
+}
+
+/// A unified diff, coloured.
+pub fn diff_lines(diff: &str) -> Vec<Line> {
+    let mut in_header = true;
+    let coloured = |line: &str| {
+        in_header = line.starts_with("diff ") || (in_header && !line.starts_with("@@"));
+        let tone = match line.as_bytes().first() {
+            _ if in_header => Tone::Strong,
+            Some(b'@') => Tone::Accent,
+            Some(b'+') => Tone::Good,
+            Some(b'-') => Tone::Bad,
+            _ => Tone::Plain,
+        };
+        Line::new().toned(tone, line)
+    };
+    diff.lines().map(coloured).collect()
 }
 
 /// The columns that a text takes on a terminal.

@@ -19,4 +19,25 @@ pub struct Binding {
     /// The tmux pane, such as `%3`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pane: Option<String>,
+    /// The first process in that pane, with which the pane ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pane_process: Option<ProcessRef>,
+    /// The harness's process, where a hook could tell it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub process: Option<ProcessRef>,
+}
+
+/// A process, with what tells it from a later one that has the same id. Only Linux gives more than `pid`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ProcessRef {
+    pub pid: u32,
+    /// In clock ticks since the machine started.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub started: Option<u64>,
+    /// Changes when the machine restarts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub boot: Option<String>,
+    /// The container or sandbox in which `pid` counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<u64>,
 }

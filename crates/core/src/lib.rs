@@ -29,7 +29,7 @@ mod time;
 mod validity;
 pub mod words;
 
-pub use binding::Binding;
+pub use binding::{Binding, ProcessRef};
 pub use command::CommandResult;
 pub use error::{Error, Exit, Result};
 pub use error_code::ErrorCode;

@@ -3,7 +3,7 @@
 use wb_core::{Error, ErrorCode, Harness, Result};
 use wb_harness::Description;
 use wb_harness::launch::{Abilities, ProtocolKind, Support};
-use wb_store::Places;
+use wb_store::{Config, Places};
 
 use crate::settings::Settings;
 
@@ -71,6 +71,12 @@ pub fn named(agents: &[Agent], harness: &Harness) -> Result<Agent> {
             names.join(", ")
         ))
     })
+}
+
+/// The program and first arguments of a built-in harness, which the config file may have changed.
+pub fn built_in_command(places: &Places, config: &Config, harness: &Harness) -> Result<Option<Vec<String>>> {
+    let mut agents = all(places, &Settings::load(config)?)?.into_iter();
+    Ok(agents.find(|agent| agent.harness == *harness && !agent.custom).map(|agent| agent.command))
 }
 
 /// The built-in harnesses, for a message.

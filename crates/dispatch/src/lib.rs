@@ -21,6 +21,7 @@ mod supervisor;
 mod trust;
 mod worktree;
 
+pub use agents::built_in_command;
 pub use capabilities::{Capabilities, capabilities};
 pub use commands::{Destination, SendFlags};
 pub use events::Events;

@@ -15,6 +15,8 @@ pub struct Installation {
     /// It is in use on this machine if one of these exists.
     pub signs: &'static [Location],
     pub hooks: Option<HooksFile>,
+    /// Takes the place of `hooks` where the harness runs no commands of the user's.
+    pub plugin: Option<Plugin>,
     /// It may be the same file as that of the hooks.
     pub servers: Option<ServersFile>,
     /// Holds a folder with a `SKILL.md` for each skill.
@@ -26,10 +28,15 @@ impl Installation {
         self.signs.iter().any(|sign| sign.path(places).exists())
     }
 
+    /// The file that names our hooks.
+    pub(crate) fn hooks_location(&self) -> Option<&Location> {
+        let plugin = self.plugin.as_ref().map(|plugin| &plugin.location);
+        self.hooks.as_ref().map(|hooks| &hooks.file.location).or(plugin)
+    }
+
     pub(crate) fn locations(&self) -> impl Iterator<Item = &Location> {
-        let hooks = self.hooks.as_ref().map(|hooks| &hooks.file.location);
         let servers = self.servers.as_ref().map(|servers| &servers.file.location);
-        [Some(&self.folder), hooks, servers, self.skills.as_ref()].into_iter().flatten()
+        [Some(&self.folder), self.hooks_location(), servers, self.skills.as_ref()].into_iter().flatten()
     }
 }
 
@@ -57,8 +64,25 @@ pub enum Syntax {
 pub struct HooksFile {
     pub file: SettingsFile,
     pub switched_off: Option<FindSwitch>,
+    /// The file that `switched_off` is given, if that is not the hooks' own.
+    pub switches_in: Option<SettingsFile>,
     pub trust: Option<HookTrust>,
     pub side_effect: Option<fn(&Places) -> Option<SideEffect>>,
+}
+
+/// A JavaScript file of ours that the harness loads, and that calls our hooks.
+#[derive(Clone, Copy, Debug)]
+pub struct Plugin {
+    pub location: Location,
+    pub(crate) source: &'static str,
+}
+
+impl Plugin {
+    /// Its text. `hooks` lists each `event` with its `matcher`, `command` and `timeout`.
+    pub fn source_with(&self, hooks: &[Value]) -> String {
+        let lines: String = hooks.iter().map(|hook| format!("  {hook},\n")).collect();
+        self.source.replacen("const HOOKS = [];", &format!("const HOOKS = [\n{lines}];"), 1)
+    }
 }
 
 /// Something that the user will notice once our hooks are in the file, although they work.
@@ -70,7 +94,12 @@ pub struct SideEffect {
 
 impl HooksFile {
     pub(crate) const fn new(file: SettingsFile) -> Self {
-        Self { file, switched_off: None, trust: None, side_effect: None }
+        Self { file, switched_off: None, switches_in: None, trust: None, side_effect: None }
+    }
+
+    /// The file whose settings can switch the hooks off.
+    pub fn switches(&self) -> SettingsFile {
+        self.switches_in.unwrap_or(self.file)
     }
 }
 
@@ -113,6 +142,8 @@ pub struct ServersFile {
     pub table: &'static str,
     /// Makes a new entry in a JSON file from the program and its arguments.
     pub new_entry: fn(&str, &[String]) -> Value,
+    /// `command` is a list that holds the arguments too, and there is no `args`. Only for a JSON file.
+    pub command_is_list: bool,
     /// The harness gives a server only the variables that this list in its entry names.
     pub variables_key: Option<&'static str>,
 }
@@ -120,7 +151,7 @@ pub struct ServersFile {
 impl ServersFile {
     /// The form that most harnesses share.
     pub(crate) const fn new(file: SettingsFile) -> Self {
-        Self { file, table: "mcpServers", new_entry: stdio_entry, variables_key: None }
+        Self { file, table: "mcpServers", new_entry: stdio_entry, command_is_list: false, variables_key: None }
     }
 }
 

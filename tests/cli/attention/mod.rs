@@ -1,9 +1,11 @@
+mod callers;
 mod hooks;
 mod noise;
 mod packets;
 mod reliability;
 mod rig;
 mod runs;
+mod top;
 mod watch;
 
 use serde_json::{Value, json};

@@ -18,6 +18,8 @@ fn pick_searches_as_you_type_and_heads_a_pipeline() {
     terminal.wait_for("type to search");
     terminal.type_text("qui");
     assert!(terminal.wait_for("── Sort the crates").contains("\nThe preview shows this."));
+    terminal.tmux(&["resize-window", "-x", "200", "-y", "20"]);
+    terminal.wait_for("│ The preview shows this.");
     terminal.press("Tab");
     terminal.press("C-u");
     terminal.type_text("果园");

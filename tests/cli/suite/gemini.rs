@@ -152,10 +152,18 @@ fn it_raises_and_clears_an_item_gets_a_threads_context_and_calls_our_server() {
     assert!(["Make a file", "Found."].iter().all(|text| digest.contains(text)), "{digest}");
     assert!(home.run("wb thread log tides").ok().stdout.contains("touch made"));
 
+    model.script([Reply::shell("touch other")]);
+    terminal.type_text("Make another");
+    enter_at(&terminal, "Make another");
+    wait_until("approval", &terminal, || terminal.screen().contains("Allow once"));
+    terminal.press("Escape");
+    wait_until("refusal", &terminal, || terminal.screen().contains("cancelled"));
+
     terminal.type_text("/quit");
     enter_at(&terminal, "/quit");
     await_status("");
-    for id in ["setup.gemini", "hooks.failures"] {
+    home.run("wb history index").ok();
+    for id in ["setup.gemini", "hooks.failures", "history.lines"] {
         assert_eq!(finding(&home, id)["status"], "PASS");
     }
     home.run("wb setup --remove").ok();

@@ -12,7 +12,8 @@ use super::{CONTROLS, MARKUP, assert_nothing_was_run};
 use crate::story::commands;
 
 /// These take over the terminal, or run until they are stopped.
-const ENDLESS: [&str; 4] = ["wb history pick", "wb attention watch", "wb phone wall", "wb record start"];
+const ENDLESS: [&str; 5] =
+    ["wb history pick", "wb attention top", "wb attention watch", "wb phone wall", "wb record start"];
 
 fn odd_values() -> [OsString; 2] {
     let text = format!("{CONTROLS}{MARKUP}");

@@ -3,6 +3,7 @@ mod context;
 mod faults;
 mod hal;
 mod hook;
+mod open;
 mod rig;
 mod sessions;
 mod threads;

@@ -10,6 +10,7 @@ use crate::{Home, Model, rig};
 pub enum Harness {
     Claude,
     Codex,
+    Copilot,
     DeepSeek,
     Gemini,
     OpenCode,
@@ -27,6 +28,7 @@ impl Harness {
         match self {
             Self::Claude => "claude",
             Self::Codex => "codex",
+            Self::Copilot => "copilot",
             Self::DeepSeek => "deepseek",
             Self::Gemini => "gemini",
             Self::OpenCode => "opencode",
@@ -40,6 +42,7 @@ impl Harness {
         match self {
             Self::Claude => configure_claude(home, &url),
             Self::Codex => configure_codex(home, &url),
+            Self::Copilot => configure_copilot(home, &url),
             Self::DeepSeek => {
                 home.set_env("DEEPSEEK_API_KEY", DUMMY_KEY).set_env("DEEPSEEK_BASE_URL", url);
                 let folder = home.path(".dsh");
@@ -69,6 +72,7 @@ impl Harness {
             Self::Gemini => {
                 drop(home.write(".gemini/trustedFolders.json", json!({project: "TRUST_FOLDER"}).to_string()))
             }
+            Self::Copilot => drop(home.write(".copilot/config.json", json!({"trustedFolders": [project]}).to_string())),
             Self::DeepSeek | Self::OpenCode => {}
         }
     }
@@ -81,6 +85,7 @@ impl Harness {
             Self::Codex => rig::installed(&format!(
                 "codex/node_modules/@openai/codex-{platform}/vendor/{machine}-unknown-linux-musl/bin/codex"
             )),
+            Self::Copilot => rig::installed(&format!("copilot/node_modules/@github/copilot-{platform}/copilot")),
             Self::DeepSeek => rig::installed("dsh/bin/dsh"),
             Self::Gemini => rig::installed("gemini/node_modules/.bin/gemini"),
             Self::OpenCode => rig::installed(&format!("opencode/node_modules/opencode-{platform}/bin/opencode")),
@@ -136,6 +141,12 @@ fn configure_gemini(home: &mut Home, url: &str) {
         "privacy": {"usageStatisticsEnabled": false},
     });
     home.write(".gemini/settings.json", settings.to_string());
+}
+
+fn configure_copilot(home: &mut Home, url: &str) {
+    home.set_env("COPILOT_PROVIDER_BASE_URL", url).set_env("COPILOT_PROVIDER_API_KEY", DUMMY_KEY);
+    home.set_env("COPILOT_PROVIDER_TYPE", "anthropic").set_env("COPILOT_MODEL", "claude-sonnet-4.5");
+    home.set_env("COPILOT_OFFLINE", "true").set_env("COPILOT_AUTO_UPDATE", "false");
 }
 
 fn configure_opencode(home: &mut Home, url: &str) {

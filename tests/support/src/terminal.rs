@@ -68,7 +68,8 @@ impl<'a> Terminal<'a> {
         command
     }
 
-    fn tmux(&self, arguments: &[&str]) -> String {
+    /// Runs any command of tmux, and gives what it printed.
+    pub fn tmux(&self, arguments: &[&str]) -> String {
         let output = self.command().args(arguments).output().expect("tmux is installed");
         assert!(output.status.success(), "tmux {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).into_owned()

@@ -13,7 +13,7 @@ use wb_core::Time;
 use wb_core::activity::{Activity, ActivityKind, Stoppage};
 
 pub use self::raised::{RaisedItem, TEXT_LIMIT};
-pub use self::tracked::{End, TITLE_LIMIT, TrackedSession};
+pub use self::tracked::{End, Processes, TITLE_LIMIT, TrackedSession};
 use crate::Kind;
 
 // Every command loads the whole board, so each part of it is bounded.
@@ -39,6 +39,11 @@ pub struct Board {
 }
 
 impl Board {
+    /// Changes with every event that counts.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
     pub fn apply(&mut self, event: &Activity) {
         if !event.observed.may_alert() {
             return;

@@ -21,6 +21,8 @@ pub struct RaisedItem {
     pub request: Option<String>,
     /// Signs of life from the same run clear it. Otherwise only a turn that succeeds does.
     pub transient: bool,
+    /// A question that the agent does not wait for. The user's next prompt is its answer.
+    pub outlives_turn: bool,
     pub text: String,
     pub place: Place,
     pub command: Option<String>,
@@ -39,6 +41,7 @@ impl RaisedItem {
             agent: event.agent.clone(),
             request: None,
             transient: false,
+            outlives_turn: event.kind.tool().is_some_and(wb_harness::tool::asks_without_waiting),
             text: text::summary(&event.text, TEXT_LIMIT),
             place: place.clone(),
             command: None,

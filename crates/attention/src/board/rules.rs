@@ -104,7 +104,10 @@ fn clears(event: &Activity, key: &str, tracked: &TrackedSession, raised: &Raised
             Did::SessionStarted | Did::SessionEnded | Did::TurnStarted if tracked.interactive => {
                 is_own && by_main_agent
             }
-            Did::TurnCompleted if tracked.interactive && is_own => false,
+            // Without a reply it may be only a reminder that the turn is over.
+            Did::TurnCompleted if tracked.interactive && is_own => {
+                raised.transient && by_main_agent && raised.agent.is_none() && !event.text.is_empty()
+            }
             Did::TurnCompleted => by_main_agent && (is_own || is_retry()),
             Did::AgentResponse | Did::ToolStarted(_) => {
                 is_own && (raised.transient || tracked.interactive && by_main_agent)
@@ -129,7 +132,9 @@ fn settles(event: &Activity, request: &RaisedItem) -> bool {
         Did::RequestResolved(_) if event.kind.request().is_some() => same_request,
         // A protocol resolves each request by name. Hooks don't, so the rest is read from what follows.
         _ if request.observed.origin() != wb_core::Origin::Hook => false,
-        Did::SessionStarted | Did::ProcessCancelled => true,
+        Did::SessionStarted => true,
+        _ if request.outlives_turn => event.kind == Did::TurnStarted && event.title.is_some(),
+        Did::ProcessCancelled => same_agent || event.agent.is_none(),
         Did::ToolStarted(_) | Did::ToolCompleted(_) => is_unnamed || same_request,
         // A notice came first, and here is the request itself.
         Did::ApprovalRequired(_) | Did::NeedsUserInput(_) => is_unnamed && event.kind.request().is_some(),

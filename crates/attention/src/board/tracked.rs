@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use wb_core::activity::{Activity, ActivityKind};
-use wb_core::{Observed, RecordPath, RuntimeState, Time, text};
+use wb_core::{Observed, ProcessRef, RecordPath, RuntimeState, Time, text};
 
 use super::raised::{TEXT_LIMIT, evidence_of};
 use crate::Place;
@@ -13,6 +13,14 @@ pub const KEPT_PATHS: usize = 100;
 pub enum End {
     Ended,
     Lost,
+}
+
+/// The processes by which it can be told that a session has ended without a word.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Processes {
+    pub machine: String,
+    pub harness: Option<ProcessRef>,
+    pub pane: Option<ProcessRef>,
 }
 
 /// What is known of one run, or of one session outside any run.
@@ -33,6 +41,11 @@ pub struct TrackedSession {
     pub waiting: Option<(String, String)>,
     /// Its main agent has stopped, but subagents work on and will wake it.
     pub awaits_subagents: bool,
+    pub processes: Option<Processes>,
+    /// The start of the main agent's latest reply.
+    pub last_words: String,
+    /// The call that the main agent began last, until it ends.
+    pub current_call: Option<String>,
     /// What a run has written, until it ends.
     pub paths: Vec<RecordPath>,
     pub started_at: Time,
@@ -58,6 +71,9 @@ impl TrackedSession {
             resumed: false,
             waiting: None,
             awaits_subagents: false,
+            processes: None,
+            last_words: String::new(),
+            current_call: None,
             paths: Vec::new(),
             started_at: event.time,
             first_step: step,
@@ -88,6 +104,13 @@ impl TrackedSession {
     pub fn apply(&mut self, event: &Activity, step: u64) {
         learn_place(&mut self.place, event);
         (self.step, self.observed) = (step, evidence_of(event));
+        if let Some(binding) = &event.binding {
+            self.processes = (binding.process.is_some() || binding.pane_process.is_some()).then(|| Processes {
+                machine: binding.machine.clone(),
+                harness: binding.process.clone(),
+                pane: binding.pane_process.clone(),
+            });
+        }
         if let ActivityKind::HandoffDispatched { lock } = &event.kind {
             self.lock.clone_from(lock);
             self.packet.clone_from(&event.packet);
@@ -102,7 +125,23 @@ impl TrackedSession {
             }
         }
         if event.agent.is_none() {
+            self.note_progress(event);
             self.advance(event);
+        }
+    }
+
+    fn note_progress(&mut self, event: &Activity) {
+        use ActivityKind as Did;
+        match event.kind {
+            Did::ToolStarted(_) => self.current_call = Some(text::summary(&event.text, TITLE_LIMIT)),
+            Did::AgentResponse | Did::TurnCompleted if !event.text.is_empty() => {
+                self.last_words = text::summary(&event.text, TEXT_LIMIT);
+                self.current_call = None;
+            }
+            Did::ToolCompleted(_) | Did::TurnStarted | Did::TurnCompleted | Did::TurnError | Did::ProcessCancelled => {
+                self.current_call = None;
+            }
+            _ => {}
         }
     }
 
@@ -132,7 +171,9 @@ impl TrackedSession {
             }
             Did::AgentResponse if self.state != RuntimeState::Idle => RuntimeState::Working,
             // A reminder that the turn is over changes nothing if we know, or if it ended badly.
-            Did::TurnCompleted if self.interactive && self.state == RuntimeState::Error => return,
+            Did::TurnCompleted if self.interactive && self.state == RuntimeState::Error && event.text.is_empty() => {
+                return;
+            }
             Did::TurnCompleted if self.state == RuntimeState::Idle && event.text.is_empty() => return,
             Did::TurnCompleted | Did::ProcessCancelled => RuntimeState::Idle,
             Did::HandoffFailed | Did::TurnError | Did::HarnessError => RuntimeState::Error,

@@ -4,6 +4,7 @@ mod list;
 mod render;
 mod sessions;
 mod status;
+mod top;
 mod watch;
 
 use clap::{ArgMatches, CommandFactory};
@@ -19,6 +20,7 @@ use crate::{Filter, Level};
     after_help = "\
 Examples:
   wb-attention list                        who needs me?
+  wb-attention top                         the same, live, with keys to answer
   wb-attention status                      the same in one line, for a prompt or tmux
   wb-attention watch --exec ./notify.sh    tell me when that changes
 
@@ -26,6 +28,7 @@ Runs sent with wb-dispatch show by themselves. Sessions that you start show once
 )]
 enum Command {
     List(list::Args),
+    Top(top::Args),
     Status(status::Args),
     Sessions(sessions::Args),
     Watch(watch::Args),
@@ -40,6 +43,7 @@ pub fn command() -> clap::Command {
 pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
     match wb_cli::parse(matches)? {
         Command::List(args) => list::run(&args, context),
+        Command::Top(args) => top::run(&args, context),
         Command::Status(args) => status::run(&args, context),
         Command::Sessions(args) => sessions::run(&args, context),
         Command::Watch(args) => watch::run(&args, context),

@@ -1,24 +1,43 @@
-//! Items on a terminal.
+//! Items and sessions on a terminal.
 
 use wb_cli::{Line, Output, Tone, when};
+use wb_core::{AttentionState, RuntimeState};
 use wb_store::Places;
 
-use crate::{Item, Level, Place};
+use crate::{Item, Level, Place, Session};
 
 const INDENT: &str = "  ";
 const ID_SHOWN: usize = 6;
 /// A longer text is cut. Its record has more.
 const TEXT_LINES: usize = 3;
 
-pub fn item(item: &Item, places: &Places, out: &mut Output) {
-    let tone = match item.level {
+pub fn tone(level: Level) -> Tone {
+    match level {
         Level::Alert => Tone::Bad,
         Level::Action => Tone::Warning,
         Level::Review => Tone::Good,
         Level::Info => Tone::Strong,
+    }
+}
+
+/// A session's state in one word.
+pub fn state(session: &Session) -> Line {
+    let (tone, word) = match (session.attention, session.state) {
+        _ if session.gone.is_some() => (Tone::Faint, "gone"),
+        (_, RuntimeState::Unknown) => (Tone::Faint, "unknown"),
+        (AttentionState::Approval, _) => (Tone::Warning, "approval"),
+        (AttentionState::NeedsUser, RuntimeState::Idle) => (Tone::Strong, "waiting"),
+        (AttentionState::NeedsUser, _) => (Tone::Warning, "question"),
+        (_, RuntimeState::Error) => (Tone::Bad, "error"),
+        (_, RuntimeState::Working) => (Tone::Good, "working"),
+        (_, state) => (Tone::Faint, state.as_str()),
     };
+    Line::new().toned(tone, word)
+}
+
+pub fn item(item: &Item, places: &Places, out: &mut Output) {
     let width = out.width() - INDENT.len();
-    let mut heading = Line::new().toned(tone, item.kind.label());
+    let mut heading = Line::new().toned(tone(item.level), item.kind.label());
     if let Some(title) = &item.place.title {
         heading = heading.plain("  ").strong(title);
     }
@@ -36,7 +55,7 @@ pub fn item(item: &Item, places: &Places, out: &mut Output) {
     }
 }
 
-fn origin(item: &Item, places: &Places) -> String {
+pub fn origin(item: &Item, places: &Places) -> String {
     let who = item.place.harness.as_ref().map(|harness| match item.agent {
         Some(_) => format!("{harness} subagent"),
         None => harness.to_string(),
@@ -47,7 +66,8 @@ fn origin(item: &Item, places: &Places) -> String {
         Some(whereabouts(&item.place, places)).filter(|text| !text.is_empty()),
         Some(when::ago(item.time, wb_store::now())),
         (item.count > 1).then(|| format!("{} times", item.count)),
-        item.unconfirmed.then(|| "unconfirmed: the session has gone silent".to_owned()),
+        item.gone.map(|gone| format!("its {gone} is gone")),
+        (item.unconfirmed && item.gone.is_none()).then(|| "unconfirmed: the session has gone silent".to_owned()),
         item.dismissed.then(|| "dismissed".to_owned()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

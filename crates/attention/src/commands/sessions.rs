@@ -1,6 +1,6 @@
 use wb_cli::table::Table;
-use wb_cli::{Context, Line, Tone, when};
-use wb_core::{AttentionState, Result, RuntimeState, Time, text};
+use wb_cli::{Context, Line, when};
+use wb_core::{Result, Time, text};
 
 use super::render;
 use crate::Session;
@@ -38,7 +38,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
         let now = wb_store::now();
         for session in &sessions {
             table.row([
-                state(session),
+                render::state(session),
                 Line::new().accent(short_id(session)),
                 Line::new().faint(when::ago(session.updated_at, now)),
                 Line::new().faint(render::whereabouts(&session.place, &context.places)),
@@ -48,19 +48,6 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
         table.print(&mut context.out);
     }
     Ok(())
-}
-
-fn state(session: &Session) -> Line {
-    let (tone, word) = match (session.attention, session.state) {
-        (_, RuntimeState::Unknown) => (Tone::Faint, "unknown"),
-        (AttentionState::Approval, _) => (Tone::Warning, "approval"),
-        (AttentionState::NeedsUser, RuntimeState::Idle) => (Tone::Strong, "waiting"),
-        (AttentionState::NeedsUser, _) => (Tone::Warning, "question"),
-        (_, RuntimeState::Error) => (Tone::Bad, "error"),
-        (_, RuntimeState::Working) => (Tone::Good, "working"),
-        (_, state) => (Tone::Faint, state.as_str()),
-    };
-    Line::new().toned(tone, word)
 }
 
 fn short_id(session: &Session) -> String {

@@ -33,7 +33,7 @@ impl<'a> Call<'a> {
 
     /// What the call asks the user, if it is a question.
     pub fn question(&self) -> Option<String> {
-        let Action::Ask { questions, waits: true } = &self.typed.action else { return None };
+        let Action::Ask { questions, .. } = &self.typed.action else { return None };
         let asked: Vec<_> = questions.iter().map(|question| question.text.as_str()).collect();
         Some(if asked.is_empty() { "it has a question".to_owned() } else { asked.join(" ") })
     }

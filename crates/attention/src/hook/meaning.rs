@@ -45,6 +45,7 @@ pub fn of(dialect: &Dialect, hook: &HookCall) -> Vec<Meaning> {
                 (None, _) => Meaning::about(&call, Did::ApprovalRequired, &call.describe()),
             }
         }
+        Event::ApprovalAnswered(tool) => Meaning::about(&Call::new(dialect, hook, tool), Did::RequestResolved, ""),
         Event::ToolEnded(tool, outcome) => return of_ended_call(&Call::new(dialect, hook, tool), *outcome),
         Event::BatchEnded => Meaning::new(Did::RequestResolved(unnamed), None),
         Event::Notice(Notice::Approval(text)) => Meaning::new(Did::ApprovalRequired(unnamed), Some(text)),
@@ -58,6 +59,7 @@ pub fn of(dialect: &Dialect, hook: &HookCall) -> Vec<Meaning> {
             Meaning::new(Did::TurnError, Some(&format!("rate limited: {message}")))
         }
         Event::TurnFailed { error, message } => Meaning::new(Did::TurnError, message.as_deref().or(error.as_deref())),
+        Event::ModelFailed { message } => Meaning::new(Did::HarnessError, Some(message)),
         Event::Interrupted => Meaning::new(Did::ProcessCancelled, Some("interrupted")),
         Event::Compacted | Event::Stopped | Event::Other => return Vec::new(),
     };

@@ -6,7 +6,7 @@ mod meaning;
 use std::path::Path;
 
 use wb_core::activity::{Activity, ActivityKind};
-use wb_core::{Observed, Result, RunId, Scheme, SessionId, SourceRef};
+use wb_core::{Binding, Observed, Result, RunId, Scheme, SessionId, SourceRef};
 use wb_harness::hook::{Dialect, Event, HookCall, Notice, Subscription, Trigger};
 use wb_store::{ActivityLog, Durability, Places};
 
@@ -20,6 +20,7 @@ pub const HOOKS: Subscription = Subscription {
         Trigger::Prompt,
         Trigger::ToolStart,
         Trigger::ApprovalRequest,
+        Trigger::ApprovalAnswer,
         Trigger::ToolEnd,
         Trigger::ToolFailure,
         Trigger::BatchEnd,
@@ -64,7 +65,7 @@ pub fn hook(places: &Places, dialect: &Dialect, call: &HookCall, inherited_run: 
         return Ok(());
     }
 
-    let binding = call.cwd.as_deref().map(|cwd| wb_source::git::quick_binding(Path::new(cwd)));
+    let binding = call.cwd.as_deref().map(|cwd| binding_of(dialect, Path::new(cwd)));
     let now = wb_store::now();
     let to_event = |meaning: meaning::Meaning| {
         let id = wb_store::random_id();
@@ -85,6 +86,17 @@ pub fn hook(places: &Places, dialect: &Dialect, call: &HookCall, inherited_run: 
         snapshot::load(places).advance(REFRESH_EVENTS)?;
     }
     Ok(())
+}
+
+fn binding_of(dialect: &Dialect, cwd: &Path) -> Binding {
+    let mut binding = wb_source::git::quick_binding(cwd);
+    binding.process = dialect.program.and_then(|program| program.caller()).map(|caller| caller.process.clone());
+    // The pane would be that of whichever terminal started the server.
+    if binding.pane.is_some() && wb_harness::serving_harness().is_some() {
+        binding.pane = None;
+        binding.pane_process = None;
+    }
+    binding
 }
 
 fn is_tracked(places: &Places, session: &SessionId) -> Result<bool> {

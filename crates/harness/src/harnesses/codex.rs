@@ -6,7 +6,9 @@ use wb_store::{Places, read};
 
 use super::editors::{XCODE, open_folder_in};
 use crate::description::{CommandLine, Description, Store, Transcripts};
-use crate::hook::{COMMON, Dialect, Event, HookCall, HookPoint, Reply, Trigger, common, payload, reviewer};
+use crate::hook::{
+    COMMON, Dialect, Event, HookCall, HookPoint, Program, Reply, SharedServer, Trigger, common, payload, reviewer,
+};
 use crate::installation::{
     HookTrust, HooksFile, Installation, RegisteredHook, ServersFile, SettingsFile, SideEffect, Syntax,
 };
@@ -58,6 +60,7 @@ pub static DESCRIPTION: Description = Description {
             side_effect: Some(hooks_in_both_files),
             ..HooksFile::new(SettingsFile::json(HOOKS_FILE))
         }),
+        plugin: None,
         servers: Some(ServersFile {
             table: "mcp_servers",
             variables_key: Some("env_vars"),
@@ -82,10 +85,30 @@ static HOOKS: Dialect = Dialect {
         HookPoint { timeout_seconds: 3, ..HookPoint::new(Trigger::Interrupt, "Interrupt") },
         HookPoint { timeout_seconds: 3, ..HookPoint::new(Trigger::SessionEnd, "SessionEnd") },
     ],
+    program: Some(Program { name: "codex", shared_server: Some(DAEMON) }),
     read: read_hook,
     write: write_reply,
     ..COMMON
 };
+
+const NO_DAEMON: &str = "--no-daemon";
+
+const DAEMON: SharedServer = SharedServer {
+    is_started_by: starts_daemon,
+    flag_to_avoid: Some(NO_DAEMON),
+    pid_file: Some(Inside(&FOLDER, "app-server-daemon/daemon.pid")),
+    how_to_turn_off: "set `features.daemon_auto_start = false` in its config.toml and run `codex app-server daemon stop`",
+};
+
+/// A server on its standard streams has one client, whose environment it has.
+fn starts_daemon(arguments: &[String]) -> bool {
+    let is_socket = |argument: &String| {
+        let address = argument.strip_prefix("--listen=").unwrap_or(argument);
+        ["unix:", "ws:", "wss:"].iter().any(|scheme| address.starts_with(scheme))
+    };
+    let has = |word: &str| arguments.iter().any(|argument| argument == word);
+    has("app-server") && (has("--managed-daemon") || arguments.iter().any(is_socket))
+}
 
 fn interface(options: &RunOptions<'_>, prompt: &str) -> InterfaceArguments {
     let (mut first, last) = match options.start {
@@ -95,7 +118,7 @@ fn interface(options: &RunOptions<'_>, prompt: &str) -> InterfaceArguments {
     };
     first.extend(options.model_flag());
     // The shared daemon would not see this run's environment, or would keep it for later sessions.
-    first.push("--no-daemon".into());
+    first.push(NO_DAEMON.into());
     InterfaceArguments { first, last }
 }
 

@@ -4,6 +4,7 @@ use wb_core::Harness;
 
 use super::editors::{self, open_folder_in};
 use crate::description::{CommandLine, Description, Store, Transcripts};
+use crate::installation::{Installation, ServersFile, SettingsFile};
 use crate::location::Location::{self, Home, Inside, Variable};
 use crate::location::XDG_CONFIG;
 use crate::transcript::formats;
@@ -32,6 +33,15 @@ pub static DESCRIPTION: Description = Description {
         ..Transcripts::new(formats::CURSOR, &[Inside(&FOLDER, "projects")])
     }),
     resume: Some(resume),
+    installations: &[Installation {
+        name: "cursor",
+        folder: FOLDER,
+        signs: &[FOLDER],
+        hooks: None,
+        plugin: None,
+        servers: Some(ServersFile::new(SettingsFile::json(Inside(&FOLDER, "mcp.json")))),
+        skills: None,
+    }],
     ..Description::new(ID, "Cursor")
 };
 

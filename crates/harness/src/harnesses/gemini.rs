@@ -7,7 +7,7 @@ use wb_core::{Harness, Result};
 
 use crate::description::{CommandLine, Description, Transcripts};
 use crate::hook::{
-    COMMON, Dialect, Event, HookCall, HookPoint, McpNaming, Notice, Prompt, Reply, SERVER_NAME, StartCause,
+    COMMON, Dialect, Event, HookCall, HookPoint, McpNaming, Notice, Program, Prompt, Reply, SERVER_NAME, StartCause,
     ToolOutcome, ToolUse, Trigger, payload,
 };
 use crate::installation::{HooksFile, Installation, RegisteredHook, ServersFile, SettingsFile, SwitchedOff, Syntax};
@@ -42,6 +42,7 @@ pub static DESCRIPTION: Description = Description {
         // Antigravity keeps its files in the same folder.
         signs: &[SETTINGS.location, SESSIONS],
         hooks: Some(HooksFile { switched_off: Some(switched_off), ..HooksFile::new(SETTINGS) }),
+        plugin: None,
         servers: Some(ServersFile::new(SETTINGS)),
         skills: Some(Inside(&FOLDER, "skills")),
     }],
@@ -60,6 +61,7 @@ static HOOKS: Dialect = Dialect {
         HookPoint::new(Trigger::Stop, "AfterAgent"),
         HookPoint::new(Trigger::SessionEnd, "SessionEnd"),
     ],
+    program: Some(Program::new("gemini")),
     timeout_units_per_second: 1000,
     mcp: McpNaming { prefix: "mcp_", separator: "_", wrapper: None },
     // It ignores such context after `/clear`, and forgets it when the session is resumed.
@@ -188,6 +190,7 @@ fn as_submitted(prompt: &str) -> &str {
 fn write_reply(_: &Event, reply: Reply<'_>) -> Value {
     match reply {
         Reply::AddContext(text) => json!({ "hookSpecificOutput": { "additionalContext": text } }),
+        Reply::TellUser(text) => json!({ "systemMessage": text }),
         // The reason comes back as the next prompt, and the tag then shows that nobody typed it.
         Reply::KeepWorking(reason) => {
             json!({ "decision": "deny", "reason": format!("<hook_prompt>{reason}</hook_prompt>") })

@@ -69,6 +69,22 @@ pub fn hook_dialect(harness: &Harness) -> Option<&'static Dialect> {
     describe(harness)?.hooks
 }
 
+/// The harness whose shared server this process descends from. Its environment is then another terminal's.
+pub fn serving_harness() -> Option<&'static Description> {
+    let is_served_here = |harness: &&Description| {
+        harness.hooks.and_then(|dialect| dialect.program).is_some_and(|program| program.is_served_here())
+    };
+    ALL.iter().copied().find(is_served_here)
+}
+
+/// Whether the user's own settings for a harness name a tool's hook. A project's settings are not looked at.
+pub fn has_hook(places: &Places, harness: &Harness, subscription: &Subscription) -> bool {
+    let installations = describe(harness).map(|harness| harness.installations).unwrap_or_default();
+    let call = format!("{} hook", subscription.tool);
+    let mut files = installations.iter().filter_map(|installation| installation.hooks_location());
+    files.any(|file| wb_store::read::text(&file.path(places), 16 << 20).is_ok_and(|text| text.contains(&call)))
+}
+
 /// The ids of the harnesses that can make the calls that a tool wants, for a message.
 pub fn names_suiting(subscription: &Subscription) -> String {
     names_where(|harness| harness.hooks.is_some_and(|dialect| subscription.suits(dialect)))
@@ -139,7 +155,8 @@ mod tests {
                 assert_eq!(format.harness(), *harness.id);
                 assert_eq!(format.store().is_some(), index > 0, "{format:?}");
             }
-            let has_hooks_file = harness.installations.iter().any(|installation| installation.hooks.is_some());
+            let has_hooks_file =
+                harness.installations.iter().any(|installation| installation.hooks_location().is_some());
             assert_eq!(has_hooks_file, harness.hooks.is_some(), "{}", harness.id);
             if let Some(launch) = harness.launch {
                 assert_eq!(launch.interface.is_some(), launch.abilities.interactive == Support::Yes, "{}", harness.id);

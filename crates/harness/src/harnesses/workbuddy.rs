@@ -58,6 +58,7 @@ const fn edition(name: &'static str, folder: &'static Location) -> Installation 
         folder: *folder,
         signs: std::slice::from_ref(folder),
         hooks: Some(HooksFile::new(SettingsFile::json(Inside(folder, "settings.json")))),
+        plugin: None,
         servers: Some(ServersFile { new_entry: server_entry, ..servers }),
         skills: Some(Inside(folder, "skills")),
     }

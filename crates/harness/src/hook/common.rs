@@ -15,6 +15,8 @@ use super::tool_use::ToolUse;
 /// It has no points, since each harness has other events.
 pub const COMMON: Dialect = Dialect {
     points: &[],
+    program: None,
+    assumed_release: None,
     timeout_units_per_second: 1,
     mcp: McpNaming { prefix: "mcp__", separator: "__", wrapper: None },
     takes_context_at_start: true,
@@ -82,6 +84,7 @@ impl Payload {
             "UserPromptSubmit" => Event::Prompt(Prompt::classify(&self.prompt.unwrap_or_default(), agent)),
             "PreToolUse" => Event::ToolStarting(tool),
             "PermissionRequest" => Event::ApprovalRequested(tool),
+            "PermissionReplied" => Event::ApprovalAnswered(tool),
             "PostToolUse" => Event::ToolEnded(tool, ToolOutcome::Succeeded),
             "PostToolUseFailure" if self.is_interrupt == Some(true) => Event::ToolEnded(tool, ToolOutcome::Interrupted),
             "PostToolUseFailure" => Event::ToolEnded(tool, ToolOutcome::Failed),
@@ -115,6 +118,7 @@ pub fn write(event: &Event, reply: Reply<'_>) -> Value {
             let name = if matches!(event, Event::Prompt(_)) { "UserPromptSubmit" } else { "SessionStart" };
             json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": text } })
         }
+        Reply::TellUser(text) => json!({ "systemMessage": text }),
         Reply::KeepWorking(reason) => json!({ "decision": "block", "reason": reason }),
         Reply::DenyTool(reason) => json!({ "hookSpecificOutput": {
             "hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason,

@@ -3,13 +3,19 @@
 use serde_json::Value;
 use wb_core::{Harness, Result};
 
+use super::caller::Program;
 use super::event::{Event, HookCall};
 use super::mcp::McpNaming;
+use super::release::Release;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dialect {
     /// The events that we register for, under the harness's names.
     pub points: &'static [HookPoint],
+    /// What runs in the user's terminal. A desktop app has none.
+    pub program: Option<Program>,
+    /// The release that set-up takes the harness for when it can't be asked. See [`HookPoint::since`].
+    pub assumed_release: Option<Release>,
     /// How many of the units in which it takes a timeout make a second.
     pub timeout_units_per_second: u32,
     pub mcp: McpNaming,
@@ -39,9 +45,10 @@ impl Dialect {
         self.points.iter().any(|point| point.trigger == trigger)
     }
 
-    /// Whether a hook tells when the user interrupts a turn.
+    /// Whether a hook tells when the user interrupts a turn, in every release.
     pub fn reports_interrupts(&self) -> bool {
-        self.has(Trigger::Interrupt) || self.has(Trigger::Stopped)
+        let mut in_every_release = self.points.iter().filter(|point| point.since.is_none());
+        in_every_release.any(|point| matches!(point.trigger, Trigger::Interrupt | Trigger::Stopped))
     }
 
     /// Whether its hooks tell enough to follow a session from its start through each tool call.
@@ -65,6 +72,7 @@ pub enum Trigger {
     Prompt,
     ToolStart,
     ApprovalRequest,
+    ApprovalAnswer,
     ToolEnd,
     /// Only where `ToolEnd` does not tell of it.
     ToolFailure,
@@ -86,11 +94,17 @@ pub struct HookPoint {
     /// Narrows the harness's event to the trigger.
     pub matcher: Option<&'static str>,
     pub timeout_seconds: u32,
+    /// The oldest release that is known to have the event, for a harness that objects to one that it does not know.
+    pub since: Option<Release>,
 }
 
 impl HookPoint {
     pub(crate) const fn new(trigger: Trigger, name: &'static str) -> Self {
-        Self { trigger, name, matcher: None, timeout_seconds: 10 }
+        Self { trigger, name, matcher: None, timeout_seconds: 10, since: None }
+    }
+
+    pub(crate) const fn since(self, release: Release) -> Self {
+        Self { since: Some(release), ..self }
     }
 }
 
@@ -127,6 +141,8 @@ impl Subscription {
 pub enum Reply<'a> {
     /// Puts this text before the model, at a prompt or where the dialect [takes it](Dialect::takes_context_at_start).
     AddContext(&'a str),
+    /// Shows this to the user, and not to the model.
+    TellUser(&'a str),
     /// Sends a stopping agent back to work, for this reason.
     KeepWorking(&'a str),
     /// Refuses a starting tool, for this reason.

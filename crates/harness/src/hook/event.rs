@@ -34,6 +34,8 @@ pub enum Event {
     /// A tool is about to run, or to be put to the user for approval.
     ToolStarting(ToolUse),
     ApprovalRequested(ToolUse),
+    /// The user has allowed or denied the call. Few harnesses tell of that.
+    ApprovalAnswered(ToolUse),
     ToolEnded(ToolUse, ToolOutcome),
     /// Every call of one reply is over, the denied ones too.
     BatchEnded,
@@ -53,6 +55,10 @@ pub enum Event {
         /// What the user was shown.
         message: Option<String>,
     },
+    /// A call of the model failed, and nothing tells whether the harness will try again.
+    ModelFailed {
+        message: String,
+    },
     Interrupted,
     SessionEnded {
         reason: Option<String>,
@@ -64,7 +70,10 @@ pub enum Event {
 impl Event {
     pub fn tool(&self) -> Option<&ToolUse> {
         match self {
-            Self::ToolStarting(tool) | Self::ApprovalRequested(tool) | Self::ToolEnded(tool, _) => Some(tool),
+            Self::ToolStarting(tool)
+            | Self::ApprovalRequested(tool)
+            | Self::ApprovalAnswered(tool)
+            | Self::ToolEnded(tool, _) => Some(tool),
             _ => None,
         }
     }

@@ -1,7 +1,8 @@
 //! Whether a person typed a prompt. Harnesses submit their own notices and their subagents' tasks through the same hook.
 
 /// The tags that open what a harness submits by itself.
-const MACHINE_TAGS: &[&str] = &["<task-notification", "<hook_prompt", "<subagent_notification", "<teammate-message"];
+const MACHINE_TAGS: &[&str] =
+    &["<task-notification", "<hook_prompt", "<subagent_notification", "<system_notification", "<teammate-message"];
 
 /// What began a turn.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,11 +1,12 @@
 //! Codex can let a model decide its approvals. It still calls the hook for each, and only its transcript tells that no
 //! person will be asked.
 
-use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use memchr::memmem;
 use serde::Deserialize;
+
+use super::transcript_tail;
 
 /// How much of the transcript's end is searched: first a little, and for a long turn more.
 const TAILS: [u64; 2] = [256 << 10, 32 << 20];
@@ -25,17 +26,9 @@ struct TurnContext {
 
 /// `false` wherever that can't be told, because a request that nobody hears of costs more than a needless one.
 pub fn is_automatic(transcript: &Path, turn: &str) -> bool {
-    let context = TAILS.into_iter().find_map(|length| context_in(&tail(transcript, length)?, turn));
+    let context = TAILS.into_iter().find_map(|length| context_in(&transcript_tail::read(transcript, length)?, turn));
     let reviewer = context.and_then(|context| context.approvals_reviewer);
     matches!(reviewer.as_deref(), Some("auto_review" | "guardian_subagent"))
-}
-
-fn tail(path: &Path, length: u64) -> Option<Vec<u8>> {
-    let (mut file, size) = wb_store::read::open_regular(path).ok()?;
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(size.saturating_sub(length))).ok()?;
-    file.take(length).read_to_end(&mut bytes).ok()?;
-    Some(bytes)
 }
 
 fn context_in(tail: &[u8], turn: &str) -> Option<TurnContext> {

@@ -20,7 +20,7 @@ use serde_json::Value;
 pub use edit::{DiffLine, EditKind, FileEdit, Replacement};
 pub use outcome::Outcome;
 pub use plan::{Plan, Step, StepStatus};
-pub use question::Question;
+pub use question::{Question, asks_without_waiting};
 pub use shown::ShownLines;
 
 use crate::transcript::json::Parser;

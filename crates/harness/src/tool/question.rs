@@ -26,10 +26,15 @@ impl Question {
         let options = input.get("options").unwrap_or(&input["choices"]);
         let labels = items(options).iter().filter_map(|option| option.as_str().or(option["label"].as_str()));
         Self {
-            text: text_at(input, &["question", "title", "prompt"]).unwrap_or_default().to_owned(),
+            text: text_at(input, &["question", "title", "prompt", "message"]).unwrap_or_default().to_owned(),
             options: labels.map(str::to_owned).collect(),
         }
     }
+}
+
+/// Whether the tool's question stays open after its call and its turn have ended.
+pub fn asks_without_waiting(tool: &str) -> bool {
+    NON_WAITING_TOOLS.iter().any(|name| name.eq_ignore_ascii_case(tool))
 }
 
 pub(super) fn from_call(tool: &str, input: &Value) -> Option<Action> {
@@ -37,7 +42,7 @@ pub(super) fn from_call(tool: &str, input: &Value) -> Option<Action> {
     if !waits && !NON_WAITING_TOOLS.contains(&tool) {
         return None;
     }
-    let is_single = input["question"].is_string();
+    let is_single = input["question"].is_string() || input["message"].is_string();
     let questions = if is_single { vec![Question::from_input(input)] } else { Question::list(&input["questions"]) };
     Some(Action::Ask { questions, waits })
 }

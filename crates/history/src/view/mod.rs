@@ -7,7 +7,6 @@ pub mod hits;
 pub mod html;
 pub mod markdown;
 pub mod picker;
-mod screen;
 mod short_ids;
 pub mod terminal;
 

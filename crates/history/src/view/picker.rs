@@ -3,49 +3,53 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use wb_cli::screen::{Canvas, Input, Screen, TextField};
 use wb_cli::{Line, Tone};
 use wb_core::history::Session;
-use wb_core::{Result, SessionId};
+use wb_core::{Result, SessionId, Time};
 
-use super::screen::Screen;
 use super::{age, hits, speaker, speaker_tone, title};
 use crate::{Filter, History, Hit, Search, excerpt};
 
 const HIT_LIMIT: usize = 60;
 
+/// How long to wait for a key that is already on its way, and how often to look for a signal after that.
+const TYPING: Duration = Duration::from_millis(2);
+const IDLE: Duration = Duration::from_millis(250);
+
 /// The messages that the user chose, whole. None if they gave up.
 pub fn pick(history: &mut History<'_>, query: String, filter: Filter) -> Result<Vec<Hit>> {
-    let mut screen = Screen::open()?;
-    let mut picker = Picker { query, filter, ..Picker::default() };
+    let mut screen = Screen::open("wb-history search")?;
+    let mut picker = Picker { query: TextField { text: query }, filter, ..Picker::default() };
+    let mut is_drawn = false;
     loop {
         // Keys that are already waiting come first, so that fast typing costs one search.
-        if !event::poll(Duration::ZERO)? {
-            picker.search(history)?;
-            screen.draw(picker.lines(screen.size()), 2 + wb_cli::width(&picker.query))?;
+        let Some(input) = screen.input(if is_drawn { IDLE } else { TYPING })? else {
+            if !is_drawn {
+                picker.search(history)?;
+                screen.draw(|canvas| picker.paint(canvas))?;
+                is_drawn = true;
+            }
+            continue;
+        };
+        is_drawn = false;
+        if matches!(input, Input::Quit | Input::Escape | Input::Control('d')) {
+            return Ok(Vec::new());
         }
-        let Event::Key(KeyEvent { code, modifiers, .. }) = event::read()? else { continue };
-        let control = modifiers.contains(KeyModifiers::CONTROL);
-        if !matches!(code, KeyCode::Char(_) | KeyCode::Backspace) {
-            picker.search(history)?;
+        if picker.query.edit(&input) {
+            continue;
         }
-        match (code, control) {
-            (KeyCode::Esc, _) | (KeyCode::Char('c' | 'd'), true) => return Ok(Vec::new()),
-            (KeyCode::Enter, _) if !picker.marked.is_empty() => return Ok(picker.marked),
-            (KeyCode::Enter, _) if picker.cursor < picker.hits.len() => {
+        picker.search(history)?;
+        match input {
+            Input::Enter if !picker.marked.is_empty() => return Ok(picker.marked),
+            Input::Enter if picker.cursor < picker.hits.len() => {
                 return Ok(vec![picker.hits.swap_remove(picker.cursor)]);
             }
-            (KeyCode::Tab, _) => picker.toggle(),
-            (KeyCode::Down, _) | (KeyCode::Char('n'), true) => picker.move_to(picker.cursor + 1),
-            (KeyCode::Up, _) | (KeyCode::Char('p'), true) => picker.move_to(picker.cursor.saturating_sub(1)),
-            (KeyCode::PageDown, _) => picker.scroll += 10,
-            (KeyCode::PageUp, _) => picker.scroll -= 10,
-            (KeyCode::Backspace, _) => drop(picker.query.pop()),
-            (KeyCode::Char('u'), true) => picker.query.clear(),
-            (KeyCode::Char('w'), true) => {
-                picker.query.truncate(picker.query.trim_end().rfind(' ').map_or(0, |space| space + 1))
-            }
-            (KeyCode::Char(character), false) => picker.query.push(character),
+            Input::Tab => picker.toggle(),
+            Input::Down => picker.move_to(picker.cursor + 1),
+            Input::Up => picker.move_to(picker.cursor.saturating_sub(1)),
+            Input::PageDown => picker.scroll += 10,
+            Input::PageUp => picker.scroll -= 10,
             _ => {}
         }
     }
@@ -53,7 +57,7 @@ pub fn pick(history: &mut History<'_>, query: String, filter: Filter) -> Result<
 
 #[derive(Default)]
 struct Picker {
-    query: String,
+    query: TextField,
     filter: Filter,
     /// The query that `hits` answer.
     answered: Option<String>,
@@ -70,22 +74,22 @@ struct Picker {
 
 impl Picker {
     fn search(&mut self, history: &mut History<'_>) -> Result<()> {
-        if self.answered.as_ref() == Some(&self.query) {
+        if self.answered.as_ref() == Some(&self.query.text) {
             return Ok(());
         }
         // The word being typed is likely unfinished.
-        let is_open = self.query.ends_with(|c: char| c.is_alphanumeric());
-        let query = if is_open { format!("{}*", self.query) } else { self.query.clone() };
+        let is_open = self.query.text.ends_with(|c: char| c.is_alphanumeric());
+        let query = if is_open { format!("{}*", self.query.text) } else { self.query.text.clone() };
         let search = Search { filter: self.filter.clone(), limit: Some(HIT_LIMIT), whole: true, ..Search::new(query) };
         self.hits = history.search(&search)?;
         self.failure = None;
-        if self.hits.is_empty() && !self.query.trim().is_empty() {
+        if self.hits.is_empty() && !self.query.text.trim().is_empty() {
             let unmatched = history.unmatched_words(&search)?.join(", ").replace('*', "");
             self.failure = Some(if unmatched.is_empty() { "all the words".to_owned() } else { unmatched });
-            self.hits = history.ask(&Search { query: self.query.clone(), ..search })?.hits;
+            self.hits = history.ask(&Search { query: self.query.text.clone(), ..search })?.hits;
         }
         self.sessions = history.sessions_by_id(self.hits.iter().map(|hit| &hit.message.session))?;
-        self.answered = Some(self.query.clone());
+        self.answered = Some(self.query.text.clone());
         self.move_to(0);
         Ok(())
     }
@@ -107,45 +111,36 @@ impl Picker {
         self.move_to(self.cursor + 1);
     }
 
-    fn lines(&mut self, (columns, rows): (usize, usize)) -> Vec<Line> {
+    fn summary(&self) -> Line {
         let count = match (self.hits.len(), &self.failure) {
-            (0, _) if self.query.is_empty() => "type to search".to_owned(),
+            (0, _) if self.query.text.is_empty() => "type to search".to_owned(),
             (count @ 1.., Some(failure)) => format!("no match for {failure}; the {count} closest"),
             (HIT_LIMIT, None) => format!("best {HIT_LIMIT} hits"),
             (count, _) => wb_cli::table::count(count, "hit"),
         };
         let marks =
             if self.marked.is_empty() { "Tab marks".to_owned() } else { format!("{} marked", self.marked.len()) };
-        let mut lines = vec![
-            Line::new().accent("> ").plain(&self.query),
-            Line::new().faint(format!("  {count} · {marks} · Enter chooses · Esc quits")),
-        ];
+        Line::new().faint(format!("  {count} · {marks} · Enter chooses · Esc quits"))
+    }
 
-        let (listed, now) = ((rows - 3) * 2 / 5, wb_store::now());
-        for (row, hit) in self.hits.iter().enumerate().skip((self.cursor + 1).saturating_sub(listed)).take(listed) {
-            let (pointer, mark) =
-                (if row == self.cursor { "▌" } else { " " }, if self.mark_of(hit).is_some() { "●" } else { " " });
-            let who = Line::new().toned(speaker_tone(&hit.message), speaker(&hit.message)).fit(10);
-            let lead = Line::new()
-                .accent(pointer)
-                .toned(Tone::Good, mark)
-                .faint(format!("{:>11} ", age(hit.message.time, now)));
-            lines.push(lead.plain(" ".repeat(10 - who.width())).join(who).plain("  ").join(gist(hit)));
-        }
-        lines.resize(2 + listed, Line::new());
+    fn row(&self, hit: &Hit, now: Time) -> Line {
+        let mark = if self.mark_of(hit).is_some() { "●" } else { " " };
+        let who = Line::new().toned(speaker_tone(&hit.message), speaker(&hit.message)).fit(10);
+        let lead = Line::new().toned(Tone::Good, mark).faint(format!("{:>11} ", age(hit.message.time, now)));
+        lead.plain(" ".repeat(10 - who.width())).join(who).plain("  ").join(gist(hit))
+    }
+
+    fn paint(&mut self, canvas: &mut Canvas<'_, '_>) {
+        let panes = canvas.panes(2, 0);
+        canvas.lines(panes.header, [Line::new(), self.summary()]);
+        canvas.field(panes.header, Line::new().accent("> "), &self.query);
+        let now = wb_store::now();
+        canvas.list(&panes, self.hits.iter().map(|hit| self.row(hit, now)), Some(self.cursor));
         if let Some(hit) = self.hits.get(self.cursor) {
-            let heading =
-                self.sessions.get(&hit.message.session).map(title).unwrap_or_default().emphasised().fit(columns - 6);
-            lines.push(
-                Line::new()
-                    .faint("── ")
-                    .join(heading.clone())
-                    .faint(format!(" {}", "─".repeat(columns - 4 - heading.width()))),
-            );
-            lines.extend(hits::missing(hit).map(|line| line.fit(columns)));
-            lines.extend(preview(hit, &mut self.scroll, columns, rows.saturating_sub(lines.len())));
+            let heading = self.sessions.get(&hit.message.session).map(title).unwrap_or_default();
+            let text = preview(hit, &mut self.scroll, panes.preview.width.into(), panes.preview.height.into());
+            canvas.preview(&panes, heading, hits::missing(hit).into_iter().chain(text));
         }
-        lines
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wb_core::{Binding, RecordPath};
+use wb_core::{Binding, ProcessRef, RecordPath};
 use wb_store::{read, unix};
 
 use super::ObjectId;
@@ -27,7 +27,15 @@ pub fn quick_binding(cwd: &Path) -> Binding {
         branch: project.as_ref().and_then(branch),
         head: None,
         pane: std::env::var("TMUX_PANE").ok().filter(|pane| !pane.is_empty()),
+        pane_process: pane_process(),
+        process: None,
     }
+}
+
+/// The ancestor that tmux started. `TMUX` holds the server's socket, its process id and a session's number.
+fn pane_process() -> Option<ProcessRef> {
+    let server: u32 = std::env::var("TMUX").ok()?.rsplit(',').nth(1)?.parse().ok()?;
+    unix::ancestors().iter().find(|ancestor| ancestor.parent == server).map(|ancestor| ancestor.process.clone())
 }
 
 /// The commit that is checked out. `None` before the first, and where there is no repository that can be read.

@@ -1,9 +1,11 @@
 //! What we need of Unix that the standard library has no portable way to do. Other code comes here for it.
 
+mod ancestors;
 mod files;
 mod process;
 mod terminal;
 
+pub use ancestors::{Ancestor, ancestors, arguments_of, has_ended};
 pub use files::{FileId, Timestamp, is_writable, mode, path_from_bytes, read_exact_at, set_mode, symlink};
 pub(crate) use files::{create_private_folders, has_a_name, make_nonblocking, make_private, write_all_at};
 pub(crate) use process::start_session;

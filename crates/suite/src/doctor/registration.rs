@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use wb_cli::table::count;
-use wb_cli::when;
+use wb_cli::{shell_line, when};
 use wb_core::Result;
 use wb_store::{Places, hook_failures};
 
@@ -27,14 +27,16 @@ pub fn check(places: &Places) -> Vec<Finding> {
                 any_set_up = true;
                 findings.push(entries(places, &target, &id).unwrap_or_else(|error| Finding::failed(&id, &error)));
                 findings.extend(trust(places, &target, &format!("{id}.trust")));
+                findings.extend(shared_server(places, &target, &format!("{id}.daemon")));
                 if let Some(side) = obstacles::side_effect(places, &target) {
                     findings.push(Finding::new(&format!("{id}.hooks"), Status::Warn, side.effect).with_hint(side.cure));
                 }
             }
-            Ok(false) => findings.push(
-                Finding::new(&id, Status::Warn, "wb's hooks and MCP server are not registered")
-                    .with_hint("run `wb setup`"),
-            ),
+            Ok(false) => {
+                let parts = if target.harness.hooks.is_some() { "hooks and MCP server are" } else { "MCP server is" };
+                let finding = Finding::new(&id, Status::Warn, format!("wb's {parts} not registered"));
+                findings.push(finding.with_hint("run `wb setup`"));
+            }
             Err(error) => findings.push(Finding::failed(&id, &error)),
         }
     }
@@ -54,7 +56,7 @@ fn entries(places: &Places, target: &Target, id: &str) -> Result<Finding> {
     if let Some(hooks) = &target.installation.hooks
         && let Some(off) = obstacles::switched_off(places, hooks)?
     {
-        let file = places.abbreviate(hooks.file.location.path(places));
+        let file = places.abbreviate(hooks.switches().location.path(places));
         let message = format!("`{}` is set, so {}", off.setting, off.effect);
         return Ok(Finding::new(id, Status::Warn, message).with_hint(format!("change it in {file}")));
     }
@@ -75,6 +77,23 @@ fn trust(places: &Places, target: &Target, id: &str) -> Option<Finding> {
         }
         Err(error) => Finding::failed(id, &error),
     })
+}
+
+/// `None` for a harness that has no shared server, or whose server leaves no sign.
+fn shared_server(places: &Places, target: &Target, id: &str) -> Option<Finding> {
+    let program = target.harness.hooks?.program?;
+    let server = program.shared_server?;
+    let harness = target.harness.title;
+    if !program.is_serving(places)? {
+        return Some(Finding::new(id, Status::Pass, format!("{harness}'s shared daemon is not running")));
+    }
+    let message = format!("{harness}'s shared daemon is running, and sessions in it get no WB_THREAD and no tmux pane");
+    let alone = shell_line([program.name].into_iter().chain(server.flag_to_avoid));
+    let hint = format!(
+        "start it with `{alone}` or `wb thread open SLUG --to {}`; or {}",
+        target.harness.id, server.how_to_turn_off
+    );
+    Some(Finding::new(id, Status::Warn, message).with_hint(hint))
 }
 
 fn build(places: &Places) -> Result<Finding> {

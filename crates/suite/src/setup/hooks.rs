@@ -5,6 +5,7 @@
 
 use serde_json::{Value, json};
 use wb_core::Result;
+use wb_harness::hook::Release;
 use wb_harness::installation::{HooksFile, RegisteredHook};
 
 use super::json_text::JsonText;
@@ -16,6 +17,8 @@ use super::program;
 pub struct WantedHook {
     pub tool: &'static str,
     pub event: &'static str,
+    /// Releases before this one must not be given it.
+    pub since: Option<Release>,
     pub matcher: Option<String>,
     pub command: String,
     pub timeout: u32,
@@ -29,7 +32,7 @@ pub struct OurHook {
 }
 
 impl OurHook {
-    fn is_for(&self, tool: &str, event: &str) -> bool {
+    pub fn is_for(&self, tool: &str, event: &str) -> bool {
         self.tool == tool && self.entry.event == event
     }
 

@@ -8,11 +8,12 @@ use super::Target;
 use super::hooks::Hooks;
 use crate::foreign_file::ForeignFile;
 
-/// The setting in the hooks' file that switches something of ours off, if one does.
+/// The setting that switches something of ours off, if one does.
 pub fn switched_off(places: &Places, layout: &HooksFile) -> Result<Option<SwitchedOff>> {
     let Some(find_switch) = layout.switched_off else { return Ok(None) };
     let hooks = read_hooks(places, layout)?;
-    Ok(find_switch(&hooks.settings(), &our_entries(&hooks)))
+    let settings = read_hooks(places, &HooksFile { file: layout.switches(), ..*layout })?.settings();
+    Ok(find_switch(&settings, &our_entries(&hooks)))
 }
 
 /// How our hooks stand with a harness that runs only those which the user has trusted.

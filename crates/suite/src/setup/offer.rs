@@ -52,6 +52,7 @@ pub fn hooks(harness: &Description, program: &str, extras: &BTreeSet<Extra>) -> 
             hooks.push(WantedHook {
                 tool: subscription.tool,
                 event: point.name,
+                since: point.since,
                 matcher,
                 command: shell_line([program, subscription.tool, "hook", "--harness", harness.id.as_str()]),
                 timeout: point.timeout_seconds * dialect.timeout_units_per_second,

@@ -5,19 +5,19 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
 use wb_core::{Error, ErrorCode, Result};
-use wb_harness::installation::SettingsFile;
+use wb_harness::installation::{Plugin, SettingsFile};
 use wb_store::Places;
 
-use super::hooks::Hooks;
+use super::hooks::{Hooks, OurHook, WantedHook};
 use super::server::Servers;
 use super::{Action, Extra, Part, Request, Target, offer, program};
 use crate::foreign_file::ForeignFile;
 use crate::transaction::{Change, Content};
 
-/// How we know a skill for ours.
-const SKILL_MARK: &str =
-    "<!-- `wb setup` wrote this file and will replace it. Delete this line to keep your edits. -->";
+/// How we know a skill or a plugin for ours. It stands in a comment on the last line.
+const MARK: &str = "`wb setup` wrote this file and will replace it. Delete this line to keep your edits.";
 
 /// One file of a harness, and what is to become of it.
 #[derive(Debug)]
@@ -53,11 +53,16 @@ pub fn plan(places: &Places, target: &Target, request: &Request, created: &BTree
     plan_server(&mut drafts, target, program, extras.as_ref())?;
 
     let mut edits = drafts.into_edits(created);
+    if let Some(plugin) = &target.installation.plugin {
+        let text = extras.as_ref().map(|extras| plugin_text(plugin, &offer::hooks(target.harness, program, extras)));
+        edits.extend(plan_own_file(Part::Hooks, &plugin.location.path(places), text.as_deref())?);
+    }
     if let Some(folder) = target.installation.skills.map(|folder| folder.path(places)) {
         for skill in offer::SKILLS {
             let is_wanted =
                 extras.as_ref().is_some_and(|extras| skill.extra.is_none_or(|extra| extras.contains(&extra)));
-            edits.extend(plan_skill(&folder.join(skill.name).join("SKILL.md"), is_wanted.then_some(skill.text))?);
+            let text = is_wanted.then(|| format!("{}\n\n<!-- {MARK} -->\n", skill.text.trim_end()));
+            edits.extend(plan_own_file(Part::Skill, &folder.join(skill.name).join("SKILL.md"), text.as_deref())?);
         }
     }
     Ok(edits)
@@ -85,15 +90,33 @@ fn registered_extras(drafts: &mut Drafts<'_>, target: &Target) -> Result<BTreeSe
 
 fn plan_hooks(drafts: &mut Drafts<'_>, target: &Target, program: &str, extras: Option<&BTreeSet<Extra>>) -> Result<()> {
     let Some(layout) = &target.installation.hooks else { return Ok(()) };
-    let wanted = extras.map(|extras| offer::hooks(target.harness, program, extras)).unwrap_or_default();
+    let mut wanted = extras.map(|extras| offer::hooks(target.harness, program, extras)).unwrap_or_default();
+    let places = drafts.places;
     drafts.open(&layout.file)?.revise(Part::Hooks, |text| {
         let mut hooks = Hooks::parse(layout, text)?;
-        if wanted.is_empty() && hooks.ours().is_empty() {
+        let present = hooks.ours();
+        wanted.retain(|hook| suits_release(places, target, hook, &present));
+        if wanted.is_empty() && present.is_empty() {
             return Ok(None);
         }
         hooks.merge(&wanted)?;
         Ok(Some(hooks.into_text()))
     })
+}
+
+/// Whether the harness knows a hook's event. If it can't be asked, what an earlier set-up found out stands.
+fn suits_release(places: &Places, target: &Target, hook: &WantedHook, present: &[OurHook]) -> bool {
+    let Some(since) = hook.since else { return true };
+    if let Some(release) = target.release(places) {
+        return release >= since;
+    }
+    let assumed = target.harness.hooks.and_then(|dialect| dialect.assumed_release);
+    assumed >= Some(since) || present.iter().any(|ours| ours.is_for(hook.tool, hook.event))
+}
+
+fn plugin_text(plugin: &Plugin, hooks: &[WantedHook]) -> String {
+    let entry = |hook: &WantedHook| json!({ "event": hook.event, "matcher": hook.matcher, "command": hook.command, "timeout": hook.timeout });
+    format!("{}\n// {MARK}\n", plugin.source_with(&hooks.iter().map(entry).collect::<Vec<_>>()))
 }
 
 fn plan_server(
@@ -114,17 +137,18 @@ fn plan_server(
     })
 }
 
-fn plan_skill(path: &Path, text: Option<&str>) -> Result<Option<Edit>> {
+/// A file that is wholly ours for as long as it has the mark.
+fn plan_own_file(part: Part, path: &Path, text: Option<&str>) -> Result<Option<Edit>> {
     let file = ForeignFile::read(path)?;
-    let is_theirs = file.exists() && !file.text.contains(SKILL_MARK);
+    let is_theirs = file.exists() && !file.text.contains(MARK);
     let change = match text {
         None if is_theirs || !file.exists() => return Ok(None),
         None => file.change(None),
         Some(_) if is_theirs => file.change(Some(&file.text)),
-        Some(text) => file.change(Some(&format!("{}\n\n{SKILL_MARK}\n", text.trim_end()))),
+        Some(text) => file.change(Some(text)),
     };
     let action = if is_theirs { Action::Kept } else { action_of(&change) };
-    Ok(Some(Edit { file, change, parts: vec![(Part::Skill, action)] }))
+    Ok(Some(Edit { file, change, parts: vec![(part, action)] }))
 }
 
 pub fn action_of(change: &Change) -> Action {

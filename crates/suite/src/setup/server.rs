@@ -62,6 +62,9 @@ impl Servers {
             Document::Json(document) if is_new => {
                 document.set(&entry_path(layout), &(layout.new_entry)(program, &arguments))
             }
+            Document::Json(document) if layout.command_is_list => {
+                document.set(&member_path(layout, "command"), &[vec![program.to_owned()], arguments].concat().into())
+            }
             Document::Json(document) => {
                 document.set(&member_path(layout, "command"), &program.into())?;
                 document.set(&member_path(layout, "args"), &arguments.into())
@@ -84,6 +87,7 @@ impl Servers {
 
     pub fn is_ours(&self) -> bool {
         let command = match &self.document {
+            Document::Json(_) if self.layout.command_is_list => self.command_list().into_iter().next(),
             Document::Json(document) => document.get::<String>(&member_path(&self.layout, "command")),
             Document::Toml(document) => {
                 toml_entry(document, self.layout.table).and_then(|entry| entry.get("command")?.as_str()).map(Into::into)
@@ -99,8 +103,14 @@ impl Servers {
         }
     }
 
+    fn command_list(&self) -> Vec<String> {
+        let Document::Json(document) = &self.document else { return Vec::new() };
+        document.get(&member_path(&self.layout, "command")).unwrap_or_default()
+    }
+
     fn arguments(&self) -> Vec<String> {
         match &self.document {
+            Document::Json(_) if self.layout.command_is_list => self.command_list().into_iter().skip(1).collect(),
             Document::Json(document) => document.get(&member_path(&self.layout, "args")).unwrap_or_default(),
             Document::Toml(document) => {
                 strings(toml_entry(document, self.layout.table).and_then(|entry| entry.get("args")))

@@ -1,12 +1,14 @@
 //! The installations of harnesses that set-up can edit.
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use wb_cli::process::find_on_path;
 use wb_core::Harness;
 use wb_harness::Description;
+use wb_harness::hook::Release;
 use wb_harness::installation::Installation;
-use wb_store::Places;
+use wb_store::{Config, Places};
 
 /// The harnesses that set-up knows.
 pub fn harnesses() -> impl Iterator<Item = &'static Description> {
@@ -19,6 +21,7 @@ pub struct Target {
     pub harness: &'static Description,
     pub installation: &'static Installation,
     pub folder: PathBuf,
+    release: OnceCell<Option<Release>>,
 }
 
 impl Target {
@@ -45,8 +48,18 @@ impl Target {
             harness,
             installation,
             folder: installation.folder.path(places),
+            release: OnceCell::new(),
         };
         harness.installations.iter().map(target).collect()
+    }
+
+    /// What its program says to `--version`. It is asked only once.
+    pub fn release(&self, places: &Places) -> Option<Release> {
+        *self.release.get_or_init(|| {
+            let config = Config::load(places).ok()?;
+            let answers = wb_dispatch::capabilities(places, &config, std::slice::from_ref(self.harness.id)).ok()?;
+            Release::parse(answers.first()?.version.as_ref()?)
+        })
     }
 
     fn has_program(&self) -> bool {

@@ -8,6 +8,7 @@ mod list;
 mod log;
 mod mount;
 mod new;
+mod open;
 mod rebuild;
 mod show;
 mod start;
@@ -28,7 +29,7 @@ use crate::{Slug, Workspace};
 #[derive(Debug, Parser)]
 #[command(after_help = "Examples:
   wb-thread new auth --goal 'Ship the token refresh'
-  WB_THREAD=auth claude          # or codex; needs the hooks from `wb setup`
+  wb-thread open auth --to claude     # needs the hooks from `wb setup`
   wb-thread brief auth
   wb-thread show auth")]
 enum Command {
@@ -36,6 +37,7 @@ enum Command {
     List(list::Args),
     Show(show::Args),
     Start(start::Args),
+    Open(open::Args),
     Mount(mount::Args),
     Unmount(unmount::Args),
     Context(context::Args),
@@ -59,6 +61,7 @@ pub(crate) fn run(matches: &ArgMatches, cx: &mut Context) -> Result<Exit> {
         Command::List(args) => list::run(&args, workspace, cx),
         Command::Show(args) => show::run(&args, workspace, cx),
         Command::Start(args) => start::run(args, workspace, cx),
+        Command::Open(args) => open::run(&args, workspace, cx),
         Command::Mount(args) => mount::run(&args, workspace, cx),
         Command::Unmount(args) => unmount::run(&args, workspace, cx),
         Command::Context(args) => context::run(&args, workspace, cx),

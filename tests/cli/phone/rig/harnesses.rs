@@ -104,3 +104,30 @@ fn gemini_cli_ties_a_task_to_its_session_and_is_sent_back_to_close_it() {
     assert_eq!(task.field("outcome"), ["blocked"], "{run}{:?}", model.requests().pop().unwrap().tool_results());
     assert!(task.field("session")[0].starts_with("gemini:"));
 }
+
+#[test]
+#[ignore = "rig"]
+fn copilot_cli_and_opencode_tie_a_task_to_their_session_and_are_sent_back_to_close_it() {
+    let copilot = (Harness::Copilot, "wb-", "copilot --allow-tool wb -p 'Open the settings'");
+    for (harness, prefix, line) in [copilot, (Harness::OpenCode, "wb_", "opencode --prompt 'Open the settings'")] {
+        let (mut bench, model) = set_up(harness);
+        bench.home.remove_env("OPENCODE_PURE");
+        model.respond_with(move |request| {
+            let call = |tool, input| Some(Reply::call(&format!("{prefix}{tool}"), input));
+            match &request.tool_results().into_iter().map(id_in).collect::<Vec<_>>()[..] {
+                _ if request.is_errand() => None,
+                [] => call("phone_open", json!({ "objective": "Open the settings", "devices": ["a"] })),
+                [task] if request.contains("is still open") => {
+                    call("phone_close", json!({ "task": task, "outcome": "blocked", "summary": "Locked" }))
+                }
+                _ => None,
+            }
+        });
+        let terminal = wb_test_support::terminal::Terminal::open(&bench.home, 120, 40);
+        terminal.enter(line);
+        model.wait_for_requests(4);
+        let task = bench.run("status --all");
+        assert_eq!(task.field("outcome"), ["blocked"], "{:?}", model.requests().pop().unwrap().tool_results());
+        assert!(task.field("session")[0].starts_with(harness.name()));
+    }
+}

@@ -1,10 +1,11 @@
-//! Between calls, Claude Code tells no hook of an interrupt. It writes a line into its transcript, so we look there.
+//! Older releases tell no hook of an interrupt between calls. All write a line into the transcript, so we look there.
 
-use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use wb_core::Time;
+
+use crate::hook::transcript_tail;
 
 const MARK: &str = "[Request interrupted by user";
 
@@ -19,10 +20,7 @@ pub fn transcript_of(session: &Path, agent: Option<&str>) -> PathBuf {
 
 /// When the user last interrupted, if that is near the transcript's end. One that can't be read tells of none.
 pub fn last_interrupt(transcript: &Path) -> Option<Time> {
-    let (mut file, length) = wb_store::read::open_regular(transcript).ok()?;
-    let mut tail = Vec::new();
-    file.seek(SeekFrom::Start(length.saturating_sub(TAIL))).ok()?;
-    file.take(TAIL).read_to_end(&mut tail).ok()?;
+    let tail = transcript_tail::read(transcript, TAIL)?;
     memchr::memmem::find(&tail, MARK.as_bytes())?;
     tail.rsplit(|byte| *byte == b'\n').find_map(interrupt_in)
 }

@@ -12,7 +12,7 @@ use wb_store::Places;
 
 use super::editors::{XCODE, open_folder_in};
 use crate::description::{CommandLine, Description, Expiry, Store, Transcripts};
-use crate::hook::{COMMON, Dialect, HookCall, HookPoint, Trigger, common, payload};
+use crate::hook::{COMMON, Dialect, HookCall, HookPoint, Program, Release, Trigger, common, payload};
 use crate::installation::{HooksFile, Installation, RegisteredHook, ServersFile, SettingsFile, SwitchedOff};
 use crate::launch::{Abilities, InterfaceArguments, Launch, ProtocolKind, RunOptions, Start, Support};
 use crate::location::APPLICATIONS;
@@ -69,27 +69,32 @@ pub static DESCRIPTION: Description = Description {
         folder: FOLDER,
         signs: &[FOLDER],
         hooks: Some(HooksFile { switched_off: Some(switched_off), ..HooksFile::new(SettingsFile::json(SETTINGS)) }),
+        plugin: None,
         servers: Some(ServersFile::new(SettingsFile::json(STATE_FILE))),
         skills: Some(Inside(&FOLDER, "skills")),
     }],
     ..Description::new(ID, "Claude Code")
 };
 
+/// For an event that it does not know, it stops at a warning on every start. Before 2.1.101 it drops the whole file.
 static HOOKS: Dialect = Dialect {
     points: &[
         HookPoint::new(Trigger::SessionStart, "SessionStart"),
         HookPoint::new(Trigger::Prompt, "UserPromptSubmit"),
         HookPoint::new(Trigger::ToolStart, "PreToolUse"),
-        HookPoint::new(Trigger::ApprovalRequest, "PermissionRequest"),
+        HookPoint::new(Trigger::ApprovalRequest, "PermissionRequest").since(Release(2, 0, 45)),
         HookPoint::new(Trigger::ToolEnd, "PostToolUse"),
-        HookPoint::new(Trigger::ToolFailure, "PostToolUseFailure"),
-        HookPoint::new(Trigger::BatchEnd, "PostToolBatch"),
+        HookPoint::new(Trigger::ToolFailure, "PostToolUseFailure").since(Release(2, 1, 17)),
+        HookPoint::new(Trigger::BatchEnd, "PostToolBatch").since(Release(2, 1, 119)),
         HookPoint::new(Trigger::Notice, "Notification"),
         HookPoint::new(Trigger::SubagentStop, "SubagentStop"),
         HookPoint::new(Trigger::Stop, "Stop"),
-        HookPoint::new(Trigger::TurnFailure, "StopFailure"),
+        HookPoint::new(Trigger::TurnFailure, "StopFailure").since(Release(2, 1, 89)),
+        HookPoint::new(Trigger::Interrupt, "Interrupt").since(Release(2, 1, 335)),
         HookPoint::new(Trigger::SessionEnd, "SessionEnd"),
     ],
+    program: Some(Program::new("claude")),
+    assumed_release: Some(Release(2, 1, 119)),
     // It overrides the ninth, and reports success.
     keep_working_limit: Some(8),
     read: read_hook,
@@ -133,6 +138,6 @@ fn read_hook(harness: &Harness, bytes: &[u8]) -> Result<HookCall> {
     Ok(call)
 }
 
-fn switched_off(settings: &Value, _: &[RegisteredHook]) -> Option<SwitchedOff> {
+pub(super) fn switched_off(settings: &Value, _: &[RegisteredHook]) -> Option<SwitchedOff> {
     (settings["disableAllHooks"] == true).then_some(SwitchedOff { setting: "disableAllHooks", effect: "no hook runs" })
 }

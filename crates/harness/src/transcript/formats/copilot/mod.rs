@@ -31,6 +31,7 @@ const EVENT_FAMILIES: &[&str] = &[
     "exit_plan_mode",
     "external_tool",
     "hook",
+    "human_response",
     "mcp",
     "mcp_app",
     "model",
