@@ -137,7 +137,7 @@ fn a_dispatched_run_counts_once(harness: Harness) {
     home.run(&home.run("wb-attention list").field("command")[0]).ok();
     home.run(&format!("wb-dispatch wait {run}")).ok();
     assert!(home.project().join("made").exists() && home.path("hooked").exists());
-    await_status(&home, "");
+    await_status(&home, "1 to review");
     assert_eq!(home.run("wb-attention sessions").field("id"), [run]);
     home.run("grep -r event:hook/ ~/.local/state/wb/activity").exits(1);
 }
