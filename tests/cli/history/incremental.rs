@@ -19,6 +19,8 @@ enum Step {
     Truncate(usize),
     /// Changes a word in place, so that the size stays the same.
     Overwrite,
+    /// Makes it look as if it was last written long ago.
+    Age,
     Move,
     Compress,
     Delete,
@@ -30,6 +32,7 @@ fn steps() -> impl Strategy<Value = Vec<(usize, Step)>> {
         10 => (1..6000_usize).prop_map(Step::Append),
         2 => (0..100_usize).prop_map(Step::Truncate),
         1 => Just(Step::Overwrite),
+        2 => Just(Step::Age),
         1 => Just(Step::Move),
         1 => Just(Step::Compress),
         1 => Just(Step::Delete),
@@ -77,9 +80,12 @@ impl Subject {
                 let _ = std::fs::remove_file(&self.path);
                 self.path = self.path.with_file_name("moved").join(self.path.file_name().unwrap());
             }
-            Step::Compress | Step::Compact => {}
+            Step::Age | Step::Compress | Step::Compact => {}
         }
         home.write(&self.path, &self.now);
+        if matches!(step, Step::Age) {
+            std::fs::File::open(&self.path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        }
         if matches!(step, Step::Compress) {
             home.write(&packed, zstd::encode_all(self.now.as_slice(), 1).unwrap());
         }

@@ -48,6 +48,12 @@ impl Bookmark {
         self.state.former_texts.get(local_id).map_or(&[], Vec::as_slice)
     }
 
+    /// Keeps what was learnt, but not how to go on, which is most of its size. A change then has the file read anew.
+    pub fn give_up_resuming(&mut self) {
+        self.reader = None;
+        self.state.forget_progress();
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         postcard::to_stdvec(self).unwrap_or_default()
     }

@@ -151,6 +151,12 @@ struct Call {
 }
 
 impl SinkState {
+    /// Drops what only a further reading of the same file needs.
+    pub fn forget_progress(&mut self) {
+        self.seen = HashMap::new();
+        self.calls = VecDeque::new();
+    }
+
     /// The tool of a recent call.
     pub fn tool_of(&self, call: &str) -> Option<&str> {
         self.call(call).map(|call| call.tool.as_str())

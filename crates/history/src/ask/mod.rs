@@ -7,6 +7,7 @@
 mod conversation;
 mod dates;
 mod page;
+mod prefilter;
 mod question;
 mod score;
 mod terms;

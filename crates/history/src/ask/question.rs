@@ -7,6 +7,7 @@ use wb_core::Time;
 use wb_core::words::{self, Forms, Word};
 
 use super::dates;
+use super::prefilter::{Openings, spans_worth_cutting};
 
 /// The words of a date say little of the subject, but a message may well repeat them.
 const DATE_WORD_WEIGHT: f32 = 0.3;
@@ -190,7 +191,17 @@ impl Question {
 
     /// Where each term occurs in a text: the term's index and the bytes, in the order of the text.
     pub fn matches(&self, text: &str) -> Vec<(usize, Range<usize>)> {
-        let openings = Openings::of(self.terms.iter().flat_map(Term::starts));
+        let starts: Vec<&str> = self.terms.iter().flat_map(Term::starts).collect();
+        let openings = Openings::of(&starts);
+        let mut found = Vec::new();
+        for span in spans_worth_cutting(text, &starts) {
+            let in_span = self.matches_in_all_of(&text[span.clone()], &openings).into_iter();
+            found.extend(in_span.map(|(term, bytes)| (term, span.start + bytes.start..span.start + bytes.end)));
+        }
+        found
+    }
+
+    fn matches_in_all_of(&self, text: &str, openings: &Openings) -> Vec<(usize, Range<usize>)> {
         let mut found = Vec::new();
         let mut last_character: Option<(Word, String)> = None;
         words::for_each(text, |word, folded| {
@@ -223,29 +234,6 @@ impl Question {
             found.contains(&word.term) || has_all_parts || (word.is_of_date && is_in_period)
         };
         self.words.iter().filter(|word| !is_there(word)).map(|word| word.typed.clone()).collect()
-    }
-}
-
-/// The first two bytes of the words that could match. A hit may be a long log, and this rules out nearly all its words.
-struct Openings([u32; 256]);
-
-impl Openings {
-    /// For each first byte, a bit for each second byte, of which only the lowest five bits count.
-    fn of<'a>(starts: impl Iterator<Item = &'a str>) -> Self {
-        let mut table = [0; 256];
-        for start in starts {
-            match *start.as_bytes() {
-                [first, second, ..] => table[usize::from(first)] |= 1 << (second % 32),
-                [first] => table[usize::from(first)] = u32::MAX,
-                [] => table.fill(u32::MAX),
-            }
-        }
-        Self(table)
-    }
-
-    fn admit(&self, word: &str) -> bool {
-        let byte = |index: usize| word.as_bytes().get(index).copied().unwrap_or(0);
-        self.0[usize::from(byte(0))] >> (byte(1) % 32) & 1 == 1
     }
 }
 
@@ -306,6 +294,17 @@ mod tests {
     }
 
     proptest::proptest! {
+        #[test]
+        fn passing_over_parts_of_a_long_text_loses_no_match(
+            end in "(Fail|ed|ｔｅｓｔ|test|ran|灌|溉|[ \n_\\\\n+/x]|\u{1b}\\[1m){0,30}",
+        ) {
+            let question = Question::parse("tests fail run 灌溉", wb_store::now());
+            let padding = "x".repeat(40_000) + " ";
+            let shifted = |(term, bytes): (usize, Range<usize>)| (term, padding.len() + bytes.start..padding.len() + bytes.end);
+            let expected: Vec<_> = question.matches(&end).into_iter().map(shifted).collect();
+            proptest::prop_assert_eq!(question.matches(&format!("{padding}{end}")), expected);
+        }
+
         #[test]
         fn no_text_lacks_its_own_words(text in "(\\PC|[aZ9 \"*+\\\\潮]|last week){0,30}") {
             proptest::prop_assert_eq!(missing(&text, &text), Vec::<String>::new());

@@ -8,8 +8,7 @@ use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::{DocId, DocSet, ReloadPolicy, Searcher, SegmentReader, TERMINATED, Term};
 use wb_core::Result;
 
-use super::fields::text_field;
-use super::reader::OpenSegment;
+use super::fields::{SCHEMA, text_field};
 use super::{MessageNumber, Reader, Tier, corrupt};
 use crate::query::{Clause, Phrase, Query};
 
@@ -22,30 +21,31 @@ pub fn lookup(
     tier: Tier,
     query: &Query,
     unwanted: &Query,
-    mut visit: impl FnMut(MessageNumber, f32) -> Result<()>,
+    visit: impl FnMut(MessageNumber, f32) -> Result<()>,
 ) -> Result<()> {
     if reader.messages_in(tier) == 0 {
         return Ok(());
     }
-    let readers = reader.segments.iter().map(OpenSegment::reader).collect::<Result<Vec<_>>>()?;
-    let weight = weigh(reader, &readers, tier, query, unwanted).map_err(corrupt)?;
-    for (segment, segment_reader) in reader.segments.iter().zip(readers) {
-        let mut matches = weight.scorer(segment_reader, 1.0).map_err(corrupt)?;
-        let mut doc: DocId = matches.doc();
-        while doc != TERMINATED {
-            visit(segment.first + doc, matches.score())?;
-            doc = matches.advance();
-        }
-    }
-    Ok(())
+    let readers = reader.segment_readers()?;
+    let translated =
+        Translator { readers: &readers, field: text_field(tier) }.query(query, unwanted).map_err(corrupt)?;
+    // Queries want a searcher for its schema only. The statistics are ours.
+    let searchers = reader.index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into().map_err(corrupt)?;
+    let searcher: Searcher = searchers.searcher();
+    let statistics = Statistics { readers: &readers, messages: reader.messages_in(tier) };
+    let weight = translated.weight(EnableScoring::enabled_from_statistics_provider(&statistics, &searcher));
+    each_match(reader, &*weight.map_err(corrupt)?, visit)
 }
 
-/// The messages of any tier that match a clause.
-pub fn matching(reader: &Reader<'_>, clause: &Clause) -> Result<Vec<MessageNumber>> {
-    let query = Query { clauses: vec![clause.clone()], in_a_row: None };
+/// The messages of these tiers that match a query. Without scores, a word is looked up only once in each dictionary.
+pub fn matching(reader: &Reader<'_>, tiers: &[Tier], clauses: &[Clause]) -> Result<Vec<MessageNumber>> {
+    let query = Query { clauses: clauses.to_vec(), in_a_row: None };
+    let readers = reader.segment_readers()?;
     let mut numbers = Vec::new();
-    for tier in Tier::BEST_FIRST {
-        lookup(reader, tier, &query, &Query::default(), |number, _| {
+    for tier in tiers.iter().filter(|tier| reader.messages_in(**tier) > 0) {
+        let translated = Translator { readers: &readers, field: text_field(*tier) }.query(&query, &Query::default());
+        let weight = translated.and_then(|query| query.weight(EnableScoring::disabled_from_schema(&SCHEMA)));
+        each_match(reader, &*weight.map_err(corrupt)?, |number, _| {
             numbers.push(number);
             Ok(())
         })?;
@@ -53,18 +53,20 @@ pub fn matching(reader: &Reader<'_>, clause: &Clause) -> Result<Vec<MessageNumbe
     Ok(numbers)
 }
 
-fn weigh(
+fn each_match(
     reader: &Reader<'_>,
-    readers: &[&SegmentReader],
-    tier: Tier,
-    query: &Query,
-    unwanted: &Query,
-) -> tantivy::Result<Box<dyn Weight>> {
-    // Queries want a searcher for its schema only. The statistics are ours.
-    let searcher: Searcher = reader.index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?.searcher();
-    let statistics = Statistics { readers, messages: reader.messages_in(tier) };
-    let scoring = EnableScoring::enabled_from_statistics_provider(&statistics, &searcher);
-    Translator { readers, field: text_field(tier) }.query(query, unwanted)?.weight(scoring)
+    weight: &dyn Weight,
+    mut visit: impl FnMut(MessageNumber, f32) -> Result<()>,
+) -> Result<()> {
+    for segment in &reader.segments {
+        let mut matches = weight.scorer(segment.reader()?, 1.0).map_err(corrupt)?;
+        let mut doc: DocId = matches.doc();
+        while doc != TERMINATED {
+            visit(segment.first + doc, matches.score())?;
+            doc = matches.advance();
+        }
+    }
+    Ok(())
 }
 
 type Translated = tantivy::Result<Box<dyn TantivyQuery>>;

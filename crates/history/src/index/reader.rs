@@ -83,6 +83,10 @@ impl<'a> Reader<'a> {
         Ok(Self { catalogue, index, segments })
     }
 
+    pub(super) fn segment_readers(&self) -> Result<Vec<&SegmentReader>> {
+        self.segments.iter().map(OpenSegment::reader).collect()
+    }
+
     /// How many messages there are, those of files that are gone included.
     pub fn message_count(&self) -> usize {
         self.catalogue.segments.iter().map(|segment| segment.info.max_doc() as usize).sum()

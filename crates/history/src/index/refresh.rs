@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use serde::Serialize;
 use wb_core::{Observed, ProblemKind, Record, Result};
@@ -26,6 +27,10 @@ const THREAD_LIMIT: usize = 4;
 
 /// Less work than this is not worth a second thread, or a second segment.
 const BYTES_PER_THREAD: u64 = 4 << 20;
+
+/// A transcript that has rested this long will hardly grow, and one this small is read anew in milliseconds if it does.
+const DORMANT_AFTER: Duration = Duration::from_secs(7 * 24 * 3600);
+const QUICKLY_READ_BYTES: u64 = 4 << 20;
 
 /// What `wb-history index` did.
 #[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
@@ -181,6 +186,11 @@ fn is_unread(bookmark: &Bookmark) -> bool {
         || bookmark.damage().iter().any(loses_all)
 }
 
+fn is_dormant_and_small(transcript: &Transcript) -> bool {
+    let rested = || transcript.path.metadata().ok()?.modified().ok()?.elapsed().ok();
+    transcript.stamp.size < QUICKLY_READ_BYTES && rested().is_some_and(|time| time > DORMANT_AFTER)
+}
+
 /// The bytes that are likely to be new.
 fn growth(transcript: &Transcript, slot: Option<Slot>) -> u64 {
     let size = transcript.stamp.size;
@@ -214,7 +224,10 @@ impl Job<'_> {
 
     fn work(&self, mut writer: Writer<'_>) -> Result<Vec<SegmentInfo>> {
         while let Some((transcript, slot)) = self.plan.changed.get(self.next.fetch_add(1, Relaxed)) {
-            let (id, bookmark) = self.read(transcript, *slot, &mut writer)?;
+            let (id, mut bookmark) = self.read(transcript, *slot, &mut writer)?;
+            if is_dormant_and_small(transcript) {
+                bookmark.give_up_resuming();
+            }
             self.record(transcript, id, &bookmark)?;
             let bytes = growth(transcript, *slot);
             (self.progress)(self.done.fetch_add(bytes, Relaxed) + bytes);

@@ -18,7 +18,12 @@ use wb_source::shell::{self, FileUse};
 use super::matching::Piece;
 use crate::index::{self, FileId, IndexedFile, IndexedMessage, MessageNumber, Reader, Tier};
 use crate::provenance::paths;
-use crate::query::{Clause, Query};
+use crate::query::Clause;
+
+/// A call of one of our own tools is an echo.
+const TIERS_OF_CALLS: [Tier; 2] = [Tier::Tools, Tier::Echo];
+
+type CallTest<'a> = dyn Fn(&IndexedFile, &IndexedMessage) -> bool + 'a;
 
 /// A tool call, read from its transcript.
 #[derive(Debug)]
@@ -112,50 +117,45 @@ impl CallFinder {
         let Some(name) = clause_of(path) else { return Ok(()) };
         let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
         let Some(in_folder) = path.parent().and_then(clause_of) else {
-            return self.look_for(reader, vec![name], &|_, _| true);
+            return self.look_for(reader, &[name], &|_, _| true);
         };
         // Every project has a `mod.rs`. A call names its folder too, unless the session was in that.
-        self.look_for(reader, vec![name.clone(), in_folder], &|_, _| true)?;
-        self.look_for(reader, vec![name], &|file, _| file.facts.cwds.iter().any(|cwd| Path::new(cwd).ends_with(folder)))
+        self.look_for(reader, &[name.clone(), in_folder], &|_, _| true)?;
+        self.look_for(reader, &[name], &|file, _| file.facts.cwds.iter().any(|cwd| Path::new(cwd).ends_with(folder)))
     }
 
-    /// Looks for the calls that hold all these lines' words, and were made by then.
-    pub fn look_for_lines(&mut self, reader: &Reader<'_>, lines: &[&str], until: Option<Time>) -> Result<()> {
-        let as_typed = |line: &&str| {
-            let mut clause = Clause::parse(&line.replace('*', " "))?;
-            clause.spellings.truncate(1);
-            Some(clause)
+    /// Looks for the calls that hold a line's words, and were made by the time that goes with it.
+    pub fn look_for_lines(&mut self, reader: &Reader<'_>, lines: &[(&str, Option<Time>)]) -> Result<()> {
+        let holders_of = |(line, _): &(&str, Option<Time>)| {
+            let Some(mut as_typed) = Clause::parse(&line.replace('*', " ")) else { return Ok(Vec::new()) };
+            as_typed.spellings.truncate(1);
+            index::matching(reader, &TIERS_OF_CALLS, &[as_typed])
         };
-        let clauses: Vec<Clause> = lines.iter().filter_map(as_typed).collect();
-        if clauses.is_empty() {
-            return Ok(());
+        let holders = lines.par_iter().map(holders_of).collect::<Result<Vec<_>>>()?;
+        for (numbers, (_, until)) in holders.iter().zip(lines) {
+            self.add_calls(reader, numbers, &|_, message| until.is_none_or(|until| message.time <= Some(until)))?;
         }
-        self.look_for(reader, clauses, &|_, message| until.is_none_or(|until| message.time <= Some(until)))
+        Ok(())
     }
 
-    fn look_for(
-        &mut self,
-        reader: &Reader<'_>,
-        clauses: Vec<Clause>,
-        is_wanted: &dyn Fn(&IndexedFile, &IndexedMessage) -> bool,
-    ) -> Result<()> {
-        let query = Query { clauses, in_a_row: None };
-        for tier in [Tier::Tools, Tier::Echo] {
-            index::lookup(reader, tier, &query, &Query::default(), |number, _| {
-                if !reader.catalogue.contains(reader.file_of(number)?) {
-                    return Ok(());
+    fn look_for(&mut self, reader: &Reader<'_>, clauses: &[Clause], is_wanted: &CallTest<'_>) -> Result<()> {
+        self.add_calls(reader, &index::matching(reader, &TIERS_OF_CALLS, clauses)?, is_wanted)
+    }
+
+    fn add_calls(&mut self, reader: &Reader<'_>, numbers: &[MessageNumber], is_wanted: &CallTest<'_>) -> Result<()> {
+        for &number in numbers {
+            if !reader.catalogue.contains(reader.file_of(number)?) {
+                continue;
+            }
+            for message in calls_behind(reader, number)? {
+                let file = match self.files.entry(message.file) {
+                    MapEntry::Occupied(known) => known.into_mut(),
+                    MapEntry::Vacant(new) => new.insert(Arc::new(reader.catalogue.file(message.file)?)),
+                };
+                if is_wanted(file, &message) && self.seen.insert((message.file, message.position.sequence)) {
+                    self.unread.entry(message.file).or_default().push(message);
                 }
-                for message in calls_behind(reader, number)? {
-                    let file = match self.files.entry(message.file) {
-                        MapEntry::Occupied(known) => known.into_mut(),
-                        MapEntry::Vacant(new) => new.insert(Arc::new(reader.catalogue.file(message.file)?)),
-                    };
-                    if is_wanted(file, &message) && self.seen.insert((message.file, message.position.sequence)) {
-                        self.unread.entry(message.file).or_default().push(message);
-                    }
-                }
-                Ok(())
-            })?;
+            }
         }
         Ok(())
     }

@@ -27,16 +27,18 @@ impl Attribution<'_> {
         belonging: &mut Belonging<'_>,
         warnings: &mut Vec<String>,
     ) -> Result<()> {
-        let mut finder = CallFinder::default();
+        let mut lines = Vec::new();
         let earliest = reader.catalogue.slots().filter_map(|slot| slot.updated).min();
         for gap in self.longest_gaps(earliest) {
             let text_of = |line: &usize| self.file.lines[*line].0.as_str();
             let until = self.origin(gap[0]).committed.map(|time| time.plus(ROUNDING));
             for part in gap.chunks(gap.len().div_ceil(LINES_SEARCHED)) {
                 let longest = part.iter().max_by_key(|line| self.text.line(**line).len().min(100));
-                finder.look_for_lines(reader, &Vec::from_iter(longest.map(text_of)), until)?;
+                lines.extend(longest.map(|line| (text_of(line), until)));
             }
         }
+        let mut finder = CallFinder::default();
+        finder.look_for_lines(reader, &lines)?;
         let calls = finder.read(warnings);
         let mut found = self.find(calls.iter().flat_map(|call| call.edits(&call.input, &|_| true)).collect());
         found.retain_mut(|found| {
