@@ -87,6 +87,8 @@ worktree.prepare = "true"
 worktree.projects."~/work".copy = []
 agents.goose.command = ["goose", "acp"]
 agents.goose.auth_method = "key"
+[history]
+tell_changes = true
 [history.roots]
 claude = ["~/synced"]
 [observe]
@@ -147,6 +149,8 @@ wb history digest kept
 wb history touched tide.rs
 wb history blame tide.rs
 exits 1 wb history check kept
+: >~/stand-in/script
+wb history resume kept
 wb history show kept --format md
 wb history show kept --format html | tee ~/drawn/page.html
 wb history archive

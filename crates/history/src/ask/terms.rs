@@ -20,14 +20,14 @@ pub struct FoundTerm {
 
 /// One for each of the question's terms, which it may correct. `names` are those of the sessions, by file.
 pub fn find(reader: &Reader<'_>, question: &mut Question, names: &[(FileId, String)]) -> Result<Vec<FoundTerm>> {
-    let mut found =
-        question.terms.par_iter().map(|term| find_spelling(reader, &term.spelling)).collect::<Result<Vec<_>>>()?;
+    let mut found: Vec<FoundTerm> = question.terms.iter().map(|_| FoundTerm::default()).collect();
     find_in_names(question, names, &mut found);
-    let corrections: Vec<_> = found
-        .par_iter_mut()
-        .enumerate()
-        .map(|(index, term)| correct(reader, question.correctable_word(index), term))
-        .collect::<Result<_>>()?;
+    let find_or_correct = |(index, term): (usize, &mut FoundTerm)| {
+        let named_files = std::mem::take(&mut term.named_files);
+        *term = FoundTerm { named_files, ..find_spelling(reader, &question.terms[index].spelling)? };
+        correct(reader, question.correctable_word(index), term)
+    };
+    let corrections: Vec<_> = found.par_iter_mut().enumerate().map(find_or_correct).collect::<Result<_>>()?;
     let any_corrected = corrections.iter().any(Option::is_some);
     for (term, correction) in question.terms.iter_mut().zip(corrections) {
         correction.into_iter().for_each(|word| term.correct_to(word));

@@ -194,7 +194,7 @@ fn vendors_name(model: &str) -> String {
     let mut words: Vec<&str> = plain.split('-').collect();
     while words.pop_if(|last| EFFORTS.contains(last)).is_some() {}
     // From version 4 on, Anthropic puts the family before the version.
-    if let ["claude", version_and_family @ ..] = &mut words[..]
+    if let [_, version_and_family @ ..] = &mut words[..]
         && let [major, .., "opus" | "sonnet" | "haiku"] = version_and_family
         && major.parse().is_ok_and(|major: u8| major >= 4)
     {

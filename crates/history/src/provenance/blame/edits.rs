@@ -3,6 +3,7 @@
 //! The index holds nothing for this but its words: a call that edits a file holds the file's name, and the words of
 //! each line that it adds. Only those calls are read from the transcripts.
 
+use std::cmp::Reverse;
 use std::collections::btree_map::Entry as MapEntry;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -18,7 +19,10 @@ use wb_source::shell::{self, FileUse};
 use super::matching::Piece;
 use crate::index::{self, FileId, IndexedFile, IndexedMessage, MessageNumber, Reader, Tier};
 use crate::provenance::paths;
-use crate::query::Clause;
+use crate::query::{Clause, Phrase};
+
+/// A line is looked for by this many of its words, each in its place.
+const WORDS_OF_A_LINE: usize = 4;
 
 /// A call of one of our own tools is an echo.
 const TIERS_OF_CALLS: [Tier; 2] = [Tier::Tools, Tier::Echo];
@@ -116,12 +120,15 @@ impl CallFinder {
         let clause_of = |path: &Path| Clause::parse(&path.file_name()?.to_string_lossy().replace('*', " "));
         let Some(name) = clause_of(path) else { return Ok(()) };
         let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
+        let with_name = index::matching(reader, &TIERS_OF_CALLS, &[name])?;
         let Some(in_folder) = path.parent().and_then(clause_of) else {
-            return self.look_for(reader, &[name], &|_, _| true);
+            return self.add_calls(reader, &with_name, &|_, _| true);
         };
         // Every project has a `mod.rs`. A call names its folder too, unless the session was in that.
-        self.look_for(reader, &[name.clone(), in_folder], &|_, _| true)?;
-        self.look_for(reader, &[name], &|file, _| file.facts.cwds.iter().any(|cwd| Path::new(cwd).ends_with(folder)))
+        let with_folder: HashSet<_> = index::matching(reader, &TIERS_OF_CALLS, &[in_folder])?.into_iter().collect();
+        let (with_both, others): (Vec<_>, Vec<_>) = with_name.iter().partition(|number| with_folder.contains(number));
+        self.add_calls(reader, &with_both, &|_, _| true)?;
+        self.add_calls(reader, &others, &|file, _| file.facts.cwds.iter().any(|cwd| Path::new(cwd).ends_with(folder)))
     }
 
     /// Looks for the calls that hold a line's words, and were made by the time that goes with it.
@@ -129,6 +136,7 @@ impl CallFinder {
         let holders_of = |(line, _): &(&str, Option<Time>)| {
             let Some(mut as_typed) = Clause::parse(&line.replace('*', " ")) else { return Ok(Vec::new()) };
             as_typed.spellings.truncate(1);
+            as_typed.spellings.iter_mut().for_each(keep_longest_words);
             index::matching(reader, &TIERS_OF_CALLS, &[as_typed])
         };
         let holders = lines.par_iter().map(holders_of).collect::<Result<Vec<_>>>()?;
@@ -136,10 +144,6 @@ impl CallFinder {
             self.add_calls(reader, numbers, &|_, message| until.is_none_or(|until| message.time <= Some(until)))?;
         }
         Ok(())
-    }
-
-    fn look_for(&mut self, reader: &Reader<'_>, clauses: &[Clause], is_wanted: &CallTest<'_>) -> Result<()> {
-        self.add_calls(reader, &index::matching(reader, &TIERS_OF_CALLS, clauses)?, is_wanted)
     }
 
     fn add_calls(&mut self, reader: &Reader<'_>, numbers: &[MessageNumber], is_wanted: &CallTest<'_>) -> Result<()> {
@@ -181,6 +185,13 @@ impl CallFinder {
         }
         calls
     }
+}
+
+/// Short words, such as `if` and `err`, narrow a search little, and their many positions are dear to unpack.
+fn keep_longest_words(phrase: &mut Phrase) {
+    phrase.words.sort_by_key(|(_, word)| Reverse(word.len()));
+    phrase.words.truncate(WORDS_OF_A_LINE);
+    phrase.words.sort();
 }
 
 /// The message if it is a call. If it is a subagent's report, the calls that may have started that subagent.
