@@ -265,6 +265,9 @@ _wb() {
             wb__subcmd__phone,act)
                 cmd="wb__subcmd__phone__subcmd__act"
                 ;;
+            wb__subcmd__phone,apps)
+                cmd="wb__subcmd__phone__subcmd__apps"
+                ;;
             wb__subcmd__phone,close)
                 cmd="wb__subcmd__phone__subcmd__close"
                 ;;
@@ -273,6 +276,9 @@ _wb() {
                 ;;
             wb__subcmd__phone,hook)
                 cmd="wb__subcmd__phone__subcmd__hook"
+                ;;
+            wb__subcmd__phone,logs)
+                cmd="wb__subcmd__phone__subcmd__logs"
                 ;;
             wb__subcmd__phone,mirror)
                 cmd="wb__subcmd__phone__subcmd__mirror"
@@ -292,11 +298,20 @@ _wb() {
             wb__subcmd__phone,wall)
                 cmd="wb__subcmd__phone__subcmd__wall"
                 ;;
+            wb__subcmd__phone__subcmd__act,fill)
+                cmd="wb__subcmd__phone__subcmd__act__subcmd__fill"
+                ;;
             wb__subcmd__phone__subcmd__act,key)
                 cmd="wb__subcmd__phone__subcmd__act__subcmd__key"
                 ;;
             wb__subcmd__phone__subcmd__act,launch)
                 cmd="wb__subcmd__phone__subcmd__act__subcmd__launch"
+                ;;
+            wb__subcmd__phone__subcmd__act,scroll-to)
+                cmd="wb__subcmd__phone__subcmd__act__subcmd__scroll__subcmd__to"
+                ;;
+            wb__subcmd__phone__subcmd__act,stop-app)
+                cmd="wb__subcmd__phone__subcmd__act__subcmd__stop__subcmd__app"
                 ;;
             wb__subcmd__phone__subcmd__act,swipe)
                 cmd="wb__subcmd__phone__subcmd__act__subcmd__swipe"
@@ -3010,7 +3025,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__phone)
-            opts="-C -h --format --help devices open observe act status close stop mirror wall hook"
+            opts="-C -h --format --help devices apps open observe act logs status close stop mirror wall hook"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3035,7 +3050,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__phone__subcmd__act)
-            opts="-C -h --seen --elements --format --help tap swipe text key launch wait"
+            opts="-C -h --seen --elements --format --help tap swipe text fill scroll-to key launch stop-app wait"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3063,8 +3078,45 @@ _wb() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        wb__subcmd__phone__subcmd__act__subcmd__fill)
+            opts="-C -h --element --label --id --elements --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --element)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --id)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         wb__subcmd__phone__subcmd__act__subcmd__key)
-            opts="-C -h --elements --format --help back home enter app-switch"
+            opts="-C -h --elements --format --help back home enter app-switch delete tab up down left right"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3089,6 +3141,68 @@ _wb() {
             return 0
             ;;
         wb__subcmd__phone__subcmd__act__subcmd__launch)
+            opts="-C -h --link --elements --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --link)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__phone__subcmd__act__subcmd__scroll__subcmd__to)
+            opts="-C -h --direction --swipes --elements --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --direction)
+                    COMPREPLY=($(compgen -W "down up" -- "${cur}"))
+                    return 0
+                    ;;
+                --swipes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__phone__subcmd__act__subcmd__stop__subcmd__app)
             opts="-C -h --elements --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -3143,13 +3257,21 @@ _wb() {
             return 0
             ;;
         wb__subcmd__phone__subcmd__act__subcmd__tap)
-            opts="-C -h --element --elements --format --help"
+            opts="-C -h --element --text --id --elements --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --element)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --id)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3197,12 +3319,45 @@ _wb() {
             return 0
             ;;
         wb__subcmd__phone__subcmd__act__subcmd__wait)
-            opts="-C -h --elements --format --help"
+            opts="-C -h --text --elements --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__phone__subcmd__apps)
+            opts="-C -h --device --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --format)
                     COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
                     return 0
@@ -3291,6 +3446,43 @@ _wb() {
             fi
             case "${prev}" in
                 --harness)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__phone__subcmd__logs)
+            opts="-C -h --device --package --lines --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --package)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --lines)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -976,24 +976,31 @@ complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from rm" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand memory; and __fish_seen_subcommand_from rm" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -f -a "devices" -d 'List the phones that adb knows'
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -f -a "open" -d 'Start a task, and lock its phones'
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -f -a "observe" -d 'Take a picture of a task\'s phones'
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -f -a "act" -d 'Do one action, and print the next observation'
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -f -a "status" -d 'Show the open tasks and windows, or one task\'s steps'
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -f -a "close" -d 'End a task, and free its phones'
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -f -a "stop" -d 'Stop a task at once, whoever opened it'
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -f -a "mirror" -d 'Show the phones in scrcpy windows, which outlive tasks'
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -f -a "wall" -d 'Serve a live, read-only page of all phones, with each one\'s task and last action'
-complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices open observe act status close stop mirror wall hook" -f -a "hook" -d 'Handle a harness\'s hook call, read from stdin'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -f -a "devices" -d 'List the phones that adb knows'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -f -a "apps" -d 'List the packages on a phone'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -f -a "open" -d 'Start a task, and lock its phones'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -f -a "observe" -d 'Take a picture of a task\'s phones'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -f -a "act" -d 'Do one action, and print the next observation'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -f -a "logs" -d 'Print the recent log and crashes of the app in front'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -f -a "status" -d 'Show the open tasks and windows, or one task\'s steps'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -f -a "close" -d 'End a task, and free its phones'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -f -a "stop" -d 'Stop a task at once, whoever opened it'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -f -a "mirror" -d 'Show the phones in scrcpy windows, which outlive tasks'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -f -a "wall" -d 'Serve a live, read-only page of all phones, with each one\'s task and last action'
+complete -c wb -n "__fish_wb_using_subcommand phone; and not __fish_seen_subcommand_from devices apps open observe act logs status close stop mirror wall hook" -f -a "hook" -d 'Handle a harness\'s hook call, read from stdin'
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from devices" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from devices" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from devices" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from apps" -l device -d 'The phone, if there are several' -r
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from apps" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from apps" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from apps" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from open" -l device -d 'A phone to lock, up to four [default: the only one that is ready]' -r
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from open" -l objective -d 'What is to be done' -r
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from open" -l success-criteria -d 'What the screen shows when it is done' -r
@@ -1006,7 +1013,7 @@ complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from observe" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from observe" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from observe" -l elements -d 'Also list the labelled, tappable elements, which takes seconds'
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from observe" -l elements -d 'Also list the controls and the text, which takes seconds'
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from observe" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -l seen -d 'The newest observation of the phone to act on' -r
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
@@ -1017,9 +1024,19 @@ complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -a "tap" -d 'Tap a point or an element'
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -a "swipe" -d 'Drag from one point to another. Staying in place is a long press'
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -a "text" -d 'Type into the focused field. Text that isn\'t plain ASCII needs scrcpy, and replaces the phone\'s clipboard'
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -a "fill" -d 'Replace a field\'s text, and read it back. Without an option, the field with the focus is meant'
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -a "scroll-to" -d 'Scroll until a text is on the screen'
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -a "key" -d 'Press a key'
-complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -a "launch" -d 'Start an app'
-complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -a "wait" -d 'Let time pass'
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -a "launch" -d 'Start an app, or open a deep link'
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -a "stop-app" -d 'Force an app to stop. Its data stays'
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from act" -a "wait" -d 'Let time pass, or wait for a text'
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from logs" -l device -d 'One of its phones, if it has several' -r
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from logs" -l package -d 'Only this app, in front or not' -r
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from logs" -l lines -d 'The most lines of the log: 1 to 1000' -r
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from logs" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from logs" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from logs" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from status" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from status" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"

@@ -241,11 +241,14 @@ echo "$words" | wb attention hook --harness claude
 
 # Phone tasks: completed, stopped, and left open.
 wb phone devices
+wb phone apps
 wb phone open --objective "Turn on dark mode $words" --success-criteria "$words"
 remember task "$(field id wb phone status)"
 task=$(<~/ids/task)
 wb phone observe "$task" --elements
 wb phone act "$task" --seen "$(field id wb phone observe "$task")" tap 50 125
+wb phone act "$task" --seen "$(field id wb phone observe "$task")" tap --text "Dark mode"
+wb phone logs "$task"
 wb phone close "$task" --outcome completed --evidence "$(field id wb phone observe "$task")" --summary "$words"
 wb phone open --objective "Never mind"
 wb phone stop --all

@@ -52,7 +52,7 @@ fn scrcpy() -> Finding {
     let version = match ScrcpyServer::find() {
         Ok(helper) => helper.version,
         Err(why) => {
-            let cure = "install scrcpy 2.0 or later to watch phones and type text that isn't ASCII";
+            let cure = "install scrcpy 2.1 or later to watch phones and type text that isn't ASCII";
             return Finding::unavailable(id, why, Some(cure));
         }
     };

@@ -126,6 +126,18 @@ impl Failure {
         Self { execution: Execution::Executed, message: format!("the action ran, but {}", self.message), ..self }
     }
 
+    /// A later step of an action failed, so the phone is no longer as it was.
+    pub(crate) fn after_earlier_steps(self) -> Self {
+        if self.execution != Execution::NotExecuted {
+            return self;
+        }
+        Self {
+            execution: Execution::Executed,
+            message: format!("the action ran in part, but {}", self.message),
+            ..self
+        }
+    }
+
     pub fn exit(&self) -> Exit {
         if self.execution == Execution::OutcomeUnknown { Exit::Unknown } else { Exit::No }
     }

@@ -21,7 +21,7 @@ pub fn shell(is_v2: bool, reply: &[u8]) -> Option<(Vec<u8>, Vec<u8>, u8)> {
 }
 
 pub fn elements(dump: &str, picture: [u32; 2], screen: [u32; 2]) -> Result<Vec<Element>, String> {
-    Ok(crate::android::elements::parse(dump, Geometry { picture: size(picture), screen: size(screen) })?.0)
+    Ok(crate::android::elements::parse(dump, Geometry { picture: size(picture), screen: size(screen) })?.elements)
 }
 
 /// The app in front, and the status bar's share of the frame.

@@ -27,11 +27,11 @@ mod task;
 mod ticket;
 mod wall;
 
-pub use action::{Action, Key};
-pub use control::{Act, Close, Control, ObservationWithPicture, Open, Stop};
+pub use action::{Action, Direction, Key, Selector};
+pub use control::{Act, Close, Control, Logs, ObservationWithPicture, Open, Stop};
 pub use failure::{Code, Execution, Failure, Recovery};
 pub use mirror::{Mirror, MirrorState};
-pub use records::{Device, Element, Observation, Outcome, Step, Task, TaskDevice};
+pub use records::{App, AppLog, Device, Element, LogKind, Observation, Outcome, ReadBack, Step, Task, TaskDevice};
 pub use task::{Caller, Owner};
 use wb_core::{ErrorCode, Schema};
 
@@ -39,6 +39,8 @@ pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "phone", command: commands::
 
 fn schemas() -> Vec<Schema> {
     vec![
+        Schema::of::<App>(),
+        Schema::of::<AppLog>(),
         Schema::of::<Device>(),
         Schema::of::<Failure>(),
         Schema::of::<Mirror>(),

@@ -111,6 +111,9 @@ pub struct Observation {
     #[serde(skip_serializing_if = "is_false")]
     pub after_unknown: bool,
     pub operations_left: u32,
+    /// After `fill`. A field that reads differently is an error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read_back: Option<ReadBack>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub elements: Option<Vec<Element>>,
     /// Why the elements that were asked for are missing or incomplete.
@@ -123,7 +126,16 @@ impl Record for Observation {
     const TYPE: &'static str = "phone.observation";
 }
 
-/// Something labelled that can be tapped.
+wb_core::string_enum! {
+    /// Whether a field holds what was typed.
+    pub enum ReadBack {
+        Matches = "matches",
+        /// It is a password, or the text is the same as the field's hint.
+        Unknown = "unknown",
+    }
+}
+
+/// A control, or a piece of text. The tappable ones come first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Element {
     /// From 1.
@@ -135,6 +147,59 @@ pub struct Element {
     pub bounds: [u32; 4],
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked: Option<bool>,
+    /// Its resource id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// False for plain text and for a disabled control.
+    pub tappable: bool,
+    pub enabled: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    pub focused: bool,
+    /// Its text is never given.
+    #[serde(skip_serializing_if = "is_false")]
+    pub password: bool,
+}
+
+/// A package on a phone.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct App {
+    /// Its package name.
+    pub id: String,
+    pub device: String,
+    /// It came with the phone.
+    pub system: bool,
+    pub observed: Observed,
+}
+
+impl Record for App {
+    const TYPE: &'static str = "phone.app";
+}
+
+wb_core::string_enum! {
+    pub enum LogKind {
+        Log = "log",
+        Crash = "crash",
+    }
+}
+
+/// An app's recent log, or one of its crashes, with secrets masked.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct AppLog {
+    pub id: String,
+    pub task: String,
+    pub device: String,
+    pub package: String,
+    pub kind: LogKind,
+    pub title: String,
+    /// Times in it are the phone's. A crash may be older than the task.
+    pub text: String,
+    /// Some lines were left out.
+    pub truncated: bool,
+    pub observed: Observed,
+}
+
+impl Record for AppLog {
+    const TYPE: &'static str = "phone.log";
 }
 
 /// One operation of a task, refused ones included.

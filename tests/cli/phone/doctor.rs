@@ -25,8 +25,12 @@ fn the_doctor_names_each_fault_with_its_cure_and_touches_no_phone() {
     assert_finds(&bench, "phone.adb FAIL b is not ready", "Allow USB debugging");
     typing::install_scrcpy(&bench);
     assert_finds(&bench, "phone.scrcpy PASS", "types any text");
-    bench.home.install_script("scrcpy", "echo 'scrcpy 1.25'");
-    assert_finds(&bench, "phone.scrcpy WARN", "1.25 is too old");
+    for (version, status, words) in
+        [("1.25", "WARN", "too old"), ("2.0", "WARN", "2.1 or later"), ("2.1", "PASS", "any text")]
+    {
+        bench.home.install_script("scrcpy", &format!("echo 'scrcpy {version}'"));
+        assert_finds(&bench, &format!("phone.scrcpy {status} scrcpy {version}"), words);
+    }
     bench.home.write(".local/state/wb/phone/open/torn.json", "{");
     assert_finds(&bench, "phone.tasks FAIL", "torn.json");
     bench.home.write_config("[phone]\ncapture = 'gif'\n");

@@ -84,3 +84,36 @@ fn only_a_new_interrupt_in_claude_codes_transcript_ends_the_task() {
     assert_eq!(bench.run("devices").field("task"), ["null"]);
     assert_eq!(server.tap_nothing(&seen)["code"], "task_ended");
 }
+
+#[test]
+fn an_app_can_be_tested_and_only_with_the_hooks_token() {
+    let bench = Bench::new();
+    let mut server = Server::start(&bench);
+    let task = server.open("sim-1");
+    let mut seen = server.observe(&task);
+    for mut action in [
+        json!({ "action": "launch", "link": "shop://cart" }),
+        json!({ "action": "fill", "id": "name", "text": "Ada" }),
+        json!({ "action": "tap", "text": "Pay" }),
+        json!({ "action": "wait", "text": "Order placed" }),
+        json!({ "action": "scroll-to", "text": "Item 3", "direction": "down", "swipes": 1 }),
+        json!({ "action": "stop-app", "package": "org.example.shop" }),
+    ] {
+        (action["task"], action["seen"]) = (task["id"].clone(), seen["id"].clone());
+        seen = server.call("phone_act", action);
+        assert_eq!(seen["type"], "phone.observation", "{seen}");
+    }
+    let twice_named = json!({ "task": task["id"], "seen": seen["id"], "action": "tap", "id": "pay", "text": "Pay" });
+    assert_eq!(server.call("phone_act", twice_named)["code"], "invalid_arguments");
+    let logs = json!({ "task": task["id"] });
+    assert_eq!(server.call("phone_logs", logs.clone())["package"], "com.android.launcher3");
+    let call = json!({ "tool_name": "mcp__wb__phone_apps", "tool_input": {} });
+    let bound = bench.hook("claude", "PreToolUse", call)["hookSpecificOutput"]["updatedInput"].take();
+    assert!(server.client.call("phone_apps", bound).to_string().contains("user:\\norg.example.shop\\n"));
+
+    server.context = json!({ "session_id": "other" });
+    for (tool, arguments, code) in [("phone_logs", logs, "foreign_task"), ("phone_apps", json!({}), "device_busy")] {
+        assert!(server.client.call(tool, arguments.clone()).to_string().contains("host_hook_required"));
+        assert_eq!(server.call(tool, arguments)["code"], code);
+    }
+}

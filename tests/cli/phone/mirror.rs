@@ -5,10 +5,12 @@ use wb_test_support::eventually;
 use super::*;
 
 /// It draws once `~/draw` exists, but only to a terminal, and exits with the status in `~/exit-SERIAL`.
+/// For phone `b` it logs as scrcpy 2.0 does.
 const SCRCPY: &str = r#"serial=${1#--serial=}
 echo "$serial" >> ~/started
 until [ -e ~/draw ] || [ ! -d ~ ]; do sleep 0.05; done
-[ -t 1 ] && echo 'INFO: Texture: 160x320'
+[ "$serial" = b ] && first='Initial texture' || first=Texture
+[ -t 1 ] && echo "INFO: $first: 160x320"
 until [ -s ~/"exit-$serial" ] || [ ! -d ~ ]; do sleep 0.05; done
 status=$(cat ~/"exit-$serial"); rm ~/"exit-$serial"; exit "$status""#;
 

@@ -1,5 +1,6 @@
 //! Plain tests reach simulated phones through a stand-in for the adb server. `rig` uses the real one.
 
+mod apps;
 mod devices;
 mod doctor;
 mod faults;

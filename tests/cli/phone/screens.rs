@@ -94,7 +94,7 @@ fn elements_can_be_tapped_and_their_failure_keeps_the_picture() {
     let seen = observe();
     assert_eq!(
         seen.record()["elements"],
-        json!([{ "number": 1, "label": "Settings", "kind": "TextView", "bounds": [25, 100, 75, 150] }])
+        json!([{ "number": 1, "label": "Settings", "kind": "TextView", "bounds": [25, 100, 75, 150], "tappable": true, "enabled": true }])
     );
     assert_eq!(failure(&bench.act(&task, &id(&seen), "tap --element 0")), "invalid_arguments not_executed replan");
     assert_eq!(bench.act(&task, &id(&seen), "tap --element 1").field("foreground"), ["com.android.settings"]);

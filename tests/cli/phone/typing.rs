@@ -57,7 +57,7 @@ fn other_text_is_pasted_by_scrcpy_or_refused_with_the_cure() {
 fn the_activity_log_cannot_confirm_a_guess_at_typed_text() {
     let bench = Bench::new();
     for (seen, text) in [("a", "1234"), ("a", "9999"), ("b", "1234")] {
-        let input = json!({ "task": "t", "seen": seen, "action": "text", "text": text });
+        let input = json!({ "task": "t", "seen": seen, "action": "text", "text": text, "label": text, "link": text });
         let payload = json!({
             "hook_event_name": "PermissionRequest", "session_id": "s1", "tool_name": "mcp__wb__phone_act", "tool_input": input,
         });

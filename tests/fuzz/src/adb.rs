@@ -72,7 +72,8 @@ fn tree(xml: &str) {
     for (element, number) in elements.iter().zip(1..) {
         let [left, top, right, bottom] = element.bounds;
         assert!(element.number == number && left < right && right <= 576 && top < bottom && bottom <= 1280);
-        assert!((1..=120).contains(&element.label.chars().count()) && !element.label.contains('\n'), "{element:?}");
+        let longest = if element.tappable { 120 } else { 500 };
+        assert!((1..=longest).contains(&element.label.chars().count()) && !element.label.contains('\n'), "{element:?}");
     }
 }
 

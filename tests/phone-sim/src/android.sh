@@ -30,10 +30,41 @@ dumpsys() {
 }
 
 wm() { if [ "$1" = size ]; then say "$SIM_SIZE"; else say 'Physical density: 420'; fi; }
-uiautomator() { say "$SIM_TREE"; }
-am() { log am "$@" && say "Starting: Intent { cmp=$3 }"; }
+uiautomator() { log uiautomator "$@" && say "$SIM_TREE"; }
 getprop() { case $1 in *release) say 14 ;; *sdk) say 34 ;; *model) say 'Sim Phone' ;; *) say '' ;; esac }
-pm() { say feature:android.hardware.touchscreen; }
+
+am() {
+  log am "$@"
+  [ "$1" = start ] || return 0
+  say "Starting: Intent { $* }"
+  # It exits 0 even then.
+  case "$2 $5" in '-a shop:'* | -n*) ;; *) say 'Error: Activity not started, unable to resolve Intent' >&2 ;; esac
+}
+
+pm() {
+  case "$*" in
+  'list packages') say package:org.example.shop package:com.android.settings package:com.android.launcher3 ;;
+  'list packages -3') say package:org.example.shop ;;
+  *) say feature:android.hardware.touchscreen ;;
+  esac
+}
+
+pidof() {
+  case $1 in
+  com.android.launcher3) say 77 ;;
+  "$SIM_FRONT") say 4242 ;;
+  *) return 1 ;;
+  esac
+}
+
+logcat() {
+  say '--------- beginning of main'
+  for last; do :; done
+  case "$*" in
+  *'-b crash'*) printf %s "$SIM_CRASHES" ;;
+  *) printf %s "$SIM_LOGCAT" | grep -F "  ${last#--pid=}  " || : ;;
+  esac
+}
 
 cmd() {
   case "$*" in

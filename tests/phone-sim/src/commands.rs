@@ -53,6 +53,9 @@ impl State {
         let viewports = format!("  mViewports=[{dark_panel}{}]", panel(LIT_PANEL, true, 0));
         let size_override = screen.size_override.map(|(w, h)| format!("\nOverride size: {w}x{h}")).unwrap_or_default();
         shell
+            .env("SIM_FRONT", screen.package())
+            .env("SIM_LOGCAT", &self.log)
+            .env("SIM_CRASHES", &self.crash_log)
             .env("SIM_WINDOW_DISPLAYS", displays)
             .env("SIM_WINDOW_WINDOWS", self.canned_windows.clone().unwrap_or(windows))
             .env("SIM_DISPLAY", self.canned_display.clone().unwrap_or(viewports))
@@ -84,8 +87,14 @@ impl State {
 
     pub(crate) fn apply(&mut self, call: Vec<String>) {
         let screen = &mut self.screen;
+        let in_shop = screen.page == Page::Shop;
         match call.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["input", "tap", x, y] => screen.tap(x.parse().unwrap(), y.parse().unwrap()),
+            ["input", "swipe", _, from, _, to, _] if in_shop => {
+                screen.shop.scroll(from.parse::<u32>().unwrap() > to.parse().unwrap())
+            }
+            ["input", "text", text] if in_shop => screen.shop.type_in(&text.replace("%s", " ")),
+            ["paste", text] if in_shop => screen.shop.type_in(text),
             ["input", "swipe", ..] => screen.scroll = screen.scroll.wrapping_add(1),
             ["input", "keyevent", "KEYCODE_BACK" | "KEYCODE_HOME"] => {
                 (screen.page, screen.secure) = (Page::Launcher, false)
@@ -93,6 +102,9 @@ impl State {
             ["input", "text", text] if text.is_ascii() => screen.text.push_str(&text.replace("%s", " ")),
             ["paste", text] => screen.text.push_str(text),
             ["am", "start", "-n", "com.android.settings/.Settings$Main"] => screen.page = Page::Settings,
+            ["input", "keyevent", ref keys @ ..] if in_shop => keys.iter().for_each(|key| screen.shop.press(key)),
+            ["am", "start", "-a", _, "-d", link, ..] if link.starts_with("shop:") => screen.page = Page::Shop,
+            ["am", "force-stop", package] if package == screen.package() => screen.page = Page::Launcher,
             _ => {}
         }
         self.capture_fails |= self.input_breaks_capture && call[0] == "input";

@@ -11,6 +11,7 @@ mod scrcpy;
 mod screen;
 pub mod server;
 mod services;
+mod shop;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 pub use screen::{Page, Screen};
+pub use shop::Shop;
 
 /// What befalls one service request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +57,9 @@ pub struct State {
     pub moving: bool,
     pub denies_input: bool,
     pub tree: Tree,
+    /// What `logcat` holds. The shop is process 4242, and the launcher 77.
+    pub log: String,
+    pub crash_log: String,
     /// In place of `dumpsys window windows` and `dumpsys display`.
     pub canned_windows: Option<String>,
     pub canned_display: Option<String>,
@@ -87,6 +92,8 @@ impl Phone {
             moving: false,
             denies_input: false,
             tree: Tree::OfTheScreen,
+            log: String::new(),
+            crash_log: String::new(),
             canned_windows: None,
             canned_display: None,
             faults: Vec::new(),

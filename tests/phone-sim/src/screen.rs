@@ -1,7 +1,9 @@
-//! A launcher with one icon, and a settings page with a tick box and a text field.
+//! A launcher with one icon, a settings page with a tick box and a text field, and a [`Shop`].
+
+use crate::Shop;
 
 /// Left, top, right and bottom, in thousandths of the screen.
-type Area = [u32; 4];
+pub(crate) type Area = [u32; 4];
 
 const ICON: Area = [100, 200, 300, 300];
 const ROW: Area = [0, 200, 1000, 260];
@@ -13,6 +15,7 @@ pub(crate) const STATUS_BAR: u32 = 35;
 pub enum Page {
     Launcher,
     Settings,
+    Shop,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +25,7 @@ pub struct Screen {
     pub size_override: Option<(u32, u32)>,
     pub rotated: bool,
     pub page: Page,
+    pub shop: Shop,
     pub ticked: bool,
     pub text: String,
     /// Each value fills the status bar differently.
@@ -40,6 +44,7 @@ impl Default for Screen {
             size_override: None,
             rotated: false,
             page: Page::Launcher,
+            shop: Shop::default(),
             ticked: false,
             text: String::new(),
             clock: 0,
@@ -64,7 +69,11 @@ impl Screen {
     }
 
     pub(crate) fn package(&self) -> &'static str {
-        if self.page == Page::Launcher { "com.android.launcher3" } else { "com.android.settings" }
+        match self.page {
+            Page::Launcher => "com.android.launcher3",
+            Page::Settings => "com.android.settings",
+            Page::Shop => crate::shop::PACKAGE,
+        }
     }
 
     pub(crate) fn tap(&mut self, x: u32, y: u32) {
@@ -73,6 +82,7 @@ impl Screen {
         match self.page {
             Page::Launcher if hits(ICON) => self.page = Page::Settings,
             Page::Settings if hits(ROW) => self.ticked = !self.ticked,
+            Page::Shop => self.shop.tap(hits),
             _ => {}
         }
     }
@@ -87,6 +97,7 @@ impl Screen {
         };
         match self.page {
             _ if self.secure => {}
+            Page::Shop => self.shop.paint(&mut fill),
             Page::Launcher => {
                 fill([0, 0, 1000, 1000], [40, 90, 140]);
                 fill(ICON, [240, 190, 60]);
@@ -124,13 +135,9 @@ impl Screen {
                 r#"<node class="android.widget.{class}" {attributes} bounds="[{l},{t}][{r},{b}]">{children}</node>"#
             )
         };
-        let tappable = |text: &str| {
-            format!(
-                r#"clickable="true" text="{}""#,
-                text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
-            )
-        };
+        let tappable = |text: &str| format!(r#"clickable="true" text="{}""#, escaped(text));
         let nodes = match self.page {
+            Page::Shop => self.shop.tree(node),
             Page::Launcher => node(ICON, "TextView", tappable("Settings"), ""),
             Page::Settings => {
                 let tick = node(TICK_BOX, "CheckBox", format!(r#"checkable="true" checked="{}""#, self.ticked), "");
@@ -142,6 +149,10 @@ impl Screen {
             "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy>{nodes}</hierarchy>UI hierchary dumped to: /dev/tty"
         )
     }
+}
+
+pub(crate) fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
 }
 
 fn scale([left, top, right, bottom]: Area, (width, height): (u32, u32)) -> [u32; 4] {

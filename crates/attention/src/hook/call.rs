@@ -59,7 +59,7 @@ impl<'a> Call<'a> {
         let is_phone_call = self.dialect.mcp.our_call(self.tool).is_some_and(|call| call.tool.starts_with("phone_"));
         let mut input = self.tool.input.clone();
         if let Some(arguments) = input.as_object_mut().filter(|_| is_phone_call) {
-            arguments.retain(|name, _| name != "text" && name != "hostContext");
+            arguments.retain(|name, _| !["text", "label", "link", "hostContext"].contains(&name.as_str()));
         }
         input.to_string()
     }

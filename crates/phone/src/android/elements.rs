@@ -1,4 +1,4 @@
-//! The labelled, tappable elements in a `uiautomator` dump.
+//! Reads a `uiautomator` dump into the elements that an observation lists, and the views that actions search.
 
 use roxmltree::Node;
 use wb_core::text::summary;
@@ -8,10 +8,53 @@ use crate::picture::Geometry;
 
 const ELEMENT_LIMIT: usize = 200;
 const LABEL_LIMIT: usize = 120;
+const PLAIN_TEXT_LIMIT: usize = 500;
 const DEPTH_LIMIT: usize = 256;
 
-/// The elements, with a note if some were left out. The dump can fail and still exit 0, so only its text tells.
-pub(crate) fn parse(output: &str, geometry: Geometry) -> Result<(Vec<Element>, Option<String>), String> {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct UiTree {
+    /// The tappable ones come first.
+    pub elements: Vec<Element>,
+    /// Says so if some elements were left out.
+    pub note: Option<String>,
+    /// In the order of the dump.
+    pub(super) views: Vec<View>,
+}
+
+/// One node that is on the screen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct View {
+    /// Its place in the dump.
+    pub(super) node: u32,
+    /// The place of the button, row or field that it is, or is a part of.
+    pub(super) control: Option<u32>,
+    /// Its number, if it is listed as an element.
+    pub(super) number: Option<usize>,
+    pub id: Option<String>,
+    /// Its text, description and hint, each on one line.
+    pub names: Vec<String>,
+    pub bounds: [u32; 4],
+    pub enabled: bool,
+    pub focused: bool,
+    pub scrolls: bool,
+    pub field: Option<Field>,
+}
+
+/// What a text field holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    Plain { text: String, is_hint: bool },
+    Password { length: usize },
+}
+
+impl View {
+    pub(super) fn is_control(&self) -> bool {
+        self.control == Some(self.node)
+    }
+}
+
+/// The dump can fail and still exit 0, so only its text tells.
+pub(crate) fn parse(output: &str, geometry: Geometry) -> Result<UiTree, String> {
     const END: &str = "</hierarchy>";
     let Some(xml) = output.find("<hierarchy").and_then(|start| output.get(start..output.rfind(END)? + END.len()))
     else {
@@ -29,11 +72,60 @@ pub(crate) fn parse(output: &str, geometry: Geometry) -> Result<(Vec<Element>, O
         return Err(format!("the UI tree is more than {DEPTH_LIMIT} levels deep"));
     }
     let tree = roxmltree::Document::parse(xml).map_err(|error| format!("the UI tree is malformed: {error}"))?;
-    let mut found = tree.descendants().filter(is_tappable).filter_map(|node| element(node, geometry));
-    let listed = found.by_ref().take(ELEMENT_LIMIT);
-    let elements = listed.zip(1..).map(|(element, number)| Element { number, ..element }).collect();
-    let note = found.next().map(|_| format!("only the first {ELEMENT_LIMIT} elements are listed"));
-    Ok((elements, note))
+    let nodes = || tree.descendants().filter_map(|node| Some((node, visible_bounds(node, geometry)?)));
+    let mut views: Vec<_> = nodes().map(|(node, bounds)| view(node, bounds)).collect();
+
+    // Scripts rely on the numbers of the labelled, tappable elements, so all else follows those.
+    let mut elements = Vec::new();
+    for rank in [Rank::Tappable, Rank::UnlabelledField, Rank::ReadOnly] {
+        for ((node, bounds), view) in nodes().zip(&mut views).filter(|(_, view)| view.number.is_none()) {
+            let Some(label) = rank.label(node) else { continue };
+            if elements.len() == ELEMENT_LIMIT {
+                return Ok(UiTree {
+                    elements,
+                    note: Some(format!("only the first {ELEMENT_LIMIT} elements are listed")),
+                    views,
+                });
+            }
+            let number = elements.len() + 1;
+            view.number = Some(number);
+            elements.push(Element {
+                number,
+                label,
+                kind: kind(node),
+                bounds,
+                id: view.id.as_deref().map(|id| summary(id, PLAIN_TEXT_LIMIT)),
+                tappable: rank != Rank::ReadOnly,
+                enabled: view.enabled,
+                focused: parts(node).any(|part| flag(&part, "focused")),
+                checked: parts(node).find(|part| flag(part, "checkable")).map(|part| flag(&part, "checked")),
+                password: flag(&node, "password"),
+            });
+        }
+    }
+    Ok(UiTree { elements, note: None, views })
+}
+
+/// The groups in which elements are listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rank {
+    Tappable,
+    UnlabelledField,
+    ReadOnly,
+}
+
+impl Rank {
+    /// The node's label, if it belongs to this group.
+    fn label(self, node: Node) -> Option<String> {
+        match self {
+            Self::Tappable => is_tappable(&node).then(|| control_label(node))?,
+            Self::UnlabelledField => {
+                (is_field(&node) && is_enabled(&node)).then(|| control_label(node).unwrap_or_else(|| kind(node)))
+            }
+            Self::ReadOnly if is_control(&node) => control_label(node).or_else(|| is_field(&node).then(|| kind(node))),
+            Self::ReadOnly => plain_label(node),
+        }
+    }
 }
 
 /// How deeply the tags nest. It is checked before parsing, because the parser recurses and could overflow the stack.
@@ -69,36 +161,115 @@ fn flag(node: &Node, name: &str) -> bool {
     node.attribute(name) == Some("true")
 }
 
-fn is_tappable(node: &Node) -> bool {
-    flag(node, "clickable") && node.attribute("enabled") != Some("false")
+fn attribute<'a>(node: &Node<'a, '_>, name: &str) -> Option<&'a str> {
+    node.attribute(name).map(str::trim).filter(|text| !text.is_empty())
 }
 
-fn element(node: Node, geometry: Geometry) -> Option<Element> {
+fn is_enabled(node: &Node) -> bool {
+    node.attribute("enabled") != Some("false")
+}
+
+fn is_tappable(node: &Node) -> bool {
+    flag(node, "clickable") && is_enabled(node)
+}
+
+fn is_field(node: &Node) -> bool {
+    node.attribute("class").is_some_and(is_field_class) || flag(node, "password")
+}
+
+pub(crate) fn is_field_class(class: &str) -> bool {
+    ["EditText", "AutoComplete"].iter().any(|kind| class.contains(kind))
+}
+
+fn is_control(node: &Node) -> bool {
+    flag(node, "clickable") || is_field(node)
+}
+
+fn kind(node: Node) -> String {
+    let class = node.attribute("class").and_then(|class| class.rsplit('.').next());
+    Some(summary(class.unwrap_or_default(), 40)).filter(|kind| !kind.is_empty()).unwrap_or_else(|| "View".to_owned())
+}
+
+fn visible_bounds(node: Node, geometry: Geometry) -> Option<[u32; 4]> {
     let bounds @ [left, top, right, bottom] = geometry.to_picture(bounds(node.attribute("bounds")?)?);
-    // A row's label and switch are its children, but a button inside it is an element of its own.
-    let belongs = |part: &Node| part.ancestors().find(is_tappable) == Some(node);
-    let parts: Vec<_> = node.descendants().filter(belongs).collect();
-    let mut labels: Vec<_> = parts.iter().filter_map(label_of).collect();
+    (left < right && top < bottom).then_some(bounds)
+}
+
+fn view(node: Node, bounds: [u32; 4]) -> View {
+    let control = node.ancestors().find(is_control);
+    let field = || {
+        let text = node.attribute("text").unwrap_or_default();
+        if is_in_password(&node) {
+            return Field::Password { length: text.chars().count() };
+        }
+        Field::Plain { text: text.to_owned(), is_hint: !text.is_empty() && node.attribute("hint") == Some(text) }
+    };
+    View {
+        node: node.id().get(),
+        control: control.map(|control| control.id().get()),
+        number: None,
+        id: attribute(&node, "resource-id").map(str::to_owned),
+        names: names(&node).map(one_line).collect(),
+        bounds,
+        enabled: is_enabled(&node) && control.as_ref().is_none_or(is_enabled),
+        focused: flag(&node, "focused"),
+        scrolls: flag(&node, "scrollable"),
+        field: is_field(&node).then(field),
+    }
+}
+
+/// A row's label and switch are its children, but a button inside it is an element of its own.
+fn parts<'a, 'input>(node: Node<'a, 'input>) -> impl Iterator<Item = Node<'a, 'input>> {
+    let most = if is_control(&node) { usize::MAX } else { 1 };
+    let belongs =
+        move |part: &Node| !part.ancestors().take_while(|above| *above != node).any(|above| is_tappable(&above));
+    node.descendants().take(most).filter(belongs)
+}
+
+fn control_label(node: Node) -> Option<String> {
+    let mut labels: Vec<_> = parts(node).filter_map(|part| label_of(&part)).collect();
     labels.dedup();
     let label = match summary(&labels.join(", "), LABEL_LIMIT) {
         label if label.is_empty() => summary(node.attribute("resource-id")?.rsplit('/').next()?, LABEL_LIMIT),
         label => label,
     };
-    (left < right && top < bottom && !label.is_empty()).then(|| Element {
-        number: 0,
-        label,
-        kind: summary(node.attribute("class").and_then(|class| class.rsplit('.').next()).unwrap_or("View"), 40),
-        bounds,
-        checked: parts.iter().find(|part| flag(part, "checkable")).map(|part| flag(part, "checked")),
-    })
+    (!label.is_empty()).then_some(label)
+}
+
+/// Text that no control's label shows already, or a tick box that nothing makes tappable.
+fn plain_label(node: Node) -> Option<String> {
+    let control = node.ancestors().find(is_control);
+    let Some(text) = label_of(&node) else {
+        return (flag(&node, "checkable") && control.is_none()).then(|| kind(node));
+    };
+    let text = summary(text, PLAIN_TEXT_LIMIT);
+    let is_shown = control.and_then(control_label).is_some_and(|label| label.contains(&text));
+    (!is_shown && !text.is_empty()).then_some(text)
+}
+
+fn is_in_password(node: &Node) -> bool {
+    node.ancestors().any(|above| flag(&above, "password"))
+}
+
+/// Its text, description and hint. This is the one place that keeps a password's text from being shown or matched.
+fn names<'a>(node: &Node<'a, '_>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let [text, description, hint] = ["text", "content-desc", "hint"].map(|name| attribute(node, name));
+    let is_hidden = text.is_some() && is_in_password(node);
+    let names =
+        if is_hidden { [None, description.filter(|_| description != text), hint] } else { [text, description, hint] };
+    names.into_iter().flatten()
 }
 
 fn label_of<'a>(node: &Node<'a, '_>) -> Option<&'a str> {
-    let attribute = |name| node.attribute(name).map(str::trim).filter(|text| !text.is_empty());
+    let name = names(node).next();
     if flag(node, "password") {
-        return attribute("content-desc").or(Some("password"));
+        return name.filter(|_| name == attribute(node, "content-desc")).or(Some("password"));
     }
-    attribute("text").or_else(|| attribute("content-desc")).or_else(|| attribute("hint"))
+    name
+}
+
+pub(super) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// From `[left,top][right,bottom]`.
@@ -124,10 +295,11 @@ mod tests {
             <node clickable="true" enabled="false" text="Off" bounds="[0,40][100,60]"/>
             <node clickable="true" text="Scrolled away" bounds="[0,100][100,120]"/>
             <node clickable="true" resource-id="" bounds="[0,60][100,80]"/></hierarchy>UI hierchary dumped to: /dev/tty"#;
-        let (elements, _) = parse(xml, HALF).unwrap();
+        let elements = parse(xml, HALF).unwrap().elements;
         let found: Vec<_> = elements.iter().map(|it| (it.number, it.label.as_str(), it.bounds, it.checked)).collect();
         let row = (1, "Wi-Fi & more", [0, 0, 50, 10], Some(true));
-        assert_eq!(found, [row, (2, "Help", [40, 0, 50, 10], None), (3, "password", [0, 10, 50, 20], None)]);
+        let (help, password) = ((2, "Help", [40, 0, 50, 10], None), (3, "password", [0, 10, 50, 20], None));
+        assert_eq!(found, [row, help, password, (4, "Off", [0, 20, 50, 30], None)]);
     }
 
     #[test]
@@ -139,10 +311,11 @@ mod tests {
             assert!(parse(&deep, HALF).unwrap_err().contains(problem), "{level}");
         }
         let named = format!(r#"<node clickable="true" resource-id="a/{}" bounds="[0,0][9,9]"/>"#, "x&#10;".repeat(999));
-        let label = parse(&format!("<hierarchy>{named}</hierarchy>"), HALF).unwrap().0.remove(0).label;
+        let label = parse(&format!("<hierarchy>{named}</hierarchy>"), HALF).unwrap().elements.remove(0).label;
         assert!(label.chars().count() <= LABEL_LIMIT && !label.contains('\n'));
         let button = r#"<node clickable="true" text="it's > 1" bounds="[0,0][9,9]" />"#;
-        let (elements, note) = parse(&format!("<hierarchy>{}</hierarchy>", button.repeat(300)), HALF).unwrap();
+        let UiTree { elements, note, .. } =
+            parse(&format!("<hierarchy>{}</hierarchy>", button.repeat(300)), HALF).unwrap();
         assert!(elements.len() == ELEMENT_LIMIT && note.is_some());
     }
 }

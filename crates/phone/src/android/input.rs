@@ -16,7 +16,14 @@ pub(crate) enum Gesture<'a> {
     Swipe((u32, u32), (u32, u32), u32),
     Text(&'a str),
     Key(Key),
+    /// Deletes this many characters on each side of the caret.
+    Clear(usize),
     Launch(&'a str),
+    OpenLink {
+        link: &'a str,
+        package: Option<&'a str>,
+    },
+    StopApp(&'a str),
 }
 
 /// An action with its connection open, so that sending it takes one small write.
@@ -30,7 +37,18 @@ impl AndroidDevice<'_> {
         let line = match gesture {
             Gesture::Tap((x, y)) => format!("input tap {x} {y}"),
             Gesture::Swipe((x1, y1), (x2, y2), ms) => format!("input swipe {x1} {y1} {x2} {y2} {ms}"),
-            Gesture::Key(key) => format!("input keyevent KEYCODE_{}", key.as_str().replace('-', "_").to_uppercase()),
+            Gesture::Key(key) => format!("input keyevent KEYCODE_{}", key_code(key)),
+            // The end of the line, forward deletes and backward deletes. Numbers keep it within an old adbd's 4 kB.
+            Gesture::Clear(length) => format!("input keyevent 123{}{}", " 112".repeat(length), " 67".repeat(length)),
+            Gesture::OpenLink { link, package } => {
+                let app = package.into_iter().flat_map(|package| ["-p", package]);
+                shell_line(["am", "start", "-a", "android.intent.action.VIEW", "-d", link].into_iter().chain(app))
+            }
+            Gesture::StopApp(package) => {
+                // `force-stop` succeeds for any name.
+                self.require_installed(package, require_open)?;
+                shell_line(["am", "force-stop", package])
+            }
             Gesture::Launch(package) => shell_line(["am", "start", "-n", &self.launcher_of(package, require_open)?]),
             Gesture::Text(text) => match self.paste_server_for(text)? {
                 Some(server) => return Ok(PreparedAction::Paste(server.start(self)?, text.to_owned())),
@@ -58,7 +76,7 @@ impl AndroidDevice<'_> {
             Err(why) if !can_be_typed => {
                 Err(Failure::new(Code::OperationFailed, format!("adb can't type this text, and {why}"))
                     .with_recovery(Recovery::Replan)
-                    .with_hint("install scrcpy 2.0 or later on this computer, or type only plain ASCII on one line"))
+                    .with_hint("install scrcpy 2.1 or later on this computer, or type only plain ASCII on one line"))
             }
             server => Ok(server.ok()),
         }
@@ -98,13 +116,33 @@ impl PreparedAction {
     }
 }
 
+fn key_code(key: Key) -> &'static str {
+    match key {
+        Key::Back => "BACK",
+        Key::Home => "HOME",
+        Key::Enter => "ENTER",
+        Key::AppSwitch => "APP_SWITCH",
+        Key::Delete => "DEL",
+        Key::Tab => "TAB",
+        Key::Up => "DPAD_UP",
+        Key::Down => "DPAD_DOWN",
+        Key::Left => "DPAD_LEFT",
+        Key::Right => "DPAD_RIGHT",
+    }
+}
+
 /// Older Android exits 0 after an exception, so the output is checked too. It is never shown: it may quote typed text.
 fn check_output(finished: &CommandOutput) -> Result<()> {
-    let words = finished.combined_text();
+    // `am` repeats the link in that line, so nothing in it is a sign of failure.
+    let printed = finished.combined_text();
+    let words = printed.lines().filter(|line| !line.starts_with("Starting:")).collect::<Vec<_>>().join("\n");
     let failed = |message: &str| Failure::new(Code::OperationFailed, message);
-    let is_error_line =
-        |line: &str| !line.starts_with("Starting:") && (line.starts_with("Error") || line.contains("Exception"));
-    if words.contains("INJECT_EVENTS") {
+    let is_error_line = |line: &str| line.starts_with("Error") || line.contains("Exception");
+    if words.contains("unable to resolve Intent") {
+        Err(failed("no app opens that link")
+            .with_recovery(Recovery::Replan)
+            .with_hint("check the link and the package"))
+    } else if words.contains("INJECT_EVENTS") {
         Err(failed("the phone forbids input over adb").with_recovery(Recovery::Stop).with_hint(
             "turn on \"USB debugging (Security settings)\" in the phone's developer options, and restart it if need be",
         ))

@@ -2,12 +2,16 @@
 
 pub(crate) mod elements;
 mod input;
+pub(crate) mod logcat;
+mod packages;
 mod paste;
+mod query;
 pub(crate) mod windows;
 
 use std::io::Read;
 use std::time::{Duration, Instant};
 
+use elements::UiTree;
 pub(crate) use input::{Gesture, PreparedAction};
 pub(crate) use paste::ScrcpyServer;
 use wb_cli::shell_line;
@@ -16,9 +20,9 @@ use windows::Windows;
 
 use crate::adb::{AdbError, CommandOutput, Server, Shell};
 use crate::failure::{Code, Failure, Result};
+use crate::in_parallel;
 use crate::picture::{Format, Frame, Geometry, Size};
 use crate::settings::{Capture, Settings};
-use crate::{Element, in_parallel};
 
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
 const RECONNECT_POLL: Duration = Duration::from_millis(250);
@@ -82,8 +86,8 @@ impl AndroidDevice<'_> {
         Ok(self.try_look(None)?)
     }
 
-    /// The tappable elements, with a note if some were left out; or why there are none.
-    pub fn elements(&self, geometry: Geometry) -> Result<(Vec<Element>, Option<String>), String> {
+    /// What is on the screen, or why that can't be read.
+    pub fn ui_tree(&self, geometry: Geometry) -> Result<UiTree, String> {
         let output = self.dump_ui_tree().map_err(|error| Failure::from(error).message)?;
         if output.len() as u64 > TREE_LIMIT {
             return Err(format!("the UI tree is over {} MiB", TREE_LIMIT >> 20));

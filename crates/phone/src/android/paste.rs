@@ -18,6 +18,9 @@ const HELPER_LIMIT: u64 = 16 << 20;
 const ACKNOWLEDGEMENT_TIMEOUT: Duration = Duration::from_secs(5);
 const SEQUENCE: u64 = 1;
 
+/// The first whose server can run without video.
+const OLDEST_RELEASE: (u32, u32) = (2, 1);
+
 /// The part of the user's scrcpy that runs on the phone. It starts only if it is told its own version.
 #[derive(Debug)]
 pub(crate) struct ScrcpyServer {
@@ -37,7 +40,7 @@ impl ScrcpyServer {
         let output = Command::new(&program).arg("--version").stdin(Stdio::null()).output();
         let stdout = output.map_err(|error| format!("scrcpy doesn't run: {error}"))?.stdout;
         let version = String::from_utf8_lossy(&stdout).split_whitespace().nth(1).unwrap_or("?").to_owned();
-        if version.split('.').next().and_then(|major| major.parse::<u32>().ok()).is_none_or(|major| major < 2) {
+        if release_of(&version).is_none_or(|release| release < OLDEST_RELEASE) {
             return Err(format!("scrcpy {version} is too old"));
         }
         let program = program.canonicalize().unwrap_or(program);
@@ -75,6 +78,12 @@ impl ScrcpyServer {
             .with_recovery(Recovery::Replan)
             .with_hint("check that `scrcpy` itself works with this phone, or type only plain ASCII"))
     }
+}
+
+/// The major and minor numbers of a version such as `3.3.4` or `2.1-rc1`.
+fn release_of(version: &str) -> Option<(u32, u32)> {
+    let mut numbers = version.split(['.', '-']).map(|number| number.parse().ok());
+    Some((numbers.next()??, numbers.next().flatten().unwrap_or(0)))
 }
 
 impl ControlChannel {

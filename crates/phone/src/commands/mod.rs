@@ -1,7 +1,9 @@
 mod act;
+mod apps;
 mod close;
 mod devices;
 mod hook;
+mod logs;
 mod mirror;
 mod observe;
 mod open;
@@ -34,9 +36,11 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     Devices(devices::Args),
+    Apps(apps::Args),
     Open(open::Args),
     Observe(observe::Args),
     Act(act::Args),
+    Logs(logs::Args),
     Status(status::Args),
     Close(close::Args),
     Stop(stop::Args),
@@ -53,6 +57,8 @@ pub(crate) fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
     let control = Control::new(&context.places, &context.config, host::shell_caller());
     let outcome = match wb_cli::parse::<Cli>(matches)?.command {
         Command::Devices(args) => devices::run(args, &control?, context),
+        Command::Apps(args) => apps::run(args, &control?, context),
+        Command::Logs(args) => logs::run(args, &control?, context),
         Command::Open(args) => open::run(args, &control?, context),
         Command::Observe(args) => observe::run(args, &control?, context),
         Command::Act(args) => act::run(args, &control?, context),

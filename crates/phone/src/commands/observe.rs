@@ -18,7 +18,7 @@ pub struct Args {
     /// Only this one of its phones
     #[arg(long, value_name = "ID")]
     device: Option<String>,
-    /// Also list the labelled, tappable elements, which takes seconds
+    /// Also list the controls and the text, which takes seconds
     #[arg(long)]
     elements: bool,
 }

@@ -4,7 +4,7 @@ use wb_cli::table::{Table, count};
 use wb_cli::{Context, Line, Output, Tone};
 use wb_core::text::summary;
 
-use crate::{Element, Mirror, MirrorState, Observation, Outcome, Task};
+use crate::{Element, Mirror, MirrorState, Observation, Outcome, ReadBack, Task};
 
 pub fn task(out: &mut Output, task: &Task) {
     let (tone, state) = match task.outcome {
@@ -50,6 +50,7 @@ pub fn emit_observation(Context { out, places, .. }: &mut Context, seen: &Observ
             (seen.settled == Some(false)).then_some("The screen was still moving."),
             seen.blank.then_some("The picture is black: the app forbids capture, or the screen is off."),
             seen.after_unknown.then_some("An earlier action may or may not have run. Look before you repeat it."),
+            (seen.read_back == Some(ReadBack::Unknown)).then_some("The field's text can't be read back."),
             seen.elements_problem.as_deref(),
         ];
         for warning in warnings.into_iter().flatten() {
@@ -62,12 +63,18 @@ pub fn emit_observation(Context { out, places, .. }: &mut Context, seen: &Observ
 fn print_elements(out: &mut Output, elements: &[Element]) {
     let mut table = Table::new().right([0]).elastic(1);
     for element in elements {
-        let state = element.checked.map_or("", |checked| if checked { "on" } else { "off" });
+        let states = [
+            element.checked.map(|checked| if checked { "on" } else { "off" }),
+            (!element.enabled).then_some("disabled"),
+            element.focused.then_some("focused"),
+        ];
+        let number = format!("  {}", element.number);
+        let id = element.id.as_deref().and_then(|id| id.rsplit(":id/").next());
         table.row([
-            Line::new().accent(format!("  {}", element.number)),
+            if element.tappable { Line::new().accent(number) } else { Line::new().faint(number) },
             Line::new().plain(&element.label),
-            Line::new().plain(state),
-            Line::new().faint(&element.kind),
+            Line::new().plain(states.into_iter().flatten().collect::<Vec<_>>().join(", ")),
+            Line::new().faint(id.map_or_else(|| element.kind.clone(), |id| format!("{} #{id}", element.kind))),
         ]);
     }
     table.print(out);

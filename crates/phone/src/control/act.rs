@@ -6,11 +6,12 @@ use super::observe::ScreenEffect;
 use super::operation::Operation;
 use super::plan::PlannedAction;
 use super::{Control, ObservationWithPicture};
-use crate::Action;
+use crate::android::elements::UiTree;
 use crate::android::{PreparedAction, Screen};
 use crate::failure::{Code, Execution, Failure, Result};
 use crate::picture::ChangeRegion;
 use crate::task::{ElementOutline, Phone, StoredTask, UncertainAction};
+use crate::{Action, ReadBack, Selector};
 
 #[derive(Clone, Debug)]
 pub struct Act {
@@ -38,8 +39,11 @@ impl Control {
             |phone| self.plan_action(&request.action, &seen, phone),
             |_, plan| Ok(plan),
             |operation, plan| {
-                operation.carry_out(&plan)?;
-                operation.observe_after(&plan, request.elements).map_err(Failure::after_execution)
+                let plan = operation.find_target(plan)?;
+                let read_back = operation.carry_out(&plan)?;
+                let mut after = operation.observe_after(&plan, request.elements).map_err(Failure::after_execution)?;
+                after.observation.read_back = read_back;
+                Ok(after)
             },
         );
         outcome.map_err(|failure| failure.on(&task.phones[slot].serial))
@@ -76,18 +80,43 @@ impl Operation<'_> {
         self.record_observation(screen, ScreenEffect { settled: Some(settled), changed }, with_elements)
     }
 
-    fn carry_out(&self, plan: &PlannedAction) -> Result<()> {
-        if let Action::Wait { milliseconds } = plan.action {
-            return self.pause_until(Instant::now() + Duration::from_millis((*milliseconds).into()));
+    /// The UI tree as it is now. No label is stored, so an action that names one has to read it again.
+    pub fn read_tree(&self, plan: &PlannedAction) -> Result<UiTree> {
+        let tree = self.device().ui_tree(plan.seen.geometry);
+        tree.map_err(|why| Failure::new(Code::OperationFailed, format!("the screen's text can't be read: {why}")))
+    }
+
+    /// Turns a tap on a text or an id into one on a point, which the guards then treat like any other.
+    fn find_target<'a>(&self, plan: PlannedAction<'a>) -> Result<PlannedAction<'a>> {
+        let Action::TapElement(selector @ (Selector::Text(_) | Selector::Id(_))) = plan.action else { return Ok(plan) };
+        let tree = self.read_tree(&plan)?;
+        let tap = plan.aimed_at(&tree, tree.tap_target(selector)?)?;
+        self.phone().require_progress(&tap.identity)?;
+        Ok(tap)
+    }
+
+    fn carry_out(&self, plan: &PlannedAction) -> Result<Option<ReadBack>> {
+        match plan.action {
+            Action::Fill { field, text } => return self.fill(plan, field.as_ref(), text).map(Some),
+            Action::Wait { milliseconds } => {
+                self.pause_until(Instant::now() + Duration::from_millis((*milliseconds).into()))?
+            }
+            Action::WaitForText { text, milliseconds } => self.wait_for_text(plan, text, *milliseconds)?,
+            Action::ScrollTo { text, direction, swipes } => self.scroll_to(plan, text, *direction, *swipes)?,
+            _ => self.send_gesture(plan)?,
         }
+        Ok(None)
+    }
+
+    fn send_gesture(&self, plan: &PlannedAction) -> Result<()> {
         let Some(gesture) = plan.gesture else { return Ok(()) };
         // Preparing can be slow, so the screen is checked after it, just before the action is sent.
         let ready = self.device().prepare(gesture, &|| self.require_open())?;
         self.require_unchanged(plan, &self.look()?)?;
-        self.send_once(plan, ready)
+        self.send_once(plan, ready, true)
     }
 
-    fn require_unchanged(&self, plan: &PlannedAction, screen: &Screen) -> Result<()> {
+    pub fn require_unchanged(&self, plan: &PlannedAction, screen: &Screen) -> Result<()> {
         let seen = &plan.seen;
         if screen.reconnected || screen.connection != seen.connection {
             return Err(Failure::new(Code::ObservationRequired, "the phone was disconnected since that observation")
@@ -97,8 +126,8 @@ impl Operation<'_> {
         let focus = if plan.focus == ChangeRegion::Typing { ChangeRegion::WholeFrame } else { plan.focus };
         // Behind a black picture only the UI tree can show a change.
         let tree_differs = || {
-            let now = self.device().elements(seen.geometry).ok();
-            now.map(|(elements, _)| ElementOutline::of(&elements, seen.blank)) != seen.elements
+            let now = self.device().ui_tree(seen.geometry).ok();
+            now.map(|tree| ElementOutline::of(&tree.elements, seen.blank)) != seen.elements
         };
         if self.differs_from(seen, screen, focus) != Some(false)
             || (seen.blank && !seen.shows_nothing() && tree_differs())
@@ -109,11 +138,15 @@ impl Operation<'_> {
         Ok(())
     }
 
-    fn send_once(&self, plan: &PlannedAction, mut ready: PreparedAction) -> Result<()> {
+    /// Of an action with several steps, only the first counts as a try.
+    pub fn send_once(&self, plan: &PlannedAction, mut ready: PreparedAction, is_first: bool) -> Result<()> {
         // This lock is the phone's, not the task's. If the task ends now, the next one can't observe until the action is over.
         let _sending = Lock::acquire(&self.control.ledger.sending_lock(&self.phone().serial))?;
         let mark_in_flight = |phone: &mut Phone| {
-            phone.note_sent(&plan.identity);
+            if is_first {
+                phone.note_tried(&plan.identity);
+            }
+            phone.uncertain_action = Some(UncertainAction::InFlight);
             phone.last_action = Some(plan.action.to_string());
         };
         let outcome =

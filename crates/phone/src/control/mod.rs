@@ -1,7 +1,9 @@
 //! The operations, for the command line and MCP alike.
 
 mod act;
+mod apps;
 mod close;
+mod fill;
 mod look;
 mod mirror;
 mod observe;
@@ -9,10 +11,13 @@ mod open;
 mod operation;
 mod plan;
 mod report;
+mod seek;
 
 use std::path::PathBuf;
 
 pub use act::Act;
+pub(crate) use apps::DEFAULT_LOG_LINES;
+pub use apps::Logs;
 pub use close::{Close, Stop};
 pub use open::Open;
 use wb_core::{ErrorCode, by_prefix};

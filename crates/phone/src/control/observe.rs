@@ -106,6 +106,7 @@ impl Operation<'_> {
             blank: seen.blank,
             after_unknown: self.phone().uncertain_action.is_some(),
             operations_left: self.phone().operations_left(),
+            read_back: None,
             elements,
             elements_problem,
             observed: Observed::protocol(Grade::Observed, source, captured_at).with_fingerprint(seen.picture),
@@ -136,12 +137,12 @@ impl Operation<'_> {
 
     /// A dump takes seconds, so its elements count only if the screen is still the one in the picture.
     fn elements(&self, screen: &Screen, geometry: Geometry) -> Result<(Option<Vec<Element>>, Option<String>)> {
-        Ok(match self.device().elements(geometry) {
+        Ok(match self.device().ui_tree(geometry) {
             Err(why) => (None, Some(why)),
             Ok(_) if self.look()?.differs(screen, ChangeRegion::WholeFrame) => {
                 (None, Some("the screen changed while the UI tree was read".to_owned()))
             }
-            Ok((elements, note)) => (Some(elements), note),
+            Ok(tree) => (Some(tree.elements), tree.note),
         })
     }
 }

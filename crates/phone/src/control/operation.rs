@@ -30,6 +30,10 @@ impl Control {
         Ok(task)
     }
 
+    pub(super) fn device<'a>(&'a self, phone: &'a Phone) -> AndroidDevice<'a> {
+        AndroidDevice { server: self.server, serial: &phone.serial, shell: phone.shell, settings: &self.settings }
+    }
+
     /// Counts one operation against the phone's budget, renews the task's lease, and logs the step however it ends.
     ///
     /// The caller gives its three phases:
@@ -85,8 +89,7 @@ impl Operation<'_> {
     }
 
     pub fn device(&self) -> AndroidDevice<'_> {
-        let Control { server, settings, .. } = self.control;
-        AndroidDevice { server: *server, serial: &self.phone().serial, shell: self.phone().shell, settings }
+        self.control.device(self.phone())
     }
 
     /// Fails once the task has been stopped or has ended.

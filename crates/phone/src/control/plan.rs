@@ -1,19 +1,23 @@
 //! Whether an observation shows enough for an action, and where on the screen that action goes. All of it is pure.
 
-use crate::Action;
 use crate::android::Gesture;
-use crate::failure::{Code, Failure, Result};
+use crate::android::elements::{UiTree, View};
+use crate::failure::{Code, Failure, Recovery, Result};
 use crate::picture::ChangeRegion;
 use crate::task::StoredObservation;
+use crate::{Action, Direction, Key, Selector};
 
 /// The points that are tried along each edge of an element whose middle is covered.
 const POINTS_PER_EDGE: i32 = 15;
+
+/// Slow enough that a list doesn't fly on past what is sought.
+const SCROLL_MS: u32 = 600;
 
 /// An action, checked against the observation that it rests on.
 pub(super) struct PlannedAction<'a> {
     pub action: &'a Action,
     pub seen: StoredObservation,
-    /// `None` for a wait.
+    /// `None` for a wait, and for an action that must read the UI tree first.
     pub gesture: Option<Gesture<'a>>,
     pub focus: ChangeRegion,
     /// The same for actions that do the same, such as a tap on an element and on its middle.
@@ -25,7 +29,9 @@ impl<'a> PlannedAction<'a> {
         require_visible(action, &seen)?;
         let (gesture, focus) = match action {
             Action::Tap { x, y } => return Self::tap(action, (*x, *y), seen),
-            Action::TapElement(number) => return Self::tap(action, tap_point_of(&seen, *number)?, seen),
+            Action::TapElement(Selector::Number(number)) => {
+                return Self::tap(action, tap_point_of(&seen, *number)?, seen);
+            }
             Action::Swipe { from, to, milliseconds } => {
                 let gesture = Gesture::Swipe(on_screen(&seen, *from)?, on_screen(&seen, *to)?, *milliseconds);
                 // A long press or a sideways drag acts on what is under the finger. Scrolling doesn't.
@@ -33,11 +39,51 @@ impl<'a> PlannedAction<'a> {
                 (Some(gesture), if scrolls { ChangeRegion::WholeFrame } else { around(&seen, *from) })
             }
             Action::Text(text) => (Some(Gesture::Text(text)), ChangeRegion::Typing),
-            Action::Key(key) => (Some(Gesture::Key(*key)), ChangeRegion::WholeFrame),
+            Action::Key(key @ (Key::Back | Key::Home | Key::Enter | Key::AppSwitch)) => {
+                (Some(Gesture::Key(*key)), ChangeRegion::WholeFrame)
+            }
+            Action::Key(key) => (Some(Gesture::Key(*key)), ChangeRegion::Typing),
+            Action::Fill { field, .. } => {
+                if let Some(Selector::Number(number)) = field {
+                    bounds_of(&seen, *number)?;
+                }
+                (None, ChangeRegion::Typing)
+            }
+            Action::OpenLink { link, package } => {
+                (Some(Gesture::OpenLink { link, package: package.as_deref() }), ChangeRegion::WholeFrame)
+            }
+            Action::StopApp(package) => (Some(Gesture::StopApp(package)), ChangeRegion::WholeFrame),
             Action::Launch(package) => (Some(Gesture::Launch(package)), ChangeRegion::WholeFrame),
-            Action::Wait { .. } => (None, ChangeRegion::WholeFrame),
+            Action::Wait { .. } | Action::WaitForText { .. } | Action::ScrollTo { .. } | Action::TapElement(_) => {
+                (None, ChangeRegion::WholeFrame)
+            }
         };
         Ok(Self { action, seen, gesture, focus, identity: action.to_string() })
+    }
+
+    /// The same action as a tap on a view of the tree that was read for it.
+    pub fn aimed_at(&self, tree: &UiTree, target: &View) -> Result<Self> {
+        let others: Vec<_> = tree.other_controls(target).into_iter().map(signed).collect();
+        let point = free_point(signed(target.bounds), &others).ok_or_else(|| {
+            Failure::invalid("that element is covered by smaller ones").with_recovery(Recovery::Observe)
+        })?;
+        Self::tap(self.action, point, self.seen.clone())
+    }
+
+    /// Fails if a number of the observation has come to mean another element.
+    pub fn require_same_element(&self, number: usize, now: &View) -> Result<()> {
+        if bounds_of(&self.seen, number)? == signed(now.bounds) {
+            return Ok(());
+        }
+        Err(Failure::new(Code::ScreenChanged, format!("element {number} has moved since that observation")))
+    }
+
+    /// A swipe over the middle half of an area, so that each line of it is on the screen at least once.
+    pub fn scroll_within(&self, area: [u32; 4], direction: Direction) -> Result<Gesture<'a>> {
+        let [left, top, right, bottom] = signed(area);
+        let at = |quarters| on_screen(&self.seen, (left.midpoint(right), top + (bottom - top) * quarters / 4));
+        let (from, to) = if direction == Direction::Down { (at(3)?, at(1)?) } else { (at(1)?, at(3)?) };
+        Ok(Gesture::Swipe(from, to, SCROLL_MS))
     }
 
     fn tap(action: &'a Action, point @ (x, y): (i32, i32), seen: StoredObservation) -> Result<Self> {
@@ -46,11 +92,14 @@ impl<'a> PlannedAction<'a> {
     }
 }
 
-/// Coordinates need a picture. Typing and Enter need a picture or elements.
+/// Coordinates need a picture. Whatever else acts on what is shown needs a picture or elements.
 fn require_visible(action: &Action, seen: &StoredObservation) -> Result<()> {
     let is_unseen = match action {
         Action::Tap { .. } | Action::Swipe { .. } => seen.blank,
-        Action::Text(_) | Action::Key(crate::Key::Enter) => seen.shows_nothing(),
+        Action::Key(Key::Back | Key::Home | Key::AppSwitch) | Action::TapElement(Selector::Number(_)) => false,
+        Action::Text(_) | Action::Key(_) | Action::TapElement(_) | Action::Fill { .. } | Action::ScrollTo { .. } => {
+            seen.shows_nothing()
+        }
         _ => false,
     };
     if is_unseen {
@@ -74,16 +123,26 @@ fn around(seen: &StoredObservation, (x, y): (i32, i32)) -> ChangeRegion {
     ChangeRegion::Tap(f64::from(x) / f64::from(size.width), f64::from(y) / f64::from(size.height))
 }
 
-fn tap_point_of(seen: &StoredObservation, number: usize) -> Result<(i32, i32)> {
+fn signed(bounds: [u32; 4]) -> [i32; 4] {
+    bounds.map(u32::cast_signed)
+}
+
+/// Of a tappable element.
+fn bounds_of(seen: &StoredObservation, number: usize) -> Result<[i32; 4]> {
     let outline = seen.elements.as_ref().ok_or_else(|| {
         Failure::new(Code::ObservationRequired, "that observation has no elements").with_hint("observe with elements")
     })?;
-    let all: Vec<_> = outline.bounds.iter().map(|bounds| bounds.map(u32::cast_signed)).collect();
-    let element = number
-        .checked_sub(1)
-        .and_then(|index| all.get(index))
-        .ok_or_else(|| Failure::invalid(format!("there is no element {number}: the observation has {}", all.len())))?;
-    free_point(*element, &all).ok_or_else(|| {
+    let total = outline.bounds.len().saturating_add(outline.read_only);
+    match number.checked_sub(1).map(|index| outline.bounds.get(index)) {
+        Some(Some(bounds)) => Ok(signed(*bounds)),
+        Some(None) if number <= total => Err(Failure::invalid(format!("element {number} is plain text or disabled"))),
+        _ => Err(Failure::invalid(format!("there is no element {number}: the observation has {total}"))),
+    }
+}
+
+fn tap_point_of(seen: &StoredObservation, number: usize) -> Result<(i32, i32)> {
+    let all: Vec<_> = seen.elements.iter().flat_map(|outline| &outline.bounds).copied().map(signed).collect();
+    free_point(bounds_of(seen, number)?, &all).ok_or_else(|| {
         Failure::invalid(format!("element {number} is covered by smaller ones")).with_hint("tap one of those")
     })
 }

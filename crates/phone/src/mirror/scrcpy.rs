@@ -55,7 +55,8 @@ fn watch(window: &Window, scrcpy: &mut Child, lines: &Receiver<String>) -> Resul
         let status = scrcpy.try_wait()?;
         std::thread::sleep(POLL);
         for line in lines.try_iter() {
-            if line.contains("Texture") && !has_drawn {
+            // scrcpy 2.0 says `Initial texture`.
+            if (line.contains("Texture") || line.contains("Initial texture")) && !has_drawn {
                 has_drawn = true;
                 await_visible(scrcpy.id());
                 window.set(MirrorState::Showing, None)?;

@@ -1,5 +1,7 @@
 //! What a task permits.
 
+use std::collections::BTreeSet;
+
 use wb_core::text::summary;
 use wb_core::{ErrorCode, by_prefix};
 
@@ -133,6 +135,7 @@ impl Phone {
             repeat: None,
             last_action: None,
             obstacle: None,
+            apps: BTreeSet::new(),
         }
     }
 
@@ -198,10 +201,9 @@ impl Phone {
     }
 
     /// An action counts as fruitless from the moment that it is sent until a change is seen.
-    pub fn note_sent(&mut self, action: &str) {
+    pub fn note_tried(&mut self, action: &str) {
         let before = self.repeat.take().filter(|repeat| repeat.action == action).map_or(0, |repeat| repeat.times);
         self.repeat = Some(Repeat { action: action.to_owned(), times: before + 1 });
-        self.uncertain_action = Some(UncertainAction::InFlight);
     }
 
     pub fn note_observed(&mut self, seen: StoredObservation, has_changed: bool) {
@@ -212,6 +214,7 @@ impl Phone {
         if has_changed {
             self.repeat = None;
         }
+        self.apps.extend(seen.foreground.clone());
         self.seen = Some(seen);
         self.obstacle = None;
     }
@@ -220,7 +223,7 @@ impl Phone {
 impl StoredObservation {
     /// Neither its picture nor its elements show anything.
     pub fn shows_nothing(&self) -> bool {
-        self.blank && self.elements.as_ref().is_none_or(|outline| outline.bounds.is_empty())
+        self.blank && self.elements.as_ref().is_none_or(|outline| outline.bounds.is_empty() && outline.read_only == 0)
     }
 
     /// Whether the elements show a change that two black pictures can't.

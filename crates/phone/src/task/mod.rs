@@ -4,6 +4,7 @@ mod guards;
 mod ledger;
 mod retention;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use wb_core::{Fingerprint, Record, RecordPath, SessionId, Time};
 
 use crate::adb::Shell;
+use crate::android::elements::is_field_class;
 use crate::picture::Geometry;
 use crate::{Element, Outcome, Task, TaskDevice};
 
@@ -104,6 +106,9 @@ pub(crate) struct Phone {
     pub last_action: Option<String>,
     /// The failure that retrying won't cure, if the last operation ended in one.
     pub obstacle: Option<String>,
+    /// The packages that have been in front, whose crashes `logs` shows.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub apps: BTreeSet<String>,
 }
 
 /// The newest observation.
@@ -131,21 +136,30 @@ pub(crate) struct StoredObservation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Outline")]
 pub(crate) struct ElementOutline {
+    /// Of the tappable ones.
     pub bounds: Vec<[u32; 4]>,
-    /// Behind a black picture, a checksum of the labels and ticks, without those of text fields.
+    /// How many others there are.
+    #[serde(default, rename = "readOnly")]
+    pub read_only: usize,
+    /// Behind a black picture, a checksum of the tappable ones' labels and ticks, without those of text fields.
     labels: Option<String>,
 }
 
 impl ElementOutline {
     pub fn of(elements: &[Element], is_blank: bool) -> Self {
-        let is_field = |element: &&Element| ["EditText", "AutoComplete"].iter().any(|kind| element.kind.contains(kind));
+        // Plain text stays out of the checksum: it may repeat a PIN, or count seconds.
+        let (tappable, read_only): (Vec<_>, Vec<_>) = elements.iter().partition(|element| element.tappable);
         let checksum = || {
-            let fixed = elements.iter().filter(|element| !is_field(element));
+            let fixed = tappable.iter().filter(|element| !is_field_class(&element.kind));
             let labels: String = fixed.map(|element| format!("{:?} {}\n", element.checked, element.label)).collect();
             // Sixteen bits show a change, but are too few to confirm a guess at the text.
             Fingerprint::of_bytes(labels.as_bytes()).hex()[..4].to_owned()
         };
-        Self { bounds: elements.iter().map(|element| element.bounds).collect(), labels: is_blank.then(checksum) }
+        Self {
+            bounds: tappable.iter().map(|element| element.bounds).collect(),
+            read_only: read_only.len(),
+            labels: is_blank.then(checksum),
+        }
     }
 }
 
