@@ -33,8 +33,13 @@ use status::Status;
 use watch::Watcher;
 use wb_core::Schema;
 
-pub const TOOL: wb_cli::Tool =
-    wb_cli::Tool { name: "attention", command: commands::command, run: commands::run, schemas };
+pub const TOOL: wb_cli::Tool = wb_cli::Tool {
+    name: "attention",
+    command: commands::command,
+    run: commands::run,
+    schemas,
+    check_settings: |config| settings::Settings::load(config).map(drop),
+};
 
 fn schemas() -> Vec<Schema> {
     vec![

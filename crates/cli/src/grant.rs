@@ -17,6 +17,10 @@ pub fn agent_variable() -> Option<&'static str> {
     variables.find(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
 }
 
+pub fn check_settings(config: &Config) -> Result<()> {
+    config.section::<Agents>("agents").map(drop)
+}
+
 /// Refuses `what`, such as `--allow-secrets`, inside an agent's shell, unless the config file permits it.
 pub fn require_person(config: &Config, what: &str) -> Result<()> {
     match agent_variable() {

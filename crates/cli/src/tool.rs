@@ -21,6 +21,8 @@ pub struct Tool {
     pub run: fn(&ArgMatches, &mut Context) -> Result<Exit>,
     /// The records that it defines and the files that it stores.
     pub schemas: fn() -> Vec<Schema>,
+    /// Reads its table of the config file as its commands would, for the doctor.
+    pub check_settings: fn(&wb_store::Config) -> Result<()>,
 }
 
 impl Tool {

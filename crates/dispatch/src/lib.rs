@@ -33,8 +33,13 @@ use wb_core::Schema;
 pub use wb_harness::launch::{Abilities, ProtocolKind, Start, Support};
 pub use worktree::worktrees_folder;
 
-pub const TOOL: wb_cli::Tool =
-    wb_cli::Tool { name: "dispatch", command: commands::command, run: commands::run, schemas };
+pub const TOOL: wb_cli::Tool = wb_cli::Tool {
+    name: "dispatch",
+    command: commands::command,
+    run: commands::run,
+    schemas,
+    check_settings: |config| settings::Settings::load(config).map(drop),
+};
 
 fn schemas() -> Vec<Schema> {
     vec![

@@ -46,7 +46,13 @@ pub use storage::lock;
 use wb_core::{Incoming, Partial, Result, Schema};
 use wb_store::{Config, Places};
 
-pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "memory", command: commands::command, run: commands::run, schemas };
+pub const TOOL: wb_cli::Tool = wb_cli::Tool {
+    name: "memory",
+    command: commands::command,
+    run: commands::run,
+    schemas,
+    check_settings: |_| Ok(()),
+};
 
 fn schemas() -> Vec<Schema> {
     vec![

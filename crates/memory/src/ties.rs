@@ -29,7 +29,7 @@ pub enum Tie {
 }
 
 impl Tie {
-    /// Of the fact with this text. All worktrees of a project are that project, and so is whatever lies in its folder.
+    /// Reads it from a fact's text. All worktrees of a project are that project, and so is whatever lies in its folder.
     pub fn of(text: &str, project: &Project) -> Self {
         let here = on_one_line(&RecordPath::lossy(project.identity()));
         let tied_to: Vec<_> = text.lines().skip(1).filter_map(|line| line.strip_prefix(OPENING)).collect();

@@ -19,8 +19,13 @@ use watch::{Change, Watch};
 use wb_core::Schema;
 use wb_source::{Fact, git, overlay, roots};
 
-pub const TOOL: wb_cli::Tool =
-    wb_cli::Tool { name: "observe", command: commands::command, run: commands::run, schemas };
+pub const TOOL: wb_cli::Tool = wb_cli::Tool {
+    name: "observe",
+    command: commands::command,
+    run: commands::run,
+    schemas,
+    check_settings: wb_source::overlay::check_settings,
+};
 
 fn schemas() -> Vec<Schema> {
     vec![

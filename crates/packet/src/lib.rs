@@ -56,7 +56,13 @@ pub use sources::glob_fingerprint;
 pub use store::{Stored, newest, stored};
 pub use wb_tokens as tokens;
 
-pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "packet", command: commands::command, run: commands::run, schemas };
+pub const TOOL: wb_cli::Tool = wb_cli::Tool {
+    name: "packet",
+    command: commands::command,
+    run: commands::run,
+    schemas,
+    check_settings: |_| Ok(()),
+};
 
 fn schemas() -> Vec<Schema> {
     vec![

@@ -35,7 +35,13 @@ pub use records::{App, AppLog, Device, Element, LogKind, Observation, Outcome, R
 pub use task::{Caller, Owner};
 use wb_core::{ErrorCode, Schema};
 
-pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "phone", command: commands::command, run: commands::run, schemas };
+pub const TOOL: wb_cli::Tool = wb_cli::Tool {
+    name: "phone",
+    command: commands::command,
+    run: commands::run,
+    schemas,
+    check_settings: |config| config.section::<settings::Settings>("phone").map(drop),
+};
 
 fn schemas() -> Vec<Schema> {
     vec![

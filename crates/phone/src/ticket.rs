@@ -25,7 +25,7 @@ pub(crate) struct Ticket {
     pub owner: Owner,
     /// Where that agent's interrupts are noted, if no hook tells of them.
     pub transcript: Option<PathBuf>,
-    /// Of the token, the tool and its arguments. The token keeps typed text from being guessed.
+    /// The hash of the tool's name and arguments. The token salts it, so that typed text can't be guessed from it.
     call: Fingerprint,
     issued_at: Time,
 }

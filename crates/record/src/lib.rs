@@ -23,7 +23,13 @@ pub use library::{Candidate, Library, Provenance, Recording, Status, Workflow};
 pub use rules::steps::Variable;
 use wb_core::Schema;
 
-pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "record", command: commands::command, run: commands::run, schemas };
+pub const TOOL: wb_cli::Tool = wb_cli::Tool {
+    name: "record",
+    command: commands::command,
+    run: commands::run,
+    schemas,
+    check_settings: |config| settings::Settings::load(config).map(drop),
+};
 
 /// Compiles one of our own regular expressions.
 fn pattern(source: &str) -> regex::Regex {

@@ -7,7 +7,7 @@ const ESCAPE: u8 = 0x1b;
 /// No colour code has more parameters, and no wrapped line more indentation.
 const LONGEST: usize = 128;
 
-/// Each JSON string round an escape doubles its backslashes.
+/// An escape such as `\n` gets twice the backslashes each time that its text is put into a JSON string.
 const MOST_BACKSLASHES: usize = 8;
 
 /// A text with its gaps closed.

@@ -40,6 +40,23 @@ impl<'a> Abridger<'a> {
         }
         self.within(largest(most_bytes, |bytes| fits(&both_ends(text, bytes))))
     }
+
+    /// The same for a text of headings with indented bodies, such as a digest. Each body gets an equal share, so the
+    /// short ones in the middle stay whole.
+    pub fn longest_by_section(&self, most_bytes: usize, fits: impl Fn(&str) -> bool) -> String {
+        let lines: Vec<&str> = self.masked.split_inclusive('\n').collect();
+        let sections = lines.chunk_by(|_, next| next.starts_with([' ', '\n']));
+        let sections: Vec<(&str, String)> = sections.map(|lines| (lines[0], lines[1..].concat())).collect();
+        let shorten = |bytes: usize, (heading, body): &(&str, String)| {
+            let short = both_ends(body, bytes);
+            format!("{heading}{}", if short.len() < body.len() { &short } else { body.as_str() })
+        };
+        let each_section = |bytes| sections.iter().map(|section| shorten(bytes, section)).collect::<String>();
+        if !fits(&each_section(0)) {
+            return self.longest(most_bytes, fits);
+        }
+        each_section(largest(most_bytes.min(self.masked.len()), |bytes| fits(&each_section(bytes))))
+    }
 }
 
 /// By bisection, the largest number up to `most` that passes the test. It gives 0 untested.

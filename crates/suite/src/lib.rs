@@ -25,7 +25,13 @@ pub use tools::TOOLS;
 use wb_cli::Tool;
 use wb_core::{Grade, Observed, Schema, Scheme, SourceRef};
 
-pub const TOOL: Tool = Tool { name: "wb", command: commands::command, run: commands::run, schemas: own_schemas };
+pub const TOOL: Tool = Tool {
+    name: "wb",
+    command: commands::command,
+    run: commands::run,
+    schemas: own_schemas,
+    check_settings: wb_cli::grant::check_settings,
+};
 
 fn own_schemas() -> Vec<Schema> {
     vec![

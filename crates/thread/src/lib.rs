@@ -36,7 +36,13 @@ use wb_core::{ProblemKind, Schema};
 use wb_store::Places;
 pub use workspace::Workspace;
 
-pub const TOOL: wb_cli::Tool = wb_cli::Tool { name: "thread", command: commands::command, run: commands::run, schemas };
+pub const TOOL: wb_cli::Tool = wb_cli::Tool {
+    name: "thread",
+    command: commands::command,
+    run: commands::run,
+    schemas,
+    check_settings: |config| settings::Settings::load(config, None).map(drop),
+};
 
 impl Workspace {
     /// Creates nothing. If a process died while writing a brief, its work is first undone or completed.

@@ -94,6 +94,23 @@ fn it_fits_any_budget_and_keeps_the_opening_and_latest_requests_longest() {
 }
 
 #[test]
+fn a_tight_budget_keeps_the_digests_facts_and_the_warning_of_changes() {
+    let home = project();
+    let mut session = Transcript::new(&home, "s1");
+    for number in 0..15 {
+        session.user(&format!("Request {number}: {}", "predict the height of the tide ".repeat(8)));
+    }
+    read(&mut session, &home, "moving.rs");
+    session.shell("git commit -am Tides", "[main 1a2b3c4] Tides").shell("cargo test | tail -1", "fine");
+    session.reply(&"All is green, and here is why. ".repeat(60));
+    home.write("project/moving.rs", "fn after() {}\n");
+    let (_, text) = hand_off(&home, "--budget 1500");
+    for fact in ["- 1a2b3c4 Tides", "- result unknown: cargo test", "Changed since it saw them: 1 file"] {
+        assert!(text.contains(fact), "{fact}\n{text}");
+    }
+}
+
+#[test]
 fn a_secret_that_the_user_typed_stops_it_and_any_other_is_masked() {
     let home = project();
     let key = format!("ghp_{}", "Zq8x".repeat(9));

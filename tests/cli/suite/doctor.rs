@@ -95,6 +95,23 @@ fn it_finds_damaged_state_and_misplaced_settings() {
 }
 
 #[test]
+fn a_setting_that_its_tool_would_refuse_fails_the_config() {
+    let home = Home::new();
+    for (table, key) in [
+        ("agents", "may_grant"),
+        ("attention", "silent_after"),
+        ("dispatch", "timeout"),
+        ("history", "prices"),
+        ("phone", "keep_days"),
+        ("record", "time_limit"),
+        ("thread", "budget"),
+    ] {
+        home.write_config(&format!("[{table}]\n{key} = 'banana'\n"));
+        assert_finds(&home, "config", "FAIL", &format!("[{table}]"));
+    }
+}
+
+#[test]
 fn it_checks_the_overlay_and_the_project_roots() {
     let mut home = Home::new();
     assert_finds(&home, "project-roots", "UNKNOWN", "none");

@@ -24,7 +24,7 @@ use wb_core::{Exit, Result, Schema};
 
 use crate::{Freshness, History};
 
-pub const TOOL: Tool = Tool { name: "history", command: Command::command, run, schemas };
+pub const TOOL: Tool = Tool { name: "history", command: Command::command, run, schemas, check_settings };
 
 /// Search and read everything that your coding agents ever did
 ///
@@ -73,6 +73,10 @@ fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
         Command::Index(args) => index::run(&args, context),
         Command::Problems(args) => problems::run(&args, context),
     }
+}
+
+fn check_settings(config: &wb_store::Config) -> Result<()> {
+    crate::Prices::load(config).and(crate::tells_resumed_agent(config)).map(drop)
 }
 
 fn schemas() -> Vec<Schema> {

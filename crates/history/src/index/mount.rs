@@ -1,4 +1,4 @@
-//! Folders as tantivy sees them. It never touches ours, whose files are laid out differently.
+//! A stand-in folder for tantivy, which expects one file for each part of a segment. On disk we keep them in one.
 
 use std::collections::HashMap;
 use std::fs::File;

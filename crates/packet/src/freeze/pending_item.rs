@@ -110,7 +110,12 @@ impl PendingItem {
         }
         let abridger = Abridger::new(&self.text);
         let most_bytes = limit.saturating_mul(MOST_BYTES_PER_TOKEN);
-        let short = abridger.longest(most_bytes, |text| count_up_to(text, limit) <= limit);
+        let fits = |text: &str| count_up_to(text, limit) <= limit;
+        let short = if wb_source::digest::is_named_by(&self.item.source_ref) {
+            abridger.longest_by_section(most_bytes, fits)
+        } else {
+            abridger.longest(most_bytes, fits)
+        };
         // Secrets are masked before a cut, so none is left to refuse.
         self.item.redacted = (self.item.redacted || abridger.has_masked()) && short.contains(secrets::MASK_START);
         self.item.shortened = true;

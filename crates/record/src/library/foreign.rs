@@ -1,4 +1,6 @@
-//! Codex's Skysight summaries and Memmy's Histories. They are read where they lie, and never written.
+//! Other recorders' summaries of what a user did: those of Skysight, in Codex's app, and of the Memmy app.
+//!
+//! They are read where they lie, and never written.
 
 use std::path::Path;
 

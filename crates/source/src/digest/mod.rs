@@ -32,7 +32,7 @@ pub fn source_ref(session: &SessionId) -> SourceRef {
     session.source_ref().with_fragment(FRAGMENT)
 }
 
-pub(crate) fn is_named_by(source: &SourceRef) -> bool {
+pub fn is_named_by(source: &SourceRef) -> bool {
     source.fragment().is_some_and(|fragment| fragment == FRAGMENT)
 }
 

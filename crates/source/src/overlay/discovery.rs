@@ -31,6 +31,10 @@ struct Settings {
     overlay: Option<PathBuf>,
 }
 
+pub fn check_settings(config: &Config) -> Result<()> {
+    config.section::<Settings>("observe").map(drop)
+}
+
 /// Finds the overlay where the user said to look, and nowhere else. `None` if they have said nothing.
 pub fn discover(places: &Places, config: &Config) -> Result<Option<Location>> {
     let search_root = places.variable("WB_OVERLAY_SEARCH_ROOT");

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 pub use adapter::{Adapter, CanonicalSource, Gate, ProjectEntry, Role, Trust};
 pub use dialogue::{Claim, Dialogue, Lifecycle};
-pub use discovery::{FoundBy, Location, discover};
+pub use discovery::{FoundBy, Location, check_settings, discover};
 pub use inbox::InboxItem;
 pub use machine::Machine;
 pub use manifest::{HarnessSetup, Hook};

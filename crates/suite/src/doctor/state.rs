@@ -23,6 +23,9 @@ pub fn check(places: &Places, config: &Config) -> Vec<Finding> {
 
 fn settings(places: &Places, config: &Config) -> Finding {
     let path = places.abbreviate(&places.config_file);
+    if let Err(error) = TOOLS.iter().chain([&crate::TOOL]).try_for_each(|tool| (tool.check_settings)(config)) {
+        return Finding::failed("config", &error);
+    }
     let is_known = |table: &str| table == "agents" || TOOLS.iter().any(|tool| tool.name == table);
     match config.tables().keys().find(|table| !is_known(table)) {
         Some(table) => Finding::new("config", Status::Warn, format!("{path}: nothing reads `{table}`"))

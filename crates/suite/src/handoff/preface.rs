@@ -15,7 +15,7 @@ use super::tree::{TreeState, Uncommitted};
 const TITLE_CHARACTERS: usize = 60;
 const GONE_FILES_NAMED: usize = 8;
 
-/// Under a smaller budget, only the first sentence is given.
+/// Under a smaller budget, only the first sentence and the warning of changes are given.
 const BUDGET_FOR_DETAILS: usize = 2000;
 
 /// The heading, source and fence of the preface.
@@ -50,6 +50,10 @@ pub fn entry(session: &Session, tree: &TreeState, budget: usize) -> Preface {
         ));
         lines.extend(about_tree(session, tree));
     }
+    if let changed @ 1.. = tree.changed + if budget < BUDGET_FOR_DETAILS { tree.gone.len() } else { 0 } {
+        let files = count(changed, "file");
+        lines.push(format!("Changed since it saw them: {files}. Trust the files over what it says of them."));
+    }
     let text = lines.join("\n");
     let entry = Entry::of_text(Provenance::Record, "About this hand-off", &text);
     Preface { entry: Entry { pinned: true, ..entry }, tokens: tokens::count(&text) + FRAME_TOKENS }
@@ -79,10 +83,6 @@ fn about_tree(session: &Session, tree: &TreeState) -> Vec<String> {
         }
         Uncommitted::Unknown(cause) => lines.push(format!("No diff is given: {}.", secrets::summary(cause, 200))),
         Uncommitted::NotLookedFor => {}
-    }
-    if tree.changed > 0 {
-        let files = count(tree.changed, "file");
-        lines.push(format!("Changed since it saw them: {files}. Trust the files over what it says of them."));
     }
     if !tree.gone.is_empty() {
         let mut names: Vec<_> =
