@@ -28,7 +28,7 @@ pub const TOOL: wb_cli::Tool = wb_cli::Tool {
     command: commands::command,
     run: commands::run,
     schemas,
-    check_settings: |config| settings::Settings::load(config).map(drop),
+    check_settings: settings::Settings::check,
 };
 
 /// Compiles one of our own regular expressions.

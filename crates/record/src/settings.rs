@@ -26,6 +26,12 @@ impl Settings {
         config.section("record")
     }
 
+    /// Also reads the values that only some commands do.
+    pub fn check(config: &Config) -> Result<()> {
+        let time_limit = Self::load(config)?.time_limit.as_deref().map(wb_cli::when::duration).transpose();
+        time_limit.map(drop).map_err(|error| error.within("time_limit under [record]"))
+    }
+
     /// Allow lists from flags replace those of the file. Block lists add up.
     pub fn scope(&self, flags: Scope) -> Scope {
         let or = |flag: Vec<String>, file: &[String]| if flag.is_empty() { file.to_vec() } else { flag };

@@ -30,7 +30,7 @@ impl Admitted {
         let Some(observed) = record.observed().filter(|observed| observed.fingerprint.is_some()) else {
             return Some(Self::Unchecked { text });
         };
-        if !observed.vouches_for(&text) {
+        if !observed.vouches_for(&text) || crate::command::has_edited_verdict(record) {
             return Some(Self::Edited { text, from: observed.source_ref.clone() });
         }
         let alone = observed.source_ref.stands_alone();

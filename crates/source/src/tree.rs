@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 
 use rayon::prelude::*;
 use wb_core::{Error, ErrorCode, Fingerprint, Result, Scheme, SourceRef};
-use wb_store::unix::{self, FileId};
+use wb_store::unix::{self, FileId, Timestamp};
 
 use crate::file_state::FileState;
 use crate::glob::{self, FILE_LIMIT};
@@ -61,9 +61,16 @@ fn unfit(operand: &OsStr, why: &str) -> Error {
         .with_hint("name a whole file, or the folder round it")
 }
 
-/// What each file holds, by its ref.
+/// Each file, by its ref.
+#[derive(Debug)]
+pub(crate) struct TreeState(BTreeMap<SourceRef, SeenFile>);
+
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct TreeState(BTreeMap<SourceRef, String>);
+struct SeenFile {
+    content: String,
+    /// No part of the fingerprint. It shows an edit that was undone between two readings.
+    last_change: Option<Timestamp>,
+}
 
 impl TreeState {
     pub fn read(resolver: &Resolver, scope: &Scope) -> Result<Self, Unavailable> {
@@ -79,21 +86,23 @@ impl TreeState {
         let stdout = unix::duplicate(std::io::stdout()).and_then(|file| file.metadata()).ok().map(|it| FileId::of(&it));
         let line = |path: &PathBuf| {
             let name = path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes();
-            Ok(describe(path, root, stdout)?.map(|state| (SourceRef::new(Scheme::File, name), state)))
+            let last_change = path.symlink_metadata().ok().map(|metadata| Timestamp::changed(&metadata));
+            let seen = describe(path, root, stdout)?.map(|content| SeenFile { content, last_change });
+            Ok(seen.map(|seen| (SourceRef::new(Scheme::File, name), seen)))
         };
         let lines: std::io::Result<Vec<_>> = paths.par_iter().map(line).collect();
         Ok(Self(lines?.into_iter().flatten().collect()))
     }
 
     fn text(&self) -> String {
-        self.0.iter().flat_map(|(file, state)| [file.as_str(), " ", state, "\n"]).collect()
+        self.0.iter().flat_map(|(file, seen)| [file.as_str(), " ", &seen.content, "\n"]).collect()
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of_text(&self.text())
     }
 
-    /// The files that are not the same in both.
+    /// The files that are not the same in both, or were written in between.
     pub fn differences(&self, other: &Self) -> BTreeSet<String> {
         let files = self.0.keys().chain(other.0.keys());
         files.filter(|file| self.0.get(file) != other.0.get(file)).map(SourceRef::path_text).collect()

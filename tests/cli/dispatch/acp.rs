@@ -22,6 +22,19 @@ fn home_with_agent(turn: &str) -> Home {
 }
 
 #[test]
+fn its_session_is_resumed_in_the_worktree_where_it_began() {
+    let home = home_with_agent(r#"pwd >> ~/folders; respond 3 '{"stopReason":"end_turn"}'"#);
+    home.run(
+        r#"sed -i.old 's/"protocolVersion":1/&,"agentCapabilities":{"loadSession":true}/' ~/bin/my-agent; echo a > a"#,
+    )
+    .ok();
+    home.git_init();
+    let (_, result) = ends(&home.run("wb-dispatch send --to mine --text Go --worktree --wait").ok());
+    home.run("wb-dispatch send --resume mine:s1 --text Again --wait").ok();
+    assert_eq!(home.read("folders"), format!("{}\n", result["worktree"].as_str().unwrap()).repeat(2));
+}
+
+#[test]
 fn its_chunks_make_one_reply() {
     let home = home_with_agent(r#"chunk Hel; chunk lo.; respond 3 '{"stopReason":"end_turn"}'"#);
     let (receipt, result) = ends(&home.run("wb-dispatch send --to mine --text Go --wait").ok());

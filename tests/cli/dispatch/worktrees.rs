@@ -115,3 +115,11 @@ fn a_purge_cleans_the_stored_diff_and_only_names_the_worktree() {
     assert_eq!((fate("patch.json"), fate("project/key")), (Some(&true.into()), Some(&false.into())));
     assert_eq!(home.read(format!("{}/key", text(&result["worktree"]))), "zq7wombat41kx\n");
 }
+
+#[test]
+fn work_that_is_only_staged_is_not_removed_unforced() {
+    let home = repository_with("accept; echo 10 >> list; git add list; git show HEAD:list > list; finish Done.");
+    let result = in_worktree(&home, "").1;
+    let refusal = home.run(&format!("wb-dispatch rm {}", text(&result["run"]))).exits(1).error();
+    assert_mentions(&refusal["message"], "a change to list that is only in its index");
+}

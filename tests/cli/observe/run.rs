@@ -129,3 +129,28 @@ fn a_status_from_the_first_release_is_still_compared_by_its_names() {
     home.run_with_input("wb-observe check -", record.to_string()).ok();
     home.run_with_input("touch new; wb-observe check -", record.to_string()).exits(1);
 }
+
+#[test]
+fn an_edit_that_is_undone_while_the_command_runs_is_a_doubt() {
+    let home = project();
+    let run = home.run("wb-observe run -- sh -c 'sleep 0.05; echo b > src/a; echo a > src/a' | tee saved.jsonl");
+    assert_eq!(run.ok().record()["doubt"], "src/a changed while the command ran");
+    home.run("wb-observe check saved.jsonl").exits(1);
+}
+
+#[test]
+fn a_failure_that_was_edited_into_a_success_is_not_vouched_for() {
+    let home = project();
+    let failure = home.run("wb-observe run -- false").exits(1).stdout;
+    for edited in [failure.replace(r#""exit":1"#, r#""exit":0"#), failure.replace("false failed", "false passed")] {
+        assert_eq!(home.run_with_input("wb-observe check", &edited).field("observed/verification"), ["UNKNOWN"]);
+    }
+}
+
+#[test]
+fn a_status_goes_stale_when_only_the_staged_version_changes() {
+    let home = project();
+    home.run("echo x > README; git add README; echo y > README; wb-observe git > ~/status.jsonl").ok();
+    home.run("wb-observe check ~/status.jsonl").ok();
+    home.run("echo z > README; git add README; echo y > README; wb-observe check ~/status.jsonl").exits(1);
+}

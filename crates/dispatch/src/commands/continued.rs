@@ -31,16 +31,6 @@ impl Continued {
         }
     }
 
-    /// The folder in which the session began, if that is in a run's worktree that still exists.
-    pub fn worktree_dir(&self, context: &Context) -> Option<PathBuf> {
-        let names = read::names_in(&worktrees_folder(&context.places)).ok()?;
-        let mut runs = names.iter().filter_map(|name| Run::find(&context.places, name).ok());
-        let run = runs.find(|run| {
-            run.dispatch().ok().flatten().is_some_and(|sent| sent.session.as_ref() == Some(&self.session))
-        })?;
-        Some(PathBuf::from(run.plan().binding.cwd.clone())).filter(|dir| dir.is_dir())
-    }
-
     /// One line for the user, if files have changed since the session saw them.
     pub fn notice(&self) -> Option<String> {
         self.check.as_ref()?.notice()
@@ -51,4 +41,14 @@ impl Continued {
         let is_wanted = wb_history::tells_resumed_agent(&context.config)?;
         Ok(self.check.as_ref().filter(|_| is_wanted).and_then(SessionCheck::note_for_agent))
     }
+}
+
+/// The folder in which a session began, if that is in a run's worktree that still exists. The runs are asked, because
+/// history knows nothing of an agent whose transcripts it can't read. `session` may lack its harness.
+pub fn worktree_dir(session: &str, context: &Context) -> Option<PathBuf> {
+    let is_it = |id: SessionId| id.to_string() == session || id.native == session;
+    let names = read::names_in(&worktrees_folder(&context.places)).ok()?;
+    let mut runs = names.iter().filter_map(|name| Run::find(&context.places, name).ok());
+    let run = runs.find(|run| run.dispatch().ok().flatten().and_then(|sent| sent.session).is_some_and(is_it))?;
+    Some(PathBuf::from(run.plan().binding.cwd.clone())).filter(|dir| dir.is_dir())
 }

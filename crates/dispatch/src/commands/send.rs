@@ -141,8 +141,8 @@ impl SendFlags {
 
 fn send_and_print(args: SendFlags, destination: Destination, content: Content, context: &mut Context) -> Result<Exit> {
     let Destination { harness, continued } = destination;
-    let of_session =
-        continued.as_ref().filter(|_| context.chosen_dir().is_none()).and_then(|it| it.worktree_dir(context));
+    let session = args.resume.as_ref().or(args.fork.as_ref()).filter(|_| context.chosen_dir().is_none());
+    let of_session = session.and_then(|session| super::continued::worktree_dir(session, context));
     let of_packet = content.packet().and_then(|packet| packet.root.clone());
     let dir = of_packet.or(of_session).unwrap_or_else(|| context.dir.clone());
     continued.iter().filter_map(Continued::notice).for_each(wb_cli::warn);

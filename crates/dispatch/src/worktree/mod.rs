@@ -7,6 +7,7 @@ mod copy;
 mod merge;
 mod transfer;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
@@ -196,7 +197,8 @@ impl Worktree {
         let merge = Merge::plan(&snapshots, &work.base, &work.now.tree)?;
         if !merge.conflicts.is_empty() {
             let message = format!("nothing was applied, because of a conflict in {}", merge.describe_conflicts());
-            let hint = format!("undo your own change there, or merge by hand from {}", self.state.root);
+            let cause = if self.state.applied.is_some() { "what you applied earlier" } else { "your own change" };
+            let hint = format!("undo {cause} there, or merge by hand from {}", self.state.root);
             return Err(Error::refused(ErrorCode::Conflict, message).with_hint(hint));
         }
         transfer::carry_out(&snapshots, &merge)?;
@@ -218,12 +220,33 @@ impl Worktree {
         if let Some(inner) = now.inner_repositories.first() {
             return Ok(Some(format!("work in the repository {inner} inside it")));
         }
+        if let Some(path) = self.change_only_staged(&snapshots, &base, &now.tree)? {
+            return Ok(Some(format!("a change to {} that is only in its index", path.display())));
+        }
         if now.tree == base || self.state.applied.as_deref() == Some(now.tree.as_str()) {
             return Ok(None);
         }
         let merge =
             self.origin().map(|origin| Merge::plan(&snapshots.beside(&origin)?, &base, &now.tree)).transpose()?;
         Ok((!merge.is_some_and(|merge| merge.is_done())).then(|| "changes that were not applied".to_owned()))
+    }
+
+    /// A file that is as it was at the start, while its staged version is one that the project does not have.
+    fn change_only_staged(&self, snapshots: &Snapshots, base: &ObjectId, now: &ObjectId) -> Result<Option<PathBuf>> {
+        // An index with a conflict is no tree. Its versions come from commits.
+        let Ok(staged) = snapshots.take_staged() else { return Ok(None) };
+        let differing = |from: &ObjectId, to: &ObjectId| -> Result<HashSet<PathBuf>> {
+            Ok(snapshots.changes(from, to)?.into_iter().map(|change| change.path).collect())
+        };
+        let changed = differing(base, now)?;
+        let mut new_versions = snapshots.changes(base, &staged)?;
+        new_versions.retain(|change| change.new.is_some() && !changed.contains(&change.path));
+        let staged_in_origin = self.origin().and_then(|origin| snapshots.beside(&origin).ok()?.take_staged().ok());
+        for known in ObjectId::parse(&self.state.head).into_iter().chain(staged_in_origin) {
+            let unlike_known = differing(&known, &staged)?;
+            new_versions.retain(|change| unlike_known.contains(&change.path));
+        }
+        Ok(new_versions.pop().map(|change| change.path))
     }
 
     /// Whether its branch has moved on to a commit that the worktree's files do not come from.

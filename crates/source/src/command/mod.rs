@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 pub use capture::{Captured, Listener, capture};
-use wb_core::{CommandResult, Fingerprint, Grade, Observed, RecordPath, Result};
+use wb_core::{CommandResult, Fingerprint, Grade, Incoming, Observed, RecordPath, Result};
 
 use crate::tree::TreeState;
 use crate::{Resolver, Scope, Unavailable, secrets};
@@ -36,15 +36,14 @@ pub fn run(
     let below_root = real_dir.strip_prefix(root).ok().filter(|below| !below.as_os_str().is_empty());
     let prompt = below_root.map_or_else(|| "$".to_owned(), |below| format!("{} $", below.display()));
     let line_end = if output.is_empty() || output.ends_with('\n') { "" } else { "\n" };
-    let text = format!("{prompt} {line}\n{output}{line_end}[exit {exit}]\n");
+    let text = format!("{prompt} {line}\n{output}{line_end}{}", last_line(exit));
 
     let moment = tree.as_ref().map_or_else(|_| "unknown".to_owned(), Fingerprint::short);
     let observed = Observed::process(Grade::Observed, scope.source_ref(&moment), wb_store::now());
     let fingerprint = tree.clone().unwrap_or_else(|_| Fingerprint::of_text(&text));
-    let verdict = if exit == 0 { "passed" } else { "failed" };
     Ok(Some(CommandResult {
         id: format!("command:{}", wb_store::random_id()),
-        title: format!("{} {verdict}", secrets::summary(&line, TITLE_CHARACTERS)),
+        title: format!("{} {}", secrets::summary(&line, TITLE_CHARACTERS), verdict(exit)),
         command: line,
         exit,
         output,
@@ -53,6 +52,22 @@ pub fn run(
         observed: observed.with_fingerprint(fingerprint).showing(&text),
         text,
     }))
+}
+
+fn verdict(exit: i32) -> &'static str {
+    if exit == 0 { "passed" } else { "failed" }
+}
+
+fn last_line(exit: i32) -> String {
+    format!("[exit {exit}]\n")
+}
+
+/// Whether this is a command's result whose `exit` or title no longer agrees with its text, which alone has a fingerprint.
+pub(crate) fn has_edited_verdict(record: &Incoming) -> bool {
+    let Ok(Some(result)) = record.parse::<CommandResult>() else { return false };
+    let has_other_verdict =
+        [0, 1].map(verdict).iter().any(|word| *word != verdict(result.exit) && result.title.ends_with(word));
+    !result.text.ends_with(&last_line(result.exit)) || has_other_verdict
 }
 
 /// The files' fingerprint. If any changed meanwhile, nobody can say which version the command saw.

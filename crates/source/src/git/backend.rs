@@ -30,6 +30,8 @@ pub(super) struct IndexEntry {
     /// From the root, as bytes, because a name need not be UTF-8.
     pub path: Vec<u8>,
     pub is_submodule: bool,
+    /// Of what is staged, in hexadecimal.
+    pub id: String,
 }
 
 /// `core.excludesFile` and `core.ignoreCase`.

@@ -202,7 +202,11 @@ impl Backend for Library {
 
 /// Reads an index file alone. That runs nothing and reads no setting, so it is safe whoever owns the repository.
 pub(super) fn read_index(file: &Path) -> Result<Vec<IndexEntry>> {
-    let entry = |entry: git2::IndexEntry| IndexEntry { is_submodule: entry.mode == 0o160_000, path: entry.path };
+    let entry = |entry: git2::IndexEntry| IndexEntry {
+        is_submodule: entry.mode == 0o160_000,
+        id: entry.id.to_string(),
+        path: entry.path,
+    };
     Ok(git2::Index::open(file).map_err(failed)?.iter().map(entry).collect())
 }
 

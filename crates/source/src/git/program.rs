@@ -206,7 +206,8 @@ impl Backend for Program<'_> {
         let printed = self.git_storing_in(&scratch).args(&["ls-files", "-z", "--stage"]).output()?;
         let entry = |line: &[u8]| {
             let path = line[memchr::memchr(b'\t', line)? + 1..].to_vec();
-            Some(IndexEntry { path, is_submodule: line.starts_with(b"160000") })
+            let id = lossy(line.split(|byte| *byte == b' ').nth(1)?);
+            Some(IndexEntry { path, id, is_submodule: line.starts_with(b"160000") })
         };
         fields(&printed).map(entry).collect::<Option<_>>().ok_or_else(unexpected_output)
     }

@@ -74,8 +74,20 @@ fn contents(project: &Project, changes: &[Change]) -> Result<Option<String>> {
             FileState::Missing | FileState::Folder => "no file".to_owned(),
         })
     };
-    let states = changes.par_iter().map(describe).collect::<Result<Vec<String>>>()?;
+    let mut states = changes.par_iter().map(describe).collect::<Result<Vec<String>>>()?;
+    states.extend(partly_staged_versions(project, changes)?);
     Ok((!states.is_empty()).then(|| Fingerprint::of_text(&states.join("\n")).short()))
+}
+
+/// The ids of what is staged of files that have changed again since. The files themselves don't show that.
+fn partly_staged_versions(project: &Project, changes: &[Change]) -> Result<Vec<String>> {
+    let partly_staged = changes.iter().filter(|change| change.staged.is_some() && change.unstaged.is_some());
+    let paths: HashSet<_> = partly_staged.map(|change| change.file.as_os_str().as_encoded_bytes()).collect();
+    if paths.is_empty() {
+        return Ok(Vec::new());
+    }
+    let entries = super::open_backend(project)?.index()?.into_iter();
+    Ok(entries.filter(|entry| paths.contains(&entry.path[..])).map(|entry| entry.id).collect())
 }
 
 fn read_status(project: &Project) -> Result<Status> {
