@@ -91,6 +91,11 @@ fn inside_an_agents_shell_it_allows_nothing_and_a_hand_off_returns_to_it() {
     home.install_script("codex", "echo 'Codex here'; read -r line");
     terminal.press("h");
     terminal.wait_for("Hand off to: codex");
+    terminal.press("z");
+    terminal.wait_for("Hand off to: z");
+    terminal.press("BSpace");
+    "codex".chars().for_each(|letter| terminal.press(&letter.to_string()));
+    terminal.wait_for("Hand off to: codex");
     terminal.press("Enter");
     assert!(terminal.wait_for("Codex here").contains("Handing Make a file to codex"));
     terminal.press("Enter");

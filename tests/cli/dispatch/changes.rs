@@ -82,3 +82,14 @@ fn none_is_told_apart_from_unknown() {
     assert_mentions(&diff().exits(4).error()["message"], "over the limit of 20000 files or 512 MiB");
     assert!(home.read("sent").contains(r#""outcome":"completed""#));
 }
+
+#[test]
+fn a_run_that_used_no_tool_beside_another_raises_no_review() {
+    let home = repository_with("accept; until [ -e made ]; do sleep 0.05; done; finish Done.");
+    let runs = [(); 2].map(|()| start(&home, "--text Go"));
+    home.run("echo x > made").ok();
+    for run in runs {
+        assert_eq!(changes(&wait(&home, &run).ok().record()), ["added made"]);
+    }
+    assert!(!home.run("wb-attention list").ok().stdout.contains("changed 1 file"));
+}

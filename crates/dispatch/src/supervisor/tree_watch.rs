@@ -23,6 +23,7 @@ pub struct TreeWatch<'a> {
     start: Option<Result<Start>>,
     /// The absolute paths that the harness's own tools have reported.
     reported: HashSet<RecordPath>,
+    has_used_tools: bool,
 }
 
 struct Start {
@@ -58,10 +59,16 @@ impl<'a> TreeWatch<'a> {
     /// Call it before the harness starts.
     pub fn start(run: &'a Run) -> Self {
         let project = Project::at(run.plan().root.as_ref());
-        Self { run, start: project.git_dir().map(|_| Start::take(run, &project)), reported: HashSet::new() }
+        Self {
+            run,
+            start: project.git_dir().map(|_| Start::take(run, &project)),
+            reported: HashSet::new(),
+            has_used_tools: false,
+        }
     }
 
     pub fn note(&mut self, event: &Event) {
+        self.has_used_tools |= matches!(event.kind, ActivityKind::ToolCompleted(_) | ActivityKind::FileChange { .. });
         if let ActivityKind::FileChange { paths, .. } = &event.kind {
             self.reported.extend(paths.iter().map(|path| self.run.plan().binding.cwd.join(path.as_str()).into()));
         }
@@ -109,7 +116,8 @@ impl<'a> TreeWatch<'a> {
         Ok(files)
     }
 
-    fn other_writers(&self, has_own_worktree: bool) -> Option<String> {
+    /// The runs that may have written to the same tree meanwhile.
+    fn overlapping_runs(&self) -> Vec<String> {
         let plan = self.run.plan();
         let runs = Run::all(self.run.places()).map(|runs| runs.value).unwrap_or_default();
         let overlaps = |other: &&Run| {
@@ -120,7 +128,11 @@ impl<'a> TreeWatch<'a> {
                 && !other.result().ok().flatten().is_some_and(has_ended_before)
                 && other.dispatch().is_ok_and(|sent| sent.is_some())
         };
-        let others: Vec<_> = runs.iter().filter(overlaps).map(|other| format!("run {}", other.id())).collect();
+        runs.iter().filter(overlaps).map(|other| format!("run {}", other.id())).collect()
+    }
+
+    fn other_writers(&self, has_own_worktree: bool) -> Option<String> {
+        let others = self.overlapping_runs();
         if others.is_empty() {
             return (!has_own_worktree)
                 .then(|| "the tree is shared, so you or another program may have written these too".to_owned());
@@ -128,13 +140,14 @@ impl<'a> TreeWatch<'a> {
         Some(format!("the tree is shared, so {}, you or another program may have written these too", others.join(", ")))
     }
 
-    /// This is what raises a review. A read-only run raises none for what others wrote meanwhile.
+    /// This is what raises a review. A run that is read-only, or that used no tool beside another run, raises none
+    /// for what others wrote meanwhile.
     fn log_unreported(&self, journal: &Journal<'_>, files: &[ChangedFile]) -> Result<()> {
         let plan = self.run.plan();
         let absolute = |file: &ChangedFile| RecordPath::from(plan.root.join(file.path.as_str()));
         let unreported: Vec<_> =
             files.iter().filter(|file| !self.reported.contains(&absolute(file))).take(PATHS_LOGGED).collect();
-        if unreported.is_empty() || plan.read_only {
+        if unreported.is_empty() || plan.read_only || (!self.has_used_tools && !self.overlapping_runs().is_empty()) {
             return Ok(());
         }
         let text = unreported.iter().map(|file| file.path.as_str()).collect::<Vec<_>>().join(", ");

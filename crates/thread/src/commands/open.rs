@@ -51,7 +51,9 @@ pub(super) fn run(args: &Args, workspace: &Workspace, cx: &Context) -> Result<Ex
 fn program_of(harness: &Harness) -> Result<Program> {
     let dialect = wb_harness::hook_dialect(harness).filter(|dialect| HOOKS.suits(dialect));
     dialect.and_then(|dialect| dialect.program).ok_or_else(|| {
+        let takes_turns = wb_harness::describe(harness).is_none_or(|known| known.launch.is_some());
+        let otherwise = if takes_turns { ", or use `wb-thread turn`" } else { "" };
         Error::new(ErrorCode::UnknownHarness, format!("`{harness}` has no hooks that can carry a thread"))
-            .with_hint(format!("choose {}, or use `wb-thread turn`", wb_harness::names_suiting(&HOOKS)))
+            .with_hint(format!("choose {}{otherwise}", wb_harness::names_suiting(&HOOKS)))
     })
 }

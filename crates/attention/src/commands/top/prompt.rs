@@ -68,9 +68,19 @@ impl Prompt {
         match input {
             Input::Enter => return self.submit(),
             Input::Tab => self.suggest_next(),
+            Input::Char(_) if self.shows_first_suggestion() => {
+                self.field.text.clear();
+                self.field.edit(input);
+            }
             _ => drop(self.field.edit(input)),
         }
         None
+    }
+
+    /// Typing replaces the harness that the line opened with.
+    fn shows_first_suggestion(&self) -> bool {
+        let is_successor = self.row.successor.as_ref().is_some_and(|harness| harness.as_str() == self.field.text);
+        matches!(self.purpose, Purpose::Harness) && is_successor
     }
 
     fn suggest_next(&mut self) {
