@@ -87,7 +87,8 @@ impl Request {
     }
 
     pub fn is_errand(&self) -> bool {
-        self.tools().next().is_none()
+        // Codex's interface asks for a title beside the first turn, and offers tools even then.
+        self.tools().next().is_none() || self.contains("Generate a concise, single-line task title")
     }
 
     fn conversation(&self) -> &[Value] {
