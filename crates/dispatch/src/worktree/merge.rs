@@ -105,7 +105,7 @@ fn merge_file(snapshots: &Snapshots, base: &Entry, ours: &Entry, theirs: &Entry)
     // Its exit status is the number of conflicts.
     let Ok(merged) = call.output() else { return Ok(None) };
     let printed = snapshots.git().args(&["hash-object", "-w", "--stdin"]).input(merged).output()?;
-    Ok(ObjectId::parse(String::from_utf8_lossy(&printed).trim()).map(|id| Entry { mode, id }))
+    Ok(ObjectId::from_output(&printed).map(|id| Entry { mode, id }))
 }
 
 /// Whether something that stays is in a new file's way: a file where it needs a folder, or a folder in its place.

@@ -254,7 +254,7 @@ impl Worktree {
         let Some(origin) = self.origin() else { return Ok(false) };
         let lookup = GitCommand::new(origin.root()).args(&["rev-parse", "--quiet", "--verify"]);
         let printed = lookup.operand(&format!("refs/heads/{}", self.branch())).map(GitCommand::answer).transpose()?;
-        let tip = printed.flatten().and_then(|printed| ObjectId::parse(String::from_utf8_lossy(&printed).trim()));
+        let tip = printed.flatten().and_then(|printed| ObjectId::from_output(&printed));
         Ok(tip.is_some_and(|tip| tip.as_str() != self.state.head && Some(tip) != git::head(&Project::at(self.root()))))
     }
 

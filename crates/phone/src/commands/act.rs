@@ -105,7 +105,7 @@ enum ActionArgs {
         #[arg(allow_hyphen_values = true)]
         text: String,
         /// Where to look
-        #[arg(long, default_value = "down", value_parser = direction_parser())]
+        #[arg(long, default_value = "down", value_parser = wb_cli::one_of(Direction::ALL))]
         direction: Direction,
         /// The most swipes: 1 to 20
         #[arg(long, value_name = "N", default_value_t = DEFAULT_SWIPES)]
@@ -148,11 +148,6 @@ enum ActionArgs {
         #[arg(long, allow_hyphen_values = true)]
         text: Option<String>,
     },
-}
-
-fn direction_parser() -> impl TypedValueParser<Value = Direction> {
-    PossibleValuesParser::new(Direction::ALL.iter().map(|direction| direction.as_str()))
-        .try_map(|word| word.parse::<Direction>())
 }
 
 fn key_parser() -> impl TypedValueParser<Value = Key> {

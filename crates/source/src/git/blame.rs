@@ -80,7 +80,7 @@ fn resolve(project: &Project, name: &str) -> Result<Option<ObjectId>> {
     else {
         return Ok(None);
     };
-    Ok(command.answer()?.and_then(|id| ObjectId::parse(lossy(&id).trim())))
+    Ok(command.answer()?.and_then(|id| ObjectId::from_output(&id)))
 }
 
 impl BlamedFile {

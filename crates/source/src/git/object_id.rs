@@ -10,6 +10,11 @@ impl ObjectId {
         is_id.then(|| Self(text.to_ascii_lowercase()))
     }
 
+    /// The id that Git printed, with or without its line end.
+    pub fn from_output(printed: &[u8]) -> Option<Self> {
+        Self::parse(str::from_utf8(printed).ok()?.trim_end())
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

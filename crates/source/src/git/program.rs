@@ -48,7 +48,7 @@ impl<'a> Program<'a> {
     /// The object that a revision names, if any.
     pub fn resolve(&self, rev: &str) -> Result<Option<ObjectId>> {
         let Some(call) = self.git().args(&["rev-parse", "--quiet", "--verify"]).operand(rev) else { return Ok(None) };
-        Ok(call.answer()?.and_then(|printed| id_in(&printed)))
+        Ok(call.answer()?.and_then(|printed| ObjectId::from_output(&printed)))
     }
 
     /// The tracked paths that Git does not look for in the worktree.
@@ -80,7 +80,8 @@ impl<'a> Program<'a> {
 
     /// The id of the empty `tree` or `blob`. It depends on the repository's hash function.
     fn empty(&self, kind: &'static str) -> Result<ObjectId> {
-        id_in(&self.git().args(&["hash-object", "--stdin", "-t", kind]).output()?).ok_or_else(unexpected_output)
+        ObjectId::from_output(&self.git().args(&["hash-object", "--stdin", "-t", kind]).output()?)
+            .ok_or_else(unexpected_output)
     }
 
     fn sides(&self, rev: &str) -> Result<Sides> {
@@ -95,7 +96,7 @@ impl<'a> Program<'a> {
         if let Some((left, right)) = rev.split_once("...") {
             let to = find(right, "commit")?;
             let base = self.git().args(&["merge-base"]).id(&find(left, "commit")?).id(&to).answer()?;
-            let base = base.and_then(|printed| id_in(&printed));
+            let base = base.and_then(|printed| ObjectId::from_output(&printed));
             Ok(Sides { from: base.ok_or_else(|| bad_revision(rev, "they have no commit in common"))?, to: Some(to) })
         } else if let Some((left, right)) = rev.split_once("..") {
             Ok(Sides { from: find(left, "tree")?, to: Some(find(right, "tree")?) })
@@ -179,7 +180,7 @@ impl Backend for Program<'_> {
         let fields: Vec<_> = printed.split(|byte| *byte == 0).collect();
         let commit = |[_heading, id, author, seconds, message]: &[&[u8]; 5]| {
             Some(RawCommit {
-                id: id_in(id)?,
+                id: ObjectId::from_output(id)?,
                 author: lossy(author),
                 seconds: lossy(seconds).parse().unwrap_or_default(),
                 message: lossy(message),
@@ -253,10 +254,6 @@ pub(super) fn copy_with_time(from: &Path, to: &Path) -> Result<()> {
 
 pub(super) fn unexpected_output() -> Error {
     Error::new(ErrorCode::Git, "`git` printed something that wb can't read").with_hint("wb needs Git 2.18 or later")
-}
-
-pub(super) fn id_in(printed: &[u8]) -> Option<ObjectId> {
-    ObjectId::parse(str::from_utf8(printed).ok()?.trim_end())
 }
 
 /// The parts of output that `-z` ends with NULs.

@@ -10,7 +10,7 @@ use wb_core::handoff::{ChangedFile, FileStatus};
 use wb_core::{Error, ErrorCode, RecordPath, Result};
 
 use super::program::{
-    DIFF_OPTIONS, copy_with_time, fields, id_in, patch_from, scratch_folder, unexpected_output, with_diff_settings,
+    DIFF_OPTIONS, copy_with_time, fields, patch_from, scratch_folder, unexpected_output, with_diff_settings,
 };
 use super::{GitCommand, ObjectId, lossy, path_of};
 use crate::Project;
@@ -290,7 +290,7 @@ impl Snapshots {
     }
 
     fn write_tree(&self) -> Result<ObjectId> {
-        id_in(&self.git().args(&["write-tree", "--missing-ok"]).output()?).ok_or_else(unexpected_output)
+        ObjectId::from_output(&self.git().args(&["write-tree", "--missing-ok"]).output()?).ok_or_else(unexpected_output)
     }
 
     /// Once the index is up to date, only a submodule can differ from it.
