@@ -10,6 +10,8 @@ use super::platform::{Desktop, Pid, Role, Widget, Window};
 
 const MOST_WIDGETS: usize = 5000;
 const CELL_SPACING: i64 = 4;
+/// A list's border lies within its bounds, so a widget that shows less than this may not show at all.
+const LEAST_CLICKABLE: i64 = 6;
 const MOST_DEPTH: usize = 100;
 const LONGEST_READ: Duration = Duration::from_secs(10);
 
@@ -31,6 +33,16 @@ pub struct Item {
     pub visible: Rect,
     /// It is an entry of a menu that has dropped down.
     pub in_menu: bool,
+}
+
+impl Item {
+    /// Whether so much of it is scrolled out of sight that a click on the rest may miss it.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux clicks"))]
+    pub fn is_barely_visible(&self) -> bool {
+        let whole = self.widget.bounds;
+        self.visible.height() < whole.height().min(LEAST_CLICKABLE)
+            || self.visible.width() < whole.width().min(LEAST_CLICKABLE)
+    }
 }
 
 impl View {
@@ -69,6 +81,8 @@ impl View {
         let index = self.items.len();
         let in_menu =
             widget.role == Role::MenuItem && parent.is_none_or(|parent| self.widget(parent).role != Role::MenuBar);
+        let header_bottom = parent.filter(|_| widget.role == Role::Cell).and_then(|table| self.header_bottom(table));
+        let clip = clip.map(|clip| Rect { top: clip.top.max(header_bottom.unwrap_or(clip.top)), ..clip });
         // A menu has a window of its own, which may reach beyond its parent's.
         let visible = clip.filter(|_| !in_menu).map_or(widget.bounds, |clip| widget.bounds.within(clip));
         let clip = if parent.is_none() || widget.role == Role::Viewport { Some(visible) } else { clip };
@@ -79,6 +93,13 @@ impl View {
         if self.ancestors(index).count() < MOST_DEPTH {
             children.iter().for_each(|child| self.add_subtree(child, Some(index), clip, rest));
         }
+    }
+
+    /// Where a table's column headers end. They come before its cells, which scroll away beneath them.
+    fn header_bottom(&self, table: usize) -> Option<i64> {
+        let first = self.items.get(table + 1).filter(|first| first.parent == Some(table))?;
+        (self.widget(table).role == Role::Table && first.widget.role == Role::Button)
+            .then_some(first.widget.bounds.bottom)
     }
 
     pub fn widget(&self, index: usize) -> &Widget {
@@ -161,5 +182,32 @@ impl View {
         let &(gap, cell) = gaps.first()?;
         let is_tie = gaps.get(1).is_some_and(|(next, _)| *next == gap);
         (gap <= CELL_SPACING && !is_tie).then_some(cell)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A list that is 100 high, with a header of 20, and cells of 20 that start at these heights.
+    fn list(cell_tops: &[i32]) -> View {
+        let widget = |role, top, height| Widget { role, bounds: Rect::new(0, top, 100, height), ..Widget::default() };
+        let mut parts = vec![widget(Role::Button, 0, 20)];
+        parts.extend(cell_tops.iter().map(|top| widget(Role::Cell, *top, 20)));
+        let children: Vec<String> = (0..parts.len()).map(|number| number.to_string()).collect();
+        let mut rest: HashMap<_, _> = children.iter().cloned().zip(parts).collect();
+        rest.insert("table".to_owned(), Widget { children, ..widget(Role::Table, 0, 100) });
+        let mut view = View::default();
+        view.add_subtree("table", None, None, &mut rest);
+        view
+    }
+
+    #[test]
+    fn a_cell_at_the_edge_of_its_list_or_under_the_header_is_not_clicked() {
+        let view = list(&[2, 22, 90, 99]);
+        let is_barely_visible: Vec<bool> = view.items[2..].iter().map(Item::is_barely_visible).collect();
+        assert_eq!(is_barely_visible, [true, false, false, true]);
+        let hit = view.hit(&Window::default(), Point { x: 50, y: 12 }).unwrap();
+        assert_eq!(view.widget(hit).role, Role::Button);
     }
 }

@@ -133,9 +133,12 @@ fn a_button_that_is_pressed_by_its_letter_needs_the_same_leave() {
 #[test]
 #[ignore = "rig"]
 fn a_row_is_found_again_in_a_list_that_was_reordered_and_has_to_be_scrolled() {
-    let list = |order| format!("zenity --list --checklist --height 250 --column '' --column Name $({order}) > answer");
+    let list = |height, numbers| {
+        let rows = format!("$(seq -f 'FALSE Name%g' {numbers})");
+        format!("zenity --list --checklist --height {height} --column '' --column Name {rows} > answer")
+    };
     let mut session = Session::new();
-    let first = session.open(&list("seq -f 'FALSE Name%g' 30"), 20, 30);
+    let first = session.open(&list(250, "30"), 20, 30);
     session.record("");
     session.point(&first, (27, 95));
     session.user("click --repeat 3 5");
@@ -146,10 +149,13 @@ fn a_row_is_found_again_in_a_list_that_was_reordered_and_has_to_be_scrolled() {
     let picked = session.home.read("project/answer");
     assert!(steps[0].contains(&format!("in the row “{}”", picked.trim())), "{steps:?} {picked}");
 
-    let second = session.open(&list("seq -f 'FALSE Name%g' 30 -1 1"), 600, 400);
-    session.replay("--timeout 60s").ok();
-    session.wait_until_gone(&second);
-    eventually("the answer", || (session.home.read("project/answer") == picked).then_some(()));
+    // In the second list the row starts with one line of pixels in view, which is the list's border.
+    for (height, numbers) in [(250, "30 -1 1"), (270, "-1 30")] {
+        let other = session.open(&list(height, numbers), 600, 400);
+        session.replay("--timeout 60s").ok();
+        session.wait_until_gone(&other);
+        eventually("the answer", || (session.home.read("project/answer") == picked).then_some(()));
+    }
 }
 
 #[test]

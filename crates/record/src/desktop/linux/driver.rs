@@ -1,17 +1,22 @@
 //! Looks and acts on the Linux desktop.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use wb_core::{Error, ErrorCode, Result};
 
 use super::widgets::{self, Toolkit};
 use super::{LinuxDesktop, input};
 use crate::backend::{Driver, DriverAction};
-use crate::desktop::geometry::Point;
+use crate::desktop::geometry::{Point, Rect};
 use crate::desktop::key::Key;
 use crate::desktop::platform::{Desktop, Pid, Role, Window};
 use crate::desktop::view::View;
 use crate::model::{Location, Node, Scene};
+
+/// A list glides for a while after the wheel. It is read this often until it rests, but only so many times.
+const GLIDE_POLL: Duration = Duration::from_millis(120);
+const MOST_GLIDE_POLLS: usize = 10;
 
 pub struct Replayer {
     desktop: LinuxDesktop,
@@ -19,11 +24,13 @@ pub struct Replayer {
     app: String,
     views: BTreeMap<Pid, View>,
     windows: Vec<Window>,
+    /// The process whose list we have scrolled, and have not seen at rest since.
+    gliding: Option<Pid>,
 }
 
 impl Replayer {
     pub(super) fn new(desktop: LinuxDesktop) -> Self {
-        Self { desktop, app: String::new(), views: BTreeMap::new(), windows: Vec::new() }
+        Self { desktop, app: String::new(), views: BTreeMap::new(), windows: Vec::new(), gliding: None }
     }
 
     fn locate(&self, node: &Node) -> Result<(Pid, &View, usize)> {
@@ -49,6 +56,9 @@ impl Replayer {
         let modal = view.top_widgets().map(|top| view.widget(top)).find(|top| top.modal && top.role == Role::Dialog);
         if let Some(dialog) = modal.filter(|_| !view.widget(item.top).modal && !item.in_menu) {
             return Ok(Err(format!("the dialog “{}”", dialog.name)));
+        }
+        if item.is_barely_visible() {
+            return Ok(Err("the edge of its list".to_owned()));
         }
         let point = item.visible.centre();
         let Some(window) = self.windows.iter().find(|window| window.bounds.contains(point)) else {
@@ -79,6 +89,47 @@ impl Replayer {
             return Err(Error::refused(ErrorCode::Moved, "it moved at the last moment, and was not clicked"));
         }
         self.desktop.screen.click(window, point, button, count)
+    }
+
+    fn upright_scroll_bars(&self, window: &Window) -> Vec<Rect> {
+        let items = self.views.get(&window.pid).into_iter().flat_map(|view| &view.items);
+        let bars = items.filter(|item| item.widget.role == Role::Scrollbar).map(|item| item.visible);
+        bars.filter(|bar| bar.height() > bar.width() && window.content.contains(bar.centre())).collect()
+    }
+
+    /// Turns the wheel over a scroll bar, because elsewhere it changes the value of some controls.
+    fn turn_wheel(&mut self, window: &Window, bar: Rect, direction: u8, notches: u8) -> Result<()> {
+        self.gliding = Some(window.pid);
+        self.desktop.screen.click(window.id, bar.centre(), direction, notches)
+    }
+
+    /// A click on a list that is still gliding would hit another row.
+    fn await_rest(&mut self) -> Result<()> {
+        let Some(pid) = self.gliding.take() else { return Ok(()) };
+        for _ in 0..MOST_GLIDE_POLLS {
+            std::thread::sleep(GLIDE_POLL);
+            let view = View::read(&mut self.desktop, pid)?;
+            let has_moved = self.views.get(&pid).is_some_and(|last| view.has_moved_since(last));
+            self.views.insert(pid, view);
+            if !has_moved {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Scrolls a node that barely shows by one notch towards the middle of its list.
+    fn scroll_from_edge(&mut self, node: &Node) -> Result<()> {
+        let (_, view, index) = self.locate(node)?;
+        let item = &view.items[index];
+        if !item.is_barely_visible() || item.visible.height() == item.widget.bounds.height() {
+            return Ok(());
+        }
+        let direction = if item.widget.bounds.top < item.visible.top { input::WHEEL_UP } else { input::WHEEL_DOWN };
+        let centre = item.visible.centre();
+        let window = self.window_of(node)?.clone();
+        let bars = self.upright_scroll_bars(&window).into_iter().filter(|bar| bar.right > centre.x);
+        bars.min_by_key(|bar| bar.gap_to(centre)).map_or(Ok(()), |bar| self.turn_wheel(&window, bar, direction, 1))
     }
 
     fn focus(&self, node: &Node) -> Result<()> {
@@ -161,24 +212,26 @@ impl Driver for Replayer {
 
     /// The pointer stays where it is until the click, because pointing at a menu's entry can open it.
     fn aim(&mut self, node: &Node) -> Result<Option<String>> {
+        self.await_rest()?;
         let window = self.window_of(node)?;
         let has_menu = self.locate(node)?.1.has_open_menu();
         if !has_menu && (!window.is_front || self.click_point(node)?.is_err()) {
             self.desktop.screen.raise(window.id)?;
             self.windows = self.desktop.windows(Point::default())?;
         }
-        Ok(self.click_point(node)?.err())
+        let cover = self.click_point(node)?.err();
+        if !has_menu {
+            self.scroll_from_edge(node)?;
+        }
+        Ok(cover)
     }
 
-    /// Over the scroll bar, because the wheel changes the value of some controls.
     fn scroll(&mut self) -> Result<bool> {
-        let Some(window) = self.windows.iter().find(|window| window.app == self.app) else { return Ok(false) };
-        let bars = self.views.get(&window.pid).into_iter().flat_map(|view| &view.items).filter(|item| {
-            let is_upright = item.visible.height() > item.visible.width();
-            item.widget.role == Role::Scrollbar && is_upright && window.content.contains(item.visible.centre())
-        });
-        let Some(bar) = bars.map(|bar| bar.visible).max_by_key(|bar| bar.height()) else { return Ok(false) };
-        self.desktop.screen.click(window.id, bar.centre(), input::WHEEL_DOWN, 3).map(|()| true)
+        let Some(window) = self.windows.iter().find(|window| window.app == self.app).cloned() else { return Ok(false) };
+        let Some(bar) = self.upright_scroll_bars(&window).into_iter().max_by_key(|bar| bar.height()) else {
+            return Ok(false);
+        };
+        self.turn_wheel(&window, bar, input::WHEEL_DOWN, 3).map(|()| true)
     }
 
     /// A choice on a desktop is two clicks, so no step asks for this.

@@ -15,6 +15,7 @@ use crate::desktop::key::Key;
 
 pub const LEFT: u8 = 1;
 pub const RIGHT: u8 = 3;
+pub const WHEEL_UP: u8 = 4;
 pub const WHEEL_DOWN: u8 = 5;
 /// Says that the request comes from a pager. Window managers obey that, but may refuse an app the focus.
 const AS_A_PAGER: u32 = 2;
