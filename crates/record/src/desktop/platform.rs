@@ -1,4 +1,4 @@
-//! What we need from an operating system. Its implementations only translate, and decide nothing.
+//! What we need from an operating system. Its implementations only translate.
 
 use std::time::{Duration, Instant};
 
@@ -41,6 +41,8 @@ pub enum Input {
     Release(Point),
     Wheel(Point),
     Key(Key),
+    /// The system is hiding the keys from us, as macOS does in a password field. It is repeated while that lasts.
+    KeysHidden,
     /// A window came, went, moved or took the focus.
     Restacked,
     /// An app says that something of it changed, and whether its widgets may have moved.

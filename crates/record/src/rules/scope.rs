@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::Place;
 
+/// What an app goes by if its name can't be read.
+pub const UNKNOWN_APP: &str = "unknown";
+
 /// Allow and block lists. An empty allow list allows all, and a block always wins.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::Args)]
 pub struct Scope {
@@ -31,7 +34,8 @@ impl Scope {
     pub fn admits_app(&self, app: &str) -> bool {
         let app = app.to_lowercase();
         let fits = |rule: &String| app == rule.to_lowercase() || app.ends_with(&format!(".{}", rule.to_lowercase()));
-        app.is_empty() || decide(&self.allow_apps, &self.block_apps, fits)
+        let may_be_blocked = app == UNKNOWN_APP && !self.block_apps.is_empty();
+        app.is_empty() || !may_be_blocked && decide(&self.allow_apps, &self.block_apps, fits)
     }
 
     pub fn admits_frame(&self, host: &str) -> bool {

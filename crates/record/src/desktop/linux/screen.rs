@@ -11,6 +11,7 @@ use x11rb::rust_connection::RustConnection;
 use super::with_deadline;
 use crate::desktop::geometry::Rect;
 use crate::desktop::platform::Window;
+use crate::rules::scope::UNKNOWN_APP;
 
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
@@ -97,7 +98,7 @@ impl Server {
         Ok(Some(Window {
             id,
             pid: self.number(id, self.atoms._NET_WM_PID)?.unwrap_or_default(),
-            app: if class.is_empty() { "unknown".to_owned() } else { class },
+            app: if class.is_empty() { UNKNOWN_APP.to_owned() } else { class },
             title: title.map_or_else(|| self.text(id, AtomEnum::WM_NAME.into()), Ok)?,
             bounds: self.without_shadow(id, self.bounds(frame)?)?,
             content: self.without_shadow(id, self.bounds(id)?)?,

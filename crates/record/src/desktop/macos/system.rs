@@ -1,35 +1,44 @@
-//! The Accessibility API's elements as widgets.
+//! The calls into macOS's libraries that answer an [`Api`]'s questions.
 
 #![expect(unsafe_code, reason = "the Accessibility API is a C library")]
 
-use std::collections::HashMap;
+use std::ffi::{OsStr, c_int, c_void};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 use std::ptr::NonNull;
 
 use objc2_application_services::{AXError, AXIsProcessTrusted, AXUIElement, AXValue, AXValueType};
 use objc2_core_foundation::{
-    CFArray, CFBoolean, CFNumber, CFRetained, CFString, CFType, CFURL, CGPoint, CGSize, ConcreteType,
+    CFArray, CFBoolean, CFBundle, CFDictionary, CFNumber, CFRetained, CFString, CFType, CFURL, CGPoint, CGSize,
+    ConcreteType,
 };
-use objc2_core_graphics::CGPreflightListenEventAccess;
+use objc2_core_graphics::{CGPreflightListenEventAccess, CGWindowListCopyWindowInfo, CGWindowListOption};
 use wb_core::{Error, ErrorCode, Result};
 
-use super::names;
+use super::api::{Api, Element, ListedWindow};
+use super::desktop::MacDesktop;
 use super::tap::Tap;
 use crate::backend::Driver;
 use crate::backend::SignalSource;
 use crate::desktop::geometry::{Point, Rect};
-use crate::desktop::platform::{Desktop, Handle, Pid, Role, Widget, Window};
+use crate::desktop::platform::Pid;
 use crate::desktop::watch::Watcher;
-use crate::model::{Field, Surface};
+use crate::model::Surface;
 use crate::rules::scope::Scope;
 
 pub const SURFACE: Surface = Surface::Macos;
 const DEADLINE_SECONDS: f32 = 0.3;
-/// Past this many, handles are given out anew.
-const MOST_HANDLES: usize = 200_000;
+/// `PROC_PIDPATHINFO_MAXSIZE`
+const LONGEST_PATH: u32 = 4096;
+
+unsafe extern "C" {
+    fn proc_pidpath(pid: c_int, buffer: *mut c_void, size: u32) -> c_int;
+}
 
 pub fn record(scope: Scope, from_terminal: bool) -> Result<Box<dyn SignalSource>> {
     check_available()?;
-    Ok(Box::new(Watcher::start(MacDesktop::new(), Tap::open()?, scope, from_terminal)?))
+    let desktop = MacDesktop::new(System::new(), scope.clone());
+    Ok(Box::new(Watcher::start(desktop, Tap::open()?, scope, from_terminal)?))
 }
 
 pub fn drive() -> Result<Box<dyn Driver>> {
@@ -48,16 +57,11 @@ pub fn check_available() -> Result<String> {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Element(CFRetained<AXUIElement>);
+struct AxElement(CFRetained<AXUIElement>);
 
-struct MacDesktop {
-    system: Element,
-    numbers: HashMap<Element, u32>,
-    elements: HashMap<Handle, Element>,
-    last_number: u32,
-}
+struct System(AxElement);
 
-impl MacDesktop {
+impl System {
     fn new() -> Self {
         // SAFETY: neither has a precondition. Set on this element, the deadline holds for all.
         let system = unsafe {
@@ -65,87 +69,73 @@ impl MacDesktop {
             system.set_messaging_timeout(DEADLINE_SECONDS);
             system
         };
-        Self { system: Element(system), numbers: HashMap::new(), elements: HashMap::new(), last_number: 0 }
-    }
-
-    fn number(&mut self, element: Element) -> u32 {
-        *self.numbers.entry(element).or_insert_with_key(|element| {
-            self.last_number += 1;
-            self.elements.insert(self.last_number.to_string(), element.clone());
-            self.last_number
-        })
-    }
-
-    fn handles(&mut self, elements: impl IntoIterator<Item = Element>) -> Vec<Handle> {
-        elements.into_iter().map(|element| self.number(element).to_string()).collect()
-    }
-
-    /// A click belongs to the process of the element under it, which need not be the one in front.
-    fn window(&mut self, element: Element, is_front: bool) -> Option<Window> {
-        let pid = element.pid()?;
-        let bounds = element.bounds();
-        let title = element.string("AXTitle");
-        let app = Element::application(pid).string("AXTitle");
-        Some(Window { id: self.number(element), pid, app, title, bounds, content: bounds, is_front })
-    }
-
-    fn widget(&mut self, handle: &Handle) -> Option<Widget> {
-        let element = self.elements.get(handle)?.clone();
-        // A menu that is closed has no size.
-        let bounds = Some(element.bounds()).filter(|bounds| bounds.area() > 0)?;
-        let kind = element.string("AXRole");
-        let subrole = element.string("AXSubrole");
-        let role = names::role(&kind, &subrole);
-        let label = element.element("AXTitleUIElement").map(|label| label.string("AXValue"));
-        let own = [if role == Role::Text { "AXValue" } else { "AXTitle" }, "AXDescription", "AXPlaceholderValue"];
-        let name = label.into_iter().chain(own.iter().map(|key| element.string(key))).find(|name| !name.is_empty());
-        let is_checked = || element.get::<CFNumber>("AXValue").and_then(|value| value.as_i64()) == Some(1);
-        let default = || element.element("AXWindow")?.element("AXDefaultButton");
-        let children = element.elements(if role == Role::Table { "AXVisibleRows" } else { "AXChildren" });
-        Some(Widget {
-            handle: handle.clone(),
-            role,
-            name: name.unwrap_or_default(),
-            bounds,
-            on: matches!(role, Role::Checkbox | Role::Radio | Role::Tab).then(is_checked),
-            disabled: element.flag("AXEnabled") == Some(false),
-            focused: element.flag("AXFocused") == Some(true),
-            selected: element.flag("AXSelected") == Some(true),
-            modal: role == Role::Dialog && element.flag("AXModal") == Some(true),
-            is_default: role == Role::Button && default().as_ref() == Some(&element),
-            field: matches!(role, Role::Textbox | Role::Searchbox).then(|| Field {
-                value: element.string("AXValue"),
-                hints: element.string("AXIdentifier"),
-                multiline: kind == "AXTextArea",
-                concealed: subrole == "AXSecureTextField",
-                sent: None,
-            }),
-            url: if kind == "AXWebArea" { element.url() } else { String::new() },
-            children: self.handles(if children.is_empty() { element.elements("AXChildren") } else { children }),
-        })
+        Self(AxElement(system))
     }
 }
 
-impl Desktop for MacDesktop {
-    fn windows(&mut self, pointer: Point) -> Result<Vec<Window>> {
-        if self.numbers.len() > MOST_HANDLES {
-            self.numbers.clear();
-            self.elements.clear();
-        }
-        let front = self.system.element("AXFocusedApplication").and_then(|app| app.element("AXFocusedWindow"));
-        // A menu is in no window, so its entry stands for one.
-        let under = self.system.at(pointer).map(|element| element.element("AXWindow").unwrap_or(element));
-        let under = under.filter(|under| Some(under) != front.as_ref()).and_then(|under| self.window(under, false));
-        Ok(under.into_iter().chain(front.and_then(|front| self.window(front, true))).collect())
+impl Api for System {
+    type Element = AxElement;
+
+    fn system(&self) -> AxElement {
+        self.0.clone()
     }
 
-    fn top_widgets(&mut self, pid: Pid) -> Result<Vec<Handle>> {
-        Ok(self.handles(Element::application(pid).elements("AXChildren")))
+    fn application(&self, pid: Pid) -> AxElement {
+        // SAFETY: any number will do; one that is no app's gives an element that answers nothing.
+        AxElement(unsafe { AXUIElement::new_application(pid.cast_signed()) })
     }
 
-    fn describe(&mut self, handles: &[Handle]) -> Result<Vec<Widget>> {
-        Ok(handles.iter().filter_map(|handle| self.widget(handle)).collect())
+    fn element_at(&self, point: Point) -> Option<AxElement> {
+        // SAFETY: `copied` gives a valid place for the answer.
+        copied(|out| unsafe { self.0.0.copy_element_at_position(point.x as f32, point.y as f32, out) }).map(AxElement)
     }
+
+    fn listed_windows(&self) -> Vec<ListedWindow> {
+        let which = CGWindowListOption::OptionOnScreenOnly | CGWindowListOption::ExcludeDesktopElements;
+        items::<CFDictionary>(CGWindowListCopyWindowInfo(which, 0))
+            .iter()
+            .filter_map(|info| listed_window(info))
+            .collect()
+    }
+
+    fn program(&self, pid: Pid) -> Option<PathBuf> {
+        let mut path = [0_u8; LONGEST_PATH as usize];
+        // SAFETY: it writes at most as many bytes as it is told there is room for.
+        let length = unsafe { proc_pidpath(pid.cast_signed(), path.as_mut_ptr().cast(), LONGEST_PATH) };
+        let length = usize::try_from(length).ok().filter(|length| *length > 0)?;
+        Some(OsStr::from_bytes(path.get(..length)?).into())
+    }
+
+    fn bundle_id(&self, folder: &Path) -> Option<String> {
+        let url = CFURL::from_directory_path(folder)?;
+        Some(CFBundle::new(None, Some(&url))?.identifier()?.to_string())
+    }
+}
+
+fn listed_window(info: &CFDictionary) -> Option<ListedWindow> {
+    let number = |dictionary: &CFDictionary, key| entry::<CFNumber>(dictionary, key)?.as_f64();
+    let bounds = entry::<CFDictionary>(info, "kCGWindowBounds")?;
+    let edge = |key| number(&bounds, key).map(|value| value as i32);
+    Some(ListedWindow {
+        number: number(info, "kCGWindowNumber")? as u32,
+        pid: number(info, "kCGWindowOwnerPID")? as Pid,
+        owner: entry::<CFString>(info, "kCGWindowOwnerName").map(|name| name.to_string()).unwrap_or_default(),
+        layer: number(info, "kCGWindowLayer")? as i64,
+        bounds: Rect::new(edge("X")?, edge("Y")?, edge("Width")?, edge("Height")?),
+    })
+}
+
+fn entry<T: ConcreteType>(dictionary: &CFDictionary, key: &str) -> Option<CFRetained<T>> {
+    // SAFETY: the window server's dictionaries have strings as keys, and hold only Core Foundation objects.
+    let dictionary = unsafe { dictionary.cast_unchecked::<CFString, CFType>() };
+    dictionary.get(&CFString::from_str(key))?.downcast().ok()
+}
+
+fn items<T: ConcreteType>(array: Option<CFRetained<CFArray>>) -> Vec<CFRetained<T>> {
+    let Some(array) = array else { return Vec::new() };
+    // SAFETY: these libraries' arrays hold only Core Foundation objects.
+    let array = unsafe { CFRetained::cast_unchecked::<CFArray<CFType>>(array) };
+    array.iter().filter_map(|item| item.downcast().ok()).collect()
 }
 
 /// Takes over what a function with `Copy` in its name gives.
@@ -156,34 +146,36 @@ fn copied<T: objc2_core_foundation::Type>(copy: impl FnOnce(NonNull<*const T>) -
     NonNull::new(pointer.cast_mut()).filter(|_| is_given).map(|pointer| unsafe { CFRetained::from_raw(pointer) })
 }
 
-impl Element {
-    fn application(pid: Pid) -> Self {
-        // SAFETY: any number will do; one that is no app's gives an element that answers nothing.
-        Self(unsafe { AXUIElement::new_application(pid.cast_signed()) })
-    }
-
-    fn at(&self, point: Point) -> Option<Self> {
+impl AxElement {
+    fn value(&self, attribute: &str) -> Option<CFRetained<CFType>> {
         // SAFETY: `copied` gives a valid place for the answer.
-        copied(|out| unsafe { self.0.copy_element_at_position(point.x as f32, point.y as f32, out) }).map(Self)
+        copied(|out| unsafe { self.0.copy_attribute_value(&CFString::from_str(attribute), out) })
     }
 
+    fn get<T: ConcreteType>(&self, attribute: &str) -> Option<CFRetained<T>> {
+        self.value(attribute)?.downcast().ok()
+    }
+}
+
+impl Element for AxElement {
     fn pid(&self) -> Option<Pid> {
         let mut pid = 0;
         // SAFETY: the pointer is to a local of the right type.
         (unsafe { self.0.pid(NonNull::from(&mut pid)) } == AXError::Success).then(|| pid.cast_unsigned())
     }
 
-    fn get<T: ConcreteType>(&self, attribute: &str) -> Option<CFRetained<T>> {
-        // SAFETY: `copied` gives a valid place for the answer.
-        copied(|out| unsafe { self.0.copy_attribute_value(&CFString::from_str(attribute), out) })?.downcast().ok()
-    }
-
     fn string(&self, attribute: &str) -> String {
-        self.get::<CFString>(attribute).map(|text| text.to_string()).unwrap_or_default()
+        let Some(value) = self.value(attribute) else { return String::new() };
+        let address = || value.downcast_ref::<CFURL>().map(|url| url.string().to_string());
+        value.downcast_ref::<CFString>().map(ToString::to_string).or_else(address).unwrap_or_default()
     }
 
-    fn url(&self) -> String {
-        self.get::<CFURL>("AXURL").map(|url| url.string().to_string()).unwrap_or_default()
+    fn strings(&self, attribute: &str) -> Vec<String> {
+        items::<CFString>(self.get(attribute)).iter().map(ToString::to_string).collect()
+    }
+
+    fn number(&self, attribute: &str) -> Option<i64> {
+        self.get::<CFNumber>(attribute)?.as_i64()
     }
 
     fn flag(&self, attribute: &str) -> Option<bool> {
@@ -195,10 +187,12 @@ impl Element {
     }
 
     fn elements(&self, attribute: &str) -> Vec<Self> {
-        let Some(array) = self.get::<CFArray>(attribute) else { return Vec::new() };
-        // SAFETY: this API's arrays hold only Core Foundation objects.
-        let array = unsafe { CFRetained::cast_unchecked::<CFArray<CFType>>(array) };
-        array.iter().filter_map(|item| item.downcast().ok()).map(Self).collect()
+        items(self.get(attribute)).into_iter().map(Self).collect()
+    }
+
+    fn set_flag(&self, attribute: &str, value: bool) {
+        // SAFETY: an app refuses an attribute that it does not know, or a value of the wrong type.
+        unsafe { self.0.set_attribute_value(&CFString::from_str(attribute), CFBoolean::new(value)) };
     }
 
     fn bounds(&self) -> Rect {

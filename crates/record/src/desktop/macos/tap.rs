@@ -8,7 +8,9 @@ use std::ptr::NonNull;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use objc2_core_foundation::{CFMachPort, CFRetained, CFRunLoop, kCFRunLoopCommonModes};
+use objc2_core_foundation::{
+    CFMachPort, CFRetained, CFRunLoop, CFRunLoopRunResult, kCFRunLoopCommonModes, kCFRunLoopDefaultMode,
+};
 use objc2_core_graphics::{
     CGEvent, CGEventField, CGEventFlags, CGEventTapLocation, CGEventTapOptions, CGEventTapPlacement, CGEventTapProxy,
     CGEventType,
@@ -31,6 +33,15 @@ const WANTED: [CGEventType; 8] = [
     CGEventType::KeyDown,
 ];
 
+/// Nothing announces secure input, so it is asked for this often.
+const SECURE_INPUT_SECONDS: f64 = 0.2;
+
+#[link(name = "Carbon", kind = "framework")]
+unsafe extern "C" {
+    /// While it is on, as in a password field, no event tap hears a key.
+    safe fn IsSecureEventInputEnabled() -> u8;
+}
+
 pub struct Tap(Receiver<Input>);
 
 struct Listener {
@@ -45,7 +56,7 @@ impl Tap {
         std::thread::Builder::new().spawn(move || {
             let listener = Listener { inputs, port: OnceCell::new() };
             if listener.attach().is_some() && ready.send(()).is_ok() {
-                CFRunLoop::run();
+                listener.listen();
             }
         })?;
         started.recv_timeout(Duration::from_secs(5)).map(|()| Self(received)).map_err(|_| stopped())
@@ -63,6 +74,16 @@ impl InputListener for Tap {
 }
 
 impl Listener {
+    fn listen(&self) {
+        // SAFETY: a constant of the framework.
+        let mode = unsafe { kCFRunLoopDefaultMode };
+        while CFRunLoop::run_in_mode(mode, SECURE_INPUT_SECONDS, false) == CFRunLoopRunResult::TimedOut {
+            if IsSecureEventInputEnabled() != 0 && self.inputs.send(Input::KeysHidden).is_err() {
+                return;
+            }
+        }
+    }
+
     fn attach(&self) -> Option<()> {
         let mask = WANTED.iter().fold(0, |mask, kind| mask | 1 << kind.0);
         let place = CGEventTapLocation::SessionEventTap;

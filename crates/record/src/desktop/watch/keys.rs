@@ -36,6 +36,8 @@ struct TypingRun {
     follows_enter: bool,
     /// Some of it has turned up in a field.
     has_reached_field: bool,
+    /// The system hid the keys for some of its time, so any key may have been pressed, Enter too.
+    has_hidden_keys: bool,
 }
 
 impl TypingRun {
@@ -81,18 +83,12 @@ impl<D: Desktop, E: InputListener> Watcher<D, E> {
     pub(super) fn key(&mut self, key: &Key) -> Result<()> {
         self.forget_clicks();
         let known = self.screen.front().cloned().unwrap_or_default();
-        let window = if self.is_restacked {
-            self.desktop.windows(self.mouse.at)?.into_iter().find(|window| window.is_front).unwrap_or_default()
-        } else {
-            known.clone()
-        };
+        let window = if self.is_restacked { self.live_front()? } else { known.clone() };
         let meaning = self.meaning_in(&window, key);
         let is_space_a_press =
             !self.keyboard.is_typing() && self.focused_widget(&window).is_some_and(|widget| widget.role.is_pressable());
 
-        if self.keyboard.run.as_ref().is_some_and(|run| run.window.pid != window.pid) {
-            self.end_typing()?;
-        }
+        self.end_typing_outside(&window)?;
         match meaning {
             KeyMeaning::Text(Some(' ')) if is_space_a_press => self.record_command_key(&known, " "),
             KeyMeaning::Text(character) => {
@@ -109,6 +105,8 @@ impl<D: Desktop, E: InputListener> Watcher<D, E> {
             KeyMeaning::Switch => {
                 self.end_typing()?;
                 self.stop_awaiting_effects();
+                // Not every system says so.
+                self.is_restacked = true;
             }
             KeyMeaning::Command(chord) => {
                 self.end_typing()?;
@@ -118,6 +116,27 @@ impl<D: Desktop, E: InputListener> Watcher<D, E> {
                     self.gap(&window, "a key that came before the screen had been read");
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// While the keys are hidden, whatever changes the focused field counts as typed, so that it is not stored.
+    pub(super) fn hidden_keys(&mut self) -> Result<()> {
+        let window = self.live_front()?;
+        self.end_typing_outside(&window)?;
+        let run = self.keyboard.run_in(window);
+        run.has_hidden_keys = true;
+        run.unreported_characters += 1;
+        Ok(())
+    }
+
+    fn live_front(&mut self) -> Result<Window> {
+        Ok(self.desktop.windows(self.mouse.at)?.into_iter().find(|window| window.is_front).unwrap_or_default())
+    }
+
+    fn end_typing_outside(&mut self, window: &Window) -> Result<()> {
+        if self.keyboard.run.as_ref().is_some_and(|run| run.window.pid != window.pid) {
+            self.end_typing()?;
         }
         Ok(())
     }
@@ -255,6 +274,9 @@ impl<D: Desktop, E: InputListener> Watcher<D, E> {
         }
         self.report_unseen_keys();
         match self.keyboard.run.take() {
+            Some(run) if run.has_hidden_keys => {
+                self.gap(&run.window, "keys that the system hid, as it does for a password");
+            }
             Some(run) if run.has_reached_field => self.send_scene(&run.window),
             Some(run) if run.is_begun && run.unreported_characters > 0 => {
                 self.gap(&run.window, "typing outside a text field")

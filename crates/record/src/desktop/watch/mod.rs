@@ -76,7 +76,7 @@ impl ScreenReading {
         self.windows.iter().find(|window| window.bounds.contains(point))
     }
 
-    /// An app that we can't read may be one, and macOS has no role for terminals.
+    /// An app that we can't read may be one, and on macOS so may any that we don't know.
     fn may_be_terminal(&self, window: &Window) -> bool {
         let Some(view) = self.views.get(&window.pid) else { return true };
         cfg!(target_os = "macos")
@@ -120,7 +120,7 @@ impl<D: Desktop, E: InputListener> Watcher<D, E> {
 
     fn handle(&mut self, input: Input) -> Result<()> {
         let now = Instant::now();
-        if is_user_action(&input) || matches!(input, Input::Pointer(_)) {
+        if is_user_action(&input) || matches!(input, Input::Pointer(_) | Input::KeysHidden) {
             self.user_active_at = now;
         }
         if is_user_action(&input) {
@@ -133,6 +133,7 @@ impl<D: Desktop, E: InputListener> Watcher<D, E> {
             Input::Release(at) => self.release(at),
             Input::Wheel(at) => self.wheel(at)?,
             Input::Key(key) => self.key(&key)?,
+            Input::KeysHidden => self.hidden_keys()?,
             Input::Restacked => {
                 self.is_outdated = true;
                 self.is_restacked = true;
