@@ -35,15 +35,34 @@ fn crates_depend_only_as_the_architecture_says() {
     assert!(edges > 40, "the manifests were not understood");
 }
 
+/// The anchors that GitHub gives a page's headings.
+fn anchors_of(page: &str) -> Vec<String> {
+    let headings = page.lines().filter_map(|line| line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' '));
+    let link_target = regex::Regex::new(r"\]\([^)]*\)").unwrap();
+    let anchor = |heading: &str| {
+        let words = link_target.replace_all(heading, "").to_lowercase().replace(' ', "-");
+        words.chars().filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_')).collect()
+    };
+    headings.map(anchor).collect()
+}
+
 #[test]
 fn every_link_in_the_manual_leads_somewhere() {
-    let link = regex::Regex::new(r"`[^`\n]*`|\]\(([A-Za-z./-]+)(#[^)]*)?\)").unwrap();
+    // The first alternative passes over code, in which a link is only an example.
+    let link = regex::Regex::new(r"`[^`\n]*`|\]\((?<file>[A-Za-z./-]*)(?:#(?<anchor>[^)]*))?\)").unwrap();
     let pages = wb_store::read::names_in(&repo_path("doc")).unwrap().into_iter().map(|name| format!("doc/{name}"));
+    let mut anchors_checked = 0;
     for page in pages.chain(["README.md".to_owned()]).map(|page| repo_path(&page)) {
-        // The first alternative passes over code, in which a link is only an example.
-        for found in link.captures_iter(&fs_err::read_to_string(&page).unwrap()).filter(|found| found.get(1).is_some())
-        {
-            assert!(page.with_file_name(&found[1]).exists(), "{} links to {}", page.display(), &found[1]);
+        for found in link.captures_iter(&fs_err::read_to_string(&page).unwrap()) {
+            let Some(file) = found.name("file") else { continue };
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file.as_str()) };
+            assert!(target.exists(), "{} links to {}", page.display(), file.as_str());
+            if let Some(anchor) = found.name("anchor") {
+                let anchors = anchors_of(&fs_err::read_to_string(&target).unwrap());
+                assert!(anchors.contains(&anchor.as_str().to_owned()), "{} links to {}", page.display(), &found[0]);
+                anchors_checked += 1;
+            }
         }
     }
+    assert!(anchors_checked > 100, "the links were not understood");
 }
