@@ -697,7 +697,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__demo)
-            opts="-C -h --format --help"
+            opts="-C -h --shell --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1020,7 +1020,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__dispatch__subcmd__send)
-            opts="-C -h --text --to --worktree --verify --attempts --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --background-timeout --read-only --key --retry-failed --allow-stale --allow-secrets --trust-project --outside --format --help"
+            opts="-C -h --text --to --worktree --verify --attempts --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --background-timeout --read-only --key --retry-failed --any-content --allow-stale --allow-secrets --trust-project --outside --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1201,7 +1201,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__handoff)
-            opts="-C -h --task --budget --redact --dry-run --to --worktree --verify --attempts --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --background-timeout --read-only --key --retry-failed --allow-stale --allow-secrets --trust-project --outside --format --help"
+            opts="-C -h --task --budget --redact --dry-run --to --worktree --verify --attempts --wait --interactive --resume --fork --model --timeout --on-approval --approval-timeout --background-timeout --read-only --key --retry-failed --any-content --allow-stale --allow-secrets --trust-project --outside --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

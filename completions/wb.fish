@@ -39,7 +39,7 @@ complete -c wb -n "__fish_wb_needs_command" -f -a "memory" -d 'Keep facts with t
 complete -c wb -n "__fish_wb_needs_command" -f -a "phone" -d 'Let an agent drive Android phones, without ever acting blind or twice'
 complete -c wb -n "__fish_wb_needs_command" -f -a "record" -d 'Show a task once, keep no secrets, replay it with every step verified'
 complete -c wb -n "__fish_wb_needs_command" -f -a "handoff" -d 'Carry a session\'s work on in another harness'
-complete -c wb -n "__fish_wb_needs_command" -f -a "demo" -d 'Show the main job on sample sessions: search, freeze, edit, check'
+complete -c wb -n "__fish_wb_needs_command" -f -a "demo" -d 'Show the main jobs on sample sessions: ask, blame, check and hand off'
 complete -c wb -n "__fish_wb_needs_command" -f -a "setup" -d 'Register wb\'s hooks, MCP server and skill with your harnesses'
 complete -c wb -n "__fish_wb_needs_command" -f -a "mcp" -d 'Serve the tools to an agent, over MCP on stdio'
 complete -c wb -n "__fish_wb_needs_command" -f -a "doctor" -d 'Check the harnesses, the set-up and the stores, and say how to cure what is wrong'
@@ -672,6 +672,7 @@ complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcomma
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l interactive -d 'Open the harness\'s own interface, with this as its first prompt'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l read-only -d 'Let the agent read but not write, and deny whatever needs approval'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l retry-failed -d 'Send again if the key\'s run is known to have failed'
+complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l any-content -d 'Take it for a repeat under the key even if the text has changed since'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l allow-stale -d 'Send a STALE packet as it was frozen'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l allow-secrets -d 'Send text that seems to hold a secret'
 complete -c wb -n "__fish_wb_using_subcommand dispatch; and __fish_seen_subcommand_from send" -l trust-project -d 'Run in a project that the harness has not been told to trust'
@@ -1202,6 +1203,7 @@ complete -c wb -n "__fish_wb_using_subcommand handoff" -l wait -d 'Go on to the 
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l interactive -d 'Open the harness\'s own interface, with this as its first prompt'
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l read-only -d 'Let the agent read but not write, and deny whatever needs approval'
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l retry-failed -d 'Send again if the key\'s run is known to have failed'
+complete -c wb -n "__fish_wb_using_subcommand handoff" -l any-content -d 'Take it for a repeat under the key even if the text has changed since'
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l allow-stale -d 'Send a STALE packet as it was frozen'
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l allow-secrets -d 'Send text that seems to hold a secret'
 complete -c wb -n "__fish_wb_using_subcommand handoff" -l trust-project -d 'Run in a project that the harness has not been told to trust'
@@ -1210,6 +1212,7 @@ complete -c wb -n "__fish_wb_using_subcommand handoff" -s h -l help -d 'Print he
 complete -c wb -n "__fish_wb_using_subcommand demo" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand demo" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand demo" -l shell -d 'Open a shell in the sample project, to type commands yourself'
 complete -c wb -n "__fish_wb_using_subcommand demo" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand setup" -l harness -d 'Only these harnesses [default: those found]' -r -f -a "claude\t''
 codex\t''

@@ -40,6 +40,8 @@ pub struct SendRequest {
     /// If this project has used the key before, nothing is sent and the earlier receipt is returned.
     pub key: Option<String>,
     pub retry_failed: bool,
+    /// The key names a job whose text may change, so a repeat with other text is no conflict.
+    pub any_content: bool,
     /// More words for the harness's command line.
     pub harness_arguments: Vec<String>,
     /// A thread will name the run in its log, so removing old runs must leave its receipt and result.
@@ -69,6 +71,7 @@ impl SendRequest {
             allow_secrets: false,
             key: None,
             retry_failed: false,
+            any_content: false,
             harness_arguments: Vec::new(),
             for_thread: false,
         }

@@ -15,6 +15,8 @@ fn many_senders_at_once_send_once() {
     home.run("rm -r ~/.local/state/wb/activity").ok();
     assert_eq!(start(&home, "--text Go --key k --retry-failed"), ids[0]);
     assert_eq!(home.run("wb-dispatch send --text Other --key k").exits(2).error()["code"], "key-conflict");
+    assert_eq!(start(&home, "--text Other --key k --any-content"), ids[0]);
+    home.run("wb-dispatch send --text Other --key k --any-content --verify true").exits(2);
     assert_eq!(stand_in::prompts(&home), ["Go"]);
 
     home.run("mkdir ~/elsewhere && wb-dispatch send -C ~/elsewhere --text Other --key k --wait").ok();

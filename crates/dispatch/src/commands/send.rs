@@ -87,6 +87,9 @@ pub struct SendFlags {
     /// Send again if the key's run is known to have failed
     #[arg(long, requires = "key")]
     retry_failed: bool,
+    /// Take it for a repeat under the key even if the text has changed since
+    #[arg(long, requires = "key")]
+    any_content: bool,
     /// Send a STALE packet as it was frozen
     #[arg(long)]
     allow_stale: bool,
@@ -165,6 +168,7 @@ fn send_and_print(args: SendFlags, destination: Destination, content: Content, c
         allow_secrets: args.allow_secrets,
         key: args.key,
         retry_failed: args.retry_failed,
+        any_content: args.any_content,
         harness_arguments: args.harness_arguments,
         ..SendRequest::new(harness, content)
     };

@@ -9,8 +9,8 @@ use wb_core::{Error, ErrorCode, Exit, Fingerprint, Record, Result, RunId};
 use wb_source::Project;
 use wb_store::{Lock, Places, document};
 
-use crate::Run;
 use crate::runs::Plan;
+use crate::{Run, SendRequest};
 
 /// The latest run under a key. It has used the key up only if it got as far as its dispatch.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -68,15 +68,15 @@ impl<'a> Key<'a> {
     }
 
     /// The earlier run whose receipt answers this plan too. `None` if the plan is to be sent.
-    pub fn earlier_run(&self, plan: &Plan, wants_worktree: bool, retry_failed: bool) -> Result<Option<Run>> {
+    pub fn earlier_run(&self, plan: &Plan, request: &SendRequest) -> Result<Option<Run>> {
         let Some(run) = &self.used_by else { return Ok(None) };
         let earlier = run.plan();
         let command_of = |plan: &Plan| plan.verify.as_ref().map(|verify| verify.command.clone());
         let difference = [
-            (earlier.intent.prompt != plan.intent.prompt, "other content"),
+            (earlier.intent.prompt != plan.intent.prompt && !request.any_content, "other content"),
             (earlier.intent.harness != plan.intent.harness, "another harness"),
             (earlier.start != plan.start, "another session"),
-            (earlier.origin.is_some() != wants_worktree, "another tree"),
+            (earlier.origin.is_some() != request.worktree, "another tree"),
             (command_of(earlier) != command_of(plan), "another verification"),
         ];
         if let Some((_, what)) = difference.iter().find(|(differs, _)| *differs) {
@@ -84,12 +84,12 @@ impl<'a> Key<'a> {
                 ErrorCode::KeyConflict,
                 format!("run {} used the key `{}` for {what}", run.id(), self.name),
             )
-            .with_hint("use another key"));
+            .with_hint("use another key; or --any-content, if only the text of one job has changed"));
         }
         // With an UNKNOWN receipt the prompt may have been acted on, however the run ended.
         let is_known = run.receipt()?.is_some_and(|receipt| receipt.status().exit() != Exit::Unknown);
         let has_failed = is_known && run.result()?.is_some_and(|result| result.outcome == Outcome::Failed);
-        Ok((!(retry_failed && has_failed)).then(|| run.clone()))
+        Ok((!(request.retry_failed && has_failed)).then(|| run.clone()))
     }
 
     pub fn assign(self, plan: &Plan) -> Result<()> {

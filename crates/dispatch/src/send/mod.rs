@@ -55,7 +55,7 @@ pub fn send(places: &Places, config: &Config, dir: &Path, request: &SendRequest)
 
     let key = request.key.as_deref().map(|name| Key::lock(places, &project, name)).transpose()?;
     if let Some(key) = &key
-        && let Some(earlier) = key.earlier_run(&plan, request.worktree, request.retry_failed)?
+        && let Some(earlier) = key.earlier_run(&plan, request)?
     {
         return Ok(Sent { repeated: true, ..Sent::await_receipt(earlier)? });
     }
