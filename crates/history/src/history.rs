@@ -246,7 +246,7 @@ impl<'a> Refresh<'a, '_> {
 /// Lets another account check the packets that cite these transcripts. If that fails, it finds them gone.
 fn remember_moved_roots(places: &Places) {
     if let Some(moved) = MovedRoots::of(places).filter(|moved| !moved.path(places).exists()) {
-        let _ = wb_store::atomic::write(&moved.path(places), moved.lines.as_bytes());
+        let _ = wb_store::atomic::write(&moved.path(places), &moved.lines);
     }
 }
 

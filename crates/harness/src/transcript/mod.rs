@@ -43,7 +43,7 @@ pub use outcomes::Outcomes;
 pub use own_text::{HANDOFF_TASK, texts_of_prompt};
 pub use reading::{Bookmark, Resumed, read, reread, resume};
 pub use remembered::MovedRoots;
-pub use roots::{format_of, formats, own_roots, roots};
+pub use roots::{check_settings, format_of, formats, own_roots, roots};
 pub use session::{read_session, transcripts_of};
 pub use sink::{Entry, Position};
 pub use stores::{drop_lesser_copies, format_by_name, lesser_copies};

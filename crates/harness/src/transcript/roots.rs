@@ -48,6 +48,11 @@ pub fn own_roots(places: &Places, harness: &Harness) -> Vec<Root> {
     roots
 }
 
+/// Fails if `[history]` has a key that nothing reads, or roots that can't be read.
+pub fn check_settings(config: &Config) -> Result<()> {
+    config.section::<Settings>("history").map(drop)
+}
+
 /// Every harness's own roots, and those that the config file adds. They need not exist.
 pub fn roots(places: &Places, config: &Config) -> Result<Vec<Root>> {
     let mut roots: Vec<_> = ALL.iter().flat_map(|harness| own_roots(places, harness.id)).collect();

@@ -76,6 +76,7 @@ fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
 }
 
 fn check_settings(config: &wb_store::Config) -> Result<()> {
+    wb_harness::transcript::check_settings(config)?;
     crate::Prices::load(config).and(crate::tells_resumed_agent(config)).map(drop)
 }
 
