@@ -3,8 +3,8 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
@@ -36,21 +36,5 @@ jobs:
           cargo fmt --all --check
           cargo clippy --locked --workspace --all-targets -- -D warnings
       - run: cargo test --locked --workspace
+      - uses: ./.github/actions/packaging-tools
       - run: .ci/checks/package.sh
-
-  archive:
-    if: startsWith(github.ref, 'refs/tags/')
-    needs: test
-    strategy:
-      matrix:
-        os: [ubuntu-22.04, macos-latest]
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
-    steps:
-      - uses: actions/checkout@v5
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: scripts/release.sh
-      - uses: actions/upload-artifact@v4
-        with:
-          name: wb-${{ runner.os }}-${{ runner.arch }}
-          path: target/dist/*
