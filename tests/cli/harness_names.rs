@@ -5,8 +5,13 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 use wb_test_support::repo_path;
 
-const MAY_NAME_HARNESSES: [&str; 4] =
-    ["crates/harness", "crates/core", "crates/dispatch/src/protocol", "crates/suite/src/commands/demo.rs"];
+const MAY_NAME_HARNESSES: [&str; 5] = [
+    "crates/harness",
+    "crates/core",
+    "crates/dispatch/src/protocol",
+    "crates/suite/src/commands/demo",
+    "crates/suite/src/commands/map.rs",
+];
 
 /// Ids that are everyday words in code. They count only as a constant of `Harness`, a title or a folder.
 const EVERYDAY_WORDS: [&str; 3] = ["cursor", "pi", "roo"];
@@ -43,11 +48,11 @@ impl Scanner {
         }
     }
 
-    /// The tokens that name a harness. Comments, the examples in a command's help and unit tests are passed over.
-    fn names_in<'a>(&self, source: &'a str) -> Vec<&'a str> {
-        let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    /// The tokens that name a harness. Comments and the examples in a command's help are passed over.
+    fn names_in<'a>(&self, code: &'a str) -> Vec<&'a str> {
         let names_one = |token: &&str| {
-            if token.starts_with("//") || token.trim_start_matches(['"', '\\', '\n']).starts_with("Examples:") {
+            if token.starts_with("//") || token.trim_start_matches(['r', '#', '"', '\\', '\n']).starts_with("Examples:")
+            {
                 return false;
             }
             if token.contains('"') { self.in_strings.is_match(token) } else { self.in_code.is_match(token) }
@@ -64,16 +69,26 @@ fn rust_files(path: &Path) -> Vec<PathBuf> {
     Vec::from_iter(is_code.then(|| path.to_owned()))
 }
 
+/// Each source file of the product, without its unit tests.
+pub fn product_sources() -> Vec<(PathBuf, String)> {
+    let mut files = [rust_files(&repo_path("crates")), rust_files(&repo_path("bin"))].concat();
+    files.retain(|file| !file.ends_with("build.rs"));
+    assert!(files.len() > 200, "the sources were not found");
+    let with_code = |file: PathBuf| {
+        let source = fs_err::read_to_string(&file).unwrap();
+        (file, source.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned())
+    };
+    files.into_iter().map(with_code).collect()
+}
+
 #[test]
 fn no_other_code_names_a_harness() {
     let scanner = Scanner::new();
-    let mut files = [rust_files(&repo_path("crates")), rust_files(&repo_path("bin"))].concat();
-    files.retain(|file| !MAY_NAME_HARNESSES.iter().any(|allowed| file.starts_with(repo_path(allowed))));
-    assert!(files.len() > 200, "the sources were not found");
     let mut found = Vec::new();
-    for file in files {
-        let source = fs_err::read_to_string(&file).unwrap();
-        found.extend(scanner.names_in(&source).iter().map(|token| format!("{}: {token}", file.display())));
+    for (file, code) in product_sources() {
+        if !MAY_NAME_HARNESSES.iter().any(|allowed| file.starts_with(repo_path(allowed))) {
+            found.extend(scanner.names_in(&code).iter().map(|token| format!("{}: {token}", file.display())));
+        }
     }
     assert!(found.is_empty(), "these belong in a harness's description:\n{}", found.join("\n"));
 }

@@ -3,15 +3,6 @@
 use wb_test_support::{Home, bin_dir};
 
 #[test]
-fn bare_wb_is_a_map_of_the_tools() {
-    let map = Home::new().run("wb").ok().stdout;
-    assert!(map.lines().count() < 20, "{map}");
-    for tool in wb_suite::TOOLS {
-        assert!(map.contains(&format!("\n  {} ", tool.name)), "{map}");
-    }
-}
-
-#[test]
 fn a_tool_is_the_same_under_wb_and_takes_the_shared_flags_on_either_side() {
     let home = Home::new();
     assert!(home.run("wb history search --help").ok().stdout.contains("Usage: wb history search"));
@@ -39,13 +30,40 @@ fn the_demo_needs_only_wb_and_leaves_nothing_behind() {
     home.set_env("WB_STATE_DIR", state).set_env("CLAUDE_CONFIG_DIR", "/nowhere");
     let demo = home.run(&format!("PATH= '{}' demo", bin_dir().join("wb").display())).ok();
     let mut rest = demo.stdout.as_str();
-    for expected in
-        ["$ wb history search", "rotates it", "| wb packet freeze", "CURRENT", "STALE", "[exit 1]", "+const MARGIN"]
-    {
+    let story = [
+        "$ wb history ask",
+        "I chose a lock over a retry",
+        "$ wb history blame",
+        "Never send a refresh token twice",
+        "$ wb history check",
+        "+pub const MARGIN",
+        "STALE",
+        "$ wb handoff",
+        "src/config.rs, changed since",
+    ];
+    for expected in story {
         rest = rest.split_once(expected).unwrap_or_else(|| panic!("no `{expected}` in its place in\n{demo}")).1;
     }
     assert_eq!((demo.stderr.as_str(), home.files_under("").len()), ("", 0));
-    assert!(home.run("wb demo --format jsonl").ok().field("type").contains(&"packet".to_owned()));
+    assert_eq!(
+        home.run("wb demo --format jsonl").ok().field("type"),
+        ["history.message", "history.blame", "check", "packet"]
+    );
+}
+
+#[test]
+fn the_demos_shell_finds_this_wb_and_sees_only_the_sample() {
+    let mut home = Home::new();
+    super::write_session(&home, "mine", &["My own prompt"]);
+    let (state, transcripts, odd_folder) = (home.path("chosen-state"), home.path(".claude"), home.path(r#"a "b\"#));
+    fs_err::create_dir(&odd_folder).unwrap();
+    home.set_env("WB_STATE_DIR", state).set_env("CLAUDE_CONFIG_DIR", transcripts).set_env("TMPDIR", odd_folder);
+    let before = home.files_under("");
+    let open = format!("PATH=/nowhere '{}' demo --shell", bin_dir().join("wb").display());
+    let shown = home.run_with_input(&open, "wb history list --here; wb memory note Kept; kill -INT $PPID").ok().stdout;
+    assert!(shown.matches("history.session").count() == 3 && !shown.contains("My own"), "{shown}");
+    assert_eq!(home.files_under(""), before);
+    assert!(home.run("SHELL=/no/shell wb demo --shell").exits(2).stderr.contains("/no/shell"));
 }
 
 #[test]

@@ -37,10 +37,12 @@ enum Own {
 
 const EXAMPLES: &str = r#"Examples:
   wb demo
+  wb history ask why did we choose vite
+  wb history blame src/parse.rs:393
+  wb history check last
+  wb handoff --to codex
+  wb attention top
   wb history search "refresh token" -n 3 | wb packet freeze auth - src/auth.rs --task "Fix the race"
-  wb packet check auth
-  wb handoff --dry-run
-  wb attention list
 
 `wb history` and `wb-history` are the same. Any other `wb foo` runs `wb-foo` from your PATH."#;
 
