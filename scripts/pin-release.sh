@@ -51,8 +51,11 @@ date +%s >"$work/new/written-at"
 
 # Caches, the story's props, and what a repository can't or shouldn't hold.
 (cd "$work/new/home" && rm -rf .cache bin drawn stand-in project/.git .local/state/wb/setup/{current,versions})
+# A repository can't hold another, so the one that has a run's worktree goes under another name.
+rm -rf "$work"/new/home/dinghy/.git/{hooks,logs,worktrees/*/logs}
+find "$work/new" -name .git -prune -execdir mv .git dot-git \;
 find "$work/new" -type d -empty -delete
-cp tests/cli/suite/interface/{command-line.txt,mcp-tools.json} "$work/new"
+cp tests/cli/suite/interface/{*.txt,mcp-tools.json} "$work/new"
 jq --compact-output . schemas/*.json >"$work/new/schemas.jsonl"
 
 mkdir -p fixtures/releases
@@ -60,7 +63,7 @@ mkdir -p fixtures/releases
 touch "$work/replacing"
 mv "$work/new" "$release"
 PIN_RELEASE=$version cargo test --workspace --test cli -- what_a_release_wrote
-cargo test --workspace --test cli -- releases:: all_that_a_release_offered
+cargo test --workspace --test cli -- releases:: all_that_a_release
 if grep -rlF -e "$PWD" -e "$work" -e wb-test- "$release"; then
   echo "These files name a path of this machine." >&2 && exit 1
 fi

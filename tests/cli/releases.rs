@@ -18,6 +18,19 @@ const OLD_HOME: &str = "/home/wb-release";
 /// The moment of a reading, and words that may be put better.
 const UNPROMISED: [&str; 4] = ["observedAt", "message", "hint", "score"];
 
+/// The types of record of which a pinned home has no sample. Only their schemas are pinned.
+const NEED_NO_PINNED_FILE: [&str; 5] = [
+    // Printed, and never stored.
+    "attention.status collision error file.list memory.pinned packet.rendered phone.error phone.wall schema thread.restored violation",
+    "overlay.canonical-source overlay.dialogue overlay.harness overlay.machine overlay.memory",
+    // Caches.
+    "memory.stale-pins observe.workers thread.checkpoint",
+    // Kept only while a write, a request or a window lasts.
+    "dispatch.request journal phone.mirror thread.journal",
+    // Written only with a browser.
+    "record.gate record.logins",
+];
+
 pub struct Release {
     pub version: String,
 }
@@ -63,7 +76,8 @@ impl Release {
     /// A copy of its home, in which it is `days` after the writing, whatever today is.
     ///
     /// Only what is found by its path follows the move: the folders that are named for a project, the roots of notes'
-    /// evidence, and the harnesses' settings with set-up's records of them. No other stored byte changes.
+    /// evidence, the harnesses' settings with set-up's records of them, a second account's folder, and a run's worktree.
+    /// No other stored byte changes.
     pub fn home(&self, days: i64) -> Home {
         let mut home = Home::new();
         home.copy_fixture(&format!("releases/{}/home", self.version), "");
@@ -80,9 +94,12 @@ impl Release {
                 wb_store::read::if_exists(fs_err::rename(folder.join(&old), folder.join(&new))).unwrap();
             }
         }
-        for place in [".claude", ".claude.json", ".codex", ".local/state/wb/setup", ".local/state/wb/memory/notes"] {
-            for path in home.files_under(place).into_keys() {
-                home.write(&path, home.read(&path).replace(OLD_HOME, home.root().to_str().unwrap()));
+        home.run("find ~ -name dot-git -prune -execdir mv dot-git .git \\;").ok();
+        let in_state = ["setup", "memory/notes", "history-roots", "dispatch/worktrees"].map(|it| home.state().join(it));
+        let in_home = [".claude", ".claude.json", ".codex", "dinghy/.git/worktrees"].map(|it| home.path(it));
+        for (path, bytes) in in_state.iter().chain(&in_home).flat_map(|place| home.files_under(place)) {
+            if let Ok(text) = String::from_utf8(bytes) {
+                home.write(path, text.replace(OLD_HOME, home.root().to_str().unwrap()));
             }
         }
         home
@@ -188,6 +205,16 @@ fn stores_in_the_manual() -> Vec<String> {
     listed
 }
 
+/// The types of record that the story neither leaves in a file nor prints, nor do its readings.
+fn types_unseen_in_the_story(home: &Home, printed: &str) -> Vec<String> {
+    let stored = home.files_under("").into_iter().filter(|(path, _)| !path.ends_with("wb"));
+    let mut seen: String = stored.map(|(_, bytes)| String::from_utf8_lossy(&bytes).into_owned()).collect();
+    seen.push_str(printed);
+    seen.extend(story::readings().iter().map(|command| home.run(command).stdout));
+    let is_seen = |name: &str| [":", ": "].iter().any(|colon| seen.contains(&format!("\"type\"{colon}\"{name}\"")));
+    wb_suite::schemas::all().into_iter().map(|schema| schema.name.to_string()).filter(|name| !is_seen(name)).collect()
+}
+
 /// A release is pinned by living the story, so a store that the story leaves out would be held to no promise.
 #[test]
 fn the_next_release_holds_all_that_the_manual_lists_and_the_manual_all_that_any_holds() {
@@ -197,8 +224,11 @@ fn the_next_release_holds_all_that_the_manual_lists_and_the_manual_all_that_any_
     let port = wb_phone_sim::server::listen(&phones);
     home.set_env("ADB", "no-adb").set_env("ANDROID_ADB_SERVER_PORT", port.to_string());
     home.set_env("STORY", story::script());
-    home.run(r#"bash "$STORY" tides"#).ok();
+    let printed = home.run(r#"bash "$STORY" tides"#).ok().stdout;
     assert_eq!(wb_store::read::names_in(&home.state()).unwrap(), listed);
+    let mut left_out = types_unseen_in_the_story(&home, &printed);
+    left_out.retain(|name| !NEED_NO_PINNED_FILE.iter().any(|names| names.split(' ').any(|it| it == name)));
+    assert_eq!(left_out, [""; 0], "make tests/story/live.sh store these, if they are ever stored");
 
     for release in Release::all() {
         let mut unlisted = wb_store::read::names_in(&release.path("home/.local/state/wb")).unwrap();

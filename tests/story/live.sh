@@ -89,6 +89,17 @@ agents.goose.command = ["goose", "acp"]
 agents.goose.auth_method = "key"
 [history]
 tell_changes = true
+[[history.prices]]
+models = ["house"]
+from = 2026-01-01
+input = 1
+output = 5
+cache_read = 0.1
+cache_write = 1.25
+cache_write_1h = 2
+long = { above = 200000, input = 2, output = 7.5 }
+fast = 2
+peak = { hours = [1, 2], factor = 2 }
 [history.roots]
 claude = ["~/synced"]
 [observe]
@@ -105,6 +116,7 @@ elements_seconds = 120
 browser = "chromium"
 browser_args = ["--lang=en"]
 time_limit = "30m"
+login_domains = ["app.test"]
 allow_apps = ["Mail"]
 block_apps = ["Keychain Access"]
 allow_domains = ["app.test"]
@@ -127,7 +139,7 @@ printf '# INBOX\n\n## Open\n\n- [ ] 2026-03-02 · mira · %s\n' "$words" >~/over
 printf -- '- [Heights](heights.md) - %s\n' "$words" >~/overlay/memory/MEMORY.md
 printf 'Heights are in metres. %s\n' "$words" >~/overlay/memory/heights.md
 
-# Two sessions. One then lives on in the archive alone.
+# Three sessions. Two then live on in the archive alone, which keeps the files of the last as rows.
 {
   said kept 1 user "\"Why is the tide late? $SAID\""
   said kept 2 assistant "[{\"type\":\"tool_use\",\"id\":\"t\",\"name\":\"Edit\",\"input\":{\"file_path\":\"$cwd/tide.rs\",\"new_string\":\"$SAID\"}}]"
@@ -141,6 +153,10 @@ printf 'Heights are in metres. %s\n' "$words" >~/overlay/memory/heights.md
   said gone 1 user "\"Which datum? $SAID\""
   said gone 2 assistant "[{\"type\":\"text\",\"text\":\"Chart datum, by the key leaked-key-1234. $SAID\"}]"
 } >~/.claude/projects/p/gone.jsonl
+mkdir -p ~/.cline/data/sessions/rows
+echo "{\"cwd\":\"$cwd\",\"metadata\":{\"title\":\"Buoys $SAID\"}}" >~/.cline/data/sessions/rows/rows.json
+echo "{\"messages\":[{\"id\":\"m\",\"role\":\"user\",\"ts\":1773133200000,\"content\":\"Count the buoys $SAID\"}]}" \
+  >~/.cline/data/sessions/rows/rows.messages.json
 wb history index
 wb history problems
 wb history ask "which datum $words"
@@ -154,7 +170,7 @@ wb history resume kept
 wb history show kept --format md
 wb history show kept --format html | tee ~/drawn/page.html
 wb history archive
-rm ~/.claude/projects/p/gone.jsonl
+rm -r ~/.claude/projects/p/gone.jsonl ~/.cline
 exits 1 wb purge <<<nowhere-at-all
 wb purge --apply <<<leaked-key-1234
 
@@ -173,6 +189,14 @@ wb packet freeze handoff tide.rs "$notes" --task "Review $words" --lock tides.lo
 cp ~/.local/state/wb/packets/*/handoff/*.jsonl handoff.jsonl
 wb packet rm handoff
 wb handoff kept --dry-run --task "Go on with $words" | wb packet rm -
+# Packets of the other kinds of source: a hand-off, a second account's session, a digest, blame and a command's result.
+mkdir -p ~/second/projects/p
+said second 1 user "\"Which account? $SAID\"" >~/second/projects/p/second.jsonl
+wb handoff kept --dry-run --budget 600
+CLAUDE_CONFIG_DIR=~/second wb history search account | wb packet add sources -
+wb history digest kept | wb packet add sources -
+wb history blame tide.rs:1 | wb packet add sources -
+wb observe run --on tide.rs -- cat tide.rs | wb packet freeze sources -
 wb packet add next tide.rs:2-2 "$notes" --text "$words" --task "Then $words"
 wb packet drop next 2
 
@@ -204,6 +228,18 @@ wb dispatch apply "$tried"
 wb observe run -- cat heights
 rm heights
 wb dispatch rm "$tried"
+# Runs whose changes are kept: one in place, which a key outlives, and one in a worktree, after a second attempt.
+mkdir ~/dinghy
+git -C ~/dinghy init -q -b main
+git -C ~/dinghy -c user.name=Ada -c user.email=ada@example.com commit -q --allow-empty -m Start
+# shellcheck disable=SC2016
+agent_does 'accept; echo "$SAID" >sail; finish Rigged.'
+remember changed "$(field id wb -C ~/dinghy dispatch send --text "Rig it $words" --wait)"
+agent_does 'accept; finish Once.'
+wb dispatch rm "$(field id wb dispatch send --text "Only once" --key once --wait)"
+# shellcheck disable=SC2016
+agent_does 'accept; finish Done.; hear; echo "$SAID" >oars; finish Fixed.'
+remember tried "$(field id wb -C ~/dinghy dispatch send --text "Row $words" --worktree --verify 'cat oars' --attempts 1 --wait)"
 wb observe graph | tee ~/drawn/graph.mmd
 wb observe graph --format dot | tee ~/drawn/graph.dot
 wb dispatch capabilities claude
@@ -216,6 +252,7 @@ wb observe files tide.rs |
 remember fact "$(field id wb memory search metres)"
 wb memory pin "$(<~/ids/fact)"
 wb memory use "$(<~/ids/fact)"
+wb memory note "Tables here are in UTC $words" --here
 wb memory search deleted | wb memory rm -
 
 # Threads: a session that ended, one that was dropped, and one that a harness has joined.
@@ -250,7 +287,7 @@ wb phone act "$task" --seen "$(field id wb phone observe "$task")" tap 50 125
 wb phone act "$task" --seen "$(field id wb phone observe "$task")" tap --text "Dark mode"
 wb phone logs "$task"
 wb phone close "$task" --outcome completed --evidence "$(field id wb phone observe "$task")" --summary "$words"
-wb phone open --objective "Never mind"
+CLAUDE_CODE_SESSION_ID=live wb phone open --objective "Never mind"
 wb phone stop --all
 wb phone open --objective "Read the tide app"
 hook phone PreToolUse '"tool_name":"mcp__wb__phone_status","tool_input":{}'

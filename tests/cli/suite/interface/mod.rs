@@ -1,14 +1,22 @@
 //! The public interface. Snapshots show each change in review. What a release offered is kept apart from them, where
 //! `UPDATE_GENERATED` does not reach, and must still be there.
 
+mod config_page;
 mod promises;
+mod settings;
+mod variables;
 
+use std::collections::BTreeSet;
+
+use regex::Regex;
 use serde_json::{Value, json};
 use wb_cli::clap::{Arg, ArgAction, Command};
+use wb_core::ErrorCode;
 use wb_test_support::{Home, generated};
 
 use self::promises::Promises;
 use super::mcp::Client;
+use crate::harness_names::product_sources;
 use crate::releases::Release;
 use crate::story::commands;
 
@@ -54,8 +62,18 @@ fn schemas() -> Vec<Value> {
     wb_suite::schemas::all().into_iter().map(|schema| schema.document).collect()
 }
 
+/// The lists of names that scripts rely on, each with its file. Release 0.1.0 has no such files.
+fn name_lists() -> [(&'static str, BTreeSet<String>); 3] {
+    let error_codes = ErrorCode::ALL.iter().map(ToString::to_string).collect();
+    [("error-codes.txt", error_codes), ("settings.txt", settings::all()), ("variables.txt", variables::all())]
+}
+
 #[test]
 fn the_snapshots_are_current() {
+    for (file, names) in name_lists() {
+        let lines: String = names.iter().map(|name| format!("{name}\n")).collect();
+        generated::assert_current(&format!("tests/cli/suite/interface/{file}"), &lines);
+    }
     generated::assert_current("tests/cli/suite/interface/command-line.txt", &command_line());
     generated::assert_current("tests/cli/suite/interface/mcp-tools.json", &format!("{:#}\n", json!(mcp_tools())));
 }
@@ -76,6 +94,32 @@ fn all_that_a_release_offered_is_still_there() {
         let broken = then.broken_by(&now);
         assert!(broken.is_empty(), "this breaks scripts written for {}:\n{}", release.version, broken.join("\n"));
     }
+}
+
+#[test]
+fn all_that_a_release_named_is_still_there() {
+    for (file, now) in name_lists() {
+        for release in Release::all().iter().filter(|release| release.version != "0.1.0") {
+            let then = release.read(file);
+            let gone: Vec<_> = then.lines().filter(|name| !now.contains(*name)).collect();
+            assert!(gone.is_empty(), "this breaks scripts written for {}: {file} lost {gone:?}", release.version);
+        }
+    }
+}
+
+/// A code that stayed in the list while its errors got another would break a script unnoticed.
+#[test]
+fn every_error_code_is_given_somewhere() {
+    let mention = Regex::new(r"ErrorCode::(\w+)").unwrap();
+    let names = ErrorCode::ALL.iter().map(|code| format!("{code:?}"));
+    // The phone makes its codes from their spellings, which the schema of `phone.error` pins.
+    let mut unused: BTreeSet<_> = names.filter(|name| !name.starts_with("Phone")).collect();
+    for (_, code) in product_sources() {
+        for found in mention.captures_iter(&code) {
+            unused.remove(&found[1]);
+        }
+    }
+    assert_eq!(unused, BTreeSet::new());
 }
 
 #[test]
