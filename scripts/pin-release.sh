@@ -53,7 +53,7 @@ date +%s >"$work/new/written-at"
 (cd "$work/new/home" && rm -rf .cache bin drawn stand-in project/.git .local/state/wb/setup/{current,versions})
 # A repository can't hold another, so the one that has a run's worktree goes under another name.
 rm -rf "$work"/new/home/dinghy/.git/{hooks,logs,worktrees/*/logs}
-find "$work/new" -name .git -prune -execdir mv .git dot-git \;
+find "$work/new" -name .git -prune -exec sh -c 'mv "$1" "${1%.git}dot-git"' rename {} \;
 find "$work/new" -type d -empty -delete
 cp tests/cli/suite/interface/{*.txt,mcp-tools.json} "$work/new"
 jq --compact-output . schemas/*.json >"$work/new/schemas.jsonl"

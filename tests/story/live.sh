@@ -252,7 +252,8 @@ wb observe files tide.rs |
 remember fact "$(field id wb memory search metres)"
 wb memory pin "$(<~/ids/fact)"
 wb memory use "$(<~/ids/fact)"
-wb memory note "Tables here are in UTC $words" --here
+# The fingerprint of such a fact covers its project's path, so this one is tied to a folder that never moves.
+wb -C /usr memory note "Tables here are in UTC $words" --here
 wb memory search deleted | wb memory rm -
 
 # Threads: a session that ended, one that was dropped, and one that a harness has joined.
