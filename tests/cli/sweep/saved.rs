@@ -124,7 +124,10 @@ fn outcomes(lay_out: fn(Vec<Value>) -> String, save: Save) -> Vec<String> {
         for reader in readers {
             let run = home.run_with_input(reader, &input);
             assert!(run.status != 2 && !run.stderr.contains("no-input"), "{run}");
-            outcomes.push(format!("{reader}: {} {:?} {:?}", run.status, run.field("type"), run.field("text")));
+            // Stale packets come in the order in which they were noticed, and two may share a millisecond.
+            let mut texts = run.field("text");
+            texts.sort_unstable();
+            outcomes.push(format!("{reader}: {} {:?} {texts:?}", run.status, run.field("type")));
         }
     }
     outcomes
