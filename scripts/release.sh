@@ -111,7 +111,8 @@ name=$("$built/wb" --version | tr ' ' -)-$host
 lay_out "$work/$name"
 
 mkdir "$work/dist"
-tar -C "$work" -czf "$work/dist/$name.tar.gz" "$name"
+# Without this variable, the tar of macOS adds a file of attributes beside each of ours.
+COPYFILE_DISABLE=1 tar -C "$work" -czf "$work/dist/$name.tar.gz" "$name"
 "$WB_RIG/wheel/bin/python" scripts/packages.py "$work/$name" "$host" "$oldest" "$work/dist" >&2
 (cd "$work/dist" && for file in *; do shasum -a 256 "$file" >"$file.sha256"; done)
 mkdir -p "$out"
