@@ -35,6 +35,5 @@ pub fn successor(session: &SessionId, board: &Board) -> Option<&'static Harness>
         let its_sessions = board.sessions.values().filter(|tracked| tracked.place.harness.as_ref() == Some(harness));
         its_sessions.map(|tracked| tracked.step).max()
     };
-    let startable = wb_harness::ALL.iter().filter(|harness| harness.launch.is_some()).map(|harness| harness.id);
-    startable.filter(|id| **id != session.harness).min_by_key(|id| std::cmp::Reverse(last_used(id)))
+    wb_harness::launchable().filter(|id| **id != session.harness).min_by_key(|id| std::cmp::Reverse(last_used(id)))
 }

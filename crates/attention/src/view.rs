@@ -170,8 +170,8 @@ fn go_to_pane(place: &Place) -> Option<String> {
 }
 
 fn resume_command(place: &Place) -> Option<String> {
-    let resume = shell_line(wb_harness::resume_command(place.session.as_ref()?)?.words());
-    Some(format!("{} && {resume}", shell_line(["cd", &place.cwd.as_ref()?.to_string()])))
+    let resume = wb_harness::resume_command(place.session.as_ref()?)?;
+    Some(wb_cli::shell_line_in(place.cwd.as_ref()?.as_str(), resume.words()))
 }
 
 fn dispatch_command(item: &Item) -> Option<String> {

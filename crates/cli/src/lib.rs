@@ -25,5 +25,5 @@ pub mod when;
 pub use clap;
 pub use output::{Format, Output, colour_allowed, warn};
 pub use progress::Progress;
-pub use style::{Line, Tone, diff_lines, neutralise, shell_line, width};
+pub use style::{Line, Tone, diff_lines, neutralise, shell_line, shell_line_in, width};
 pub use tool::{Context, Tool, main, one_of, parse, run};

@@ -221,6 +221,11 @@ pub fn shell_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
     words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
 }
 
+/// The same, for a command that must run in this folder.
+pub fn shell_line_in<S: AsRef<str>>(folder: &str, words: impl IntoIterator<Item = S>) -> String {
+    format!("{} && {}", shell_line(["cd", folder]), shell_line(words))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -77,6 +77,17 @@ impl SourceRef {
         self.scheme().is_some_and(Scheme::stands_alone)
     }
 
+    /// Whether it vouches for a text that can't be read from it, so that whatever cites it must keep that text. A
+    /// command's result is such: it holds for as long as its tree is unchanged.
+    pub fn only_vouches(&self) -> bool {
+        self.scheme() == Some(Scheme::Tree)
+    }
+
+    /// Whether it names something else in each project tree.
+    pub fn is_in_project(&self) -> bool {
+        matches!(self.scheme(), Some(Scheme::File | Scheme::Glob | Scheme::Git | Scheme::Tree | Scheme::Overlay))
+    }
+
     /// The decoded path. It is bytes because file names are.
     pub fn path(&self) -> Vec<u8> {
         let encoded = self.split().0.split_once(':').map_or("", |(_, path)| path);

@@ -84,9 +84,24 @@ pub fn summary(text: &str, limit: usize) -> String {
     line
 }
 
+/// The first `most` things by name, and the rest by number: `a, b and 3 more`.
+pub fn listed(things: impl IntoIterator<Item = impl std::fmt::Display>, most: usize) -> String {
+    let mut things = things.into_iter();
+    let named = things.by_ref().take(most).map(|thing| thing.to_string()).collect::<Vec<_>>().join(", ");
+    match things.count() {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_list_counts_what_it_does_not_name() {
+        assert_eq!([0, 2, 5].map(|length| listed(0..length, 2)), ["", "0, 1", "0, 1 and 3 more"]);
+    }
 
     #[test]
     fn every_unicode_form_gives_the_same_text() {

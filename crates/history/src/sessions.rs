@@ -224,8 +224,7 @@ fn record_of(id: SessionId, files: &[IndexedFile], now: Time) -> Session {
     });
     let cwd = all().find_map(|facts| facts.cwds.first().cloned());
     let resume = wb_harness::resume_command_in(&id, main.name.as_ref())
-        .filter(|_| !main.archived)
-        .map(|command| wb_cli::shell_line(command.words()));
+        .filter(|_| !main.archived);
     Session {
         harness: id.harness.clone(),
         native_id: id.native.clone(),
@@ -241,8 +240,8 @@ fn record_of(id: SessionId, files: &[IndexedFile], now: Time) -> Session {
         path: RecordPath::lossy(&main.path),
         // A harness resumes in the folder that it is started in.
         resume: resume.map(|command| match &cwd {
-            Some(cwd) => format!("{} && {command}", wb_cli::shell_line(["cd", cwd])),
-            None => command,
+            Some(cwd) => wb_cli::shell_line_in(cwd, command.words()),
+            None => wb_cli::shell_line(command.words()),
         }),
         cwd,
         observed: Observed::file(id.source_ref(), now).of_text(&id.to_string()),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use wb_core::{Error, ErrorCode, Incoming, Observed, Reason, RecordPath, Result, Scheme, SourceRef};
+use wb_core::{Error, ErrorCode, Incoming, Observed, Reason, RecordPath, Result, SourceRef};
 use wb_source::{Admitted, Content, Project, Resolver, Wanted};
 
 use crate::{Evidence, Memory};
@@ -29,8 +29,7 @@ impl<'a> Memory<'a> {
                 None => continue,
                 Some(Admitted::Sourced { content, changed: false }) => {
                     let evidence = Evidence::read(&content, &resolver.project, now);
-                    // A command's result depends on its tree, but can't be read from that.
-                    match record.text().filter(|_| content.source_ref.scheme() == Some(Scheme::Tree)) {
+                    match record.text().filter(|_| content.source_ref.only_vouches()) {
                         Some(text) => Evidence {
                             text: Some(text.to_owned()),
                             observed: evidence.observed.showing(text),
@@ -80,7 +79,7 @@ impl<'a> Memory<'a> {
 
     /// The whole text that was cited, if it can still be had.
     pub(crate) fn original_text(&self, evidence: &Evidence) -> Option<String> {
-        if evidence.source().stands_alone() || evidence.source().scheme() == Some(Scheme::Tree) {
+        if evidence.source().stands_alone() || evidence.source().only_vouches() {
             return evidence.text.clone();
         }
         self.read_unchanged(evidence.root.as_ref(), &evidence.observed)?.text().map(str::to_owned)

@@ -133,7 +133,7 @@ impl Entry {
     /// The text of a command's result, which is held though its tree is checked.
     pub(crate) fn command_result(&self) -> Option<&str> {
         let held = self.held.as_ref().filter(|held| held.provenance == Provenance::Source)?;
-        (self.source_ref.scheme() == Some(Scheme::Tree)).then_some(&held.text)
+        self.source_ref.only_vouches().then_some(&held.text)
     }
 
     pub(crate) fn has_lines(&self) -> bool {

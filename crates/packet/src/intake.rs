@@ -74,7 +74,7 @@ impl Packets<'_> {
             fingerprint: wanted.expected,
             probe: wanted.probe.map(|probe| probe.0),
             surroundings: observed.surroundings.clone(),
-            held: (record.text().filter(|_| wanted.source.scheme() == Some(Scheme::Tree)))
+            held: (record.text().filter(|_| wanted.source.only_vouches()))
                 .map(|text| Held { text: text::normalise(text).into_owned(), provenance: Provenance::Source }),
             root: self.other_root(record, &wanted)?,
             speaker: speaker_of(record).filter(|_| wanted.source.scheme() == Some(Scheme::History)),
@@ -84,10 +84,7 @@ impl Packets<'_> {
 
     /// The record's root, where its source depends on one and that is not the packet's.
     fn other_root(&self, record: &Incoming, wanted: &Wanted) -> Result<Option<RecordPath>> {
-        let in_a_tree = matches!(
-            wanted.source.scheme(),
-            Some(Scheme::File | Scheme::Glob | Scheme::Git | Scheme::Tree | Scheme::Overlay)
-        );
+        let in_a_tree = wanted.source.is_in_project();
         let claimed = record.root().map(Path::new).filter(|root| in_a_tree && !self.chosen && root.is_absolute());
         let Some(claimed) = claimed else { return Ok(None) };
         let here = self.project()?;

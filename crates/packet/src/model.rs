@@ -116,9 +116,9 @@ impl Item {
         self.provenance != Provenance::Source
     }
 
-    /// Whether its text is nowhere else. A command's result depends on its tree, but can't be read from that.
+    /// Whether its text is nowhere else.
     pub fn is_only_copy(&self) -> bool {
-        self.stands_alone() || self.source_ref.scheme() == Some(Scheme::Tree)
+        self.stands_alone() || self.source_ref.only_vouches()
     }
 
     /// Whether the frozen file holds its text. An only copy is held even as a reference.

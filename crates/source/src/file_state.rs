@@ -19,6 +19,8 @@ pub enum FileState {
     /// It holds a fingerprint of many files. It can't be a part of that, or saving a record would make it stale.
     SavedRecords,
     Folder,
+    /// A symlink, with a text that differs whenever its target's name does.
+    Link(String),
     /// A text that differs whenever the content does.
     Holds(String),
 }
@@ -36,7 +38,7 @@ impl FileState {
             _ if metadata.is_dir() => Self::Folder,
             _ if metadata.is_symlink() => {
                 let target = fs_err::read_link(path)?;
-                Self::Holds(format!("link {}", Fingerprint::of_bytes(target.as_os_str().as_encoded_bytes())))
+                Self::Link(format!("link {}", Fingerprint::of_bytes(target.as_os_str().as_encoded_bytes())))
             }
             _ if !metadata.is_file() => Self::Holds("special".to_owned()),
             0 => Self::Empty,

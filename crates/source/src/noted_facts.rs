@@ -37,9 +37,7 @@ pub fn warning(notes: &[Vec<Reason>]) -> Option<String> {
         _ => format!("{} has changed", reason.source_ref),
     };
     let changes: BTreeSet<String> = notes.iter().flatten().map(describe).collect();
-    let named: Vec<_> = changes.iter().take(NAMED).map(String::as_str).collect();
-    let more = if changes.len() > NAMED { format!(", and {} more", changes.len() - NAMED) } else { String::new() };
-    Some(format!("{WARNING}{}{more}.", named.join(", ")))
+    Some(format!("{WARNING}{}.", wb_core::text::listed(&changes, NAMED)))
 }
 
 /// The id of the fact whose file a ref names.

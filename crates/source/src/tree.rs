@@ -157,7 +157,7 @@ fn describe(path: &Path, root: &Path, stdout: Option<FileId>) -> std::io::Result
     Ok(match FileState::of(path)? {
         FileState::Missing | FileState::SavedRecords | FileState::Folder => None,
         FileState::Empty => (!awaits_records()).then(|| "empty".to_owned()),
-        FileState::Holds(state) if state.starts_with("link") => {
+        FileState::Link(state) => {
             let target = path.canonicalize().ok().filter(|target| target.starts_with(root));
             let behind = target.map(|target| describe(&target, root, stdout)).transpose()?.flatten();
             Some(format!("{state} {}", behind.unwrap_or_default()))

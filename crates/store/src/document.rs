@@ -10,6 +10,14 @@ use crate::{atomic, read};
 
 const LIMIT: u64 = 256 << 20;
 
+/// What every stored record begins with: its type, and the version of that.
+#[derive(Deserialize)]
+pub struct Tag {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub v: u64,
+}
+
 /// A record as one line, with its newline. Whatever we store passes here, and so never holds a purged secret.
 pub fn to_line<R: Record>(record: &R) -> Result<Vec<u8>> {
     let json =
@@ -36,13 +44,6 @@ pub fn read<R: Record + DeserializeOwned>(path: &Path) -> Result<Option<R>> {
 
 /// Checks the type and the version, then reads the rest.
 pub fn parse<R: Record + DeserializeOwned>(bytes: &[u8]) -> Result<R> {
-    #[derive(Deserialize)]
-    struct Tag {
-        #[serde(rename = "type")]
-        kind: String,
-        v: u64,
-    }
-
     let corrupt =
         |cause: String| Error::new(ErrorCode::CorruptState, cause).with_hint("restore the file, or move it away");
     let tag: Tag = serde_json::from_slice(bytes).map_err(|error| corrupt(error.to_string()))?;

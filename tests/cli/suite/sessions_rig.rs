@@ -120,8 +120,6 @@ fn codexs_daemon_gives_no_session_another_terminals_thread_or_pane() {
     let model = Model::start();
     let home = set_up(Harness::Codex, &model);
     codex_hooks::trust(&home);
-    // The interface asks for a title in a request that offers tools too.
-    model.respond_with(|request| request.body["text"]["format"].is_object().then(|| Reply::text("{}")));
     assert_eq!(finding(&home, "setup.codex.daemon")["status"], "PASS");
     let _daemon = Daemon(&home);
     let terminal = Terminal::open(&home, 160, 40);

@@ -64,12 +64,8 @@ pub fn outdated_packet(packet: &RenderedPacket, allow_stale: bool) -> Option<Err
         Validity::Invalid => "freeze it again",
     };
     let worst = packet.check.reasons.iter().filter(|reason| reason.validity == validity);
-    let mut causes: Vec<_> = worst.map(|reason| format!("{}: {}", reason.source_ref, reason.message)).collect();
-    if causes.len() > SHOWN {
-        let more = causes.split_off(SHOWN).len();
-        causes.push(format!("and {more} more"));
-    }
-    let message = format!("{label} is {validity} ({}); {advice}", causes.join(", "));
+    let causes = worst.map(|reason| format!("{}: {}", reason.source_ref, reason.message));
+    let message = format!("{label} is {validity} ({}); {advice}", wb_core::text::listed(causes, SHOWN));
     Some(Error::refused(ErrorCode::Rejected, message).with_exit(validity.exit()))
 }
 

@@ -1,5 +1,6 @@
 //! A run's changes, found by comparing its tree at its start and at its end.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use wb_core::activity::ActivityKind;
@@ -24,6 +25,7 @@ pub struct TreeWatch<'a> {
     /// The absolute paths that the harness's own tools have reported.
     reported: HashSet<RecordPath>,
     has_used_tools: bool,
+    overlapping_runs: OnceCell<Vec<String>>,
 }
 
 struct Start {
@@ -64,6 +66,7 @@ impl<'a> TreeWatch<'a> {
             start: project.git_dir().map(|_| Start::take(run, &project)),
             reported: HashSet::new(),
             has_used_tools: false,
+            overlapping_runs: OnceCell::new(),
         }
     }
 
@@ -116,8 +119,12 @@ impl<'a> TreeWatch<'a> {
         Ok(files)
     }
 
-    /// The runs that may have written to the same tree meanwhile.
-    fn overlapping_runs(&self) -> Vec<String> {
+    /// The runs that may have written to the same tree meanwhile. Finding them reads every run, so it is done once.
+    fn overlapping_runs(&self) -> &[String] {
+        self.overlapping_runs.get_or_init(|| self.find_overlapping_runs())
+    }
+
+    fn find_overlapping_runs(&self) -> Vec<String> {
         let plan = self.run.plan();
         let runs = Run::all(self.run.places()).map(|runs| runs.value).unwrap_or_default();
         let overlaps = |other: &&Run| {

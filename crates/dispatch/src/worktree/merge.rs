@@ -64,9 +64,7 @@ impl Merge {
     }
 
     pub fn describe_conflicts(&self) -> String {
-        let named: Vec<_> = self.conflicts.iter().take(NAMED).map(|path| path.display().to_string()).collect();
-        let more = self.conflicts.len() - named.len();
-        if more == 0 { named.join(", ") } else { format!("{} and {more} more", named.join(", ")) }
+        wb_core::text::listed(self.conflicts.iter().map(|path| path.display()), NAMED)
     }
 
     /// Fails if somebody has written to one of the files since the plan was made.

@@ -90,6 +90,11 @@ pub fn names_suiting(subscription: &Subscription) -> String {
     names_where(|harness| harness.hooks.is_some_and(|dialect| subscription.suits(dialect)))
 }
 
+/// The harnesses that wb can start.
+pub fn launchable() -> impl Iterator<Item = &'static Harness> {
+    ALL.iter().filter(|harness| harness.launch.is_some()).map(|harness| harness.id)
+}
+
 /// The ids of some harnesses, for a message: `claude, codex or gemini`.
 pub fn names_where(wanted: impl Fn(&Description) -> bool) -> String {
     let names: Vec<_> = ALL.iter().filter(|harness| wanted(harness)).map(|harness| harness.id.as_str()).collect();

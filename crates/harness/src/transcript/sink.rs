@@ -218,6 +218,11 @@ impl<'a> Sink<'a> {
         &mut self.state.facts
     }
 
+    /// Gives the session this id, unless it has one already.
+    pub fn id_if_none(&mut self, id: Option<String>) {
+        self.state.facts.native_id = self.state.facts.native_id.take().or(id);
+    }
+
     /// Makes an entry of a block and passes it on, unless it is empty or an exact repeat.
     ///
     /// A prompt that holds one of our packets or a thread's context gives two: that text, and what the user typed.

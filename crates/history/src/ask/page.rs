@@ -78,7 +78,7 @@ impl Ranking<'_> {
     fn excluded(&self) -> Result<HashSet<MessageNumber>> {
         let mut excluded = HashSet::new();
         for clause in &self.search.filter.unwanted().clauses {
-            excluded.extend(index::matching(self.reader, &Tier::BEST_FIRST, std::slice::from_ref(clause))?);
+            excluded.extend(index::matching(self.reader, &Tier::BEST_FIRST, clause.clone())?);
         }
         Ok(excluded)
     }

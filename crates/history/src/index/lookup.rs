@@ -37,9 +37,9 @@ pub fn lookup(
     each_match(reader, &*weight.map_err(corrupt)?, visit)
 }
 
-/// The messages of these tiers that match a query. Without scores, a word is looked up only once in each dictionary.
-pub fn matching(reader: &Reader<'_>, tiers: &[Tier], clauses: &[Clause]) -> Result<Vec<MessageNumber>> {
-    let query = Query { clauses: clauses.to_vec(), in_a_row: None };
+/// The messages of these tiers that match a clause. Without scores, a word is looked up only once in each dictionary.
+pub fn matching(reader: &Reader<'_>, tiers: &[Tier], clause: Clause) -> Result<Vec<MessageNumber>> {
+    let query = Query { clauses: vec![clause], in_a_row: None };
     let readers = reader.segment_readers()?;
     let mut numbers = Vec::new();
     for tier in tiers.iter().filter(|tier| reader.messages_in(**tier) > 0) {

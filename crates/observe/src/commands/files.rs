@@ -71,10 +71,8 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
 }
 
 fn warn_of(why: &str, files: &[SourceRef]) {
-    match files {
-        [] => {}
-        [only] => warn(format!("{why}: {}", only.path_text())),
-        [first, others @ ..] => warn(format!("{why}: {} and {} more", first.path_text(), others.len())),
+    if !files.is_empty() {
+        warn(format!("{why}: {}", wb_core::text::listed(files.iter().map(SourceRef::path_text), 1)));
     }
 }
 

@@ -180,8 +180,5 @@ fn too_large(max_bytes: u64) -> Error {
 
 /// The first few, and how many more there are.
 pub(crate) fn listed(things: &[String]) -> String {
-    match things.len().saturating_sub(NAMED) {
-        0 => things.join(", "),
-        more => format!("{} and {more} more", things[..NAMED].join(", ")),
-    }
+    wb_core::text::listed(things, NAMED)
 }

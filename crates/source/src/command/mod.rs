@@ -76,9 +76,7 @@ fn unchanged(before: &TreeState, resolver: &Resolver, scope: &Scope) -> Result<F
     if changed.is_empty() {
         return Ok(before.fingerprint());
     }
-    let named: Vec<_> = changed.iter().take(NAMED).map(String::as_str).collect();
-    let more = if changed.len() > NAMED { format!(" and {} more", changed.len() - NAMED) } else { String::new() };
-    Err(format!("{}{more} changed while the command ran", named.join(", ")))
+    Err(format!("{} changed while the command ran", wb_core::text::listed(&changed, NAMED)))
 }
 
 fn unreadable(cause: Unavailable) -> String {

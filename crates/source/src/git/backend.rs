@@ -30,8 +30,23 @@ pub(super) struct IndexEntry {
     /// From the root, as bytes, because a name need not be UTF-8.
     pub path: Vec<u8>,
     pub is_submodule: bool,
-    /// Of what is staged, in hexadecimal.
-    pub id: String,
+    pub id: StagedId,
+}
+
+/// The id of what is staged, as the back end gave it. Few of an index's ids are ever needed as text.
+#[derive(Clone, Debug)]
+pub(super) enum StagedId {
+    Binary(git2::Oid),
+    Printed(String),
+}
+
+impl StagedId {
+    pub fn into_hexadecimal(self) -> String {
+        match self {
+            Self::Binary(id) => id.to_string(),
+            Self::Printed(id) => id,
+        }
+    }
 }
 
 /// `core.excludesFile` and `core.ignoreCase`.

@@ -6,7 +6,7 @@ use std::path::Path;
 use git2::{Delta, DiffOptions, IndexEntryExtendedFlag, Repository, Status, StatusEntry, Tree};
 use wb_core::{Error, ErrorCode, Result};
 
-use super::backend::{Backend, IgnoreSettings, IndexEntry, Parents, RawCommit};
+use super::backend::{Backend, IgnoreSettings, IndexEntry, Parents, RawCommit, StagedId};
 use super::diff_limits::{FILE_LIMIT, TEXT_LIMIT, bad_revision, too_large};
 use super::{Change, ObjectId, Remote, lossy, without_credentials};
 use crate::Project;
@@ -204,7 +204,7 @@ impl Backend for Library {
 pub(super) fn read_index(file: &Path) -> Result<Vec<IndexEntry>> {
     let entry = |entry: git2::IndexEntry| IndexEntry {
         is_submodule: entry.mode == 0o160_000,
-        id: entry.id.to_string(),
+        id: StagedId::Binary(entry.id),
         path: entry.path,
     };
     Ok(git2::Index::open(file).map_err(failed)?.iter().map(entry).collect())

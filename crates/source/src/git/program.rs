@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use wb_core::{Error, ErrorCode, Result};
 
-use super::backend::{Backend, IgnoreSettings, IndexEntry, Parents, RawCommit};
+use super::backend::{Backend, IgnoreSettings, IndexEntry, Parents, RawCommit, StagedId};
 use super::diff_limits::{FILE_LIMIT, TEXT_LIMIT, bad_revision, too_large};
 use super::{Change, GitCommand, ObjectId, Remote, lossy, without_credentials};
 use crate::Project;
@@ -207,7 +207,7 @@ impl Backend for Program<'_> {
         let printed = self.git_storing_in(&scratch).args(&["ls-files", "-z", "--stage"]).output()?;
         let entry = |line: &[u8]| {
             let path = line[memchr::memchr(b'\t', line)? + 1..].to_vec();
-            let id = lossy(line.split(|byte| *byte == b' ').nth(1)?);
+            let id = StagedId::Printed(lossy(line.split(|byte| *byte == b' ').nth(1)?));
             Some(IndexEntry { path, id, is_submodule: line.starts_with(b"160000") })
         };
         fields(&printed).map(entry).collect::<Option<_>>().ok_or_else(unexpected_output)

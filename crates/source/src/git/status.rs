@@ -65,7 +65,7 @@ fn contents(project: &Project, changes: &[Change]) -> Result<Option<String>> {
     let describe = |change: &Change| {
         let path = project.root().join(&change.file);
         Ok(match FileState::of(&path)? {
-            FileState::Holds(state) => state,
+            FileState::Holds(state) | FileState::Link(state) => state,
             FileState::Folder if Project::at(&path).git_dir().is_some() => {
                 status(&Project::at(&path)).map_or_else(|error| error.message, |inner| inner.text)
             }
@@ -87,7 +87,7 @@ fn partly_staged_versions(project: &Project, changes: &[Change]) -> Result<Vec<S
         return Ok(Vec::new());
     }
     let entries = super::open_backend(project)?.index()?.into_iter();
-    Ok(entries.filter(|entry| paths.contains(&entry.path[..])).map(|entry| entry.id).collect())
+    Ok(entries.filter(|entry| paths.contains(&entry.path[..])).map(|entry| entry.id.into_hexadecimal()).collect())
 }
 
 fn read_status(project: &Project) -> Result<Status> {

@@ -8,8 +8,7 @@ use crate::setup::{self, Target};
 
 pub fn check(places: &Places, config: &Config) -> Vec<Finding> {
     // Agents that the config file adds are left out: only starting one would tell its version.
-    let launchable = wb_harness::ALL.iter().filter(|harness| harness.launch.is_some());
-    let ids: Vec<_> = launchable.map(|harness| harness.id.clone()).collect();
+    let ids: Vec<_> = wb_harness::launchable().cloned().collect();
     match wb_dispatch::capabilities(places, config, &ids) {
         Ok(all) => {
             let none_installed = all.iter().all(|harness| harness.program.is_none());

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use serde::Deserialize;
 use wb_cli::shell_line;
 use wb_cli::table::count;
 use wb_core::Error;
+use wb_store::document::Tag;
 use wb_store::{Config, Places, read, unix};
 
 use super::{Finding, Status, and_more};
@@ -100,13 +100,6 @@ fn holds_records(path: &Path) -> bool {
 
 /// What is wrong in a file, each to follow its name. A log's unfinished last line may still be being written.
 fn faults<'a>(path: &Path, bytes: &'a [u8], versions: &'a HashMap<&str, u32>) -> impl Iterator<Item = String> + 'a {
-    #[derive(Deserialize)]
-    struct Tag {
-        #[serde(rename = "type")]
-        kind: String,
-        v: u64,
-    }
-
     let is_log = path.extension().is_some_and(|extension| extension == "jsonl");
     let records = bytes.split_inclusive(move |byte| is_log && *byte == b'\n').enumerate();
     let records = records.filter(move |(_, line)| !is_log || (line.ends_with(b"\n") && !line.trim_ascii().is_empty()));

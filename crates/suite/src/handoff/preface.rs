@@ -85,10 +85,8 @@ fn about_tree(session: &Session, tree: &TreeState) -> Vec<String> {
         Uncommitted::NotLookedFor => {}
     }
     if !tree.gone.is_empty() {
-        let mut names: Vec<_> =
-            tree.gone.iter().take(GONE_FILES_NAMED).map(|path| secrets::summary(path, 120)).collect();
-        names.extend((tree.gone.len() > names.len()).then(|| format!("and {} more", tree.gone.len() - names.len())));
-        lines.push(format!("Gone since it used them: {}.", names.join(", ")));
+        let names = tree.gone.iter().map(|path| secrets::summary(path, 120));
+        lines.push(format!("Gone since it used them: {}.", wb_core::text::listed(names, GONE_FILES_NAMED)));
     }
     lines
 }

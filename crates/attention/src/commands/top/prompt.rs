@@ -56,10 +56,7 @@ impl Prompt {
             Purpose::Answers { questions, given } => {
                 questions.get(given.len()).map(|question| question.options.clone()).unwrap_or_default()
             }
-            Purpose::Harness => {
-                let startable = wb_harness::ALL.iter().filter(|harness| harness.launch.is_some());
-                startable.map(|harness| harness.id.to_string()).collect()
-            }
+            Purpose::Harness => wb_harness::launchable().map(ToString::to_string).collect(),
         }
     }
 

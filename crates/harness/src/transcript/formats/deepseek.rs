@@ -80,7 +80,7 @@ impl DeepSeekReader {
 
 impl Reader for DeepSeekReader {
     fn start(&mut self, sink: &mut Sink<'_>) {
-        sink.facts().native_id = sink.facts().native_id.take().or(self.id.clone());
+        sink.id_if_none(self.id.clone());
     }
 
     fn record(&mut self, event: Json<'_>, sink: &mut Sink<'_>) {

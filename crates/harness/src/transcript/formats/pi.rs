@@ -46,7 +46,7 @@ struct PiReader {
 
 impl Reader for PiReader {
     fn start(&mut self, sink: &mut Sink<'_>) {
-        sink.facts().native_id = sink.facts().native_id.take().or(self.id.clone());
+        sink.id_if_none(self.id.clone());
     }
 
     fn record(&mut self, entry: Json<'_>, sink: &mut Sink<'_>) {

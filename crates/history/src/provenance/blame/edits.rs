@@ -120,12 +120,12 @@ impl CallFinder {
         let clause_of = |path: &Path| Clause::parse(&path.file_name()?.to_string_lossy().replace('*', " "));
         let Some(name) = clause_of(path) else { return Ok(()) };
         let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
-        let with_name = index::matching(reader, &TIERS_OF_CALLS, &[name])?;
+        let with_name = index::matching(reader, &TIERS_OF_CALLS, name)?;
         let Some(in_folder) = path.parent().and_then(clause_of) else {
             return self.add_calls(reader, &with_name, &|_, _| true);
         };
         // Every project has a `mod.rs`. A call names its folder too, unless the session was in that.
-        let with_folder: HashSet<_> = index::matching(reader, &TIERS_OF_CALLS, &[in_folder])?.into_iter().collect();
+        let with_folder: HashSet<_> = index::matching(reader, &TIERS_OF_CALLS, in_folder)?.into_iter().collect();
         let (with_both, others): (Vec<_>, Vec<_>) = with_name.iter().partition(|number| with_folder.contains(number));
         self.add_calls(reader, &with_both, &|_, _| true)?;
         self.add_calls(reader, &others, &|file, _| file.facts.cwds.iter().any(|cwd| Path::new(cwd).ends_with(folder)))
@@ -137,7 +137,7 @@ impl CallFinder {
             let Some(mut as_typed) = Clause::parse(&line.replace('*', " ")) else { return Ok(Vec::new()) };
             as_typed.spellings.truncate(1);
             as_typed.spellings.iter_mut().for_each(keep_longest_words);
-            index::matching(reader, &TIERS_OF_CALLS, &[as_typed])
+            index::matching(reader, &TIERS_OF_CALLS, as_typed)
         };
         let holders = lines.par_iter().map(holders_of).collect::<Result<Vec<_>>>()?;
         for (numbers, (_, until)) in holders.iter().zip(lines) {

@@ -154,7 +154,7 @@ fn user_message(event: Json<'_>, envelope: &Envelope<'_>, sink: &mut Sink<'_>) {
 
 impl Reader for CopilotReader {
     fn start(&mut self, sink: &mut Sink<'_>) {
-        sink.facts().native_id = sink.facts().native_id.take().or(self.id.clone());
+        sink.id_if_none(self.id.clone());
     }
 
     fn record(&mut self, event: Json<'_>, sink: &mut Sink<'_>) {

@@ -50,7 +50,7 @@ impl OpenClawReader {
 
 impl Reader for OpenClawReader {
     fn start(&mut self, sink: &mut Sink<'_>) {
-        sink.facts().native_id = sink.facts().native_id.take().or(self.id_in_name.clone());
+        sink.id_if_none(self.id_in_name.clone());
     }
 
     fn record(&mut self, line: Json<'_>, sink: &mut Sink<'_>) {
