@@ -45,8 +45,7 @@ pub fn index_holds(folder: &Path, secret: &Secret) -> Option<bool> {
     let catalogue = Catalogue::open(folder).ok().flatten().filter(|_| folder::is_current(folder))?;
     let has_words = |text: &str| -> Result<bool> {
         let Some(phrase) = Clause::parse(text) else { return Ok(false) };
-        Ok(!index::matching(&Reader::open(&catalogue)?, &index::Tier::BEST_FIRST, phrase)?
-            .is_empty())
+        Ok(!index::matching(&Reader::open(&catalogue)?, &index::Tier::BEST_FIRST, phrase)?.is_empty())
     };
     for form in secret.expose() {
         // Tantivy trusts its files, and may panic on one that a disk has spoilt.

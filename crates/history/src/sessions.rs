@@ -223,8 +223,7 @@ fn record_of(id: SessionId, files: &[IndexedFile], now: Time) -> Session {
         (!facts.is_named_by_user, facts.name.is_none(), facts.first_prompt.is_none(), facts.title().is_none())
     });
     let cwd = all().find_map(|facts| facts.cwds.first().cloned());
-    let resume = wb_harness::resume_command_in(&id, main.name.as_ref())
-        .filter(|_| !main.archived);
+    let resume = wb_harness::resume_command_in(&id, main.name.as_ref()).filter(|_| !main.archived);
     Session {
         harness: id.harness.clone(),
         native_id: id.native.clone(),

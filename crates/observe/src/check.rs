@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use wb_core::{Check, Exit, Grade, Incoming, Observed, Reason, Result, Validity};
+use wb_core::{Check, Exit, Grade, Incoming, Observed, Problem, Reason, Result, Validity};
 use wb_packet::Packets;
 use wb_source::{Admitted, Resolver, Wanted};
 
@@ -33,6 +33,12 @@ pub fn check(resolver: &Resolver, chosen: Option<&Path>, records: &[Incoming]) -
     let mut of_packets = Vec::new();
     let mut by_tree = BTreeMap::<_, Vec<_>>::new();
     for (index, record) in records.iter().enumerate() {
+        // It stands in place of something that could not be read, so nothing vouches for that.
+        if let Ok(Some(problem)) = record.parse::<Problem>() {
+            let reason = Reason::new(&problem.source_ref, Validity::Invalid, problem.message);
+            checks.insert(index, conclude(record, Some(reason)));
+            continue;
+        }
         match (packets.find_record(record), Wanted::of_record(record)) {
             (Ok(Some(packet)), _) => of_packets.push((index, packet)),
             (Ok(None), Some(wanted)) if wanted.expected.is_some() => {

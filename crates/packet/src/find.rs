@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use wb_core::{Check, Error, ErrorCode, Exit, Fingerprint, Incoming, Record, Result, by_prefix};
+use wb_core::{Check, Error, ErrorCode, Exit, Fingerprint, Incoming, Problem, Record, Result, by_prefix};
 use wb_source::Project;
 
 use crate::frozen_file::{self, Bodies};
@@ -149,6 +149,12 @@ impl<'a> Packets<'a> {
             return Ok(Some(located));
         }
         self.named_by(record, id).map(Some)
+    }
+
+    /// The stored version that a `problem` record is about, as `list` prints one in place of a damaged packet.
+    pub(crate) fn find_damaged(&self, record: &Incoming) -> Option<Target> {
+        let problem: Problem = record.parse().ok()??;
+        Stored::at(self.places, Path::new(&problem.source_ref.path_text())).map(|stored| Target::Packet(stored.into()))
     }
 
     /// Like [`Self::find_record`], and also the packet or the lock file that a `check` record is about.

@@ -49,7 +49,7 @@ fn verdict(home: &Home, text: &str) -> &'static str {
     let run = home.run("wb-history check s1");
     let check = run.record();
     let (word, status) = match check["validity"].as_str() {
-        Some("CURRENT") if check["unchecked"][0]["sourceRef"] == "file:a.rs" => ("unchecked", 0),
+        Some("INVALID") if check["unchecked"][0]["sourceRef"] == "file:a.rs" => ("unchecked", 3),
         Some("CURRENT") => ("unchanged", 0),
         _ => ("changed", 1),
     };
@@ -156,6 +156,12 @@ fn a_session_of_which_nothing_can_be_compared_is_not_vouched_for() {
     assert_eq!(verdict(&home, TIDE), "unchecked");
     assert_eq!(home.run("wb-history check").field("observed/verification"), ["UNKNOWN"]);
     assert!(!home.run("wb-history check --format text").stdout.contains("CURRENT"));
+
+    Transcript::new(&home, "s2").shell("git log", "Fix the tide");
+    assert_eq!(home.run("wb-history check s2").exits(3).field("validity"), ["INVALID"]);
+    Transcript::new(&home, "s3").shell("cat a.rs", TIDE).write("b.rs", "new\n");
+    home.write("project/b.rs", "new\n");
+    assert_eq!(home.run("wb-history check s3").ok().field("unchecked/0/sourceRef"), ["file:a.rs"]);
 }
 
 #[test]

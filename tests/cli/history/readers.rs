@@ -227,7 +227,7 @@ fn a_file_is_not_gone_from_a_folder_that_the_transcript_does_not_name() {
     let result = json!([{ "functionResponse": { "response": { "output": "Written." } } }]);
     let call = json!({ "id": "c", "name": "write_file", "args": arguments, "status": "success", "result": result });
     gemini(&home, &[json!({ "id": "m", "type": "gemini", "toolCalls": [call] })]);
-    let check = home.run("wb-history check g1").ok().record();
+    let check = home.run("wb-history check g1").exits(3).record();
     assert!(check["unchecked"].to_string().contains("names no folder"), "{check}");
     home.run("wb-history check g1 -C .").exits(3);
 }

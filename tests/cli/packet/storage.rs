@@ -24,6 +24,9 @@ fn any_altered_byte_is_invalid_and_hides_no_other_version() {
         }
     }
     assert_eq!(home.run("wb-packet list").ok().field("type"), ["packet", "problem"]);
+    for check in ["wb-packet check", "wb-observe check"] {
+        assert_eq!(home.run(&format!("wb-packet list | {check} -")).exits(3).field("validity"), ["CURRENT", "INVALID"]);
+    }
     home.run("wb-packet check p@1").ok();
     assert_eq!(home.run("wb-packet freeze p src/auth.rs --task Fix").ok().field("version"), ["3"]);
 }

@@ -10,7 +10,8 @@ use crate::view;
 /// Say which files have changed since a session read or wrote them
 ///
 /// The session's own later edits don't count, and a part of a file is compared as a part. What can't be compared, such
-/// as a read through the shell, is listed as unchecked. Exits 1 if a file has changed, and 3 if one is gone.
+/// as a read through the shell, is listed as unchecked. Exits 1 if a file has changed, and 3 if one is gone or
+/// nothing that it saw can be compared.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   wb-history check

@@ -1,9 +1,9 @@
 use std::ffi::OsString;
 
-use wb_cli::Output;
+use wb_cli::{Output, input};
 use wb_core::{Check, Exit, Result};
 
-use super::{targets, view};
+use super::{targets_with, view};
 use crate::{Located, Packets, Target, newest, stored};
 
 /// Compare packets with their sources: CURRENT (exit 0), STALE (1) or INVALID (3), and why
@@ -36,13 +36,18 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     } else if args.all {
         packets.check_project()?
     } else {
-        check_targets(&packets, &targets(&packets, args.packets)?)
+        check_targets(&packets, &targets_with(&packets, args.packets, piped_or_damaged)?)
     };
     if checks.is_empty() {
         wb_cli::warn("there is no packet to check; `wb-packet list --all-projects` shows any of other folders");
     }
     checks.iter().for_each(|check| view::check(out, check));
     Ok(checks.iter().map(|check| check.validity.exit()).max().unwrap_or_default())
+}
+
+/// Passing over a damaged packet would vouch for a list that holds one.
+fn piped_or_damaged(packets: &Packets) -> Result<Vec<Target>> {
+    input::records("packet record", |record| Ok(packets.find_piped(&record)?.or_else(|| packets.find_damaged(&record))))
 }
 
 fn check_targets(packets: &Packets, targets: &[Target]) -> Vec<Check> {

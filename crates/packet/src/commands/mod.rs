@@ -91,10 +91,19 @@ fn located(packets: &Packets, operands: Vec<OsString>) -> Result<Vec<Located>> {
 
 /// The packets and lock files that some operands name.
 fn targets(packets: &Packets, operands: Vec<OsString>) -> Result<Vec<Target>> {
+    targets_with(packets, operands, piped)
+}
+
+/// The same, with `from_stdin` for the operand `-`.
+fn targets_with(
+    packets: &Packets,
+    operands: Vec<OsString>,
+    from_stdin: fn(&Packets) -> Result<Vec<Target>>,
+) -> Result<Vec<Target>> {
     let mut all = Vec::new();
     for operand in or_stdin(operands)? {
         if operand == "-" {
-            all.extend(piped(packets)?);
+            all.extend(from_stdin(packets)?);
         } else {
             all.push(packets.find_target(operand)?);
         }

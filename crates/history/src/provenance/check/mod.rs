@@ -55,7 +55,13 @@ impl History<'_> {
             ReliedFile { path: path.clone(), edited: file.edited, last_seen: file.last_seen.clone(), state }
         };
         let files = used.into_iter().map(judge).collect();
-        Ok(SessionCheck { session: session.clone(), files, is_tree_missing: tree.is_missing, root: tree.root })
+        Ok(SessionCheck {
+            session: session.clone(),
+            root: tree.root,
+            is_tree_missing: tree.is_missing,
+            has_run_commands: !activity.commands.is_empty(),
+            files,
+        })
     }
 }
 

@@ -22,6 +22,8 @@ pub struct SessionCheck {
     pub root: PathBuf,
     /// `root` is the session's own folder, which is not on this machine.
     pub is_tree_missing: bool,
+    /// What a command showed it can't be compared, and need not name a file.
+    pub has_run_commands: bool,
     /// The one that it used last comes first.
     pub files: Vec<ReliedFile>,
 }
@@ -95,13 +97,19 @@ impl SessionCheck {
             let message = format!("its folder {} is not on this machine; name a clone with -C", self.root.display());
             reasons.push(Reason::new(&self.session.source_ref(), Validity::Invalid, message));
         }
+        let has_compared = self.files.iter().any(|file| !matches!(file.state, FileState::Unchecked(_)));
+        let is_unchecked = !has_compared && !self.is_tree_missing;
+        if is_unchecked && (self.has_run_commands || !self.files.is_empty()) {
+            let message = "nothing that it saw can be compared";
+            reasons.push(Reason::new(&self.session.source_ref(), Validity::Invalid, message));
+        }
         let mut check = Check::new(self.session.to_string(), reasons, wb_store::now());
         for file in &self.files {
             if let FileState::Unchecked(why) = file.state {
                 check.unchecked.push(UncheckedSource { source_ref: file.source_ref(), message: why.to_owned() });
             }
         }
-        if check.validity == Validity::Current && check.unchecked.len() == self.files.len() {
+        if is_unchecked {
             check.observed = Observed::process(Grade::Unknown, check.observed.source_ref, check.observed.observed_at);
         }
         check
