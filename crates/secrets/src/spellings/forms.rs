@@ -29,7 +29,8 @@ pub fn plain(text: &str) -> Vec<String> {
         // Inside a shell's single quotes.
         text.replace('\'', r"'\''"),
     ];
-    forms.extend(base64_forms(text));
+    // A token's payload and Docker's settings are JSON in base64.
+    forms.extend(json_forms(text).iter().map(String::as_str).chain([text]).flat_map(base64_forms));
     // A tool shows a key with numbers or signs before its lines, or shows only some of them.
     let is_base64 = |line: &str| line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
     let lines = text.split('\n').flat_map(|line| line.split("\\n")).map(str::trim);
@@ -85,8 +86,10 @@ fn json_forms(text: &str) -> [String; 4] {
     [usual.replace('/', "\\/"), python, go, usual]
 }
 
-/// A regular expression for the text with each character escaped in any way, or not at all. No list of forms has every
+/// A regular expression for the text with each sign escaped in any way, or not at all. No list of forms has every
 /// mixture, since programs disagree on what needs escaping, and one escapes what another has.
+///
+/// Letters and digits stay as they are, which keeps the search fast. `gaps` undoes their escapes beforehand.
 pub fn pattern(text: &str, syntax: Syntax) -> String {
     let mut pattern = String::from("(?-u)");
     let mut characters = text.chars().peekable();
@@ -111,6 +114,9 @@ fn escapes_of(character: char, syntax: Syntax) -> Vec<String> {
         character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!(r"\\+u(?i:{unit:04x})")).collect();
     let mut escapes =
         vec![each_byte(|byte| format!("%(?:25)?(?i:{byte:02x})")), units, format!("&#(?:0*{code}|x0*(?i:{code:x}));")];
+    // As C, Python, `printf %q` and Git write bytes, and as Python, Rust and JavaScript write a whole character.
+    escapes.push(each_byte(|byte| format!(r"\\+(?:x(?i:{byte:02x})|0?{byte:03o})")));
+    escapes.push(format!(r"\\+(?:x(?i:{code:02x})|U(?i:{code:08x})|u\{{0*(?i:{code:x})\}})"));
     let own: &[&str] = match (character, syntax) {
         ('"', Syntax::Json) => &["&quot;", r#"\\"\\""#, r#"(?:\\\\)*\\""#],
         ('"', Syntax::Any) => &["&quot;", r#"\\"\\""#, r#"\\*""?"#],

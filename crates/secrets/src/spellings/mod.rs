@@ -255,6 +255,39 @@ mod tests {
     }
 
     #[test]
+    fn continued_lines_and_escapes_of_any_character_do_not_hide_it() {
+        use base64::Engine;
+        let text = "hunter2/Pa\"ss&w0rd+é9x";
+        let secret = Secret::new(text).unwrap();
+        let all = |write: fn(u32) -> String| text.chars().map(|c| write(c.into())).collect::<String>();
+        let bytes = |write: fn(u8) -> String| text.bytes().map(write).collect::<String>();
+        let spellings = [
+            text.replace('/', "/\\\n  "),
+            text.replace('/', "\\\r\n/"),
+            text.replace('/', r"\x2f").replace('é', r"\xe9"),
+            text.replace('/', r"\057").replace('é', r"\303\251"),
+            text.replace('é', r"\u{e9}"),
+            all(|code| format!(r"\u{code:04x}")),
+            all(|code| format!("&#{code};")),
+            all(|code| format!("&#x{code:X};")),
+            bytes(|byte| format!("%{byte:02X}")),
+            bytes(|byte| format!("%25{byte:02x}")),
+            bytes(|byte| format!(r"\x{byte:02x}")),
+            bytes(|byte| format!(r"\{byte:03o}")),
+            base64::engine::general_purpose::STANDARD.encode(forms::json_string(text)),
+        ];
+        for written in spellings {
+            let plain = format!("a {written} b");
+            for (syntax, text) in [(Syntax::Json, serde_json::json!(plain).to_string()), (Syntax::Any, plain)] {
+                let mut scrubbed = Vec::new();
+                assert_eq!(secret.scrub(syntax, text.as_bytes(), &mut scrubbed).unwrap().count, 1, "{text}");
+                let scrubbed = String::from_utf8(scrubbed).unwrap();
+                assert!(scrubbed.contains("a PURGED_") && scrubbed.contains("_ b"), "{scrubbed}");
+            }
+        }
+    }
+
+    #[test]
     fn every_spelling_goes_and_the_json_stays_whole() {
         let text = "p\"w\\/潮\nline";
         let secret = Secret::new(text).unwrap();

@@ -66,7 +66,7 @@ fn describe(report: &Report, apply: bool, context: &mut Context) {
     for (heading, group) in [
         ("Removed from", &of(|place| place.removed)),
         (if apply { "Could not be removed from" } else { "In wb's stores" }, &held),
-        ("Still in other programs' files, which wb never edits", &of(|place| place.store == Store::Foreign)),
+        ("Still in other programs' files, which purge leaves alone", &of(|place| place.store == Store::Foreign)),
     ] {
         if group.is_empty() {
             continue;
