@@ -61,4 +61,5 @@ fn observed_now(id: &str) -> Observed {
 #[doc(hidden)]
 pub mod fuzzing {
     pub use crate::profile::Bundle;
+    pub use crate::setup::json_text::{JsonText, Step};
 }

@@ -128,6 +128,27 @@ fn a_file_that_does_not_parse_is_named_and_its_harness_is_left_whole() {
 }
 
 #[test]
+fn what_the_user_left_empty_is_there_after_a_removal() {
+    let home = home_with_harnesses();
+    home.write(".claude/settings.json", "{\n  \"hooks\": {},\n  \"model\": \"opus\"\n}\n");
+    home.write(".claude.json", r#"{"mcpServers":{}}"#);
+    home.write(".codex/hooks.json", r#"{"hooks":{"Stop":[]}}"#);
+    let before = foreign_files(&home);
+    home.run("wb setup && wb setup --with phone && wb setup --remove --with phone && wb setup --remove").ok();
+    assert_eq!(foreign_files(&home), before);
+}
+
+#[test]
+fn settings_that_hold_only_a_comment_are_set_up() {
+    let home = Home::new();
+    home.write(".gemini/settings.json", "// Nothing yet");
+    home.run("wb setup --harness gemini").ok();
+    assert!(home.read(".gemini/settings.json").contains("attention hook"));
+    home.run("wb setup --harness gemini --remove").ok();
+    assert_eq!(home.read(".gemini/settings.json"), "// Nothing yet\n{}\n");
+}
+
+#[test]
 fn a_bom_crlf_and_a_missing_final_newline_are_kept() {
     let home = home_with_harnesses();
     let saved = |text: &str| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));

@@ -3,6 +3,8 @@
 //! A harness may remember trust by a hook's position. So a hook of ours is updated where it stands, a new one goes
 //! last, and for such a harness taking one out moves no other.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use wb_core::Result;
 use wb_harness::hook::Release;
@@ -52,6 +54,11 @@ pub struct Hooks {
 impl Hooks {
     pub fn parse(layout: &HooksFile, text: &str) -> Result<Self> {
         Ok(Self { document: JsonText::parse(layout.file.syntax, text)?, keeps_positions: layout.trust.is_some() })
+    }
+
+    /// These containers stay when our hooks leave them empty.
+    pub fn keep(&mut self, containers: &BTreeSet<String>) {
+        self.document.keep(containers);
     }
 
     pub fn into_text(self) -> String {

@@ -1,5 +1,6 @@
 //! Edits to JSON text that leave every other byte alone: order, spacing, comments, escapes and the spelling of numbers.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::io::Read;
 use std::ops::Range;
@@ -28,6 +29,8 @@ pub struct JsonText {
     text: String,
     /// One level of indentation. `None` if the document is on one line.
     indent: Option<String>,
+    /// The containers that stay even when they become empty, by their dotted paths.
+    kept: BTreeSet<String>,
 }
 
 /// A member of an object or an element of an array.
@@ -39,20 +42,46 @@ struct Child {
 }
 
 impl JsonText {
-    /// A blank text is an empty object.
+    /// A text that is blank, or has only comments, is an empty object.
     pub fn parse(syntax: Syntax, saved: &str) -> Result<Self> {
-        let saved = if saved.trim().is_empty() { "{}\n" } else { saved };
-        let text = if syntax == Syntax::JsonWithComments { blank_comments(saved)? } else { saved.to_owned() };
+        let mut saved = if saved.trim().is_empty() { String::new() } else { saved.to_owned() };
+        let mut text = if syntax == Syntax::JsonWithComments { blank_comments(&saved)? } else { saved.clone() };
+        if text.trim().is_empty() {
+            let object = if saved.is_empty() || saved.ends_with('\n') { "{}\n" } else { "\n{}\n" };
+            saved += object;
+            text += object;
+        }
         let root: &RawValue =
             serde_json::from_str(&text).map_err(|error| malformed(format!("it is not JSON: {error}")))?;
         if !root.get().starts_with('{') {
             return Err(malformed("it is not a JSON object".to_owned()));
         }
-        let mut document = Self { saved: saved.to_owned(), text, indent: Some("  ".to_owned()) };
+        let mut document = Self { saved, text, indent: Some("  ".to_owned()), kept: BTreeSet::new() };
         if let Some(first) = document.children(&document.root()).first() {
             document.indent = document.indent_before(first.start).map(str::to_owned);
         }
         Ok(document)
+    }
+
+    pub fn keep(&mut self, containers: &BTreeSet<String>) {
+        self.kept.clone_from(containers);
+    }
+
+    /// The dotted paths of the empty objects and lists in the top two levels, which is as deep as [`Self::remove`]
+    /// may find one of the user's.
+    pub fn empty_containers(&self) -> BTreeSet<String> {
+        let is_empty = |child: &Child| {
+            let text = &self.text[child.value.clone()];
+            text.starts_with(['{', '[']) && text[1..text.len() - 1].trim().is_empty()
+        };
+        let mut found = BTreeSet::new();
+        for outer in self.children(&self.root()) {
+            let name = outer.key.as_deref().unwrap_or_default();
+            found.extend(is_empty(&outer).then(|| name.to_owned()));
+            let inner = self.children(&outer.value).into_iter().filter(is_empty);
+            found.extend(inner.filter_map(|inner| Some(format!("{name}.{}", inner.key?))));
+        }
+        found
     }
 
     pub fn into_text(self) -> String {
@@ -101,12 +130,14 @@ impl JsonText {
         Ok(())
     }
 
-    /// Takes a value out, and then each container that this leaves with neither values nor comments.
+    /// Takes a value out, and then each container that this leaves with neither values nor comments, unless it
+    /// is to be kept.
     pub fn remove(&mut self, path: &[Step]) {
         self.remove_only(path);
         if let [way @ .., _] = path
             && !way.is_empty()
             && self.count(way) == 0
+            && !self.kept.contains(&dotted(way))
             && self.find(way).is_some_and(|container| !self.has_comments(&container))
         {
             self.remove(way);
@@ -339,6 +370,15 @@ mod tests {
                 document.remove(path);
             }
             assert_eq!(document.into_text(), original);
+        }
+    }
+
+    #[test]
+    fn a_file_of_comments_is_an_empty_object() {
+        for comments in ["// mine", "/* mine */\n"] {
+            let mut document = JsonText::parse(Syntax::JsonWithComments, comments).unwrap();
+            document.set(&[Key("a")], &json!(1)).unwrap();
+            assert_eq!(document.into_text(), format!("{}\n{{\n  \"a\": 1\n}}\n", comments.trim_end()));
         }
     }
 

@@ -4,7 +4,7 @@
 //! a file that can't be edited is left whole, and the others go on. What is ours is known by the path that it runs.
 
 mod hooks;
-mod json_text;
+pub(crate) mod json_text;
 pub(crate) mod obstacles;
 mod offer;
 mod plan;
@@ -15,9 +15,10 @@ mod target;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+pub use plan::Created;
 use plan::{Edit, action_of};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 pub use target::{Target, harnesses};
 use wb_core::{Error, Harness, Observed, Record, RecordPath, Result};
 use wb_store::{Places, document};
@@ -86,20 +87,10 @@ impl Record for Step {
     const TYPE: &'static str = "setup.step";
 }
 
-/// The settings files and the folders that set-up created. Only these are deleted when `--remove` leaves them empty.
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Created {
-    files: BTreeSet<PathBuf>,
-    #[serde(default)]
-    folders: BTreeSet<PathBuf>,
-}
-
-impl Record for Created {
-    const TYPE: &'static str = "setup.created";
-}
-
 impl Created {
     fn note(&mut self, edit: &Edit, targets: &[Target]) {
+        self.filled.insert(edit.file.path.clone(), edit.filled.clone());
+        self.filled.retain(|_, containers| !containers.is_empty());
         match action_of(&edit.change) {
             Action::Created => {
                 self.folders.extend(missing_folders(&edit.file.path, targets));
@@ -130,7 +121,7 @@ pub(crate) fn folder(places: &Places) -> PathBuf {
 /// Whether anything of ours is in a harness's settings.
 pub fn is_set_up(places: &Places, target: &Target) -> Result<bool> {
     let removal = Request { remove: true, ..Request::default() };
-    Ok(!plan::plan(places, target, &removal, &BTreeSet::new())?.is_empty())
+    Ok(!plan::plan(places, target, &removal, &Created::default())?.is_empty())
 }
 
 /// The extras that any harness has been given.
@@ -140,7 +131,7 @@ pub fn extras(places: &Places) -> BTreeSet<Extra> {
 
 /// The parts that `wb setup` would add or bring up to date.
 pub fn outdated_parts(places: &Places, target: &Target) -> Result<BTreeSet<Part>> {
-    let edits = plan::plan(places, target, &Request::default(), &BTreeSet::new())?;
+    let edits = plan::plan(places, target, &Request::default(), &Created::default())?;
     let parts = edits.into_iter().flat_map(|edit| edit.parts);
     Ok(parts.filter(|(_, action)| action.is_change()).map(|(part, _)| part).collect())
 }
@@ -253,7 +244,7 @@ fn remove_emptied_folders(removed: &Edit, created: &Created) {
 }
 
 fn writable_plan(places: &Places, target: &Target, request: &Request, created: &Created) -> Result<Vec<Edit>> {
-    let edits = plan::plan(places, target, request, &created.files)?;
+    let edits = plan::plan(places, target, request, created)?;
     for edit in edits.iter().filter(|edit| edit.change.is_needed()) {
         // The home folder and what lies above a harness's folder are often links, and say nothing about dotfiles.
         let outside_home = target.folder.parent().filter(|_| !edit.file.path.starts_with(&places.home));

@@ -2,15 +2,18 @@
 //!
 //! It goes by file and not by part, since a harness may keep its hooks and its MCP servers in one file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
-use wb_core::{Error, ErrorCode, Result};
-use wb_harness::installation::{Plugin, SettingsFile};
+use wb_core::{Error, ErrorCode, Record, Result};
+use wb_harness::installation::{Plugin, SettingsFile, Syntax};
 use wb_store::Places;
 
 use super::hooks::{Hooks, OurHook, WantedHook};
+use super::json_text::JsonText;
 use super::server::Servers;
 use super::{Action, Extra, Part, Request, Target, offer, program};
 use crate::foreign_file::ForeignFile;
@@ -26,6 +29,25 @@ pub struct Edit {
     pub change: Change,
     /// What of ours the file holds or held, and what happens to each.
     pub parts: Vec<(Part, Action)>,
+    /// The objects and lists that the user left empty, and that hold entries of ours after this edit.
+    pub filled: BTreeSet<String>,
+}
+
+/// What earlier set-ups did that the harnesses' files don't show, so that `--remove` can undo exactly that.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Created {
+    /// The settings files that set-up created. Only these are deleted when they are left empty.
+    pub(super) files: BTreeSet<PathBuf>,
+    /// The same for folders.
+    #[serde(default)]
+    pub(super) folders: BTreeSet<PathBuf>,
+    /// For a settings file, the objects and lists that were there but empty, such as `hooks.Stop`. They stay.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) filled: BTreeMap<PathBuf, BTreeSet<String>>,
+}
+
+impl Record for Created {
+    const TYPE: &'static str = "setup.created";
 }
 
 impl Edit {
@@ -34,12 +56,12 @@ impl Edit {
     }
 }
 
-/// The edits that carry out a request. `created` are the files that an earlier set-up made.
-pub fn plan(places: &Places, target: &Target, request: &Request, created: &BTreeSet<PathBuf>) -> Result<Vec<Edit>> {
+/// The edits that carry out a request.
+pub fn plan(places: &Places, target: &Target, request: &Request, created: &Created) -> Result<Vec<Edit>> {
     let program = program::stable_path(places);
     let program = as_text(&program)?;
     as_text(&target.folder)?;
-    let mut drafts = Drafts { places, files: Vec::new() };
+    let mut drafts = Drafts { places, created, files: Vec::new() };
 
     let had = registered_extras(&mut drafts, target)?;
     // `None` is nothing of ours at all.
@@ -52,7 +74,7 @@ pub fn plan(places: &Places, target: &Target, request: &Request, created: &BTree
     plan_hooks(&mut drafts, target, program, extras.as_ref())?;
     plan_server(&mut drafts, target, program, extras.as_ref())?;
 
-    let mut edits = drafts.into_edits(created);
+    let mut edits = drafts.into_edits();
     if let Some(plugin) = &target.installation.plugin {
         let text = extras.as_ref().map(|extras| plugin_text(plugin, &offer::hooks(target.harness, program, extras)));
         edits.extend(plan_own_file(Part::Hooks, &plugin.location.path(places), text.as_deref())?);
@@ -92,8 +114,9 @@ fn plan_hooks(drafts: &mut Drafts<'_>, target: &Target, program: &str, extras: O
     let Some(layout) = &target.installation.hooks else { return Ok(()) };
     let mut wanted = extras.map(|extras| offer::hooks(target.harness, program, extras)).unwrap_or_default();
     let places = drafts.places;
-    drafts.open(&layout.file)?.revise(Part::Hooks, |text| {
+    drafts.open(&layout.file)?.revise(Part::Hooks, |text, filled| {
         let mut hooks = Hooks::parse(layout, text)?;
+        hooks.keep(filled);
         let present = hooks.ours();
         wanted.retain(|hook| suits_release(places, target, hook, &present));
         if wanted.is_empty() && present.is_empty() {
@@ -126,8 +149,9 @@ fn plan_server(
     extras: Option<&BTreeSet<Extra>>,
 ) -> Result<()> {
     let Some(layout) = &target.installation.servers else { return Ok(()) };
-    drafts.open(&layout.file)?.revise(Part::Server, |text| {
+    drafts.open(&layout.file)?.revise(Part::Server, |text, filled| {
         let mut servers = Servers::parse(layout, text)?;
+        servers.keep(filled);
         match extras {
             Some(extras) => servers.register(program, extras)?,
             None if servers.is_ours() => servers.unregister(),
@@ -148,7 +172,7 @@ fn plan_own_file(part: Part, path: &Path, text: Option<&str>) -> Result<Option<E
         Some(text) => file.change(Some(text)),
     };
     let action = if is_theirs { Action::Kept } else { action_of(&change) };
-    Ok(Some(Edit { file, change, parts: vec![(part, action)] }))
+    Ok(Some(Edit { file, change, parts: vec![(part, action)], filled: BTreeSet::new() }))
 }
 
 pub fn action_of(change: &Change) -> Action {
@@ -163,6 +187,7 @@ pub fn action_of(change: &Change) -> Action {
 /// The settings files that a plan has opened. Each is read once, and each part edits what the one before left.
 struct Drafts<'a> {
     places: &'a Places,
+    created: &'a Created,
     files: Vec<Draft>,
 }
 
@@ -172,12 +197,20 @@ impl Drafts<'_> {
         let index = self.files.iter().position(|draft| draft.file.path == path).unwrap_or(self.files.len());
         if index == self.files.len() {
             let file = ForeignFile::read(&path)?;
-            self.files.push(Draft { text: file.text.clone(), file, parts: Vec::new() });
+            let filled = self.created.filled.get(&path).cloned().unwrap_or_default();
+            self.files.push(Draft {
+                text: file.text.clone(),
+                file,
+                syntax: settings.syntax,
+                parts: Vec::new(),
+                filled,
+            });
         }
         Ok(&mut self.files[index])
     }
 
-    fn into_edits(self, created: &BTreeSet<PathBuf>) -> Vec<Edit> {
+    fn into_edits(self) -> Vec<Edit> {
+        let created = &self.created.files;
         self.files.into_iter().filter(|draft| !draft.parts.is_empty()).map(|draft| draft.into_edit(created)).collect()
     }
 }
@@ -187,6 +220,9 @@ struct Draft {
     text: String,
     /// The parts that concern the file, and whether each changed it.
     parts: Vec<(Part, bool)>,
+    syntax: Syntax,
+    /// See [`Edit::filled`].
+    filled: BTreeSet<String>,
 }
 
 impl Draft {
@@ -195,13 +231,27 @@ impl Draft {
         parse(&self.text).map_err(|error| error.within(self.file.path.display()))
     }
 
-    /// `revision` gives the new text, or `None` if the file has nothing of this part and is to get nothing.
-    fn revise(&mut self, part: Part, revision: impl FnOnce(&str) -> Result<Option<String>>) -> Result<()> {
-        if let Some(text) = self.read(revision)? {
-            self.parts.push((part, text != self.text));
+    /// `revision` gives the new text, or `None` if the file has nothing of this part and is to get nothing. It gets
+    /// the text, and the containers that must stay.
+    fn revise(
+        &mut self,
+        part: Part,
+        revision: impl FnOnce(&str, &BTreeSet<String>) -> Result<Option<String>>,
+    ) -> Result<()> {
+        let Some(text) = self.read(|text| revision(text, &self.filled))? else { return Ok(()) };
+        let has_changed = text != self.text;
+        self.parts.push((part, has_changed));
+        if has_changed {
+            let ever_empty = &self.filled | &self.empty_containers();
             self.text = text;
+            self.filled = &ever_empty - &self.empty_containers();
         }
         Ok(())
+    }
+
+    fn empty_containers(&self) -> BTreeSet<String> {
+        let json = (self.syntax != Syntax::Toml).then(|| JsonText::parse(self.syntax, &self.text).ok()).flatten();
+        json.map(|json| json.empty_containers()).unwrap_or_default()
     }
 
     fn into_edit(self, created: &BTreeSet<PathBuf>) -> Edit {
@@ -209,7 +259,7 @@ impl Draft {
         let change = self.file.change(Some(self.text.as_str()).filter(|_| !is_ours_and_empty));
         let action = |changed| if changed { action_of(&change) } else { Action::Unchanged };
         let parts = self.parts.into_iter().map(|(part, changed)| (part, action(changed))).collect();
-        Edit { file: self.file, change, parts }
+        Edit { file: self.file, change, parts, filled: self.filled }
     }
 }
 

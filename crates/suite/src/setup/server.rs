@@ -33,6 +33,13 @@ impl Servers {
         Ok(Self { layout: *layout, document })
     }
 
+    /// These containers stay when our entry leaves them empty. In TOML all that the user wrote do.
+    pub fn keep(&mut self, containers: &BTreeSet<String>) {
+        if let Document::Json(document) = &mut self.document {
+            document.keep(containers);
+        }
+    }
+
     pub fn into_text(self) -> String {
         match self.document {
             Document::Json(document) => document.into_text(),
