@@ -26,7 +26,7 @@ pub use capabilities::{Capabilities, capabilities};
 pub use commands::{Destination, SendFlags};
 pub use events::Events;
 pub use runs::{Answer, Decision, FileDiff, Question, Request, RequestKind, Run, Summary};
-pub use send::{Sent, send};
+pub use send::{Sent, check_request, send};
 pub use send_request::{Content, OnApproval, RenderedPacket, SendRequest, Verify};
 pub use settings::default_harness;
 use wb_core::Schema;

@@ -111,6 +111,8 @@ fn a_turn_that_cannot_be_sent_opens_no_session() {
     let home = workspace();
     assert_eq!(home.run("wb-thread turn tides Hello").exits(2).error()["code"], "usage");
     home.run("wb-thread turn tides --to claude ' '").exits(1);
+    assert_eq!(home.run("wb-thread turn tides --to nobody Hello").exits(2).error()["code"], "unknown-harness");
+    home.run("CLAUDECODE=1 wb-thread turn tides --to claude --trust-project Hello").exits(1);
     home.run("wb-thread list --open").exits(1);
 }
 

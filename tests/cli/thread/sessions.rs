@@ -124,9 +124,9 @@ fn a_turn_that_no_harness_took_injects_nothing_and_keeps_no_secret() {
     let (session, key) = (start(&home, "tides"), format!("ghp_{}", "a1B2c3".repeat(6)));
     assert_eq!(home.run("wb-thread turn tides Hello").exits(2).error()["code"], "usage");
     assert_eq!(home.run("true | wb-thread turn tides --to claude -").exits(1).error()["code"], "no-input");
+    home.run("wb-thread turn tides --to nobody Hello").exits(2);
     assert_eq!(events(&home, &session).len(), 1);
 
-    home.run("wb-thread turn tides --to nobody Hello").exits(2);
     for (text, cause) in [("Hello", "claude"), (key.as_str(), "secret")] {
         let result = home.run(&format!("wb-thread turn tides --to claude {text}")).exits(1).records().pop().unwrap();
         assert!(result["message"].as_str().unwrap().contains(cause), "{result}");

@@ -40,6 +40,12 @@ pub struct Sent {
     pub warning: Option<String>,
 }
 
+/// Fails as [`send`] would for a request that is wrong in itself, such as one to a harness that does not exist.
+pub fn check_request(places: &Places, config: &Config, request: &SendRequest) -> Result<()> {
+    guards::check_request(config, request)?;
+    agents::named(&agents::all(places, &Settings::load(config)?)?, &request.harness).map(drop)
+}
+
 /// Sends the request to a harness that works in `dir`, and returns at the receipt.
 ///
 /// A refusal to send is a `REJECTED` receipt. An error means that the request itself is wrong, or the state unwritable.

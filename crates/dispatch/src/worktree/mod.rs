@@ -5,6 +5,7 @@
 
 mod copy;
 mod merge;
+mod reflog;
 mod transfer;
 
 use std::collections::HashSet;
@@ -13,7 +14,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::handoff::ChangedFile;
-use wb_core::{Error, ErrorCode, Record, RecordPath, Result, RunId};
+use wb_core::{Error, ErrorCode, Record, RecordPath, Result, RunId, text};
 use wb_source::Project;
 use wb_source::git::{self, GitCommand, ObjectId, Snapshot, Snapshots};
 use wb_store::{Lock, Places, atomic, document, fault, read};
@@ -222,6 +223,9 @@ impl Worktree {
         }
         if let Some(path) = self.change_only_staged(&snapshots, &base, &now.tree)? {
             return Ok(Some(format!("a change to {} that is only in its index", path.display())));
+        }
+        if let Some(commit) = reflog::abandoned_commit(self.root(), &now.tree)? {
+            return Ok(Some(format!("the commit {}, which only its reflog has", text::head(commit.as_str(), 12))));
         }
         if now.tree == base || self.state.applied.as_deref() == Some(now.tree.as_str()) {
             return Ok(None);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use wb_core::handoff::{ReceiptStatus, RunResult};
 use wb_core::{Error, ErrorCode, Harness, Result, SessionId};
 use wb_dispatch::{Content, OnApproval, SendRequest, Sent, Start};
-use wb_store::Config;
+use wb_store::{Config, Places};
 
 pub use self::agent::Agent;
 pub(crate) use self::watch::Watch;
@@ -43,18 +43,19 @@ impl Turn {
         if self.text.trim().is_empty() { Err(empty()) } else { Ok(()) }
     }
 
-    /// The harness, and the conversation that it resumes.
-    fn destination(&self, state: &State, config: &Config) -> Result<(Harness, Option<SessionId>)> {
+    /// The harness, and the conversation that it resumes. It fails for a turn that dispatch would not take.
+    fn destination(&self, state: &State, places: &Places, config: &Config) -> Result<(Harness, Option<SessionId>)> {
         let harness = self.to.clone().or_else(|| state.current.as_ref().map(|current| current.harness.clone()));
         let harness = harness.or(wb_dispatch::default_harness(config)?).ok_or_else(|| {
             Error::new(ErrorCode::Usage, "this session has used no harness yet")
                 .with_hint(format!("name one, as in --to {}", wb_harness::EXAMPLE))
         })?;
+        wb_dispatch::check_request(places, config, &self.request(harness.clone(), None, None))?;
         let resumed = state.current.clone().filter(|current| current.harness == harness && !self.fresh);
         Ok((harness, resumed))
     }
 
-    fn order(&self, harness: Harness, resumed: Option<SessionId>, injection: Option<String>) -> SendRequest {
+    fn request(&self, harness: Harness, resumed: Option<SessionId>, injection: Option<String>) -> SendRequest {
         let prompt = injection.map_or_else(|| self.text.clone(), |injection| format!("{injection}\n\n{}", self.text));
         SendRequest {
             title: Some(self.text.clone()),
@@ -76,7 +77,8 @@ impl Workspace {
         match self.find_session(wanted) {
             Err(error) if error.code == ErrorCode::NoOpenSession => {
                 turn.require_text()?;
-                turn.destination(&State::default(), config)?;
+                Settings::load(config, None)?;
+                turn.destination(&State::default(), &self.places, config)?;
                 self.join(self.find_target(wanted)?)
             }
             found => found,
@@ -95,7 +97,7 @@ impl Workspace {
         let settings = Settings::load(config, None)?;
         let _idle = self.require_idle(name)?;
         let mut writer = Writer::open(self, name)?;
-        let (harness, resumed) = turn.destination(writer.state(), config)?;
+        let (harness, resumed) = turn.destination(writer.state(), &self.places, config)?;
         let known = resumed.as_ref().and_then(|id| writer.state().conversations.get(id)).cloned().unwrap_or_default();
         let dir = known.cwd.filter(|_| !turn.dir_was_chosen).map_or_else(|| turn.dir.clone(), PathBuf::from);
 
@@ -105,7 +107,7 @@ impl Workspace {
         // The harness's hooks may need the session's lock while it starts.
         drop(writer);
 
-        let sent = wb_dispatch::send(&self.places, config, &dir, &turn.order(harness, resumed, injection));
+        let sent = wb_dispatch::send(&self.places, config, &dir, &turn.request(harness, resumed, injection));
         self.log_receipt(name, sent.as_ref(), &dir, show)?;
         let Sent { run, receipt, warning, .. } = sent?;
         warning.iter().for_each(wb_cli::warn);
