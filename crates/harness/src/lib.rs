@@ -18,9 +18,9 @@ pub mod transcript;
 
 pub use description::{CommandLine, Description, Expiry, Store, Transcripts};
 pub use harnesses::{
-    launchable,
-    ALL, EXAMPLE, claude_flags, describe, folders, has_hook, hook_dialect, last_interrupt, location_variables,
-    names_suiting, names_where, resume_command, resume_command_in, serving_harness, shell_session, shell_variables,
+    ALL, EXAMPLE, claude_flags, describe, folders, has_hook, hook_dialect, last_interrupt, launchable,
+    location_variables, names_suiting, names_where, resume_command, resume_command_in, serving_harness, shell_session,
+    shell_variables,
 };
 pub use location::Location;
 pub use surrogates::without_lone_surrogates;

@@ -115,7 +115,10 @@ impl Bodies {
 }
 
 pub fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::new(ErrorCode::PacketDamaged, format!("the frozen file was altered or is corrupt ({cause})"))
+    let has_purged = !wb_source::secrets::purged::last_known().is_empty();
+    let purge =
+        if has_purged { "; `wb purge` alters one that held a secret, and `wb packet rm` deletes it" } else { "" };
+    Error::new(ErrorCode::PacketDamaged, format!("the frozen file was altered or is corrupt ({cause}){purge}"))
         .within(path.display())
         .with_exit(Exit::Invalid)
         .with_hint("freeze the packet again; `wb-packet rm` deletes the damaged version")

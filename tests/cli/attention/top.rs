@@ -55,9 +55,12 @@ fn one_key_allows_denies_answers_dismisses_and_cancels() {
     assert!(model.requests().pop().unwrap().contains("quit, use a note"));
     terminal.tmux(&["send-keys", "r", "Tab", "Tab", "Enter"]);
     ready(&terminal, "+high water", "a allow");
+    assert!(home.run("wb-attention list").field("text")[0].starts_with("Write: /"));
     assert!(model.requests().pop().unwrap().tool_results().pop().unwrap().to_string().contains("Plum"));
-    terminal.press("a");
+    // A doubled key does no more than a single one.
+    terminal.tmux(&["send-keys", "a", "a"]);
     home.run(&format!("wb-dispatch wait {run}")).ok();
+    ready(&terminal, &format!("{run}: allow"), "x dismiss");
     assert!(home.project().join("note.txt").exists() && !home.project().join("wrong").exists());
 
     ready(&terminal, "1 to review", "x dismiss");
@@ -97,7 +100,7 @@ fn inside_an_agents_shell_it_allows_nothing_and_a_hand_off_returns_to_it() {
     "codex".chars().for_each(|letter| terminal.press(&letter.to_string()));
     terminal.wait_for("Hand off to: codex");
     terminal.press("Enter");
-    assert!(terminal.wait_for("Codex here").contains("Handing Make a file to codex"));
+    assert!(terminal.wait_for("Codex here").contains("Handing “Make a file” to codex"));
     terminal.press("Enter");
     // The stand-in leaves no sign of having taken the prompt, so the outcome is unknown.
     terminal.wait_for("press Enter to go back");

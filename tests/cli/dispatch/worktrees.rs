@@ -123,3 +123,32 @@ fn work_that_is_only_staged_is_not_removed_unforced() {
     let refusal = home.run(&format!("wb-dispatch rm {}", text(&result["run"]))).exits(1).error();
     assert_mentions(&refusal["message"], "a change to list that is only in its index");
 }
+
+#[test]
+fn a_commit_that_only_the_reflog_has_is_not_removed_unforced() {
+    let removal = |afterwards: &str| {
+        let home =
+            repository_with(&format!("accept; echo 10 >> list; git commit -qam Ten; {afterwards}; finish Done."));
+        let run = in_worktree(&home, "").0;
+        home.run(&format!("wb-dispatch apply {run} > /dev/null; wb-dispatch rm {run}"))
+    };
+    let detached = "git checkout -q --detach; echo 11 >> list; git commit -qam Eleven; git checkout -q -";
+    for lost in ["git reset -q --hard HEAD~", detached] {
+        assert_mentions(&removal(lost).exits(1).error()["message"], "which only its reflog has");
+    }
+    for kept in [
+        "echo 11 >> list; git commit -qa --amend -m Both",
+        "git reset -q HEAD~",
+        "git tag t; git reset -q --hard HEAD~",
+    ] {
+        removal(kept).ok();
+    }
+}
+
+#[test]
+fn the_list_of_sessions_names_a_worktree_in_short() {
+    let home = repository_with("accept; finish Done.");
+    let run = in_worktree(&home, "").0;
+    let listed = home.run("wb-attention sessions --format text").ok().stdout;
+    assert!(listed.contains(&format!(" …/project (wb/{run})")), "{listed}");
+}

@@ -1,5 +1,7 @@
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
-use wb_core::activity::Activity;
+use wb_core::activity::{Activity, ActivityKind};
 use wb_core::{Observed, Time, text};
 
 use crate::item::OccurrenceIds;
@@ -42,7 +44,7 @@ impl RaisedItem {
             request: None,
             transient: false,
             outlives_turn: event.kind.tool().is_some_and(wb_harness::tool::asks_without_waiting),
-            text: text::summary(&event.text, TEXT_LIMIT),
+            text: text::summary(&text_of(event), TEXT_LIMIT),
             place: place.clone(),
             command: None,
             count: 1,
@@ -62,4 +64,13 @@ pub fn evidence_of(event: &Activity) -> Observed {
     let mut observed = event.observed.clone();
     (observed.observed_at, observed.fingerprint, observed.excerpt_fingerprint) = (event.time, None, None);
     observed
+}
+
+/// A run asks to approve a file tool with only the path, which does not say what would be done to it.
+fn text_of(event: &Activity) -> Cow<'_, str> {
+    let is_bare_path = matches!(event.kind, ActivityKind::ApprovalRequired(_)) && event.text.starts_with('/');
+    match event.kind.tool().filter(|tool| is_bare_path && !wb_harness::tool::is_shell(tool)) {
+        Some(tool) => format!("{tool}: {}", event.text).into(),
+        None => event.text.as_str().into(),
+    }
 }

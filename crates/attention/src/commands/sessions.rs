@@ -1,12 +1,16 @@
+use std::path::{Path, PathBuf};
+
 use wb_cli::table::Table;
 use wb_cli::{Context, Line, when};
-use wb_core::{Result, Time, text};
+use wb_core::{RecordPath, Result, Time, text};
+use wb_store::Places;
 
 use super::render;
-use crate::Session;
+use crate::{Place, Session};
 
 /// How much of a session's id is shown: the harness, and enough to tell Codex's time-ordered ids apart.
 const NATIVE_ID_SHOWN: usize = 13;
+const FOLDER_COLUMNS: usize = 44;
 
 /// Show the runs and sessions that are running, and the recent ones
 #[derive(Debug, clap::Args)]
@@ -41,13 +45,22 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
                 render::state(session),
                 Line::new().accent(short_id(session)),
                 Line::new().faint(when::ago(session.updated_at, now)),
-                Line::new().faint(render::whereabouts(&session.place, &context.places)),
+                whereabouts(&session.place, &context.places),
                 Line::from(session.place.title.as_deref().unwrap_or_default()),
             ]);
         }
         table.print(&mut context.out);
     }
     Ok(())
+}
+
+/// A run's own worktree has a long path that only repeats the run's id, so it goes by its last names.
+fn whereabouts(place: &Place, places: &Places) -> Line {
+    let worktrees = wb_dispatch::worktrees_folder(places);
+    let below = place.cwd.as_ref().and_then(|cwd| cwd.as_std_path().strip_prefix(&worktrees).ok());
+    let short = below.map(|below| RecordPath::lossy(Path::new("…").join(below.iter().skip(1).collect::<PathBuf>())));
+    let place = Place { cwd: short.or_else(|| place.cwd.clone()), ..place.clone() };
+    Line::new().faint(render::whereabouts(&place, places)).fit(FOLDER_COLUMNS)
 }
 
 fn short_id(session: &Session) -> String {

@@ -170,7 +170,7 @@ pub fn starts_subagent(tool: &str) -> bool {
 }
 
 /// Whether a tool runs shell commands, so that its result may state an exit status.
-pub(crate) fn is_shell(tool: &str) -> bool {
+pub fn is_shell(tool: &str) -> bool {
     SHELL_TOOLS.iter().any(|name| name.eq_ignore_ascii_case(tool))
 }
 

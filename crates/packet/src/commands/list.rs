@@ -47,7 +47,10 @@ pub fn run(args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
         }
     }
     if out.is_text() && versions.is_empty() {
-        out.line("No packets here. `wb-packet freeze NAME PATH...` makes one.");
+        match &args.name {
+            Some(name) => out.line(format!("No packet is named {name}. `wb-packet list` shows them all.")),
+            None => out.line("No packets here. `wb-packet freeze NAME PATH...` makes one."),
+        }
     }
     rows.print(out);
     if versions.is_empty() && !args.all_projects {

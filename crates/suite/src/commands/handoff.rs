@@ -72,7 +72,7 @@ pub fn run(mut args: Args, context: &mut Context) -> Result<Exit> {
         let size = format!("  {}, {}", frozen.manifest.title(), count(frozen.manifest.tokens, "token"));
         context.out.line(
             Line::from("Handing ")
-                .strong(wb_core::text::summary(title, 50))
+                .strong(format!("“{}”", wb_core::text::summary(title, 50)))
                 .plain(" to ")
                 .accent(&destination.harness)
                 .faint(size),

@@ -48,6 +48,8 @@ pub struct App<'a> {
     /// Damage that reading had to pass over.
     warning: Option<String>,
     unfinished: Vec<JoinHandle<Result<String>>>,
+    /// What the last key started, unless that has failed or the board has since changed and come to rest.
+    just_done: Option<(Action, RowKey)>,
 }
 
 struct Preview {
@@ -74,6 +76,7 @@ impl<'a> App<'a> {
             message: None,
             warning: None,
             unfinished: Vec::new(),
+            just_done: None,
         };
         app.refresh()?;
         Ok(app)
@@ -90,7 +93,7 @@ impl<'a> App<'a> {
             has_changed = match screen.input(TICK)? {
                 Some(input) if self.take(&input, screen) == Next::Quit => return Ok(()),
                 Some(_) => true,
-                None => self.selection.note_quiet(Instant::now()),
+                None => self.note_quiet(),
             };
             if self.collect_outcome() || self.reader.has_news()? || Instant::now() >= self.next_refresh {
                 self.refresh()?;
@@ -161,9 +164,29 @@ impl<'a> App<'a> {
         Action::ALL.into_iter().filter(move |action| row.is_some_and(|row| action.check(row, self.config).is_ok()))
     }
 
+    /// Tells whether keys count again after a change of the board.
+    fn note_quiet(&mut self) -> bool {
+        let has_pause_ended = self.selection.note_quiet(Instant::now());
+        self.just_done.take_if(|_| has_pause_ended);
+        has_pause_ended
+    }
+
+    /// Whether the key only repeats the last one, and so is meant for a row that has been dealt with.
+    fn is_doubled(&self, input: &Input) -> bool {
+        self.just_done.as_ref().is_some_and(|(action, row)| {
+            let is_same_row = self.shown_row().is_some_and(|shown| shown.key() == *row);
+            action.key() == *input && (is_same_row || !self.selection.is_steady())
+        })
+    }
+
     fn take(&mut self, input: &Input, screen: &mut Screen) -> Next {
+        if self.is_doubled(input) {
+            self.selection.prolong_pause(Instant::now());
+            return Next::GoOn;
+        }
         if *input != Input::Redraw {
             self.message = None;
+            self.just_done = None;
         }
         let outcome = match input {
             Input::Quit => return Next::Quit,
@@ -213,6 +236,9 @@ impl<'a> App<'a> {
         }
         let Some(row) = self.shown_row().cloned() else { return Ok(Next::GoOn) };
         action.check(&row, self.config)?;
+        if matches!(action, Action::Allow | Action::Cancel) {
+            self.just_done = Some((action, row.key()));
+        }
         match action {
             Action::Allow => self.start(RunAction::answer(&row, Decision::Allow)),
             Action::Cancel => self.start(row.place().run.clone().map(RunAction::Cancel)),
@@ -265,6 +291,7 @@ impl<'a> App<'a> {
     }
 
     fn report(&mut self, outcome: Result<String>) {
+        self.just_done.take_if(|_| outcome.is_err());
         self.message = Some(match outcome {
             Ok(done) => Line::new().toned(Tone::Good, done),
             Err(error) => Line::new().toned(Tone::Warning, error),
