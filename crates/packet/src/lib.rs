@@ -143,3 +143,9 @@ impl<'a> Packets<'a> {
         resolver
     }
 }
+
+/// For `tests/fuzz`. This is no part of the interface.
+#[doc(hidden)]
+pub mod fuzzing {
+    pub use crate::notebook::without_images;
+}

@@ -2,6 +2,7 @@
 
 use crate::Element;
 use crate::adb::Shell;
+use crate::android::logcat;
 use crate::android::windows::Windows;
 use crate::picture::{Format, Frame, Geometry, Size};
 
@@ -31,6 +32,12 @@ pub fn windows(answer: &str, frame: [u32; 2]) -> (Option<String>, f64) {
     let screen = windows.size.map_or(picture, |size| size.turned_like(picture));
     let share = windows.status_bar_share(Geometry { picture, screen });
     (windows.foreground, share)
+}
+
+/// The end of a log, and a package's crashes in it.
+pub fn log(output: &str, most_lines: usize, package: &str) -> (String, Vec<String>) {
+    let crashes = logcat::crashes(output, &[package]).into_iter().map(|(_, crash)| crash.text);
+    (logcat::recent(output, most_lines).text, crashes.collect())
 }
 
 /// The size and the JPEG of the picture that a model would see.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use regex::Regex;
 use wb_test_support::{Home, stand_in};
 
-use super::scenarios::{attention, history, phone, record, suite, thread};
+use super::scenarios::{attention, handoff, history, phone, record, suite, thread};
 use super::{cleanly, setting, trial};
 
 struct Job {
@@ -31,7 +31,7 @@ fn done(home: &Home, line: &str) -> bool {
 const JOBS: &[Job] = &[
     Job {
         name: "index",
-        workers: 3,
+        workers: 2,
         work: |home, token| {
             history::write_session(home, "indexed", token, &["quince"]);
             done(home, &format!("wb-history index && wb-history show --no-refresh claude:{token}"))
@@ -49,7 +49,7 @@ const JOBS: &[Job] = &[
     },
     Job {
         name: "freeze",
-        workers: 4,
+        workers: 3,
         work: |home, token| {
             done(home, &format!("wb-packet freeze shared flow.json --task {token} | wb-packet check -"))
         },
@@ -57,7 +57,7 @@ const JOBS: &[Job] = &[
     },
     Job {
         name: "send",
-        workers: 4,
+        workers: 3,
         work: |home, token| {
             // Twice at once under one key.
             let send = format!("wb-dispatch send --to claude --text {token} --key {token} --wait");
@@ -67,14 +67,42 @@ const JOBS: &[Job] = &[
         kept: Some("cat ~/stand-in/prompts"),
     },
     Job {
+        name: "worktree",
+        workers: 2,
+        work: |home, token| {
+            let send = format!("wb-dispatch -C ~/repository send --to claude --text {token} --worktree --wait");
+            let run = home.run(&send).ok().field("id").remove(0);
+            done(home, &format!("wb-dispatch -C ~/repository apply {run} && wb-dispatch rm {run}"))
+        },
+        kept: Some("ls ~/repository"),
+    },
+    Job {
+        name: "handoff",
+        workers: 2,
+        work: |home, token| {
+            done(home, &format!("wb handoff claude:shared --to claude --task 'Do {token}' --key {token} --wait"))
+        },
+        kept: Some("cat ~/stand-in/prompts"),
+    },
+    Job {
+        name: "resume",
+        workers: 2,
+        work: |home, token| {
+            handoff::write_stale_session(home, token);
+            home.run(&format!("wb-history index && wb-history resume claude:{token}")).ok();
+            true
+        },
+        kept: Some("cat $WB_STATE_DIR/resume-notes.jsonl"),
+    },
+    Job {
         name: "attention",
-        workers: 3,
+        workers: 2,
         work: |home, token| done(home, &attention::call(home, token)),
         kept: Some("cat $WB_STATE_DIR/activity/*.jsonl"),
     },
     Job {
         name: "prompt",
-        workers: 3,
+        workers: 2,
         work: |home, token| done(home, &thread::call(home, "shared", token)),
         kept: Some("wb-thread log tides | grep -F user.message"),
     },
@@ -90,7 +118,7 @@ const JOBS: &[Job] = &[
     },
     Job {
         name: "note",
-        workers: 3,
+        workers: 2,
         work: |home, token| done(home, &format!("wb-memory note {token} | wb-memory pin -")),
         kept: Some("wb-memory search --pinned -n 1000000"),
     },
@@ -134,7 +162,14 @@ const JOBS: &[Job] = &[
 fn thirty_two_workers_lose_nothing_repeat_nothing_and_all_finish() {
     let mut home = trial::home();
     let phone = phone::connect(&mut home);
-    stand_in::install(&home, "accept; finish Fine.");
+    stand_in::install(&home, r#"accept; [[ $prompt =~ worktree[0-9x]+ ]] && echo 1 > "$BASH_REMATCH"; finish Fine."#);
+    handoff::prepare_for_resuming(&home);
+    handoff::write_stale_session(&home, "shared");
+    home.write(".gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n");
+    cleanly(
+        &home,
+        "wb-history index && git init -q ~/repository && git -C ~/repository commit -q --allow-empty -m First",
+    );
     record::write_flow(&home);
     suite::prepare_for_setup(&home);
     cleanly(&home, "wb-thread new tides --goal Tides && wb-thread new boats --goal Boats");

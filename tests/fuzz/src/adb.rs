@@ -13,10 +13,19 @@ enum Reply {
     Windows,
     RawFrame,
     Png,
+    Log,
 }
 
-const REPLIES: &[Reply] =
-    &[Reply::Devices, Reply::Packets, Reply::MarkedOutput, Reply::Tree, Reply::Windows, Reply::RawFrame, Reply::Png];
+const REPLIES: &[Reply] = &[
+    Reply::Devices,
+    Reply::Packets,
+    Reply::MarkedOutput,
+    Reply::Tree,
+    Reply::Windows,
+    Reply::RawFrame,
+    Reply::Png,
+    Reply::Log,
+];
 
 pub fn check(input: &[u8]) {
     let Some((reply, bytes)) = pick(REPLIES, input) else { return };
@@ -29,6 +38,7 @@ pub fn check(input: &[u8]) {
         Reply::Windows => windows(&text),
         Reply::RawFrame => frame(false, bytes),
         Reply::Png => frame(true, bytes),
+        Reply::Log => log(&text),
     }
 }
 
@@ -85,6 +95,13 @@ fn windows(answer: &str) {
     assert!((0.0..=1.0).contains(&status_bar));
 }
 
+fn log(output: &str) {
+    let (recent, crashes) = phone::log(output, 5, "org.shop");
+    assert!(recent.lines().count() <= 5 && recent.len() <= 10_000);
+    assert!(crashes.len() <= 2 && crashes.iter().all(|crash| crash.len() <= 5010));
+    assert!(crashes.is_empty() || output.contains("org.shop"), "another app's crash is shown");
+}
+
 fn frame(is_png: bool, bytes: &[u8]) {
     let Ok(([width, height], jpeg)) = phone::picture(is_png, bytes) else { return };
     assert!(width.min(height) >= 1 && width.max(height) <= 1280);
@@ -100,7 +117,11 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let windows = "mCurrentFocus=Window{4 u0 org.front/org.front.A}\nmFocusedApp=null\n\
         type=statusBars frame=[0,0][1080,63] visible=true\nPhysical size: 1080x2400\nOverride size: 720x1280\n\
         mViewports=[DisplayViewport{displayId=0, uniqueId='local:1'}, DisplayViewport{uniqueId='local:2'}]\n";
+    let log = "--------- beginning of crash\n01-02 03:04:05.678  7  7 E Runtime: FATAL EXCEPTION: main\n\
+        01-02 03:04:05.678  7  7 E Runtime: Process: org.shop:sync, PID: 7\n01-02 03:04:05.678  7  7 E Runtime:\n\
+        01-02 03:04:06.000  9  9 F DEBUG: pid: 8, name: x  >>> org.shop <<<\nCaused by: password=sw0rdfish9\n";
     let mut seeds = vec![
+        picking(REPLIES, Reply::Log, log),
         picking(REPLIES, Reply::Devices, devices),
         picking(REPLIES, Reply::Packets, [packet(1, b"hi"), packet(2, b"!"), packet(3, &[0])].concat()),
         picking(REPLIES, Reply::MarkedOutput, "hi\nwb-exit:0\r\n"),

@@ -18,7 +18,11 @@ mod mutation;
 pub mod queries;
 pub mod records;
 mod scratch;
+pub mod secrets;
+pub mod sessions;
 pub mod source_refs;
+pub mod stores;
+pub mod texts;
 pub mod transcripts;
 
 /// Writes the seeds into the folder that `WB_FUZZ_CORPUS` names, before libFuzzer reads it.

@@ -132,6 +132,10 @@ targets! {
     markdown: 600,
     queries: 400,
     records: 2000,
+    secrets: 150,
+    sessions: 100,
     source_refs: 2000,
+    stores: 300,
+    texts: 1500,
     transcripts: 1000,
 }

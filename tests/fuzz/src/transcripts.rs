@@ -86,6 +86,13 @@ pub fn check(input: &[u8]) {
     bytes.split(|byte| *byte == b'\n').for_each(agrees_with_serde_json);
 }
 
+/// Checks what needs no change to the file, and counts its messages.
+pub(crate) fn check_whole(transcript: &Transcript) -> usize {
+    let whole = read(transcript);
+    positions_lead_back(transcript, &whole);
+    whole.messages.len()
+}
+
 fn read(transcript: &Transcript) -> Reading {
     let (mut messages, mut positions, mut ids) = (Vec::new(), Vec::new(), HashSet::new());
     let bookmark = transcript::read(transcript, &mut |entry| {

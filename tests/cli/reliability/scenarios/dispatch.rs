@@ -1,6 +1,6 @@
 use wb_test_support::{Home, Run, stand_in};
 
-use crate::reliability::{Scenario, cleanly, ordeals};
+use crate::reliability::{Scenario, cleanly, injected, ordeals};
 
 ordeals!(send: Send);
 
@@ -55,5 +55,53 @@ impl Scenario for Send {
         runs.sort();
         ended.sort();
         assert_eq!(ended, runs, "each run ends once");
+    }
+}
+
+#[test]
+fn a_kill_at_every_step_of_verifying() {
+    injected::kill_at_every_step::<Verify>();
+}
+
+#[test]
+fn a_full_disk_at_every_step_of_verifying() {
+    injected::full_disk_at_every_step::<Verify>();
+}
+
+/// A run whose check fails once, so that the agent gets a second prompt.
+struct Verify;
+
+impl Scenario for Verify {
+    const LOOK: &str = "wb-dispatch list";
+    const ABANDONS: Option<&str> = Some("dispatch/runs");
+
+    fn set_up(home: &mut Home) -> Self {
+        stand_in::install(home, "accept; finish Done.; hear; touch fixed; finish Fixed.");
+        Self
+    }
+
+    fn command(&self) -> String {
+        "wb-dispatch send --to claude --text Go --key k --wait --attempts 2 --verify 'test -e fixed'".to_owned()
+    }
+
+    fn is_acknowledged(home: &Home, run: &Run) -> bool {
+        Send::is_acknowledged(home, run)
+    }
+
+    fn check(&self, home: &Home, _: &Run, acknowledged: bool) {
+        let runs = cleanly(home, Self::LOOK);
+        let is_completed = runs.field("outcome") == ["completed"];
+        assert!(is_completed || !acknowledged, "{runs}");
+        assert!(!is_completed || home.path("project/fixed").exists(), "it is completed though its check never passed");
+        for told in stand_in::heard(home) {
+            let sent = cleanly(home, "wb-dispatch list | wb-dispatch show - --sent").stdout;
+            assert!(sent.contains(told["message"]["content"].as_str().unwrap()), "a prompt is not logged");
+        }
+    }
+
+    fn carry_on(&self, home: &Home) {
+        let repeat = home.run(&self.command());
+        assert!(stand_in::prompts(home).len() <= 1 && stand_in::heard(home).len() <= 1, "it was sent twice\n{repeat}");
+        assert!(repeat.status != 0 || home.path("project/fixed").exists(), "{repeat}");
     }
 }

@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 use wb_test_support::{Home, Run};
 
 use crate::reliability::{Scenario, assert_all_or_nothing, cleanly, ordeals};
@@ -11,14 +11,18 @@ const AFTER: &[&str] = &["quince one", "quince three", "quince two"];
 
 /// Writes a Claude Code session with these prompts.
 pub fn write_session(home: &Home, folder: &str, session: &str, prompts: &[&str]) {
-    let line = |(index, prompt)| {
-        let message = json!({ "role": "user", "content": prompt });
-        format!(
-            "{}\n",
-            json!({ "type": "user", "uuid": format!("{session}-{index}"), "sessionId": session, "message": message })
-        )
+    let messages: Vec<_> = prompts.iter().map(|prompt| json!({ "role": "user", "content": prompt })).collect();
+    write_messages(home, folder, session, &messages);
+}
+
+/// The file appears whole, so that no reader meets half of it.
+pub fn write_messages(home: &Home, folder: &str, session: &str, messages: &[Value]) {
+    let line = |(index, message): (usize, &Value)| {
+        let uuid = format!("{session}-{index}");
+        let record = json!({ "type": message["role"], "uuid": uuid, "sessionId": session, "cwd": home.project(), "message": message });
+        format!("{record}\n")
     };
-    let staged = home.write(format!("tmp/{session}"), prompts.iter().enumerate().map(line).collect::<String>());
+    let staged = home.write(format!("tmp/{session}"), messages.iter().enumerate().map(line).collect::<String>());
     let folder = home.path(".claude/projects").join(folder);
     fs_err::create_dir_all(&folder).unwrap();
     fs_err::rename(staged, folder.join(format!("{session}.jsonl"))).unwrap();

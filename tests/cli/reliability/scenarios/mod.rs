@@ -2,6 +2,7 @@
 
 pub mod attention;
 mod dispatch;
+pub mod handoff;
 pub mod history;
 mod memory;
 mod packet;

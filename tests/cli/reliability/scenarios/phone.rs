@@ -1,7 +1,7 @@
 use wb_phone_sim::{Page, Phone, server};
 use wb_test_support::{Home, Run};
 
-use crate::reliability::{Scenario, cleanly, ordeals};
+use crate::reliability::{Scenario, cleanly, injected, ordeals};
 
 ordeals!(act: Act);
 
@@ -70,5 +70,62 @@ impl Scenario for Act {
         }
         cleanly(home, &format!("wb-phone observe {0} && wb-phone close {0}", self.task));
         cleanly(home, "wb-phone open --objective Next");
+    }
+}
+
+#[test]
+fn a_kill_at_every_step_of_filling() {
+    injected::kill_at_every_step::<Fill>();
+}
+
+#[test]
+fn a_full_disk_at_every_step_of_filling() {
+    injected::full_disk_at_every_step::<Fill>();
+}
+
+/// One action that takes several inputs: a tap on the field, its clearing, and the text.
+struct Fill {
+    phone: Phone,
+    task: String,
+    seen: String,
+}
+
+impl Fill {
+    fn value(&self) -> String {
+        self.phone.state().screen.shop.values[0].clone()
+    }
+}
+
+impl Scenario for Fill {
+    const LOOK: &str = "wb-phone status";
+
+    fn set_up(home: &mut Home) -> Self {
+        let phone = connect(home);
+        phone.state().screen.page = Page::Shop;
+        phone.state().screen.shop.values[0] = "Old".to_owned();
+        let task = cleanly(home, "wb-phone open --objective Pay").field("id").remove(0);
+        let seen = cleanly(home, &format!("wb-phone observe {task}")).field("id").remove(0);
+        Self { phone, task, seen }
+    }
+
+    fn command(&self) -> String {
+        format!("wb-phone act {} --seen {} fill --id name New", self.task, self.seen)
+    }
+
+    fn check(&self, home: &Home, run: &Run, acknowledged: bool) {
+        let value = self.value();
+        assert!(value == "New" || (!acknowledged && ["Old", ""].contains(&value.as_str())), "{value}");
+        if !self.phone.calls("input").is_empty() {
+            assert!(!run.stdout.contains("not_executed"));
+            let status = cleanly(home, &format!("wb-phone status {}", self.task));
+            assert!(status.field("devices/0/lastAction")[0].starts_with("fill"), "it is forgotten\n{status}");
+        }
+    }
+
+    fn carry_on(&self, home: &Home) {
+        let inputs = self.phone.calls("input").len();
+        let repeat = home.run(&self.command());
+        assert!(inputs == 0 || self.phone.calls("input").len() == inputs, "it was sent twice\n{repeat}");
+        cleanly(home, &format!("wb-phone observe {0} && wb-phone close {0}", self.task));
     }
 }

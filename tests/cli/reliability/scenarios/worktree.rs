@@ -15,6 +15,11 @@ fn a_kill_at_every_step_of_making_one() {
 }
 
 #[test]
+fn a_full_disk_at_every_step_of_making_one() {
+    injected::full_disk_at_every_step::<Create>();
+}
+
+#[test]
 fn a_kill_at_every_step_of_applying() {
     injected::kill_at_every_step::<Apply>();
 }
