@@ -28,7 +28,7 @@ const NEED_NO_PINNED_FILE: [&str; 5] = [
     // Kept only while a write, a request or a window lasts.
     "dispatch.request journal phone.mirror thread.journal",
     // Written only with a browser.
-    "record.gate record.logins",
+    "record.gate record.ledger-entry record.logins record.row",
 ];
 
 pub struct Release {

@@ -126,6 +126,7 @@ error_codes! {
     NotCompleted = "not-completed",
     NotDelivered = "not-delivered",
     NoTerminal = "no-terminal",
+    NotExportable = "not-exportable",
     NotFound = "not-found",
     NotInstalled = "not-installed",
     NotRecording = "not-recording",

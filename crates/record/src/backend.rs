@@ -2,11 +2,13 @@
 //!
 //! To be recorded it is a [`SignalSource`] of [`Signal`]s. To be replayed it is a [`Driver`].
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use wb_core::Result;
 
-use crate::model::{Action, Effect, Location, Node, Place, Scene};
+use crate::model::{Action, Effect, Location, Node, Place, Scene, Side};
+use crate::rules::login::Account;
 use crate::rules::redact::Redactor;
 
 /// What a back end saw. Before an action it sends the scene as it was at that moment.
@@ -26,13 +28,33 @@ pub enum Signal {
     },
     /// The last click was the second of a pair.
     DoubleClicked,
-    /// The last click was the start of a drag.
+    /// The last click's target came out when the user pointed at these.
+    PointedAt(Vec<Node>),
+    /// The last click was the start of a drag that can't be described.
     Dragged,
+    /// The last click was the start of a drag of the item with this label.
+    Dropped {
+        label: String,
+        to: Node,
+        side: Side,
+    },
+    /// The last click has opened a file chooser.
+    ChooserOpened,
+    /// The user gave the page the files with these names.
+    Uploaded {
+        place: Place,
+        node: Option<Node>,
+        names: Vec<String>,
+        dropped: bool,
+    },
+    /// The user selected all of a field's text, so what is typed next replaces it.
+    SelectedAll,
     /// The user changed a field. `node` has its new value.
     Typed {
         place: Place,
         node: Node,
         before: String,
+        /// The Enter or Tab before this has only changed the text.
         newline: bool,
     },
     /// The user chose an option, which is now the node's value.
@@ -48,9 +70,7 @@ pub enum Signal {
     /// What changes from now on is not the last action's doing.
     Settled,
     /// A writing request left.
-    WriteSent {
-        deletes: bool,
-    },
+    WriteSent(WriteKind),
     /// A writing request succeeded.
     WriteSucceeded,
     /// The last action had this effect, which no scene shows.
@@ -59,6 +79,14 @@ pub enum Signal {
     Reached(String),
     /// The user closed what was being recorded.
     Closed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WriteKind {
+    Stores,
+    Deletes,
+    /// It deletes what the same recording has stored, such as a draft.
+    DeletesOwn,
 }
 
 impl Signal {
@@ -76,7 +104,7 @@ pub trait SignalSource {
     fn finish(&mut self) -> Vec<Signal>;
 
     /// Saves what should outlast the recording, such as logins, unless it holds something that was typed.
-    fn save_state(&mut self, _redactor: &Redactor) -> Result<()> {
+    fn save_state(&mut self, _redactor: &Redactor, _accounts: &[Account]) -> Result<()> {
         Ok(())
     }
 }
@@ -90,12 +118,26 @@ pub enum DriverAction<'a> {
     Choose { node: &'a Node, option: &'a str },
     Press { node: Option<&'a Node>, key: &'a str },
     Answer { accept: bool },
+    Upload { node: &'a Node, files: &'a [PathBuf], dropped: bool },
+    Drag { node: &'a Node, to: &'a Node, side: Side },
+}
+
+/// What a look is for. A page has thousands of nodes, and only those that may be a target are described in full.
+#[derive(Clone, Debug, Default)]
+pub struct Wanted {
+    /// Nodes that fit this selector are marked with it.
+    pub selector: Option<String>,
+    /// Elements that fit this one are nodes, although they are no controls.
+    pub extra: Option<String>,
+    pub roles: Vec<String>,
+    /// A plain text has one of these words in lower case if it is a target. With none, any may be.
+    pub words: Vec<String>,
 }
 
 /// Looks and acts, and decides nothing. Every call has a deadline.
 pub trait Driver {
-    /// Fresh state. Nodes that fit `selector` are marked with it.
-    fn look(&mut self, at: &Location, selector: Option<&str>) -> Result<Scene>;
+    /// Fresh state.
+    fn look(&mut self, at: &Location, wanted: &Wanted) -> Result<Scene>;
 
     /// Brings the node into view and the pointer onto it. Gives what covers it, if anything does.
     fn aim(&mut self, node: &Node) -> Result<Option<String>>;
@@ -105,6 +147,23 @@ pub trait Driver {
 
     /// The labels that can be chosen in a select.
     fn options(&mut self, node: &Node) -> Result<Vec<String>>;
+
+    /// Whether a dragged node stands on that side of another.
+    fn is_placed(&mut self, _node: &Node, _to: &Node, _side: Side) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Takes the focus from a field, which is when many apps reformat its value.
+    fn leave_field(&mut self, _field: &Node) -> Result<()> {
+        Ok(())
+    }
+
+    /// While this is on, writing requests are stopped before they leave.
+    fn hold_writes(&mut self, _hold: bool) -> Result<()> {
+        Ok(())
+    }
+
+    fn note_login(&mut self, _account: &Account) {}
 
     /// An error with exit 1 means that nothing was done. After any other, nobody knows.
     fn act(&mut self, action: DriverAction) -> Result<()>;

@@ -19,8 +19,8 @@ pub mod replay;
 mod rules;
 mod settings;
 
-pub use library::{Candidate, Library, Provenance, Recording, Status, Workflow};
-pub use rules::steps::Variable;
+pub use library::{Candidate, Edit, Library, Provenance, Recording, Status, Workflow};
+pub use model::Variable;
 use wb_core::Schema;
 
 pub const TOOL: wb_cli::Tool = wb_cli::Tool {
@@ -45,6 +45,8 @@ fn schemas() -> Vec<Schema> {
         Schema::of::<Workflow>(),
         Schema::of::<replay::Gate>(),
         Schema::of::<replay::Progress>(),
+        Schema::of::<replay::each::RowResult>(),
+        Schema::of::<replay::each::LedgerEntry>(),
         Schema::of::<library::GcReport>(),
         Schema::of::<browser::Logins>(),
     ]

@@ -21,6 +21,43 @@ fn an_export_has_a_value_only_if_one_is_given() {
 }
 
 #[test]
+fn a_query_is_imported_as_variables_and_exported_with_their_values() {
+    let home = Home::new();
+    let workflow = workflow_of(&home, &REPORT.replace("/reports", "/reports?year=2026&team=a+b#page=3"));
+    let names: Vec<_> = workflow["variables"].as_array().unwrap().iter().map(|variable| &variable["name"]).collect();
+    assert_eq!(names, ["year", "team", "page", "month"]);
+    assert!(!workflow.to_string().contains("2026&"), "{workflow}");
+    let flow = export(&home, "--var year=2027 --var 'team=R&D' --var page=1 --var month=May");
+    assert_eq!(flow["steps"][0]["url"], "https://app.test/reports?year=2027&team=R%26D#page=1");
+}
+
+#[test]
+fn a_step_that_lost_something_is_a_gap_and_is_not_exported() {
+    let home = Home::new();
+    let import = home
+        .run_with_input("wb-record import -", REPORT.replace("https://app.test/reports", "https://me:pw@app.test/r"))
+        .ok();
+    assert!(import.stderr.contains("step 1 can't be replayed") && import.stderr.contains("a password"), "{import}");
+    assert_eq!(import.field("gaps"), ["1"]);
+    home.run_with_input("wb-record workflow - > workflow.json", import.stdout).ok();
+    for format in ["recorder", "playwright"] {
+        let refusal = home.run(&format!("wb-record export workflow.json --to {format}")).exits(1);
+        assert_eq!((&refusal.error()["code"], refusal.stdout.as_str()), (&json!("not-exportable"), ""));
+    }
+    let plan =
+        |flags: &str| home.run(&format!("wb-record replay workflow.json --dry-run --until 1 {flags}")).field("status");
+    assert_eq!([plan(""), plan("--url https://me:pw@app.test/r")], [["not-recorded"], ["planned"]]);
+}
+
+#[test]
+fn a_field_without_a_label_still_answers_to_its_old_name() {
+    let home = Home::new();
+    let workflow = workflow_of(&home, &REPORT.replace("aria/Month", "#dueDate"));
+    assert_eq!(workflow["variables"][0]["name"], "due_date");
+    assert_eq!(export(&home, "--var text=May")["steps"][1]["value"], "May");
+}
+
+#[test]
 fn an_export_imports_as_the_same_gates() {
     let home = Home::new();
     let first = workflow_of(&home, REPORT);

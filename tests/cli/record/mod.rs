@@ -1,9 +1,12 @@
 mod agent;
+mod chores;
 mod desktop;
+mod edit;
 mod expiry;
 mod histories;
 mod interchange;
 mod rig;
+mod rows;
 mod step;
 
 use wb_test_support::Home;
@@ -14,7 +17,7 @@ const FLOW: &str = r#"{"title":"导出报表 report","steps":[
   {"type":"click","selectors":[["aria/Sign in[role=\"button\"]"]]}]}"#;
 
 const REPORT: &str = r#"{"title":"Report","steps":[
-  {"type":"navigate","url":"https://app.test/reports?year=2026"},
+  {"type":"navigate","url":"https://app.test/reports"},
   {"type":"change","selectors":[["aria/Month"]],"value":"March"},
   {"type":"click","selectors":[["aria/Save[role=\"button\"]"]],
    "assertedEvents":[{"type":"navigation","url":"https://app.test/saved"}]}]}"#;

@@ -1,7 +1,8 @@
-//! Imports: Chrome DevTools Recorder JSON, Memmy's events and profile bundles.
+//! Imports: Chrome DevTools Recorder JSON, Memmy's events, profile bundles and the tables of `replay --each`.
 
 use serde_json::{Value, json};
 use wb_core::Fingerprint;
+use wb_record::replay::rows;
 use wb_record::{Library, Status, interchange};
 use wb_suite::fuzzing::Bundle;
 
@@ -12,9 +13,10 @@ use crate::{fixtures, pick, picking, text_of};
 pub(crate) enum Import {
     Recording,
     Bundle,
+    Table,
 }
 
-const IMPORTS: &[Import] = &[Import::Recording, Import::Bundle];
+const IMPORTS: &[Import] = &[Import::Recording, Import::Bundle, Import::Table];
 
 /// Typed into a field in each Recorder flow.
 const TYPED: &str = "what-was-typed";
@@ -23,6 +25,7 @@ pub fn check(input: &[u8]) {
     match pick(IMPORTS, input) {
         Some((Import::Recording, bytes)) => recording(&text_of(bytes)),
         Some((Import::Bundle, bytes)) => bundle(&text_of(bytes)),
+        Some((Import::Table, bytes)) => table(&text_of(bytes)),
         None => {}
     }
 }
@@ -45,9 +48,19 @@ fn recording(text: &str) {
         Err(error) => return assert!(recording.status != Status::Completed || recording.steps == 0, "{error}"),
     };
     assert_eq!(library.workflow(&workflow.id).unwrap().gates, workflow.gates);
+    let _ = interchange::export_test(&workflow, Default::default());
     if let Ok(exported) = interchange::export(&workflow, Default::default()) {
         interchange::import(library, &exported.to_string(), None, false).unwrap();
     }
+}
+
+/// Rows read the same once they are written as JSONL.
+fn table(text: &str) {
+    let Ok(table) = rows::parse(text) else { return };
+    let cells = |table: &[rows::Row]| table.iter().map(|row| row.cells.iter().map(|(_, cell)| cell.clone()).collect()).collect::<Vec<Vec<_>>>();
+    let line = |row: &Vec<String>| Value::from_iter(row.iter().enumerate().map(|(at, cell)| (format!("c{at}"), cell.as_str()))).to_string() + "\n";
+    let again = rows::parse(&cells(&table).iter().map(line).collect::<String>()).unwrap();
+    assert_eq!(cells(&again), cells(&table));
 }
 
 fn with_typing(text: &str) -> String {
@@ -134,6 +147,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         input(Import::Recording, memmy),
         input(Import::Bundle, theirs),
         input(Import::Bundle, ours),
+        input(Import::Table, "sep=;\nName;\"Due date\"\n\"Ada \"\"A\"\"\n\";12,50\n;\n"),
+        input(Import::Table, "{\"name\":\"Ada\",\"count\":3}\n{\"name\":null}\n"),
     ]
 }
 

@@ -7,9 +7,11 @@ use wb_core::{Error, ErrorCode, Result};
 
 use super::connection::{Browser, Purpose};
 use super::listener::Listener;
-use crate::backend::{Signal, SignalSource};
+use super::logins::Start;
+use crate::backend::{Signal, SignalSource, Wanted};
 use crate::library::Library;
 use crate::rules::address;
+use crate::rules::login::Account;
 use crate::rules::redact::Redactor;
 use crate::settings::Settings;
 
@@ -18,8 +20,8 @@ pub struct Capture {
 }
 
 impl Capture {
-    pub fn start(library: Library, settings: &Settings, url: &str) -> Result<Self> {
-        let mut browser = super::startup::start(library, settings, Purpose::Record)?;
+    pub fn start(library: Library, settings: &Settings, url: &str, start: Start) -> Result<Self> {
+        let mut browser = super::startup::start(library, settings, Purpose::Record, start)?;
         if let Some(cause) = browser.navigate(0, url)? {
             return Err(Error::new(
                 ErrorCode::PageUnreachable,
@@ -39,6 +41,12 @@ impl Capture {
         for tab in std::mem::take(&mut self.listener().active_tabs) {
             for frame in self.browser.tabs.live_frames(tab) {
                 self.browser.notify(&frame, "watch", &[json!({ "value": false })]);
+            }
+        }
+        for (frame, input) in std::mem::take(&mut self.listener().file_inputs) {
+            // An input that has gone by now can take no file.
+            if let Ok(input) = self.browser.node_argument(&frame, &json!(input)) {
+                self.browser.notify(&frame, "watchFileInput", &[input]);
             }
         }
         for frame in std::mem::take(&mut self.listener().frames_to_probe) {
@@ -68,7 +76,7 @@ impl SignalSource for Capture {
             let known = &self.browser.tabs.list[tab];
             if known.number.is_some()
                 && !known.closed
-                && let Ok(scene) = self.browser.look(tab, None)
+                && let Ok(scene) = self.browser.look(tab, &Wanted::default())
             {
                 self.listener().signals.push(Signal::Scene(scene));
             }
@@ -76,7 +84,8 @@ impl SignalSource for Capture {
         std::mem::take(&mut self.listener().signals)
     }
 
-    fn save_state(&mut self, redactor: &Redactor) -> Result<()> {
+    fn save_state(&mut self, redactor: &Redactor, accounts: &[Account]) -> Result<()> {
+        accounts.iter().for_each(|account| self.browser.profile.note_login(account));
         self.browser.save_logins(redactor)
     }
 }

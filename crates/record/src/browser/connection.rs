@@ -10,7 +10,7 @@ use wb_core::{Error, ErrorCode, Result};
 use super::events::{Event, TargetInfo};
 use super::launch::Process;
 use super::listener::Listener;
-use super::logins::Profile;
+use super::logins::{Profile, Start};
 use super::pipe::{Pipe, text};
 use super::script::{self, WORLD};
 use super::tabs::Tabs;
@@ -35,16 +35,39 @@ pub struct Browser {
     pub profile: Profile,
     /// Only while recording.
     pub listener: Option<Listener>,
+    pub interception: Interception,
+    /// The session and the input of the file chooser that a replay has just opened.
+    pub chooser: Option<(String, i64)>,
+    /// What the page has put into the drag that a replay is making.
+    pub drag_data: Option<Value>,
     purpose: Purpose,
+}
+
+/// What becomes of a request while the browser pauses them for us.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Interception {
+    /// Logins are being transferred. Each gets an empty page, so that none reaches the site.
+    AnswerBlank,
+    HoldWrites,
 }
 
 impl Browser {
     /// Starts the program, with an empty context and no tab.
-    pub fn launch(library: Library, settings: &Settings, purpose: Purpose) -> Result<Self> {
-        let profile = Profile::load(library, settings)?;
+    pub fn launch(library: Library, settings: &Settings, purpose: Purpose, start: Start) -> Result<Self> {
+        let profile = Profile::load(library, settings, start)?;
         let (process, pipe) = Process::start(library, settings, purpose == Purpose::Replay { headless: true })?;
-        let mut browser =
-            Self { pipe, process, context: String::new(), tabs: Tabs::default(), profile, listener: None, purpose };
+        let mut browser = Self {
+            pipe,
+            process,
+            context: String::new(),
+            tabs: Tabs::default(),
+            profile,
+            listener: None,
+            interception: Interception::AnswerBlank,
+            chooser: None,
+            drag_data: None,
+            purpose,
+        };
         let reply = browser.call("", "Target.createBrowserContext", json!({})).map_err(|error| {
             error
                 .within("the browser did not start")
@@ -130,18 +153,34 @@ impl Browser {
         let Ok(event) = serde_json::from_value::<Event>(message) else { return };
         match &event {
             Event::Attached { session_id, target_info } => self.attach(&session, session_id, target_info),
-            Event::RequestPaused { request_id } => self.answer_blank(&session, request_id),
+            Event::RequestPaused { request_id, request, resource_type } => match self.interception {
+                Interception::AnswerBlank => self.answer_blank(&session, request_id),
+                Interception::HoldWrites => {
+                    self.hold_or_pass(&session, request_id, request.is_write(Some(resource_type)))
+                }
+            },
+            Event::ChooserOpened { backend_node_id, .. } => self.chooser = Some((session.clone(), *backend_node_id)),
+            Event::DragBegan { data } => self.drag_data = Some(data.clone()),
             _ => self.profile.apply(&event),
         }
         self.tabs.downloads.apply(&event);
-        let write = self.tabs.writes.apply(&event);
+        let is_main_frame = |frame: &str| self.tabs.list.iter().any(|tab| tab.target == frame);
+        let write = self.tabs.requests.apply(&event, is_main_frame);
         let tab = self.tabs.apply(&session, &event);
         if let Some(listener) = &mut self.listener {
             listener.on_event(&mut self.tabs, tab, session, event, write);
         }
     }
 
-    /// Requests are paused only while logins are transferred. Each gets an empty page, so that none reaches the site.
+    fn hold_or_pass(&mut self, session: &str, request: &str, is_write: bool) {
+        if is_write {
+            self.tabs.requests.writes_held += 1;
+            self.pipe.send(session, "Fetch.failRequest", json!({ "requestId": request, "errorReason": "Aborted" }));
+        } else {
+            self.pipe.send(session, "Fetch.continueRequest", json!({ "requestId": request }));
+        }
+    }
+
     fn answer_blank(&mut self, session: &str, request: &str) {
         let params = json!({
             "requestId": request,
@@ -159,13 +198,15 @@ impl Browser {
 
     /// Turns on the events that we follow, and has our script run in each of the session's documents.
     fn install_script(&mut self, session: &str) {
-        for domain in ["Page", "Runtime", "Network", "DOMStorage", "Accessibility", "Inspector"] {
+        self.pipe.send(session, "Page.enable", json!({ "enableFileChooserOpenedEvent": true }));
+        for domain in ["Runtime", "Network", "DOMStorage", "Accessibility", "Inspector"] {
             self.pipe.send(session, &format!("{domain}.enable"), json!({}));
         }
         let source = if self.purpose == Purpose::Record {
             self.pipe.send(session, "Runtime.addBinding", json!({ "name": "wbSend", "executionContextName": WORLD }));
             script::RECORDING
         } else {
+            self.pipe.send(session, "Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
             script::REPLAYING
         };
         let params = json!({ "source": source, "worldName": WORLD, "runImmediately": true });

@@ -5,21 +5,26 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use wb_core::{Error, ErrorCode, Exit, Result};
 
-use super::connection::{Browser, Purpose};
-use super::keys;
+use super::connection::{Browser, Interception, Purpose};
+use super::logins::Start;
 use super::tabs::DIALOG;
-use crate::backend::{Driver, DriverAction};
+use super::{gestures, keys};
+use crate::backend::{Driver, DriverAction, Wanted};
 use crate::library::Library;
-use crate::model::{Field, Location, Node, Scene};
+use crate::model::{Field, Location, Node, Scene, Side};
 use crate::rules::field;
+use crate::rules::login::Account;
 use crate::rules::redact::Redactor;
 use crate::settings::Settings;
 
+/// An editor learns of a new selection a moment after it is made.
+const AFTER_SELECTING: Duration = Duration::from_millis(100);
+
 pub struct Replayer {
-    browser: Browser,
+    pub(super) browser: Browser,
     tab: usize,
     /// Where the pointer was aimed, in the tab's viewport.
-    pointer: (f64, f64),
+    pub(super) pointer: (f64, f64),
     /// The frames that were told to let some input through. All others block it.
     expecting: Vec<String>,
     /// The text that was "typed" into an open `prompt()`. It is passed when the dialog is answered.
@@ -28,8 +33,8 @@ pub struct Replayer {
 }
 
 impl Replayer {
-    pub fn start(library: Library, settings: &Settings, headless: bool) -> Result<Self> {
-        let browser = super::startup::start(library, settings, Purpose::Replay { headless })?;
+    pub fn start(library: Library, settings: &Settings, headless: bool, start: Start) -> Result<Self> {
+        let browser = super::startup::start(library, settings, Purpose::Replay { headless }, start)?;
         Ok(Self {
             browser,
             tab: 0,
@@ -45,13 +50,16 @@ impl Replayer {
     }
 
     /// Calls a function of the page script with a node's handle and one more argument.
-    fn call_on_node(&mut self, node: &Node, function: &str, argument: Value) -> Result<Value> {
-        let (frame, handle) = node.handle.split_once('/').unwrap_or_default();
-        self.browser.script(frame, function, &[json!({ "value": handle }), json!({ "value": argument })])
+    pub(super) fn call_on_node(&mut self, node: &Node, function: &str, argument: Value) -> Result<Value> {
+        self.browser.script(
+            frame_of(node),
+            function,
+            &[json!({ "value": own_handle(node) }), json!({ "value": argument })],
+        )
     }
 
     /// Sends nothing more once a dialog has opened or the tab has closed, as an earlier event may have caused.
-    fn input(&mut self, method: &str, params: Value) -> Result<()> {
+    pub(super) fn input(&mut self, method: &str, params: Value) -> Result<()> {
         if self.is_blocked() {
             return Ok(());
         }
@@ -62,14 +70,15 @@ impl Replayer {
         if self.is_blocked() { Ok(()) } else { outcome.map(drop) }
     }
 
-    fn mouse(&mut self, kind: &str, button: &str, count: u8) -> Result<()> {
+    pub(super) fn mouse(&mut self, kind: &str, button: &str, count: u8) -> Result<()> {
         let (x, y) = self.pointer;
-        let params = json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": count });
+        let held = u8::from(button == "left" && kind != "mouseReleased");
+        let params = json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": held, "clickCount": count });
         self.input("Input.dispatchMouseEvent", params)
     }
 
     /// Lets the next input through to this node alone, or with no node a key to any. It fails with nothing done.
-    fn expect(&mut self, node: Option<&Node>) -> Result<()> {
+    pub(super) fn expect(&mut self, node: Option<&Node>) -> Result<()> {
         let frames = self.browser.tabs.live_frames(self.tab);
         for frame in self.expecting.extract_if(.., |frame| frames.contains(frame)).collect::<Vec<_>>() {
             // A document that can't answer has gone, and the next expects nothing.
@@ -95,12 +104,12 @@ impl Replayer {
     }
 
     /// Fails if the page blocked the input. A page that can't answer has navigated, so the input must have arrived.
-    fn require_delivered(&mut self, node: &Node, otherwise: &str) -> Result<()> {
+    pub(super) fn require_delivered(&mut self, node: &Node, otherwise: &str) -> Result<()> {
         let has_missed = self.call_on_node(node, "missed", Value::Null).is_ok_and(|missed| missed == true);
         if has_missed { Err(Error::refused(ErrorCode::Moved, otherwise)) } else { Ok(()) }
     }
 
-    fn click(&mut self, node: &Node, button: &str, count: u8) -> Result<()> {
+    pub(super) fn click(&mut self, node: &Node, button: &str, count: u8) -> Result<()> {
         self.expect(Some(node))?;
         for (kind, count) in (1..=count).flat_map(|count| [("mousePressed", count), ("mouseReleased", count)]) {
             self.mouse(kind, button, count)?;
@@ -108,39 +117,78 @@ impl Replayer {
         self.require_delivered(node, "it moved away from the pointer, so it was not clicked")
     }
 
+    /// Gives it the focus, with `all` of its text selected, the caret at the `end`, or as it is to `keep`.
     fn focus(&mut self, node: &Node, selection: &str) -> Result<()> {
         match self.call_on_node(node, "focus", selection.into()).map_err(|error| error.with_exit(Exit::No))? {
             Value::Bool(true) => Ok(()),
+            Value::String(_) if selection == "keep" => Ok(()),
+            Value::String(_) => self.send_key(if selection == "all" { keys::SELECT_ALL } else { keys::GO_TO_END }),
             _ => Err(Error::refused(ErrorCode::NoFocus, "it does not take the focus")),
         }
     }
 
+    fn send_key(&mut self, chord: &str) -> Result<()> {
+        keys::events(chord).into_iter().try_for_each(|event| self.input("Input.dispatchKeyEvent", event))
+    }
+
     fn fill(&mut self, node: &Node, text: &str, append: bool) -> Result<()> {
-        self.redactor.learn(Some(&node.handle), text, field::kind(node, text).is_secret());
+        self.redactor.learn(Some(&node.handle), text, field::kind(node, text));
         if node.handle == DIALOG {
             self.prompt = Some(text.to_owned());
-        } else if self.call_on_node(node, "set", text.into())? != true {
-            self.expect(Some(node))?;
-            self.focus(node, if append { "end" } else { "all" })?;
-            self.input("Input.insertText", json!({ "text": text }))?;
+            return Ok(());
         }
-        Ok(())
+        if self.call_on_node(node, "set", text.into())? == true {
+            return Ok(());
+        }
+        self.expect(Some(node))?;
+        self.focus(node, if append { "end" } else { "all" })?;
+        if node.field.as_ref().is_some_and(|field| field.editor) {
+            std::thread::sleep(AFTER_SELECTING);
+        }
+        match text {
+            "" if append => Ok(()),
+            "" => self.send_key("Backspace"),
+            text => {
+                self.input("Input.insertText", json!({ "text": text }))?;
+                // Older widgets look for suggestions only when a key comes up.
+                self.input("Input.dispatchKeyEvent", keys::release_of_unknown_key())
+            }
+        }
+    }
+
+    /// Carries a point of a frame up through each parent to the tab's viewport. The error is what covers it.
+    pub(super) fn in_viewport(&mut self, frame: &str, mut point: Value) -> Result<Result<(f64, f64), String>> {
+        let mut frame = frame.to_owned();
+        while point["x"].is_number()
+            && let Some(parent) = self.browser.tabs.frames.get(&frame).and_then(|frame| frame.parent.clone())
+        {
+            let owner = self.browser.owner(&frame, &parent)?;
+            point = self.browser.script(&parent, "pointInParent", &[owner, json!({ "value": point })])?;
+            frame = parent;
+        }
+        let cover = || point["cover"].as_str().unwrap_or("a dialog").to_owned();
+        Ok(point["x"].as_f64().zip(point["y"].as_f64()).ok_or_else(cover))
     }
 
     fn press(&mut self, node: Option<&Node>, chord: &str) -> Result<()> {
         self.expect(node)?;
         node.map_or(Ok(()), |node| self.focus(node, "keep"))?;
-        keys::events(chord).into_iter().try_for_each(|event| self.input("Input.dispatchKeyEvent", event))?;
+        self.send_key(chord)?;
         node.map_or(Ok(()), |node| self.require_delivered(node, "it lost the focus, so the key was not pressed"))
     }
 }
 
-fn frame_of(node: &Node) -> &str {
+pub(super) fn frame_of(node: &Node) -> &str {
     node.handle.split('/').next().unwrap_or_default()
 }
 
+/// What the script in its frame knows it by.
+pub(super) fn own_handle(node: &Node) -> &str {
+    node.handle.split('/').nth(1).unwrap_or_default()
+}
+
 impl Driver for Replayer {
-    fn look(&mut self, at: &Location, selector: Option<&str>) -> Result<Scene> {
+    fn look(&mut self, at: &Location, wanted: &Wanted) -> Result<Scene> {
         self.browser.process_events(Duration::ZERO)?;
         let tab = self
             .browser
@@ -150,7 +198,7 @@ impl Driver for Replayer {
         if std::mem::replace(&mut self.tab, tab) != tab && !self.is_blocked() {
             self.browser.call_tab(tab, "Page.bringToFront", json!({}))?;
         }
-        let mut scene = self.browser.look(tab, selector)?;
+        let mut scene = self.browser.look(tab, wanted)?;
         if let Some(dialog) = scene.nodes.iter_mut().find(|node| node.handle == DIALOG) {
             dialog.field = self.prompt.clone().map(|value| Field { value, ..Field::default() });
         }
@@ -161,20 +209,11 @@ impl Driver for Replayer {
         if self.is_blocked() {
             return Ok((node.handle != DIALOG).then(|| "a dialog".to_owned()));
         }
-        let mut point = self.call_on_node(node, "aim", Value::Null)?;
-        let mut frame = frame_of(node).to_owned();
-        // The point is relative to the node's frame, so it is carried up through each parent to the tab's viewport.
-        while point["x"].is_number()
-            && let Some(parent) = self.browser.tabs.frames.get(&frame).and_then(|frame| frame.parent.clone())
-        {
-            let owner = self.browser.owner(&frame, &parent)?;
-            point = self.browser.script(&parent, "pointInParent", &[owner, json!({ "value": point })])?;
-            frame = parent;
+        let point = self.call_on_node(node, "aim", Value::Null)?;
+        match self.in_viewport(frame_of(node), point)? {
+            Ok(pointer) => self.pointer = pointer,
+            Err(cover) => return Ok(Some(cover)),
         }
-        let Some(pointer) = point["x"].as_f64().zip(point["y"].as_f64()) else {
-            return Ok(Some(point["cover"].as_str().unwrap_or("a dialog").to_owned()));
-        };
-        self.pointer = pointer;
         self.mouse("mouseMoved", "none", 0)?;
         // Ask the browser what is under the pointer: our own sums are wrong for frames that are scaled or still moving.
         Ok((self.call_on_node(node, "hovered", Value::Null)? != true)
@@ -193,7 +232,26 @@ impl Driver for Replayer {
         Ok(serde_json::from_value(self.call_on_node(node, "options", Value::Null)?).unwrap_or_default())
     }
 
+    fn is_placed(&mut self, node: &Node, to: &Node, side: Side) -> Result<bool> {
+        Ok(frame_of(node) == frame_of(to)
+            && self.call_on_node(node, "isPlaced", gestures::destination(to, side))? == true)
+    }
+
+    fn leave_field(&mut self, field: &Node) -> Result<()> {
+        self.call_on_node(field, "blur", Value::Null).map(drop)
+    }
+
+    fn hold_writes(&mut self, hold: bool) -> Result<()> {
+        self.browser.interception = Interception::HoldWrites;
+        self.input(if hold { "Fetch.enable" } else { "Fetch.disable" }, json!({}))
+    }
+
+    fn note_login(&mut self, account: &Account) {
+        self.browser.profile.note_login(account);
+    }
+
     fn act(&mut self, action: DriverAction) -> Result<()> {
+        self.browser.tabs.requests.awaited.clear();
         match action {
             DriverAction::Open { tab, url } => {
                 self.tab = self.browser.tabs.numbered(tab).map_or_else(|| self.browser.new_tab(), Ok)?;
@@ -207,6 +265,8 @@ impl Driver for Replayer {
             DriverAction::Fill { node, text, append } => self.fill(node, text, append),
             DriverAction::Choose { node, option } => self.call_on_node(node, "set", option.into()).map(drop),
             DriverAction::Press { node, key } => self.press(node, key),
+            DriverAction::Upload { node, files, dropped } => self.upload(node, files, dropped),
+            DriverAction::Drag { node, to, side } => self.drag(node, to, side),
             DriverAction::Answer { accept } => {
                 let params = json!({ "accept": accept, "promptText": self.prompt.take().unwrap_or_default() });
                 self.browser.call_tab(self.tab, "Page.handleJavaScriptDialog", params).map(drop)

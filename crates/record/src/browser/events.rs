@@ -1,6 +1,7 @@
 //! The events of the DevTools protocol that matter here.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "method", content = "params", rename_all_fields = "camelCase")]
@@ -27,6 +28,10 @@ pub enum Event {
     DialogOpened { message: String, url: String },
     #[serde(rename = "Page.javascriptDialogClosed")]
     DialogClosed { result: bool, user_input: String },
+    #[serde(rename = "Page.fileChooserOpened")]
+    ChooserOpened { frame_id: String, backend_node_id: i64 },
+    #[serde(rename = "Input.dragIntercepted")]
+    DragBegan { data: Value },
 
     #[serde(rename = "Runtime.executionContextCreated")]
     ContextCreated { context: Context },
@@ -38,13 +43,19 @@ pub enum Event {
     Reported { execution_context_id: i64, payload: String },
 
     #[serde(rename = "Network.requestWillBeSent")]
-    Requested { request_id: String, request: Request, r#type: Option<String> },
+    Requested {
+        request_id: String,
+        request: Request,
+        r#type: Option<String>,
+        #[serde(default)]
+        frame_id: String,
+    },
     #[serde(rename = "Network.responseReceived")]
     Responded { request_id: String, response: Response },
     #[serde(rename = "Network.loadingFailed")]
     RequestFailed { request_id: String },
     #[serde(rename = "Fetch.requestPaused")]
-    RequestPaused { request_id: String },
+    RequestPaused { request_id: String, request: Request, resource_type: String },
 
     #[serde(rename = "Browser.downloadWillBegin")]
     DownloadBegan { guid: String, suggested_filename: String },
@@ -96,6 +107,7 @@ pub struct ContextData {
 #[derive(Debug, Deserialize)]
 pub struct Request {
     pub method: String,
+    pub url: String,
 }
 
 #[derive(Debug, Deserialize)]

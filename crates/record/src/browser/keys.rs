@@ -2,6 +2,9 @@
 
 use serde_json::{Value, json};
 
+pub const SELECT_ALL: &str = if cfg!(target_os = "macos") { "Meta+a" } else { "Control+a" };
+pub const GO_TO_END: &str = if cfg!(target_os = "macos") { "Meta+ArrowDown" } else { "Control+End" };
+
 const MODIFIERS: [(&str, u8); 4] = [("Control+", 2), ("Alt+", 1), ("Shift+", 8), ("Meta+", 4)];
 /// Windows' virtual key codes, which the protocol takes on every system.
 const BEFORE_F1: u8 = 111;
@@ -41,4 +44,9 @@ pub fn events(chord: &str) -> [Value; 2] {
             "modifiers": modifiers, "windowsVirtualKeyCode": number,
         })
     })
+}
+
+/// What follows text that came from an input method or a phone's keyboard.
+pub fn release_of_unknown_key() -> Value {
+    json!({ "type": "keyUp", "key": "Unidentified", "windowsVirtualKeyCode": 229 })
 }

@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use serde::Deserialize;
 
 use super::events::Event;
+use super::requests::Write;
 use super::tabs::{Tabs, View, World};
-use super::writes::Write;
 use crate::backend::Signal;
-use crate::model::{Action, Effect, Field, Node, Place};
+use crate::model::{Action, Effect, Field, Node, Place, Side};
 use crate::rules::address;
 
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub struct Listener {
     pub frames_to_probe: BTreeSet<String>,
     /// Tabs in which the user has acted. The effect may show in any of their frames.
     pub active_tabs: BTreeSet<usize>,
+    /// The frame and the id of each input whose file chooser has opened.
+    pub file_inputs: Vec<(String, i64)>,
     navigations: HashMap<usize, Navigation>,
     dialogs: HashMap<usize, Node>,
     last_action: Option<LastAction>,
@@ -42,7 +44,11 @@ struct Navigation {
 impl Navigation {
     /// A page's request may not navigate at all, as with a download, so it counts only if its URL is the one that started.
     fn is_by_page(&self) -> bool {
-        self.is_popup || self.requested.iter().any(|url| self.started.as_ref().is_none_or(|started| started == url))
+        self.is_popup
+            || self
+                .requested
+                .iter()
+                .any(|url| self.started.as_ref().is_none_or(|started| address::clean(started) == *url))
     }
 }
 
@@ -54,7 +60,11 @@ enum Report {
     ShadowCandidates,
     Act { action: Action, node: Option<Node>, at: u64 },
     DoubleClicked,
+    PointedAt { nodes: Vec<Node> },
     Dragged,
+    Dropped { label: String, to: Node, side: Side },
+    Uploaded { node: Option<Node>, names: Vec<String>, dropped: bool },
+    SelectedAll,
     Typed { node: Node, before: String, newline: bool },
     Chose { node: Node },
 }
@@ -70,7 +80,7 @@ impl Listener {
         write: Option<Write>,
     ) {
         self.signals.extend(write.map(|write| match write {
-            Write::Sent { deletes } => Signal::WriteSent { deletes },
+            Write::Sent(kind) => Signal::WriteSent(kind),
             Write::Done => Signal::WriteSucceeded,
         }));
         self.signals.extend(matches!(event, Event::DownloadBegan { .. }).then_some(Signal::Caused(Effect::Download)));
@@ -98,12 +108,15 @@ impl Listener {
                 self.navigations.entry(tab).or_default().requested.push(address::clean(&url));
             }
             Event::NavigationStarted { frame_id, url } if frame_id == *main => {
-                self.navigations.entry(tab).or_default().started = Some(address::clean(&url));
+                self.navigations.entry(tab).or_default().started = Some(url);
             }
             Event::Navigated { frame } if frame.id == *main && address::origin(&frame.url).is_some() => {
                 let navigation = self.navigations.remove(&tab).unwrap_or_default();
                 if !navigation.is_by_page() {
-                    let place = Place { tab: tabs.number(tab), url: frame.url, ..Place::default() };
+                    // What the user asked for. Where a redirect has led is the effect.
+                    let url = navigation.started.filter(|url| address::origin(url).is_some());
+                    let url = url.unwrap_or(frame.url + &frame.url_fragment);
+                    let place = Place { tab: tabs.number(tab), url, ..Place::default() };
                     self.signals.push(Signal::Act { place, action: Action::Open, node: None });
                 }
             }
@@ -112,6 +125,10 @@ impl Listener {
                 self.signals.push(Signal::Scene(tabs.scene(tab)));
             }
             Event::DialogClosed { result, user_input } => self.on_dialog_closed(tabs, tab, result, user_input),
+            Event::ChooserOpened { frame_id, backend_node_id } => {
+                self.file_inputs.push((frame_id, backend_node_id));
+                self.signals.push(Signal::ChooserOpened);
+            }
             Event::Crashed {} => self.signals.push(Signal::gap(tabs.place(tab), "the page crashed")),
             _ => {}
         }
@@ -157,7 +174,13 @@ impl Listener {
                 Signal::Act { place, action, node: node.map(qualify) }
             }
             Ok(Report::DoubleClicked) => Signal::DoubleClicked,
+            Ok(Report::PointedAt { nodes }) => Signal::PointedAt(nodes.into_iter().map(qualify).collect()),
             Ok(Report::Dragged) => Signal::Dragged,
+            Ok(Report::Dropped { label, to, side }) => Signal::Dropped { label, to: qualify(to), side },
+            Ok(Report::Uploaded { node, names, dropped }) => {
+                Signal::Uploaded { place, node: node.map(qualify), names, dropped }
+            }
+            Ok(Report::SelectedAll) => Signal::SelectedAll,
             Ok(Report::Typed { node, before, newline }) => {
                 Signal::Typed { place, node: qualify(node), before, newline }
             }

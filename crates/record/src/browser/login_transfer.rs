@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use wb_core::Result;
 
-use super::connection::Browser;
+use super::connection::{Browser, Interception};
 use super::logins::Storage;
 use crate::rules::redact::Redactor;
 use crate::rules::stored;
@@ -44,6 +44,7 @@ impl Browser {
             return Ok(());
         }
         let tab = self.new_tab()?;
+        self.interception = Interception::AnswerBlank;
         self.call_tab(tab, "Fetch.enable", json!({}))?;
         // A service worker would answer before we do, and the site's own page would run.
         self.call_tab(tab, "Network.setBypassServiceWorker", json!({ "bypass": true }))?;

@@ -8,18 +8,20 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wb_core::{Record, Result};
+use wb_core::{Fingerprint, Record, Result};
 use wb_store::document;
 
 use super::events::{Event, StorageId};
 use super::pipe::text;
 use crate::library::Library;
+use crate::rules::login::Account;
 use crate::rules::redact::Redactor;
 use crate::rules::{address, scope, stored};
 use crate::settings::Settings;
 
 /// Each costs a page load at every start, and one at the end of a run that has been there.
 const STORAGE_ORIGINS: usize = 20;
+const FILE: &str = "logins.json";
 
 /// logins.json.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -29,6 +31,43 @@ pub struct Logins {
     /// The most recently changed comes first.
     #[serde(default)]
     pub storage: Vec<Storage>,
+    /// By origin, 16 bits of a hash of the user's name: enough to tell that another user is meant, and no more.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub accounts: BTreeMap<String, String>,
+}
+
+/// Whether a browser starts with the logins of earlier runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    LoggedIn,
+    Fresh,
+}
+
+impl Start {
+    pub fn fresh_if(fresh: bool) -> Self {
+        if fresh { Self::Fresh } else { Self::LoggedIn }
+    }
+}
+
+fn account_check(account: &Account) -> String {
+    Fingerprint::of_text(&format!("{}\n{}", account.origin, account.user.trim().to_lowercase())).hex()[..4].to_owned()
+}
+
+impl Logins {
+    pub fn load(library: Library) -> Result<Self> {
+        let path = library.path(FILE);
+        let hint = format!("delete {}, and log in again", path.display());
+        Ok(document::read(&path).map_err(|error| error.with_hint(hint))?.unwrap_or_default())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cookies.is_empty() && self.storage.is_empty()
+    }
+
+    /// Whether the last login at the account's site is known to be another user's.
+    pub fn is_of_another_user(&self, account: &Account) -> bool {
+        self.accounts.get(&account.origin).is_some_and(|known| *known != account_check(account))
+    }
 }
 
 impl Record for Logins {
@@ -46,6 +85,9 @@ pub struct Profile {
     path: PathBuf,
     /// What this run began with. It can't hold anything that was typed in this run.
     pub restored: Logins,
+    /// What a fresh start has left out. It is kept for the sites that this run does not log in to.
+    set_aside: Logins,
+    accounts: BTreeMap<String, String>,
     /// Local storage can be read only while its page is open, so it is followed as it changes.
     storage: Vec<Storage>,
     /// Origins to read again at the end, the latest first: a change just before a navigation may go unannounced.
@@ -54,13 +96,26 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn load(library: Library, settings: &Settings) -> Result<Self> {
-        let path = library.path("logins.json");
-        let restored: Logins = document::read(&path)
-            .map_err(|error| error.with_hint(format!("delete {}, and log in again", path.display())))?
-            .unwrap_or_default();
-        let storage = restored.storage.clone();
-        Ok(Self { path, restored, storage, visited: Vec::new(), login_domains: settings.login_domains.clone() })
+    pub fn load(library: Library, settings: &Settings, start: Start) -> Result<Self> {
+        let stored = Logins::load(library)?;
+        let accounts = stored.accounts.clone();
+        let (restored, set_aside) = match start {
+            Start::LoggedIn => (stored, Logins::default()),
+            Start::Fresh => (Logins::default(), stored),
+        };
+        Ok(Self {
+            path: library.path(FILE),
+            storage: restored.storage.clone(),
+            restored,
+            set_aside,
+            accounts,
+            visited: Vec::new(),
+            login_domains: settings.login_domains.clone(),
+        })
+    }
+
+    pub fn note_login(&mut self, account: &Account) {
+        self.accounts.insert(account.origin.clone(), account_check(account));
     }
 
     pub fn apply(&mut self, event: &Event) {
@@ -111,8 +166,14 @@ impl Profile {
 
     /// Writes logins.json, without whatever holds typed text.
     pub fn save(&self, cookies: Vec<Value>, redactor: &Redactor) -> Result<()> {
-        let logins =
-            Logins { cookies: self.cookies_to_keep(cookies, redactor), storage: self.storage_to_keep(redactor) };
+        let is_untouched = |old: &&Value| cookies.iter().all(|new| new["domain"] != old["domain"]);
+        let old_cookies: Vec<_> = self.set_aside.cookies.iter().filter(is_untouched).cloned().collect();
+        let old_storage = self.set_aside.storage.iter().filter(|old| self.entries(&old.origin).is_none()).cloned();
+        let logins = Logins {
+            cookies: [self.cookies_to_keep(cookies, redactor), old_cookies].concat(),
+            storage: self.storage_to_keep(redactor).into_iter().chain(old_storage).take(STORAGE_ORIGINS).collect(),
+            accounts: self.accounts.clone(),
+        };
         document::write(&self.path, &logins)
     }
 
@@ -146,7 +207,6 @@ impl Profile {
             });
         }
         storage.retain(|site| !site.entries.is_empty());
-        storage.truncate(STORAGE_ORIGINS);
         storage
     }
 }

@@ -7,6 +7,7 @@ use wb_core::{Error, ErrorCode, Result};
 
 use super::connection::Browser;
 use super::tabs::{View, World};
+use crate::backend::Wanted;
 use crate::model::Scene;
 
 /// Closed shadow roots may hold further ones.
@@ -40,6 +41,15 @@ impl Browser {
         self.node_argument(parent, &owner["backendNodeId"])
     }
 
+    /// An element by its handle: its session, and the parameter that names it there.
+    pub fn element(&mut self, frame: &str, handle: &str) -> Result<(String, Value)> {
+        let world = self.world(frame)?;
+        let mut params = invocation(&world, "element", &[json!({ "value": handle })]);
+        params["returnByValue"] = false.into();
+        let reply = self.call(&world.session, "Runtime.callFunctionOn", params)?;
+        Ok((world.session, json!({ "objectId": reply["result"]["objectId"] })))
+    }
+
     /// Hands the script the closed shadow roots of its frame, which it can't reach by itself.
     pub fn open_shadow_roots(&mut self, frame: &str) -> Result<()> {
         if self.is_blocked(frame) {
@@ -64,14 +74,14 @@ impl Browser {
     }
 
     /// Reads every frame of a tab afresh.
-    pub fn look(&mut self, tab: usize, selector: Option<&str>) -> Result<Scene> {
+    pub fn look(&mut self, tab: usize, wanted: &Wanted) -> Result<Scene> {
         self.process_events(Duration::ZERO)?;
         let main = self.tabs.list[tab].target.clone();
-        self.read_frame(&main, selector)?;
+        self.read_frame(&main, wanted)?;
         for frame in self.tabs.live_frames(tab).into_iter().filter(|frame| *frame != main) {
             let world = self.world(&frame).ok();
             // Frames come and go, and one that has gone can't hold a second match for a target.
-            if let Err(error) = self.read_frame(&frame, selector)
+            if let Err(error) = self.read_frame(&frame, wanted)
                 && world.is_some()
                 && self.world(&frame).ok() == world
             {
@@ -82,9 +92,12 @@ impl Browser {
     }
 
     /// Reads one frame, and again after opening any closed shadow roots that turn up.
-    fn read_frame(&mut self, frame: &str, selector: Option<&str>) -> Result<()> {
+    fn read_frame(&mut self, frame: &str, wanted: &Wanted) -> Result<()> {
+        let Wanted { selector, extra, roles, words } = wanted;
+        let arguments =
+            [json!(selector), json!(extra), json!(roles), json!(words)].map(|value| json!({ "value": value }));
         for _ in 0..SHADOW_DEPTH {
-            let view = self.script(frame, "view", &[json!({ "value": selector })])?;
+            let view = self.script(frame, "view", &arguments)?;
             let unreadable = |_| Error::new(ErrorCode::BrowserRefused, "the page's description can't be read");
             let Some(view) = serde_json::from_value::<Option<View>>(view).map_err(unreadable)? else { break };
             let has_candidates = view.has_shadow_candidates;
@@ -107,7 +120,7 @@ impl Browser {
     }
 
     /// A DOM node, by its backend id, as an argument for the script.
-    fn node_argument(&mut self, frame: &str, node: &Value) -> Result<Value> {
+    pub fn node_argument(&mut self, frame: &str, node: &Value) -> Result<Value> {
         let World { session, context } = self.world(frame)?;
         let reply =
             self.call(&session, "DOM.resolveNode", json!({ "backendNodeId": node, "executionContextId": context }))?;

@@ -6,6 +6,9 @@ pub const WORLD: &str = "wb-record";
 /// A window can outlive its first document, so the script may run twice in it. It must listen only once.
 macro_rules! joined {
     ($($file:literal),*) => {
+        joined!(@all "dom.js", "fields.js", "traits.js", "calendar.js", "outline.js", "describe.js", "view.js", $($file),*)
+    };
+    (@all $($file:literal),*) => {
         concat!(
             "if (!Object.hasOwn(globalThis, 'wb')) globalThis.wb = (() => {\n",
             $(include_str!(concat!("page/", $file)),)*
@@ -14,5 +17,7 @@ macro_rules! joined {
     };
 }
 
-pub const RECORDING: &str = joined!("dom.js", "outline.js", "view.js", "listen.js");
-pub const REPLAYING: &str = joined!("dom.js", "outline.js", "view.js", "act.js", "input_filter.js");
+pub const RECORDING: &str = joined!("report.js", "keys.js", "pointer.js", "listen.js");
+pub const REPLAYING: &str = joined!("act.js", "drag.js", "input_filter.js");
+/// For an exported test that picks a date.
+pub const CALENDAR: &str = include_str!("page/calendar.js");

@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use super::downloads::Downloads;
 use super::events::{Event, TargetInfo};
+use super::requests::Requests;
 use super::script::WORLD;
-use super::writes::Writes;
 use crate::model::{Node, Place, Scene};
 use crate::rules::address;
 
@@ -18,7 +18,7 @@ pub const DIALOG: &str = "dialog";
 pub struct Tabs {
     pub list: Vec<Tab>,
     pub frames: BTreeMap<String, Frame>,
-    pub writes: Writes,
+    pub requests: Requests,
     pub downloads: Downloads,
     /// The tab of each session: a page has one, and so has each frame from another site.
     sessions: HashMap<String, usize>,
@@ -36,6 +36,7 @@ pub struct Tab {
     pub dialog: Option<Node>,
     url: String,
     title: String,
+    is_loading: bool,
 }
 
 #[derive(Default)]
@@ -61,6 +62,7 @@ pub struct View {
     url: String,
     title: String,
     nodes: Vec<Node>,
+    is_loading: bool,
     /// It met elements that may have a closed shadow root.
     pub has_shadow_candidates: bool,
 }
@@ -161,6 +163,9 @@ impl Tabs {
     pub fn take_view(&mut self, id: &str, view: View) {
         let Some(tab) = self.frames.get(id).map(|frame| frame.tab) else { return };
         self.set_address(id, tab, view.url, &view.title);
+        if self.list[tab].target == id {
+            self.list[tab].is_loading = view.is_loading;
+        }
         let host = self.host(id);
         self.frame(id, tab).nodes = view.nodes.into_iter().map(|node| in_frame(node, id, &host)).collect();
     }
@@ -186,8 +191,11 @@ impl Tabs {
             place: self.place(tab),
             nodes,
             tabs: self.count(),
-            writes_sent: self.writes.sent,
-            writes_done: self.writes.done,
+            writes_sent: self.requests.writes_sent,
+            writes_done: self.requests.writes_done,
+            writes_held: self.requests.writes_held,
+            refusals: self.requests.refusals.clone(),
+            is_busy: !self.list[tab].is_blocked() && (self.list[tab].is_loading || !self.requests.awaited.is_empty()),
             downloads: self.downloads.done,
         }
     }
@@ -225,5 +233,6 @@ impl Tabs {
 }
 
 fn in_frame(node: Node, frame: &str, host: &str) -> Node {
-    Node { handle: format!("{frame}/{}", node.handle), frame: host.to_owned(), ..node }
+    let does = if node.does.is_empty() { String::new() } else { format!("{frame}/{}", node.does) };
+    Node { handle: format!("{frame}/{}", node.handle), frame: host.to_owned(), does, ..node }
 }

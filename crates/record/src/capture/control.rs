@@ -21,6 +21,8 @@ pub struct Plan {
     pub from_terminal: bool,
     pub scope: Scope,
     pub keep_search: bool,
+    /// The browser starts logged out.
+    pub fresh: bool,
     pub limit: Duration,
 }
 

@@ -1,17 +1,21 @@
 //! An action whose effects are still coming in, and the step that it becomes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
 use wb_core::Time;
 
-use crate::model::{Action, Effect, Node, Place, Scene, Step};
+use crate::backend::WriteKind;
+use crate::model::{Action, Effect, FieldKind, Guard, Node, Place, Scene, Step, Target};
+use crate::rules::guard::Writes;
 use crate::rules::redact::Redactor;
-use crate::rules::{address, effect, guard, target};
+use crate::rules::{address, describe, effect, guard, notice};
 
 /// An action's effects are awaited until the next action, or until the screen has been still for this long.
 const SETTLE_TIME: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
+/// A request that leaves later than this may be a timer's. It guards the step, but a replay does not wait for it.
+const OWN_WRITE_TIME: Duration = Duration::from_secs(3);
 
 pub struct PendingAction {
     pub time: Time,
@@ -19,34 +23,70 @@ pub struct PendingAction {
     pub changed_at: Time,
     pub place: Place,
     pub step: Step,
-    node: Option<Node>,
-    before: Scene,
-    request: Option<Request>,
-}
-
-/// The writing requests that followed, as one.
-#[derive(Clone, Copy, Default)]
-struct Request {
-    deletes: bool,
-    succeeded: bool,
+    pub node: Option<Node>,
+    pub before: Scene,
+    /// It has opened a file chooser, in which the user may take their time.
+    pub awaits_file: bool,
+    writes: Option<Writes>,
+    has_own_write: bool,
+    has_written: bool,
+    /// The last that the app had to say of it.
+    messages: Vec<Node>,
 }
 
 impl PendingAction {
-    pub fn new(
-        place: Place,
-        action: Action,
-        node: Option<Node>,
-        before: Scene,
-        redactor: &Redactor,
-        now: Time,
-    ) -> Self {
-        let mut step = Step::new(action, redactor.location(&place));
-        step.target = node.as_ref().map(|node| target::describe(node, &before, redactor));
-        Self { time: now, changed_at: now, place, step, node, before, request: None }
+    pub fn new(place: Place, step: Step, node: Option<Node>, before: Scene, now: Time) -> Self {
+        Self {
+            time: now,
+            changed_at: now,
+            place,
+            step,
+            node,
+            before,
+            awaits_file: false,
+            writes: None,
+            has_own_write: false,
+            has_written: false,
+            messages: Vec::new(),
+        }
+    }
+
+    /// Gives the step a target that fits its node alone, or else a problem. `adjust` may first change the description.
+    pub fn aim(&mut self, redactor: &Redactor, adjust: impl FnOnce(&mut Target)) {
+        let Some(node) = &self.node else { return };
+        // The page may have moved on by a view since it described the node.
+        if let Some(seen) = self.before.nodes.iter_mut().find(|seen| seen.handle == node.handle && node.field.is_some())
+        {
+            *seen = Node { field: seen.field.take(), ..node.clone() };
+        }
+        let mut target = describe::describe(node, &self.before, redactor);
+        adjust(&mut target);
+        (self.step.target, self.step.problem) = match describe::pin_down(target, node, &self.before, redactor) {
+            Ok(target) => (Some(target), None),
+            Err(failure) => (Some(failure.0), Some(failure.1)),
+        };
     }
 
     pub fn is_over(&self, now: Time) -> bool {
-        now.since(self.changed_at) > SETTLE_TIME || now.since(self.time) > LONGEST_WAIT
+        !self.awaits_file && (now.since(self.changed_at) > SETTLE_TIME || now.since(self.time) > LONGEST_WAIT)
+    }
+
+    /// Whether its request, or the answer to it, may be yet to come.
+    pub fn may_still_write(&self, now: Time) -> bool {
+        let is_guarded =
+            self.writes.is_some() || !guard::of(&self.step.action, self.node.as_ref(), &self.before).is_empty();
+        is_guarded && now.since(self.time) < OWN_WRITE_TIME
+    }
+
+    pub fn on_scene(&mut self, scene: &Scene, redactor: &Redactor, now: Time) {
+        self.changed_at = now;
+        let is_here = (&scene.place.app, scene.place.tab) == (&self.place.app, self.place.tab);
+        if is_here && !self.step.action.is_typing() {
+            let messages = notice::messages(&self.before, scene, redactor);
+            if !messages.is_empty() {
+                self.messages = messages.into_iter().cloned().collect();
+            }
+        }
     }
 
     /// Applies a change that was reported late to the scene from before the action.
@@ -58,7 +98,8 @@ impl PendingAction {
 
     pub fn make_double_click(&mut self) {
         // Two quick presses of a button are two presses.
-        let is_pressed = self.node.as_ref().is_some_and(|node| node.on.is_some() || node.role == "button");
+        let is_pressed =
+            self.node.as_ref().is_some_and(|node| (node.on.is_some() && node.role != "text") || node.role == "button");
         if self.step.action == Action::Click && !is_pressed {
             self.step.action = Action::DoubleClick;
         }
@@ -67,45 +108,84 @@ impl PendingAction {
     /// Replayed as a click, a drag would be something that the user never did.
     pub fn make_drag(&mut self) {
         if self.step.action == Action::Click {
-            self.step.action = Action::Gap { reason: "a drag".to_owned() };
+            self.step.action = Action::Gap { reason: "a drag that moved no item of a list".to_owned() };
             self.step.target = None;
+            self.step.problem = None;
         }
     }
 
-    pub fn send_request(&mut self, deletes: bool, now: Time) {
-        self.request.get_or_insert_default().deletes |= deletes;
+    pub fn send_request(&mut self, kind: WriteKind, now: Time) {
+        let writes = self.writes.get_or_insert_default();
+        writes.stores |= kind == WriteKind::Stores;
+        writes.deletes |= kind == WriteKind::Deletes;
+        writes.deletes_own |= kind == WriteKind::DeletesOwn;
+        self.has_own_write |= self.step.action.is_typing() || now.since(self.time) <= OWN_WRITE_TIME;
         self.changed_at = now;
     }
 
     pub fn complete_request(&mut self) {
-        if let Some(request) = &mut self.request {
-            request.succeeded = true;
-        }
+        self.has_written = self.has_own_write;
     }
 
-    /// The step with its effects and guards. `after` is the last scene of its place.
-    pub fn conclude(self, after: Option<&Scene>, redactor: &Redactor) -> Step {
-        let Self { place, mut step, mut node, before, request, .. } = self;
-        match (&step.action, after) {
-            (Action::Open, _) => return conclude_opening(step, &place, &before, after, redactor),
+    /// The step with its effects and guards. `after` is the last scene of its place, and `chosen` are the guards of
+    /// options that have been picked and not yet sent.
+    pub fn conclude(mut self, after: Option<&Scene>, chosen: &BTreeSet<Guard>, redactor: &Redactor) -> Step {
+        let errors = after.map(|after| notice::errors(&self.before, after, redactor));
+        self.step.errors = errors.map(|errors| errors.iter().map(|text| redactor.text(text)).collect());
+        match (&self.step.action, after) {
+            (Action::Open, _) => return conclude_opening(self.step, &self.place, &self.before, after, redactor),
             (Action::Type { .. } | Action::Gap { .. }, _) | (_, None) => {}
-            (_, Some(after)) => step.effects.extend(effect::between(&before, after, node.as_ref(), redactor)),
+            (_, Some(after)) => {
+                self.step.effects.extend(effect::between(&self.before, after, self.node.as_ref(), redactor))
+            }
         }
-        // Typed text must not trigger a guard: clicking a to-do that says "buy milk" buys nothing.
-        if let (Some(node), Some(target)) = (&mut node, &step.target)
-            && node.role != "button"
-            && target.name.variables().next().is_some()
-        {
-            node.name = target.name.fixed_text() + " item";
-        }
-        step.guards = guard::of(&step.action, node.as_ref());
-        step.guards.extend(guard::of_mnemonic(&step.action, &before, after));
-        if let Some(request) = request {
-            guard::add_request(&mut step.guards, request.deletes);
-            step.effects.extend(request.succeeded.then_some(Effect::Wrote));
+        self.add_guards(after, chosen, redactor);
+        let mut step = self.step;
+        if step.has_consequences() && after.is_some() {
+            effect::add_messages(&mut step.effects, &self.messages, redactor);
+        } else {
+            effect::add_mention(&mut step.effects);
         }
         step
     }
+
+    fn add_guards(&mut self, after: Option<&Scene>, chosen: &BTreeSet<Guard>, redactor: &Redactor) {
+        let Self { step, node, before, .. } = self;
+        // Typed text must not trigger a guard: clicking a to-do that says "buy milk" buys nothing.
+        if let (Some(node), Some(target)) = (&mut *node, &step.target)
+            && node.role != "button"
+            && target.name.variables().any(|name| redactor.was_typed(name))
+        {
+            node.name = target.name.fixed_text() + " item";
+            node.choice.clear();
+        }
+        step.guards = guard::of(&step.action, node.as_ref(), before);
+        step.guards.extend(guard::of_mnemonic(&step.action, before, after));
+        // A new line is recorded as typing, so this Enter made none. In a box of many lines, it sent a message.
+        let is_enter = matches!(&step.action, Action::Key { key } if key == "Enter");
+        let has_kept_text =
+            after.is_some() && !step.effects.contains(&Effect::Emptied) && !step.location.url.is_empty();
+        if is_enter && node.as_ref().is_some_and(Node::is_multiline) && !has_kept_text && step.guards.is_empty() {
+            step.guards.insert(Guard::Send);
+        }
+        // Many sites ask for suggestions with a POST.
+        let is_search = matches!(step.action, Action::Type { field: FieldKind::Search, .. });
+        match self.writes.filter(|writes| !is_search || writes.deletes) {
+            Some(writes) => {
+                guard::add_writes(&mut step.guards, writes, chosen);
+                step.effects.extend(self.has_written.then_some(Effect::Wrote));
+            }
+            None if only_filters(step, node.as_ref()) => step.waived.extend(step.guards.take(&Guard::Save)),
+            None => {}
+        }
+    }
+}
+
+/// An “Apply” that sent no write, and only changed the query.
+fn only_filters(step: &Step, node: Option<&Node>) -> bool {
+    let label = node.map_or("", |node| if node.field.is_some() { &node.submits } else { &node.name });
+    label.to_lowercase().starts_with("apply")
+        && step.effects.iter().any(|effect| matches!(effect, Effect::Address { .. }))
 }
 
 /// Opening a page is checked by its address alone: the one that it ended at, after any redirects.
@@ -129,7 +209,7 @@ fn conclude_opening(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Template;
+    use crate::model::{Location, Template};
 
     #[test]
     fn what_changed_before_an_action_is_not_its_effect() {
@@ -137,9 +217,15 @@ mod tests {
         let scene = |nodes| Scene { nodes, ..Scene::default() };
         let before = scene(vec![text("Loading")]);
         let redactor = Redactor::default();
-        let mut pending = PendingAction::new(Place::default(), Action::Click, None, before, &redactor, Time::EPOCH);
+        let mut pending = PendingAction::new(
+            Place::default(),
+            Step::new(Action::Click, Location::default()),
+            None,
+            before,
+            Time::EPOCH,
+        );
         pending.correct_before(&[text("Loading")], vec![text("Ready")]);
-        let step = pending.conclude(Some(&scene(vec![text("Ready"), text("Sent")])), &redactor);
-        assert_eq!(step.effects, [Effect::Appeared { text: Template::literal("Sent") }]);
+        let step = pending.conclude(Some(&scene(vec![text("Ready"), text("Sent")])), &BTreeSet::new(), &redactor);
+        assert_eq!(step.effects, [Effect::Appeared { text: Template::literal("Sent"), message: false }]);
     }
 }

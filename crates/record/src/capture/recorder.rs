@@ -12,6 +12,7 @@ use super::control::Plan;
 use super::{KeptText, Session};
 use crate::backend::{Signal, SignalSource};
 use crate::library::{Library, Status, Writer};
+use crate::rules::login;
 use crate::settings::Settings;
 use crate::{browser, desktop};
 
@@ -33,7 +34,9 @@ impl<'a> Recorder<'a> {
     pub fn begin(library: Library<'a>, settings: &Settings, mut plan: Plan) -> Result<Self> {
         let signalled = unix::catch_signals(&[unix::SIGTERM, unix::SIGINT])?;
         let source: Box<dyn SignalSource> = match &plan.url {
-            Some(url) => Box::new(browser::Capture::start(library, settings, url)?),
+            Some(url) => {
+                Box::new(browser::Capture::start(library, settings, url, browser::Start::fresh_if(plan.fresh))?)
+            }
             None => desktop::record(plan.scope.clone(), plan.from_terminal)?,
         };
         plan.manifest.limit_at = Some(wb_store::now().plus(plan.limit));
@@ -61,8 +64,12 @@ impl<'a> Recorder<'a> {
             }
         }
         self.writer.append(self.session.finish())?;
+        self.writer.revise(|step| self.session.redactor().scrub(step))?;
+        let values = self.session.redactor().values();
+        let accounts: Vec<_> =
+            login::find(&self.writer.steps()).iter().filter_map(|login| login.account(&values)).collect();
         // A login that can't be saved must not cost the recording.
-        let _ = self.source.save_state(self.session.redactor());
+        let _ = self.source.save_state(self.session.redactor(), &accounts);
         drop(self.source);
         self.writer.end(status, &reason, wb_store::now())?;
         let manifest = &self.writer.manifest;

@@ -2,24 +2,50 @@ use wb_cli::Context;
 use wb_core::{Exit, Result};
 
 use super::operand;
+use crate::interchange;
 
-/// Write a browser Workflow as Chrome DevTools Recorder JSON, which has no guards
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Chrome DevTools Recorder JSON, which @puppeteer/replay also runs
+    Recorder,
+    /// A test for @playwright/test
+    Playwright,
+}
+
+/// Write a browser Workflow for another program, which knows no guards; exit 1 at a step that it can't carry
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  wb-record export w81c --var month=March > flow.json")]
+#[command(after_help = "Examples:
+  wb-record export w81c --var month=March > flow.json
+  wb-record export w81c --to playwright > report.spec.js")]
 pub struct Args {
     /// A Workflow's id or file; `-` reads stdin
     workflow: Option<String>,
-    /// Put this value in, instead of {{NAME}}
+    /// What to write
+    #[arg(long, value_name = "FORMAT", default_value = "recorder")]
+    to: Format,
+    /// Put this value in. Without one, Recorder JSON has {{NAME}}, and a test reads WB_VAR_NAME
     #[arg(long = "var", value_name = "NAME=VALUE")]
     variables: Vec<String>,
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let workflow = operand::workflow(args.workflow.as_deref(), context)?;
-    let flow = crate::interchange::export(&workflow, operand::values(&args.variables)?)?;
-    if flow["steps"].as_array().into_iter().flatten().any(|step| step["type"] == "customStep") {
-        wb_cli::warn("gaps, and steps in dialogs, frames or other tabs, are written as a customStep to do by hand");
-    }
-    context.out.exact(&format!("{flow:#}\n"));
+    let values = workflow.under_present_names(operand::values(&args.variables)?)?;
+    let text = match args.to {
+        Format::Playwright => interchange::export_test(&workflow, values)?,
+        Format::Recorder => {
+            let flow = interchange::export(&workflow, values.clone())?;
+            let variables = workflow.variables_with_defaults().into_iter();
+            for open in variables.filter(|variable| variable.default.is_none() && !values.contains_key(&variable.name))
+            {
+                wb_cli::warn(format!(
+                    "{0} has no value: replace {{{{{0}}}}} before you run the flow, or pass --var",
+                    open.name
+                ));
+            }
+            format!("{flow:#}\n")
+        }
+    };
+    context.out.exact(&text);
     Ok(Exit::Yes)
 }

@@ -1,9 +1,7 @@
 use wb_cli::Context;
 use wb_core::{Exit, Result};
 
-use wb_store::read;
-
-use crate::library::{FILE_LIMIT, Library};
+use crate::library::Library;
 
 /// Read Chrome DevTools Recorder JSON or Memmy's events.jsonl as a recording
 #[derive(clap::Args)]
@@ -22,13 +20,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
-    let text = if args.file.as_os_str() == "-" {
-        wb_cli::input::text()?
-    } else {
-        read::text(&context.path(&args.file), FILE_LIMIT)?
-    };
+    let text = super::operand::text(&args.file, context)?;
     let imported =
         crate::interchange::import(Library::new(&context.places), &text, args.title.as_deref(), args.keep_values);
-    super::print::recording(imported.map_err(|error| error.within(args.file.display()))?, &mut context.out);
+    let recording = imported.map_err(|error| error.within(args.file.display()))?;
+    super::print::obstacles(&recording.obstacles);
+    super::print::recording(recording, &mut context.out);
     Ok(Exit::Yes)
 }

@@ -1,4 +1,5 @@
 mod capture;
+mod edit;
 mod export;
 mod gc;
 mod import;
@@ -36,6 +37,7 @@ enum Cli {
     Show(show::Args),
     Search(search::Args),
     Workflow(workflow::Args),
+    Edit(edit::Args),
     Replay(replay::Args),
     Import(import::Args),
     Export(export::Args),
@@ -61,6 +63,7 @@ pub fn run(matches: &ArgMatches, context: &mut Context) -> Result<Exit> {
         Cli::Show(args) => show::run(&args, context),
         Cli::Search(args) => search::run(&args, context),
         Cli::Workflow(args) => workflow::run(&args, context),
+        Cli::Edit(args) => edit::run(&args, context),
         Cli::Replay(args) => replay::run(args, context),
         Cli::Import(args) => import::run(&args, context),
         Cli::Export(args) => export::run(&args, context),

@@ -29,11 +29,14 @@ pub fn recording(operand: Option<&str>) -> Result<String> {
 }
 
 pub fn workflow(operand: Option<&str>, context: &Context) -> Result<Workflow> {
+    let library = Library::new(&context.places);
     match given(operand, "Workflow")? {
-        Some(path) if path.contains(['/', '.']) => Workflow::read(&context.path(path)),
-        Some(id) => Library::new(&context.places).workflow(id),
+        Some(path) if path.contains(['/', '.']) => {
+            Ok(library.without_foreign_waivers(Workflow::read(&context.path(path))?))
+        }
+        Some(id) => library.workflow(id),
         None => match <[Workflow; 1]>::try_from(input::records("Workflow", |record| record.parse())?) {
-            Ok([workflow]) => Ok(workflow),
+            Ok([workflow]) => Ok(library.without_foreign_waivers(workflow)),
             Err(many) => {
                 Err(Error::new(ErrorCode::Usage, format!("stdin holds {} Workflows", many.len())).with_hint("give one"))
             }
@@ -42,7 +45,20 @@ pub fn workflow(operand: Option<&str>, context: &Context) -> Result<Workflow> {
 }
 
 /// Not left to clap, whose errors would repeat the value.
+pub fn pair(given: &str, usage: &str) -> Result<(String, String)> {
+    let (name, value) = given.split_once('=').ok_or_else(|| Error::new(ErrorCode::Usage, usage))?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
 pub fn values(pairs: &[String]) -> Result<Values> {
-    let split = |pair: &String| pair.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
-    pairs.iter().map(split).collect::<Option<_>>().ok_or_else(|| Error::new(ErrorCode::Usage, "--var takes NAME=VALUE"))
+    pairs.iter().map(|given| pair(given, "--var takes NAME=VALUE")).collect()
+}
+
+/// A file's text, or that of stdin for `-`.
+pub fn text(file: &std::path::Path, context: &Context) -> Result<String> {
+    if file.as_os_str() == "-" {
+        input::text()
+    } else {
+        wb_store::read::text(&context.path(file), crate::library::FILE_LIMIT)
+    }
 }

@@ -9,8 +9,9 @@ use wb_store::unix;
 
 use super::{operand, print};
 use crate::model::Guard;
+use crate::replay::each::Batch;
 use crate::replay::step::{self, Evidence};
-use crate::replay::{self, Options, Plan};
+use crate::replay::{self, Gate, Options, Plan, rows};
 use crate::{Library, Variable};
 
 /// Replay a Workflow gate by gate; exit 1 at a gate that fails, 4 if its outcome is unknown
@@ -18,6 +19,8 @@ use crate::{Library, Variable};
 #[command(after_help = "Examples:
   wb-record replay w81c --var month=March --dry-run
   WB_VAR_PASSWORD=$(pass show work) wb-record replay w81c --allow credentials,login --headless
+  wb-record replay w81c --each people.csv --allow save --headless
+  wb-record replay w81c --from 5 --trace
   wb-record replay w81c --step
   read-screen | wb-record replay p07d --step --gate 1 --evidence -")]
 pub struct Args {
@@ -30,6 +33,15 @@ pub struct Args {
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     #[arg(value_parser = clap::builder::PossibleValuesParser::new(Guard::ALL.iter().map(|guard| guard.as_str())).try_map(|word| word.parse::<Guard>()))]
     allow: Vec<Guard>,
+    /// Replay once for each row of a CSV or JSONL file, and print a result for each; `-` reads stdin
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["step", "from", "until"])]
+    each: Option<std::path::PathBuf>,
+    /// With --each, also do the rows that have passed or whose outcome is unknown
+    #[arg(long, requires = "each")]
+    again: bool,
+    /// Go on at gate N, on its page. The form before it is filled in again
+    #[arg(long, value_name = "N", conflicts_with = "gate")]
+    from: Option<usize>,
     /// Stop after gate N
     #[arg(long, value_name = "N")]
     until: Option<usize>,
@@ -39,6 +51,12 @@ pub struct Args {
     /// Show no browser window
     #[arg(long)]
     headless: bool,
+    /// Start logged out
+    #[arg(long, conflicts_with = "step")]
+    fresh: bool,
+    /// Keep a redacted outline of the page after each gate, for 48 hours
+    #[arg(long, conflicts_with = "step")]
+    trace: bool,
     /// Start at this page, such as a staging copy, instead of the recorded one
     #[arg(long, conflicts_with = "step")]
     url: Option<String>,
@@ -65,12 +83,29 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let options = Options {
         values,
         allow: args.allow.into_iter().collect(),
+        from: args.from,
         until: args.until,
+        fresh: args.fresh,
+        trace: args.trace,
         url: args.url,
         headless: args.headless,
         timeout,
     };
     let library = Library::new(&context.places);
+    if let Some(file) = &args.each {
+        let workflow = operand::workflow(args.workflow.as_deref(), context)?;
+        let table = operand::text(file, context)?;
+        let batch = rows::parse(&table).and_then(|rows| Batch::new(library, workflow.clone(), options.clone(), rows));
+        let batch = batch.map_err(|error| error.within(file.display()))?;
+        batch
+            .unused
+            .iter()
+            .for_each(|column| wb_cli::warn(format!("the column {column} is no variable, and is left out")));
+        if !args.dry_run {
+            return batch.run(library, &context.config, args.again, |row| print::row(row, &mut context.out));
+        }
+        return Ok(print_gates(&Plan::new(workflow, options)?.dry_run(), &mut context.out));
+    }
     let id = args.workflow.as_deref().unwrap_or_default();
     let names_a_replay = id.starts_with('p') && !id.contains(['/', '.']);
     let gates = if args.gate.is_some() || (args.step && names_a_replay) {
@@ -87,11 +122,16 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
         } else if args.step {
             vec![step::begin(library, &plan)?]
         } else {
-            return replay::run(library, &context.config, &plan, |gate| print::gate(gate, &mut context.out));
+            return Ok(replay::run(library, &context.config, &plan, |gate| print::gate(gate, &mut context.out))?.exit());
         }
     };
-    gates.iter().for_each(|gate| print::gate(gate, &mut context.out));
-    Ok(gates.iter().map(|gate| gate.status.exit()).max().unwrap_or_default())
+    Ok(print_gates(&gates, &mut context.out))
+}
+
+/// Gives the worst of their outcomes.
+fn print_gates(gates: &[Gate], out: &mut wb_cli::Output) -> Exit {
+    gates.iter().for_each(|gate| print::gate(gate, out));
+    gates.iter().map(|gate| gate.status.exit()).max().unwrap_or_default()
 }
 
 fn ask_for_missing_values(plan: &mut Plan) -> Result<()> {

@@ -30,6 +30,9 @@ pub struct Args {
     /// Keep what is typed into search and address boxes
     #[arg(long)]
     keep_search: bool,
+    /// Start logged out, so that the login is recorded too
+    #[arg(long, conflicts_with = "desktop")]
+    fresh: bool,
     /// End by itself after this long, at most 12h [default: 30m]
     #[arg(long, value_name = "DURATION")]
     time_limit: Option<String>,
@@ -50,7 +53,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     let manifest = Manifest::new(&args.title, surface, Provenance::Captured, wb_store::now());
     let scope = settings.scope(args.scope);
     let from_terminal = std::io::stderr().is_terminal();
-    let plan = Plan { manifest, url, from_terminal, scope, keep_search: args.keep_search, limit };
+    let plan = Plan { manifest, url, from_terminal, scope, keep_search: args.keep_search, fresh: args.fresh, limit };
     let recording = control::start(Library::new(&context.places), &plan)?;
     if !context.out.is_text() || !context.out.on_terminal() {
         // A pipe must not make it silent.

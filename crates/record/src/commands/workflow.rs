@@ -22,10 +22,6 @@ pub struct Args {
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let recording = super::operand::recording(args.recording.as_deref())?;
     let workflow = Library::new(&context.places).make_workflow(&recording, args.request.as_deref(), args.until)?;
-    context.out.emit(&workflow, |out| {
-        out.exact(&workflow.text);
-        out.blank();
-        out.line(wb_cli::Line::new().faint("Run it with ").accent(format!("wb-record replay {}", workflow.id)));
-    });
+    super::print::workflow(&workflow, &mut context.out);
     Ok(Exit::Yes)
 }

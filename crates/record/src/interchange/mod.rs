@@ -1,10 +1,14 @@
 //! Other programs' recordings in, and ours out. An import passes through the same redaction as a capture.
 
-mod export;
+mod exportable;
+mod locator;
 mod memmy;
+mod playwright;
+mod recorder_export;
 mod recorder_json;
 
-pub use export::export;
+pub use playwright::export as export_test;
+pub use recorder_export::export;
 use wb_core::{Error, ErrorCode, Result, Time};
 
 use crate::backend::Signal;

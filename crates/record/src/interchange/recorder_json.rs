@@ -40,6 +40,7 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
     let mut signals = Vec::new();
     let mut held = HashSet::new();
     let mut focus = None;
+    let mut last_changed = None;
     // Each tab's number by the Recorder's name for it, and its URL by that number.
     let mut tabs = HashMap::from([("main".to_owned(), 0)]);
     let mut urls = HashMap::new();
@@ -68,9 +69,12 @@ pub(super) fn read(text: &str, now: Time) -> Result<Import> {
             }
             ("change", Some(node)) => {
                 let hints = Value::from(item.selectors.clone()).to_string();
+                // The Recorder writes a new line as Enter, between two changes of one field.
+                let newline = item.value.contains('\n') && last_changed.as_ref() == Some(&node.handle);
+                last_changed = Some(node.handle.clone());
                 let node = Node { field: Some(Field { value: item.value, hints, ..Field::default() }), ..node };
                 focus = Some(node.clone());
-                signals.push(Signal::Typed { place: place.clone(), node, before: String::new(), newline: false });
+                signals.push(Signal::Typed { place: place.clone(), node, before: String::new(), newline });
             }
             ("keyDown", _) if MODIFIERS.contains(&item.key.as_str()) => drop(held.insert(item.key)),
             ("keyUp", _) => drop(held.remove(&item.key)),

@@ -51,6 +51,7 @@ fn read_summary(origin: Provenance, folder: &Path, stem: &str) -> Result<Recordi
         reason: None,
         steps: 0,
         gaps: 0,
+        obstacles: Vec::new(),
         raw_events: false,
         path: RecordPath::lossy(&path),
         root: Some(RecordPath::lossy(folder)),

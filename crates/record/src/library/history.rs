@@ -8,7 +8,7 @@ use wb_core::Time;
 
 use super::{Manifest, Status};
 use crate::model::{Action, Event, Step};
-use crate::rules::{effect, guard};
+use crate::rules::{guard, proof};
 
 const WINDOW: Duration = Duration::from_secs(600);
 
@@ -64,11 +64,14 @@ fn timeline(events: &[Event]) -> Vec<String> {
 
 /// A step with what must follow it, and what it needs to be allowed.
 pub fn sentence(step: &Step) -> String {
-    let mut sentence = format!("{step}.");
-    let expected = effect::expectation(step);
-    if !expected.is_empty() && !matches!(step.action, Action::Type { .. } | Action::Select { .. } | Action::Open) {
-        sentence += &format!(" Then {expected}.");
+    let mut sentence = if step.optional { format!("{step}, if it is there") } else { step.to_string() };
+    let is_obvious = step.action == Action::Open || step.is_filling() || matches!(step.action, Action::Drag { .. });
+    let expected = proof::expectation(step, 1);
+    if !expected.is_empty() && (!is_obvious || !step.expects.is_empty()) {
+        sentence += &format!(", and {expected}");
     }
+    sentence.extend(step.reads.iter().map(|pattern| format!("; read “{}”", pattern.readable())));
+    sentence += ".";
     if !step.guards.is_empty() {
         sentence += &format!(" Needs --allow {}.", guard::list(&step.guards, ","));
     }

@@ -1,5 +1,6 @@
 //! What is kept in the state folder's `record`. This file says where; the modules read and write it.
 
+mod edit;
 mod foreign;
 mod gc;
 mod history;
@@ -11,8 +12,10 @@ mod writer;
 
 use std::path::{Path, PathBuf};
 
+pub use edit::Edit;
 pub use gc::{GcReport, RAW_EVENTS_KEPT};
-pub use recording::{Manifest, Provenance, Recording, Status};
+pub(crate) use history::plain;
+pub use recording::{Manifest, Obstacle, Provenance, Recording, Status};
 use wb_core::activity::{Activity, ActivityKind};
 use wb_core::{Grade, Observed, Partial, Result, Scheme, SourceRef, Time};
 use wb_store::{ActivityLog, Durability, Places, Worker, atomic, read};

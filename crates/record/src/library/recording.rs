@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Observed, Record, RecordPath, Time};
 
-use crate::model::Surface;
+use crate::model::{Step, Surface};
+use crate::rules::steps;
 
 wb_core::string_enum! {
     pub enum Status {
@@ -28,6 +29,23 @@ wb_core::string_enum! {
     }
 }
 
+/// A step that no replay can get through.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Obstacle {
+    /// Counted from 1.
+    pub step: usize,
+    pub reason: String,
+}
+
+impl Obstacle {
+    pub(crate) fn all_in(steps: &[Step]) -> Vec<Self> {
+        let at = |index: usize| {
+            Some(Self { step: index + 1, reason: steps::obstacle(&steps[index], steps.get(index + 1))? })
+        };
+        (0..steps.len()).filter_map(at).collect()
+    }
+}
+
 /// recording.json. Its status changes last, so it never promises a file that is not there.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -45,6 +63,8 @@ pub struct Manifest {
     pub reason: Option<String>,
     pub steps: usize,
     pub gaps: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub obstacles: Vec<Obstacle>,
 }
 
 impl Record for Manifest {
@@ -68,8 +88,11 @@ pub struct Recording {
     /// Why it ended.
     pub reason: Option<String>,
     pub steps: usize,
-    /// How often something happened that was not captured.
+    /// How often something happened that was not captured, or not well enough to be replayed.
     pub gaps: usize,
+    /// Which steps those are.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub obstacles: Vec<Obstacle>,
     /// Its raw events have not expired.
     pub raw_events: bool,
     /// The History's file.
@@ -104,11 +127,25 @@ impl Manifest {
             reason: None,
             steps: 0,
             gaps: 0,
+            obstacles: Vec::new(),
         }
     }
 
     pub(super) fn into_recording(self, path: &Path, text: String, observed: Observed, raw_events: bool) -> Recording {
-        let Self { id, title, surface, origin, status, started_at, limit_at, stopped_at, reason, steps, gaps } = self;
+        let Self {
+            id,
+            title,
+            surface,
+            origin,
+            status,
+            started_at,
+            limit_at,
+            stopped_at,
+            reason,
+            steps,
+            gaps,
+            obstacles,
+        } = self;
         let surface = Some(surface);
         let path = RecordPath::lossy(path);
         Recording {
@@ -123,6 +160,7 @@ impl Manifest {
             reason,
             steps,
             gaps,
+            obstacles,
             raw_events,
             path,
             root: None,

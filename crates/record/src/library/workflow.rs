@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use schemars::JsonSchema;
@@ -7,8 +8,8 @@ use wb_store::{atomic, document, read};
 
 use super::history::{plain, sentence};
 use super::{FILE_LIMIT, Library, Manifest, Status, observed_by_us, readable};
-use crate::model::{Step, Surface};
-use crate::rules::steps::{self, Variable};
+use crate::model::{Step, Surface, Values, Variable};
+use crate::rules::steps;
 
 /// The semantic steps of a completed recording. Nothing runs it; it outlives the raw events, so that a Workflow can
 /// be asked for at any time.
@@ -52,6 +53,12 @@ pub struct Workflow {
     /// What it was asked for.
     pub request: String,
     pub recording: String,
+    /// The Workflow that it is an edit of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<String>,
+    /// For each variable that an edit has renamed, the name that the recording gave it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub renamed: BTreeMap<String, String>,
     pub surface: Surface,
     pub created_at: Time,
     pub variables: Vec<Variable>,
@@ -102,29 +109,45 @@ impl Library<'_> {
                 .with_hint("record the task again"));
         }
         let request = wb_source::secrets::mask(request.unwrap_or(&title)).into_owned();
-        let variables = steps::variables(&gates);
-        let origin = format!("Made from the recording {recording} ({surface}).");
-        let text = render_workflow(&title, &request, &origin, &variables, &gates);
-
-        let text = wb_source::secrets::purged::last_known().masked(&text).into_owned();
-        let id = format!("w{}", &Fingerprint::of_text(&text).hex()[..8]);
-        let page = self.path(format!("workflows/{id}.md"));
-        let file = self.path(format!("workflows/{id}.json"));
-        atomic::write(&page, text.as_bytes())?;
-        let observed = self.observe(&page, &text);
-        let workflow = Workflow {
-            id,
+        let created_at = wb_store::now();
+        self.store_workflow(Workflow {
+            id: String::new(),
+            observed: observed_by_us(Grade::Inferred, &recording, created_at),
             title,
             request,
             recording,
+            parent: None,
+            renamed: BTreeMap::new(),
             surface,
-            created_at: wb_store::now(),
-            variables,
+            created_at,
+            variables: steps::variables(&gates),
             gates,
-            text,
-            observed,
-        };
+            text: String::new(),
+        })
+    }
+
+    /// Gives it its text, and an id by its content. If there is one with that id, that is returned.
+    pub(super) fn store_workflow(&self, mut workflow: Workflow) -> Result<Workflow> {
+        workflow.text = wb_source::secrets::purged::last_known().masked(&workflow.render()).into_owned();
+        let content = serde_json::json!([workflow.text, workflow.gates]).to_string();
+        workflow.id = format!("w{}", &Fingerprint::of_text(&content).hex()[..8]);
+        let page = self.path(format!("workflows/{}.md", workflow.id));
+        let file = self.path(format!("workflows/{}.json", workflow.id));
+        atomic::write(&page, workflow.text.as_bytes())?;
+        workflow.observed = self.observe(&page, &workflow.text);
         if document::create(&file, &workflow)? { Ok(workflow) } else { Workflow::read(&file) }
+    }
+
+    /// For a Workflow from a file or a pipe: a guard stays lifted only on a step that is stored here just so.
+    pub fn without_foreign_waivers(&self, mut workflow: Workflow) -> Workflow {
+        if workflow.gates.iter().any(|step| !step.waived.is_empty()) {
+            let stored = self.workflow(&workflow.id).map(|stored| stored.gates).unwrap_or_default();
+            for step in workflow.gates.iter_mut().filter(|step| !stored.contains(step)) {
+                let waived = std::mem::take(&mut step.waived);
+                step.guards.extend(waived);
+            }
+        }
+        workflow
     }
 
     fn workflow_ids(&self) -> Result<Vec<String>> {
@@ -156,15 +179,6 @@ impl Library<'_> {
     }
 }
 
-fn render_workflow(title: &str, request: &str, origin: &str, variables: &[Variable], gates: &[Step]) -> String {
-    let mut text = format!("# {}\n\nRequest: {}\n\n{origin}\n", plain(title), plain(request));
-    if !variables.is_empty() {
-        text += "\n## Variables\n\n";
-        text.extend(variables.iter().map(|variable| format!("- {} ({})\n", variable.name, variable.field)));
-    }
-    text + &format!("\n## Gates\n\n{}", numbered(gates))
-}
-
 fn not_a_workflow(id: &str) -> Error {
     Error::refused(
         ErrorCode::NotAWorkflow,
@@ -177,6 +191,63 @@ fn not_a_workflow(id: &str) -> Error {
 }
 
 impl Workflow {
+    fn render(&self) -> String {
+        let Self { title, request, recording, surface, .. } = self;
+        let edited = self.parent.as_ref().map(|parent| format!(", by editing {}", plain(parent))).unwrap_or_default();
+        let origin = format!("Made from the recording {} ({surface}){edited}.", plain(recording));
+        let mut text = format!("# {}\n\nRequest: {}\n\n{origin}\n", plain(title), plain(request));
+        if !self.variables.is_empty() {
+            text += "\n## Variables\n\n";
+        }
+        for Variable { name, field, default } in &self.variables {
+            let default =
+                default.as_ref().map(|default| format!(", by default “{}”", plain(default))).unwrap_or_default();
+            text += &format!("- {} ({field}{default})\n", plain(name));
+        }
+        text + &format!("\n## Gates\n\n{}", numbered(&self.gates))
+    }
+
+    /// The variables that its steps use. A default in the list, which people edit, wins over a step's own.
+    pub(crate) fn variables_with_defaults(&self) -> Vec<Variable> {
+        let mut variables = steps::variables(&self.gates);
+        for variable in &mut variables {
+            if let Some(listed) = self.variables.iter().find(|listed| listed.name == variable.name) {
+                variable.field = if self.parent.is_some() { listed.field } else { variable.field };
+                variable.default = listed.default.clone().or(variable.default.take());
+            }
+        }
+        variables
+    }
+
+    pub(crate) fn recorded_name<'a>(&'a self, name: &'a str) -> &'a str {
+        self.renamed.get(name).map_or(name, String::as_str)
+    }
+
+    /// Checks that each value is for a variable.
+    pub(crate) fn under_present_names(&self, values: Values) -> Result<Values> {
+        let names: Vec<_> = steps::variables(&self.gates).into_iter().map(|variable| variable.name).collect();
+        let present = |(name, value): (String, String)| {
+            let present = if names.contains(&name) { Some(name) } else { self.unlabelled_variable(&name) };
+            present.map(|name| (name, value))
+        };
+        values.into_iter().map(present).collect::<Option<_>>().ok_or_else(|| {
+            // The unknown name is not repeated: it may be a value that was put in the wrong place.
+            let hint = if names.is_empty() { "it has none".to_owned() } else { format!("it has {}", names.join(", ")) };
+            Error::new(ErrorCode::UnknownVariable, "a variable was given that this Workflow does not have")
+                .with_hint(hint)
+        })
+    }
+
+    /// Release 0.1.0 called an import's fields without a label `text`, `text_2` and so on, and scripts may still.
+    fn unlabelled_variable(&self, name: &str) -> Option<String> {
+        let number: usize = if name == "text" { 1 } else { name.strip_prefix("text_")?.parse().ok()? };
+        let is_unlabelled = |step: &&Step| {
+            step.target.as_ref().is_some_and(|target| target.selector.is_some() && target.name.is_empty())
+        };
+        let mut unlabelled = self.gates.iter().filter(is_unlabelled).filter_map(|step| step.action.variable());
+        unlabelled.nth(number.checked_sub(1)?).map(str::to_owned)
+    }
+
     /// From a file, which people may have edited and saved in any way.
     pub fn read(path: &Path) -> Result<Self> {
         let text = read::text(path, FILE_LIMIT)?;

@@ -3,8 +3,8 @@
 use wb_core::{Grade, Result, Time};
 use wb_store::{Durability, Log, atomic, document};
 
-use super::{Candidate, Library, Manifest, Provenance, Status, history, observed_by_us};
-use crate::model::{Action, Event, Step};
+use super::{Candidate, Library, Manifest, Obstacle, Provenance, Status, history, observed_by_us};
+use crate::model::{Event, Step};
 use crate::rules::steps;
 
 /// Its owner holds the recording's lock.
@@ -34,6 +34,10 @@ impl<'a> Writer<'a> {
         self.events.len()
     }
 
+    pub fn steps(&self) -> Vec<Step> {
+        steps::from_events(self.events.iter().map(|event| event.step.clone()))
+    }
+
     pub fn append(&mut self, steps: Vec<(Time, Step)>) -> Result<()> {
         let grade = if self.manifest.origin == Provenance::Captured { Grade::Observed } else { Grade::Unknown };
         let mut events = Vec::new();
@@ -48,6 +52,21 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// Writes the events again if `change` alters any.
+    pub fn revise(&mut self, change: impl Fn(&mut Step)) -> Result<()> {
+        let earlier = self.events.clone();
+        for event in &mut self.events {
+            change(&mut event.step);
+            event.text = event.step.to_string();
+            event.observed = event.observed.clone().of_text(&event.text);
+        }
+        if self.events == earlier {
+            return Ok(());
+        }
+        let lines = self.events.iter().map(document::to_line).collect::<Result<Vec<_>>>()?.concat();
+        Log::new(self.library.file(&self.manifest.id, "events.jsonl")).rewrite(|_| lines)
+    }
+
     pub fn end(&mut self, status: Status, reason: &str, at: Time) -> Result<()> {
         self.manifest.status = status;
         self.manifest.reason = Some(reason.to_owned());
@@ -57,9 +76,10 @@ impl<'a> Writer<'a> {
 
     /// Writes the History, the Candidate of a completed recording, and last the manifest.
     pub fn publish(&mut self) -> Result<()> {
-        let steps = steps::from_events(self.events.iter().map(|event| event.step.clone()));
+        let steps = self.steps();
         self.manifest.steps = steps.len();
-        self.manifest.gaps = steps.iter().filter(|step| matches!(step.action, Action::Gap { .. })).count();
+        self.manifest.obstacles = Obstacle::all_in(&steps);
+        self.manifest.gaps = self.manifest.obstacles.len();
         let file = |name| self.library.file(&self.manifest.id, name);
         let page = history::render(&self.manifest, &self.events, &steps, self.damaged);
         atomic::write(&file("history.md"), wb_source::secrets::purged::last_known().masked(&page).as_bytes())?;

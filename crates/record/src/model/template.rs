@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 /// The values of variables. They are never stored.
 pub type Values = BTreeMap<String, String>;
 
-/// Redacted text. `{{name}}` stands for a variable's value, `{{~name}}` for a part or another spelling of it, `{{*}}`
-/// for anything, and `{{(}}` for two opening braces.
+/// Redacted text. `{{name}}` stands for a variable's value, `{{~name}}` for a part or another spelling of it, `{{+name}}`
+/// for a text that contains it, `{{#}}` for a count, `{{*}}` for anything, and `{{(}}` for two opening braces.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Template(String);
@@ -20,10 +20,12 @@ pub enum Part<'a> {
     Literal(&'a str),
     Whole(&'a str),
     Piece(&'a str),
+    Containing(&'a str),
+    Count,
     Anything,
 }
 
-static SLOT: LazyLock<Regex> = LazyLock::new(|| crate::pattern(r"\{\{(~?\w+|\*|\()\}\}"));
+static SLOT: LazyLock<Regex> = LazyLock::new(|| crate::pattern(r"\{\{([~+]?\w+|[*#(])\}\}"));
 
 /// Folds white space, and drops the bullets of a password, which give away its length.
 pub fn collapse_spaces(text: &str) -> String {
@@ -31,9 +33,13 @@ pub fn collapse_spaces(text: &str) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
-/// Only the letters and digits, in lower case: what stays the same when an app respells a value.
-pub fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+impl<'a> Part<'a> {
+    pub fn variable(self) -> Option<&'a str> {
+        match self {
+            Self::Whole(name) | Self::Piece(name) | Self::Containing(name) => Some(name),
+            Self::Literal(_) | Self::Count | Self::Anything => None,
+        }
+    }
 }
 
 impl Template {
@@ -42,6 +48,8 @@ impl Template {
             Part::Literal(text) => text.replace("{{", "{{(}}"),
             Part::Whole(name) => format!("{{{{{name}}}}}"),
             Part::Piece(name) => format!("{{{{~{name}}}}}"),
+            Part::Containing(name) => format!("{{{{+{name}}}}}"),
+            Part::Count => "{{#}}".to_owned(),
             Part::Anything => "{{*}}".to_owned(),
         };
         Self(parts.into_iter().map(spell).collect())
@@ -49,6 +57,33 @@ impl Template {
 
     pub fn literal(text: &str) -> Self {
         Self::of([Part::Literal(text)])
+    }
+
+    /// As a person wrote it, slots and all.
+    pub fn written(text: &str) -> Self {
+        Self(collapse_spaces(text))
+    }
+
+    pub fn variable(name: &str) -> Self {
+        Self::of([Part::Whole(name)])
+    }
+
+    /// Any text that has this one in it.
+    #[must_use]
+    pub fn anywhere(&self) -> Self {
+        Self::of([Part::Anything].into_iter().chain(self.parts()).chain([Part::Anything]))
+    }
+
+    /// With another name for a variable, or with anything in its place.
+    #[must_use]
+    pub fn replacing(&self, old: &str, new: Option<&str>) -> Self {
+        Self::of(self.parts().into_iter().map(|part| match (part, new) {
+            _ if part.variable() != Some(old) => part,
+            (_, None) => Part::Anything,
+            (Part::Piece(_), Some(new)) => Part::Piece(new),
+            (Part::Containing(_), Some(new)) => Part::Containing(new),
+            (_, Some(new)) => Part::Whole(new),
+        }))
     }
 
     pub fn anything() -> Self {
@@ -87,8 +122,11 @@ impl Template {
             parts.push(Part::Literal(&self.0[done..slot.start()]));
             parts.push(match &self.0[slot.start() + 2..slot.end() - 2] {
                 "*" => Part::Anything,
+                "#" => Part::Count,
                 "(" => Part::Literal("{{"),
-                name => name.strip_prefix('~').map_or(Part::Whole(name), Part::Piece),
+                name if name.starts_with('~') => Part::Piece(&name[1..]),
+                name if name.starts_with('+') => Part::Containing(&name[1..]),
+                name => Part::Whole(name),
             });
             done = slot.end();
         }
@@ -98,10 +136,16 @@ impl Template {
     }
 
     pub fn variables(&self) -> impl Iterator<Item = &str> {
-        self.parts().into_iter().filter_map(|part| match part {
-            Part::Whole(name) | Part::Piece(name) => Some(name),
-            Part::Literal(_) | Part::Anything => None,
-        })
+        self.parts().into_iter().filter_map(Part::variable)
+    }
+
+    pub fn has_variable(&self) -> bool {
+        self.variables().next().is_some()
+    }
+
+    /// Whether values alone make a text of it, with no slot left open.
+    pub fn is_exact(&self) -> bool {
+        self.parts().iter().all(|part| matches!(part, Part::Literal(_) | Part::Whole(_)))
     }
 
     /// Whether it is one variable and nothing else.
@@ -123,64 +167,6 @@ impl Template {
         };
         self.parts().into_iter().map(spell).collect()
     }
-
-    /// Prepares it for comparing with live text, whatever its case and spacing.
-    pub fn matcher(&self, values: &Values) -> impl Fn(&str) -> bool + use<> {
-        let value = |name: &str| values.get(name).map_or("\0", String::as_str);
-        let spans: Vec<Span> = (self.parts().into_iter())
-            .map(|part| match part {
-                Part::Literal(text) => Span::Exactly(text.to_lowercase()),
-                Part::Whole(name) => Span::Exactly(collapse_spaces(value(name)).to_lowercase()),
-                Part::Piece(name) => Span::Within(letters(value(name))),
-                Part::Anything => Span::Anything,
-            })
-            .collect();
-        move |text| fits(&spans, &collapse_spaces(text).to_lowercase())
-    }
-
-    pub fn matches(&self, text: &str, values: &Values) -> bool {
-        self.matcher(values)(text)
-    }
-}
-
-enum Span {
-    Exactly(String),
-    Within(String),
-    Anything,
-}
-
-/// Whether the spans match the whole text. It tracks the set of offsets that the spans so far can end at, since
-/// backtracking could take exponential time.
-fn fits(spans: &[Span], text: &str) -> bool {
-    let mut reached = vec![0];
-    for span in spans {
-        let Some(&first) = reached.first() else { return false };
-        let starts = reached.into_iter();
-        reached = match span {
-            Span::Exactly(wanted) => {
-                starts.filter(|at| text[*at..].starts_with(wanted)).map(|at| at + wanted.len()).collect()
-            }
-            Span::Anything => std::iter::once(first).chain(ends_from(text, first)).collect(),
-            Span::Within(value) => starts.flat_map(|start| piece_ends(text, start, value)).collect(),
-        };
-        reached.sort_unstable();
-        reached.dedup();
-    }
-    reached.last() == Some(&text.len())
-}
-
-/// The offset after each character from `start` on.
-fn ends_from(text: &str, start: usize) -> impl Iterator<Item = usize> {
-    text[start..].char_indices().map(move |(at, c)| start + at + c.len_utf8())
-}
-
-/// Where a piece of `value` that begins at `start` can end. A piece has four bytes of letters, or all that there are.
-fn piece_ends(text: &str, start: usize, value: &str) -> impl Iterator<Item = usize> {
-    ends_from(text, start)
-        .map(move |end| (end, letters(&text[start..end])))
-        .take_while(|(_, piece)| value.contains(piece))
-        .filter(|(_, piece)| !piece.is_empty() && piece.len() >= value.len().min(4))
-        .map(|(end, _)| end)
 }
 
 impl fmt::Display for Template {
@@ -193,20 +179,9 @@ impl fmt::Display for Template {
 mod tests {
     use super::*;
 
-    #[test]
-    fn slots_match_values_and_nothing_else() {
-        let values = Values::from([("item".to_owned(), "Buy  oat milk".to_owned())]);
-        let matches = |template: &str, text| Template(template.to_owned()).matches(text, &values);
-        assert!(matches("Delete {{item}}", "delete buy oat milk"));
-        assert!(!matches("Delete {{item}}", "Delete buy oat milk too"));
-        assert!(matches("/notes/{{~item}}", "/notes/buy-oat"));
-        assert!(!matches("/notes/{{~item}}", "/notes/sell-oat"));
-        assert!(!matches("{{unset}}", ""));
-    }
-
     proptest::proptest! {
         #[test]
-        fn a_pages_own_braces_stay_text(text in "[{}~*(a]{0,12}") {
+        fn a_pages_own_braces_stay_text(text in "[{}~+#*(a]{0,12}") {
             let values = Values::from([("a".to_owned(), "secret".to_owned())]);
             assert_eq!(Template::literal(&text).fill(&values), text);
         }

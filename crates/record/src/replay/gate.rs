@@ -2,13 +2,15 @@ use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wb_core::{Exit, Grade, Observed, Record};
+use wb_core::{Exit, Grade, Observed, Record, RecordPath};
 
-use crate::model::Guard;
+use crate::model::{Guard, Values};
 
 wb_core::string_enum! {
     pub enum GateStatus {
         Passed = "passed",
+        /// It was not needed: the user is logged in already, or it is optional and its target is not there.
+        Skipped = "skipped",
         /// A dry run would try it.
         Planned = "planned",
         /// It is the agent's turn to do it.
@@ -30,7 +32,7 @@ wb_core::string_enum! {
 impl GateStatus {
     pub fn exit(self) -> Exit {
         match self {
-            Self::Passed | Self::Planned | Self::Open => Exit::Yes,
+            Self::Passed | Self::Skipped | Self::Planned | Self::Open => Exit::Yes,
             Self::Unknown => Exit::Unknown,
             _ => Exit::No,
         }
@@ -56,6 +58,12 @@ pub struct Gate {
     /// What was found instead.
     pub found: Option<String>,
     pub guards: BTreeSet<Guard>,
+    /// What the replay has read from the page so far. It is printed, and never stored.
+    #[serde(default, skip_serializing_if = "Values::is_empty")]
+    pub read: Values,
+    /// With `--trace`, the file that has an outline of the page.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trace: Option<RecordPath>,
     /// `VERIFIED` if we saw the effect ourselves; `INFERRED` if there was none to see, or an agent reported it.
     pub observed: Observed,
 }
@@ -70,16 +78,26 @@ pub(super) struct GateOutcome {
     pub status: GateStatus,
     pub grade: Grade,
     pub found: Option<String>,
+    pub read: Values,
+    /// Doing the step again might do something twice.
+    pub may_have_changed: bool,
 }
 
 impl GateOutcome {
     pub fn plain(status: GateStatus, grade: Grade) -> Self {
-        Self { status, grade, found: None }
+        Self { status, grade, found: None, read: Values::new(), may_have_changed: status == GateStatus::Unknown }
+    }
+
+    pub fn passed(grade: Grade) -> Self {
+        Self::plain(GateStatus::Passed, grade)
     }
 
     pub fn stop(status: GateStatus, found: impl Into<String>) -> Self {
-        let grade = if status == GateStatus::Unknown { Grade::Unknown } else { Grade::Observed };
-        Self { status, grade, found: Some(found.into()) }
+        Self::plain(status, if status == GateStatus::Unknown { Grade::Unknown } else { Grade::Observed }).saying(found)
+    }
+
+    pub fn saying(self, found: impl Into<String>) -> Self {
+        Self { found: Some(found.into()), ..self }
     }
 }
 

@@ -1,302 +1,260 @@
 //! One gate: read fresh state, find exactly one target, act once, verify.
 
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::time::Duration;
 
-use wb_core::{ErrorCode, Exit, Grade, Result};
+use wb_core::{Error, ErrorCode, Exit, Grade, Result};
 
 use super::gate::GateOutcome;
+use super::readiness::Ready;
 use super::{GateStatus, Plan};
 use crate::backend::{Driver, DriverAction};
-use crate::model::{Action, Effect, Node, Scene, Step, Target};
+use crate::model::{Action, Effect, FieldKind, Guard, Node, Scene, Side, Step, Values};
 use crate::rules::redact::Redactor;
-use crate::rules::{address, effect, field, guard, target};
+use crate::rules::{address, field, guard, query, read_back, target};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
-const POLL: Duration = Duration::from_millis(100);
+pub(super) const POLL: Duration = Duration::from_millis(100);
 /// Some frameworks take in a field's text a moment after it changes, and nothing on the screen shows when.
 const AFTER_TYPING: Duration = Duration::from_millis(300);
-/// How long to wait for a page to stop changing. After that it is acted on all the same.
-const STILLNESS_TIMEOUT: Duration = Duration::from_secs(1);
-/// How long after its other effects an app may take to send the writing request that the recording saw.
-const WRITE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(super) struct GateRunner<'a> {
-    plan: &'a Plan,
-    driver: &'a mut dyn Driver,
-    redactor: Redactor,
-    timeout: Duration,
+    pub plan: &'a Plan,
+    pub values: &'a Values,
+    pub driver: &'a mut dyn Driver,
+    pub redactor: Redactor,
+    pub timeout: Duration,
+    pub last_scene: Scene,
+    /// The fields of the form that is being filled in.
+    filled: Vec<Filled>,
 }
 
-/// The state just before acting.
-struct Ready {
-    scene: Scene,
-    node: Option<Node>,
+/// What was typed into a field, after what.
+struct Filled {
+    field: Node,
+    variable: String,
+    earlier: String,
+    typed: String,
 }
 
-/// What came of one try at getting ready to act.
-enum Attempt {
-    Ready(Box<Ready>),
-    /// The gate ends so, unless a later try succeeds before the timeout.
-    Blocked(GateOutcome),
-    /// The screen changed during the try.
-    StillChanging,
-}
-
-impl Attempt {
-    fn blocked(status: GateStatus, found: impl Into<String>) -> Self {
-        Self::Blocked(GateOutcome::stop(status, found))
-    }
+/// A step, and the one after it if there is one.
+#[derive(Clone, Copy)]
+pub(super) struct Turn<'a> {
+    pub step: &'a Step,
+    pub next: Option<&'a Step>,
+    /// The address that the user gave for it to open.
+    pub url: Option<&'a str>,
 }
 
 impl<'a> GateRunner<'a> {
     pub fn new(plan: &'a Plan, driver: &'a mut dyn Driver) -> Self {
         Self {
             plan,
+            values: &plan.options.values,
             driver,
-            redactor: Redactor::knowing(&plan.options.values),
+            redactor: plan.redactor(),
             timeout: plan.options.timeout.unwrap_or(TIMEOUT),
+            last_scene: Scene::default(),
+            filled: Vec::new(),
         }
     }
 
-    pub fn run_gate(&mut self, index: usize) -> GateOutcome {
-        let step = &self.plan.steps[index];
-        let mut outcome = match self.plan.blocker(step).map_or_else(|| self.prepare(step), Err) {
-            Ok(ready) => self.perform(index, &ready),
-            Err(outcome) => outcome,
-        };
+    pub fn run_gate(&mut self, turn: Turn) -> GateOutcome {
+        let mut outcome = self.try_gate(turn).unwrap_or_else(|stopped| stopped);
         outcome.found = outcome.found.map(|found| wb_core::text::summary(&found, 600));
         outcome
     }
 
-    fn look(&mut self, step: &Step) -> Result<Scene> {
-        let selector = step.target.as_ref().and_then(|wanted| target::selector(wanted, &self.plan.options.values));
-        self.driver.look(&step.location, selector.as_deref())
-    }
-
-    /// Waits until the same single target is there before and after aiming at it, on a screen that is still.
-    fn prepare(&mut self, step: &Step) -> Result<Ready, GateOutcome> {
-        if step.action == Action::Open {
-            return Ok(Ready { scene: Scene::default(), node: None });
+    /// The error is a gate that ended before anything was done.
+    fn try_gate(&mut self, turn: Turn) -> Result<GateOutcome, GateOutcome> {
+        let step = turn.step;
+        let blocker = self.plan.blocker(step);
+        if !step.optional || step.target.is_none() {
+            blocker.clone().map_or(Ok(()), Err)?;
         }
-        let start = Instant::now();
-        loop {
-            let obstacle = match self.try_prepare(step, start.elapsed() > STILLNESS_TIMEOUT) {
-                Ok(Attempt::Ready(ready)) => return Ok(*ready),
-                Ok(Attempt::Blocked(outcome)) => Some(outcome),
-                Ok(Attempt::StillChanging) => None,
-                Err(error) => {
-                    Some(GateOutcome::stop(GateStatus::NotFound, self.redactor.text(&error.message).as_str()))
-                }
-            };
-            match obstacle {
-                Some(outcome) if start.elapsed() > self.timeout => return Err(outcome),
-                _ => std::thread::sleep(POLL),
-            }
-        }
-    }
-
-    fn try_prepare(&mut self, step: &Step, has_waited: bool) -> Result<Attempt> {
-        let values = &self.plan.options.values;
-        let first = self.look(step)?;
-        let recorded_site = address::origin(step.location.url.as_str());
-        if recorded_site.is_some() && recorded_site != address::origin(&first.place.url) {
-            let here = self.redactor.location(&first.place);
-            return Ok(Attempt::blocked(GateStatus::NotFound, format!("this is another site: {here}")));
-        }
-        let Some(wanted) = &step.target else {
-            return Ok(Attempt::Ready(Box::new(Ready { scene: first, node: None })));
-        };
-        let node = match target::find(wanted, &first, values)[..] {
-            [node] => node,
-            [] => {
-                self.try_to_reveal(wanted, &first, step.scrolled && has_waited)?;
-                return Ok(Attempt::blocked(GateStatus::NotFound, self.near_misses(wanted, &first)));
-            }
-            ref many => {
-                let found = format!("{} fit: {}", many.len(), self.list(many, &first));
-                return Ok(Attempt::blocked(GateStatus::Ambiguous, found));
-            }
-        };
-        if node.disabled && step.action != Action::Wait {
-            return Ok(Attempt::blocked(GateStatus::Disabled, "it is there, but disabled"));
-        }
-        if !matches!(step.action, Action::Answer { .. } | Action::Wait)
-            && let Some(cover) = self.driver.aim(node)?
+        if let Some(last) =
+            self.filled.last().filter(|_| step.has_consequences() && step.action == Action::Click && !step.is_pick())
         {
-            return Ok(Attempt::blocked(
-                GateStatus::Covered,
-                format!("it is covered by {}", self.redactor.text(&cover)),
-            ));
+            // The field may have gone. If it has not, it is looked at below.
+            let _ = self.driver.leave_field(&last.field);
         }
-        std::thread::sleep(POLL);
-        let scene = self.look(step)?;
-        let is_same = matches!(target::find(wanted, &scene, values)[..], [again] if again == node);
-        Ok(if is_same && (has_waited || !effect::differ(&first, &scene)) {
-            Attempt::Ready(Box::new(Ready { node: Some(node.clone()), scene }))
-        } else if has_waited {
-            Attempt::blocked(GateStatus::NotFound, "it keeps changing")
+        let ready = self.prepare(turn)?;
+        blocker.map_or(Ok(()), Err)?;
+        let live_guards = self.live_guards(step, &ready);
+        self.plan.missing_grants(step, &live_guards).map_or(Ok(()), Err)?;
+        if step.has_consequences() || !live_guards.is_empty() {
+            self.check_filled_fields(&ready.scene)?;
+        }
+        let mut outcome = if self.is_done_already(step, &ready) {
+            GateOutcome::passed(Grade::Verified).saying("it already was so, and was left alone")
         } else {
-            Attempt::StillChanging
-        })
+            let step = Step { guards: &step.guards | &(&live_guards - &step.waived), ..step.clone() };
+            self.perform(Turn { step: &step, ..turn }, &ready)
+        };
+        self.note_filled(step, &ready);
+        if outcome.status == GateStatus::Passed {
+            outcome = self.read_values(turn, outcome);
+        }
+        Ok(outcome)
     }
 
-    /// A target may appear only when the pointer is on its row, or once the page is scrolled.
-    fn try_to_reveal(&mut self, wanted: &Target, scene: &Scene, may_scroll: bool) -> Result<()> {
-        if let Some(anchor) = target::row_anchor(wanted, scene, &self.plan.options.values) {
-            self.driver.aim(anchor)?;
-        } else if may_scroll {
-            self.driver.scroll()?;
+    pub fn look(&mut self, turn: Turn) -> Result<Scene> {
+        let wanted = target::wanted([turn.step].into_iter().chain(turn.next), self.values);
+        self.last_scene = self.driver.look(&turn.step.location, &wanted)?;
+        Ok(self.last_scene.clone())
+    }
+
+    /// The guards of the control as it is now, which may be more than the recorded one had.
+    fn live_guards(&self, step: &Step, ready: &Ready) -> std::collections::BTreeSet<Guard> {
+        let Some(mut node) = ready.node.clone() else { return Default::default() };
+        let is_typed_text = node.role != "button"
+            && step.target.iter().flat_map(|wanted| wanted.name.variables()).any(|name| self.plan.is_typed(name));
+        let mut action = step.action.clone();
+        match &mut action {
+            Action::Click | Action::DoubleClick if is_typed_text => return Default::default(),
+            // An import knows a select only as a field, and an option by what it sends.
+            Action::Type { variable, .. } if node.field.as_ref().is_some_and(|field| field.sent.is_some()) => {
+                return self
+                    .values
+                    .get(variable)
+                    .iter()
+                    .flat_map(|sent| guard::of_choice(&sent.replace(['_', '-'], " ")))
+                    .collect();
+            }
+            Action::Type { field, .. } => *field = (*field).max(field::kind(&node, "")),
+            Action::Select { .. } => node.field.get_or_insert_default().value.clone_from(&ready.option),
+            // Whether this Enter sends the text, an import does not say.
+            Action::Key { key } if key == "Enter" && node.is_multiline() && step.effects.contains(&Effect::Changed) => {
+                return [Guard::Send].into();
+            }
+            _ => {}
+        }
+        guard::of(&action, Some(&node), &ready.scene)
+    }
+
+    /// Clicking a box that is already ticked would undo what was meant.
+    fn is_done_already(&mut self, step: &Step, ready: &Ready) -> bool {
+        match (&step.action, &ready.node, &ready.destination) {
+            (Action::Click, Some(node), _) => node.on.is_some_and(|on| step.effects.contains(&Effect::Turned { on })),
+            (Action::Drag { side, .. }, Some(node), Some(to)) => {
+                *side != Side::Onto && self.driver.is_placed(node, to, *side).unwrap_or(false)
+            }
+            _ => false,
+        }
+    }
+
+    /// A field may change its value after it was read back, most often as it loses the focus.
+    fn check_filled_fields(&self, scene: &Scene) -> Result<(), GateOutcome> {
+        for Filled { field, variable, earlier, typed } in &self.filled {
+            let now = scene.nodes.iter().find(|node| node.handle == field.handle && node.field.is_some());
+            let has_become_a_tag = || scene.nodes.iter().any(|node| node.name == typed.trim());
+            if now.is_some_and(|now| !read_back::holds(now, earlier, typed) && !has_become_a_tag()) {
+                let found =
+                    format!("nothing was done, because the field has changed {{{{{variable}}}}} into another value");
+                return Err(GateOutcome::stop(GateStatus::NotFound, found));
+            }
         }
         Ok(())
     }
 
-    fn perform(&mut self, index: usize, ready: &Ready) -> GateOutcome {
-        let step = &self.plan.steps[index];
-        let node = ready.node.as_ref();
-        if let Some(outcome) = node.and_then(|node| self.check_live_control(step, node)) {
-            return outcome;
+    fn note_filled(&mut self, step: &Step, ready: &Ready) {
+        match (&step.action, &ready.node) {
+            (Action::Type { variable, append, separator, .. }, Some(field)) => {
+                let earlier = if *append { field.value() } else { "" };
+                let typed = read_back::to_insert(
+                    earlier,
+                    separator.as_deref(),
+                    self.values.get(variable).map_or("", String::as_str),
+                );
+                self.filled.retain(|known| known.field.handle != field.handle);
+                self.filled.push(Filled {
+                    field: field.clone(),
+                    variable: variable.clone(),
+                    earlier: earlier.to_owned(),
+                    typed,
+                });
+            }
+            // It may complete what was typed, or fill in other fields.
+            _ if step.is_pick() || matches!(step.action, Action::Key { .. } | Action::PickDate { .. }) => {
+                drop(self.filled.pop())
+            }
+            _ if !step.is_filling() => self.filled.clear(),
+            _ => {}
         }
-        match self.act(index, node) {
+    }
+
+    fn perform(&mut self, turn: Turn, ready: &Ready) -> GateOutcome {
+        // An import does not say which of its steps write, so one that nothing allows is kept from it.
+        let is_unvouched = turn.step.effects.contains(&Effect::Changed)
+            && !turn.step.has_consequences()
+            && !self.plan.options.allow.contains(&Guard::Send);
+        let held = if is_unvouched {
+            self.driver.hold_writes(true).map_err(|error| error.with_exit(Exit::No))
+        } else {
+            Ok(())
+        };
+        let outcome = match held.and_then(|()| self.act(turn, ready)) {
+            Ok(()) => self.judge(turn, ready),
             Err(error) => {
                 let status = if error.exit == Exit::No { GateStatus::NotFound } else { GateStatus::Unknown };
-                GateOutcome::stop(status, self.redactor.text(&error.message).as_str())
+                GateOutcome::stop(status, self.redactor.text(&error.message).readable().to_string())
             }
-            Ok(()) if !effect::expectation(step).is_empty() => self.verify(step, ready),
-            Ok(()) if step.action == Action::Wait => GateOutcome::plain(GateStatus::Passed, Grade::Verified),
-            Ok(()) if step.guards.is_empty() => GateOutcome::plain(GateStatus::Passed, Grade::Inferred),
-            Ok(()) => GateOutcome::stop(
-                GateStatus::Unknown,
-                "it was done, but the recording saw nothing follow by which to check it",
-            ),
-        }
-    }
-
-    /// Ends the gate early if the live control needs a guard that the recorded one didn't, or is already as wanted.
-    fn check_live_control(&self, step: &Step, node: &Node) -> Option<GateOutcome> {
-        let action = match &step.action {
-            Action::Type { variable, field, append, .. } => {
-                let field = (*field).max(field::kind(node, ""));
-                Action::Type { variable: variable.clone(), field, kept: None, append: *append }
-            }
-            other => other.clone(),
         };
-        let is_typed_text = node.role != "button"
-            && step.target.as_ref().is_some_and(|wanted| wanted.name.variables().next().is_some());
-        let refusal = self
-            .plan
-            .missing_grants(&guard::of(&action, Some(node)))
-            .filter(|_| !is_typed_text || action != Action::Click);
-        // Clicking a box that is already ticked would undo what was meant.
-        let is_done =
-            node.on.is_some_and(|on| step.effects.contains(&Effect::Turned { on })) && step.action == Action::Click;
-        refusal.or(is_done.then(|| GateOutcome {
-            found: Some("it already was so, and was left alone".to_owned()),
-            ..GateOutcome::plain(GateStatus::Passed, Grade::Verified)
-        }))
+        if is_unvouched {
+            // A tab that has closed holds nothing back.
+            let _ = self.driver.hold_writes(false);
+        }
+        outcome
     }
 
-    fn act(&mut self, index: usize, node: Option<&Node>) -> Result<()> {
-        let step = &self.plan.steps[index];
-        let options = &self.plan.options;
-        let refuse = |cause: &str| Err(wb_core::Error::refused(ErrorCode::BadGate, cause));
-        match (&step.action, node) {
+    fn act(&mut self, Turn { step, url, .. }: Turn, ready: &Ready) -> Result<()> {
+        let refuse = |cause: &str| Error::refused(ErrorCode::BadGate, cause);
+        let value = || {
+            step.action
+                .variable()
+                .and_then(|name| self.values.get(name))
+                .ok_or_else(|| refuse("its variable has no value"))
+        };
+        let click = |node, count, right| DriverAction::Click { node, count, right };
+        match (&step.action, &ready.node) {
             (Action::Open, _) => {
-                let url = options
-                    .url
-                    .clone()
-                    .filter(|_| index == 0)
-                    .unwrap_or_else(|| address::fill(&step.location.url, &options.values));
+                let query = query::fill(&step.location.query, self.values);
+                let url = match url {
+                    Some(given) if given.contains(['?', '#']) => given.to_owned(),
+                    Some(given) => format!("{given}{query}"),
+                    None => address::fill(&step.location.url, self.values) + &query,
+                };
                 let url = address::parse(&url).map_err(|error| error.with_exit(Exit::No))?;
                 self.driver.act(DriverAction::Open { tab: step.location.tab, url: url.as_str() })
             }
-            (Action::Click, Some(node)) => self.driver.act(DriverAction::Click { node, count: 1, right: false }),
-            (Action::DoubleClick, Some(node)) => self.driver.act(DriverAction::Click { node, count: 2, right: false }),
-            (Action::RightClick, Some(node)) => self.driver.act(DriverAction::Click { node, count: 1, right: true }),
-            (Action::Type { variable, append, .. }, Some(node)) => match options.values.get(variable) {
-                Some(text) => self
-                    .driver
-                    .act(DriverAction::Fill { node, text, append: *append })
-                    .map(|()| std::thread::sleep(AFTER_TYPING)),
-                None => refuse("its variable has no value"),
-            },
-            (Action::Select { option }, Some(node)) => {
-                let mut labels = self.driver.options(node).map_err(|error| error.with_exit(Exit::No))?;
-                labels.retain(|label| option.matches(label, &options.values));
-                match &labels[..] {
-                    [option] => self.driver.act(DriverAction::Choose { node, option }),
-                    _ => refuse(&format!("{} options fit", labels.len())),
+            (Action::Click | Action::PickDate { .. }, Some(node)) => self.driver.act(click(node, 1, false)),
+            (Action::DoubleClick, Some(node)) => self.driver.act(click(node, 2, false)),
+            (Action::RightClick, Some(node)) => self.driver.act(click(node, 1, true)),
+            (Action::Type { append, separator, field, .. }, Some(node)) => {
+                let text =
+                    read_back::to_insert(if *append { node.value() } else { "" }, separator.as_deref(), value()?);
+                if *field != FieldKind::Password && text.trim().contains('\n') && !node.is_multiline() {
+                    return Err(refuse("the value has several lines, and the field takes one"));
                 }
+                self.driver.act(DriverAction::Fill { node, text: &text, append: *append })?;
+                std::thread::sleep(AFTER_TYPING);
+                Ok(())
             }
-            (Action::Key { key }, node) => self.driver.act(DriverAction::Press { node, key }),
+            (Action::Select { .. }, Some(node)) => {
+                self.driver.act(DriverAction::Choose { node, option: &ready.option })
+            }
+            (Action::Upload { dropped, .. }, Some(node)) => {
+                let files = value()?.lines().map(std::path::absolute).collect::<std::io::Result<Vec<PathBuf>>>()?;
+                self.driver.act(DriverAction::Upload { node, files: &files, dropped: *dropped })
+            }
+            (Action::Drag { side, .. }, Some(node)) => {
+                let to = ready.destination.as_ref().ok_or_else(|| refuse("the gate names no destination"))?;
+                self.driver.act(DriverAction::Drag { node, to, side: *side })
+            }
+            (Action::Key { key }, node) => self.driver.act(DriverAction::Press { node: node.as_ref(), key }),
             (Action::Answer { accept }, Some(_)) => self.driver.act(DriverAction::Answer { accept: *accept }),
             (Action::Hover | Action::Wait | Action::Visit | Action::Scroll, _) => Ok(()),
-            _ => refuse("the gate names no target"),
+            _ => Err(refuse("the gate names no target")),
         }
-    }
-
-    /// Looks until the step's effect shows, or the time is up.
-    fn verify(&mut self, step: &Step, ready: &Ready) -> GateOutcome {
-        let start = Instant::now();
-        loop {
-            // Decided before looking, so that a slow look is always followed by one more.
-            let is_last = start.elapsed() > self.timeout;
-            match self.look(step) {
-                Ok(after) if self.has_effect(step, ready, &after, start) => {
-                    return GateOutcome::plain(GateStatus::Passed, Grade::Verified);
-                }
-                _ if !is_last => std::thread::sleep(POLL),
-                Ok(after) => return self.explain_missing_effect(step, ready, &after),
-                Err(error) => {
-                    let cause = self.redactor.text(&error.message);
-                    return GateOutcome::stop(GateStatus::Unknown, format!("it was tried, but then {cause}"));
-                }
-            }
-        }
-    }
-
-    fn has_effect(&self, step: &Step, ready: &Ready, after: &Scene, acted_at: Instant) -> bool {
-        let before = &ready.scene;
-        if !effect::verified(step, ready.node.as_ref(), before, after, &self.plan.options.values) {
-            return false;
-        }
-        // An app may show success at once and only then write, so a recorded write is awaited. If no request is sent
-        // at all, the recorded one was unrelated to this step.
-        let is_never_sent =
-            after.writes_sent == before.writes_sent && acted_at.elapsed() > WRITE_TIMEOUT.min(self.timeout);
-        !step.effects.contains(&Effect::Wrote) || after.writes_done > before.writes_done || is_never_sent
-    }
-
-    /// If a writing request was sent, something may have happened on the server, so the outcome is unknown.
-    fn explain_missing_effect(&self, step: &Step, ready: &Ready, after: &Scene) -> GateOutcome {
-        let before = &ready.scene;
-        let effects = effect::between(before, after, ready.node.as_ref(), &self.redactor);
-        let seen: Vec<_> = effects.iter().take(4).map(ToString::to_string).collect();
-        let seen = if seen.is_empty() { "nothing changed".to_owned() } else { format!("instead {}", seen.join(", ")) };
-        if after.writes_sent > before.writes_sent && step.action != Action::Open {
-            let but = if after.writes_done > before.writes_done { &seen } else { "it did not succeed" };
-            GateOutcome::stop(GateStatus::Unknown, format!("a writing request was sent, but {but}"))
-        } else {
-            GateOutcome::stop(GateStatus::NoEffect, seen)
-        }
-    }
-
-    fn near_misses(&self, wanted: &Target, scene: &Scene) -> String {
-        let name = wanted.name.matcher(&self.plan.options.values);
-        let mut near: Vec<_> = scene.nodes.iter().filter(|node| node.role == wanted.role).collect();
-        near.sort_by_key(|node| !name(&node.name));
-        let place = self.redactor.location(&scene.place);
-        if near.is_empty() {
-            format!("nothing like it is in {place}")
-        } else {
-            format!("it is not in {place}, which has {}", self.list(&near, scene))
-        }
-    }
-
-    fn list(&self, nodes: &[&Node], scene: &Scene) -> String {
-        let described = nodes
-            .iter()
-            .take(3)
-            .map(|node| Target { selector: None, ..target::describe(node, scene, &self.redactor) }.to_string());
-        described.collect::<Vec<_>>().join("; ")
     }
 }

@@ -11,8 +11,8 @@ use super::gate::GateOutcome;
 use super::gate_log::log_gate;
 use super::{Gate, GateStatus, Options, Plan};
 use crate::library::{Library, Workflow, new_id};
-use crate::model::{Action, Effect, Guard, Part, Step, Template, Values, letters};
-use crate::rules::effect;
+use crate::model::{Action, Effect, Guard, Step, Template, Values, letters};
+use crate::rules::proof::{self, Proof};
 
 /// How far a stepwise replay has come. It holds neither values nor evidence.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -38,10 +38,10 @@ pub struct Evidence<'a> {
 
 /// Begins a stepwise replay, and gives its first gate.
 pub fn begin(library: Library, plan: &Plan) -> Result<Gate> {
-    plan.require_values()?;
+    plan.require_values(plan.route.start, false)?;
     let workflow = plan.workflow.clone();
     let Options { allow, until, .. } = plan.options.clone();
-    let progress = Progress { id: new_id('p'), workflow, allow, until, passed: 0 };
+    let progress = Progress { id: new_id('p'), workflow, allow, until, passed: plan.route.start };
     document::write(&library.path("replays").join(&progress.id).join("progress.json"), &progress)?;
     open_next_gate(library, plan, &progress)
 }
@@ -66,7 +66,7 @@ pub fn advance(library: Library, replay: &str, mut options: Options, evidence: O
     let Some(step) = plan.steps.get(progress.passed) else {
         return Err(Error::refused(ErrorCode::ReplayFinished, format!("every gate of {} has passed", progress.id)));
     };
-    let Some(evidence) = evidence.filter(|_| plan.missing_grants(&step.guards).is_none()) else {
+    let Some(evidence) = evidence.filter(|_| plan.missing_grants(step, &step.guards).is_none()) else {
         return Ok(vec![open_next_gate(library, &plan, &progress)?]);
     };
     if evidence.gate != progress.passed + 1 {
@@ -89,7 +89,8 @@ pub fn advance(library: Library, replay: &str, mut options: Options, evidence: O
 }
 
 fn open_next_gate(library: Library, plan: &Plan, progress: &Progress) -> Result<Gate> {
-    let refusal = plan.missing_grants(&plan.steps[progress.passed].guards);
+    let step = &plan.steps[progress.passed];
+    let refusal = plan.missing_grants(step, &step.guards);
     let gate = plan.gate(
         &progress.id,
         progress.passed,
@@ -103,8 +104,7 @@ fn open_next_gate(library: Library, plan: &Plan, progress: &Progress) -> Result<
 
 /// Whether the text occurs anywhere in the evidence.
 fn shows(evidence: &str, text: &Template, values: &Values) -> bool {
-    let parts = [Part::Anything].into_iter().chain(text.parts()).chain([Part::Anything]);
-    !text.is_empty() && Template::of(parts).matches(evidence, values)
+    !text.is_empty() && text.anywhere().matches(evidence, values)
 }
 
 /// Whether the evidence names the step's control, page or app.
@@ -121,31 +121,34 @@ fn is_of_right_place(evidence: &str, step: &Step, values: &Values) -> bool {
 fn judge(step: &Step, evidence: &str, values: &Values) -> Result<GateOutcome> {
     let shows = |text: &Template| shows(evidence, text, values);
     let is_in_place = is_of_right_place(evidence, step, values);
-    let required = effect::required_effects(step);
+    let proof = Proof::of(step);
     let typed = match &step.action {
-        Action::Type { variable, field, .. } if !field.is_secret() => Some(Template::of([Part::Whole(variable)])),
-        Action::Select { option } => Some(option.clone()),
+        Action::Type { variable, field, .. } if !field.is_secret() => Some(Template::variable(variable)),
+        Action::PickDate { variable } => Some(Template::variable(variable)),
+        Action::Select { option, .. } => Some(option.clone()),
+        Action::Click if step.is_pick() => step.target.as_ref().map(|option| option.name.clone()),
         _ => None,
     };
-    let texts = typed.iter().chain(required.effects.iter().filter_map(|effect| effect.text()));
+    let texts =
+        typed.iter().chain(proof.all.iter().chain(&proof.any).filter_map(|effect| effect.text())).chain(&step.expects);
     if let Some(name) = texts.flat_map(Template::variables).find(|name| !values.contains_key(*name)) {
         return Err(Error::new(ErrorCode::MissingVariable, format!("the evidence can't be judged without {name}"))
             .with_hint("values are never stored, so give them with each call"));
     }
-    let happened = |effect: &&Effect| match effect {
+    let happened = |effect: &Effect| match effect {
         Effect::Gone { text } => is_in_place && !shows(text),
+        Effect::Address { .. } => is_in_place,
         effect => effect.text().map_or(is_in_place, shows),
     };
     let holds = match typed {
         Some(typed) => shows(&typed),
-        None if required.effects.is_empty() => is_in_place,
-        None if required.all => required.effects.iter().all(happened),
-        None => required.effects.iter().any(happened),
+        None if proof.is_empty() => is_in_place,
+        None => proof.holds(happened),
     };
-    Ok(if holds {
+    Ok(if holds && step.expects.iter().all(shows) {
         GateOutcome::plain(GateStatus::Passed, Grade::Inferred)
     } else {
-        let wanted = Some(effect::expectation(step))
+        let wanted = Some(proof::expectation(step, usize::MAX))
             .filter(|text| !text.is_empty())
             .unwrap_or_else(|| format!("this is {}", step.location));
         GateOutcome::stop(

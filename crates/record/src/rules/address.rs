@@ -58,6 +58,15 @@ pub fn clean_typed(text: &str) -> Option<String> {
     (!text.split_whitespace().any(has_password)).then(|| text.into_owned())
 }
 
+/// What [`split`] leaves out of an address that a query does not carry, and that a page may depend on.
+pub fn lost_part(url: &str) -> Option<&'static str> {
+    let url = Url::parse(url).ok()?;
+    let has_parameters =
+        url.path().split_once(';').is_some_and(|(_, rest)| !rest.to_lowercase().starts_with("jsessionid="));
+    let has_login = !url.username().is_empty() || url.password().is_some();
+    has_login.then_some("a user name or a password").or(has_parameters.then_some("parameters after a `;`"))
+}
+
 pub fn origin(url: &str) -> Option<String> {
     split(url).map(|(origin, _)| origin)
 }
@@ -75,13 +84,30 @@ pub fn fill(url: &Template, values: &Values) -> String {
 /// Whether a live URL is the recorded page. Segments with digits are ids, which differ from run to run.
 pub fn is_same_page(recorded: &Template, live: &str, values: &Values) -> bool {
     let live = clean(live);
-    let segments = |url: &str| url.trim_end_matches('/').split('/').map(str::to_owned).collect::<Vec<_>>();
-    let wanted = segments(&recorded.fill(values));
-    let found = segments(&live);
-    let is_id = |segment: &str| segment.contains(|c: char| c.is_ascii_digit());
-    // The first three segments are the scheme, the gap in `//`, and the host. None of them is an id.
-    let same = |(index, (a, b)): (usize, (&String, &String))| a == b || (index > 2 && is_id(a) && is_id(b));
+    let wanted: Vec<_> = recorded.as_str().trim_end_matches('/').split('/').map(Template::written).collect();
+    let found: Vec<_> = live.trim_end_matches('/').split('/').collect();
+    let same = |(index, (wanted, found)): (usize, (&Template, &&str))| {
+        let as_slug = Template::of(wanted.parts().into_iter().map(|part| part.variable().map_or(part, Part::Piece)));
+        // The first three segments are the scheme, the gap in `//`, and the host. None of them is an id.
+        let is_other_id = index > 2 && is_id(&wanted.fixed_text()) && is_id(found);
+        as_slug.matches(found, values) || is_other_id || is_numbered_slug(&as_slug, found, values)
+    };
     recorded.matches(&live, values) || (wanted.len() == found.len() && wanted.iter().zip(&found).enumerate().all(same))
+}
+
+fn is_id(segment: &str) -> bool {
+    segment.contains(|c: char| c.is_ascii_digit())
+}
+
+/// An app adds a number to a slug that is taken.
+fn is_numbered_slug(slug: &Template, found: &str, values: &Values) -> bool {
+    slug.has_variable()
+        && slug.matches(found.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches(['-', '_']), values)
+}
+
+/// Whether the path has an id in it.
+pub fn has_id(url: &Template) -> bool {
+    url.fixed_text().split('/').skip(3).any(is_id)
 }
 
 /// Moves a recorded URL along with the start of its Workflow, from `old` to `new`.

@@ -13,7 +13,7 @@ static KINDS: LazyLock<[(FieldKind, Regex); 4]> = LazyLock::new(|| {
         (FieldKind::Card, r"\bcc (number|num|csc|exp)|card ?(number|no\b)|(credit|debit) ?card|\b(cvv|cvc|csc|iban)\b|卡号|信用卡|安全码"),
         (FieldKind::Code, r"one time|\b(t?otp|2fa|mfa)\b|two factor|(verification|security|sms|auth\w*|recovery|backup|digit) code|验证码|校验码|动态码"),
         (FieldKind::Password, r"pass(word|wd|code|phrase)|\b(pwd|pin|secret|token)\b|api ?key|密码|口令|密钥"),
-        (FieldKind::Search, r"\b(search|searchbox|query|find)\b|address bar|location bar|搜索|检索|查找|地址栏"),
+        (FieldKind::Search, r"\b(\w?search|searchbox|query|find)\b|address bar|location bar|搜索|检索|查找|地址栏"),
     ]
     .map(|(kind, words)| (kind, pattern(words)))
 });
@@ -69,18 +69,6 @@ fn passes_luhn_check(number: &str) -> bool {
 /// Where the text has what could be a card number.
 pub fn card_numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
     DIGITS.find_iter(text).filter(|run| passes_luhn_check(run.as_str())).map(|run| run.range())
-}
-
-/// A variable's name from its field's label: `what_needs_to_be_done`.
-pub fn variable_name(label: &str, kind: FieldKind) -> String {
-    let label = label.to_lowercase();
-    let words: Vec<_> = label
-        .split(|c: char| !c.is_alphabetic() && !c.is_ascii_digit())
-        .filter(|word| !word.is_empty())
-        .take(5)
-        .collect();
-    let name = if words.is_empty() { kind.as_str().replace('-', "_") } else { words.join("_") };
-    wb_core::text::head(&name, 32).trim_end_matches('_').to_owned()
 }
 
 #[cfg(test)]

@@ -1,18 +1,23 @@
 //! Turns live text into text that may be stored.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::{address, field};
-use crate::model::{FieldKind, Location, Part, Place, Scene, Template, Values, collapse_spaces, letters};
+use super::slots::Slots;
+use super::{address, field, naming, query, target};
+use crate::model::{
+    Effect, FieldKind, Location, Part, Place, Scene, Spellings, Step, Template, Values, collapse_spaces, letters,
+    lower, words,
+};
 
 /// A shorter value is replaced only as a word of its own, and only in text that is new since it was typed.
 const SHORT: usize = 4;
-/// How many bytes of a value's letters make a piece that is worth hiding: of ordinary text, and of a secret.
+/// How many bytes of a value's letters make a piece that is worth hiding wherever it stands.
 const PIECE: usize = 8;
-const SECRET_PIECE: usize = 4;
+/// Each word of a value with no more words than this may be a name.
+const WORDS_OF_A_NAME: usize = 5;
 /// Bounds memory on pages whose text never stops changing. Past it, text merely counts as new.
 const REMEMBERED_TEXTS: usize = 200_000;
 
@@ -20,58 +25,136 @@ const REMEMBERED_TEXTS: usize = 200_000;
 #[derive(Default)]
 pub struct Redactor {
     typed: Vec<Typed>,
-    /// Each text that has been on the screen, with how many values had been typed when it first was.
+    /// Each text, word and start of a path that has been on the screen, with how many values had been typed by then.
     seen: HashMap<String, usize>,
 }
 
 struct Typed {
     /// `None` for text that is only to be hidden.
     variable: Option<String>,
-    /// It was typed and then changed, so it is no longer the variable's value.
-    draft: bool,
-    secret: bool,
-    text: String,
-    letters: String,
+    kind: FieldKind,
+    standing: Standing,
+    value: String,
+    spellings: Spellings,
+}
+
+/// What a text is to its variable.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    /// A suggestion that has the value in it.
+    Completion,
+    Value,
+    /// The label of a dragged item: a choice that also names its row.
+    Item,
+    /// A value of a query, which is often a common word or a small number.
+    InAddress,
+    /// It was typed and then changed.
+    Draft,
 }
 
 impl Redactor {
-    pub fn knowing(values: &Values) -> Self {
+    /// For a replay. `kind_of` says what each variable holds.
+    pub fn knowing(values: &Values, kind_of: impl Fn(&str) -> FieldKind) -> Self {
         let mut redactor = Self::default();
         for (name, value) in values {
-            redactor.learn(Some(name), value, true);
+            redactor.learn(Some(name), value, kind_of(name));
         }
         redactor
     }
 
     /// Notes what a variable holds now. What it held before stays hidden too.
-    pub fn learn(&mut self, variable: Option<&str>, value: &str, secret: bool) {
-        let text = lower(&collapse_spaces(value));
-        if variable.is_none() && self.typed.iter().any(|typed| typed.text == text && typed.secret >= secret) {
+    pub fn learn(&mut self, variable: Option<&str>, value: &str, kind: FieldKind) {
+        if variable.is_none() && self.typed.iter().any(|typed| typed.value == value && typed.kind >= kind) {
             return;
         }
-        let new = Typed { variable: variable.map(str::to_owned), draft: false, secret, letters: letters(&text), text };
-        match self.typed.iter_mut().rfind(|typed| typed.variable == new.variable) {
-            Some(last) if new.text.starts_with(&last.text) && new.secret >= last.secret => *last = new,
+        let new = Typed::new(variable, value, kind, Standing::Value);
+        match self.typed.iter_mut().rfind(|typed| typed.variable == new.variable && typed.standing == Standing::Value) {
+            Some(last) if kind == FieldKind::Choice => *last = new,
+            Some(last) if letters(value).starts_with(&letters(&last.value)) && kind >= last.kind => *last = new,
             Some(last) => {
-                last.draft = true;
+                last.standing = Standing::Draft;
                 self.typed.push(new);
             }
             None => self.typed.push(new),
         }
     }
 
+    /// Notes the label of an item that was dragged, or dropped beside.
+    pub fn learn_item(&mut self, variable: &str, label: &str) {
+        self.typed.push(Typed::new(Some(variable), label, FieldKind::Choice, Standing::Item));
+    }
+
+    pub fn learn_from_address(&mut self, variable: &str, value: &str, kind: FieldKind) {
+        self.typed.push(Typed::new(Some(variable), value, kind, Standing::InAddress));
+    }
+
+    /// Whether the user has typed this variable's value into a field.
+    pub fn was_typed(&self, variable: &str) -> bool {
+        self.current().any(|(name, typed)| {
+            name == variable && typed.standing == Standing::Value && typed.kind != FieldKind::Choice
+        })
+    }
+
+    /// Notes the label of a suggestion for what a variable holds.
+    pub fn learn_completion(&mut self, variable: &str, label: &str) {
+        let is_known = self.typed.iter().any(|typed| typed.spellings.text == lower(&collapse_spaces(label)));
+        if !is_known && !target::is_no_suggestion(label) {
+            self.typed.push(Typed::new(Some(variable), label, FieldKind::Text, Standing::Completion));
+        }
+    }
+
+    fn current(&self) -> impl DoubleEndedIterator<Item = (&str, &Typed)> {
+        let current =
+            self.typed.iter().filter(|typed| !matches!(typed.standing, Standing::Draft | Standing::Completion));
+        current.filter_map(|typed| Some((typed.variable.as_deref()?, typed)))
+    }
+
+    /// What each variable holds now.
+    pub fn values(&self) -> Values {
+        self.current().map(|(name, typed)| (name.to_owned(), typed.value.clone())).collect()
+    }
+
+    /// The variable that holds just what an entry of a query does.
+    /// A short value is in many entries by chance, so it counts only under its own `key`.
+    pub fn variable_holding(&self, key: &str, value: &str) -> Option<&str> {
+        let is_telling = |name: &str, typed: &Typed| {
+            let is_common = typed.spellings.is_figure() || typed.standing == Standing::InAddress;
+            value.len() >= SHORT || !is_common || naming::from_code(key).is_some_and(|key| key == name)
+        };
+        self.current()
+            .rfind(|(name, typed)| typed.value.trim() == value.trim() && is_telling(name, typed))
+            .map(|(name, _)| name)
+    }
+
     /// The variable that already holds this secret, as when a password is typed twice or shown in another field.
     pub fn secret_variable(&self, value: &str) -> Option<&str> {
         let text = lower(&collapse_spaces(value));
-        let mut secrets = self.typed.iter().filter(|typed| typed.secret && typed.text.len() >= SHORT);
-        secrets.find(|typed| text.contains(&typed.text))?.variable.as_deref()
+        let mut secrets =
+            self.typed.iter().filter(|typed| typed.kind.is_secret() && typed.spellings.text.len() >= SHORT);
+        secrets.find(|typed| text.contains(&typed.spellings.text))?.variable.as_deref()
+    }
+
+    /// Whether the row that has this variable's value is the one meant, whatever its other cells say. A status or an
+    /// amount stands in many rows, so it is that only in a row that is alone.
+    pub fn can_name_a_row(&self, variable: &str, is_alone: bool) -> bool {
+        self.current().any(|(name, typed)| {
+            let is_shared = typed.spellings.is_figure() && typed.kind != FieldKind::Search && !is_alone;
+            name == variable && (typed.standing == Standing::Item || (typed.kind != FieldKind::Choice && !is_shared))
+        })
+    }
+
+    /// The text as a result of what was last searched for, if it has that in it and more.
+    pub fn search_result(&self, text: &str) -> Option<Template> {
+        let (name, typed) = self.current().rfind(|(_, typed)| typed.kind == FieldKind::Search)?;
+        let (text, value) = (lower(&collapse_spaces(text)), &typed.spellings.text);
+        (value.len() > 2 && text != *value && text.contains(value)).then(|| Template::of([Part::Containing(name)]))
     }
 
     /// Notes what is on the screen: text that was there before a value was typed did not come from it.
     pub fn observe(&mut self, scene: &Scene) {
         for node in scene.nodes.iter().filter(|node| !node.value().is_empty()) {
             if field::kind(node, "").is_secret() {
-                self.learn(None, node.value(), true);
+                self.learn(None, node.value(), FieldKind::Password);
             }
         }
         // A code is often spread over boxes of one character.
@@ -79,46 +162,75 @@ impl Redactor {
             scene.nodes.iter().filter(|node| node.value().len() == 1 && field::kind(node, "") == FieldKind::Code);
         let code: String = boxes.map(|node| node.value()).collect();
         if code.len() >= SHORT {
-            self.learn(None, &code, true);
+            self.learn(None, &code, FieldKind::Password);
         }
         let path = address::split(&scene.place.url).unwrap_or_default().1;
-        let texts = scene.nodes.iter().flat_map(|node| [&node.name, &node.group]).chain([&scene.place.title, &path]);
-        for text in texts {
-            if self.seen.len() < REMEMBERED_TEXTS {
-                self.seen.entry(collapse_spaces(text)).or_insert(self.typed.len());
+        for (end, _) in path.match_indices('/').chain([(path.len(), "")]) {
+            self.note_seen(&path[..end]);
+        }
+        // An option that is then picked is the variable's from there on.
+        let lasting = scene.nodes.iter().filter(|node| node.choice.is_empty());
+        for text in lasting.flat_map(|node| [&node.name, &node.group]).chain([&scene.place.title]) {
+            let text = collapse_spaces(text);
+            if self.note_seen(&text) {
+                for word in words(&text) {
+                    self.note_seen(&word_key(&text[word]));
+                }
             }
         }
     }
 
+    /// Says whether it is new.
+    fn note_seen(&mut self, text: &str) -> bool {
+        let is_new = self.seen.len() < REMEMBERED_TEXTS && !self.seen.contains_key(text);
+        if is_new {
+            self.seen.insert(text.to_owned(), self.typed.len());
+        }
+        is_new
+    }
+
+    /// Whether it first came on the screen after the value with this place in the order was typed.
+    fn is_newer(&self, text: &str, order: usize) -> bool {
+        self.seen.get(text).is_none_or(|first| *first > order)
+    }
+
     /// Whether a site's data holds typed text, or a piece of it, in any of the usual encodings.
     pub fn holds_typed_text(&self, data: &str, secrets_only: bool) -> bool {
-        let typed: Vec<_> = self.typed.iter().filter(|typed| typed.secret || !secrets_only).collect();
+        let counts = |typed: &&Typed| typed.kind.is_secret() || (!secrets_only && typed.kind != FieldKind::Choice);
+        let typed: Vec<_> = self.typed.iter().filter(counts).collect();
         let mut forms = super::stored::decoded_forms(data).into_iter().map(|text| lower(&text));
         forms.any(|text| typed.iter().any(|typed| typed.occurs_in(&text)))
     }
 
     fn redact<'a>(&'a self, text: &str, mut slots: Slots<'a>) -> Template {
         let lowered = lower(text);
-        let first_seen = self.seen.get(text).copied().unwrap_or(usize::MAX);
         // The longest first, so that a value which holds another is not cut up by it.
-        let mut typed: Vec<_> = self.typed.iter().enumerate().filter(|(_, typed)| !typed.text.is_empty()).collect();
+        let mut typed: Vec<_> =
+            self.typed.iter().enumerate().filter(|(_, typed)| !typed.spellings.text.is_empty()).collect();
         typed.sort_by_key(|(order, typed)| {
-            (typed.draft, typed.variable.is_none(), Reverse(typed.text.len()), Reverse(*order))
+            (
+                typed.standing == Standing::Draft,
+                typed.variable.is_none(),
+                Reverse(typed.spellings.text.len()),
+                Reverse(*order),
+            )
         });
 
         // Whole values first, then pieces of them, then secrets that nobody typed.
         for (order, typed) in &typed {
-            for (at, found) in lowered.match_indices(&typed.text) {
-                let range = at..at + found.len();
-                let is_new = first_seen > *order;
-                let is_long = found.len() >= SHORT;
-                if is_long && (is_new || !typed.draft) || is_new && !typed.draft && is_word(text, &range) {
-                    slots.claim(range, typed.part(true));
+            let start = self.older_start(text, *order);
+            for (range, is_exact) in typed.wholes_in(&lowered, self.is_newer(text, *order)) {
+                if range.start >= start {
+                    slots.claim(range, typed.part(is_exact));
                 }
             }
         }
-        for (_, typed) in typed.iter().filter(|(order, _)| first_seen > *order) {
-            for range in pieces(&lowered, &typed.letters, if typed.secret { SECRET_PIECE } else { PIECE }) {
+        for (order, typed) in
+            typed.iter().filter(|(order, typed)| self.is_newer(text, *order) && typed.kind != FieldKind::Choice)
+        {
+            let start = self.older_start(text, *order);
+            let is_new_word = |word: &str| self.is_newer(&word_key(word), *order);
+            for range in typed.pieces_in(&lowered, is_new_word).into_iter().filter(|range| range.start >= start) {
                 slots.claim_rest(range, typed.part(false));
             }
         }
@@ -129,10 +241,44 @@ impl Redactor {
         slots.apply(text)
     }
 
+    /// How much of a path had been visited before the value was typed. The user `admin` is not in `/admin/users`.
+    fn older_start(&self, text: &str, order: usize) -> usize {
+        let ends = text.match_indices('/').map(|(end, _)| end).chain([text.len()]);
+        ends.filter(|end| text.starts_with('/') && !self.is_newer(&text[..*end], order)).max().unwrap_or(0)
+    }
+
+    /// Takes out of an earlier step what has been typed since, as when a name in a list is then searched for. What its
+    /// target is called stays, because the step needs it.
+    pub fn scrub(&self, step: &mut Step) {
+        let is_typed = |text: &Template| {
+            let fixed = lower(&text.fixed_text());
+            let mut typed =
+                self.typed.iter().filter(|typed| typed.standing <= Standing::Value && typed.kind != FieldKind::Choice);
+            typed.any(|typed| !typed.wholes_in(&fixed, false).is_empty())
+        };
+        step.effects.retain(|effect| {
+            matches!(effect, Effect::Page { .. } | Effect::Address { .. }) || !effect.text().is_some_and(is_typed)
+        });
+        let near = step.target.iter_mut().flat_map(|target| target.near.iter_mut().flatten());
+        for text in
+            near.chain([&mut step.location.title]).filter(|text| !text.as_str().starts_with('/') && is_typed(text))
+        {
+            *text = Template::anything();
+        }
+    }
+
     pub fn url(&self, raw: &str) -> Template {
         let Some((origin, path)) = address::split(raw) else { return Template::default() };
         let path = self.text(&path);
         Template::of([Part::Literal(&origin)].into_iter().chain(path.parts()))
+    }
+
+    /// The query and the fragment, with the variable that holds each value, or else anything in its place.
+    pub fn query(&self, url: &str) -> Template {
+        let is_page = address::split(url).is_some();
+        query::template(if is_page { url } else { "" }, |entry| {
+            self.variable_holding(entry.key, &entry.value).map(str::to_owned)
+        })
     }
 
     pub fn location(&self, place: &Place) -> Location {
@@ -140,6 +286,7 @@ impl Redactor {
             app: collapse_spaces(&place.app),
             tab: place.tab,
             url: self.url(&place.url),
+            query: self.query(&place.url),
             title: self.text(&place.title),
         }
     }
@@ -148,75 +295,28 @@ impl Redactor {
     pub fn text(&self, raw: &str) -> Template {
         static QUOTED: LazyLock<regex::Regex> =
             LazyLock::new(|| crate::pattern(r"(?:://([^\s/@]+@))|(?:[\w\]]/[^\s?#]*([?#]\S+))"));
+        static ENCODED: LazyLock<regex::Regex> =
+            LazyLock::new(|| crate::pattern(r"[\w.+=-]*(?:%[0-9A-Fa-f]{2}|&#?\w+;)[\w.+=%&#;-]*|[A-Za-z0-9+_=-]{12,}"));
         let raw = collapse_spaces(raw);
         let mut slots = Slots::default();
         for private in QUOTED.captures_iter(&raw).filter_map(|groups| groups.get(1).or(groups.get(2))) {
             slots.claim(private.range(), Part::Anything);
         }
+        // An id or a link may hold a value in percent-encoding, Base64 or hexadecimal.
+        for run in ENCODED.find_iter(&raw).filter(|_| !self.typed.is_empty()) {
+            let is_plain =
+                !run.as_str().contains('%') && self.typed.iter().any(|typed| typed.occurs_in(&lower(run.as_str())));
+            if !is_plain && self.holds_typed_text(run.as_str(), false) {
+                slots.claim(run.range(), Part::Anything);
+            }
+        }
         self.redact(&raw, slots)
     }
 }
 
-impl Typed {
-    /// Whether lower-case text holds this, or a long enough piece of it.
-    fn occurs_in(&self, text: &str) -> bool {
-        match self.letters.len() {
-            // A card's security code is this short, so such a secret counts, but only as a whole word.
-            3 if self.secret => text.split(|c: char| !c.is_alphanumeric()).any(|word| word == self.letters),
-            ..SHORT => false,
-            _ => !pieces(text, &self.letters, PIECE).is_empty(),
-        }
-    }
-
-    fn part(&self, whole: bool) -> Part<'_> {
-        match &self.variable {
-            Some(name) if whole && !self.draft => Part::Whole(name),
-            Some(name) => Part::Piece(name),
-            None => Part::Anything,
-        }
-    }
-}
-
-/// The ranges of a text that will be replaced, each with its slot. They never overlap.
-#[derive(Default)]
-struct Slots<'a>(Vec<(Range<usize>, Part<'a>)>);
-
-impl<'a> Slots<'a> {
-    fn claim(&mut self, range: Range<usize>, part: Part<'a>) {
-        if self.0.iter().all(|(taken, _)| taken.end <= range.start || range.end <= taken.start) {
-            self.0.push((range, part));
-            self.0.sort_by_key(|(range, _)| range.start);
-        }
-    }
-
-    /// Claims whatever of the range is still free.
-    fn claim_rest(&mut self, range: Range<usize>, part: Part<'a>) {
-        let mut start = range.start;
-        let taken: Vec<_> = self.0.iter().map(|(taken, _)| taken.clone()).collect();
-        for taken in taken.into_iter().chain(std::iter::once(range.end..range.end)) {
-            let end = taken.start.min(range.end);
-            if start < end {
-                self.claim(start..end, part);
-            }
-            start = start.max(taken.end);
-        }
-    }
-
-    fn apply(self, text: &str) -> Template {
-        let mut parts = Vec::new();
-        let mut done = 0;
-        for (range, part) in self.0 {
-            parts.extend([Part::Literal(&text[done..range.start]), part]);
-            done = range.end;
-        }
-        parts.push(Part::Literal(&text[done..]));
-        Template::of(parts)
-    }
-}
-
-/// Lower case with every character at its old offset.
-fn lower(text: &str) -> String {
-    text.chars().map(|c| c.to_lowercase().next().filter(|low| low.len_utf8() == c.len_utf8()).unwrap_or(c)).collect()
+/// A word among the texts that have been seen. No text begins with a space.
+fn word_key(word: &str) -> String {
+    format!(" {}", letters(word))
 }
 
 fn is_word(text: &str, range: &Range<usize>) -> bool {
@@ -224,29 +324,107 @@ fn is_word(text: &str, range: &Range<usize>) -> bool {
     !text[..range.start].ends_with(joins) && !text[range.end..].starts_with(joins)
 }
 
-/// Where the text has a run of the value's letters: cut short, spaced out or made into a slug.
-fn pieces(text: &str, value: &str, least: usize) -> Vec<Range<usize>> {
-    let least = least.min(value.len()).max(SHORT);
-    let characters: Vec<_> = text.char_indices().filter(|(_, c)| c.is_alphanumeric()).collect();
-    let starts: HashSet<char> = value.chars().collect();
-    let mut found = Vec::new();
-    let mut index = 0;
-    while index < characters.len() {
-        let mut run = String::new();
-        let grows = |(_, c): &&(usize, char)| {
-            run.extend(c.to_lowercase());
-            c.to_lowercase().all(|c| starts.contains(&c)) && value.contains(&run)
-        };
-        let matched: Vec<_> = characters[index..].iter().take_while(grows).collect();
-        match matched.last() {
-            Some((at, last)) if matched.iter().map(|(_, c)| c.len_utf8()).sum::<usize>() >= least => {
-                found.push(characters[index].0..at + last.len_utf8());
-                index += matched.len();
-            }
-            _ => index += 1,
+impl Typed {
+    fn new(variable: Option<&str>, value: &str, kind: FieldKind, standing: Standing) -> Self {
+        Self {
+            variable: variable.map(str::to_owned),
+            kind,
+            standing,
+            value: value.to_owned(),
+            spellings: Spellings::of(value),
         }
     }
-    found
+
+    /// Whether lower-case text holds this, or a long enough piece of it.
+    fn occurs_in(&self, text: &str) -> bool {
+        let own = letters(&self.value);
+        match own.len() {
+            // A card's security code is this short, so such a secret counts, but only as a whole word.
+            3 if self.kind.is_secret() => text.split(|c: char| !c.is_alphanumeric()).any(|word| word == own),
+            ..SHORT => false,
+            _ => !self.spellings.runs_in(text, PIECE).is_empty(),
+        }
+    }
+
+    /// Where lower-case text has the whole value, and whether exactly. In a text that is older than the value, only a
+    /// long one that stands by itself counts: the user may have copied it from there.
+    fn wholes_in(&self, text: &str, is_new: bool) -> Vec<(Range<usize>, bool)> {
+        let own = &self.spellings.text;
+        let is_long = own.len() >= SHORT;
+        let is_figure = self.spellings.is_figure() && !self.kind.is_secret();
+        let counts = |range: &Range<usize>| match (self.standing, self.kind) {
+            (Standing::Item, _) => range.len() == text.len() || (is_new && is_word(text, range)),
+            (_, FieldKind::Choice) => is_new && is_word(text, range),
+            (Standing::InAddress, _) => is_long && is_word(text, range),
+            (Standing::Draft, _) => is_new && is_long,
+            _ if is_long => is_new || is_word(text, range) || self.kind != FieldKind::Text,
+            _ => is_new && !is_figure && is_word(text, range),
+        };
+        let figures = self
+            .spellings
+            .figures_in(text)
+            .into_iter()
+            .filter(|_| is_figure && is_new && (self.standing == Standing::Value || is_long));
+        let plain = text.match_indices(own).map(|(at, found)| at..at + found.len()).filter(counts);
+        figures.chain(plain.map(|range| (range, true))).collect()
+    }
+
+    /// Where lower-case text has a part or another spelling of the value.
+    fn pieces_in(&self, text: &str, is_new_word: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
+        let spellings = &self.spellings;
+        // One common word, such as a label, may be in a value by chance.
+        let is_telling = |run: &Range<usize>| {
+            words(&text[run.clone()]).count() > 1
+                || is_new_word(&text[run.clone()])
+                || spellings.is_all(&text[run.clone()])
+        };
+        let mut pieces: Vec<_> = spellings.runs_in(text, PIECE).into_iter().filter(is_telling).collect();
+        if self.kind.is_secret() {
+            // Such as the last digits of a card.
+            let short = spellings.runs_in(text, SHORT).into_iter();
+            pieces.extend(short.filter(|run| is_word(text, run) && is_new_word(&text[run.clone()])));
+            return pieces;
+        }
+        for line in self.value.lines().filter(|line| line.len() < self.value.len() && letters(line).len() >= SHORT) {
+            let line = lower(&collapse_spaces(line));
+            let line = line.trim_matches(|c: char| !c.is_alphanumeric());
+            pieces.extend(
+                text.match_indices(line).map(|(at, found)| at..at + found.len()).filter(|range| is_word(text, range)),
+            );
+        }
+        // A slug leaves words out, and a name is turned round or cut to one of its words.
+        let shared: Vec<_> =
+            words(text).filter(|word| word.len() > 2 && spellings.has_word(&text[word.clone()])).collect();
+        let is_short = words(&self.value).count() <= WORDS_OF_A_NAME;
+        let is_name = is_short
+            && (self.value.contains('@')
+                || !self.value.split_whitespace().any(|word| word.starts_with(char::is_lowercase)));
+        let is_beside_another = |word: &Range<usize>| {
+            shared.iter().any(|other| other.start.abs_diff(word.end) <= 2 || word.start.abs_diff(other.end) <= 2)
+        };
+        let is_new = |word: &Range<usize>| is_new_word(&text[word.clone()]);
+        let counts = |word: &&Range<usize>| {
+            (is_name && word.len() >= SHORT && is_new(word))
+                || (is_beside_another(word) && (is_short || !text.contains(' ')) && shared.iter().any(is_new))
+        };
+        pieces.extend(shared.iter().filter(counts).cloned());
+        pieces
+    }
+
+    fn part(&self, is_exact: bool) -> Part<'_> {
+        match (&self.variable, self.standing) {
+            (None, _) => Part::Anything,
+            (Some(name), Standing::Completion) if is_exact => Part::Containing(name),
+            (Some(name), Standing::Value | Standing::Item | Standing::InAddress)
+                if is_exact && self.kind != FieldKind::File =>
+            {
+                Part::Whole(name)
+            }
+            // Which letters a secret shares with a page is nobody's business.
+            (Some(_), standing) if self.kind.is_secret() || standing == Standing::Completion => Part::Anything,
+            (Some(name), _) => Part::Piece(name),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -258,7 +436,7 @@ mod tests {
         let mut redactor = Redactor::default();
         redactor.observe(&Scene { nodes: vec![Node::new("button", "Add 2 more")], ..Scene::default() });
         for value in values {
-            redactor.learn(Some("note"), value, false);
+            redactor.learn(Some("note"), value, FieldKind::Text);
         }
         redactor
     }
@@ -269,6 +447,43 @@ mod tests {
         assert_eq!(redactor.text("Delete CALL DR.  OKONKWO!").as_str(), "Delete {{note}}");
         assert_eq!(redactor.text("Call Dr. Okon…").as_str(), "{{~note}}…");
         assert_eq!(redactor.url("http://a.test/n/call-dr-okonkwo?x").as_str(), "http://a.test/n/{{~note}}");
+    }
+
+    #[test]
+    fn a_name_a_number_and_a_date_are_known_in_their_other_spellings() {
+        for (typed, shown) in [
+            ("Zoë Müller", "zoe-muller"),
+            ("Zoë Müller", "zoe_mueller"),
+            ("Søren Weiß", "soren-weiss"),
+            ("Søren Weiß", "sren-wei"),
+            ("Иван Петров", "ivan-petrov"),
+            ("Marguerite Okafor", "OKAFOR, Marguerite"),
+            ("Ines Okafor", "Okafor"),
+            ("Zoë Müller", "Zo%C3%AB%20M%C3%BCller"),
+            ("The art of war", "art-war"),
+            ("ines.okafor@example.com", "Ines Okafor"),
+            ("Eggs\nOat milk\nTea", "Oat milk"),
+            ("1250.5", "1.250,50"),
+            ("1250.5", "1,251"),
+            ("7", "7.00"),
+            ("2026-03-05", "Thursday, March 5th, 2026"),
+            ("2026-03-05", "05/03/26"),
+            ("5.3.2026", "Mar 5"),
+            ("14:30", "2:30 p.m."),
+        ] {
+            let redacted = after_typing(&[typed]).text(&format!("» {shown} «"));
+            assert_eq!(letters(&redacted.fixed_text()), "", "{typed}: {redacted}");
+        }
+    }
+
+    #[test]
+    fn what_was_there_before_is_not_taken_for_typed_text() {
+        let mut redactor = Redactor::default();
+        let place = Place { url: "http://a.test/admin/login".to_owned(), ..Place::default() };
+        redactor.observe(&Scene { place, nodes: vec![Node::new("link", "Site administration")], ..Scene::default() });
+        redactor.learn(Some("user"), "admin", FieldKind::Text);
+        assert_eq!(redactor.text("Site administration").as_str(), "Site administration");
+        assert_eq!(redactor.url("http://a.test/admin/users/admin").as_str(), "http://a.test/admin/users/{{user}}");
     }
 
     #[test]

@@ -52,7 +52,7 @@ fn selects_shadow_roots_composed_text_dialogs_scrolling_and_other_clicks_replay(
     user.scrolls("feed", "feed.children.length == 12 && feed.scrollTop + feed.clientHeight >= feed.scrollHeight - 1");
     user.gets_done(|user| user.click("#feed li:nth-child(11) button"));
     let workflow = desk.stop();
-    assert_eq!(workflow.field("variables/0/name"), ["city"]);
+    assert_eq!(workflow.field("variables/0/name"), ["size"]);
     desk.assert_no_file_has(&["hangzhou", "杭州", "ochre", "oblong", "Pipsqueak"]);
 
     site.show(FORM);
@@ -131,5 +131,9 @@ fn what_would_replay_as_something_else_is_a_gap() {
     let gates = desk.stop().record()["gates"].take();
     let reasons: Vec<_> = gates.as_array().unwrap()[1..].iter().map(|gate| &gate["action"]["reason"]).collect();
     let middle = "a click with the middle button, or with a key held down";
-    assert_eq!(reasons, ["a drag", "a shortcut that is a plain character", middle], "{gates:#}");
+    assert_eq!(
+        reasons,
+        ["a drag that moved no item of a list", "a shortcut that is a plain character", middle],
+        "{gates:#}"
+    );
 }

@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 use wb_test_support::Home;
-use wb_test_support::rig::installed;
 use wb_test_support::terminal::Terminal;
 
 use super::Desk;
@@ -62,40 +61,6 @@ fn an_agent_replays_an_import_up_to_the_step_that_needs_a_person() {
 
     desk.home.run(&format!("wb-record replay {workflow} --allow save --timeout 60s")).ok();
     assert_eq!(site.deeds(), ["entered", "Bo-March-l", "saved"]);
-}
-
-#[test]
-#[ignore = "rig"]
-fn an_export_is_accepted_by_puppeteer_and_its_selectors_find_the_same_controls() {
-    let (desk, site) = (Desk::new(), Site::showing(ORDERS));
-    let mut user = desk.start(&site.url);
-    user.click("#month");
-    user.gets_done(|user| user.types("March\r"));
-    user.sees("size.focus() ?? true");
-    user.types("L");
-    user.gets_done(|user| user.click("#it"));
-    user.gets_done(|user| user.click("#view"));
-    user.presses("save", "middle", 1);
-    desk.stop();
-
-    let parser = installed("puppeteer-replay/node_modules/@puppeteer/replay/lib/main.js");
-    desk.home.write(
-        "project/parse.mjs",
-        format!(
-            r#"import {{ parse }} from {parser:?};
-            import {{ readFileSync }} from "node:fs";
-            console.log(parse(JSON.parse(readFileSync(0))).steps.map((step) => step.type).join(" "));"#
-        ),
-    );
-    let node = installed("node22/env/bin/node");
-    let parsed =
-        desk.home.run(&format!("wb-record export workflow.json --var month=May | tee flow.json | {node:?} parse.mjs"));
-    assert_eq!(parsed.ok().stdout.trim(), "navigate change keyDown keyUp change click click customStep");
-
-    site.show(ORDERS);
-    let again = "wb-record import flow.json --keep-values | wb-record workflow - | wb-record replay - --timeout 60s";
-    assert_eq!(desk.home.run(again).exits(1).field("status").last().unwrap(), "not-recorded");
-    assert_eq!(site.deeds(), ["entered", "Bo-May-l", "Beta"]);
 }
 
 #[test]

@@ -1,17 +1,24 @@
 //! Recording and replaying in real Chromium.
 
 mod controls;
+mod entering;
+mod exports;
+mod finding;
+mod honesty;
 mod joining;
 mod lifetime;
 mod logins;
+pub(super) mod players;
 mod privacy;
+mod recorded;
 mod replay;
 pub(super) mod site;
 mod socket;
 mod swagger;
 mod todomvc;
-mod user;
-mod window;
+pub(super) mod user;
+mod weekly;
+pub(super) mod window;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -24,20 +31,20 @@ browser_args = ["--headless", "--window-size=1280,900", "--remote-debugging-port
 "#;
 
 /// A home whose browser is headless and lets a [`User`] in. One exists at a time, because browsers are heavy.
-struct Desk {
-    home: Home,
+pub(super) struct Desk {
+    pub home: Home,
     _turn: MutexGuard<'static, ()>,
 }
 
 impl Desk {
-    fn new() -> Self {
+    pub fn new() -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         let (turn, home) = (TURN.lock().unwrap_or_else(PoisonError::into_inner), Home::new());
         home.write_config(HEADLESS);
         Self { home, _turn: turn }
     }
 
-    fn start(&self, url: &str) -> User {
+    pub fn start(&self, url: &str) -> User {
         self.start_with(url, "")
     }
 

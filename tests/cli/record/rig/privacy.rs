@@ -80,11 +80,13 @@ fn a_revealed_password_stays_a_password_and_a_stop_keeps_nothing_typed() {
     type_canaries(&desk, &site);
     let workflow = desk.stop().record();
     let fields: Vec<_> = workflow["variables"].as_array().unwrap().iter().map(|variable| &variable["field"]).collect();
-    assert_eq!(fields, ["text", "password", "password", "text"], "{workflow:#}");
+    assert_eq!(fields, ["password", "text", "password", "password", "text"], "{workflow:#}");
     desk.assert_no_file_has(&CANARIES);
 
-    let [note, hidden, shown, other, _] = CANARIES;
-    let values = format!("--var note={note} --var word={hidden} --var word_2={hidden}{shown} --var other={other}");
+    let [note, hidden, shown, other, token] = CANARIES;
+    let values = format!(
+        "--var token={token} --var note={note} --var word={hidden} --var word_2={hidden}{shown} --var other={other}"
+    );
     let replay = desk.replay(&format!("{values} --allow credentials --timeout 60s")).ok();
     desk.home.write("printed", replay.stdout + &replay.stderr);
     desk.assert_no_file_has(&CANARIES);

@@ -3,19 +3,19 @@
 use wb_test_support::eventually;
 
 use super::Desk;
+use super::recorded::NOTHING;
 use super::site::Site;
 
-const NOTHING: [&str; 0] = [];
 const BUTTON: &str = "<button id=it onclick=did('right')>Open</button>";
 
-struct Recorded {
+struct RecordedClick {
     desk: Desk,
     site: Site,
 }
 
-impl Recorded {
+impl RecordedClick {
     /// Records a click on `#it`.
-    fn click_on(body: &str) -> Self {
+    fn on(body: &str) -> Self {
         let (desk, site) = (Desk::new(), Site::showing(body));
         let mut user = desk.start(&site.url);
         user.click("#it");
@@ -54,18 +54,19 @@ fn table(transfers: &[(&str, &str)]) -> String {
 
 #[test]
 #[ignore = "rig"]
-fn a_twin_label_is_told_apart_by_its_heading_or_not_at_all() {
+fn a_twin_label_is_told_apart_by_its_heading_its_id_or_not_at_all() {
     let twin = "<button onclick=did('wrong')>Open</button>";
-    let recorded = Recorded::click_on(&format!("<h2>Reports</h2>{BUTTON}"));
+    let recorded = RecordedClick::on(&format!("<h2>Reports</h2>{BUTTON}"));
     recorded.passes(&format!("<h2>Invoices</h2>{twin}<h2>Reports</h2>{BUTTON}"), "");
-    assert_eq!(recorded.stops(&format!("<h2>Reports</h2>{twin}{BUTTON}"), "", "ambiguous"), NOTHING);
+    assert_eq!(recorded.stops(&format!("<h2>Reports</h2>{twin}{twin}"), "", "ambiguous"), NOTHING);
+    recorded.passes(&format!("<h2>Reports</h2>{twin}{BUTTON}"), "");
     assert_eq!(recorded.stops(&format!("<h2>Invoices</h2>{twin}"), "", "not-found"), NOTHING);
 }
 
 #[test]
 #[ignore = "rig"]
 fn a_row_is_found_by_its_cells_wherever_it_is() {
-    let recorded = Recorded::click_on(&table(&[("Ada", "Bo"), ("Ada", "Cy"), ("Cy", "Bo")]));
+    let recorded = RecordedClick::on(&table(&[("Ada", "Bo"), ("Ada", "Cy"), ("Cy", "Bo")]));
     recorded.passes(&table(&[("Cy", "Bo"), ("Ada", "Cy"), ("Ada", "Bo")]), "");
     assert_eq!(recorded.stops(&table(&[("Bo", "Ada"), ("Ada", "Cy<td>Bo")]), "", "not-found"), NOTHING);
 }
@@ -81,7 +82,7 @@ fn cards(titles: &[&str]) -> String {
 #[test]
 #[ignore = "rig"]
 fn the_only_card_is_known_by_its_texts() {
-    let recorded = Recorded::click_on(&cards(&["Alpha"]));
+    let recorded = RecordedClick::on(&cards(&["Alpha"]));
     recorded.passes(&cards(&["Beta", "Alpha", "Gamma"]), "");
     assert_eq!(recorded.stops(&cards(&["Beta"]), "", "not-found"), NOTHING);
 }
@@ -89,7 +90,7 @@ fn the_only_card_is_known_by_its_texts() {
 #[test]
 #[ignore = "rig"]
 fn a_frame_that_moves_under_the_pointer_never_gets_the_click() {
-    let recorded = Recorded::click_on(BUTTON);
+    let recorded = RecordedClick::on(BUTTON);
     let site = &recorded.site;
     site.add_page("advert", "<a href=/did/wrong style='position: fixed; inset: 0'></a>");
     for (url, sandbox) in [(site.url.clone(), ""), (site.url_at("localhost"), ""), (site.url.clone(), "sandbox")] {
@@ -132,13 +133,13 @@ fn a_download_is_verified_and_overwrites_nothing() {
     assert_eq!(desk.home.read("Downloads/report.html"), "Last year's");
     assert!(desk.home.read("Downloads/report (1).html").ends_with("Quarterly figures"));
     let dead = link.replace("onclick=did('right')", r#"onclick="did('dead'); return false""#);
-    assert_eq!(Recorded { desk, site }.stops(&dead, "", "no-effect"), ["dead"]);
+    assert_eq!(RecordedClick { desk, site }.stops(&dead, "", "no-effect"), ["dead"]);
 }
 
 #[test]
 #[ignore = "rig"]
 fn a_write_that_does_not_succeed_is_unknown_whatever_the_page_shows() {
-    let recorded = Recorded::click_on("<button id=it onclick=did('right','POST')>Go</button>");
+    let recorded = RecordedClick::on("<button id=it onclick=did('right','POST')>Go</button>");
     recorded.site.show("<button onclick=did('refused','POST')>Go</button>");
     let run = recorded.desk.replay("--allow send --timeout 5s").exits(4);
     assert_eq!(run.field("status"), ["passed", "unknown"]);
@@ -150,7 +151,7 @@ fn a_write_that_does_not_succeed_is_unknown_whatever_the_page_shows() {
 #[ignore = "rig"]
 fn rows_that_move_under_the_pointer_never_get_the_wrong_click() {
     let rows = table(&[("Ada", "Bo"), ("Cy", "Bo")]);
-    let recorded = Recorded::click_on(&rows);
+    let recorded = RecordedClick::on(&rows);
     // The rows trade places on the screen a moment after the pointer comes: once, and then every time.
     for once in [true, false] {
         recorded.site.show(&format!(
@@ -169,7 +170,7 @@ fn rows_that_move_under_the_pointer_never_get_the_wrong_click() {
 #[test]
 #[ignore = "rig"]
 fn a_covered_disabled_or_dead_button_stops_the_replay() {
-    let recorded = Recorded::click_on(BUTTON);
+    let recorded = RecordedClick::on(BUTTON);
     let cover = "<div style='position: fixed; inset: 0' onclick=did('cover')></div>";
     assert_eq!(recorded.stops(&format!("{BUTTON}{cover}"), "", "covered"), NOTHING);
     assert_eq!(
@@ -186,7 +187,7 @@ fn a_step_is_guarded_by_its_label_or_by_the_request_that_it_sent() {
         ("<button id=it onclick=did('right')>删除</button>", "delete", "send"),
         ("<button id=it onclick=did('right','POST')>Go</button>", "send", "delete"),
     ] {
-        let recorded = Recorded::click_on(page);
+        let recorded = RecordedClick::on(page);
         assert_eq!(recorded.stops(page, "", "needs-allow"), NOTHING);
         assert_eq!(recorded.stops(page, &format!("--allow {other}"), "needs-allow"), NOTHING);
         recorded.passes(page, &format!("--allow {needed}"));

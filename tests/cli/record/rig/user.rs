@@ -135,6 +135,17 @@ impl User {
         self.call("Input.insertText", json!({ "text": text }));
     }
 
+    /// Clicks what opens the chooser of the page's `input`, and picks the file there.
+    pub fn chooses_file(&mut self, selector: &str, file: &std::path::Path) {
+        self.call("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+        self.click(selector);
+        self.waits_for("Page.fileChooserOpened");
+        // A person takes a moment, in which the recorder hears of the chooser.
+        self.sees("new Promise((resolve) => setTimeout(resolve, 1000, true))");
+        let input = self.call("Runtime.evaluate", json!({ "expression": "input" }))["result"]["objectId"].take();
+        self.call("DOM.setFileInputFiles", json!({ "objectId": input, "files": [file] }));
+    }
+
     pub fn answers(&mut self, accept: bool, text: &str) {
         self.waits_for(DIALOG);
         self.call("Page.handleJavaScriptDialog", json!({ "accept": accept, "promptText": text }));
@@ -171,7 +182,7 @@ impl User {
         Some(reply["result"]["value"].take()).filter(|value| !value.is_null())
     }
 
-    fn points_at(&mut self, element: &str) -> (f64, f64) {
+    pub fn points_at(&mut self, element: &str) -> (f64, f64) {
         eventually(&format!("the pointer to arrive at {element}"), || {
             let (mut x, mut y) = self.middle_of(element);
             if let Some(frame) = self.frame.take() {

@@ -9,10 +9,10 @@ use super::site::Site;
 use super::{Desk, HEADLESS, User};
 
 /// An X server and a window manager, which the home's programs use until this is dropped.
-struct Screen([Child; 2]);
+pub struct Screen([Child; 2]);
 
 impl Screen {
-    fn open(home: &mut Home) -> Self {
+    pub fn open(home: &mut Home) -> Self {
         // With only an abstract socket, it is alone in the rig's network namespace.
         let flags = ["-displayfd", "1", "-nolisten", "unix", "-noreset", "-screen", "0", "1280x900x24"];
         let mut server = home.command("Xvfb").args(flags).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
@@ -33,14 +33,23 @@ impl Drop for Screen {
     }
 }
 
-fn click(home: &Home, user: &mut User, element: &str) {
-    eventually("the pointer to arrive", || {
-        let (x, y) = user.middle_of(element);
-        let corner = user.sees("[screenX + (outerWidth - innerWidth) / 2, screenY + outerHeight - innerHeight]");
-        let (x, y) = (x + corner[0].as_f64().unwrap(), y + corner[1].as_f64().unwrap());
+/// The middle of an element, on the screen.
+pub fn position_of(user: &mut User, element: &str) -> (f64, f64) {
+    let (x, y) = user.middle_of(element);
+    let corner = user.sees("[screenX + (outerWidth - innerWidth) / 2, screenY + outerHeight - innerHeight]");
+    (x + corner[0].as_f64().unwrap(), y + corner[1].as_f64().unwrap())
+}
+
+pub fn point_at(home: &Home, user: &mut User, element: &str) {
+    eventually(&format!("the pointer to arrive at {element}"), || {
+        let (x, y) = position_of(user, element);
         home.run(&format!("xdotool mousemove {x:.0} {y:.0} mousemove_relative 1 0")).ok();
         user.evaluate(&format!("{element}.matches(':hover')"))
     });
+}
+
+pub fn click(home: &Home, user: &mut User, element: &str) {
+    point_at(home, user, element);
     home.run("xdotool click 1").ok();
 }
 
@@ -77,7 +86,7 @@ fn a_window_is_recorded_until_it_is_closed_and_replays_in_a_window() {
 
     site.show(page);
     home.run("wb-record list | wb-record workflow - > workflow.json").ok();
-    let run = desk.replay("--var note=Hello --timeout 60s").ok();
-    assert_eq!(run.field("text")[1], format!("Open {}notes", site.url));
+    let run = desk.replay("--var search=tea --var note=Hello --timeout 60s").ok();
+    assert_eq!(run.field("text")[1], format!("Open {}notes?q={{{{search}}}}", site.url));
     assert_eq!(site.deeds(), ["5"]);
 }

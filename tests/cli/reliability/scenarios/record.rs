@@ -4,6 +4,7 @@ use crate::reliability::{Scenario, assert_all_or_nothing, cleanly, ordeals};
 
 ordeals!(import: RecordImport);
 ordeals!(workflow: Workflow);
+ordeals!(edit: Edit);
 ordeals!(#[ignore = "rig"] recorder: Recorder);
 
 /// Puts a flow of three steps into flow.json.
@@ -90,6 +91,40 @@ impl Scenario for Workflow {
     fn carry_on(&self, home: &Home) {
         cleanly(home, &format!("{} | wb-packet freeze p -", self.command()));
         assert_eq!(requests(home), ["First", "Second"]);
+    }
+}
+
+struct Edit {
+    workflow: String,
+}
+
+/// The name of each Workflow's variable.
+#[track_caller]
+fn variable_names(home: &Home) -> Vec<String> {
+    let mut names = cleanly(home, Edit::LOOK).field("variables/0/name");
+    names.sort();
+    names
+}
+
+impl Scenario for Edit {
+    const LOOK: &str = "wb-record list --workflows";
+
+    fn set_up(home: &mut Home) -> Self {
+        let recording = import_first(home);
+        Self { workflow: cleanly(home, &format!("wb-record workflow {recording}")).field("id").remove(0) }
+    }
+
+    fn command(&self) -> String {
+        format!("wb-record edit {} --rename month=period", self.workflow)
+    }
+
+    fn check(&self, home: &Home, _: &Run, acknowledged: bool) {
+        assert_all_or_nothing(&variable_names(home), &["month"], &["month", "period"], acknowledged);
+    }
+
+    fn carry_on(&self, home: &Home) {
+        cleanly(home, &self.command());
+        assert_eq!(variable_names(home), ["month", "period"]);
     }
 }
 

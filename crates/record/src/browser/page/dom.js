@@ -50,3 +50,41 @@ function keepInstalled(install) {
   install();
   new MutationObserver(install).observe(document, { childList: true });
 }
+
+/**
+ * Its own text, without its children's.
+ * @param {Element} element
+ */
+const ownText = (element) =>
+  oneLine([...element.childNodes].map((child) => (child instanceof Text ? child.data : "")).join(""));
+
+/** @param {Element} element */
+const shownText = (element) => oneLine(element instanceof HTMLElement ? element.innerText : element.textContent);
+
+/** @param {Element} element */
+const classText = (element) => element.getAttribute("class") ?? "";
+
+/**
+ * The item of a list that the element is in: a row, or else the first box that has siblings of its own kind.
+ * @param {Element} element
+ */
+function listItemOf(element) {
+  const hasSiblingLikeIt = (/** @type {Element} */ at) =>
+    [at.previousElementSibling, at.nextElementSibling].some(
+      (other) => other?.localName === at.localName && at.classList.length && other.classList[0] === at.classList[0],
+    );
+  const marked = "[draggable=true]:not(a,img),li,tr,[role=row],[role=listitem],[role=option]";
+  const boxes = [...ancestorsOf(element)].filter(shownText);
+  return boxes.find((at) => at.matches(marked)) ?? boxes.find(hasSiblingLikeIt) ?? boxes[0] ?? element;
+}
+
+/**
+ * The nearest sibling in one direction that takes up room.
+ * @param {Element} element
+ * @param {"previousElementSibling" | "nextElementSibling"} direction
+ */
+function shownSibling(element, direction) {
+  let sibling = element[direction];
+  while (sibling && !(isShown(sibling) && sibling.localName === element.localName)) sibling = sibling[direction];
+  return sibling;
+}

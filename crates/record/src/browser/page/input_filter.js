@@ -15,8 +15,8 @@ const FILTERED_EVENTS = [
 ];
 
 /**
- * A key that was pressed in no control may go to any.
- * @type {Element | "any key" | null}
+ * A key that was pressed in no control may go to any, and so may the release that ends a drag.
+ * @type {Element | "any key" | "release" | null}
  */
 let expected = null;
 /** The expected input has arrived. */
@@ -26,7 +26,9 @@ let isPressing = false;
 
 /** @param {Event} event */
 function isExpected(event) {
-  if (!(event instanceof MouseEvent)) return expected === "any key" || (expected !== null && hasFocus(expected));
+  if (!(event instanceof MouseEvent))
+    return expected === "any key" || (expected instanceof Element && hasFocus(expected));
+  if (expected === "release") return event.type.endsWith("up");
   // The browser synthesises such a click from a key or another click, which has been checked already.
   if (event.type === "click" && event.detail === 0) return true;
   if (!(expected instanceof Element)) return false;
@@ -56,6 +58,7 @@ Object.assign(api, {
     isPressing = false;
   },
   expectAnyKey: () => void (expected = "any key"),
+  expectRelease: () => void (expected = "release"),
   expectNothing: () => void (expected = null),
   /** Whether the expected input never arrived. It is false in a document that was loaded since. */
   missed: () => expected !== null && !wasDelivered,

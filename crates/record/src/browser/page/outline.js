@@ -11,13 +11,15 @@
 /**
  * @typedef {{element: Element, name: string, section: Section, rows: Element[]}} Control Its innermost row is first.
  */
-/** @typedef {{text: string, order: number, element: Element, inButton: boolean}} PageText */
+/** @typedef {{text: string, order: number, element: Element, inRow: boolean, inButton: boolean}} PageText */
 
 const ROW_TEXTS = 24;
 /** A box with this many texts is taken to be a whole card, and is not widened further. */
 const ENOUGH_TEXTS = 8;
 /** Of a box with more texts than this, only a sample is taken. */
 const ALL_TEXTS = 12;
+/** A replay looks at this many texts around a control, because new ones may have come between those recorded. */
+const WIDER_TEXTS = 40;
 /** A control with this many texts is a card by itself. */
 const OWN_TEXTS = 3;
 const OUTERMOST = "body,main,nav,dialog,[role=dialog],[role=alertdialog],[role=navigation],[role=menubar],[role=menu]";
@@ -25,10 +27,10 @@ const OUTERMOST = "body,main,nav,dialog,[role=dialog],[role=alertdialog],[role=n
 const CHANGING_TEXT = "\ufffc";
 
 /**
- * Texts whose figures changed as the user typed.
+ * Texts that say nothing of where a control is: figures that changed as the user typed, and a calendar's.
  * @type {WeakSet<Element>}
  */
-const counters = new WeakSet();
+const changingTexts = new WeakSet();
 
 /** @param {string} text */
 const lettersOf = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -68,7 +70,7 @@ class Outline {
    * @param {boolean} inButton
    */
   add(text, element, inRow, inButton) {
-    const piece = { text, element, inButton, order: this.order++ };
+    const piece = { text, element, inRow, inButton, order: this.order++ };
     this.texts.push(piece);
     if (!inRow) this.outsideRows.push(piece);
   }
@@ -129,12 +131,11 @@ class Outline {
   /**
    * Widens a box around the control until it has enough texts, or would take in a lookalike.
    * @param {Control} control
+   * @param {Span} own
    * @param {Control[]} neighbours
    * @param {number} enough
    */
-  around({ element, name, section, rows }, neighbours, enough) {
-    const own = this.spans.get(element);
-    if (!own || (own.to.text - own.from.text >= OWN_TEXTS && enough < Infinity)) return [];
+  box({ element, section, rows }, own, neighbours, enough) {
     // The other rows of its own list come and go, so their texts don't count.
     const kind = rows.length ? "outsideRows" : "text";
     let box = own;
@@ -146,9 +147,40 @@ class Outline {
     }
     const from = box.from.order < section.from.order ? section.from : box.from;
     const to = section.to && section.to.order < box.to.order ? section.to : box.to;
-    const isSmall = kind === "text" && to.text - from.text <= ALL_TEXTS;
+    return { from, to };
+  }
+
+  /**
+   * @param {Control} control
+   * @param {Control[]} neighbours
+   * @param {number} enough
+   */
+  around(control, neighbours, enough) {
+    const { element, name, rows } = control;
+    const own = this.spans.get(element);
+    if (!own || (own.to.text - own.from.text >= OWN_TEXTS && enough < Infinity)) return [];
+    const { from, to } = this.box(control, own, neighbours, enough);
+    const isSmall = !rows.length && to.text - from.text <= ALL_TEXTS;
     return (isSmall ? this.texts.slice(from.text, to.text) : this.sample({ from, to }, own))
       .filter((piece) => piece.text !== name && !this.holds(element, piece.order))
-      .map((piece) => (counters.has(piece.element) ? CHANGING_TEXT : piece.text));
+      .map((piece) => (changingTexts.has(piece.element) ? CHANGING_TEXT : piece.text));
+  }
+
+  /**
+   * The texts of a wider box, the nearest first, each with the shape of its element.
+   * @param {Control[]} lookalikes In their order.
+   * @param {number} at Which of them.
+   */
+  wider(lookalikes, at) {
+    const control = lookalikes[at];
+    const own = this.spans.get(control.element);
+    if (!own || destination(control)) return [];
+    const { from, to } = this.box(control, own, [lookalikes[at - 1], lookalikes[at + 1]].filter(Boolean), WIDER_TEXTS);
+    const before = this.texts.slice(Math.max(from.text, own.from.text - WIDER_TEXTS), own.from.text).toReversed();
+    const after = this.texts.slice(own.to.text, Math.min(to.text, own.to.text + WIDER_TEXTS));
+    return [...before, ...after].map(({ text, element, inRow }, place) => ({
+      text: changingTexts.has(element) ? CHANGING_TEXT : text,
+      shape: inRow ? "" : `${place < before.length ? "before" : "after"} ${classSelector(element)}`,
+    }));
   }
 }

@@ -1,10 +1,15 @@
-// Describes everything visible in a frame. What it gives is raw, and goes no further than wb-record's memory.
+// Walks over everything visible in a frame.
 
 /**
- * @typedef {{handle: string, role: string, name: string, group: string, row: string[], near?: string[], [more:
- * string]: unknown}} Described
+ * @typedef {object} Ancestry What an element is inside of.
+ * @property {Element[]} rows The innermost first.
+ * @property {string} control
+ * @property {boolean} isTemporary
+ * @property {"message" | "error"} [notice]
+ * @property {boolean} [inChoices]
+ * @property {Element} [choice]
+ * @property {boolean} [isSelected]
  */
-/** @typedef {{rows: Element[], control: string, isNotice: boolean}} Ancestry */
 
 const CONTROLS = "a[href],button,input,select,textarea,summary,[role],[tabindex],[onclick],[contenteditable],img[alt]";
 const ROLES =
@@ -15,16 +20,12 @@ const GROUPS =
 const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,[role=heading]";
 /** Their text is temporary, so it can be an effect but can't identify a control. */
 const NOTICES = "output,[role=status],[role=alert],[role=timer],[role=log]";
-const NOT_TEXT = /^(button|submit|reset|image|checkbox|radio|file)$/;
+const MESSAGE_CLASS = /success|toast|flash|snackbar|messagelist|(^|[ -])(alert|notice)( |$)/i;
+const ERROR_CLASS = /(^|[ _-])(errors?|errorlist|errornote|danger|invalid|negative|failure)($|[ _-])/i;
+/** Lists of options that have no role to say so. */
+const CHOICES_CLASS = /suggest|autocomplete|typeahead|dropdown-content|(select2|chosen)-results/i;
 const NODE_LIMIT = 20000;
 
-/** @type {WeakMap<Element, string>} */
-const handles = new WeakMap();
-/**
- * Fields that hide what is typed, or once did.
- * @type {WeakSet<Node>}
- */
-const concealed = new WeakSet();
 /** @type {WeakSet<Element>} */
 const probed = new WeakSet();
 /**
@@ -32,7 +33,6 @@ const probed = new WeakSet();
  * @type {Element[]}
  */
 const shadowCandidates = [];
-let handlesMade = 0;
 
 /** @param {Element} element */
 function noteShadowCandidate(element) {
@@ -41,51 +41,41 @@ function noteShadowCandidate(element) {
   shadowCandidates.push(element);
 }
 
-/** @param {Element} element */
-function fieldOf(element) {
-  let hints = ["type", "autocomplete", "name", "id"].map((name) => oneLine(element.getAttribute(name))).join(" ");
-  if (element instanceof HTMLSelectElement)
-    return { value: oneLine(element.selectedOptions[0]?.label), hints, sent: element.value.toWellFormed() };
-  if (element instanceof HTMLTextAreaElement) return { value: element.value.toWellFormed(), hints, multiline: true };
-  if (element instanceof HTMLInputElement && !NOT_TEXT.test(element.type)) {
-    const dots = getComputedStyle(element).getPropertyValue("-webkit-text-security");
-    if (element.type === "password" || (dots && dots !== "none")) concealed.add(element);
-    if (element.maxLength === 1) hints += " one-time-code";
-    return { value: element.value.toWellFormed(), hints, concealed: concealed.has(element) };
-  }
-  if (!(element instanceof HTMLElement && element.isContentEditable)) return null;
-  return { value: element.innerText.replace(/\n$/, "").toWellFormed(), hints, multiline: true };
+/**
+ * How the page marks the element as a report on an action. In a table, that is the state of a record instead.
+ * @param {Element} element
+ * @param {Ancestry} within
+ */
+function noticeOf(element, within) {
+  if (element === document.body || element.matches("html,form,main") || within.rows.some((row) => row.matches("tr")))
+    return undefined;
+  if (ERROR_CLASS.test(classText(element))) return "error";
+  return within.notice ?? (element.matches(NOTICES) || MESSAGE_CLASS.test(classText(element)) ? "message" : undefined);
 }
 
 /**
+ * Whether its children are options, and which option it is in.
  * @param {Element} element
  * @param {string} role
- * @param {string} name
- * @param {string} group
- * @returns {Described}
+ * @param {Ancestry} within
  */
-function describe(element, role, name, group) {
-  if (!handles.has(element)) handles.set(element, String(++handlesMade));
-  const node = { handle: handles.get(element) ?? "", role, name, group, row: [] };
-  if (role === "text") return node;
-  const state = ["checked", "pressed", "expanded", "selected"]
-    .map((key) => element.getAttribute(`aria-${key}`))
-    .find(Boolean);
-  const isBox = element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type);
-  const form = element instanceof HTMLInputElement || element instanceof HTMLButtonElement ? element.form : null;
-  const submit = form?.querySelector("button:not([type=button],[type=reset]),[type=submit]");
-  const field = fieldOf(element);
-  const asksPassword = [...(form?.querySelectorAll("input") ?? [])].some(
-    (input) => input.type === "password" || concealed.has(input),
-  );
-  return {
-    ...node,
-    field,
-    on: isBox ? element.checked : state && !field ? state === "true" : null,
-    disabled: element.matches(":disabled,[aria-disabled=true]"),
-    submits: field && submit ? computed(submit, "Name") : "",
-    login: asksPassword && (field !== null || element === submit),
-  };
+function choiceOf(element, role, within) {
+  if (/^(option|menuitemradio)$/.test(role)) return { choice: element };
+  if (within.choice) return { choice: within.choice };
+  const isItem = () => element.matches("a,li,button,[class~=item],[class*=option]") || ownText(element) !== "";
+  if (within.inChoices && isItem() && shownText(element)) return { choice: element };
+  const isPopup = () => /absolute|fixed/.test(getComputedStyle(element).position);
+  const isNamedList = CHOICES_CLASS.test(classText(element)) && !element.querySelector("input,textarea");
+  return { inChoices: within.inChoices || ((isNamedList || within.control === "combobox") && isPopup()) };
+}
+
+/**
+ * Its first line. The others describe it.
+ * @param {Element} choice
+ */
+function labelOfChoice(choice) {
+  const lines = (choice instanceof HTMLElement ? choice.innerText : "").split("\n");
+  return oneLine(lines.find((line) => /[\p{L}\p{N}]/u.test(line))) || computed(choice, "Name");
 }
 
 /**
@@ -114,22 +104,81 @@ class PageScan {
    * @type {typeof this.controls}
    */
   rowless = [];
+  /**
+   * The hidden element that takes the keys, by the box in which its editor draws.
+   * @type {Map<Element, Element>}
+   */
+  surfaces = new Map();
+  /** @type {Element[]} */
+  dayNumbers = [];
 
   /**
-   * `wanted` is included even if it is no control.
+   * What fits `selector` is included and marked, and what fits `extra` is included, even if it is no control.
    * @param {string | null} selector
-   * @param {Element} [wanted]
+   * @param {string | null} extra
    */
-  constructor(selector, wanted) {
+  constructor(selector, extra) {
     this.selector = selector;
     this.fits = selectorTest(selector);
-    this.wanted = wanted;
-    const within = { rows: [], control: "", isNotice: false };
+    this.isExtra = selectorTest(extra);
+    this.findSurfaces(document);
+    const within = { rows: [], control: "", isTemporary: false };
     if (document.body) this.walk(document.body, { name: "", from: this.outline.mark() }, within);
     for (const control of this.controls) {
       const row = this.outline.row(control);
       control.node.row = row.texts;
       if (!row.identifies) this.rowless.push(control);
+    }
+    // A file input takes a file although a button stands in its place.
+    for (const input of document.querySelectorAll("input[type=file]")) this.addLate(input, "file");
+    findCalendars(this.dayNumbers).forEach((calendar) => this.markCalendar(calendar));
+  }
+
+  /** @param {Document | ShadowRoot} root */
+  findSurfaces(root) {
+    for (const catcher of root.querySelectorAll(KEY_CATCHERS)) {
+      const surface = surfaceOf(catcher);
+      if (surface) this.surfaces.set(surface, catcher);
+    }
+  }
+
+  /**
+   * The element's node, which is added if the walk has not made one.
+   * @param {Element} element
+   * @param {string} role
+   */
+  addLate(element, role) {
+    const known = this.nodes.get(element);
+    if (known) return known;
+    const node = describe(element, role, "", "");
+    this.nodes.set(element, node);
+    this.controls.push({ node, element, name: "", section: { name: "", from: this.outline.mark() }, rows: [] });
+    return node;
+  }
+
+  /** @param {Calendar} calendar */
+  markCalendar({ box, days, previous, next, heading }) {
+    const key = ancestorsOf(box).take(4).flatMap(givenSelectors).next().value ?? "";
+    const mark = (/** @type {Element} */ element, /** @type {unknown} */ calendar) =>
+      Object.assign(this.addLate(element, "generic"), { calendar, key });
+    for (const piece of this.outline.texts) if (box.contains(piece.element)) changingTexts.add(piece.element);
+    for (const [element] of this.nodes)
+      if (heading.some((control) => control === element || control.contains(element))) mark(element, "heading");
+    if (previous) mark(previous, "previous-month");
+    if (next) mark(next, "next-month");
+    for (const [element, day] of days) {
+      const cell = element.closest("td,button,[role=gridcell]") ?? element;
+      const disabled = [element, cell].some(
+        (at) => at.matches(":disabled,[aria-disabled=true]") || /disabled|unselectable/i.test(classText(at)),
+      );
+      const on = [element, cell].some(
+        (at) => at.matches("[aria-selected=true]") || /(^|[ -])(selected|active)/i.test(classText(at)),
+      );
+      const control =
+        ancestorsOf(element)
+          .take(3)
+          .find((at) => this.nodes.has(at)) ?? element;
+      Object.assign(mark(control, { day }), { disabled, on });
     }
   }
 
@@ -146,15 +195,17 @@ class PageScan {
       return section;
     const root = shadowOf(element);
     if (root) this.roots.push(root);
+    if (root) this.findSurfaces(root);
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes({ flatten: true }) : [];
     const children = assigned.length ? assigned : [...(root ?? element).childNodes];
     const isEmptyBox = !children.length && element.matches("div,span") && isShown(element);
     if (isEmptyBox || (element.localName.includes("-") && element.matches(":defined"))) noteShadowCandidate(element);
 
     const from = this.outline.mark();
-    const isField =
-      element.matches("input,select,textarea") || (element instanceof HTMLElement && element.isContentEditable);
-    const inside = this.note(element, isField, isField ? [] : children, section, within);
+    const catcher = this.surfaces.get(element);
+    const isEditable = element instanceof HTMLElement && element.isContentEditable;
+    const isField = catcher !== undefined || isEditable || element.matches("input,select,textarea");
+    const inside = this.note(catcher ?? element, isField, isField ? [] : children, section, within);
     const heading = element instanceof HTMLElement && element.matches(HEADINGS) ? oneLine(element.innerText) : "";
     const name = heading || (element.matches(GROUPS) && computed(element, "Name"));
     let current = name ? { name, from: this.outline.mark() } : section;
@@ -166,6 +217,7 @@ class PageScan {
     }
     const to = this.outline.mark();
     this.outline.spans.set(element, { from, to });
+    if (catcher) this.outline.spans.set(catcher, { from, to });
     if (heading) return { name: heading, from: to };
     if (element.matches("header,hgroup")) return current;
     if (current !== section) current.to = to;
@@ -186,39 +238,94 @@ class PageScan {
     if (!ROLES.test(role)) role = isField ? "textbox" : element.matches("summary") ? "button" : "";
     const rows = element.matches(ROWS) ? [element, ...within.rows] : within.rows;
     const control = (role !== "listbox" && role) || within.control;
-    const isNotice = within.isNotice || (element.matches(NOTICES) && !element.querySelector("a[href],button"));
+    const isTemporary = within.isTemporary || (element.matches(NOTICES) && !element.querySelector("a[href],button"));
     const own = oneLine(children.map((child) => (child instanceof Text ? child.data : "")).join(""));
-    if (own && !isNotice && isShown(element)) this.outline.add(own, element, rows.length > 0, control === "button");
+    const isVisible = () => [surfaceOf(element) ?? element, labelOf(element)].some((shape) => shape && isShown(shape));
+    if (own && !isTemporary && isShown(element)) this.outline.add(own, element, rows.length > 0, control === "button");
+    if (DAY_NUMBER.test(own) && isShown(element)) this.dayNumbers.push(element);
 
+    const inside = {
+      rows,
+      control,
+      isTemporary,
+      notice: noticeOf(element, within),
+      ...choiceOf(element, role, within),
+    };
+    const isRowSelected = () => element.matches("[aria-selected=true]") || /(^|[ _-])selected/.test(classText(element));
+    const isSelected = rows[0] === element ? isRowSelected() : within.isSelected;
     if (!role && own && !control) role = "text";
     const looksClickable = () => !children.length && !control && getComputedStyle(element).cursor === "pointer";
-    if (!role && (element === this.wanted || this.fits(element) || looksClickable())) role = "generic";
-    const label = labelOf(element);
-    if (role && (isShown(element) || (label && isShown(label)))) {
-      const node = describe(element, role, role === "text" ? own : computed(element, "Name"), section.name);
+    if (!role && (this.fits(element) || this.isExtra(element) || looksClickable())) role = "generic";
+    if (role && isVisible()) {
+      const node = describe(element, role, role === "text" ? own : nameOf(element, role), section.name);
       if (this.fits(element)) node.selector = this.selector;
+      if (role === "text") Object.assign(node, { notice: inside.notice, on: isSelected });
+      if (inside.choice && !isField) node.choice = labelOfChoice(inside.choice);
+      if (inside.choice) node.on = /(^| )checked/.test(classText(inside.choice)) || node.on === true;
+      node.does = inside.choice ? `choice ${handleOf(inside.choice)}` : purposeOf(element);
       this.nodes.set(element, node);
       this.controls.push({ node, element, name: node.name, section, rows });
     }
-    return { rows, control, isNotice };
+    return { ...inside, isSelected };
   }
 
   /**
-   * The view, with the texts near the nodes that `matters` picks.
-   * @param {(node: Described) => boolean} matters
+   * The node that an event on this element is for: the control that it is in, or else its text.
+   * @param {Element} element
    */
-  view(matters) {
-    const controls = this.rowless.filter(({ node }) => matters(node));
-    for (const lookalikes of Map.groupBy(
-      controls,
-      ({ node }) => `${node.role}\n${node.name}\n${node.group}`,
+  nodeAt(element) {
+    const enclosing = [...ancestorsOf(element)].map((at) =>
+      this.nodes.get((at instanceof HTMLLabelElement && at.control) || this.surfaces.get(at) || at),
+    );
+    const isControl = (/** @type {Described | undefined} */ node) =>
+      node && (node.calendar || !/^(text|generic|listbox)$/.test(node.role));
+    return enclosing.find(isControl) ?? this.nodes.get(element) ?? this.textStandingFor(element);
+  }
+
+  /**
+   * A press on the padding of a cell, a row or a card does what one on its first text would.
+   * @param {Element} element
+   */
+  textStandingFor(element) {
+    const isItem = element.matches(`${CELLS},${ROWS}`) || getComputedStyle(element).cursor === "pointer";
+    const first = isItem
+      ? this.controls.find((control) => element.contains(control.element) && control.node.name)
+      : undefined;
+    return first && (first.node.role === "text" || first.node.calendar) ? first.node : undefined;
+  }
+
+  /**
+   * The view, with all the details of the nodes that `matters` picks.
+   * @param {(node: Described) => boolean} matters
+   * @param {boolean} looksWider Whether to add more of the texts around them.
+   */
+  view(matters, looksWider = false) {
+    const kindOf = (/** @type {{node: Described}} */ { node }) => `${node.role}\n${node.name}\n${node.group}`;
+    const chosen = this.controls.filter(({ node }) => matters(node) && !node.calendar);
+    for (const control of chosen) Object.assign(control.node, details(control));
+    // Where nothing else tells fields apart, or the controls of one row, their order does.
+    const ordered = chosen.filter(({ node, rows }) => node.field || rows.length);
+    for (const twins of Map.groupBy(
+      ordered,
+      (control) => `${kindOf(control)}\n${control.rows[0] && handleOf(control.rows[0])}`,
     ).values()) {
-      for (const [at, near] of this.outline.near(lookalikes).entries()) lookalikes[at].node.near = near;
+      for (const [at, { node }] of twins.entries())
+        /** @type {string[]} */ (node.traits).push(`number ${at + 1} of ${twins.length}`);
+    }
+    for (const lookalikes of Map.groupBy(
+      this.rowless.filter(({ node }) => matters(node)),
+      kindOf,
+    ).values()) {
+      for (const [at, near] of this.outline.near(lookalikes).entries()) {
+        lookalikes[at].node.near = near;
+        if (looksWider) lookalikes[at].node.around = this.outline.wider(lookalikes, at);
+      }
     }
     return {
       url: location.href,
       title: oneLine(document.title),
       nodes: [...this.nodes.values()],
+      isLoading: document.readyState !== "complete",
       hasShadowCandidates: shadowCandidates.length > 0,
     };
   }

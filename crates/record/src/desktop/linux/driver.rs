@@ -7,7 +7,7 @@ use wb_core::{Error, ErrorCode, Result};
 
 use super::widgets::{self, Toolkit};
 use super::{LinuxDesktop, input};
-use crate::backend::{Driver, DriverAction};
+use crate::backend::{Driver, DriverAction, Wanted};
 use crate::desktop::geometry::{Point, Rect};
 use crate::desktop::key::Key;
 use crate::desktop::platform::{Desktop, Pid, Role, Window};
@@ -188,7 +188,7 @@ impl Replayer {
 }
 
 impl Driver for Replayer {
-    fn look(&mut self, at: &Location, _selector: Option<&str>) -> Result<Scene> {
+    fn look(&mut self, at: &Location, _wanted: &Wanted) -> Result<Scene> {
         self.windows = self.desktop.windows(Point::default())?;
         let app_windows = || self.windows.iter().filter(|window| window.app == at.app);
         let pids: BTreeSet<Pid> = app_windows().map(|window| window.pid).collect();

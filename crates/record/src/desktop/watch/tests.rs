@@ -80,7 +80,9 @@ fn record(scope: Scope, first: Vec<Widget>, turns: Vec<(Vec<Input>, Vec<Widget>)
     let now = wb_store::now();
     watcher.finish().into_iter().for_each(|signal| session.take(signal, now));
     let steps = session.finish().into_iter().map(|(_, step)| step).filter(|step| step.action != Action::Visit);
-    steps.map(|step| format!("{step}. {}", crate::rules::effect::expectation(&step)).trim().to_owned()).collect()
+    steps
+        .map(|step| format!("{step}. {}", crate::rules::proof::expectation(&step, usize::MAX)).trim().to_owned())
+        .collect()
 }
 
 #[test]
@@ -106,7 +108,7 @@ fn a_click_that_outran_the_reading_is_a_gap_unless_nothing_moved() {
 fn typing_is_read_from_the_field_even_if_enter_follows_at_once() {
     let turns = vec![(keys("t e a s Enter"), vec![field("Item", "teas", false), widget(Role::Text, "Added teas")])];
     let steps = record(Scope::default(), vec![field("Item", "", false)], turns);
-    assert_eq!(steps[0], "Type {{item}} into the textbox “Item”. the field holds {{item}}");
+    assert_eq!(steps[0], "Type {{item}} into the field “Item”. the field holds {{item}}");
     assert!(steps[1].starts_with("Press Enter in the textbox “Item”. “Added {{item}}” appears"), "{steps:?}");
 }
 
@@ -119,7 +121,7 @@ fn keys_that_no_field_shows_are_hidden_where_they_turn_up() {
     };
     let go = || widget(Role::Button, "Go");
     let password = echo(field("Word", "", true), vec![go(), field("Word", "●●●●", true)]);
-    assert_eq!(password[1], "Click the button “Go”. “Hello {{*}}” appears");
+    assert_eq!(password[1], "Click the button “Go”. “Hello …” appears");
     let lost = echo(field("Item", "", false), vec![go(), field("Item", "", false)]);
     assert_eq!(lost, ["Not captured: typing outside a text field.", &password[1]]);
 }
