@@ -17,7 +17,7 @@ check() {
   "$tools/oxlint" --deny-warnings --deny correctness --deny suspicious --allow consistent-function-scoping "$work/$1.js"
 }
 
-shared=("$page"/{dom,fields,traits,calendar,outline,describe,view}.js)
+shared=("$page"/{dom,fields,traits,calendar,outline,describe,roles,view}.js)
 check recording "${shared[@]}" "$page"/{report,keys,pointer,listen}.js
 check replaying "${shared[@]}" "$page"/{act,drag,input_filter}.js
 

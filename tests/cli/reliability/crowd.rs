@@ -125,7 +125,14 @@ const JOBS: &[Job] = &[
     Job {
         name: "import",
         workers: 2,
-        work: |home, token| done(home, &format!("wb-record import flow.json --title {token} | wb-record workflow - | wb-record edit - --optional 2")),
+        work: |home, token| {
+            done(
+                home,
+                &format!(
+                    "wb-record import flow.json --title {token} | wb-record workflow - | wb-record edit - --optional 2"
+                ),
+            )
+        },
         kept: Some("wb-record list --workflows"),
     },
     Job {

@@ -57,8 +57,12 @@ fn recording(text: &str) {
 /// Rows read the same once they are written as JSONL.
 fn table(text: &str) {
     let Ok(table) = rows::parse(text) else { return };
-    let cells = |table: &[rows::Row]| table.iter().map(|row| row.cells.iter().map(|(_, cell)| cell.clone()).collect()).collect::<Vec<Vec<_>>>();
-    let line = |row: &Vec<String>| Value::from_iter(row.iter().enumerate().map(|(at, cell)| (format!("c{at}"), cell.as_str()))).to_string() + "\n";
+    let cells = |table: &[rows::Row]| {
+        table.iter().map(|row| row.cells.iter().map(|(_, cell)| cell.clone()).collect()).collect::<Vec<Vec<_>>>()
+    };
+    let line = |row: &Vec<String>| {
+        Value::from_iter(row.iter().enumerate().map(|(at, cell)| (format!("c{at}"), cell.as_str()))).to_string() + "\n"
+    };
     let again = rows::parse(&cells(&table).iter().map(line).collect::<String>()).unwrap();
     assert_eq!(cells(&again), cells(&table));
 }

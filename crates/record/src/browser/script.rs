@@ -6,7 +6,7 @@ pub const WORLD: &str = "wb-record";
 /// A window can outlive its first document, so the script may run twice in it. It must listen only once.
 macro_rules! joined {
     ($($file:literal),*) => {
-        joined!(@all "dom.js", "fields.js", "traits.js", "calendar.js", "outline.js", "describe.js", "view.js", $($file),*)
+        joined!(@all "dom.js", "fields.js", "traits.js", "calendar.js", "outline.js", "describe.js", "roles.js", "view.js", $($file),*)
     };
     (@all $($file:literal),*) => {
         concat!(

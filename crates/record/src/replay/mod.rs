@@ -10,6 +10,7 @@ mod gate_log;
 mod nearest;
 mod plan;
 mod readiness;
+mod relocate;
 mod resume;
 pub mod rows;
 mod runner;

@@ -1,23 +1,20 @@
 //! Turns live text into text that may be stored.
 
+#[cfg(test)]
+mod tests;
+mod typed;
+
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::LazyLock;
 
+use self::typed::{SHORT, Standing, Typed};
 use super::slots::Slots;
 use super::{address, field, naming, query, target};
 use crate::model::{
-    Effect, FieldKind, Location, Part, Place, Scene, Spellings, Step, Template, Values, collapse_spaces, letters,
-    lower, words,
+    Effect, FieldKind, Location, Part, Place, Scene, Step, Template, Values, collapse_spaces, letters, lower, words,
 };
 
-/// A shorter value is replaced only as a word of its own, and only in text that is new since it was typed.
-const SHORT: usize = 4;
-/// How many bytes of a value's letters make a piece that is worth hiding wherever it stands.
-const PIECE: usize = 8;
-/// Each word of a value with no more words than this may be a name.
-const WORDS_OF_A_NAME: usize = 5;
 /// Bounds memory on pages whose text never stops changing. Past it, text merely counts as new.
 const REMEMBERED_TEXTS: usize = 200_000;
 
@@ -27,29 +24,6 @@ pub struct Redactor {
     typed: Vec<Typed>,
     /// Each text, word and start of a path that has been on the screen, with how many values had been typed by then.
     seen: HashMap<String, usize>,
-}
-
-struct Typed {
-    /// `None` for text that is only to be hidden.
-    variable: Option<String>,
-    kind: FieldKind,
-    standing: Standing,
-    value: String,
-    spellings: Spellings,
-}
-
-/// What a text is to its variable.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
-    /// A suggestion that has the value in it.
-    Completion,
-    Value,
-    /// The label of a dragged item: a choice that also names its row.
-    Item,
-    /// A value of a query, which is often a common word or a small number.
-    InAddress,
-    /// It was typed and then changed.
-    Draft,
 }
 
 impl Redactor {
@@ -317,219 +291,4 @@ impl Redactor {
 /// A word among the texts that have been seen. No text begins with a space.
 fn word_key(word: &str) -> String {
     format!(" {}", letters(word))
-}
-
-fn is_word(text: &str, range: &Range<usize>) -> bool {
-    let joins = |c: char| c.is_ascii_alphanumeric();
-    !text[..range.start].ends_with(joins) && !text[range.end..].starts_with(joins)
-}
-
-impl Typed {
-    fn new(variable: Option<&str>, value: &str, kind: FieldKind, standing: Standing) -> Self {
-        Self {
-            variable: variable.map(str::to_owned),
-            kind,
-            standing,
-            value: value.to_owned(),
-            spellings: Spellings::of(value),
-        }
-    }
-
-    /// Whether lower-case text holds this, or a long enough piece of it.
-    fn occurs_in(&self, text: &str) -> bool {
-        let own = letters(&self.value);
-        match own.len() {
-            // A card's security code is this short, so such a secret counts, but only as a whole word.
-            3 if self.kind.is_secret() => text.split(|c: char| !c.is_alphanumeric()).any(|word| word == own),
-            ..SHORT => false,
-            _ => !self.spellings.runs_in(text, PIECE).is_empty(),
-        }
-    }
-
-    /// Where lower-case text has the whole value, and whether exactly. In a text that is older than the value, only a
-    /// long one that stands by itself counts: the user may have copied it from there.
-    fn wholes_in(&self, text: &str, is_new: bool) -> Vec<(Range<usize>, bool)> {
-        let own = &self.spellings.text;
-        let is_long = own.len() >= SHORT;
-        let is_figure = self.spellings.is_figure() && !self.kind.is_secret();
-        let counts = |range: &Range<usize>| match (self.standing, self.kind) {
-            (Standing::Item, _) => range.len() == text.len() || (is_new && is_word(text, range)),
-            (_, FieldKind::Choice) => is_new && is_word(text, range),
-            (Standing::InAddress, _) => is_long && is_word(text, range),
-            (Standing::Draft, _) => is_new && is_long,
-            _ if is_long => is_new || is_word(text, range) || self.kind != FieldKind::Text,
-            _ => is_new && !is_figure && is_word(text, range),
-        };
-        let figures = self
-            .spellings
-            .figures_in(text)
-            .into_iter()
-            .filter(|_| is_figure && is_new && (self.standing == Standing::Value || is_long));
-        let plain = text.match_indices(own).map(|(at, found)| at..at + found.len()).filter(counts);
-        figures.chain(plain.map(|range| (range, true))).collect()
-    }
-
-    /// Where lower-case text has a part or another spelling of the value.
-    fn pieces_in(&self, text: &str, is_new_word: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
-        let spellings = &self.spellings;
-        // One common word, such as a label, may be in a value by chance.
-        let is_telling = |run: &Range<usize>| {
-            words(&text[run.clone()]).count() > 1
-                || is_new_word(&text[run.clone()])
-                || spellings.is_all(&text[run.clone()])
-        };
-        let mut pieces: Vec<_> = spellings.runs_in(text, PIECE).into_iter().filter(is_telling).collect();
-        if self.kind.is_secret() {
-            // Such as the last digits of a card.
-            let short = spellings.runs_in(text, SHORT).into_iter();
-            pieces.extend(short.filter(|run| is_word(text, run) && is_new_word(&text[run.clone()])));
-            return pieces;
-        }
-        for line in self.value.lines().filter(|line| line.len() < self.value.len() && letters(line).len() >= SHORT) {
-            let line = lower(&collapse_spaces(line));
-            let line = line.trim_matches(|c: char| !c.is_alphanumeric());
-            pieces.extend(
-                text.match_indices(line).map(|(at, found)| at..at + found.len()).filter(|range| is_word(text, range)),
-            );
-        }
-        // A slug leaves words out, and a name is turned round or cut to one of its words.
-        let shared: Vec<_> =
-            words(text).filter(|word| word.len() > 2 && spellings.has_word(&text[word.clone()])).collect();
-        let is_short = words(&self.value).count() <= WORDS_OF_A_NAME;
-        let is_name = is_short
-            && (self.value.contains('@')
-                || !self.value.split_whitespace().any(|word| word.starts_with(char::is_lowercase)));
-        let is_beside_another = |word: &Range<usize>| {
-            shared.iter().any(|other| other.start.abs_diff(word.end) <= 2 || word.start.abs_diff(other.end) <= 2)
-        };
-        let is_new = |word: &Range<usize>| is_new_word(&text[word.clone()]);
-        let counts = |word: &&Range<usize>| {
-            (is_name && word.len() >= SHORT && is_new(word))
-                || (is_beside_another(word) && (is_short || !text.contains(' ')) && shared.iter().any(is_new))
-        };
-        pieces.extend(shared.iter().filter(counts).cloned());
-        pieces
-    }
-
-    fn part(&self, is_exact: bool) -> Part<'_> {
-        match (&self.variable, self.standing) {
-            (None, _) => Part::Anything,
-            (Some(name), Standing::Completion) if is_exact => Part::Containing(name),
-            (Some(name), Standing::Value | Standing::Item | Standing::InAddress)
-                if is_exact && self.kind != FieldKind::File =>
-            {
-                Part::Whole(name)
-            }
-            // Which letters a secret shares with a page is nobody's business.
-            (Some(_), standing) if self.kind.is_secret() || standing == Standing::Completion => Part::Anything,
-            (Some(name), _) => Part::Piece(name),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::Node;
-
-    fn after_typing(values: &[&str]) -> Redactor {
-        let mut redactor = Redactor::default();
-        redactor.observe(&Scene { nodes: vec![Node::new("button", "Add 2 more")], ..Scene::default() });
-        for value in values {
-            redactor.learn(Some("note"), value, FieldKind::Text);
-        }
-        redactor
-    }
-
-    #[test]
-    fn typed_text_is_replaced_however_the_app_spells_it() {
-        let redactor = after_typing(&["Call Dr", "Call Dr. Okonkwo!"]);
-        assert_eq!(redactor.text("Delete CALL DR.  OKONKWO!").as_str(), "Delete {{note}}");
-        assert_eq!(redactor.text("Call Dr. Okon…").as_str(), "{{~note}}…");
-        assert_eq!(redactor.url("http://a.test/n/call-dr-okonkwo?x").as_str(), "http://a.test/n/{{~note}}");
-    }
-
-    #[test]
-    fn a_name_a_number_and_a_date_are_known_in_their_other_spellings() {
-        for (typed, shown) in [
-            ("Zoë Müller", "zoe-muller"),
-            ("Zoë Müller", "zoe_mueller"),
-            ("Søren Weiß", "soren-weiss"),
-            ("Søren Weiß", "sren-wei"),
-            ("Иван Петров", "ivan-petrov"),
-            ("Marguerite Okafor", "OKAFOR, Marguerite"),
-            ("Ines Okafor", "Okafor"),
-            ("Zoë Müller", "Zo%C3%AB%20M%C3%BCller"),
-            ("The art of war", "art-war"),
-            ("ines.okafor@example.com", "Ines Okafor"),
-            ("Eggs\nOat milk\nTea", "Oat milk"),
-            ("1250.5", "1.250,50"),
-            ("1250.5", "1,251"),
-            ("7", "7.00"),
-            ("2026-03-05", "Thursday, March 5th, 2026"),
-            ("2026-03-05", "05/03/26"),
-            ("5.3.2026", "Mar 5"),
-            ("14:30", "2:30 p.m."),
-        ] {
-            let redacted = after_typing(&[typed]).text(&format!("» {shown} «"));
-            assert_eq!(letters(&redacted.fixed_text()), "", "{typed}: {redacted}");
-        }
-    }
-
-    #[test]
-    fn what_was_there_before_is_not_taken_for_typed_text() {
-        let mut redactor = Redactor::default();
-        let place = Place { url: "http://a.test/admin/login".to_owned(), ..Place::default() };
-        redactor.observe(&Scene { place, nodes: vec![Node::new("link", "Site administration")], ..Scene::default() });
-        redactor.learn(Some("user"), "admin", FieldKind::Text);
-        assert_eq!(redactor.text("Site administration").as_str(), "Site administration");
-        assert_eq!(redactor.url("http://a.test/admin/users/admin").as_str(), "http://a.test/admin/users/{{user}}");
-    }
-
-    #[test]
-    fn text_that_was_typed_and_deleted_stays_hidden() {
-        assert_eq!(
-            after_typing(&["wrong window", "", "hello"]).text("Draft: wrong window").as_str(),
-            "Draft: {{~note}}"
-        );
-    }
-
-    #[test]
-    fn a_short_value_leaves_older_labels_alone() {
-        let redactor = after_typing(&["2"]);
-        assert_eq!(redactor.text("Add 2 more").as_str(), "Add 2 more");
-        assert_eq!(redactor.text("2 of 25").as_str(), "{{note}} of 25");
-    }
-
-    #[test]
-    fn secrets_that_nobody_typed_go_too() {
-        let redactor = Redactor::default();
-        assert_eq!(redactor.text("Visa 4242-4242-4242-4242").as_str(), "Visa {{*}}");
-        let title = redactor.text("https://me:pw@a.test/reset?token=abc");
-        assert!(!title.as_str().contains("pw") && !title.as_str().contains("abc"), "{title}");
-    }
-
-    #[test]
-    fn a_sites_data_is_tainted_in_any_encoding() {
-        let redactor = after_typing(&["买牛奶 for Imogen"]);
-        let tainted = [
-            "q=%E4%B9%B0%E7%89%9B%E5%A5%B6",
-            r#"{"note":"\u4e70\u725b\u5976"}"#,
-            "eyJhbGciOiJub25lIn0.eyJzdWIiOiJmb3IgSW1vZ2VuIn0.c2ln",
-            "v1_Zm9yJTIwSW1vZ2Vu",
-            "666f7220496d6f67656e",
-        ];
-        assert_eq!(tainted.map(|data| redactor.holds_typed_text(data, false)), [true; 5]);
-        assert!(!redactor.holds_typed_text(tainted[2], true));
-        assert!(!redactor.holds_typed_text("eyJhbGciOiJub25lIn0.eyJzdWIiOiI0MiJ9.c2ln", false));
-    }
-
-    proptest::proptest! {
-        #[test]
-        fn a_value_never_survives(before in "\\PC{0,12}", value in "[b-dİßé中文 ]{0,6}[b-d中]{4}", after in "\\PC{0,12}") {
-            let text = format!("{before}{value}{after}");
-            let redacted = after_typing(&[&value]).text(&text);
-            assert!(!redacted.fixed_text().contains(value.trim()), "{redacted}");
-        }
-    }
 }
