@@ -17,7 +17,7 @@ pub const WARNING: &str = "\nThis may no longer hold. Since it was noted, ";
 /// How many sources a warning names.
 const NAMED: usize = 3;
 
-/// A fact may rest on another. A longer chain than this is not followed to its end.
+/// A fact may rest on another. One at the head of a longer chain than this counts as doubtful.
 const DEPTH_LIMIT: usize = 16;
 
 /// Fewer notes than this are quicker to read than their index is to write.
@@ -102,8 +102,11 @@ impl Resolver<'_> {
     /// Adds the warning, if there is one, to what was read from a fact's file.
     pub(crate) fn with_warning(&self, fact: &str, content: Content) -> Result<Content, Unavailable> {
         let is_circular = self.facts_being_read.iter().any(|outer| outer == fact);
-        if is_circular || self.facts_being_read.len() >= DEPTH_LIMIT {
+        if is_circular {
             return Ok(content);
+        }
+        if self.facts_being_read.len() >= DEPTH_LIMIT {
+            return Err(Unavailable::Unreadable(format!("it lies more than {DEPTH_LIMIT} facts down")));
         }
         // Evidence was admitted with no leave to go outside its project, and must be judged so whoever asks.
         let mut inner = Self { shared_cache: Some(self.cache()), outside: false, ..self.clone() };

@@ -72,6 +72,18 @@ fn doubt_passes_to_a_fact_that_rests_on_another_even_in_a_circle() {
 }
 
 #[test]
+fn a_fact_is_not_current_if_its_evidence_lies_too_deep_to_be_checked() {
+    let (home, mut id) = pinned_fact();
+    for link in 1..=18 {
+        id = home.run(&format!("wb-memory show {id} | wb-memory note 'Buoy {link} is red' -")).field("id").remove(0);
+    }
+    home.write("project/datum.ini", "datum = mean\n");
+    let currentness = home.run("wb-memory search -n 50").field("currentness");
+    assert_eq!(currentness.len(), 19);
+    assert!(currentness.iter().all(|one| one != "CURRENT"), "{currentness:?}");
+}
+
+#[test]
 fn a_note_is_found_whether_or_not_it_is_in_the_index_of_notes() {
     let (home, _) = pinned_fact();
     home.run("for n in $(seq 32); do wb-memory note \"Buoy $n is red\"; done; wb-thread context tides").ok();
