@@ -337,6 +337,9 @@ _wb() {
             wb__subcmd__record,capture)
                 cmd="wb__subcmd__record__subcmd__capture"
                 ;;
+            wb__subcmd__record,edit)
+                cmd="wb__subcmd__record__subcmd__edit"
+                ;;
             wb__subcmd__record,export)
                 cmd="wb__subcmd__record__subcmd__export"
                 ;;
@@ -3812,7 +3815,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__record)
-            opts="-C -h --format --help start stop status list show search workflow replay import export gc capture"
+            opts="-C -h --format --help start stop status list show search workflow edit replay import export gc capture"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3861,13 +3864,74 @@ _wb() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        wb__subcmd__record__subcmd__export)
-            opts="-C -h --var --format --help"
+        wb__subcmd__record__subcmd__edit)
+            opts="-C -h --rename --default --drop --optional --expect --read --guard --unguard --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --rename)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --default)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --drop)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --optional)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --read)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --guard)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --unguard)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "jsonl text" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wb__subcmd__record__subcmd__export)
+            opts="-C -h --to --var --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --to)
+                    COMPREPLY=($(compgen -W "recorder playwright" -- "${cur}"))
+                    return 0
+                    ;;
                 --var)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -3986,7 +4050,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__record__subcmd__replay)
-            opts="-C -h --var --allow --until --dry-run --headless --url --timeout --step --gate --evidence --format --help"
+            opts="-C -h --var --allow --each --again --from --until --dry-run --headless --fresh --trace --url --timeout --step --gate --evidence --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3998,6 +4062,14 @@ _wb() {
                     ;;
                 --allow)
                     COMPREPLY=($(compgen -W "send save delete buy unnamed login pay credentials" -- "${cur}"))
+                    return 0
+                    ;;
+                --each)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --until)
@@ -4101,7 +4173,7 @@ _wb() {
             return 0
             ;;
         wb__subcmd__record__subcmd__start)
-            opts="-C -h --title --browser --desktop --keep-search --time-limit --allow-app --block-app --allow-domain --block-domain --format --help"
+            opts="-C -h --title --browser --desktop --keep-search --fresh --time-limit --allow-app --block-app --allow-domain --block-domain --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -1075,22 +1075,23 @@ complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from hook" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand phone; and __fish_seen_subcommand_from hook" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "start" -d 'Start recording your own actions: events only, with no pictures or sound'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "stop" -d 'Stop recording, and write the History and the Workflow Candidate'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "status" -d 'Say whether something is being recorded; exit 1 if not'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "list" -d 'List recordings, with Codex\'s Skysight summaries and Memmy\'s Histories, newest first'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "show" -d 'Show a recording\'s History, a Workflow, or how a replay went'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "search" -d 'Find recordings that have every word, in their Histories or raw events; exit 1 if none has'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "workflow" -d 'Make a replayable Workflow of a completed recording'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "replay" -d 'Replay a Workflow gate by gate; exit 1 at a gate that fails, 4 if its outcome is unknown'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "import" -d 'Read Chrome DevTools Recorder JSON or Memmy\'s events.jsonl as a recording'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "export" -d 'Write a browser Workflow as Chrome DevTools Recorder JSON, which has no guards'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "gc" -d 'Delete raw events that are over 48 hours old; Histories, Candidates and Workflows stay'
-complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow replay import export gc capture" -f -a "capture" -d 'The recorder itself, which `start` runs'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "start" -d 'Start recording your own actions: events only, with no pictures or sound'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "stop" -d 'Stop recording, write the History and the Workflow Candidate, and warn of each step that could not replay'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "status" -d 'Say whether something is being recorded; exit 1 if not'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "list" -d 'List recordings, with Codex\'s Skysight summaries and Memmy\'s Histories, newest first'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "show" -d 'Show a recording\'s History, a Workflow, or how a replay went'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "search" -d 'Find recordings that have every word, in their Histories or raw events; exit 1 if none has'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "workflow" -d 'Make a replayable Workflow of a completed recording'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "edit" -d 'Make a new version of a Workflow; the old one stays. N is a step\'s number before the edit'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "replay" -d 'Replay a Workflow gate by gate; exit 1 at a gate that fails, 4 if its outcome is unknown'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "import" -d 'Read Chrome DevTools Recorder JSON or Memmy\'s events.jsonl as a recording'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "export" -d 'Write a browser Workflow for another program, which knows no guards; exit 1 at a step that it can\'t carry'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "gc" -d 'Delete raw events that are over 48 hours old; Histories, Candidates and Workflows stay'
+complete -c wb -n "__fish_wb_using_subcommand record; and not __fish_seen_subcommand_from start stop status list show search workflow edit replay import export gc capture" -f -a "capture" -d 'The recorder itself, which `start` runs'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l title -d 'What the task is' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l browser -d 'Open this page in a browser of our own, and record there' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l time-limit -d 'End by itself after this long, at most 12h [default: 30m]' -r
@@ -1103,6 +1104,7 @@ text\t''"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l desktop -d 'Record the desktop: X11 with AT-SPI on Linux. The macOS back end has never been run'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l keep-search -d 'Keep what is typed into search and address boxes'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -l fresh -d 'Start logged out, so that the login is recorded too'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from start" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from stop" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
@@ -1137,6 +1139,18 @@ complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from workflow" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from workflow" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from edit" -l rename -d 'Give a variable another name' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from edit" -l default -d 'Store a value for a variable, to use when none is given' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from edit" -l drop -d 'Leave a step out' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from edit" -l optional -d 'Skip a step when its control is not there' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from edit" -l expect -d 'The page must show this text after step N, or after the last. It may have {{variables}}' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from edit" -l read -d 'Find this text after step N, or after the last, and put what stands for a new {{name}} into the result' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from edit" -l guard -d 'Make a step need --allow KIND' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from edit" -l unguard -d 'Make a step no longer need it. Refused inside an agent\'s shell' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from edit" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
+text\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from edit" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from edit" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l var -d 'A variable\'s value; WB_VAR_NAME in the environment does the same' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l allow -d 'Allow steps of this kind; none implies another' -r -f -a "send\t''
 save\t''
@@ -1146,6 +1160,8 @@ unnamed\t''
 login\t''
 pay\t''
 credentials\t''"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l each -d 'Replay once for each row of a CSV or JSONL file, and print a result for each; `-` reads stdin' -r -F
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l from -d 'Go on at gate N, on its page. The form before it is filled in again' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l until -d 'Stop after gate N' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l url -d 'Start at this page, such as a staging copy, instead of the recorded one' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l timeout -d 'How long to wait for each target, and for each effect [default: 10s]' -r
@@ -1154,8 +1170,11 @@ complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l again -d 'With --each, also do the rows that have passed or whose outcome is unknown'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l dry-run -d 'List the gates, and do nothing'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l headless -d 'Show no browser window'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l fresh -d 'Start logged out'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l trace -d 'Keep a redacted outline of the page after each gate, for 48 hours'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -l step -d 'Hand out one gate at a time, for an agent with its own computer-use tools'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from replay" -s h -l help -d 'Print help'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from import" -l title -d 'Instead of the file\'s own title' -r
@@ -1164,11 +1183,13 @@ text\t''"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from import" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from import" -l keep-values -d 'Keep typed values as their variables\' defaults; secrets never are'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from import" -s h -l help -d 'Print help'
-complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from export" -l var -d 'Put this value in, instead of {{NAME}}' -r
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from export" -l to -d 'What to write' -r -f -a "recorder\t'Chrome DevTools Recorder JSON, which @puppeteer/replay also runs'
+playwright\t'A test for @playwright/test'"
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from export" -l var -d 'Put this value in. Without one, Recorder JSON has {{NAME}}, and a test reads WB_VAR_NAME' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from export" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from export" -s C -d 'Work in this tree, not the current one or the one that a record names' -r -f -a "(__fish_complete_directories)"
-complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from export" -s h -l help -d 'Print help'
+complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from export" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from gc" -l older-than -d 'Delete them sooner' -r
 complete -c wb -n "__fish_wb_using_subcommand record; and __fish_seen_subcommand_from gc" -l format -d 'Print records or readable text [default: text on a terminal, else jsonl]' -r -f -a "jsonl\t''
 text\t''"
