@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use wb_core::Result;
 
-use crate::model::{Action, Effect, Location, Node, Place, Scene, Side};
+use crate::model::{Action, Effect, Location, Node, Place, Scene, Side, Wanted};
 use crate::rules::login::Account;
 use crate::rules::redact::Redactor;
 
@@ -120,18 +120,6 @@ pub enum DriverAction<'a> {
     Answer { accept: bool },
     Upload { node: &'a Node, files: &'a [PathBuf], dropped: bool },
     Drag { node: &'a Node, to: &'a Node, side: Side },
-}
-
-/// What a look is for. A page has thousands of nodes, and only those that may be a target are described in full.
-#[derive(Clone, Debug, Default)]
-pub struct Wanted {
-    /// Nodes that fit this selector are marked with it.
-    pub selector: Option<String>,
-    /// Elements that fit this one are nodes, although they are no controls.
-    pub extra: Option<String>,
-    pub roles: Vec<String>,
-    /// A plain text has one of these words in lower case if it is a target. With none, any may be.
-    pub words: Vec<String>,
 }
 
 /// Looks and acts, and decides nothing. Every call has a deadline.

@@ -13,4 +13,7 @@ if [[ ${WB_CHORES:-} == all ]]; then
   # Without php-cgi, DokuWiki's need for PHP would bring in Apache.
   apt_install php-cli php-cgi dokuwiki curl git
   once gitea micromamba create --yes --quiet --prefix ./env --channel conda-forge --no-deps gitea=1.25.5
+  apt_install fossil
+  npm_install components jsoneditor@10.4.3 monaco-editor@0.52.2 tinymce@8.11.1 ag-grid-community@36.3.0 \
+    jquery@3.7.1 jquery-ui@1.14.2 select2@4.0.13
 fi

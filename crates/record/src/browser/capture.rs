@@ -8,8 +8,9 @@ use wb_core::{Error, ErrorCode, Result};
 use super::connection::{Browser, Purpose};
 use super::listener::Listener;
 use super::logins::Start;
-use crate::backend::{Signal, SignalSource, Wanted};
+use crate::backend::{Signal, SignalSource};
 use crate::library::Library;
+use crate::model::Wanted;
 use crate::rules::address;
 use crate::rules::login::Account;
 use crate::rules::redact::Redactor;
@@ -38,6 +39,9 @@ impl Capture {
 
     /// Makes the calls that the listener has asked for.
     fn make_requested_calls(&mut self) {
+        for frame in std::mem::take(&mut self.listener().frames_left) {
+            self.browser.notify(&frame, "endTyping", &[]);
+        }
         for tab in std::mem::take(&mut self.listener().active_tabs) {
             for frame in self.browser.tabs.live_frames(tab) {
                 self.browser.notify(&frame, "watch", &[json!({ "value": false })]);

@@ -18,6 +18,9 @@ pub struct Listener {
     pub frames_to_probe: BTreeSet<String>,
     /// Tabs in which the user has acted. The effect may show in any of their frames.
     pub active_tabs: BTreeSet<usize>,
+    /// Frames in which the user was typing before they acted in another.
+    pub frames_left: Vec<String>,
+    typing_frame: Option<String>,
     /// The frame and the id of each input whose file chooser has opened.
     pub file_inputs: Vec<(String, i64)>,
     navigations: HashMap<usize, Navigation>,
@@ -171,6 +174,7 @@ impl Listener {
             Ok(Report::ShadowCandidates) => return self.frames_to_probe.extend([frame]),
             Ok(Report::Act { action, node, at }) => {
                 self.last_action = Some(LastAction { tab, frame: frame.clone(), at });
+                self.frames_left.extend(self.typing_frame.take_if(|typing| *typing != frame));
                 Signal::Act { place, action, node: node.map(qualify) }
             }
             Ok(Report::DoubleClicked) => Signal::DoubleClicked,
@@ -182,6 +186,7 @@ impl Listener {
             }
             Ok(Report::SelectedAll) => Signal::SelectedAll,
             Ok(Report::Typed { node, before, newline }) => {
+                self.frames_left.extend(self.typing_frame.replace(frame.clone()).filter(|typing| *typing != frame));
                 Signal::Typed { place, node: qualify(node), before, newline }
             }
             Ok(Report::Chose { node }) => Signal::Chose { place, node: qualify(node) },

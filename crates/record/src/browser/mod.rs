@@ -9,7 +9,6 @@ mod connection;
 mod downloads;
 mod driver;
 mod events;
-mod gestures;
 mod keys;
 mod launch;
 mod listener;

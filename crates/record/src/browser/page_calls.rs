@@ -7,8 +7,7 @@ use wb_core::{Error, ErrorCode, Result};
 
 use super::connection::Browser;
 use super::tabs::{View, World};
-use crate::backend::Wanted;
-use crate::model::Scene;
+use crate::model::{Scene, Wanted};
 
 /// Closed shadow roots may hold further ones.
 const SHADOW_DEPTH: usize = 4;

@@ -9,7 +9,7 @@ use crate::backend::WriteKind;
 use crate::model::{Action, Effect, FieldKind, Guard, Node, Place, Scene, Step, Target};
 use crate::rules::guard::Writes;
 use crate::rules::redact::Redactor;
-use crate::rules::{address, describe, effect, guard, notice};
+use crate::rules::{address, caret, describe, effect, guard, notice};
 
 /// An action's effects are awaited until the next action, or until the screen has been still for this long.
 const SETTLE_TIME: Duration = Duration::from_secs(5);
@@ -30,8 +30,9 @@ pub struct PendingAction {
     writes: Option<Writes>,
     has_own_write: bool,
     has_written: bool,
-    /// The last that the app had to say of it.
+    /// The last that the app had to say of it, and the address of the page that said so.
     messages: Vec<Node>,
+    page_of_messages: String,
 }
 
 impl PendingAction {
@@ -48,6 +49,7 @@ impl PendingAction {
             has_own_write: false,
             has_written: false,
             messages: Vec::new(),
+            page_of_messages: String::new(),
         }
     }
 
@@ -85,6 +87,7 @@ impl PendingAction {
             let messages = notice::messages(&self.before, scene, redactor);
             if !messages.is_empty() {
                 self.messages = messages.into_iter().cloned().collect();
+                self.page_of_messages = address::clean(&scene.place.url);
             }
         }
     }
@@ -140,13 +143,21 @@ impl PendingAction {
             }
         }
         self.add_guards(after, chosen, redactor);
+        self.note_lost_caret(after);
         let mut step = self.step;
-        if step.has_consequences() && after.is_some() {
+        if let Some(after) = after.filter(|_| step.has_consequences()) {
+            // What a page says in the instant before it is left, a replay may never get to see.
+            self.messages.retain(|_| self.page_of_messages == address::clean(&after.place.url));
             effect::add_messages(&mut step.effects, &self.messages, redactor);
         } else {
             effect::add_mention(&mut step.effects);
         }
         step
+    }
+
+    fn note_lost_caret(&mut self, after: Option<&Scene>) {
+        let problem = caret::problem(&self.step.action, self.node.as_ref(), &self.before, after);
+        self.step.problem = self.step.problem.take().or(problem.map(str::to_owned));
     }
 
     fn add_guards(&mut self, after: Option<&Scene>, chosen: &BTreeSet<Guard>, redactor: &Redactor) {

@@ -163,9 +163,10 @@ impl Session {
 
     fn type_into(&mut self, place: Place, node: &Node, before: String, newline: bool, now: Time) {
         // The key before this made a new line or an indent, so it is part of the text and not a step.
-        if newline {
-            self.pending.take_if(|pending| may_be_text(&pending.step.action));
-        }
+        let key = match self.pending.take_if(|pending| newline && may_be_text(&pending.step.action)) {
+            Some(PendingAction { step: Step { action: Action::Key { key }, .. }, .. }) => Some(key),
+            _ => None,
+        };
         let is_typing = self
             .pending
             .as_ref()
@@ -183,7 +184,7 @@ impl Session {
             // Closing the step fills in the rest.
             self.begin_step(place, Action::typing(&typing.variable, FieldKind::Text), Some(node.clone()), now);
         }
-        typing.update(node, &mut self.redactor);
+        typing.update(node, key, &mut self.redactor);
         self.last_typed = Some(typing.variable.clone());
         self.update_pending(|pending| pending.changed_at = now);
         self.typing = Some(typing);

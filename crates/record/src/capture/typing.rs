@@ -3,7 +3,7 @@
 use crate::model::{Action, FieldKind, Node};
 use crate::rules::naming::Names;
 use crate::rules::redact::Redactor;
-use crate::rules::{field, naming};
+use crate::rules::{caret, field, naming};
 
 use super::KeptText;
 
@@ -17,6 +17,7 @@ pub struct Typing {
     /// The old text is gone, whatever the new one shares with it.
     pub replaces: bool,
     editor: bool,
+    ending: Vec<String>,
 }
 
 /// With no more than this left of a text, what the field holds is a new one.
@@ -29,10 +30,21 @@ impl Typing {
         let variable = names.take(&stem.unwrap_or_else(|| naming::of_kind(kind)));
         let editor = node.field.as_ref().is_some_and(|field| field.editor);
         let replaces = !node.is_multiline();
-        Self { handle: node.handle.clone(), variable, kind, initial, value: String::new(), replaces, editor }
+        Self {
+            handle: node.handle.clone(),
+            variable,
+            kind,
+            initial,
+            value: String::new(),
+            replaces,
+            editor,
+            ending: Vec::new(),
+        }
     }
 
-    pub fn update(&mut self, node: &Node, redactor: &mut Redactor) {
+    /// `key` is the one that has made a new line or an indent.
+    pub fn update(&mut self, node: &Node, key: Option<String>, redactor: &mut Redactor) {
+        self.note_ending(node.value(), key);
         node.value().clone_into(&mut self.value);
         self.replaces |= self.value.trim().chars().count() <= 1 && !self.value.starts_with(&self.initial);
         let typed = self.typed().unwrap_or_else(|edit| edit).to_owned();
@@ -54,15 +66,24 @@ impl Typing {
         Some(&added[..added.len() - added.trim_start().len()])
     }
 
+    /// Keeps the keys of the empty lines at the end. A code editor's Enter is not reported as a key.
+    fn note_ending(&mut self, new: &str, key: Option<String>) {
+        let lines = |text: &str| text.matches('\n').count();
+        if new.trim_end() != self.value.trim_end() || new.trim().is_empty() {
+            self.ending.clear();
+        } else if lines(new) > lines(&self.value) {
+            self.ending.push(key.unwrap_or_else(|| "Enter".to_owned()));
+        } else if lines(new) < lines(&self.value) {
+            self.ending.pop();
+        }
+    }
+
     /// The variable's value. An edit in the middle of a document has none: the error is then the text that was inserted.
     fn typed(&self) -> Result<&str, &str> {
         if self.appends() {
             return Ok(&self.value[self.initial.len() + self.separator().map_or(0, str::len)..]);
         }
-        let shared = |(a, b): (char, char)| (a == b).then_some(a.len_utf8());
-        let head: usize = self.value.chars().zip(self.initial.chars()).map_while(shared).sum();
-        let tail: usize =
-            self.value[head..].chars().rev().zip(self.initial[head..].chars().rev()).map_while(shared).sum();
+        let (head, tail) = caret::shared_ends(&self.initial, &self.value);
         if !self.replaces && head + tail > LEFT_BY_CHANCE {
             Err(&self.value[head..self.value.len() - tail])
         } else {
@@ -80,6 +101,7 @@ impl Typing {
             kept: keep.default_for(self.kind, typed),
             append: self.appends(),
             separator: self.separator().map(str::to_owned),
+            ending: self.ending.clone(),
             editor: self.editor,
         }
     }

@@ -6,7 +6,7 @@ use super::Session;
 use crate::model::{
     Action, CalendarPart, FieldKind, Node, Part, Place, Scene, Side, Target, Template, Variable, lower,
 };
-use crate::rules::{address, describe, field, naming, query, target};
+use crate::rules::{address, describe, field, labels, naming, query, target};
 
 impl Session {
     pub(super) fn act(&mut self, place: Place, action: Action, node: Option<Node>, now: Time) {
@@ -86,7 +86,7 @@ impl Session {
         }
         let variable = match self.last_chosen.take().filter(|(handle, _)| *handle == node.handle) {
             Some((_, name)) => Variable { default: Some(label.clone()), ..Variable::new(&name, FieldKind::Choice) },
-            None => self.choice_variable(naming::of_node(&node, &self.redactor), &label),
+            None => self.choice_variable(labels::variable_name(&node, &self.redactor), &label),
         };
         let option = Template::variable(&variable.name);
         let recorded =
@@ -130,7 +130,7 @@ impl Session {
         if is_option(&opener.name) || (opener.field.is_none() && !opener.label.is_empty()) {
             opener.name.clear();
         }
-        naming::of_node(&opener, &self.redactor)
+        labels::variable_name(&opener, &self.redactor)
     }
 
     /// The search box of a list is named after the list.
@@ -139,7 +139,7 @@ impl Session {
             self.last_used.as_ref().is_some_and(|opener| opener.role == "combobox" && opener.field.is_none());
         let of_list =
             self.name_of_opener(place).filter(|_| is_in_list && (field.name.is_empty() || field.role == "searchbox"));
-        of_list.or_else(|| naming::of_node(field, &self.redactor))
+        of_list.or_else(|| labels::variable_name(field, &self.redactor))
     }
 
     fn pick(&mut self, place: Place, node: Node, now: Time) {
@@ -181,7 +181,7 @@ impl Session {
             return;
         }
         let unlabelled = Node { key: node.key.clone(), ..Node::default() };
-        let variable = self.choice_variable(naming::of_node(&unlabelled, &self.redactor), &node.name);
+        let variable = self.choice_variable(labels::variable_name(&unlabelled, &self.redactor), &node.name);
         self.set_target(Target {
             name: Template::variable(&variable.name),
             marks: vec![Template::literal(&node.key)],
@@ -214,7 +214,7 @@ impl Session {
     pub(super) fn upload(&mut self, place: Place, node: Option<Node>, names: &[String], dropped: bool, now: Time) {
         let opener = self.pending.take_if(|pending| pending.awaits_file);
         self.finish_step();
-        let stem = node.as_ref().filter(|_| !dropped).and_then(|input| naming::of_node(input, &self.redactor));
+        let stem = node.as_ref().filter(|_| !dropped).and_then(|input| labels::variable_name(input, &self.redactor));
         let variable =
             self.names.take(stem.as_deref().filter(|stem| !stem.starts_with("choose_file")).unwrap_or("file"));
         let action = Action::Upload { variable: variable.clone(), dropped };

@@ -61,7 +61,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     };
     let workflow = operand::workflow(args.workflow.as_deref(), context)?;
     let edited = Library::new(&context.places).edit_workflow(&workflow, &edit)?;
-    print::obstacles(&Obstacle::all_in(&edited.gates));
+    print::obstacles(&Obstacle::all_in(&edited.gates, edited.surface));
     print::workflow(&edited, &mut context.out);
     Ok(Exit::Yes)
 }

@@ -160,14 +160,11 @@ fn deed(step: &Step, tab: &str) -> Result<String, &'static str> {
         Action::RightClick => format!("{}.click({{ button: \"right\" }})", it()?),
         Action::Hover => format!("{}.hover()", it()?),
         Action::Wait => format!("expect({}).toBeVisible()", it()?),
-        Action::Type { variable, append, separator, editor, .. } if *editor || separator.is_some() => {
-            let typed = separator
-                .iter()
-                .map(|separator| string(separator))
-                .chain([value(variable)])
-                .collect::<Vec<_>>()
-                .join(" + ");
-            format!("typeInto({}, {typed}, {append})", it()?)
+        Action::Type { variable, append, separator, ending, editor, .. }
+            if *editor || separator.is_some() || !ending.is_empty() =>
+        {
+            let typed = Template::of([Part::Literal(separator.as_deref().unwrap_or_default()), Part::Whole(variable)]);
+            format!("typeInto({}, {}, {append}, {})", it()?, text(&typed, ""), serde_json::json!(ending))
         }
         Action::Type { variable, .. } => format!("enter({}, {})", it()?, value(variable)),
         Action::Select { option, .. } if option.is_exact() => {

@@ -136,11 +136,13 @@ async function upload(opener, paths) {
  * @param {Locator} editor
  * @param {string} text
  * @param {boolean} appends
+ * @param {string[]} ending The keys that begin new lines after it.
  */
-async function typeInto(editor, text, appends) {
+async function typeInto(editor, text, appends, ending) {
   await editor.click({ force: true });
   await editor.page().keyboard.press(appends ? "ControlOrMeta+End" : "ControlOrMeta+a");
   await editor.page().keyboard.insertText(text);
+  for (const key of ending) await editor.page().keyboard.press(key);
   await editor.page().waitForTimeout(200);
 }
 

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Observed, Record, RecordPath, Time};
 
-use crate::model::{Step, Surface};
+use crate::model::{Action, Step, Surface};
 use crate::rules::steps;
 
 wb_core::string_enum! {
@@ -38,8 +38,12 @@ pub struct Obstacle {
 }
 
 impl Obstacle {
-    pub(crate) fn all_in(steps: &[Step]) -> Vec<Self> {
+    pub(crate) fn all_in(steps: &[Step], surface: Surface) -> Vec<Self> {
         let at = |index: usize| {
+            // An agent replays a macOS recording, and checks a step without effects by where it was done.
+            if surface == Surface::Macos && !matches!(steps[index].action, Action::Gap { .. }) {
+                return None;
+            }
             Some(Self { step: index + 1, reason: steps::obstacle(&steps[index], steps.get(index + 1))? })
         };
         (0..steps.len()).filter_map(at).collect()

@@ -78,7 +78,7 @@ impl<'a> Writer<'a> {
     pub fn publish(&mut self) -> Result<()> {
         let steps = self.steps();
         self.manifest.steps = steps.len();
-        self.manifest.obstacles = Obstacle::all_in(&steps);
+        self.manifest.obstacles = Obstacle::all_in(&steps, self.manifest.surface);
         self.manifest.gaps = self.manifest.obstacles.len();
         let file = |name| self.library.file(&self.manifest.id, name);
         let page = history::render(&self.manifest, &self.events, &steps, self.damaged);

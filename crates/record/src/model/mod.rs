@@ -15,7 +15,7 @@ mod template;
 mod variable;
 
 pub use effect::Effect;
-pub use scene::{CalendarPart, Field, Neighbour, Node, Notice, Place, Scene};
+pub use scene::{CalendarPart, Field, Neighbour, Node, Notice, Place, Scene, Selection, Wanted};
 pub(crate) use spelling::{Spellings, letters, lower, words};
 pub use step::{Action, Event, Guard, Location, Side, Step};
 pub use target::Target;

@@ -31,6 +31,18 @@ pub struct Scene {
     pub downloads: usize,
 }
 
+/// What a look is for. A page has thousands of nodes, and only those that may be a target are described in full.
+#[derive(Clone, Debug, Default)]
+pub struct Wanted {
+    /// Nodes that fit this selector are marked with it.
+    pub selector: Option<String>,
+    /// Elements that fit this one are nodes, although they are no controls.
+    pub extra: Option<String>,
+    pub roles: Vec<String>,
+    /// A plain text has one of these words in lower case if it is a target. With none, any may be.
+    pub words: Vec<String>,
+}
+
 /// A control or a piece of text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -51,6 +63,8 @@ pub struct Node {
     /// Checked, pressed, expanded or selected, for what can be.
     pub on: Option<bool>,
     pub disabled: bool,
+    /// It is no longer where the pointer was brought to it, as when it slides into place.
+    pub has_moved: bool,
     pub field: Option<Field>,
     /// The label of the button that Enter presses from here.
     pub submits: String,
@@ -62,6 +76,8 @@ pub struct Node {
     pub aliases: Vec<String>,
     /// What a person would call it if it has no name.
     pub label: String,
+    /// What its picture is called in the page's code, such as `filter`.
+    pub icon: String,
     /// What the page's code knows it by, as a CSS selector.
     pub key: String,
     /// All else that could tell it from another, the most lasting first.
@@ -124,6 +140,15 @@ pub struct Field {
     pub sent: Option<String>,
     /// Of a select: for every option, that is its label.
     pub sends_labels: bool,
+    /// Of a field with many lines that has the focus: how much of its text is selected, if any is.
+    pub selection: Option<Selection>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Selection {
+    Part,
+    All,
 }
 
 impl Node {
@@ -136,6 +161,10 @@ impl Node {
 
     pub fn is_multiline(&self) -> bool {
         self.field.as_ref().is_some_and(|field| field.multiline)
+    }
+
+    pub fn selection(&self) -> Option<Selection> {
+        self.field.as_ref()?.selection
     }
 
     pub fn value(&self) -> &str {

@@ -53,6 +53,9 @@ impl Step {
             Action::Type { variable, kept, separator, .. } => {
                 let kept = kept.as_ref().map(|text| format!(" (“{}”)", wb_core::text::summary(text, 200)));
                 let place = if separator.is_some() { "at the end of" } else { "into" };
+                // A field that offers suggestions has the role of a list.
+                let target =
+                    target.strip_prefix("the list ").map_or(target.clone(), |rest| format!("the field {rest}"));
                 format!("Type {{{{{variable}}}}}{} {place} {target}", kept.unwrap_or_default())
             }
             Action::Select { option, .. } => format!("Choose “{}” in {target}", option.readable()),

@@ -114,6 +114,9 @@ pub enum Action {
         /// The white space between the two. It is set only if the recording found text there.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         separator: Option<String>,
+        /// The keys with which the user began new lines after the text. What a later step inserts goes there.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        ending: Vec<String>,
         /// The field is a rich-text or code editor.
         #[serde(default, skip_serializing_if = "is_false")]
         editor: bool,
@@ -157,7 +160,15 @@ pub enum Action {
 impl Action {
     /// Typing that replaces what a plain field holds.
     pub fn typing(variable: &str, field: FieldKind) -> Self {
-        Self::Type { variable: variable.to_owned(), field, kept: None, append: false, separator: None, editor: false }
+        Self::Type {
+            variable: variable.to_owned(),
+            field,
+            kept: None,
+            append: false,
+            separator: None,
+            ending: Vec::new(),
+            editor: false,
+        }
     }
 
     /// The variable whose value it enters as it is.

@@ -9,7 +9,6 @@ mod gate;
 mod gate_log;
 mod nearest;
 mod plan;
-mod readiness;
 mod relocate;
 mod resume;
 pub mod rows;
@@ -17,7 +16,6 @@ mod runner;
 pub mod step;
 mod trace;
 mod unattended;
-mod verdict;
 
 pub use gate::{Gate, GateStatus};
 pub use plan::{Options, Plan, variable_in_environment};

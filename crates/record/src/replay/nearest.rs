@@ -60,15 +60,18 @@ pub fn miss(wanted: &Target, scene: &Scene, values: &Values, redactor: &Redactor
     match nearest.filter(|((own, _), _)| *own >= 400) {
         None => format!("nothing like it is in {place}"),
         Some((_, node)) => {
-            let recorded = wanted
-                .near
-                .as_deref()
-                .and_then(|near| wanted.quote(near, 4))
-                .filter(|_| wanted.name.matches(&node.name, values));
+            let lacking = lacking_texts(wanted, node, values);
+            let recorded = wanted.quote(&lacking, 4).filter(|_| wanted.name.matches(&node.name, values));
             let but = recorded.map(|near| format!(", and not near {near}")).unwrap_or_default();
             format!("it is not in {place}; the nearest is {}{but}", in_full(node, scene, redactor))
         }
     }
+}
+
+/// The texts that were near the target, and are not near the node.
+fn lacking_texts(wanted: &Target, node: &Node, values: &Values) -> Vec<Template> {
+    let is_there = |text: &Template| node.near.iter().flatten().any(|near| text.matches(near, values));
+    wanted.near.iter().flatten().filter(|text| !is_there(text)).cloned().collect()
 }
 
 /// The same for an option of a select.

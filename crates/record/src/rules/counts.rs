@@ -25,6 +25,8 @@ static COUNTS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     ]
     .map(|source| pattern(&source))
 });
+static CLOCK: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)(\d{4}-\d\d-\d\d[ T])?\b\d\d?:\d\d(:\d\d)?(\s?[ap]\.?m\b\.?)?"));
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+(?:[.,][0-9]+)*"));
 
 pub fn is_relative_time(text: &str) -> bool {
@@ -66,6 +68,13 @@ pub fn loosen(text: &Template, ids: &[&str]) -> Template {
         for number in NUMBER.find_iter(literal).filter(|number| ids.contains(&number.as_str())) {
             slots.claim(number.range(), Part::Count);
         }
+    })
+}
+
+/// With anything in place of a time of day.
+pub fn without_clock(text: &Template) -> Template {
+    with_slots(text, |literal, slots| {
+        CLOCK.find_iter(literal).for_each(|time| slots.claim(time.range(), Part::Anything))
     })
 }
 

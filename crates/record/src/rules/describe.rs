@@ -1,7 +1,7 @@
 //! Describing a control so that it can be found again.
 
 use super::redact::Redactor;
-use super::{address, counts, field, naming, target};
+use super::{address, counts, field, labels, target};
 use crate::model::{Node, Part, Scene, Target, Template, collapse_spaces};
 
 /// Of a longer text near a control only the start is kept: the rest is a page's content, and not ours to keep.
@@ -40,7 +40,7 @@ pub fn describe(node: &Node, scene: &Scene, redactor: &Redactor) -> Target {
         has_lookalikes: !lookalikes.is_empty(),
         selector: node.selector.as_ref().map(|selector| redactor.text(selector)),
         key: Some(&node.key).filter(|key| redactor.text(key) == Template::literal(key)).cloned().unwrap_or_default(),
-        label: if name.is_empty() { naming::label_of(node, redactor).unwrap_or_default() } else { Template::default() },
+        label: if name.is_empty() { labels::label_of(node, redactor).unwrap_or_default() } else { Template::default() },
         column: redactor.text(&node.column),
         name,
         ..Target::default()

@@ -68,7 +68,7 @@ pub fn offers(scene: &Scene) -> usize {
 
 /// Marks these texts as the app's word on the action. They may have gone again by its end.
 pub fn add_messages(effects: &mut Vec<Effect>, messages: &[Node], redactor: &Redactor) {
-    let texts = messages.iter().map(|node| redactor.text(&node.name).head(LONGEST_TEXT));
+    let texts = messages.iter().map(|node| counts::without_clock(&redactor.text(&node.name)).head(LONGEST_TEXT));
     for text in texts
         .take(MOST_TEXTS)
         .map(|text| if CODE.is_match(&text.fixed_text()) { counts::loosen_all(&text) } else { text })

@@ -27,6 +27,13 @@ static AGREEING: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)^\W*(yes|ok(ay)?|sure|confirm|continue|proceed|accept|agree|do it|go( ahead)?|i.?(m| am) sure|i understand)\b|^(确定|确认|是|继续)",
     )
 });
+/// These only show something, as surely as a button with that label does. An arrow may vote or send.
+static SHOWING_ICON: LazyLock<Regex> = LazyLock::new(|| {
+    crate::pattern(concat!(
+        r"^(filter|funnel|sort|search|magnif\w*|menu|bars|more|dots|three dots|ellipsis|kebab|chevron|caret|angle|triangle",
+        r"|expand|collapse|tree|calendar|edit|pencil|settings|gear|cog)\b"
+    ))
+});
 static ASKING: LazyLock<Regex> =
     LazyLock::new(|| crate::pattern(r"(?i)\?|？|are you sure|about to|will be|permanently|confirm|be undone"));
 
@@ -109,7 +116,8 @@ fn of_button(node: &Node, scene: &Scene) -> BTreeSet<Guard> {
     guards.extend(asked);
     guards.extend(node.login.then_some(Guard::Login));
     // An icon font's glyph is no name. An empty cell and a page's blank space are no buttons.
-    let is_named = node.name.chars().any(|c| c.is_alphanumeric() || "+-−*/=.,%()÷±√".contains(c));
+    let is_named = node.name.chars().any(|c| c.is_alphanumeric() || "+-−*/=.,%()÷±√".contains(c))
+        || (SHOWING_ICON.is_match(&node.icon) && of_label(&node.icon).next().is_none());
     let is_blank_space =
         node.role == "generic" && (node.key == "body" || !node.column.is_empty() && node.key.starts_with("td"));
     let is_button =

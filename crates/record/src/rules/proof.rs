@@ -1,7 +1,8 @@
 //! Which of a step's recorded effects prove that it worked, and whether they have come about again.
 
+use super::read_back::Entry;
 use super::target::{self, Care};
-use super::{address, counts, effect, notice, query, read_back};
+use super::{address, counts, effect, notice, query};
 use crate::model::{Action, Effect, Node, Part, Scene, Spellings, Step, Template, Values, collapse_spaces, lower};
 
 /// The effects that decide a gate, apart from a writing request.
@@ -122,10 +123,10 @@ impl<'a> Attempt<'a> {
     pub fn has_taken_value(&self) -> Option<bool> {
         let value = self.step.action.variable().and_then(|name| self.values.get(name));
         Some(match &self.step.action {
-            Action::Type { append, separator, .. } => self.node_now().zip(value).is_some_and(|(now, value)| {
-                let earlier = self.node.filter(|_| *append).map_or("", Node::value);
-                read_back::holds(now, earlier, &read_back::to_insert(earlier, separator.as_deref(), value))
-            }),
+            Action::Type { .. } => {
+                let entry = self.node.and_then(|field| Entry::of(&self.step.action, field, self.values));
+                entry.zip(self.node_now()).is_some_and(|(entry, now)| entry.is_held_by(now))
+            }
             // A select may lead to another page at once.
             Action::Select { option, .. } => {
                 let now = self.node_now()?;
@@ -141,6 +142,12 @@ impl<'a> Attempt<'a> {
                 self.after.nodes.iter().any(|node| {
                     is_selected(node) || shows_day(node.value()) || (node.calendar.is_none() && shows_day(&node.name))
                 })
+            }
+            // One that is saved at once may leave its list as it was, and is judged by what followed.
+            Action::Click
+                if self.step.is_pick() && self.step.has_consequences() && !Proof::of(self.step).is_empty() =>
+            {
+                true
             }
             Action::Click if self.step.is_pick() => {
                 let label = &self.node?.choice;

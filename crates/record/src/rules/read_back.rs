@@ -1,23 +1,41 @@
 //! Whether a field holds what was typed into it. It may lay a value out anew, but not make another of it.
 
 use crate::model::figure::{self, Figure};
-use crate::model::{Node, collapse_spaces, letters};
+use crate::model::{Action, Node, Selection, Values, collapse_spaces, letters};
 
 /// An editor with this many lines may be drawing only some of them.
 const LINES_OF_A_VIEW: usize = 10;
 /// With fewer digits, a dash or a slash says which number is meant, and is no mere layout.
 const DIGITS_OF_A_PHONE: usize = 7;
 
-/// What to type after the text that a field has: the value, with the recorded white space if there is such text.
-pub fn to_insert(earlier: &str, separator: Option<&str>, value: &str) -> String {
-    match separator {
-        Some(separator) if !earlier.trim().is_empty() && !value.starts_with(separator) => format!("{separator}{value}"),
-        _ => value.to_owned(),
+/// What a step is to type into a field as it is now.
+pub struct Entry {
+    /// The text that stays, if the new one goes after it.
+    pub earlier: Option<String>,
+    pub typed: String,
+}
+
+impl Entry {
+    /// `None` if the action is no typing, or its variable has no value.
+    pub fn of(action: &Action, field: &Node, values: &Values) -> Option<Self> {
+        let Action::Type { variable, append, separator, ending, .. } = action else { return None };
+        let value = values.get(variable)?;
+        // A field that was empty in the recording may open with a proposal, which the first key replaces.
+        let is_proposal = separator.is_none() && field.selection() == Some(Selection::All);
+        let earlier = (*append && !is_proposal).then(|| field.value().to_owned());
+        let has_text = earlier.as_ref().is_some_and(|text| !text.trim().is_empty());
+        let separator = separator.as_deref().filter(|separator| has_text && !value.starts_with(separator));
+        let value = if ending.is_empty() { value } else { value.trim_end_matches('\n') };
+        Some(Self { earlier, typed: format!("{}{value}", separator.unwrap_or_default()) })
+    }
+
+    pub fn is_held_by(&self, field: &Node) -> bool {
+        holds(field, self.earlier.as_deref().unwrap_or_default(), &self.typed)
     }
 }
 
 /// `earlier` is what it held before, if `typed` was added to that.
-pub fn holds(node: &Node, earlier: &str, typed: &str) -> bool {
+fn holds(node: &Node, earlier: &str, typed: &str) -> bool {
     let Some(field) = &node.field else { return false };
     let (shown, wanted) = (field.value.as_str(), format!("{earlier}{typed}"));
     // A desktop's password field shows only how long it is.

@@ -1,7 +1,7 @@
 //! Ordinary chores in real apps. Each is recorded in a window with X11's pointer and keys, and then replayed with
 //! other values: on the state that the recording left, and on fresh state. The app's own data decides the outcome.
 //!
-//! CI runs the chores in Django and in the widget libraries. This runs them all, and shows each outcome:
+//! CI runs the chores in `django` and `widgets`. This runs them all, and shows each outcome:
 //!
 //! ```text
 //! WB_CHORES=all tests/rig/run chores --show-output
@@ -16,11 +16,14 @@
 
 mod app;
 mod chore;
+mod components;
 mod datasette;
 mod django;
 mod dokuwiki;
+mod fossil;
 mod gitea;
 mod leaks;
 mod outcome;
+mod pages;
 mod person;
 mod widgets;

@@ -46,6 +46,12 @@ impl<'a> Person<'a> {
         self.lets_the_page_settle();
     }
 
+    pub fn double_clicks(&mut self, element: &str) {
+        self.points_at(element);
+        self.xdotool("click --repeat 2 --delay 80 1");
+        self.lets_the_page_settle();
+    }
+
     /// Clicks, and waits for the next page.
     pub fn follows(&mut self, element: &str) {
         self.leaves_the_page(|person| person.clicks(element));

@@ -1,19 +1,16 @@
-//! Widget libraries, each on a small page in `pages/` that posts what it saves, and shows it at the next visit.
-
-use std::collections::BTreeMap;
-use std::process::Command;
+//! Widget libraries, each on a small page in `pages/`.
 
 use serde_json::json;
-use wb_test_support::rig::installed;
-use wb_test_support::{Home, repo_path};
+use wb_test_support::Home;
 
 use super::app::App;
 use super::chore::Chore;
 use super::chore::Variable::{Picked, Typed};
-use super::outcome::Data;
-use super::person::{Person, labelled, the};
+use super::pages::{self, save};
+use super::person::{labelled, the};
 
-const WIDGETS: App = App { name: "widgets", prepare, serve, read };
+const WIDGETS: App =
+    App { name: "widgets", prepare, serve: |home, port| pages::serve(home, port, "widgets"), read: pages::read };
 
 fn prepare(home: &Home) {
     let saved = json!({
@@ -30,27 +27,6 @@ fn prepare(home: &Home) {
         "company Acme": "2025550100",
     });
     home.write("project/saved.json", saved.to_string());
-}
-
-fn serve(home: &Home, port: u16) -> Command {
-    let mut command = home.command("python3");
-    command.arg(repo_path("tests/cli/record/chores/pages/server.py"));
-    command.arg(port.to_string()).arg(installed("widgets/node_modules"));
-    command
-}
-
-fn read(home: &Home) -> Data {
-    let saved: BTreeMap<String, String> = serde_json::from_str(&home.read("project/saved.json")).unwrap();
-    let mut data = Data::default();
-    for (name, text) in saved {
-        data.add(name, text);
-    }
-    data
-}
-
-fn save(person: &mut Person<'_>) {
-    person.clicks(&labelled("button", "Save"));
-    person.sees("document.querySelector('[role=status]').textContent");
 }
 
 #[test]

@@ -10,6 +10,14 @@ let elements = new Map();
 /** @type {Map<Element, Described>} */
 let nodes = new Map();
 
+/**
+ * What the pointer was last brought to, and where that was.
+ * @type {{element: Element, box: DOMRect} | null}
+ */
+let aimedAt = null;
+/** A control that grows under the pointer shifts by less. */
+const MOVE_PIXELS = 3;
+
 /** Where to try a press in a box, as shares of its width and height. */
 const SPOTS = [
   [0.5, 0.5],
@@ -103,6 +111,13 @@ function choose(select, labels) {
   return true;
 }
 
+function markIfMoved() {
+  const node = aimedAt && nodes.get(aimedAt.element);
+  if (!aimedAt || !node) return;
+  const { x, y } = aimedAt.element.getBoundingClientRect();
+  node.hasMoved = Math.hypot(x - aimedAt.box.x, y - aimedAt.box.y) > MOVE_PIXELS;
+}
+
 Object.assign(api, {
   /**
    * @param {string | null} selector
@@ -114,6 +129,7 @@ Object.assign(api, {
     const scan = new PageScan(selector, extra);
     elements = new Map(scan.controls.map(({ node, element }) => [node.handle, element]));
     nodes = scan.nodes;
+    markIfMoved();
     const mayBeNamed = (/** @type {Described} */ node) =>
       !names.length || names.some((word) => node.name.toLowerCase().includes(word));
     return scan.view((node) => roles.includes(node.role) && (node.role !== "text" || mayBeNamed(node)), true);
@@ -134,6 +150,7 @@ Object.assign(api, {
         shape.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
         point = freePoint(element, shape);
       }
+      aimedAt = { element, box: element.getBoundingClientRect() };
       if (!("cover" in point)) return point;
       firstCover ??= point;
     }
@@ -169,6 +186,8 @@ Object.assign(api, {
   focus(handle, selection) {
     const element = elementOf(handle);
     const focusable = focusableOf(element);
+    // A frame's body is its active element even while the focus is in another frame.
+    if (!document.hasFocus()) window.focus();
     if (focusable instanceof HTMLElement && !hasFocus(element)) focusable.focus({ preventScroll: true });
     // Such an editor keeps its own selection, which only keys can set.
     if (surfaceOf(element)) return hasFocus(element) && "drawn";

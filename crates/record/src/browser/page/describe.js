@@ -79,7 +79,8 @@ function details({ element, rows }) {
   return {
     key: keyOf(element),
     traits: traitsOf(element, rows[0]),
-    label: looseLabel(element),
+    label: element === document.body ? labelOfFrame() : looseLabel(element),
+    icon: iconOf(element),
     column: columnOf(element),
     inNavigation:
       element.closest(

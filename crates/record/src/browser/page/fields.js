@@ -7,6 +7,7 @@ const DRAWN_LINES = ".CodeMirror-code pre,.ace_line,.view-line";
 const KEY_CATCHERS = "textarea,.native-edit-context";
 /** An editor shows these inside its text, but they are no part of it. */
 const DECORATIONS = ".cm-placeholder,[data-slate-placeholder],.ql-ui,[aria-hidden=true],style,script";
+const PANEL_CONTROLS = "button,input,select,textarea,[role=button],[role=checkbox]";
 const CELLS = "td,th,[role=cell],[role=gridcell]";
 
 /**
@@ -31,6 +32,37 @@ function surfaceOf(element) {
   const isLarge = (/** @type {Element} */ at) => at.clientWidth > 100 && at.clientHeight > Math.max(height, 20);
   const box = ancestorsOf(element).drop(1).take(3).find(isLarge);
   return box && box !== document.body && box.querySelectorAll("input,select,textarea,button").length === 1 ? box : null;
+}
+
+/**
+ * The parts of an editor that are no text but have controls of their own, such as a box to find and replace.
+ * @param {Element} box The editor, or a part of it.
+ * @param {Element | undefined} catcher
+ * @returns {Element[]}
+ */
+function panelsOf(box, catcher) {
+  const hasControl = (/** @type {Element} */ part) =>
+    part.matches(PANEL_CONTROLS) || part.querySelector(PANEL_CONTROLS);
+  if (!catcher)
+    return [...box.querySelectorAll("[contenteditable=false]:not([contenteditable=false] *)")].filter(hasControl);
+  return [...box.children].flatMap((part) => {
+    if (part === catcher || part.matches(DRAWN_LINES) || !hasControl(part)) return [];
+    return part.contains(catcher) || part.querySelector(DRAWN_LINES) ? panelsOf(part, catcher) : [part];
+  });
+}
+
+/**
+ * How much of its text is selected, if it has the focus.
+ * @param {HTMLElement} element
+ */
+function selectionIn(element) {
+  if (Reflect.get(element.getRootNode(), "activeElement") !== element) return undefined;
+  const [selected, whole] =
+    element instanceof HTMLTextAreaElement
+      ? [element.value.slice(element.selectionStart, element.selectionEnd), element.value]
+      : [String(getSelection()), element.innerText];
+  if (!selected.trim()) return undefined;
+  return selected.trim() === whole.trim() ? "all" : "part";
 }
 
 /**
@@ -81,7 +113,8 @@ function fieldOf(element) {
     const sendsLabels = [...element.options].every((option) => !option.value || option.value === oneLine(option.label));
     return { value, hints, sent: element.value.toWellFormed(), sendsLabels };
   }
-  if (element instanceof HTMLTextAreaElement) return { value: element.value.toWellFormed(), hints, multiline: true };
+  if (element instanceof HTMLTextAreaElement)
+    return { value: element.value.toWellFormed(), hints, multiline: true, selection: selectionIn(element) };
   if (element instanceof HTMLInputElement && !NOT_TEXT.test(element.type)) {
     const dots = getComputedStyle(element).getPropertyValue("-webkit-text-security");
     if (element.type === "password" || (dots && dots !== "none")) concealed.add(element);
@@ -90,5 +123,5 @@ function fieldOf(element) {
   }
   if (!(element instanceof HTMLElement && element.isContentEditable)) return null;
   const isCell = element.closest(CELLS) !== null && element.clientHeight < 48;
-  return editorField(editedText(element), hints, !isCell);
+  return { ...editorField(editedText(element), hints, !isCell), selection: selectionIn(element) };
 }

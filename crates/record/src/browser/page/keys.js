@@ -12,6 +12,7 @@
 
 /** @type {Typing | null} */
 let typing = null;
+let hasSelection = false;
 
 /**
  * @param {Element} element
@@ -42,8 +43,10 @@ function reportTyping() {
     return;
   }
   Object.assign(typing, { reported: field.value, followsKey: false });
-  if (node) send({ kind: "typed", node: { ...node, field }, before, newline: followsKey });
-  else sendGap("typing into a field that is not visible");
+  // The node of an editor also stands for all that is drawn in it, which may be another field.
+  if (node?.handle === handleOf(typing.element))
+    send({ kind: "typed", node: { ...node, field }, before, newline: followsKey });
+  else sendGap("typing into a field that is hidden, or inside another control");
   watch();
 }
 
@@ -91,12 +94,11 @@ function highlightedChoice(element) {
   return choices.find(([at]) => isLit(at) || isLit(at.closest("li")))?.[0];
 }
 
-/** Whether some of an editor's text is selected. What a format was applied to is not recorded. */
-function hasSelectedText() {
-  const selection = getSelection();
-  const parent =
-    selection?.anchorNode instanceof HTMLElement ? selection.anchorNode : selection?.anchorNode?.parentElement;
-  return selection?.type === "Range" && parent?.isContentEditable === true;
+/** An editor's tool bar may be in another frame, whose click is judged by this frame's last view. */
+function onSelectionChange() {
+  const had = hasSelection;
+  hasSelection = getSelection()?.type === "Range";
+  if (hasSelection !== had && window !== top) watch();
 }
 
 /**
@@ -113,7 +115,6 @@ function reportKey(event, element, field) {
     highlightedChoice(element);
   const node = beginAction(choice || element);
   if (choice || (!field && actsAsClick(key, element))) return sendAction({ kind: "click" }, node);
-  if (/^[biuk]$/i.test(key) && hasSelectedText()) return sendGap("formatting a selected text");
   const held = [ctrlKey && "Control+", altKey && "Alt+", shiftKey && "Shift+", metaKey && "Meta+"];
   const chord = held.filter(Boolean).join("") + (key.length === 1 ? key.toLowerCase() : key);
   sendAction({ kind: "key", key: chord }, element === document.body ? undefined : node);
@@ -182,6 +183,8 @@ function onInput(_event, element) {
     const node = beginAction(element);
     return node ? send({ kind: "chose", node }) : sendGap("a choice in a list that is not visible");
   }
+  // With no key before it, a change in a document is the work of a button.
+  if (typing?.element !== element && fieldOf(element)?.multiline) return;
   // A slider, a picker of the browser's own and autofill change a value without warning.
   if (typing?.element !== element)
     Object.assign(beginTyping(element, beginAction(element)), { before: "", reported: "\0" });

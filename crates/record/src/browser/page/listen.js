@@ -50,6 +50,8 @@ function listen(root) {
 
 Object.assign(api, {
   watch,
+  /** What changes in an editor after an action in another frame is that action's doing. */
+  endTyping: () => void (typing = null),
   view() {
     reportDrop();
     return new PageScan(null, null).view(() => false);
@@ -66,6 +68,7 @@ Object.assign(api, {
       observe(document);
       addEventListener("DOMContentLoaded", onLoaded);
       for (const type of ["load", "hashchange", "popstate"]) addEventListener(type, watch);
+      document.addEventListener("selectionchange", onSelectionChange);
       for (const type of ["pointerout", "blur"]) addEventListener(type, onLeave);
       watch();
     }),

@@ -99,7 +99,6 @@ function onPointerDown(event, element) {
   const isModified = event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || event.button === 1;
   if (element.matches("canvas") && !node?.field) sendGap("a click on a canvas");
   else if (isModified && !node?.field) sendGap("a click with the middle button, or with a key held down");
-  else if (node?.inNavigation && hasSelectedText()) sendGap("formatting a selected text");
   else if (node && event.button <= 2) {
     sendAction({ kind: event.button === 2 ? "right-click" : "click" }, node);
     if (openers.length) send({ kind: "pointed-at", nodes: openers });

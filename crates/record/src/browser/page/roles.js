@@ -44,7 +44,8 @@ function noticeOf(element, within) {
  * @param {Ancestry} within
  */
 function choiceOf(element, role, within) {
-  if (/^(option|menuitemradio)$/.test(role)) return { choice: element };
+  // The browser denies the role to an option that has a list item between it and its list.
+  if (/^(option|menuitemradio)$/.test(role) || element.matches("[role=option]")) return { choice: element };
   if (within.choice) return { choice: within.choice };
   const isItem = () => element.matches("a,li,button,[class~=item],[class*=option]") || ownText(element) !== "";
   if (within.inChoices && isItem() && shownText(element)) return { choice: element };

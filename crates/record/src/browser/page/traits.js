@@ -3,6 +3,8 @@
 /** Classes that come and go with the pointer, the focus or the value, or that a build tool has made up. */
 const PASSING_CLASS =
   /active|focus|hover|selected|checked|open|show|hid|valid|error|empty|blank|dirty|touch|pristine|edit(ing|ed)|highlight|drag|chosen|disabled|current|odd|even|first|last|^(is|has|ng|css|sc|jsx)-|\d{2}/i;
+const ICON_NAME = /(?:^|[ #_-])(?:\w*icon|fa|bi|mdi|lucide|feather|ti|pi|ri)-([a-z][a-z-]+)/g;
+const ICON_STYLE = /^(solid|regular|light|fw|xs|sm|lg|xl|small|large|only|btn|button|wrap\w*|container|left|right)\b/;
 /** An id that is counted up or drawn by lot as the page loads. The digit of `select2-supplier` is neither. */
 const MADE_UP_ID = /(^|[^a-z])\d|\d($|[^_-])|^[:«_]/i;
 
@@ -35,6 +37,18 @@ function givenSelectors(element) {
 /** @param {Element} element */
 function keyOf(element) {
   return givenSelectors(element)[0] ?? classSelector(surfaceOf(element) ?? element);
+}
+
+/**
+ * What its picture is called, by the conventions of icon sets: `filter` for `fa-filter` or `#icon-filter`.
+ * @param {Element} element
+ */
+function iconOf(element) {
+  const pictures = [element, ...element.querySelectorAll("i,span,svg,use")].slice(0, 4);
+  const marks = pictures.flatMap((picture) => [classText(picture), picture.getAttribute("href") ?? ""]).join(" ");
+  const names = [...marks.matchAll(ICON_NAME)].map(([, name]) => name).filter((name) => !ICON_STYLE.test(name));
+  const name = names.at(-1) ?? pictures.map((picture) => picture.getAttribute("data-icon")).find(Boolean) ?? "";
+  return oneLine(name.replaceAll("-", " "));
 }
 
 /**
@@ -121,6 +135,10 @@ function aliasesOf(element, name) {
   if (element.matches("a,button,[role=button],[role=menuitem]")) texts.push(element.textContent);
   return texts.map(oneLine).filter((text) => text && text !== name);
 }
+
+/** What the page around calls this frame, if it is of the same site. */
+const labelOfFrame = () =>
+  frameElement ? looseLabel(frameElement) || oneLine(frameElement.getAttribute("title")) : "";
 
 /**
  * The label that stands before a control without being tied to it, as when a widget has replaced the labelled field.

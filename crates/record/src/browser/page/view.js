@@ -148,9 +148,9 @@ class PageScan {
     const heading = element instanceof HTMLElement && element.matches(HEADINGS) ? oneLine(element.innerText) : "";
     const name = heading || (element.matches(GROUPS) && computed(element, "Name"));
     let current = name ? { name, from: this.outline.mark() } : section;
-    for (const child of isField ? [] : children) {
+    for (const child of catcher || isEditable ? panelsOf(element, catcher) : isField ? [] : children) {
       if (!(child instanceof Element)) continue;
-      const next = this.walk(child, current, inside);
+      const next = this.walk(child, current, isField ? within : inside);
       if (next !== current && current !== section) current.to = this.outline.spans.get(child)?.from;
       current = next;
     }
@@ -218,7 +218,10 @@ class PageScan {
     );
     const isControl = (/** @type {Described | undefined} */ node) =>
       node && (node.calendar || !/^(text|generic|listbox)$/.test(node.role));
-    return enclosing.find(isControl) ?? this.nodes.get(element) ?? this.textStandingFor(element);
+    const [control, own] = [enclosing.find(isControl), this.nodes.get(element)];
+    // Of what is inside an editor, only the parts of its panels are nodes.
+    const isInPanel = control?.field && own && !element.closest("label");
+    return (isInPanel ? own : control) ?? own ?? this.textStandingFor(element);
   }
 
   /**

@@ -7,12 +7,12 @@ use wb_core::{Error, ErrorCode, Result};
 
 use super::widgets::{self, Toolkit};
 use super::{LinuxDesktop, input};
-use crate::backend::{Driver, DriverAction, Wanted};
+use crate::backend::{Driver, DriverAction};
 use crate::desktop::geometry::{Point, Rect};
 use crate::desktop::key::Key;
 use crate::desktop::platform::{Desktop, Pid, Role, Window};
 use crate::desktop::view::View;
-use crate::model::{Location, Node, Scene};
+use crate::model::{Location, Node, Scene, Wanted};
 
 /// A list glides for a while after the wheel. It is read this often until it rests, but only so many times.
 const GLIDE_POLL: Duration = Duration::from_millis(120);

@@ -109,7 +109,7 @@ fn typing_is_read_from_the_field_even_if_enter_follows_at_once() {
     let turns = vec![(keys("t e a s Enter"), vec![field("Item", "teas", false), widget(Role::Text, "Added teas")])];
     let steps = record(Scope::default(), vec![field("Item", "", false)], turns);
     assert_eq!(steps[0], "Type {{item}} into the field “Item”. the field holds {{item}}");
-    assert!(steps[1].starts_with("Press Enter in the textbox “Item”. “Added {{item}}” appears"), "{steps:?}");
+    assert!(steps[1].starts_with("Press Enter in the field “Item”. “Added {{item}}” appears"), "{steps:?}");
 }
 
 #[test]

@@ -32,6 +32,7 @@ fn a_name_a_number_and_a_date_are_known_in_their_other_spellings() {
         ("The art of war", "art-war"),
         ("ines.okafor@example.com", "Ines Okafor"),
         ("Eggs\nOat milk\nTea", "Oat milk"),
+        ("Bake the loaves at **five** sharp", "five"),
         ("1250.5", "1.250,50"),
         ("1250.5", "1,251"),
         ("7", "7.00"),

@@ -11,6 +11,8 @@ const PIECE: usize = 8;
 /// Each word of a value with no more words than this may be a name.
 const WORDS_OF_A_NAME: usize = 5;
 
+const MARKUP: [char; 15] = ['\n', '*', '_', '`', '~', '[', ']', '(', ')', '<', '>', '|', '/', '\'', '='];
+
 pub(super) struct Typed {
     /// `None` for text that is only to be hidden.
     pub variable: Option<String>,
@@ -106,6 +108,12 @@ impl Typed {
             pieces.extend(
                 text.match_indices(line).map(|(at, found)| at..at + found.len()).filter(|range| is_word(text, range)),
             );
+        }
+        // Markup is shown as a text of its own for each part that it sets off.
+        let own_letters = letters(text);
+        let is_set_off = self.value.split(MARKUP).any(|part| letters(part) == own_letters);
+        if is_set_off && own_letters.len() > 2 && words(text).any(|word| is_new_word(&text[word])) {
+            pieces.push(0..text.len());
         }
         // A slug leaves words out, and a name is turned round or cut to one of its words.
         let shared: Vec<_> =

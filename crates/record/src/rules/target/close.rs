@@ -4,6 +4,9 @@ use super::{Care, keep_in_group, named, of_its_kind, prefer, same_texts};
 use crate::model::{Neighbour, Node, Part, Scene, Target, Template, Values, letters};
 use crate::rules::counts;
 
+/// So many recorded texts may be only a sample of a large box, which says nothing of those between them.
+const TEXTS_OF_A_SAMPLE: usize = 10;
+
 pub(super) fn close_matches<'a>(target: &Target, scene: &'a Scene, values: &Values, care: Care) -> Vec<&'a Node> {
     if target.shows_value {
         return showing_another_value(target, scene, values);
@@ -84,7 +87,9 @@ fn has_like_surroundings(recorded: &[Template], node: &Node, may_lack: bool, val
             |known: &&Neighbour| !node.around[..at].iter().any(|nearer| nearer.text == known.text);
         let mut further =
             node.around[at + 1..].iter().filter(|known| known.shape == new.shape).filter(is_nearest_of_shape);
+        let may_have_been_there = recorded.len() >= TEXTS_OF_A_SAMPLE && !near.contains(&new.text);
         !new.shape.is_empty()
+            && !may_have_been_there
             && is_new(&new.text)
             && further.any(|known| landmarks.iter().any(|fits| fits(&known.text)))
     });

@@ -1,7 +1,6 @@
 //! Describing every control of a page in full is slow, so a look is told which ones could matter.
 
-use crate::backend::Wanted;
-use crate::model::{Action, Step, Target, Values, words};
+use crate::model::{Action, Step, Target, Values, Wanted, words};
 
 /// What a look must describe in full so that these steps' targets can be found.
 pub fn wanted<'a>(steps: impl IntoIterator<Item = &'a Step>, values: &Values) -> Wanted {

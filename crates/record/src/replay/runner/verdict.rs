@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use wb_core::Grade;
 
-use super::GateStatus;
-use super::gate::GateOutcome;
 use super::readiness::{BUSY_TIMEOUT, Ready};
-use super::runner::{GateRunner, POLL, Turn};
+use super::{GateRunner, POLL, Turn};
 use crate::model::{Action, Effect, Scene, Side, Template};
+use crate::replay::GateStatus;
+use crate::replay::gate::GateOutcome;
 use crate::rules::proof::{self, Attempt, Proof};
 use crate::rules::target::{self, Care};
 use crate::rules::{address, counts, effect, notice, reading, steps};

@@ -1,17 +1,19 @@
 //! Looks and acts in the browser, with real input events.
 
+mod gestures;
+
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use wb_core::{Error, ErrorCode, Exit, Result};
 
 use super::connection::{Browser, Interception, Purpose};
+use super::keys;
 use super::logins::Start;
 use super::tabs::DIALOG;
-use super::{gestures, keys};
-use crate::backend::{Driver, DriverAction, Wanted};
+use crate::backend::{Driver, DriverAction};
 use crate::library::Library;
-use crate::model::{Field, Location, Node, Scene, Side};
+use crate::model::{Field, Location, Node, Scene, Side, Wanted};
 use crate::rules::field;
 use crate::rules::login::Account;
 use crate::rules::redact::Redactor;
@@ -21,10 +23,10 @@ use crate::settings::Settings;
 const AFTER_SELECTING: Duration = Duration::from_millis(100);
 
 pub struct Replayer {
-    pub(super) browser: Browser,
+    browser: Browser,
     tab: usize,
     /// Where the pointer was aimed, in the tab's viewport.
-    pub(super) pointer: (f64, f64),
+    pointer: (f64, f64),
     /// The frames that were told to let some input through. All others block it.
     expecting: Vec<String>,
     /// The text that was "typed" into an open `prompt()`. It is passed when the dialog is answered.
@@ -50,7 +52,7 @@ impl Replayer {
     }
 
     /// Calls a function of the page script with a node's handle and one more argument.
-    pub(super) fn call_on_node(&mut self, node: &Node, function: &str, argument: Value) -> Result<Value> {
+    fn call_on_node(&mut self, node: &Node, function: &str, argument: Value) -> Result<Value> {
         self.browser.script(
             frame_of(node),
             function,
@@ -59,7 +61,7 @@ impl Replayer {
     }
 
     /// Sends nothing more once a dialog has opened or the tab has closed, as an earlier event may have caused.
-    pub(super) fn input(&mut self, method: &str, params: Value) -> Result<()> {
+    fn input(&mut self, method: &str, params: Value) -> Result<()> {
         if self.is_blocked() {
             return Ok(());
         }
@@ -70,7 +72,7 @@ impl Replayer {
         if self.is_blocked() { Ok(()) } else { outcome.map(drop) }
     }
 
-    pub(super) fn mouse(&mut self, kind: &str, button: &str, count: u8) -> Result<()> {
+    fn mouse(&mut self, kind: &str, button: &str, count: u8) -> Result<()> {
         let (x, y) = self.pointer;
         let held = u8::from(button == "left" && kind != "mouseReleased");
         let params = json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": held, "clickCount": count });
@@ -78,7 +80,7 @@ impl Replayer {
     }
 
     /// Lets the next input through to this node alone, or with no node a key to any. It fails with nothing done.
-    pub(super) fn expect(&mut self, node: Option<&Node>) -> Result<()> {
+    fn expect(&mut self, node: Option<&Node>) -> Result<()> {
         let frames = self.browser.tabs.live_frames(self.tab);
         for frame in self.expecting.extract_if(.., |frame| frames.contains(frame)).collect::<Vec<_>>() {
             // A document that can't answer has gone, and the next expects nothing.
@@ -104,12 +106,12 @@ impl Replayer {
     }
 
     /// Fails if the page blocked the input. A page that can't answer has navigated, so the input must have arrived.
-    pub(super) fn require_delivered(&mut self, node: &Node, otherwise: &str) -> Result<()> {
+    fn require_delivered(&mut self, node: &Node, otherwise: &str) -> Result<()> {
         let has_missed = self.call_on_node(node, "missed", Value::Null).is_ok_and(|missed| missed == true);
         if has_missed { Err(Error::refused(ErrorCode::Moved, otherwise)) } else { Ok(()) }
     }
 
-    pub(super) fn click(&mut self, node: &Node, button: &str, count: u8) -> Result<()> {
+    fn click(&mut self, node: &Node, button: &str, count: u8) -> Result<()> {
         self.expect(Some(node))?;
         for (kind, count) in (1..=count).flat_map(|count| [("mousePressed", count), ("mouseReleased", count)]) {
             self.mouse(kind, button, count)?;
@@ -157,7 +159,7 @@ impl Replayer {
     }
 
     /// Carries a point of a frame up through each parent to the tab's viewport. The error is what covers it.
-    pub(super) fn in_viewport(&mut self, frame: &str, mut point: Value) -> Result<Result<(f64, f64), String>> {
+    fn in_viewport(&mut self, frame: &str, mut point: Value) -> Result<Result<(f64, f64), String>> {
         let mut frame = frame.to_owned();
         while point["x"].is_number()
             && let Some(parent) = self.browser.tabs.frames.get(&frame).and_then(|frame| frame.parent.clone())
@@ -178,12 +180,12 @@ impl Replayer {
     }
 }
 
-pub(super) fn frame_of(node: &Node) -> &str {
+fn frame_of(node: &Node) -> &str {
     node.handle.split('/').next().unwrap_or_default()
 }
 
 /// What the script in its frame knows it by.
-pub(super) fn own_handle(node: &Node) -> &str {
+fn own_handle(node: &Node) -> &str {
     node.handle.split('/').nth(1).unwrap_or_default()
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use wb_core::{Error, ErrorCode, Exit, Result};
 
-use super::driver::{Replayer, frame_of, own_handle};
+use super::{Replayer, frame_of, own_handle};
 use crate::model::{Node, Side};
 
 const CHOOSER_TIMEOUT: Duration = Duration::from_secs(3);

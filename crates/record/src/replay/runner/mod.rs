@@ -1,20 +1,24 @@
 //! One gate: read fresh state, find exactly one target, act once, verify.
 
+mod readiness;
+mod verdict;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
 use wb_core::{Error, ErrorCode, Exit, Grade, Result};
 
+use self::readiness::Ready;
 use super::gate::GateOutcome;
-use super::readiness::Ready;
 use super::{GateStatus, Plan};
 use crate::backend::{Driver, DriverAction};
 use crate::model::{Action, Effect, FieldKind, Guard, Node, Scene, Side, Step, Values};
+use crate::rules::read_back::Entry;
 use crate::rules::redact::Redactor;
-use crate::rules::{address, field, guard, query, read_back, target};
+use crate::rules::{address, field, guard, query, target};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
-pub(super) const POLL: Duration = Duration::from_millis(100);
+const POLL: Duration = Duration::from_millis(100);
 /// Some frameworks take in a field's text a moment after it changes, and nothing on the screen shows when.
 const AFTER_TYPING: Duration = Duration::from_millis(300);
 
@@ -29,12 +33,10 @@ pub(super) struct GateRunner<'a> {
     filled: Vec<Filled>,
 }
 
-/// What was typed into a field, after what.
 struct Filled {
     field: Node,
     variable: String,
-    earlier: String,
-    typed: String,
+    entry: Entry,
 }
 
 /// A step, and the one after it if there is one.
@@ -145,10 +147,10 @@ impl<'a> GateRunner<'a> {
 
     /// A field may change its value after it was read back, most often as it loses the focus.
     fn check_filled_fields(&self, scene: &Scene) -> Result<(), GateOutcome> {
-        for Filled { field, variable, earlier, typed } in &self.filled {
+        for Filled { field, variable, entry } in &self.filled {
             let now = scene.nodes.iter().find(|node| node.handle == field.handle && node.field.is_some());
-            let has_become_a_tag = || scene.nodes.iter().any(|node| node.name == typed.trim());
-            if now.is_some_and(|now| !read_back::holds(now, earlier, typed) && !has_become_a_tag()) {
+            let has_become_a_tag = || scene.nodes.iter().any(|node| node.name == entry.typed.trim());
+            if now.is_some_and(|now| !entry.is_held_by(now) && !has_become_a_tag()) {
                 let found =
                     format!("nothing was done, because the field has changed {{{{{variable}}}}} into another value");
                 return Err(GateOutcome::stop(GateStatus::NotFound, found));
@@ -159,20 +161,14 @@ impl<'a> GateRunner<'a> {
 
     fn note_filled(&mut self, step: &Step, ready: &Ready) {
         match (&step.action, &ready.node) {
-            (Action::Type { variable, append, separator, .. }, Some(field)) => {
-                let earlier = if *append { field.value() } else { "" };
-                let typed = read_back::to_insert(
-                    earlier,
-                    separator.as_deref(),
-                    self.values.get(variable).map_or("", String::as_str),
-                );
+            (Action::Type { variable, .. }, Some(field)) => {
+                let entry = Entry::of(&step.action, field, self.values);
                 self.filled.retain(|known| known.field.handle != field.handle);
-                self.filled.push(Filled {
+                self.filled.extend(entry.map(|entry| Filled {
                     field: field.clone(),
                     variable: variable.clone(),
-                    earlier: earlier.to_owned(),
-                    typed,
-                });
+                    entry,
+                }));
             }
             // It may complete what was typed, or fill in other fields.
             _ if step.is_pick() || matches!(step.action, Action::Key { .. } | Action::PickDate { .. }) => {
@@ -209,12 +205,7 @@ impl<'a> GateRunner<'a> {
 
     fn act(&mut self, Turn { step, url, .. }: Turn, ready: &Ready) -> Result<()> {
         let refuse = |cause: &str| Error::refused(ErrorCode::BadGate, cause);
-        let value = || {
-            step.action
-                .variable()
-                .and_then(|name| self.values.get(name))
-                .ok_or_else(|| refuse("its variable has no value"))
-        };
+        let no_value = || refuse("its variable has no value");
         let click = |node, count, right| DriverAction::Click { node, count, right };
         match (&step.action, &ready.node) {
             (Action::Open, _) => {
@@ -230,21 +221,26 @@ impl<'a> GateRunner<'a> {
             (Action::Click | Action::PickDate { .. }, Some(node)) => self.driver.act(click(node, 1, false)),
             (Action::DoubleClick, Some(node)) => self.driver.act(click(node, 2, false)),
             (Action::RightClick, Some(node)) => self.driver.act(click(node, 1, true)),
-            (Action::Type { append, separator, field, .. }, Some(node)) => {
-                let text =
-                    read_back::to_insert(if *append { node.value() } else { "" }, separator.as_deref(), value()?);
-                if *field != FieldKind::Password && text.trim().contains('\n') && !node.is_multiline() {
+            (Action::Type { field, ending, .. }, Some(node)) => {
+                let entry = Entry::of(&step.action, node, self.values).ok_or_else(no_value)?;
+                if *field != FieldKind::Password && entry.typed.trim().contains('\n') && !node.is_multiline() {
                     return Err(refuse("the value has several lines, and the field takes one"));
                 }
-                self.driver.act(DriverAction::Fill { node, text: &text, append: *append })?;
+                self.driver.act(DriverAction::Fill { node, text: &entry.typed, append: entry.earlier.is_some() })?;
+                for key in
+                    ending.iter().filter(|key| matches!(key.as_str(), "Enter" | "Shift+Enter") && node.is_multiline())
+                {
+                    self.driver.act(DriverAction::Press { node: Some(node), key })?;
+                }
                 std::thread::sleep(AFTER_TYPING);
                 Ok(())
             }
             (Action::Select { .. }, Some(node)) => {
                 self.driver.act(DriverAction::Choose { node, option: &ready.option })
             }
-            (Action::Upload { dropped, .. }, Some(node)) => {
-                let files = value()?.lines().map(std::path::absolute).collect::<std::io::Result<Vec<PathBuf>>>()?;
+            (Action::Upload { variable, dropped }, Some(node)) => {
+                let paths = self.values.get(variable).ok_or_else(no_value)?;
+                let files = paths.lines().map(std::path::absolute).collect::<std::io::Result<Vec<PathBuf>>>()?;
                 self.driver.act(DriverAction::Upload { node, files: &files, dropped: *dropped })
             }
             (Action::Drag { side, .. }, Some(node)) => {

@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use wb_core::{Grade, Result};
 
-use super::gate::GateOutcome;
-use super::runner::{GateRunner, POLL, Turn};
-use super::{GateStatus, nearest};
+use super::{GateRunner, POLL, Turn};
 use crate::backend::DriverAction;
 use crate::model::{Action, CalendarPart, Effect, Node, Scene, Step, Target, Template};
+use crate::replay::gate::GateOutcome;
+use crate::replay::{GateStatus, nearest};
 use crate::rules::login::Login;
 use crate::rules::target::{self, Care};
 use crate::rules::{address, effect};
@@ -135,6 +135,7 @@ impl GateRunner<'_> {
         std::thread::sleep(POLL);
         let scene = self.look(turn)?;
         Ok(match self.targets(step, &scene)[..] {
+            [again] if again.has_moved && waited < BUSY_TIMEOUT.min(self.timeout / 2) => Err(NotReady::StillChanging),
             [again] if is_unchanged(node, again) && (has_waited || !effect::differ(&first, &scene)) => {
                 self.complete(step, again, &scene)?
             }
@@ -218,7 +219,7 @@ impl GateRunner<'_> {
     }
 
     /// Whether the page has gone on as it did after the login, and asks for none.
-    pub(super) fn is_logged_in(&mut self, login: &Login) -> bool {
+    pub fn is_logged_in(&mut self, login: &Login) -> bool {
         let steps = &self.plan.steps;
         let turn = Turn { step: &steps[login.steps.start], next: steps.get(login.steps.end), url: None };
         let start = Instant::now();
