@@ -91,7 +91,7 @@ qwen\t''
 roo\t''
 workbuddy\t''
 zed\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l project -d 'Only sessions that worked in this project, in any of its worktrees; a name as `list` shows it will do' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from ask" -l until -d 'Only up to then; a day, week or month counts to its end' -r
@@ -137,7 +137,7 @@ qwen\t''
 roo\t''
 workbuddy\t''
 zed\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l project -d 'Only sessions that worked in this project, in any of its worktrees; a name as `list` shows it will do' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from search" -l until -d 'Only up to then; a day, week or month counts to its end' -r
@@ -181,7 +181,7 @@ qwen\t''
 roo\t''
 workbuddy\t''
 zed\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l project -d 'Only sessions that worked in this project, in any of its worktrees; a name as `list` shows it will do' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from list" -l until -d 'Only up to then; a day, week or month counts to its end' -r
@@ -236,7 +236,7 @@ qwen\t''
 roo\t''
 workbuddy\t''
 zed\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l project -d 'Only sessions that worked in this project, in any of its worktrees; a name as `list` shows it will do' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from digest" -l until -d 'Only up to then; a day, week or month counts to its end' -r
@@ -267,7 +267,7 @@ qwen\t''
 roo\t''
 workbuddy\t''
 zed\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l project -d 'Only sessions that worked in this project, in any of its worktrees; a name as `list` shows it will do' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from pick" -l until -d 'Only up to then; a day, week or month counts to its end' -r
@@ -328,7 +328,7 @@ qwen\t''
 roo\t''
 workbuddy\t''
 zed\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l project -d 'Only sessions that worked in this project, in any of its worktrees; a name as `list` shows it will do' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from touched" -l until -d 'Only up to then; a day, week or month counts to its end' -r
@@ -368,7 +368,7 @@ qwen\t''
 roo\t''
 workbuddy\t''
 zed\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l project -d 'Only sessions that worked in this project, in any of its worktrees; a name as `list` shows it will do' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from usage" -l until -d 'Only up to then; a day, week or month counts to its end' -r
@@ -399,7 +399,7 @@ qwen\t''
 roo\t''
 workbuddy\t''
 zed\t''"
-complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l project -d 'Only sessions that worked in this project, in any of its worktrees' -r -f -a "(__fish_complete_directories)"
+complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l project -d 'Only sessions that worked in this project, in any of its worktrees; a name as `list` shows it will do' -r -f -a "(__fish_complete_directories)"
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l branch -d 'Only sessions that were on this Git branch' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l since -d 'Only from then on: 3d, yesterday, monday, \'last week\', 2026-03-10' -r
 complete -c wb -n "__fish_wb_using_subcommand history; and __fish_seen_subcommand_from export" -l until -d 'Only up to then; a day, week or month counts to its end' -r

@@ -298,13 +298,14 @@ wb record import - --keep-values <<END
 {"title":"Report $SAID","steps":[
   {"type":"navigate","url":"https://app.test/reports"},
   {"type":"change","selectors":[["aria/Month"]],"value":"March $SAID"},
-  {"type":"click","selectors":[["aria/Save $SAID"]],"assertedEvents":[{"type":"navigation","url":"https://app.test/saved"}]}]}
+  {"type":"click","selectors":[["aria/Form","aria/Save $SAID"],["#save"]],"assertedEvents":[{"type":"navigation","url":"https://app.test/saved"}]}]}
 END
 remember recording "$(field id wb record list)"
 wb record workflow "$(<~/ids/recording)" --request "Export $words"
 remember workflow "$(field id wb record list --workflows)"
 cp ~/.local/state/wb/record/workflows/*.json workflow.json
 remember replay "$(field replay wb record replay workflow.json --step)"
+wb record edit "$(<~/ids/workflow)" --rename month=period --expect "Saved $words" --optional 2
 wb record status || true
 wb record gc
 

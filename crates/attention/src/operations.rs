@@ -171,6 +171,7 @@ impl<'a> BoardReader<'a> {
 
     fn everything(&mut self) -> Result<Partial<Vec<Item>>> {
         let mut items = self.view()?.items();
+        items.retain(|item| item.kind != Kind::ExecutionReview || !self.is_of_deleted_run(item));
         items.extend(packets::items(&self.failed_checks, self.snapshot.state()));
         items.extend(self.stale_pins.iter().map(facts::item));
         let mut listing = Partial { value: items, warnings: snapshot::warnings(&self.snapshot) };
@@ -183,6 +184,13 @@ impl<'a> BoardReader<'a> {
             item.dismissed = dismissals.hides(item);
         }
         Ok(listing)
+    }
+
+    /// A run's lock lies in its folder, which `wb-dispatch rm` deletes.
+    fn is_of_deleted_run(&self, item: &Item) -> bool {
+        let tracked = item.place.run.as_ref().and_then(|run| self.board().sessions.get(run.as_str()));
+        let folder = tracked.and_then(|tracked| Path::new(tracked.lock.as_ref()?).parent());
+        folder.is_some_and(|folder| !self.places.state.join(folder).exists())
     }
 
     fn view(&mut self) -> Result<View<'_>> {

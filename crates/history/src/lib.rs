@@ -33,6 +33,7 @@ mod sessions;
 mod shortcut;
 mod timeline;
 mod tool_calls;
+mod touch;
 mod touched;
 mod usage;
 mod view;
@@ -53,7 +54,7 @@ pub use search::Search;
 pub use session_headings::session_headings;
 pub use sessions::{LAST, Selection, SessionList};
 pub use shortcut::texts_by_index;
-pub use touched::{Access, Touch};
+pub use touch::{Access, Touch};
 pub use usage::{Cost, Grouping, HarnessQuota, Prices, UsageReport, UsageTotal};
 pub use worktrees::ProjectMarks;
 

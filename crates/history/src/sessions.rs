@@ -1,13 +1,15 @@
 //! Sessions, each put together from the files that hold it.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use wb_core::history::{Session, Usage};
 use wb_core::{Error, ErrorCode, Observed, RecordPath, Result, SessionId, Time, by_prefix};
 use wb_harness::transcript;
 
 use crate::index::{Catalogue, FileId, IndexedFile, Slot, session_key};
+use crate::worktrees::ProjectFinder;
 use crate::{Filter, History};
 
 /// Stands for the latest session of the project that the command runs in.
@@ -129,6 +131,18 @@ impl History<'_> {
     pub fn resume_command(&mut self, id: &SessionId) -> Result<Option<wb_harness::CommandLine>> {
         let files = self.with_repair(|history| files_of(&history.catalogue, id))?;
         Ok(files.first().and_then(|main| wb_harness::resume_command_in(id, main.name.as_ref())))
+    }
+
+    /// The main worktree of each project with this name in which a session has worked.
+    pub(crate) fn projects_named(&mut self, name: &Path) -> Result<BTreeSet<PathBuf>> {
+        let files = self.with_repair(|history| history.catalogue.files())?;
+        let mut finder = ProjectFinder::new(&files, self.places);
+        let mut roots: BTreeSet<_> = files.iter().filter_map(|file| finder.of(file).map(PathBuf::from)).collect();
+        roots.retain(|root| root.ends_with(name));
+        if roots.is_empty() {
+            self.warnings.push(format!("{} is neither a folder here nor a session's project", name.display()));
+        }
+        Ok(roots)
     }
 
     fn last_session(&mut self) -> Result<SessionId> {

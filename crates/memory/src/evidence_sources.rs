@@ -59,16 +59,22 @@ impl<'a> Memory<'a> {
     pub(crate) fn check_evidence(&self, evidence: &[&Evidence]) -> Vec<Option<Reason>> {
         let mut by_root = BTreeMap::<_, Vec<usize>>::new();
         for (index, one) in evidence.iter().enumerate() {
-            by_root.entry(one.root.as_ref()).or_default().push(index);
+            by_root.entry(self.root_of(one)).or_default().push(index);
         }
         let mut reasons = vec![None; evidence.len()];
         for (root, indexes) in by_root {
             let wanted: Vec<_> = indexes.iter().map(|index| Wanted::of_observed(&evidence[*index].observed)).collect();
-            for (index, reason) in indexes.into_iter().zip(self.resolver_at(root).check_each(&wanted)) {
+            for (index, reason) in indexes.into_iter().zip(self.resolver_at(root.as_ref()).check_each(&wanted)) {
                 reasons[index] = reason;
             }
         }
         reasons
+    }
+
+    /// The tree that its ref is relative to, wherever `wb profile rebind` has said that it lies now.
+    pub(crate) fn root_of(&self, evidence: &Evidence) -> Option<RecordPath> {
+        let root = evidence.root.as_ref()?.as_ref();
+        Some(RecordPath::lossy(self.cache.moves(self.places).present(root, evidence.observed.observed_at)))
     }
 
     /// A source as it is now, if that is still as it was cited.
@@ -82,7 +88,7 @@ impl<'a> Memory<'a> {
         if evidence.source().stands_alone() || evidence.source().only_vouches() {
             return evidence.text.clone();
         }
-        self.read_unchanged(evidence.root.as_ref(), &evidence.observed)?.text().map(str::to_owned)
+        self.read_unchanged(self.root_of(evidence).as_ref(), &evidence.observed)?.text().map(str::to_owned)
     }
 
     pub(crate) fn resolver_at(&self, root: Option<&RecordPath>) -> Resolver<'a> {

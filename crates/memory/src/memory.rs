@@ -53,7 +53,7 @@ impl<'a> Memory<'a> {
                 validity: citation.validity,
                 message: citation.message.clone(),
                 text: self.original_text(evidence),
-                root: self.tree.map(RecordPath::lossy).or_else(|| evidence.root.clone()),
+                root: self.tree.map(RecordPath::lossy).or_else(|| self.root_of(evidence)),
                 observed: evidence.observed.clone(),
             });
             let opened = opened.collect();

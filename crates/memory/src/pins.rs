@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wb_core::{Error, Observed, Record, Result};
+use wb_source::roots::Moves;
 use wb_source::{Body, Project, Resolver, Unavailable, Wanted};
 use wb_store::{Config, Places, document};
 
@@ -54,7 +55,8 @@ pub fn pinned(places: &Places, threads: &[String], dir: Option<&Path>) -> Result
     let mut facts = read_pinned(places, pins)?;
     if let Some(dir) = dir.filter(|_| !facts.is_empty()) {
         let project = Project::around(dir).unwrap_or_else(|_| Project::at(dir));
-        facts.retain(|fact| Tie::of(&fact.text, &project) != Tie::Elsewhere);
+        let folders = Moves::load(places).all_folders_of(project.identity());
+        facts.retain(|fact| Tie::of(&fact.text, &folders) != Tie::Elsewhere);
     }
     Ok(facts)
 }

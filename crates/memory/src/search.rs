@@ -45,9 +45,10 @@ impl Memory<'_> {
         let pins = query.pinned.then(|| pins::load(self.places)).transpose()?;
         let pinned: Option<HashSet<_>> = pins.map(|pins| pins.into_iter().map(|pin| pin.fact).collect());
         let project = query.dir.as_deref().map(Project::around).transpose()?;
+        let folders = project.map(|project| self.cache.moves(self.places).all_folders_of(project.identity()));
         let mut hits = Vec::new();
         for (id, entry) in &fact_set.entries {
-            let tie = project.as_ref().map_or(Tie::None, |project| Tie::of(&fact_set.text_of(entry), project));
+            let tie = folders.as_ref().map_or(Tie::None, |folders| Tie::of(&fact_set.text_of(entry), folders));
             if !query.admits(tie) {
                 continue;
             }

@@ -3,10 +3,9 @@
 //! The tie is a line of the fact's file. So a model that is given the fact reads where it holds, and a hook learns it
 //! without opening a note.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use wb_core::RecordPath;
-use wb_source::Project;
 
 const OPENING: &str = "This holds in the project ";
 
@@ -29,13 +28,15 @@ pub enum Tie {
 }
 
 impl Tie {
-    /// Reads it from a fact's text. All worktrees of a project are that project, and so is whatever lies in its folder.
-    pub fn of(text: &str, project: &Project) -> Self {
-        let here = on_one_line(&RecordPath::lossy(project.identity()));
+    /// Reads it from a fact's text. `folders` are a project's main worktree, as it is and as it was before any move.
+    /// Whatever lies in a project's folder is that project too.
+    pub fn of(text: &str, folders: &[PathBuf]) -> Self {
+        let is_here =
+            |tie: &&str| folders.iter().any(|here| Path::new(&on_one_line(&RecordPath::lossy(here))).starts_with(tie));
         let tied_to: Vec<_> = text.lines().skip(1).filter_map(|line| line.strip_prefix(OPENING)).collect();
         if tied_to.is_empty() {
             Self::None
-        } else if tied_to.iter().any(|folder| Path::new(&here).starts_with(folder)) {
+        } else if tied_to.iter().any(is_here) {
             Self::Here
         } else {
             Self::Elsewhere

@@ -11,6 +11,7 @@ use wb_harness::transcript::Finder;
 use crate::file::LoadedFile;
 use crate::noted_facts::NoteIndex;
 use crate::overlay::ParsedFile;
+use crate::roots::Moves;
 use crate::{Content, Listing, Unavailable};
 
 /// The most bytes that each kind of entry may take up.
@@ -21,6 +22,7 @@ const BUDGET: usize = 64 << 20;
 #[derive(Debug, Default)]
 pub struct ReadCache {
     pub(crate) transcripts: Finder,
+    moves: OnceLock<Moves>,
     pub(crate) notes: OnceLock<Result<NoteIndex, Unavailable>>,
     pub(crate) messages: Memo<(SourceRef, Option<Fingerprint>), Result<Content, Unavailable>>,
     /// Files that lines were taken from, by their real paths.
@@ -32,6 +34,12 @@ pub struct ReadCache {
     pub(crate) skipped_files: Memo<PathBuf, Arc<HashSet<SourceRef>>>,
     /// `None` for a source that was current.
     pub(crate) checks: Memo<InTree<Citation>, Option<Reason>>,
+}
+
+impl ReadCache {
+    pub fn moves(&self, places: &wb_store::Places) -> &Moves {
+        self.moves.get_or_init(|| Moves::load(places))
+    }
 }
 
 /// A ref, the fingerprint expected of it, and its surroundings.

@@ -137,8 +137,12 @@ impl Resolver<'_> {
     }
 
     fn failures_of(&self, note: &Note) -> Vec<Reason> {
+        let cache = self.cache();
         let check = |evidence: &Evidence| {
-            let root = evidence.root.as_ref().map_or(self.places.state.as_path(), AsRef::as_ref);
+            let root = match &evidence.root {
+                Some(root) => cache.moves(self.places).present(root.as_ref(), evidence.observed.observed_at),
+                None => &self.places.state,
+            };
             Self { project: Project::at(root), ..self.clone() }.check_observed(&evidence.observed)
         };
         note.evidence.iter().filter_map(check).collect()

@@ -1,6 +1,7 @@
 //! Which program a `wb` command line is for.
 
 use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
@@ -31,8 +32,20 @@ pub fn main() -> ExitCode {
             wb_cli::warn(format!("{} could not be started: {error}", program.display()));
             return wb_core::Exit::Error.code().into();
         }
+        if !crate::commands::is_own(name) {
+            mention_tools_with(name);
+        }
     }
     wb_cli::run(&TOOL, "wb", arguments)
+}
+
+/// For someone who has typed `wb ask`, before the usage error.
+fn mention_tools_with(subcommand: &str) {
+    let owners = TOOLS.iter().filter(|tool| (tool.command)().find_subcommand(subcommand).is_some());
+    let commands: Vec<_> = owners.map(|tool| format!("`wb {} {subcommand}`", tool.name)).collect();
+    if !commands.is_empty() && std::io::stdout().is_terminal() {
+        wb_cli::warn(format!("did you mean {}?", commands.join(" or ")));
+    }
 }
 
 /// The tool whose name this program was started under, as it is by a launcher such as `wb-history`.

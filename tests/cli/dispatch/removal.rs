@@ -46,3 +46,12 @@ fn a_run_that_goes_on_stays() {
     home.run(&format!("wb-dispatch cancel {run}"));
     home.run(&format!("wb-dispatch rm {run}")).ok();
 }
+
+#[test]
+fn a_deleted_run_asks_for_no_review() {
+    let home = super::repository_with("accept; echo x > a; finish Done.");
+    let (run, _) = super::in_worktree(&home, "");
+    assert_eq!(home.run("wb-attention list").field("kind"), ["execution-review"]);
+    home.run(&format!("wb-dispatch apply {run} && wb-dispatch rm {run}")).ok();
+    assert_eq!(home.run("wb-attention list").stdout, "");
+}

@@ -141,7 +141,6 @@ fn the_terminal_view_groups_hits_and_is_safe_to_print() {
     Plan
     claude:77aa0000  /srv/it's here · main · 2020-03-10
       assistant  Replace the pump and the long hose.
-      $ cd '/srv/it'\''s here' && claude --resume 77aa0000-bbbb
 
     Why is the 果园 pump slow?
     claude:5b1e0000  ~/project · main · 2020-03-10

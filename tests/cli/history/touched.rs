@@ -101,3 +101,32 @@ fn a_session_needs_no_path() {
     assert_eq!(paths, ["d", "c", "b", "a"].map(|name| format!("/home/dev/project/{name}.txt")));
     home.run("wb-history touched").exits(2);
 }
+
+#[test]
+fn edits_on_another_machine_are_found_by_the_lines_that_they_left() {
+    let home = Home::new();
+    let line = "let token = refresh_under_lock(&session_store);";
+    home.write("project/src/auth/mod.rs", format!("{line}\n"));
+    home.git_init();
+    let edit = |root: &str, new: &str| json!({ "file_path": format!("{root}/src/auth/mod.rs"), "old_string": "old", "new_string": new });
+    Transcript::new(&home, "s1")
+        .user("Fix the race")
+        .call("Edit", edit("/Users/ada/shop", "a draft"))
+        .result("Done.", false)
+        .call("Edit", edit("/Users/ada/shop", line))
+        .result("Done.", false)
+        .call("Edit", edit("/Users/ada/blog", "another project"))
+        .result("Done.", false);
+    let run = home.run("wb-history touched src/auth/mod.rs").ok();
+    assert_eq!(run.field("path"), ["/Users/ada/shop/src/auth/mod.rs"; 2]);
+    assert_eq!(run.field("observed/verification"), ["INFERRED"; 2]);
+}
+
+#[test]
+fn a_project_can_be_given_by_its_name_and_a_filter_that_cannot_match_says_so() {
+    let home = Home::new();
+    Transcript::new(&home, "s1").user("Fix the race");
+    assert_eq!(home.run("wb-history list --project project").ok().field("id"), ["claude:s1"]);
+    assert!(home.run("wb-history list --project porject").exits(1).stderr.contains("neither a folder"));
+    assert!(home.run("wb-history list --since 1d --until 3d").exits(1).stderr.contains("nothing can match"));
+}

@@ -74,12 +74,15 @@ fn doubt_passes_to_a_fact_that_rests_on_another_even_in_a_circle() {
 #[test]
 fn a_fact_is_not_current_if_its_evidence_lies_too_deep_to_be_checked() {
     let (home, mut id) = pinned_fact();
-    for link in 1..=18 {
+    for link in 1..=16 {
         id = home.run(&format!("wb-memory show {id} | wb-memory note 'Buoy {link} is red' -")).field("id").remove(0);
     }
+    // No fact can be put on top of so long a chain, but one can be put under it.
+    home.run("wb-observe files datum.ini | wb-memory note 'The datum is set' - | wb-memory show - > ../base").ok();
+    home.run("wb-memory note 'Depths are below chart datum' - < ../base").ok();
     home.write("project/datum.ini", "datum = mean\n");
     let currentness = home.run("wb-memory search -n 50").field("currentness");
-    assert_eq!(currentness.len(), 19);
+    assert_eq!(currentness.len(), 18);
     assert!(currentness.iter().all(|one| one != "CURRENT"), "{currentness:?}");
 }
 

@@ -133,7 +133,7 @@ const JOBS: &[Job] = &[
                 ),
             )
         },
-        kept: Some("wb-record list --workflows"),
+        kept: Some("wb-record list --workflows | grep '\"parent\"'"),
     },
     Job {
         name: "tap",

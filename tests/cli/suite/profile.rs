@@ -170,6 +170,23 @@ fn an_altered_bundle_is_refused_even_with_a_new_digest() {
 }
 
 #[test]
+fn facts_follow_their_project_to_its_new_folder() {
+    let (laptop, home) = (Home::new(), Home::new());
+    laptop.write("project/go.mod", "go 1.25\n");
+    laptop.git_init();
+    laptop.run("wb observe files go.mod | wb memory note --here 'We build with Go 1.25' - | wb memory pin -").ok();
+    home.write("project/bundle.json", laptop.run("wb profile export").ok().stdout);
+    home.run(&apply_command(&home, "bundle.json")).ok();
+    home.run(&format!("git clone -q {:?} ~/clone && wb profile rebind project ~/clone", laptop.path("project"))).ok();
+
+    let currentness = || home.run("cd ~/clone && wb memory search Go").ok().field("currentness");
+    assert_eq!(currentness(), ["CURRENT"]);
+    home.write("clone/go.mod", "go 1.26\n");
+    assert_eq!(currentness(), ["STALE"], "although the old folder is as it was");
+    assert_eq!(home.run("wb attention list").field("kind"), ["fact-stale"]);
+}
+
+#[test]
 fn a_yunmin_workbench_bundle_imports_and_rebinds_by_the_overlay() {
     let mut home = Home::new();
     let bundle = fs_err::read_to_string(repo_path("fixtures/suite/yunmin-workbench-profile-v1.json")).unwrap();

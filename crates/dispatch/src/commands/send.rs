@@ -260,7 +260,13 @@ fn load_content(args: &Args, context: &Context) -> Result<Content> {
     let located = match (&args.text, &args.packet) {
         (Some(text), _) if text == "-" => return input::text().map(Content::Text),
         (Some(text), _) => return Ok(Content::Text(text.clone())),
-        (None, Some(packet)) if packet != "-" => packets.find(packet)?,
+        (None, Some(packet)) if packet != "-" => packets.find(packet).map_err(|error| {
+            if packet.as_encoded_bytes().contains(&b' ') {
+                error.with_hint("to send these words as the prompt, put --text before them")
+            } else {
+                error
+            }
+        })?,
         (None, None) if !input::is_piped() => {
             return Err(
                 Error::new(ErrorCode::Usage, "there is nothing to send").with_hint("name a packet, or give --text")

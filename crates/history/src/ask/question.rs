@@ -12,6 +12,10 @@ use super::prefilter::{Openings, spans_worth_cutting};
 /// The words of a date say little of the subject, but a message may well repeat them.
 const DATE_WORD_WEIGHT: f32 = 0.3;
 
+/// In `why did we choose X`, the verb only frames the question: the session that chose seldom calls it that.
+const FRAMING_VERBS: [&str; 8] = ["choose", "chose", "decide", "decided", "pick", "picked", "opt", "settle"];
+const FRAMING_WEIGHT: f32 = 0.3;
+
 /// A corrected word is a guess.
 const CORRECTED_WEIGHT: f32 = 0.8;
 
@@ -110,6 +114,13 @@ struct Piece {
 }
 
 impl Piece {
+    fn weight_in(&self, question: &str) -> f32 {
+        let subject = question[..self.bytes.start].split_whitespace().next_back().unwrap_or_default();
+        let has_subject = ["we", "i", "you", "they"].iter().any(|word| word.eq_ignore_ascii_case(subject));
+        let is_framing = matches!(&self.spelling, Spelling::Word(word, _) if FRAMING_VERBS.contains(&word.as_str()));
+        if has_subject && is_framing { FRAMING_WEIGHT } else { 1.0 }
+    }
+
     fn is_stop_word(&self) -> bool {
         match &self.spelling {
             Spelling::Word(word, _) => words::is_stop_word(word),
@@ -131,7 +142,7 @@ impl Question {
         let mut previous: Option<(usize, usize)> = None;
         for piece in pieces {
             let is_of_date = date.as_ref().is_some_and(|date| date.bytes.contains(&piece.bytes.start));
-            let weight = if is_of_date { DATE_WORD_WEIGHT } else { 1.0 };
+            let weight = if is_of_date { DATE_WORD_WEIGHT } else { piece.weight_in(text) };
             let is_pair = matches!(piece.spelling, Spelling::Pair(..));
             let term = question.term_for(piece.spelling, weight);
             let parts = piece.parts.iter().filter(|part| !words::is_stop_word(part));

@@ -21,7 +21,7 @@ pub struct SessionFilters {
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = harness_parser())]
     harness: Vec<Harness>,
 
-    /// Only sessions that worked in this project, in any of its worktrees
+    /// Only sessions that worked in this project, in any of its worktrees; a name as `list` shows it will do
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     project: Option<PathBuf>,
 
@@ -87,7 +87,15 @@ impl SessionFilters {
         })
     }
 
-    pub fn complete(&self, filter: Filter, history: &mut History<'_>) -> Result<Filter> {
+    pub fn complete(&self, mut filter: Filter, history: &mut History<'_>) -> Result<Filter> {
+        if filter.since.zip(filter.until).is_some_and(|(since, until)| since >= until) {
+            history.warnings.push("--since is not before --until, so nothing can match".to_owned());
+        }
+        if let Some(name) = self.project.as_deref().filter(|given| given.file_name() == Some(given.as_os_str()))
+            && !history.dir.join(name).exists()
+        {
+            filter.folders.extend(history.projects_named(name)?.iter().flat_map(|root| Filter::project_folders(root)));
+        }
         Ok(Filter { session: self.session.as_deref().map(|id| history.find_session(id)).transpose()?, ..filter })
     }
 }

@@ -4,6 +4,7 @@ use wb_core::{Exit, Result};
 
 use super::filters::SessionFilters;
 use super::{Refresh, mention_more, no_sessions, with_history};
+use crate::worktrees::InWorktrees;
 use crate::{Selection, SessionList, view};
 
 const RECENT: usize = 20;
@@ -50,7 +51,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         let mut table = Table::new().right([1, 3]).elastic(4);
         let now = wb_store::now();
         for session in &sessions {
-            let project = session.cwd.as_deref().and_then(|cwd| cwd.rsplit(['/', '\\']).find(|name| !name.is_empty()));
+            let project = session.cwd.as_deref().map(project_name);
             table.row([
                 Line::new().accent(short_ids.of(&session.id)),
                 Line::new().faint(view::age(session.updated_at, now)),
@@ -63,4 +64,10 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         mention_more(out, more);
         Ok(Exit::Yes)
     })
+}
+
+/// A worktree inside a project goes by that project's name.
+fn project_name(cwd: &str) -> String {
+    let folder = InWorktrees::of(cwd.as_ref()).and_then(|nested| nested.in_project()).unwrap_or_else(|| cwd.into());
+    folder.to_string_lossy().rsplit(['/', '\\']).find(|name| !name.is_empty()).unwrap_or_default().to_owned()
 }

@@ -126,7 +126,12 @@ fn with_history<T>(
 
 /// Ends a list of sessions that is empty. Only a filter can fail to match.
 fn no_sessions(out: &mut Output, filter: &crate::Filter) -> Result<Exit> {
-    nothing(out, "No sessions.").map(|no| if filter.is_narrowing() { no } else { Exit::Yes })
+    let text = if filter.folders.is_empty() {
+        "No sessions."
+    } else {
+        "No sessions in this project. Those of another clone or machine are under its own folder: see --project."
+    };
+    nothing(out, text).map(|no| if filter.is_narrowing() { no } else { Exit::Yes })
 }
 
 /// Tells people how many sessions `-n` left out.

@@ -1,5 +1,6 @@
 use wb_cli::{Context, Line, Output, Tone};
 use wb_core::{Exit, Result};
+use wb_source::secrets::purged;
 
 use super::query::{self, QueryFlags};
 use crate::query::Query;
@@ -53,6 +54,11 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
 
 /// Names the words that failed, and shows what comes closest.
 fn explain_no_match(search: &Search, history: &mut History<'_>, out: &mut Output) -> Result<()> {
+    if purged::last_known().masked(&search.query) != search.query {
+        let text = "That was purged, so no search finds it. `wb purge` lists the transcripts that still have it.";
+        out.line(Line::new().toned(Tone::Warning, text));
+        return Ok(());
+    }
     let unmatched: Vec<_> = history.unmatched_words(search)?.iter().map(|word| format!("`{word}`")).collect();
     let subject = if search.filter.is_narrowing() { "no message that the filters leave" } else { "no message" };
     let lack = if unmatched.is_empty() { "all of these words together".to_owned() } else { unmatched.join(" or ") };

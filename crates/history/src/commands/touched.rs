@@ -58,7 +58,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
         if touches.is_empty() {
             let text = match (lines, &file) {
                 (Some(_), _) => "No session is known to have written these lines.",
-                (None, Some(_)) => "No session touched it.",
+                (None, Some(_)) => "No session is known to have touched it.",
                 (None, None) => "It edited no file.",
             };
             return nothing(out, text);

@@ -69,7 +69,7 @@ fn print_table(totals: &[UsageTotal], cost: Option<&Cost>, history: &mut History
     let Headings { sessions, short_ids } = Headings::of(history, &ids)?;
     // Names need the room more than the parts of the total do.
     let has_long_names = matches!(by, Grouping::Session | Grouping::Project | Grouping::Branch)
-        || (by == Grouping::Model && cost.is_some() && out.width() < 100);
+        || (cost.is_some() && out.width() < if by == Grouping::Model { 100 } else { 90 });
     let left_out = if has_long_names && out.width() < 110 { 4 } else { 0 };
     let figures = |usage: Usage, cost: Option<&Cost>| {
         let tokens = [usage.input, usage.output, usage.cache_read, usage.cache_write, usage.total()];

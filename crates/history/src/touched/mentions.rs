@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use wb_harness::tool::Action;
 use wb_harness::transcript::Entry;
 
-use super::Access;
+use crate::Access;
 
 /// A file that a call names.
 pub struct Mention {

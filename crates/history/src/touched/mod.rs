@@ -6,51 +6,17 @@ mod target;
 use std::collections::HashSet;
 use std::path::Path;
 
-use serde::Serialize;
 use wb_core::history::{Kind, Role};
-use wb_core::{MessageId, Observed, Record, RecordPath, Result, SessionId, Time, text};
+use wb_core::{MessageId, Observed, RecordPath, Result, SessionId, text};
 use wb_harness::tool::Outcome;
 
 use self::target::Target;
 use crate::index::IndexedFile;
 use crate::query::{Clause, Query};
 use crate::rank::{Best, Order};
-use crate::{Filter, History, messages, search, sessions};
+use crate::{Access, FileLines, Filter, History, Touch, messages, search, sessions};
 
 const PROMPT_CHARACTERS: usize = 1000;
-
-wb_core::string_enum! {
-    pub enum Access {
-        Edit = "edit",
-        Read = "read",
-        /// A shell command named the path. Whether it changed the file is not known.
-        Command = "command",
-    }
-}
-
-/// A tool call that concerned a file. Its source is that call, so it can go into a packet.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Touch {
-    /// The tool call.
-    pub id: MessageId,
-    pub session: SessionId,
-    pub access: Access,
-    /// The file, in the worktree where the session ran.
-    pub path: RecordPath,
-    pub tool: String,
-    pub time: Option<Time>,
-    /// The patch of an edit, or else the call.
-    pub text: String,
-    /// The start of the last thing that the user typed before it.
-    pub prompt: Option<String>,
-    pub prompt_id: Option<MessageId>,
-    pub observed: Observed,
-}
-
-impl Record for Touch {
-    const TYPE: &'static str = "history.touch";
-}
 
 impl History<'_> {
     /// The calls that edited `path`, or the same file in another worktree, newest first. Failed calls are left out,
@@ -61,7 +27,7 @@ impl History<'_> {
 
     /// The same, or without a path the calls that edited any file.
     pub(crate) fn touches(&mut self, path: Option<&Path>, with_reads: bool, filter: &Filter) -> Result<Vec<Touch>> {
-        let target = path.map(Target::new);
+        let target = path.map(|path| self.target_at(path));
         let mut touches = Vec::new();
         // A fork repeats its parent's calls. They count for the oldest session that has them.
         let mut in_older_sessions = HashSet::new();
@@ -79,6 +45,16 @@ impl History<'_> {
         touches.sort_by_key(|touch| touch.time);
         touches.reverse();
         Ok(touches)
+    }
+
+    /// Sessions from another machine have the file under another root, which only `blame` can tell.
+    fn target_at(&mut self, path: &Path) -> Target {
+        let mut target = Target::new(path);
+        let whole = FileLines { path: path.to_owned(), lines: None };
+        // A file that is gone, or is no text, has no lines to go by.
+        let edits = self.touched_lines(&whole, &Filter::default()).unwrap_or_default();
+        target.add_copies(edits.into_iter().map(|edit| edit.path.as_std_path().to_owned()));
+        target
     }
 
     /// The sessions that are worth reading, oldest first: any call that concerns a file holds its name.
@@ -120,10 +96,10 @@ fn touches_in(session: &SessionId, files: &[IndexedFile], target: Option<&Target
     let mut prompt: Option<(MessageId, String)> = None;
     let mut found = Vec::new();
     let in_lost_worktree = target.and_then(|target| target.in_lost_worktree(&files[0].facts));
-    let is_target = |path: &Path| {
-        target.is_some_and(|target| target.is(path)) || in_lost_worktree.as_ref().is_some_and(|lost| lost.path == path)
-    };
-    let is_guessed = |path: &Path| in_lost_worktree.as_ref().is_some_and(|lost| lost.path == path && !lost.is_certain);
+    let is_in_copy = |path: &Path| target.is_some_and(|target| target.is_in_copy(path));
+    let lost_at = |path: &Path| in_lost_worktree.as_ref().filter(|lost| lost.path == path);
+    let is_target = |path: &Path| target.is_some_and(|it| it.is(path)) || lost_at(path).is_some() || is_in_copy(path);
+    let is_guessed = |path: &Path| lost_at(path).map_or_else(|| is_in_copy(path), |lost| !lost.is_certain);
     let outcomes = messages::read_files(files, &mut |_, entry| {
         let id = || MessageId { session: session.clone(), local: entry.local_id.to_owned() };
         // Nobody types to a subagent, so its first message stands for the prompt.

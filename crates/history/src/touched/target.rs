@@ -12,6 +12,8 @@ use crate::worktrees::{InWorktrees, ProjectMarks};
 pub struct Target {
     /// The path as given, and in every worktree that exists.
     paths: BTreeSet<PathBuf>,
+    /// Its path in copies of the project elsewhere, as far as its lines have led there.
+    in_copies: BTreeSet<PathBuf>,
     /// Its project, and its path in that.
     place: Option<(ProjectMarks, PathBuf)>,
 }
@@ -26,9 +28,23 @@ impl Target {
     /// The file need not exist any more.
     pub fn new(path: &Path) -> Self {
         let path = without_dots(path);
-        let Some((project, relative)) = locate(&path) else { return Self { paths: [path].into(), place: None } };
+        let Some((project, relative)) = locate(&path) else {
+            return Self { paths: [path].into(), in_copies: BTreeSet::new(), place: None };
+        };
         let paths = project.worktrees().into_iter().map(|root| root.join(&relative)).chain([path]).collect();
-        Self { paths, place: ProjectMarks::around(project.root()).map(|marks| (marks, relative)) }
+        let place = ProjectMarks::around(project.root()).map(|marks| (marks, relative));
+        Self { paths, in_copies: BTreeSet::new(), place }
+    }
+
+    /// Adds those of these paths that are the file's in another copy. Its lines may also have come from other files.
+    pub fn add_copies(&mut self, sources_of_lines: impl Iterator<Item = PathBuf>) {
+        let Some((_, relative)) = &self.place else { return };
+        let is_copy = |path: &PathBuf| path.ends_with(relative) && !path.exists() && !self.is(path);
+        self.in_copies = sources_of_lines.filter(is_copy).collect();
+    }
+
+    pub fn is_in_copy(&self, path: &Path) -> bool {
+        self.in_copies.contains(path)
     }
 
     /// Whether `path` is this file, also in a worktree inside the project that has since been removed.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::path::Path;
 
 use wb_cli::{Line, Output, Tone};
 use wb_core::history::Session;
@@ -46,7 +47,8 @@ pub fn emit(hits: &[Hit], history: &mut History<'_>, out: &mut Output) -> Result
         let place = place_and_age(session, history.places);
         out.line(Line::new().accent(short_ids.of(&session.id)).faint(format!("  {place}")).fit(width));
         group.into_iter().for_each(|hit| print_hit(hit, column, width, out));
-        if let Some(resume) = &session.resume {
+        let is_on_this_machine = session.cwd.as_ref().is_none_or(|cwd| Path::new(cwd).is_dir());
+        if let Some(resume) = session.resume.as_ref().filter(|_| is_on_this_machine) {
             out.line(Line::new().faint(format!("  $ {resume}")));
         }
     }

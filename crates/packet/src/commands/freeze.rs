@@ -37,6 +37,9 @@ pub fn run(mut args: Args, packets: Packets, out: &mut Output) -> Result<Exit> {
     if draft.is_none() && args.selecting.is_empty() && overrides.task.is_none() && input::is_piped() {
         args.selecting.operands.push("-".into());
     }
+    if draft.is_none() && args.name.as_str().contains('.') && packets.dir.join(args.name.as_str()).is_file() {
+        warn(format_args!("{} is taken as the packet's name, and not as a file to freeze", args.name));
+    }
     let selected = args.selecting.entries(&packets, |_| Ok(None))?;
     let (task, mut entries) = match draft {
         Some(mut draft) => {

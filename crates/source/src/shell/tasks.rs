@@ -72,7 +72,73 @@ const TASK_RUNNERS: &[&str] = &[
 const BROAD_TASKS: &[&str] = &["all", "check", "ci", "validate", "verify"];
 
 /// With these, a test runner only builds, lists or explains.
-const RUNS_NOTHING: &[&str] = &["--no-run", "--list", "-list", "--collect-only", "--help", "--version", "--dry-run"];
+const RUNS_NOTHING: &[&str] = &[
+    "--build-only",
+    "--co",
+    "--collect-only",
+    "--dry",
+    "--dry-run",
+    "--fixtures",
+    "--help",
+    "--just-print",
+    "--list",
+    "--list-tests",
+    "--listTests",
+    "--no-run",
+    "--setup-plan",
+    "--show-only",
+    "--showConfig",
+    "--version",
+    "-DskipTests",
+    "-h",
+    "-list",
+];
+
+/// The same for one program. `pytest -n` and `go test -c` have nothing in common with `make -n` and `sh -c`.
+const RUNS_NOTHING_IN: &[(&str, &[&str])] = &[
+    ("bash", &["-n"]),
+    ("ctest", &["-N"]),
+    ("go", &["-c", "-n"]),
+    ("just", &["-n", "-s", "--show"]),
+    ("make", &["-n", "-q", "-t"]),
+    ("node", &["-c", "--check"]),
+    ("nox", &["-l"]),
+    ("sh", &["-n"]),
+    ("task", &["-n", "--summary"]),
+    ("tox", &["-l", "-a", "--notest", "list"]),
+    ("vitest", &["list"]),
+];
+
+/// A task or a script with such a word, as `setup-test-db.sh` has, may only serve the tests.
+const CHORES: &[&str] = &[
+    "build",
+    "clean",
+    "compile",
+    "create",
+    "data",
+    "db",
+    "down",
+    "env",
+    "fixtures",
+    "fmt",
+    "format",
+    "gen",
+    "generate",
+    "init",
+    "install",
+    "lint",
+    "list",
+    "prepare",
+    "reset",
+    "seed",
+    "server",
+    "setup",
+    "start",
+    "stop",
+    "typecheck",
+    "types",
+    "up",
+];
 
 /// A `git commit` in a command line.
 #[derive(Debug, PartialEq, Eq)]
@@ -123,13 +189,12 @@ impl CommandLine {
 
 impl SimpleCommand {
     fn runs_tests(&self, output_reports_tests: bool) -> bool {
-        if self.words.iter().any(|word| RUNS_NOTHING.contains(&word.as_str())) {
-            return false;
-        }
         let program = self.program();
-        if program == "go" && self.words.iter().any(|word| word == "-c") {
+        let own_flags = RUNS_NOTHING_IN.iter().find(|(name, _)| *name == program).map_or(&[][..], |(_, flags)| flags);
+        if self.words.iter().any(|word| RUNS_NOTHING.iter().chain(own_flags).any(|flag| flag == word)) {
             return false;
         }
+        let names_tests = |task: &str| names_tests(task) && (output_reports_tests || !names_chore(task));
         if TASK_RUNNERS.contains(&program) {
             let task = self.operands().find(|word| !["run", "clean", "manage.py"].contains(word));
             let is_broad = task.is_some_and(|task| BROAD_TASKS.contains(&task));
@@ -145,8 +210,15 @@ impl SimpleCommand {
 
 /// Such as `test`, `test:unit`, `run_tests.sh` and `pytest`.
 fn names_tests(task: &str) -> bool {
-    let name = file_name(task);
-    TEST_PROGRAMS.contains(&name) || name.split([':', '-', '_', '.']).any(|part| part == "test" || part == "tests")
+    TEST_PROGRAMS.contains(&file_name(task)) || words_of(task).any(|word| word == "test" || word == "tests")
+}
+
+fn names_chore(task: &str) -> bool {
+    words_of(task).any(|word| CHORES.contains(&word))
+}
+
+fn words_of(task: &str) -> impl Iterator<Item = &str> {
+    file_name(task).split([':', '-', '_', '.'])
 }
 
 #[cfg(test)]
@@ -164,7 +236,7 @@ mod tests {
             "cd web && CI=1 timeout 60 npx vitest run",
             "mise run fmt && mise run test:ci && echo done",
             "python3 -m pytest -x",
-            "uv run pytest",
+            "uv run pytest -n 4",
             "make -C lib test",
             "./scripts/run_tests.sh",
             "pnpm --filter web test\n",
@@ -182,6 +254,11 @@ mod tests {
             "go build ./test",
             "go test -tags=e2e -c ./...",
             "npm install jest",
+            "bash -n test.sh",
+            "make -n test",
+            "npx jest --listTests",
+            "bash setup-test-db.sh",
+            "npm run test:types",
             "grep -r 'cargo test' .",
             "git commit -m \"a && go test\"",
             "cat > notes <<'EOF'\ncargo test\nEOF",

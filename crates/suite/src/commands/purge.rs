@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::io::{self, Write};
 
 use wb_cli::table::{Table, count};
@@ -22,9 +23,17 @@ pub struct Args {
     /// Remove it from every store, for good
     #[arg(long)]
     apply: bool,
+
+    /// Taken only so that the refusal does not repeat it
+    #[arg(hide = true)]
+    misplaced_secret: Vec<OsString>,
 }
 
 pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
+    if !args.misplaced_secret.is_empty() {
+        return Err(Error::new(ErrorCode::Usage, "the secret comes on stdin, never as an argument")
+            .with_hint("run `wb purge` and type it; your shell's history may have it now too"));
+    }
     let text = if input::is_piped() { input::text()? } else { ask_unseen()? };
     if text.trim().is_empty() {
         return Err(Error::refused(ErrorCode::NoInput, "stdin holds no secret")
@@ -72,12 +81,10 @@ fn describe(report: &Report, apply: bool, context: &mut Context) {
             continue;
         }
         context.out.line(Line::new().strong(heading));
-        let mut table = Table::new();
         for place in group {
-            let times = Line::new().faint(place.count.map(|times| count(times, "time")).unwrap_or_default());
-            table.row([Line::from(format!("  {}", context.places.abbreviate(&place.path))), times]);
+            let times = place.count.map(|times| format!("  {}", count(times, "time"))).unwrap_or_default();
+            context.out.line(Line::from(format!("  {}", context.places.abbreviate(&place.path))).faint(times));
         }
-        table.print(&mut context.out);
         context.out.blank();
     }
     describe_skipped(report, context);

@@ -54,8 +54,9 @@ impl Exported {
 
 pub fn export(places: &Places, config: &Config) -> Result<Bundle> {
     let mut bundle = Bundle::empty(wb_store::now(), concat!("wb ", env!("CARGO_PKG_VERSION")));
-    bundle.projects = projects(places, &KnownProjects::load(places, config)?, &mut bundle.left_out)?;
-    bundle.memory = memory(wb_memory::export(places)?, &mut bundle.left_out);
+    let noted = wb_memory::export(places)?;
+    bundle.projects = projects(places, &KnownProjects::load(places, config)?, &noted, &mut bundle.left_out)?;
+    bundle.memory = memory(noted, &mut bundle.left_out);
     for (key, value) in settings::all(config) {
         if settings::is_portable(&key, &value) && !portable::holds_secret(&value) {
             bundle.settings.insert(key, value);
@@ -84,7 +85,12 @@ fn memory(Portable { mut notes, mut pins }: Portable, left_out: &mut Vec<String>
     Portable { notes, pins }
 }
 
-fn projects(places: &Places, known: &KnownProjects, left_out: &mut Vec<String>) -> Result<Vec<Project>> {
+fn projects(
+    places: &Places,
+    known: &KnownProjects,
+    noted: &Portable,
+    left_out: &mut Vec<String>,
+) -> Result<Vec<Project>> {
     let waiting = Waiting::all(places)?.into_iter().map(|waiting| (waiting.project.id.clone(), waiting.project));
     let mut projects: BTreeMap<_, _> = waiting.collect();
     let at = |id: &str, root: &Path| Project {
@@ -111,5 +117,17 @@ fn projects(places: &Places, known: &KnownProjects, left_out: &mut Vec<String>) 
         project.drafts.retain(|waiting| waiting.name != draft.name);
         project.drafts.push(portable_part(&draft, left_out));
     }
+    for root in repositories_of(noted) {
+        projects.entry(known.id_of(root)).or_insert_with_key(|id| at(id, root));
+    }
     Ok(projects.into_values().collect())
+}
+
+/// The repositories that notes cite or are tied to. Rebinding one takes its facts along.
+fn repositories_of(noted: &Portable) -> BTreeSet<&Path> {
+    let cited = noted.notes.iter().flat_map(|note| &note.evidence).flat_map(|evidence| &evidence.root);
+    let tied = noted.notes.iter().flat_map(|note| &note.details.projects);
+    let mut roots: BTreeSet<_> = cited.chain(tied).map(|root| root.as_std_path()).collect();
+    roots.retain(|root| root.join(".git").exists());
+    roots
 }

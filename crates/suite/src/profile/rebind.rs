@@ -61,6 +61,7 @@ pub fn rebind(
             .with_hint("name the project's own clone; for an overlay's project, set GOV_OVERLAY")
     })?;
 
+    let origin = waiting.as_ref().and_then(|waiting| waiting.project.locator.clone()).map(PathBuf::from);
     let mut moves = DraftMoves { places, root: &root, changes: Vec::new(), names: Vec::new() };
     if let Some(old) = known.bound.get(&id).map(PathBuf::as_path).or_else(|| known.adapter(&id)?.folder()) {
         moves.bring_from(old)?;
@@ -72,7 +73,7 @@ pub fn rebind(
     }
     super::commit(places, &transaction, &moves.changes)?;
     let drafts = moves.names;
-    let binding = roots::bind(places, &id, &root)?;
+    let binding = roots::bind(places, &id, &root, origin.as_deref())?;
     Ok(Rebound { id, root: Some(binding.root), evidence: Some(evidence), drafts, observed: binding.observed })
 }
 

@@ -85,3 +85,55 @@ fn a_file_is_given_through_a_button_whose_input_is_in_no_document() {
     assert_eq!(task.does(&format!("--var file={second:?}")), ["second"]);
     assert_eq!(task.desk.replay("--var file=absent.txt").exits(2).error()["message"], "file is not the path of a file");
 }
+
+#[test]
+#[ignore = "rig"]
+fn a_tool_bar_inserts_where_the_typing_ended_and_anywhere_else_is_a_gap() {
+    let page = r#"<label>Note <textarea id=note></textarea></label>
+        <div role=toolbar><button id=sign onmousedown=event.preventDefault()>Sign</button></div>
+        <button id=go onclick="did(note.value.replace('\n', '/'))">Go</button>
+        <script>sign.onclick = () => document.execCommand("insertText", false, "Ada")</script>"#;
+    let signed = |caret: &str| {
+        Recorded::on(page, |user| {
+            user.fills("#note", "zqxhellojv\r");
+            user.sees(&format!("note.setSelectionRange({caret}) ?? true"));
+            user.click("#sign");
+            user.sees("note.value.includes('Ada')");
+            user.submits("#go");
+        })
+    };
+    let at_the_end = signed("99, 99");
+    assert_eq!(at_the_end.variables(), ["note"]);
+    assert_eq!(at_the_end.does("--var note=Hi"), ["Hi/Ada"]);
+    drop(at_the_end);
+    for caret in ["3, 3", "3, 6"] {
+        signed(caret).stops("--var note=Hi", "not-recorded");
+    }
+}
+
+#[test]
+#[ignore = "rig"]
+fn a_box_inside_an_editor_is_not_its_text() {
+    let page = r#"<div class=CodeMirror style="position: relative; height: 120px">
+          <textarea id=keys aria-label=Code style="position: absolute; width: 2px; height: 2px"></textarea>
+          <div class=CodeMirror-code><pre>let a</pre></div>
+          <div><input id=line aria-label=Line> <button id=go onclick="did(`${line.value}-${keys.value}`)">Jump</button></div></div>"#;
+    let task = Recorded::on(page, |user| {
+        user.fills("#line", "17");
+        user.submits("#go");
+    });
+    assert_eq!(task.does("--var line=4"), ["4-"]);
+}
+
+#[test]
+#[ignore = "rig"]
+fn a_suggestion_that_saves_at_once_is_judged_by_its_message() {
+    let page = r#"<label>Person <input id=who></label><ul id=list role=listbox></ul><script>
+        who.oninput = () => list.innerHTML = ["Marguerite", "Thaddeus"].filter((name) => name.startsWith(who.value))
+          .map((name) => `<li><div role=option onclick="did('${name}', 'POST')">${name}</div>`).join("");</script>"#;
+    let task = Recorded::on(page, |user| {
+        user.fills("#who", "Marg");
+        user.submits("[role=option]");
+    });
+    assert_eq!(task.does("--var person=Thad --allow send"), ["Thaddeus"]);
+}

@@ -27,8 +27,7 @@ mod rig {
         write_paid_session(&home, "old", "10 days ago", "m");
         write_session(&home, "open", &["Mend the lock"]);
         let printed = recipe("A stand-up").run_commands(&home);
-        let expected =
-            "- project: Mend the lock (0 files, 0 commits, unfinished)\n- project: Task recent (0 files, 0 commits)\n";
+        let expected = "- project: Mend the lock (files: 0, commits: 0, unfinished)\n- project: Task recent (files: 0, commits: 0)\n";
         assert!(printed.ends_with(expected) && !printed.contains("Task old"), "{printed}");
     }
 
