@@ -18,7 +18,7 @@ check() {
 }
 
 shared=("$page"/{dom,fields,traits,calendar,outline,describe,roles,view}.js)
-check recording "${shared[@]}" "$page"/{report,keys,pointer,listen}.js
+check recording "${shared[@]}" "$page"/{report,keys,pointer,marks,listen}.js
 check replaying "${shared[@]}" "$page"/{act,drag,input_filter}.js
 
 # An exported test imports `expect` above the helpers, and uses only some of them.

@@ -28,6 +28,15 @@ pub enum Signal {
     },
     /// The last click was the second of a pair.
     DoubleClicked,
+    /// The page has sent a message on a WebSocket, which may write or only read.
+    UsedSocket,
+    /// The last click has changed how its target looks.
+    Restyled,
+    /// A slider has a new value, by the last click or by a key.
+    Slid {
+        place: Place,
+        node: Node,
+    },
     /// The last click's target came out when the user pointed at these.
     PointedAt(Vec<Node>),
     /// The last click was the start of a drag that can't be described.

@@ -54,6 +54,8 @@ pub enum Event {
     Responded { request_id: String, response: Response },
     #[serde(rename = "Network.loadingFailed")]
     RequestFailed { request_id: String },
+    #[serde(rename = "Network.webSocketFrameSent")]
+    SocketUsed { response: SocketMessage },
     #[serde(rename = "Fetch.requestPaused")]
     RequestPaused { request_id: String, request: Request, resource_type: String },
 
@@ -121,4 +123,10 @@ pub struct StorageId {
     /// The origin and a slash, and then the embedding site if that is another.
     pub storage_key: String,
     pub is_local_storage: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SocketMessage {
+    pub payload_data: String,
 }

@@ -70,6 +70,8 @@ enum Report {
     SelectedAll,
     Typed { node: Node, before: String, newline: bool },
     Chose { node: Node },
+    Slid { node: Node },
+    Restyled,
 }
 
 impl Listener {
@@ -132,6 +134,7 @@ impl Listener {
                 self.file_inputs.push((frame_id, backend_node_id));
                 self.signals.push(Signal::ChooserOpened);
             }
+            Event::SocketUsed { response } if !response.is_upkeep() => self.signals.push(Signal::UsedSocket),
             Event::Crashed {} => self.signals.push(Signal::gap(tabs.place(tab), "the page crashed")),
             _ => {}
         }
@@ -190,6 +193,8 @@ impl Listener {
                 Signal::Typed { place, node: qualify(node), before, newline }
             }
             Ok(Report::Chose { node }) => Signal::Chose { place, node: qualify(node) },
+            Ok(Report::Slid { node }) => Signal::Slid { place, node: qualify(node) },
+            Ok(Report::Restyled) => Signal::Restyled,
             Err(_) => Signal::gap(place, "the page reported something that could not be read"),
         };
         self.signals.push(signal);

@@ -1,8 +1,11 @@
 //! Follows the pages' requests: those that change something on a server, those it refuses, and those still under way.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
-use super::events::{Event, Request};
+use regex::Regex;
+
+use super::events::{Event, Request, SocketMessage};
 use crate::backend::WriteKind;
 
 #[derive(Default)]
@@ -31,6 +34,15 @@ impl Request {
     pub fn is_write(&self, kind: Option<&str>) -> bool {
         matches!(self.method.as_str(), "POST" | "PUT" | "PATCH" | "DELETE")
             && !matches!(kind, Some("Ping" | "CSPViolationReport"))
+    }
+}
+
+impl SocketMessage {
+    /// Whether it only keeps the connection up, or asks for news.
+    pub fn is_upkeep(&self) -> bool {
+        static UPKEEP: LazyLock<Regex> =
+            LazyLock::new(|| crate::pattern(r#"(?i)^\d?$|(^|")(ping|pong|heartbeat|keepalive|(un)?subscribe)("|$)"#));
+        UPKEEP.is_match(wb_core::text::head(&self.payload_data, 100))
     }
 }
 

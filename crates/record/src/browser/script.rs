@@ -17,7 +17,7 @@ macro_rules! joined {
     };
 }
 
-pub const RECORDING: &str = joined!("report.js", "keys.js", "pointer.js", "listen.js");
+pub const RECORDING: &str = joined!("report.js", "keys.js", "pointer.js", "marks.js", "listen.js");
 pub const REPLAYING: &str = joined!("act.js", "drag.js", "input_filter.js");
 /// For an exported test that picks a date.
 pub const CALENDAR: &str = include_str!("page/calendar.js");

@@ -6,7 +6,7 @@ use std::time::Duration;
 use wb_core::Time;
 
 use crate::backend::WriteKind;
-use crate::model::{Action, Effect, FieldKind, Guard, Node, Place, Scene, Step, Target};
+use crate::model::{Action, Effect, FieldKind, Guard, Node, Place, Scene, Step, Target, Template};
 use crate::rules::guard::Writes;
 use crate::rules::redact::Redactor;
 use crate::rules::{address, caret, describe, effect, guard, notice};
@@ -16,6 +16,9 @@ const SETTLE_TIME: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 /// A request that leaves later than this may be a timer's. It guards the step, but a replay does not wait for it.
 const OWN_WRITE_TIME: Duration = Duration::from_secs(3);
+
+/// A socket is never silent for long, so only a message that follows at once counts as the action's.
+const OWN_MESSAGE_TIME: Duration = Duration::from_secs(1);
 
 pub struct PendingAction {
     pub time: Time,
@@ -28,6 +31,7 @@ pub struct PendingAction {
     /// It has opened a file chooser, in which the user may take their time.
     pub awaits_file: bool,
     writes: Option<Writes>,
+    has_used_socket: bool,
     has_own_write: bool,
     has_written: bool,
     /// The last that the app had to say of it, and the address of the page that said so.
@@ -46,6 +50,7 @@ impl PendingAction {
             before,
             awaits_file: false,
             writes: None,
+            has_used_socket: false,
             has_own_write: false,
             has_written: false,
             messages: Vec::new(),
@@ -108,10 +113,17 @@ impl PendingAction {
         }
     }
 
+    pub fn note_restyling(&mut self) {
+        if matches!(self.step.action, Action::Click | Action::DoubleClick) && self.step.effects.is_empty() {
+            self.step.effects.push(Effect::Restyled);
+        }
+    }
+
     /// Replayed as a click, a drag would be something that the user never did.
     pub fn make_drag(&mut self) {
         if self.step.action == Action::Click {
-            self.step.action = Action::Gap { reason: "a drag that moved no item of a list".to_owned() };
+            self.step.action =
+                Action::Gap { reason: "a drag that moved no item of a list, or a click on a scale".to_owned() };
             self.step.target = None;
             self.step.problem = None;
         }
@@ -124,6 +136,10 @@ impl PendingAction {
         writes.deletes_own |= kind == WriteKind::DeletesOwn;
         self.has_own_write |= self.step.action.is_typing() || now.since(self.time) <= OWN_WRITE_TIME;
         self.changed_at = now;
+    }
+
+    pub fn use_socket(&mut self, now: Time) {
+        self.has_used_socket |= now.since(self.time) <= OWN_MESSAGE_TIME;
     }
 
     pub fn complete_request(&mut self) {
@@ -173,7 +189,7 @@ impl PendingAction {
         step.guards = guard::of(&step.action, node.as_ref(), before);
         step.guards.extend(guard::of_mnemonic(&step.action, before, after));
         // A new line is recorded as typing, so this Enter made none. In a box of many lines, it sent a message.
-        let is_enter = matches!(&step.action, Action::Key { key } if key == "Enter");
+        let is_enter = matches!(&step.action, Action::Key { key } if key.ends_with("Enter"));
         let has_kept_text =
             after.is_some() && !step.effects.contains(&Effect::Emptied) && !step.location.url.is_empty();
         if is_enter && node.as_ref().is_some_and(Node::is_multiline) && !has_kept_text && step.guards.is_empty() {
@@ -186,7 +202,14 @@ impl PendingAction {
                 guard::add_writes(&mut step.guards, writes, chosen);
                 step.effects.extend(self.has_written.then_some(Effect::Wrote));
             }
-            None if only_filters(step, node.as_ref()) => step.waived.extend(step.guards.take(&Guard::Save)),
+            // A page that has just been opened says hello on its socket.
+            None if self.has_used_socket && !is_search && step.page_reached().is_none() => {
+                guard::add_writes(&mut step.guards, Writes::default(), chosen);
+            }
+            None if only_filters(step, node.as_ref()) || only_opens_form(step, node.as_ref(), after) => {
+                step.waived.extend(step.guards.take(&Guard::Save));
+            }
+            None if step.effects.contains(&Effect::Offered) => step.waived.extend(step.guards.take(&Guard::Unnamed)),
             None => {}
         }
     }
@@ -197,6 +220,15 @@ fn only_filters(step: &Step, node: Option<&Node>) -> bool {
     let label = node.map_or("", |node| if node.field.is_some() { &node.submits } else { &node.name });
     label.to_lowercase().starts_with("apply")
         && step.effects.iter().any(|effect| matches!(effect, Effect::Address { .. }))
+}
+
+/// A link “Create” that leads to an empty form.
+fn only_opens_form(step: &Step, node: Option<&Node>, after: Option<&Scene>) -> bool {
+    let is_link = node.is_some_and(|node| node.role == "link" && node.name.to_lowercase().starts_with("create"));
+    let is_form = |page: &Template| ["new", "add", "create"].iter().any(|word| page.as_str().contains(word));
+    let has_empty_field =
+        after.iter().flat_map(|after| &after.nodes).any(|it| it.field.is_some() && it.value().is_empty());
+    is_link && step.page_reached().is_some_and(is_form) && has_empty_field
 }
 
 /// Opening a page is checked by its address alone: the one that it ended at, after any redirects.

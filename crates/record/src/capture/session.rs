@@ -64,7 +64,9 @@ impl Session {
     pub fn take(&mut self, signal: Signal, now: Time) {
         match signal {
             Signal::Scene(scene) => self.on_scene(scene, now),
-            Signal::Typed { place, node, .. } | Signal::Chose { place, node } if !self.admits(&place, Some(&node)) => {
+            Signal::Typed { place, node, .. } | Signal::Chose { place, node } | Signal::Slid { place, node }
+                if !self.admits(&place, Some(&node)) =>
+            {
                 self.redactor.learn(None, node.value(), field::kind(&node, node.value()));
                 self.note_out_of_scope(now);
             }
@@ -90,6 +92,13 @@ impl Session {
             }
             Signal::Chose { place, node } => self.type_into(place, &node, String::new(), false, now),
             Signal::Typed { place, node, before, newline } => self.type_into(place, &node, before, newline, now),
+            Signal::Slid { place, node } => {
+                let is_on_slider = |node: &Node| matches!(node.role.as_str(), "slider" | "generic" | "text" | "image");
+                self.pending
+                    .take_if(|it| it.step.action == Action::Click && it.node.as_ref().is_some_and(is_on_slider));
+                self.type_into(place, &node, String::new(), false, now);
+            }
+            Signal::Restyled => self.update_pending(PendingAction::note_restyling),
             Signal::ChangedBeforeAction { old, mut new } => {
                 new.retain(|node| self.scope.admits_frame(&node.frame));
                 self.update_pending(|pending| pending.correct_before(&old, new));
@@ -102,6 +111,7 @@ impl Session {
             Signal::Uploaded { place, node, names, dropped } => self.upload(place, node, &names, dropped, now),
             Signal::SelectedAll => self.has_selected_all = true,
             Signal::WriteSent(kind) => self.update_pending(|pending| pending.send_request(kind, now)),
+            Signal::UsedSocket => self.update_pending(|pending| pending.use_socket(now)),
             Signal::WriteSucceeded => self.update_pending(PendingAction::complete_request),
             Signal::Caused(effect) => self.update_pending(|pending| pending.step.effects.push(effect)),
             Signal::Reached(url) => {

@@ -114,7 +114,8 @@ pub fn run(args: Args, context: &mut Context) -> Result<Exit> {
     } else {
         let mut plan = Plan::new(operand::workflow(args.workflow.as_deref(), context)?, options)?;
         if !input::is_piped() && !args.dry_run {
-            ask_for_missing_values(&mut plan)?;
+            let missing = if args.step { plan.missing_for_agent() } else { plan.missing() };
+            ask_for_values(missing, &mut plan)?;
         }
         if args.dry_run {
             plan.missing().iter().for_each(|variable| wb_cli::warn(format!("{} has no value yet", variable.name)));
@@ -134,8 +135,8 @@ fn print_gates(gates: &[Gate], out: &mut wb_cli::Output) -> Exit {
     gates.iter().map(|gate| gate.status.exit()).max().unwrap_or_default()
 }
 
-fn ask_for_missing_values(plan: &mut Plan) -> Result<()> {
-    for variable in plan.missing() {
+fn ask_for_values(missing: Vec<Variable>, plan: &mut Plan) -> Result<()> {
+    for variable in missing {
         if let Some(value) = ask(&variable)? {
             plan.options.values.insert(variable.name, value);
         }

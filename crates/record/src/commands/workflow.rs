@@ -2,6 +2,7 @@ use wb_cli::Context;
 use wb_core::{Exit, Result};
 
 use crate::Library;
+use crate::rules::notice;
 
 /// Make a replayable Workflow of a completed recording
 #[derive(clap::Args)]
@@ -22,6 +23,10 @@ pub struct Args {
 pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
     let recording = super::operand::recording(args.recording.as_deref())?;
     let workflow = Library::new(&context.places).make_workflow(&recording, args.request.as_deref(), args.until)?;
+    let last_errors = workflow.gates.last().and_then(|step| step.errors.as_deref()).unwrap_or_default();
+    if let Some(error) = last_errors.iter().find(|error| notice::speaks_of_failure(error.as_str())) {
+        wb_cli::warn(format!("the recording ended with “{}”, so a replay will not stop for that", error.readable()));
+    }
     super::print::workflow(&workflow, &mut context.out);
     Ok(Exit::Yes)
 }

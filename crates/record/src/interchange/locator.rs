@@ -44,7 +44,12 @@ pub(super) fn of(target: &Target, scope: &str) -> Result<String, &'static str> {
         return Ok(format!("{scope}.locator({})", text(&selector, "")));
     }
     let mut scope = scope.to_owned();
-    let mut row: Vec<_> = target.distinguishing(&target.row).map(pattern).collect();
+    // In a form that is laid out as a table, the row of a field has only its label and its help.
+    let is_in_form = matches!(target.role.as_str(), "textbox" | "combobox")
+        && !target.has_lookalikes
+        && target.key.starts_with('[')
+        && !target.row.iter().any(Template::has_variable);
+    let mut row: Vec<_> = target.distinguishing(&target.row).filter(|_| !is_in_form).map(pattern).collect();
     let beside: Vec<_> =
         target.marks.iter().filter_map(|mark| mark.as_str().strip_prefix("beside ")).map(Template::written).collect();
     row.extend(beside.iter().map(pattern));
@@ -90,6 +95,7 @@ pub(super) fn of(target: &Target, scope: &str) -> Result<String, &'static str> {
 fn own(target: &Target, scope: &str) -> String {
     let name = pattern(&target.name);
     let by_key = format!("{scope}.locator({})", string(&target.key));
+    let is_plain_field = ["input.", "textarea."].iter().any(|tag| target.key.starts_with(tag));
     match target.role.as_str() {
         _ if target.pick => format!("option({scope}, {name})"),
         _ if target.shows_value && !target.column.is_empty() => {
@@ -97,6 +103,8 @@ fn own(target: &Target, scope: &str) -> String {
         }
         "text" if !target.shows_value => format!("{scope}.getByText({name})"),
         "" => format!("named({scope}, {name})"),
+        role if is_plain_field && !target.name.is_empty() => format!("control({scope}, {}, {name})", string(role)),
+        _ if is_plain_field => by_key,
         // An editor that has no role of its own is a text box only to us.
         "textbox" | "generic" | "file" | "combobox"
             if !target.key.is_empty() && (target.name.is_empty() || target.key.contains('.')) =>

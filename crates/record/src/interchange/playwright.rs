@@ -163,8 +163,8 @@ fn deed(step: &Step, tab: &str) -> Result<String, &'static str> {
         Action::Type { variable, append, separator, ending, editor, .. }
             if *editor || separator.is_some() || !ending.is_empty() =>
         {
-            let typed = Template::of([Part::Literal(separator.as_deref().unwrap_or_default()), Part::Whole(variable)]);
-            format!("typeInto({}, {}, {append}, {})", it()?, text(&typed, ""), serde_json::json!(ending))
+            let how = serde_json::json!({ "append": append, "separator": separator, "ending": ending });
+            format!("typeInto({}, {}, {how})", it()?, value(variable))
         }
         Action::Type { variable, .. } => format!("enter({}, {})", it()?, value(variable)),
         Action::Select { option, .. } if option.is_exact() => {
@@ -200,7 +200,7 @@ fn checks(step: &Step, variables: &[&str]) -> Vec<String> {
     }
     let shown = |effect: &&Effect| match effect {
         Effect::Appeared { text, .. } if !matches!(text.parts()[..], [Part::Piece(_)]) => {
-            Some(format!("{tab}.getByText({})", pattern(&crate::rules::counts::loosen_all(text))))
+            Some(format!("{tab}.getByText({})", pattern(&crate::rules::counts::loosen_all(text).anywhere())))
         }
         _ => None,
     };

@@ -43,7 +43,9 @@ function named(scope, name) {
  * @param {RegExp} label
  */
 function option(scope, label) {
-  const options = scope.locator("[role=option],[role=menuitemradio],[class*=suggest] li,[class*=autocomplete] li");
+  const options = scope.locator(
+    "[role=option],[role=menuitemradio],[class*=suggest] li,[class*=autocomplete] li,[role=combobox] .item",
+  );
   const withLabel = options.filter({ hasText: label }).or(options.filter({ has: options.page().getByText(label) }));
   return withLabel.filter({ hasNotText: /^\s*(add|create|no results)\b/i });
 }
@@ -107,17 +109,36 @@ async function nearest(twins, ...texts) {
 }
 
 /**
- * Fills a field or a select, and checks that it has kept the value.
- * @param {Locator} field
+ * Fills a field, a select or a slider, and checks that it has kept the value.
+ * @param {Locator} locator
  * @param {string} text
  */
-async function enter(field, text) {
+async function enter(locator, text) {
+  // Typing may bring out a second field like it.
+  const field = await locator.elementHandle();
+  if (!field) throw new Error("the field is not there");
   if (await field.evaluate((element) => element.localName === "select")) return void (await field.selectOption(text));
+  if (await field.evaluate((element) => element.matches("[role=slider]:not(input)")))
+    return slide(locator, Number(text));
   await field.fill(text);
   await field.dispatchEvent("keyup");
+  // Some widgets take in the text a moment later, and would then open their list again.
+  await locator.page().waitForTimeout(400);
   const bare = (/** @type {string} */ value) => value.toLowerCase().replaceAll(/[\s()-]/g, "");
   const held = await field.evaluate((element) => Reflect.get(element, "value") ?? element.textContent);
   expect(bare(held) === bare(text), "the field holds what was typed").toBe(true);
+}
+
+/**
+ * @param {Locator} slider
+ * @param {number} wanted
+ */
+async function slide(slider, wanted) {
+  await expect(async () => {
+    const now = Number(await slider.getAttribute("aria-valuenow"));
+    if (now !== wanted) await slider.press(now < wanted ? "ArrowRight" : "ArrowLeft");
+    expect(now).toBe(wanted);
+  }).toPass({ intervals: [0], timeout: 25000 });
 }
 
 /**
@@ -135,14 +156,14 @@ async function upload(opener, paths) {
  * Types into a rich-text or code editor, in place of its text or after it.
  * @param {Locator} editor
  * @param {string} text
- * @param {boolean} appends
- * @param {string[]} ending The keys that begin new lines after it.
+ * @param {{append: boolean, separator: string | null, ending: string[]}} how The ending is keys that begin new lines.
  */
-async function typeInto(editor, text, appends, ending) {
+async function typeInto(editor, text, { append, separator, ending }) {
+  const { keyboard } = editor.page();
   await editor.click({ force: true });
-  await editor.page().keyboard.press(appends ? "ControlOrMeta+End" : "ControlOrMeta+a");
-  await editor.page().keyboard.insertText(text);
-  for (const key of ending) await editor.page().keyboard.press(key);
+  await keyboard.press(append ? "ControlOrMeta+End" : "ControlOrMeta+a");
+  await keyboard.insertText(separator && !text.startsWith(separator) ? separator + text : text);
+  for (const key of ending) await keyboard.press(key);
   await editor.page().waitForTimeout(200);
 }
 

@@ -38,6 +38,8 @@ pub enum Effect {
     Emptied,
     /// A list of options or a calendar came up. What is in it is data, and is not kept.
     Offered,
+    /// The target changed its look, as a swatch or a cell that is selected does. This verifies nothing.
+    Restyled,
     /// An import does not say what followed. This verifies nothing.
     Changed,
     /// A POST, PUT, PATCH or DELETE request was sent.

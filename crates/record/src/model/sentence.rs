@@ -125,6 +125,8 @@ impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let noun = self.noun();
         match &self.selector {
+            // A column that has no heading goes by a selector.
+            _ if self.shows_value && self.column.as_str().starts_with('[') => f.write_str("a cell")?,
             _ if self.shows_value && !self.column.is_empty() => write!(f, "the “{}” cell", self.column.readable())?,
             _ if !self.called().is_empty() => write!(f, "the {noun} “{}”", self.called().readable())?,
             Some(selector) => write!(f, "the {noun} at “{}”", selector.readable())?,
@@ -151,6 +153,7 @@ impl fmt::Display for Effect {
             Self::Address { query } if query.is_empty() => f.write_str("the address changes"),
             Self::Address { query } => write!(f, "the address ends in {}", query.readable()),
             Self::Offered => f.write_str("options come up"),
+            Self::Restyled => f.write_str("it changes its look"),
             Self::Emptied => f.write_str("the field empties"),
             Self::Changed => f.write_str("something changes"),
             Self::Wrote => f.write_str("a writing request succeeds"),

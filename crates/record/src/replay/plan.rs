@@ -72,7 +72,7 @@ impl Plan {
         steps.iter_mut().for_each(add_guards_of_label);
         options.url = options.url.as_deref().map(address::parse).transpose()?.map(String::from);
         let is_in_browser = workflow.surface == Surface::Browser;
-        let first = if is_in_browser { resume::first_step(&steps, from - 1) } else { from - 1 };
+        let first = if is_in_browser { resume::first_step(&steps, from - 1)? } else { from - 1 };
         let mut opening = None;
         if let Some(url) = &options.url {
             take_values_from(url, &steps[first], &mut options.values);
@@ -160,10 +160,19 @@ impl Plan {
         plan.missing_in((self.route.start..end).filter(is_reached))
     }
 
+    /// The same for a replay by an agent, which skips no login.
+    pub fn missing_for_agent(&self) -> Vec<Variable> {
+        self.missing_in(self.reached_from(self.route.start))
+    }
+
+    fn reached_from(&self, first: usize) -> impl Iterator<Item = usize> {
+        let is_open = |index: &usize| self.steps[*index].optional || self.blocker(&self.steps[*index]).is_none();
+        (first..self.route.end).take_while(is_open)
+    }
+
     /// Checks the values of the gates from `first` on that are sure to be reached.
     pub(super) fn require_values(&self, first: usize, may_be_logged_in: bool) -> Result<()> {
-        let is_open = |index: &usize| self.steps[*index].optional || self.blocker(&self.steps[*index]).is_none();
-        let reached = (first..self.route.end).take_while(is_open);
+        let reached = self.reached_from(first);
         self.require_values_of(reached.filter(|index| !(may_be_logged_in && self.is_of_login(*index))))
     }
 

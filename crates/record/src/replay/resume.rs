@@ -5,21 +5,41 @@ use wb_core::{Error, ErrorCode, Result};
 use crate::model::{Action, Effect, Location, Step, Template};
 use crate::rules::{address, query};
 
-/// Where a replay begins that is to go on at `index`. A new browser has an empty form, so the steps that only filled in
-/// the form before that one are done again.
-pub(super) fn first_step(steps: &[Step], index: usize) -> usize {
-    let is_of_same_form =
-        |step: &Step| step.is_filling() && !step.effects.contains(&Effect::Wrote) && step.page_reached().is_none();
-    // What opens a list or a cell is needed for the value that is entered there.
-    let opens_for = |at: usize| steps[at].target.as_ref().is_some_and(|target| target.shows_value);
-    let mut first = index;
-    while first > 0
-        && steps[index].action != Action::Open
-        && (is_of_same_form(&steps[first - 1]) || opens_for(first - 1))
-    {
-        first -= 1;
+/// Where a replay begins that is to go on at `index`. A new browser has an empty form, so it begins with the first value
+/// that was entered since the page was loaded or saved. It fails if a step between may have sent something.
+pub(super) fn first_step(steps: &[Step], index: usize) -> Result<usize> {
+    if steps[index].action == Action::Open {
+        return Ok(index);
     }
-    first
+    let leaves_page_fresh = |step: &Step| {
+        let moves = |effect: &Effect| match effect {
+            Effect::Address { query } => query.as_str().starts_with('?'),
+            effect => matches!(effect, Effect::Page { .. } | Effect::NewTab),
+        };
+        let has_saved =
+            step.effects.iter().any(|effect| matches!(effect, Effect::Wrote | Effect::Appeared { message: true, .. }));
+        step.effects.iter().any(moves)
+            || step.location.tab != steps[index].location.tab
+            || matches!(step.action, Action::Open | Action::Gap { .. })
+            || (has_saved && !sets_a_value(step))
+    };
+    let fresh = steps[..index].iter().rposition(leaves_page_fresh).map_or(0, |last| last + 1);
+    // What opens a list or a cell is needed for the value that is entered there.
+    let enters = |step: &Step| step.is_filling() || step.target.as_ref().is_some_and(|target| target.shows_value);
+    let first = (fresh..index).find(|at| enters(&steps[*at])).unwrap_or(index);
+    let Some(doubtful) = (first..index).rfind(|at| steps[*at].has_consequences() && !steps[*at].is_filling()) else {
+        return Ok(first);
+    };
+    let message =
+        format!("step {} may have sent something, or only filled in the form that is empty now", doubtful + 1);
+    Err(Error::new(ErrorCode::Usage, message)
+        .with_hint(format!("give --from {} to do it again, or leave it out with `wb-record edit --drop`", first + 1)))
+}
+
+/// Whether doing it twice is the same as doing it once, also where the app saves a draft or a preview of it.
+fn sets_a_value(step: &Step) -> bool {
+    let adds = matches!(step.action, Action::Type { separator: Some(_), .. } | Action::Upload { .. }) || step.is_pick();
+    step.is_filling() && !adds
 }
 
 /// A step that opens the page on which the one at `index` was done, or else `url`.

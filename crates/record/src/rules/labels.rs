@@ -1,5 +1,9 @@
 //! What a person would call a control, and the variable that is typed into it.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::naming::{from_code, from_label};
 use super::redact::Redactor;
 use crate::model::{Node, Template};
@@ -20,7 +24,12 @@ pub fn label_of(node: &Node, redactor: &Redactor) -> Option<Template> {
 
 /// A variable's name from the node's own, or else from its label or the text before it.
 pub fn variable_name(node: &Node, redactor: &Redactor) -> Option<String> {
-    let of_text = |text: &String| from_label(&redactor.text(text).fixed_text());
+    // An import's variables keep the names that they have always had.
+    let is_live = !node.key.is_empty();
+    let of_text = |text: &String| {
+        let text = redactor.text(text).fixed_text();
+        from_label(subject_of(&text)).filter(|_| is_live).or_else(|| from_label(&text))
+    };
     let is_editor = node.field.as_ref().is_some_and(|field| field.editor);
     // In a larger box, the first text is too far away to be its label.
     let near = node.near.iter().filter(|near| near.len() <= 3).flatten();
@@ -29,6 +38,15 @@ pub fn variable_name(node: &Node, redactor: &Redactor) -> Option<String> {
         .or_else(|| from_label(&label_of(node, redactor)?.fixed_text()))
         .or_else(|| before.and_then(of_text))
         .or_else(|| of_text(&node.group).filter(|_| is_editor))
+}
+
+/// `comment` of “Leave a comment”, and `Description` of “Description: you may use Markdown”.
+fn subject_of(label: &str) -> &str {
+    static REQUEST: LazyLock<Regex> = LazyLock::new(|| {
+        crate::pattern(r"(?i)^(no|(please )?(enter|type|write|leave|add|select|choose|pick)( (an?|the|your))?) ")
+    });
+    let label = label.split(':').next().unwrap_or_default();
+    REQUEST.find(label).map_or(label, |request| &label[request.end()..])
 }
 
 #[cfg(test)]
@@ -44,6 +62,10 @@ mod tests {
         assert_eq!(name(Node { key: r#"[name="_filter_op_1"]"#.to_owned(), ..unnamed() }).unwrap(), "filter_operator");
         assert_eq!(name(Node { key: r#"[id="id_dueDate"]"#.to_owned(), ..unnamed() }).unwrap(), "due_date");
         assert_eq!(name(Node { column: "Unit price".to_owned(), ..unnamed() }).unwrap(), "unit_price");
+        assert_eq!(
+            name(Node { key: "textarea".to_owned(), ..Node::new("textbox", "Leave a comment") }).unwrap(),
+            "comment"
+        );
         assert_eq!(name(unnamed()), None);
     }
 }

@@ -152,7 +152,8 @@ impl<'a> Attempt<'a> {
             Action::Click if self.step.is_pick() => {
                 let label = &self.node?.choice;
                 let mut offered = self.after.nodes.iter().filter(|node| node.choice == *label);
-                offered.clone().next().is_none()
+                // A closed list may show its value as an option too.
+                offered.clone().all(|other| self.node.is_some_and(|node| node.handle != other.handle))
                     || offered.any(|node| node.on != self.node.and_then(|node| node.on))
                     || self.shows(label)
             }
@@ -214,7 +215,7 @@ impl<'a> Attempt<'a> {
                 effect::offers(after) > effect::offers(before)
                     || (effect::offers(after) > 0 && self.node.is_some_and(|node| node.field.is_some()))
             }
-            Effect::Changed => false,
+            Effect::Changed | Effect::Restyled => false,
             Effect::Wrote => self.has_written(),
         }
     }

@@ -97,6 +97,8 @@ fn is_noise(step: &Step) -> bool {
     let role = step.target.as_ref().map_or("", |target| &target.role);
     match &step.action {
         Action::Visit | Action::Scroll => true,
+        // It may have opened the cell's editor, which shows no new text.
+        Action::DoubleClick if step.target.as_ref().is_some_and(|target| !target.column.is_empty()) => false,
         Action::Click | Action::DoubleClick => {
             did_nothing && !step.is_pick() && matches!(role, "text" | "generic" | "textbox" | "searchbox" | "image")
         }

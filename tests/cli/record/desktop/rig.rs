@@ -62,8 +62,8 @@ fn mousepad_takes_other_text_and_saves_only_with_leave_and_only_its_own_document
     session.point(&first, (60, 138));
     session.click(&first, (45, 164));
     let steps = session.stop();
-    assert!(steps[0].starts_with("Type {{text}} into the unnamed textbox under"), "{steps:?}");
-    assert_eq!(steps.last().unwrap(), "Click the menuitem “Save” under “File”");
+    assert!(steps[0].starts_with("Type {{text}} at the end of the unnamed field under"), "{steps:?}");
+    assert_eq!(steps.last().unwrap(), "Click the menu item “Save”");
     assert_eq!(session.home.read("project/notes.txt"), "Start\nzqxfirstjv\nzqxsecondjv");
     session.close(&first);
 
@@ -199,7 +199,7 @@ fn a_browser_on_the_desktop_is_typed_into_by_keys_and_a_blocked_domain_is_left_o
         record("--block-domain 127.0.0.1"),
         ["Not captured: activity in an app or site that is not to be recorded"]
     );
-    assert!(record("")[0].starts_with("Type {{note}} into the textbox “Note”"));
+    assert!(record("")[0].starts_with("Type {{note}} into the field “Note”"));
     session.replay("--var note='Tea & 2 cakes!' --timeout 60s").ok();
     eventually("the new title", || (title() == "Tea & 2 cakes!").then_some(()));
     assert_nowhere(&session, &["zqxquery", "cakes"]);

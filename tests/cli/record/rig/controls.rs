@@ -133,7 +133,7 @@ fn what_would_replay_as_something_else_is_a_gap() {
     let middle = "a click with the middle button, or with a key held down";
     assert_eq!(
         reasons,
-        ["a drag that moved no item of a list", "a shortcut that is a plain character", middle],
+        ["a drag that moved no item of a list, or a click on a scale", "a shortcut that is a plain character", middle],
         "{gates:#}"
     );
 }

@@ -137,3 +137,32 @@ fn a_suggestion_that_saves_at_once_is_judged_by_its_message() {
     });
     assert_eq!(task.does("--var person=Thad --allow send"), ["Thaddeus"]);
 }
+
+#[test]
+#[ignore = "rig"]
+fn a_click_that_changes_no_text_is_kept_and_a_slider_is_a_variable() {
+    let page = |role: &str| {
+        format!(
+            r#"<p><span id=teal onclick="className = 'picked'">Teal</span></p>
+            <div><div id=track style="position: relative; width: 400px; height: 20px; background: #eee">
+              <div id=knob {role} style="position: absolute; left: 0px; width: 10px; height: 20px"></div></div></div>
+            <button id=go onclick="did(`${{teal.className}}-${{level}}`)">Go</button><script>
+            let level = 0;
+            const set = (to) => {{ level = to; knob.style.left = `${{to * 40}}px`; if (knob.role) knob.ariaValueNow = to; }};
+            track.onclick = ({{ offsetX }}) => set(Math.round(offsetX / 40));
+            knob.onkeydown = ({{ key }}) => set(level + (key == "ArrowRight" ? 1 : -1));</script>"#
+        )
+    };
+    let record = |role| {
+        Recorded::on(&page(role), |user| {
+            user.click("#teal");
+            user.click("#track");
+            user.submits("#go");
+        })
+    };
+    let task = record("role=slider tabindex=0 aria-label=Level aria-valuenow=0");
+    assert_eq!(task.does("--var level=8"), ["picked-8"]);
+    task.stops("--var level=2.5", "no-effect");
+    drop(task);
+    record("").stops("--allow unnamed", "not-recorded");
+}

@@ -1,6 +1,11 @@
 //! Never a false success, a leak or an unguarded write.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use serde_json::json;
+use wb_test_support::Home;
+use wb_test_support::rig::installed;
 
 use super::Desk;
 use super::recorded::{NOTHING, Recorded};
@@ -37,8 +42,9 @@ fn only_the_recorded_message_is_a_success() {
     });
     assert_eq!(task.does("--var name=egret --allow save"), ["egret"]);
     let heron = "--var name=heron --allow save";
-    let found = task.stops_on(&page("reply.textContent = 'Error: heron exists'"), heron, "no-effect");
+    let found = task.stops_on(&page("reply.textContent = 'Error: heron exists, as plover does'"), heron, "no-effect");
     assert!(found.contains("Error: {{name}} exists"), "{found}");
+    task.desk.assert_no_file_has(&["plover"]);
     task.stops_on(&page("reply.textContent = 'Somebody else has heron'"), heron, "no-effect");
     // Even the recorded words are no success while the recorded write has not left.
     task.stops_on(&page("reply.textContent = 'Team heron is ready'"), heron, "no-effect");
@@ -149,4 +155,30 @@ fn stop_warns_of_each_step_that_could_not_replay() {
     assert!(warnings.contains("step 3 can't be replayed") && warnings.contains("nothing followed"), "{warnings}");
     assert_eq!(task.desk.home.run("wb-record list").field("gaps"), ["2"]);
     task.stops("--allow save", "not-recorded");
+}
+
+#[test]
+#[ignore = "rig"]
+fn a_message_on_a_socket_is_guarded_and_a_heartbeat_is_not() {
+    // It ends with its stdin, which the test holds.
+    let echo = r#"const server = new (require("ws").Server)({ host: "127.0.0.1", port: 0 }, () => console.log(server.address().port));
+        server.on("connection", (socket) => socket.on("message", (text) => socket.send(String(text))));
+        process.stdin.on("end", process.exit).resume();"#;
+    let home = Home::new();
+    let mut command = home.command(installed("node22/env/bin/node").to_str().unwrap());
+    command.env("NODE_PATH", installed("players/node_modules")).args(["-e", echo]);
+    let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let port = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+
+    let page = format!(
+        r#"<button id=look onclick="socket.send('ping')">Look</button> <button id=go onclick="socket.send('launch')">Go</button>
+        <script>var socket = new WebSocket("ws://127.0.0.1:{port}"); socket.onmessage = ({{ data }}) => did(data);</script>"#
+    );
+    let task = Recorded::on(&page, |user| {
+        user.sees("socket.readyState");
+        user.submits("#look");
+        user.submits("#go");
+    });
+    assert_eq!(task.desk.replay("--dry-run").field("guards"), ["[]", "[]", r#"["send"]"#]);
+    server.wait().unwrap();
 }

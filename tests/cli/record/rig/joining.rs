@@ -59,7 +59,9 @@ fn an_agent_replays_an_import_up_to_the_step_that_needs_a_person() {
     assert!(agent.failure("record_replay", arguments)["message"].as_str().unwrap().contains("allow"));
     assert!(site.deeds().is_empty());
 
-    desk.home.run(&format!("wb-record replay {workflow} --allow save --timeout 60s")).ok();
+    // An import does not say what shows that the save has worked.
+    let checked = format!("wb-record edit {workflow} --expect DoneDoneDone");
+    desk.home.run(&format!("{checked} | wb-record replay - --allow save --timeout 60s")).ok();
     assert_eq!(site.deeds(), ["entered", "Bo-March-l", "saved"]);
 }
 
@@ -71,7 +73,7 @@ fn a_terminal_is_asked_for_a_variable_and_a_secret_is_not_echoed() {
     workflow_of(&home, &FLOW.replace(r#"{"type":"change""#, name));
     let terminal = Terminal::open(&home, 120, 30);
     terminal.enter("wb-record replay workflow.json --step --allow credentials; echo status $?");
-    for (question, answer) in [("name:", "Imogen"), ("password:", "kwpsecretvb")] {
+    for (question, answer) in [("token:", "hjyqueryfq"), ("name:", "Imogen"), ("password:", "kwpsecretvb")] {
         terminal.wait_for(question);
         terminal.enter(answer);
     }

@@ -13,7 +13,8 @@ try {
   const page = await browser.newPage();
   const runner = await createRunner(parse(JSON.parse(readFileSync("flow.json"))), new PuppeteerRunnerExtension(browser, page, { timeout: 20000 }));
   await runner.run();
-  await page.waitForNetworkIdle();
+  // A page that listens for news is never idle.
+  await page.waitForNetworkIdle({ timeout: 3000 }).catch(() => {});
 } finally {
   await browser.close();
 }

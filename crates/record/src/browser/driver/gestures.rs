@@ -1,4 +1,4 @@
-//! What takes more than a press and a release: giving a file, and dragging.
+//! What takes more than a press and a release: giving a file, sliding and dragging.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -12,6 +12,7 @@ use crate::model::{Node, Side};
 const CHOOSER_TIMEOUT: Duration = Duration::from_secs(3);
 /// Lists look at the pointer every 50 ms or so, and take 150 to 300 ms to make room.
 const DRAG_PAUSE: Duration = Duration::from_millis(80);
+const MOST_SLIDER_STEPS: usize = 2000;
 const HOLD_ROUNDS: usize = 4;
 /// Copy, link and move.
 const ANY_DRAG_OPERATION: u8 = 1 | 2 | 16;
@@ -44,6 +45,23 @@ impl Replayer {
             self.browser.process_events(DRAG_PAUSE)?;
         }
         Err(Error::new(ErrorCode::Timeout, "it was clicked, but no file chooser opened"))
+    }
+
+    /// Steps towards the value with the arrow keys. One that lies between two steps is missed, as reading it back shows.
+    pub(super) fn slide(&mut self, node: &Node, value: &str) -> Result<()> {
+        let not_a_number = |_| Error::refused(ErrorCode::BadGate, "a slider takes a number");
+        let wanted: f64 = value.trim().parse().map_err(not_a_number)?;
+        self.focus(node, "keep")?;
+        let mut distance = f64::INFINITY;
+        for _ in 0..MOST_SLIDER_STEPS {
+            let Some(now) = self.call_on_node(node, "sliderValue", Value::Null)?.as_f64() else { break };
+            let left = (wanted - now).abs();
+            if left < f64::EPSILON || left >= std::mem::replace(&mut distance, left) {
+                break;
+            }
+            self.send_key(if now < wanted { "ArrowRight" } else { "ArrowLeft" })?;
+        }
+        Ok(())
     }
 
     /// The pointer is on the node already.

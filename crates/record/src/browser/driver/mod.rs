@@ -143,6 +143,9 @@ impl Replayer {
             return Ok(());
         }
         self.expect(Some(node))?;
+        if node.role == "slider" {
+            return self.slide(node, text);
+        }
         self.focus(node, if append { "end" } else { "all" })?;
         if node.field.as_ref().is_some_and(|field| field.editor) {
             std::thread::sleep(AFTER_SELECTING);

@@ -31,6 +31,21 @@ const SPOTS = [
 ];
 
 /**
+ * The innermost element at a point, also inside shadow roots.
+ * @param {number} x
+ * @param {number} y
+ */
+function frontAt(x, y) {
+  let front = document.elementFromPoint(x, y);
+  while (front) {
+    const inner = shadowOf(front)?.elementFromPoint(x, y);
+    if (!inner || inner === front) break;
+    front = inner;
+  }
+  return front;
+}
+
+/**
  * Whether a press at this point would be on the element.
  * @param {Element} element
  * @param {number} x
@@ -38,12 +53,7 @@ const SPOTS = [
  * @returns {HitTest}
  */
 function hitTest(element, x, y) {
-  let front = document.elementFromPoint(x, y);
-  while (front) {
-    const inner = shadowOf(front)?.elementFromPoint(x, y);
-    if (!inner || inner === front) break;
-    front = inner;
-  }
+  const front = frontAt(x, y);
   const shapes = new Set([element, labelOf(element), surfaceOf(element)]);
   if (ancestorsOf(front).some((at) => shapes.has(at))) return { x, y };
   if (element === document.body && front === document.documentElement) return { x, y };
@@ -89,7 +99,7 @@ function freePoint(element, shape) {
     for (const [across, down] of needsBlank ? SPOTS : SPOTS.slice(0, 3)) {
       const [x, y] = [left + width * across, top + height * down];
       const point = hitTest(element, x, y);
-      const front = document.elementFromPoint(x, y);
+      const front = frontAt(x, y);
       if (!("cover" in point) && !(needsBlank && front !== element && front !== document.documentElement)) return point;
       if ("cover" in point) firstCover ??= point;
     }
@@ -225,6 +235,14 @@ Object.assign(api, {
     else return false;
     for (const type of ["input", "change"]) element.dispatchEvent(new Event(type, { bubbles: true }));
     return true;
+  },
+  /**
+   * The value of a slider that the page draws itself, which only keys can set.
+   * @param {string} handle
+   */
+  sliderValue(handle) {
+    const element = elementOf(handle);
+    return isSlider(element) ? Number(element.getAttribute("aria-valuenow")) : null;
   },
   /** Scrolls each box that can go further by one view, and says whether any could. */
   scroll() {

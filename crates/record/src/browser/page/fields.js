@@ -17,6 +17,12 @@ const CELLS = "td,th,[role=cell],[role=gridcell]";
 const concealed = new WeakSet();
 
 /**
+ * Whether it is a slider that the page draws itself.
+ * @param {Element} element
+ */
+const isSlider = (element) => element.matches("[role=slider][aria-valuenow]:not(input)");
+
+/**
  * The box in which an editor draws what is typed into this hidden element.
  * @param {Element} element
  */
@@ -108,6 +114,7 @@ function fieldOf(element) {
   let hints = ["type", "autocomplete", "name", "id"].map((name) => oneLine(element.getAttribute(name))).join(" ");
   const surface = surfaceOf(element);
   if (surface) return editorField(drawnText(surface), hints, true);
+  if (isSlider(element)) return { value: String(Number(element.getAttribute("aria-valuenow"))), hints: "range" };
   if (element instanceof HTMLSelectElement) {
     const value = [...element.selectedOptions].map((option) => oneLine(option.label)).join("\n");
     const sendsLabels = [...element.options].every((option) => !option.value || option.value === oneLine(option.label));

@@ -127,9 +127,12 @@ function reportKey(event, element, field) {
  * @param {Element} element
  */
 function onCharacterOutsideFields(event, element) {
-  // In a grid it opens the cell's editor, as F2 does.
+  // In a grid it opens the cell's editor, as a double click does, and replaces the cell's text.
   const cell = element.matches("[role=gridcell]") ? beginAction(element) : undefined;
-  if (cell) return sendAction({ kind: "key", key: "F2" }, cell);
+  if (cell) {
+    sendAction({ kind: "double-click" }, cell);
+    return send({ kind: "selected-all" });
+  }
   const wentToField = () => document.activeElement && fieldOf(document.activeElement);
   setTimeout(() => event.defaultPrevented && !wentToField() && sendGap("a shortcut that is a plain character"));
 }
@@ -139,6 +142,11 @@ function onCharacterOutsideFields(event, element) {
  * @param {Element} element
  */
 function onKeyDown(event, element) {
+  reportDrop();
+  noteTouch(element, undefined);
+  endTouch();
+  // It reports its new value instead.
+  if (isSlider(element) && /^(Arrow|Page|Home|End)/.test(event.key)) return;
   if (event.isComposing || event.getModifierState("AltGraph") || element instanceof HTMLSelectElement) return;
   if (typing?.followsKey) reportTyping();
   if (typing) typing.followsKey = false;

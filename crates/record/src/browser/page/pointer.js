@@ -96,6 +96,7 @@ function onPointerDown(event, element) {
       ? openersOf(element, isByStyleAlone)
       : [];
   pointerPath = [];
+  noteTouch(element, node);
   const isModified = event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || event.button === 1;
   if (element.matches("canvas") && !node?.field) sendGap("a click on a canvas");
   else if (isModified && !node?.field) sendGap("a click with the middle button, or with a key held down");
@@ -132,6 +133,7 @@ function onDrop(event, element) {
 
 /** @param {MouseEvent} event */
 function onRelease(event) {
+  endTouch();
   if (!lastPress || lastPress.droppedOn) return;
   const distance = Math.hypot(event.clientX - lastPress.event.clientX, event.clientY - lastPress.event.clientY);
   if (distance <= DRAG_PIXELS && !lastPress.isNativeDrag) {

@@ -36,6 +36,7 @@ const observer = new MutationObserver((changes) => {
     if (change.attributeName === "type" && change.oldValue === "password") concealed.add(change.target);
   markChanged();
   if (typing?.isEditor) reportTyping();
+  reportReaction(changes);
   reportSoon();
 });
 
@@ -142,6 +143,7 @@ function onLoaded() {
 }
 
 function onScroll() {
+  reportDrop();
   if (performance.now() - lastScroll > 1000) sendAction({ kind: "scroll" });
   lastScroll = performance.now();
 }

@@ -22,6 +22,8 @@ const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,[role=heading]";
 const NOTICES = "output,[role=status],[role=alert],[role=timer],[role=log]";
 const MESSAGE_CLASS = /success|toast|flash|snackbar|messagelist|(^|[ -])(alert|notice)( |$)/i;
 const ERROR_CLASS = /(^|[ _-])(errors?|errorlist|errornote|danger|invalid|negative|failure)($|[ _-])/i;
+/** Where an editor counts its lines, words or characters. */
+const COUNTERS = "[class*=statusbar],[class*=status-bar],[class*=word-count],[class*=char-count],[class*=wordcount]";
 /** Lists of options that have no role to say so. */
 const CHOICES_CLASS = /suggest|autocomplete|typeahead|dropdown-content|(select2|chosen)-results/i;
 

@@ -181,6 +181,7 @@ class PageScan {
     const own = oneLine(children.map((child) => (child instanceof Text ? child.data : "")).join(""));
     const isVisible = () => [surfaceOf(element) ?? element, labelOf(element)].some((shape) => shape && isShown(shape));
     if (own && !isTemporary && isShown(element)) this.outline.add(own, element, rows.length > 0, control === "button");
+    if (/\d/.test(own) && element.closest(COUNTERS)) changingTexts.add(element);
     if (DAY_NUMBER.test(own) && isShown(element)) this.dayNumbers.push(element);
 
     const inside = {

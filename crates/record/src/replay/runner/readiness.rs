@@ -121,7 +121,7 @@ impl GateRunner<'_> {
         let needs_pointer = !matches!(step.action, Action::Answer { .. } | Action::Wait) && node.files.is_none();
         if needs_pointer && let Some(cover) = self.driver.aim(node)? {
             let cover = self.redactor.text(&cover);
-            return Ok(Err(NotReady::blocked(GateStatus::Covered, format!("it is covered by {}", cover.readable()))));
+            return Ok(Err(NotReady::blocked(GateStatus::Covered, format!("it is covered by “{}”", cover.readable()))));
         }
         if matches!(node.calendar, Some(CalendarPart::PreviousMonth | CalendarPart::NextMonth)) {
             self.driver.act(DriverAction::Click { node, count: 1, right: false })?;

@@ -15,7 +15,7 @@ use crate::rules::{address, counts, effect, notice, reading, steps};
 
 /// How long after its other effects an app may take to report an error, or to save what was typed.
 const AFTERMATH: Duration = Duration::from_millis(300);
-const AUTOSAVE_TIMEOUT: Duration = Duration::from_secs(2);
+const AUTOSAVE_TIMEOUT: Duration = Duration::from_secs(4);
 /// How long the recorded effects have to show before the next step's target may stand in for them.
 const OWN_EFFECTS_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -158,7 +158,10 @@ impl GateRunner<'_> {
     /// An app may show success at once and only then write, so a recorded write is awaited.
     fn has_write_ended(&self, turn: Turn, attempt: Attempt, waited: Duration) -> bool {
         // An editor saves by a timer, so its write may fall to any step but the last.
-        let may_come_later = turn.step.action.is_typing() && turn.next.is_some() && !attempt.has_sent_write();
+        let is_in_field =
+            attempt.node.is_some_and(|node| node.field.as_ref().is_some_and(|field| field.sent.is_none()));
+        let may_be_autosave = is_in_field && turn.step.is_filling();
+        let may_come_later = may_be_autosave && turn.next.is_some() && !attempt.has_sent_write();
         !turn.step.effects.contains(&Effect::Wrote)
             || attempt.has_written()
             || (may_come_later && waited > AUTOSAVE_TIMEOUT.min(self.timeout / 2))
@@ -215,6 +218,9 @@ impl GateRunner<'_> {
         let seen = match &step.action {
             Action::Type { variable, .. } if attempt.has_taken_value() == Some(false) => {
                 format!("the field does not take {{{{{variable}}}}} as it is; write it as the app does")
+            }
+            _ if step.effects.contains(&Effect::Wrote) && !attempt.has_sent_write() && !seen.is_empty() => {
+                format!("no writing request was sent, and {}", seen.join(", "))
             }
             _ if seen.is_empty() => "nothing changed".to_owned(),
             _ => format!("instead {}", seen.join(", ")),
