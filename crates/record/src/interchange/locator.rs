@@ -2,6 +2,9 @@
 
 use crate::model::{Part, Target, Template};
 
+/// A longer text in a row is prose, with links in it that were recorded apart, and no locator would find it.
+const LONGEST_CELL: usize = 120;
+
 pub(super) fn string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
@@ -49,7 +52,8 @@ pub(super) fn of(target: &Target, scope: &str) -> Result<String, &'static str> {
         && !target.has_lookalikes
         && target.key.starts_with('[')
         && !target.row.iter().any(Template::has_variable);
-    let mut row: Vec<_> = target.distinguishing(&target.row).filter(|_| !is_in_form).map(pattern).collect();
+    let names_row = |text: &&Template| !is_in_form && text.as_str().len() <= LONGEST_CELL;
+    let mut row: Vec<_> = target.distinguishing(&target.row).filter(names_row).map(pattern).collect();
     let beside: Vec<_> =
         target.marks.iter().filter_map(|mark| mark.as_str().strip_prefix("beside ")).map(Template::written).collect();
     row.extend(beside.iter().map(pattern));

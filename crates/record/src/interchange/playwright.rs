@@ -178,7 +178,7 @@ fn deed(step: &Step, tab: &str) -> Result<String, &'static str> {
         Action::Upload { variable, .. } => format!("upload({}, {})", it()?, value(variable)),
         Action::Drag { to, side } => format!("drag({}, {}, {})", it()?, located(to)?, string(side.as_str())),
         Action::Key { key } if step.target.is_none() => format!("{tab}.keyboard.press({})", string(key)),
-        Action::Key { key } => format!("{}.press({})", it()?, string(key)),
+        Action::Key { key } => format!("press({}, {})", it()?, string(key)),
         _ => return Err("something that was not captured"),
     })
 }

@@ -130,6 +130,17 @@ async function enter(locator, text) {
 }
 
 /**
+ * A code editor takes its keys in a hidden element.
+ * @param {Locator} target
+ * @param {string} key
+ */
+async function press(target, key) {
+  await target.waitFor();
+  const catcher = target.locator("textarea,.native-edit-context").first();
+  await ((await catcher.count()) ? catcher : target).press(key);
+}
+
+/**
  * @param {Locator} slider
  * @param {number} wanted
  */
