@@ -91,7 +91,7 @@ fn from_csv(text: &str) -> Result<Vec<Row>> {
         let has_heading = |at: usize| names.get(at).is_some_and(|name| !name.is_empty());
         if record.iter().enumerate().any(|(at, cell)| !cell.trim().is_empty() && !has_heading(at)) {
             return Err(malformed(line_of(&record), "has a cell with no heading")
-                .with_hint("quote a value that has the separator in it"));
+                .with_hint("put the headings in the first line, and quote a value that has the separator in it"));
         }
         let cells = names.iter().enumerate().filter(|(at, _)| has_heading(*at));
         let cells = cells.map(|(at, name)| (name.clone(), record.get(at).unwrap_or_default().trim().to_owned()));

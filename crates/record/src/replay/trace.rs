@@ -7,7 +7,7 @@ use wb_store::atomic;
 
 use super::Gate;
 use crate::library::{Library, plain};
-use crate::model::{Node, Scene};
+use crate::model::{Node, Scene, Template};
 use crate::rules::redact::Redactor;
 
 const MOST_NODES: usize = 2000;
@@ -39,5 +39,8 @@ fn line(node: &Node, redactor: &Redactor) -> String {
         node.disabled.then_some("disabled"),
     ];
     let states: String = states.into_iter().flatten().map(|state| format!(", {state}")).collect();
-    format!("{} “{}”{states}", node.role, redactor.text(&node.name).readable())
+    // Rows and options are the app's data, which has what was typed in earlier runs too.
+    let is_data = (node.row.len() > 1 && matches!(node.role.as_str(), "text" | "link")) || !node.choice.is_empty();
+    let name = Some(redactor.text(&node.name)).filter(|name| !is_data || name.has_variable());
+    format!("{} “{}”{states}", node.role, name.unwrap_or_else(Template::anything).readable())
 }

@@ -96,3 +96,21 @@ fn a_row_is_never_done_twice_after_a_kill_a_full_disk_or_a_second_run_at_once() 
     assert_eq!(home.run(line).exits(4).field("status"), ["unknown", "passed"]);
     assert_eq!(task.site.deeds(), ["Bo"]);
 }
+
+#[test]
+#[ignore = "rig"]
+fn a_workflow_that_the_first_release_recorded_still_replays() {
+    let fixture = |name| wb_test_support::repo_path(&format!("fixtures/record/{name}"));
+    let desk = super::Desk::new();
+    let site = super::site::Site::showing(&fs_err::read_to_string(fixture("rota.html")).unwrap());
+    fs_err::copy(fixture("rota-by-0.1.0.json"), desk.home.path("project/workflow.json")).unwrap();
+    let last = desk
+        .replay(&format!("--url {} --var name=Ada --allow save --timeout 30s --trace", site.url))
+        .ok()
+        .records()
+        .pop();
+    assert_eq!(site.deeds(), ["fri-Ada-Late-true"]);
+
+    let outline = fs_err::read_to_string(last.unwrap()["trace"].as_str().unwrap()).unwrap();
+    assert!(outline.contains("button “Save”") && !outline.contains("Monday"), "rows are data: {outline}");
+}
