@@ -40,7 +40,7 @@ const FILES: [(&str, &str, &str, &str); 14] = [
     ("project/list.txt", "wb packet freeze listed --files-from list.txt", "items/1/title", "notes 潮位.md"),
     ("project/tides.lock", "wb packet check tides.lock", "title", "tides.lock"),
     ("project/bundle.json", "WB_STATE_DIR=~/fresh wb profile import bundle.json", "additions", "next"),
-    ("project/workflow.json", "wb record replay workflow.json --dry-run", "text", "Save 潮位"),
+    ("project/workflow.json", "wb record replay workflow.json --dry-run", "text", "March 潮位"),
     ("project/flow.json", "wb record import flow.json | wb record workflow -", "gates", "导出"),
     ("project/flow.json", "wb record import - < flow.json | wb record workflow -", "gates", "导出"),
     ("project/memmy.jsonl", "wb record import memmy.jsonl | wb record workflow -", "gates", "发送"),
