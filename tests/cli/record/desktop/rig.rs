@@ -76,7 +76,10 @@ fn mousepad_takes_other_text_and_saves_only_with_leave_and_only_its_own_document
     let refused = session.replay("--var text='第一行 zqxthirdjv' --timeout 60s").exits(1);
     assert_eq!(refused.field("status").last().unwrap(), "needs-allow");
     assert_eq!(session.home.read("project/notes.txt"), "Start\n");
-    assert_eq!(session.replay("--var text=x --timeout 1s").exits(1).field("found"), ["it is covered by an open menu"]);
+    assert_eq!(
+        session.replay("--var text=x --timeout 1s").exits(1).field("found"),
+        ["it is covered by “an open menu”"]
+    );
     session.user("key Escape");
     session.replay("--var text=' and more' --allow save --timeout 60s").ok();
     assert_eq!(session.home.read("project/notes.txt"), "Start\n第一行 zqxthirdjv and more");

@@ -4,6 +4,8 @@ const NOT_TEXT = /^(button|submit|reset|image|checkbox|radio|file)$/;
 /** CodeMirror 5, Ace and Monaco take keys in a hidden element, and draw the text in these boxes and lines. */
 const DRAWN_EDITORS = ".CodeMirror,.ace_editor,.monaco-editor";
 const DRAWN_LINES = ".CodeMirror-code pre,.ace_line,.view-line";
+/** Line numbers, which have buttons to fold the text. */
+const GUTTERS = "[class*=gutter],.margin";
 const KEY_CATCHERS = "textarea,.native-edit-context";
 /** An editor shows these inside its text, but they are no part of it. */
 const DECORATIONS = ".cm-placeholder,[data-slate-placeholder],.ql-ui,[aria-hidden=true],style,script";
@@ -52,7 +54,7 @@ function panelsOf(box, catcher) {
   if (!catcher)
     return [...box.querySelectorAll("[contenteditable=false]:not([contenteditable=false] *)")].filter(hasControl);
   return [...box.children].flatMap((part) => {
-    if (part === catcher || part.matches(DRAWN_LINES) || !hasControl(part)) return [];
+    if (part === catcher || part.matches(`${DRAWN_LINES},${GUTTERS}`) || !hasControl(part)) return [];
     return part.contains(catcher) || part.querySelector(DRAWN_LINES) ? panelsOf(part, catcher) : [part];
   });
 }
