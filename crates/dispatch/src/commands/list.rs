@@ -1,6 +1,6 @@
 use wb_cli::table::Table;
 use wb_cli::{Context, Line, value, when};
-use wb_core::{Exit, Harness, Result, Time};
+use wb_core::{Error, Exit, Harness, Result, Time};
 use wb_source::Project;
 
 use super::view;
@@ -41,7 +41,15 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Exit> {
             && args.since.is_none_or(|since| intent.created_at >= since)
             && (!args.running || run.is_alive())
     });
-    let readable = wanted.filter_map(|run| run.summary().inspect_err(|error| wb_cli::warn(error)).ok());
+    let readable = wanted.filter_map(|run| {
+        // One that `rm` has deleted since it was listed is not damaged.
+        let warn_unless_deleted = |error: &Error| {
+            if Run::open(&context.places, run.id()).is_ok() {
+                wb_cli::warn(error);
+            }
+        };
+        run.summary().inspect_err(warn_unless_deleted).ok()
+    });
     let summaries: Vec<_> = readable.take(value::most(args.limit)).collect();
 
     let mut table = Table::new().elastic(5);
