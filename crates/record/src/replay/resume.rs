@@ -76,3 +76,24 @@ fn is_known(steps: &[Step], index: usize) -> bool {
     let has_lost_query = query.is_empty() && matches!(last_move, Some(Effect::Address { .. }));
     !url.is_empty() && url.is_exact() && query.is_exact() && !has_lost_query && (was_opened || !address::has_id(url))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{FieldKind, Guard};
+
+    #[test]
+    fn the_whole_form_is_filled_again_or_the_replay_is_refused() {
+        let step = |action| Step::new(action, Location::default());
+        let sending = |action| Step { guards: [Guard::Send].into(), ..step(action) };
+        let writing = |action| Step { effects: vec![Effect::Wrote], ..sending(action) };
+        let typing = || Action::typing("title", FieldKind::Text);
+        let first_after =
+            |third| first_step(&[step(Action::Open), step(typing()), third, writing(Action::Click)], 3).ok();
+
+        assert_eq!(first_after(writing(typing())), Some(1), "a preview saves nothing");
+        assert_eq!(first_after(step(Action::Click)), Some(1));
+        assert_eq!(first_after(writing(Action::Click)), Some(3), "what was saved is not done again");
+        assert_eq!(first_after(sending(Action::Key { key: "Enter".to_owned() })), None);
+    }
+}
