@@ -77,9 +77,10 @@ impl<'a> Memory<'a> {
         Some(RecordPath::lossy(self.cache.moves(self.places).present(root, evidence.observed.observed_at)))
     }
 
-    /// A source as it is now, if that is still as it was cited.
-    pub(crate) fn read_unchanged(&self, root: Option<&RecordPath>, observed: &Observed) -> Option<Content> {
-        let content = self.resolver_at(root).read_wanted(&Wanted::of_observed(observed)).ok()?;
+    /// A source in the tree of some evidence as it is now, if that is still as it was cited.
+    pub(crate) fn read_unchanged(&self, evidence: &Evidence, observed: &Observed) -> Option<Content> {
+        let content =
+            self.resolver_at(self.root_of(evidence).as_ref()).read_wanted(&Wanted::of_observed(observed)).ok()?;
         (Some(content.fingerprint) == observed.fingerprint).then_some(content)
     }
 
@@ -88,7 +89,7 @@ impl<'a> Memory<'a> {
         if evidence.source().stands_alone() || evidence.source().only_vouches() {
             return evidence.text.clone();
         }
-        self.read_unchanged(self.root_of(evidence).as_ref(), &evidence.observed)?.text().map(str::to_owned)
+        self.read_unchanged(evidence, &evidence.observed)?.text().map(str::to_owned)
     }
 
     pub(crate) fn resolver_at(&self, root: Option<&RecordPath>) -> Resolver<'a> {

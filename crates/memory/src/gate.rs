@@ -87,8 +87,7 @@ impl Memory<'_> {
 
     /// Lines of a file are the same evidence wherever they have moved to. Another copy of their text is not.
     fn cites_same_lines(&self, own: &Evidence, other: &Observed) -> bool {
-        let place_now =
-            |observed| self.read_unchanged(self.root_of(own).as_ref(), observed).map(|lines| lines.source_ref);
+        let place_now = |observed| self.read_unchanged(own, observed).map(|lines| lines.source_ref);
         own.source().scheme() == Some(Scheme::File)
             && own.source().without_fragment() == other.source_ref.without_fragment()
             && own.observed.fingerprint == other.fingerprint

@@ -23,7 +23,8 @@ pub fn main() -> ExitCode {
             arguments.remove(at);
             return wb_cli::run(tool, &format!("wb {}", tool.name), arguments);
         }
-        if !crate::commands::is_own(name)
+        let is_unknown = !crate::commands::is_own(name);
+        if is_unknown
             && !name.contains('/')
             && let Some(program) = find_on_path(&format!("wb-{name}"))
         {
@@ -32,7 +33,7 @@ pub fn main() -> ExitCode {
             wb_cli::warn(format!("{} could not be started: {error}", program.display()));
             return wb_core::Exit::Error.code().into();
         }
-        if !crate::commands::is_own(name) {
+        if is_unknown && std::io::stdout().is_terminal() {
             mention_tools_with(name);
         }
     }
@@ -43,7 +44,7 @@ pub fn main() -> ExitCode {
 fn mention_tools_with(subcommand: &str) {
     let owners = TOOLS.iter().filter(|tool| (tool.command)().find_subcommand(subcommand).is_some());
     let commands: Vec<_> = owners.map(|tool| format!("`wb {} {subcommand}`", tool.name)).collect();
-    if !commands.is_empty() && std::io::stdout().is_terminal() {
+    if !commands.is_empty() {
         wb_cli::warn(format!("did you mean {}?", commands.join(" or ")));
     }
 }

@@ -159,8 +159,9 @@ impl Batch {
         for (index, (line, values)) in self.rows.iter().enumerate() {
             let plan = self.plan(values)?;
             // Two like rows in one table are two things to do.
-            let occurrence = occurrences.entry(identity(&plan)).and_modify(|count| *count += 1).or_insert(1);
-            let key = Fingerprint::of_text(&format!("{}\n{occurrence}", identity(&plan))).hex()[..24].to_owned();
+            let identity = identity(&plan);
+            let occurrence = occurrences.entry(identity.clone()).and_modify(|count| *count += 1).or_insert(1);
+            let key = Fingerprint::of_text(&format!("{identity}\n{occurrence}")).hex()[..24].to_owned();
             let outcome = match earlier.get(&key).filter(|entry| entry.status != RowStatus::Failed) {
                 Some(entry) => RowOutcome::of_earlier(entry),
                 None => run_row(library, config, &plan, &ledger, &key)?,
